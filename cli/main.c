@@ -1,0 +1,43 @@
+// Picks the command from the program's name or its first argument.
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define COMMAND(name) extern const Command command_##name;
+#include "commands.inc"
+#undef COMMAND
+
+static const Command *const commands[] = {
+#define COMMAND(name) &command_##name,
+#include "commands.inc" // NOLINT(readability-duplicate-include)
+#undef COMMAND
+    NULL};
+
+static const Command *find_command(const char *name) {
+    for (const Command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static void print_usage(FILE *out) {
+    fputs("usage: wavecheck COMMAND [--help] ...\n\n", out);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
+}
+
+int main(int argc, char **argv) {
+    g_autofree char *program = g_path_get_basename(argv[0]);
+    const Command *command = find_command(program);
+    if (command)
+        return command->run(command, argc, argv);
+    if (argc > 1 && (command = find_command(argv[1]))) {
+        g_autofree char *name = g_strconcat("wavecheck ", command->name, NULL);
+        g_set_prgname(name);
+        return command->run(command, argc - 1, argv + 1);
+    }
+    bool asked = argc > 1 && strcmp(argv[1], "--help") == 0;
+    print_usage(asked ? stdout : stderr);
+    return asked ? EXIT_CLEAN : EXIT_BAD_INPUT;
+}

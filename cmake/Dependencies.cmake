@@ -1,0 +1,27 @@
+# Finds LLVM, Z3, GLib and jansson.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED
+             DOC "llvm-config of the LLVM to link")
+foreach(query version includedir libdir bindir)
+  string(TOUPPER ${query} name)
+  execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE LLVM_${name}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+execute_process(COMMAND ${LLVM_CONFIG} --libs --system-libs OUTPUT_VARIABLE llvm_libraries
+                COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(llvm_libraries UNIX_COMMAND "${llvm_libraries}")
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDEDIR})
+target_link_directories(llvm INTERFACE ${LLVM_LIBDIR})
+target_link_libraries(llvm INTERFACE ${llvm_libraries})
+target_compile_definitions(llvm INTERFACE WAVECHECK_LLVM_BINDIR="${LLVM_BINDIR}")
+
+# -DZ3_ROOT=PREFIX picks another Z3 than the system's.
+find_path(Z3_INCLUDE_DIR z3.h HINTS ${Z3_ROOT}/include REQUIRED)
+find_library(Z3_LIBRARY z3 HINTS ${Z3_ROOT}/lib REQUIRED)
+add_library(z3 UNKNOWN IMPORTED)
+set_target_properties(z3 PROPERTIES IMPORTED_LOCATION ${Z3_LIBRARY}
+                                    INTERFACE_INCLUDE_DIRECTORIES ${Z3_INCLUDE_DIR})

@@ -1,0 +1,55 @@
+#include "core/cfg/graph.h"
+
+#include <stdbool.h>
+
+Graph *graph_new(uint32_t count) {
+    Graph *graph = g_new(Graph, 1);
+    *graph = (Graph){count, g_new0(IndexVec, count), g_new0(IndexVec, count)};
+    return graph;
+}
+
+void graph_add_edge(Graph *graph, uint32_t from, uint32_t to) {
+    VEC_PUSH(graph->successors[from], to);
+    VEC_PUSH(graph->predecessors[to], from);
+}
+
+void graph_free(Graph *graph) {
+    if (!graph)
+        return;
+    for (uint32_t node = 0; node < graph->count; node++) {
+        VEC_FREE(graph->successors[node]);
+        VEC_FREE(graph->predecessors[node]);
+    }
+    g_free(graph->successors);
+    g_free(graph->predecessors);
+    g_free(graph);
+}
+
+IndexVec graph_reverse_postorder(const Graph *graph) {
+    IndexVec order = {0}, path = {0};
+    g_autofree bool *seen = g_new0(bool, graph->count);
+    g_autofree uint32_t *taken = g_new0(uint32_t, graph->count);
+    seen[0] = true;
+    VEC_PUSH(path, 0);
+    while (path.count) {
+        uint32_t node = VEC_LAST(path);
+        const IndexVec *successors = &graph->successors[node];
+        if (taken[node] == successors->count) {
+            VEC_PUSH(order, VEC_POP(path));
+            continue;
+        }
+        // Last successor first, so that the reversed order keeps the written one.
+        uint32_t next = successors->at[successors->count - ++taken[node]];
+        if (!seen[next]) {
+            seen[next] = true;
+            VEC_PUSH(path, next);
+        }
+    }
+    VEC_FREE(path);
+    for (uint32_t low = 0, high = order.count - 1; low < high; low++, high--) {
+        uint32_t node = order.at[low];
+        order.at[low] = order.at[high];
+        order.at[high] = node;
+    }
+    return order;
+}

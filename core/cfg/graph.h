@@ -1,0 +1,19 @@
+// A control-flow graph as numbered nodes, node 0 the entry, for analyses of any kind of program.
+#pragma once
+
+#include "core/support/vec.h"
+
+#define NO_NODE UINT32_MAX
+
+typedef struct {
+    uint32_t count;
+    IndexVec *successors, *predecessors; // one of each for a node; repeated edges repeat
+} Graph;
+
+Graph *graph_new(uint32_t count);
+void graph_add_edge(Graph *graph, uint32_t from, uint32_t to);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+// The reachable nodes. The caller frees the vector.
+IndexVec graph_reverse_postorder(const Graph *graph);

@@ -1,0 +1,41 @@
+// Lowers LLVM IR to wave programs, by LLVM 22's LangRef.
+#pragma once
+
+#include "core/wave/program.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct {
+    unsigned wave_size; // 32 or 64 on amdgcn, 1 elsewhere
+    bool
+        for_machine_code; // the other side is assembly: no input is poison, and libm has no meaning
+} LowerOptions;
+
+typedef struct {
+    WaveProgram *source, *target;
+    // Why no proof of these programs would prove the functions (the target promises something that
+    // is not modelled, a global differs), or NULL. They can still be refuted.
+    const char *blocks_proof;
+    // Why a difference need not be a fault (a callee's body or attributes changed), or NULL.
+    const char *blocks_refutation;
+    // Why LLVM leaves open which lanes meet at the cross-lane operations, or NULL.
+    const char *open_convergence;
+} LoweredPair;
+
+// These fail with ERROR_UNSUPPORTED, naming the construct and its place. The functions must
+// outlive the programs, and those of a pair must share an LLVMContext.
+WaveProgram *lower_function(WaveInterface *interface, LLVMValueRef function,
+                            const LowerOptions *options, GError **error);
+// Fails with ERROR_BAD_INPUT if the signatures differ.
+bool lower_pair(WaveInterface *interface, LLVMValueRef source, LLVMValueRef target,
+                const LowerOptions *options, LoweredPair *pair, GError **error);
+
+// 1 on a target without waves; else what its attributes, or else `cpu` (may be NULL), fix; else 0.
+unsigned lower_wave_size(LLVMValueRef function, const char *cpu);
+
+// The original instruction, on one line. The caller frees it.
+char *lower_origin_text(const WaveOrigin *origin);
+
+// Whether they are the same after renaming, with the same attributes, metadata, callees, globals
+// and layout.
+bool lower_same_function(LLVMValueRef source, LLVMValueRef target);

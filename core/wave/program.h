@@ -1,0 +1,133 @@
+// The wave program: a CFG of primitives (ops.def) on registers that hold one value a lane.
+// A register may be written many times. One that a lane has not written holds an unobservable
+// value.
+#pragma once
+
+#include "core/cfg/cycles.h"
+#include "core/wave/interface.h"
+
+typedef uint32_t Reg; // 0 is no register
+
+typedef struct {
+    Bits value; // of a constant
+    uint8_t width;
+    bool constant;
+    bool unobservable;  // a constant that stands for the bits of poison
+    bool variable;      // made by wave_variable(); every other register has one definition
+    bool outlives_mask; // lanes that wait elsewhere may still need their old value
+} WaveRegister;
+
+typedef struct {
+    WaveOp op;
+    Reg result, in[4];
+    uint32_t imm;
+    uint32_t origin; // index into `origins`
+} WaveInst;
+
+// The instruction of the original program that a primitive comes from.
+typedef struct {
+    const char *name;  // of what it defines: "%sum", "s2"; or NULL
+    const char *text;  // or NULL, if `handle` can give it
+    void *handle;      // the LLVMValueRef, for IR
+    uint32_t line;     // or 0
+    WaveType type;     // of its NAMED values
+    uint32_t elements; // how many scalars it defines
+} WaveOrigin;
+
+typedef enum { EXIT_RETURN, EXIT_JUMP, EXIT_BRANCH } WaveExit;
+
+typedef struct {
+    const char *name; // NULL for a block that the original program does not have
+    VEC(WaveInst) insts;
+    WaveExit exit;
+    Reg condition;
+    uint32_t targets[2]; // of a branch: where the condition holds, and where it does not
+    bool must_progress;  // looping for ever through this block with no event is undefined
+} WaveBlock;
+
+// A value that leaves or enters the program. `object` is 0 unless it is a pointer.
+typedef struct {
+    Reg value, poison, object;
+    WaveType type;
+} WaveScalar;
+
+typedef VEC(WaveScalar) WaveScalarVec;
+
+// Memory is four arrays with one cell a byte; a value holds its cells lowest address first.
+// Outside memory is never undef. Bytes that hold no pointer have OBJECT_WILD as provenance.
+typedef enum { PLANE_DATA, PLANE_POISON, PLANE_UNDEF, PLANE_PROVENANCE, PLANE_COUNT } WavePlane;
+
+static inline unsigned wave_cell_width(WavePlane plane) {
+    return plane == PLANE_DATA ? 8 : plane == PLANE_PROVENANCE ? OBJECT_WIDTH : 1;
+}
+
+// REGION_SHARED is right for any object. A private object all of whose accesses are known may have
+// a region to itself, numbered from REGION_FIRST_PRIVATE, which makes proofs cheaper.
+enum { REGION_SHARED, REGION_CONSTANT /* never changes */, REGION_FIRST_PRIVATE };
+
+typedef struct {
+    WavePlane plane;
+    uint8_t bytes; // at most 128 bits of cells
+    uint8_t alias_class;
+    WaveSpace space;
+    bool any_space; // through a flat pointer
+    uint32_t region;
+} WaveAccess;
+
+typedef enum { REACH_NOTHING, REACH_ARGUMENTS, REACH_EVERYTHING } WaveReach;
+
+typedef struct {
+    uint32_t callee;
+    WaveScalarVec arguments, results; // the results are registers from wave_call_result()
+    WaveReach reads, writes;          // REACH_ARGUMENTS: the objects of the pointer arguments
+    uint64_t unread_arguments, unwritten_arguments; // bit i exempts arguments.at[i] from that
+    // An event keeps its place among the others, and may answer differently each time. Any other
+    // call is a function of its arguments and of what it reads, and writes nothing.
+    bool is_event;
+    bool reads_hidden_state; // not an event, but its answer may change at each event
+    bool may_not_return;     // then the lane halts
+    bool never_returns;
+} WaveCall;
+
+typedef enum {
+    CHOICE_UNDEF,
+    CHOICE_FREEZE,
+    CHOICE_NAN,
+    CHOICE_FLOAT,     // fusing, flushing, the sign of a zero
+    CHOICE_ADDRESS,   // what depends on where locals lie
+    CHOICE_TOLERANCE, // hardware's error: a difference counts only if every setting shows it
+} WaveChoiceKind;
+
+// The tag is anything that helps to tell choices of one kind apart, such as the user's opcode.
+static inline uint32_t wave_choice_imm(WaveChoiceKind kind, unsigned tag) {
+    return kind | tag << 8;
+}
+
+typedef struct {
+    WaveInterface *interface; // not owned
+    const char *name;
+    unsigned wave_size; // 1 on a target without waves
+    // Machine code: every lane of the wave runs, every branch is uniform, and nothing is poison.
+    bool is_machine_code;
+    VEC(WaveRegister) registers;
+    VEC(WaveBlock) blocks; // block 0 is the entry, and no edge leads to it
+    WaveScalarVec results; // read at EXIT_RETURN
+    VEC(WaveOrigin) origins;
+    VEC(WaveAccess) accesses;
+    VEC(WaveCall) calls;
+    VEC(const char *) reasons;
+
+    // Set by wave_finish().
+    CycleNest *nest;
+    bool crosses_lanes;
+} WaveProgram;
+
+void wave_program_free(WaveProgram *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WaveProgram, wave_program_free)
+
+// A listing for debugging. The caller frees it.
+char *wave_program_text(const WaveProgram *program);
+
+static inline unsigned wave_width(const WaveProgram *program, Reg reg) {
+    return program->registers.at[reg].width;
+}

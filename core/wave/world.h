@@ -1,0 +1,66 @@
+// Everything that a run takes from outside, as answers to questions. Both sides of a pair ask one
+// world. A recorded world is a witness: it answers from its facts, and zero where it has none.
+#pragma once
+
+#include "core/wave/program.h"
+
+typedef enum {
+    FACT_INPUT,           // lane (0 if uniform); index = wave_input_imm()
+    FACT_OBJECT_BASE,     // object
+    FACT_OBJECT_SIZE,     // object
+    FACT_OBJECT_READONLY, // object
+    FACT_OBJECT_AT,       // key = address
+    FACT_MEMORY,          // object; key = address of 8 aligned bytes; index = plane; event, if the
+                          // bytes are what that event wrote (from 1), else 0 for initial memory
+    FACT_EVENT_WRITES,    // which of those 8 bytes the event writes; object, key, event
+    FACT_CALL_RESULT,     // index = result * PART_COUNT + part; event, or 0 and key = call's hash
+    FACT_CALL_HALTS,      // event, or 0 and key = call's hash
+    FACT_CHOICE,          // of the target: lane; index = result register; key = times executed
+} FactKind;
+
+typedef struct {
+    uint8_t kind, lane;
+    uint16_t object;
+    uint32_t index;
+    uint64_t key;
+    uint64_t event;
+} Question;
+
+typedef struct {
+    Question question;
+    Bits answer;
+} Fact;
+
+// What is known of a question beyond its identity, to choose a fitting answer.
+typedef struct {
+    WaveType type;
+    Bits natural;          // of a choice
+    const WaveCall *call;  // of a call that is no event
+    const Bits *arguments; // its arguments' values
+} Hint;
+
+typedef struct World World;
+typedef Bits WorldSource(void *context, const Question *question, const Hint *hint);
+
+// Answers from `source`, or with no source from its facts alone. If `records`, answers become
+// facts.
+World *world_new(const WaveInterface *interface, WorldSource *source, void *context, bool records);
+// The facts alone.
+World *world_copy_facts(const World *world);
+void world_free(World *world);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
+
+Bits world_ask(World *world, Question question, const Hint *hint);
+void world_set(World *world, Question question, Bits answer);
+// In the order that they were first set. Answers may be changed in place.
+Fact *world_facts(const World *world, uint32_t *count);
+
+Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane);
+// These know the interface's own sizes, and where locals lie.
+uint64_t world_object_base(World *world, unsigned object);
+uint64_t world_object_size(World *world, unsigned object);
+bool world_object_writable(World *world, unsigned object);
+unsigned world_object_at(World *world, uint64_t address);
+
+// Whether the recorded objects could exist together: aligned, not at null, wrapping or overlapping.
+bool world_is_possible(World *world);

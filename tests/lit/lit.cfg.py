@@ -1,0 +1,22 @@
+"""Runs the RUN lines of each test under bash, with wavecheck and LLVM's tools on PATH."""
+import os
+
+import lit.formats
+
+config.name = "wavecheck"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".test", ".mir", ".s"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+
+build = lit_config.params["build"]
+config.test_exec_root = os.path.join(build, "tests", "lit")
+config.environment["PATH"] = os.pathsep.join([build, lit_config.params["llvm"], os.environ["PATH"]])
+config.substitutions += [
+    ("%{root}", os.path.dirname(os.path.dirname(config.test_source_root))),
+    ("%{build}", build),
+    # `%{exits} 3 COMMAND` passes only if COMMAND exits with 3.
+    ("%{exits}", """bash -c '"${@:2}"; test $? = "$1"' exits"""),
+]
+if lit_config.params["sanitized"] == "ON":
+    config.available_features.add("sanitized")

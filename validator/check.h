@@ -1,0 +1,40 @@
+// Decides whether one function, or one wave program, refines another. Runs in the calling process;
+// Z3 may overrun the timeout, so a caller that must not wait runs it in a child.
+#pragma once
+
+#include "core/lower/lower.h"
+#include "validator/verdict.h"
+
+// The steps of the ladder, each of which can run alone.
+enum {
+    STEP_SAME_TEXT = 1 << 0,
+    STEP_EXECUTE = 1 << 1,
+    STEP_SAME_TERMS = 1 << 2,
+    STEP_ABSTRACT = 1 << 3,
+    STEP_EXACT = 1 << 4,
+    STEPS_WITHOUT_SOLVER = STEP_SAME_TEXT | STEP_EXECUTE,
+    STEPS_ALL = (1 << 5) - 1,
+};
+
+typedef struct {
+    unsigned steps;
+    double timeout;     // seconds
+    unsigned unroll;    // the first loop bound
+    unsigned rounds;    // of STEP_EXECUTE, each of a wave or of 64 separate lanes
+    uint64_t seed;      // of those runs
+    unsigned wave_size; // 0: what the function or `cpu` fixes, else both
+    const char *cpu;    // or NULL
+    // Leave a counterexample unshrunk and unexplained, for callers that only need the verdict.
+    bool terse;
+    const json_t *witness; // tried first, if not NULL; inputs that it lacks are zero
+} CheckOptions;
+
+#define CHECK_DEFAULTS ((CheckOptions){.steps = STEPS_ALL, .timeout = 60, .unroll = 2, .rounds = 8})
+
+// The functions must share an LLVMContext. Fails only if their signatures differ. Without a
+// proving step, a pair that shows no difference is `unknown`.
+bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
+                     CheckResult *result, GError **error);
+
+// The same for lowered programs, of which the target may be machine code.
+void check_programs(const LoweredPair *pair, const CheckOptions *options, CheckResult *result);

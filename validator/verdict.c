@@ -1,0 +1,31 @@
+#include "validator/verdict.h"
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[VERDICT_COUNT] = {"proved", "bounded", "wrong",
+                                                     "hazard", "unknown", "unsupported"};
+    return names[verdict];
+}
+
+const char *difference_name(DifferenceKind difference) {
+    static const char *const names[DIFFERENCE_COUNT] = {
+        "none", "undefined", "poison", "value", "memory", "calls", "termination"};
+    return names[difference];
+}
+
+void check_result_set(CheckResult *result, Verdict verdict, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_free(result->reason);
+    result->reason = reason;
+    result->verdict = verdict;
+}
+
+void check_result_clear(CheckResult *result) {
+    g_free(result->reason);
+    g_free(result->explanation);
+    json_decref(result->witness);
+    json_decref(result->hazards);
+    *result = (CheckResult){0};
+}
