@@ -1,0 +1,92 @@
+#include "core/llvm/effects.h"
+
+#include <string.h>
+
+// The `memory` attribute has two bits for each kind of location: read, then write.
+#define MEMORY_READS UINT64_C(0x5555555555555555)
+#define MEMORY_WRITES (MEMORY_READS << 1)
+
+static bool is_call(LLVMValueRef value) {
+    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) || LLVMIsACallBrInst(value);
+}
+
+static LLVMAttributeRef site_attribute(LLVMValueRef call, const char *name) {
+    return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static LLVMAttributeRef callee_attribute(LLVMValueRef call, const char *name) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    return callee ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
+                                                LLVMGetEnumAttributeKindForName(name, strlen(name)))
+                  : NULL;
+}
+
+bool call_has_attribute(LLVMValueRef call, const char *name) {
+    return site_attribute(call, name) || callee_attribute(call, name);
+}
+
+const char *callee_name(LLVMValueRef value) {
+    LLVMValueRef callee = is_call(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    size_t length = 0;
+    const char *name = callee ? LLVMGetValueName2(callee, &length) : NULL;
+    return length ? name : "";
+}
+
+static uint64_t memory_allowed_by(LLVMAttributeRef attribute) {
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : UINT64_MAX;
+}
+
+static uint64_t memory_effects(LLVMValueRef instruction) {
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+    case LLVMStore:
+        if (LLVMGetVolatile(instruction) ||
+            LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+            return UINT64_MAX;
+        return LLVMIsALoadInst(instruction) ? MEMORY_READS : MEMORY_WRITES;
+    case LLVMCall:
+    case LLVMInvoke:
+    case LLVMCallBr:
+        if (LLVMGetNumOperandBundles(instruction))
+            return UINT64_MAX;
+        return memory_allowed_by(site_attribute(instruction, "memory")) &
+               memory_allowed_by(callee_attribute(instruction, "memory"));
+    case LLVMFence:
+    case LLVMAtomicCmpXchg:
+    case LLVMAtomicRMW:
+    case LLVMVAArg:
+    case LLVMLandingPad:
+    case LLVMCatchPad:
+    case LLVMCleanupPad:
+    case LLVMCatchRet:
+        return UINT64_MAX;
+    default:
+        return 0;
+    }
+}
+
+bool effects_may_read(LLVMValueRef instruction) {
+    return memory_effects(instruction) & MEMORY_READS;
+}
+
+bool effects_may_write(LLVMValueRef instruction) {
+    return memory_effects(instruction) & MEMORY_WRITES;
+}
+
+bool effects_may_stop(LLVMValueRef instruction) {
+    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
+        LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+        return LLVMGetVolatile(instruction);
+    return is_call(instruction) && !(call_has_attribute(instruction, "willreturn") &&
+                                     call_has_attribute(instruction, "nounwind"));
+}
+
+bool effects_convergent(LLVMValueRef instruction) {
+    return is_call(instruction) && call_has_attribute(instruction, "convergent");
+}
+
+bool effects_allow_removal(LLVMValueRef instruction) {
+    return !LLVMIsATerminatorInst(instruction) && !effects_may_write(instruction) &&
+           !effects_may_stop(instruction);
+}

@@ -1,0 +1,24 @@
+// The built-in passes, by name.
+#pragma once
+
+#include "core/passes/pass.h"
+
+#include <glib.h>
+
+// A pass with its parameters. It owns nothing, and can be copied.
+typedef struct {
+    const BuiltinPass *pass;
+    unsigned options[MAX_PASS_OPTIONS];
+} PassInvocation;
+
+// Ends with NULL.
+extern const BuiltinPass *const builtin_passes[];
+
+// Whether an element of a pipeline is ours to parse: it starts with "wc-".
+bool builtin_pass_claims(const char *text);
+// Reads `name` or `name<flag;no-flag;limit=N>`. Errors list what is known.
+bool builtin_pass_parse(const char *text, PassInvocation *invocation, GError **error);
+
+// These tell whether anything changed, and skip declarations and `optnone` functions.
+bool builtin_pass_run(const PassInvocation *invocation, LLVMValueRef function);
+bool builtin_pass_run_on_module(const PassInvocation *invocation, LLVMModuleRef module);
