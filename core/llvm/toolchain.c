@@ -1,0 +1,60 @@
+#include "core/llvm/toolchain.h"
+
+#include "core/support/error.h"
+
+#include <llvm-c/Core.h>
+
+static const uint64_t compiler_memory_limit = UINT64_C(8) << 30;
+static const double version_timeout = 60;
+
+GQuark compiler_error_quark(void) {
+    return g_quark_from_static_string("wavecheck-compiler");
+}
+
+bool toolchain_fail(const char *name, const ProcessResult *result, GError **error) {
+    g_autofree char *end = process_describe_end(result);
+    g_autofree char *said = g_strchomp(g_utf8_make_valid(result->errors->str, -1));
+    bool broke_module = strstr(said, "Broken module found") || strstr(said, "Broken function found");
+    bool is_fault = result->end != PROCESS_EXITED || result->code > 128 || broke_module ||
+                    strstr(said, "LLVM ERROR:") || strstr(said, "Stack dump:");
+    if (!is_fault)
+        return fail_with(error, ERROR_BAD_INPUT, "%s %s%s%s", name, end, *said ? ": " : "", said);
+    CompilerFault fault = broke_module ? COMPILER_INVALID_IR : COMPILER_CRASHED;
+    if (result->end == PROCESS_TIMED_OUT || result->end == PROCESS_OUT_OF_MEMORY)
+        fault = COMPILER_HUNG;
+    g_set_error(error, COMPILER_ERROR, (int)fault, "%s %s%s%s", name, end, *said ? "\n" : "", said);
+    return false;
+}
+
+char *toolchain_run(const char *const *argv, const GString *input, double timeout, GError **error) {
+    g_auto(ProcessResult) result = {0};
+    ProcessLimits limits = {.timeout = timeout, .memory = compiler_memory_limit};
+    if (!process_run(argv, input, &limits, &result, error))
+        return NULL;
+    if (process_succeeded(&result))
+        return g_string_free(g_steal_pointer(&result.output), FALSE);
+    toolchain_fail(argv[0], &result, error);
+    return NULL;
+}
+
+char *toolchain_bundled(const char *tool) {
+    return g_build_filename(WAVECHECK_LLVM_BINDIR, tool, NULL);
+}
+
+char *toolchain_version(const char *program, GError **error) {
+    if (!program) {
+        unsigned major, minor, patch;
+        LLVMGetVersion(&major, &minor, &patch);
+        return g_strdup_printf("%u.%u.%u", major, minor, patch);
+    }
+    const char *argv[] = {program, "--version", NULL};
+    g_autofree char *said = toolchain_run(argv, NULL, version_timeout, error);
+    static const char label[] = "LLVM version ";
+    const char *version = said ? strstr(said, label) : NULL;
+    if (!version) {
+        fail_with(error, ERROR_BAD_INPUT, "'%s --version' names no LLVM version", program);
+        return NULL;
+    }
+    version += strlen(label);
+    return g_strndup(version, strcspn(version, " \r\n"));
+}

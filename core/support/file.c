@@ -1,0 +1,196 @@
+#include "core/support/file.h"
+
+#include "core/support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NEWEST_FORMAT = 1, READ_CHUNK = 1 << 16 };
+
+const char *file_display_name(const char *path) {
+    return g_str_equal(path, "-") ? "<stdin>" : path;
+}
+
+static bool starts_with(const char *bytes, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
+bool bytes_are_bitcode(const char *bytes, size_t size) {
+    return starts_with(bytes, size, "BC\xc0\xde") || starts_with(bytes, size, "\xde\xc0\x17\x0b");
+}
+
+// Returns what went wrong, or NULL. Running out of memory is an error like any other here.
+static const char *read_to_end(int fd, GString *into) {
+    static const char too_large[] = "it is larger than the limit of 1 GiB";
+    struct stat status;
+    if (fstat(fd, &status) == 0 && status.st_size > FILE_SIZE_LIMIT)
+        return too_large;
+    for (;;) {
+        if (into->allocated_len - into->len <= READ_CHUNK) {
+            size_t wanted = into->len + into->len / 2 + READ_CHUNK + 1;
+            char *grown = g_try_realloc(into->str, wanted);
+            if (!grown)
+                return g_strerror(ENOMEM);
+            into->str = grown;
+            into->allocated_len = wanted;
+        }
+        ssize_t got = read(fd, into->str + into->len, READ_CHUNK);
+        if (got < 0 && errno != EINTR)
+            return g_strerror(errno);
+        into->len += (size_t)MAX(got, 0);
+        into->str[into->len] = '\0';
+        if (got == 0)
+            return NULL;
+        if (into->len > FILE_SIZE_LIMIT)
+            return too_large;
+    }
+}
+
+static const char *normalise_text(GString *text) {
+    if (starts_with(text->str, text->len, "\xff\xfe") ||
+        starts_with(text->str, text->len, "\xfe\xff")) {
+        gsize size = 0;
+        g_autofree char *converted =
+            g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, &size, NULL);
+        if (!converted)
+            return "it starts as UTF-16 text, but is truncated or corrupt";
+        g_string_append_len(g_string_truncate(text, 0), converted, (gssize)size);
+    }
+    if (starts_with(text->str, text->len, "\xef\xbb\xbf"))
+        g_string_erase(text, 0, 3);
+    if (memchr(text->str, '\0', text->len) || !memchr(text->str, '\r', text->len))
+        return NULL;
+    size_t kept = 0;
+    for (const char *at = text->str; *at; at++) {
+        if (*at != '\r')
+            text->str[kept++] = *at;
+        else if (at[1] != '\n' && at[1] != '\r')
+            text->str[kept++] = '\n';
+    }
+    g_string_truncate(text, kept);
+    return NULL;
+}
+
+GString *file_read(const char *path, GError **error) {
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    bool is_stdin = g_str_equal(path, "-");
+    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    const char *problem = fd < 0 ? g_strerror(errno) : read_to_end(fd, bytes);
+    if (fd >= 0 && !is_stdin)
+        close(fd);
+    if (!problem && !bytes_are_bitcode(bytes->str, bytes->len))
+        problem = normalise_text(bytes);
+    if (!problem)
+        return g_steal_pointer(&bytes);
+    fail_with(error, ERROR_BAD_INPUT, "%s: error: cannot read the file: %s",
+              file_display_name(path), problem);
+    return NULL;
+}
+
+bool folder_make(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           fail_with(error, ERROR_SYSTEM, "cannot make the folder '%s': %s", path,
+                     g_strerror(errno));
+}
+
+static bool write_stream(FILE *stream, const char *bytes, size_t size) {
+    return stream && fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0;
+}
+
+// A device or a pipe must be written to, not replaced.
+static bool write_in_place(const char *path, const char *bytes, size_t size, GError **error) {
+    FILE *stream = g_str_equal(path, "-") ? stdout : fopen(path, "we");
+    bool written = write_stream(stream, bytes, size) ||
+                   fail_with(error, ERROR_SYSTEM, "cannot write '%s': %s", path, g_strerror(errno));
+    if (stream && stream != stdout)
+        fclose(stream);
+    return written;
+}
+
+bool file_write(const char *path, const char *bytes, gssize size, GError **error) {
+    struct stat status;
+    if (g_str_equal(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
+        g_str_has_prefix(path, "/dev/std"))
+        return write_in_place(path, bytes, size < 0 ? strlen(bytes) : (size_t)size, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GError) failure = NULL;
+    if (!folder_make(folder, error))
+        return false;
+    // Consistent even across a power cut when it replaces a file; new files skip the fsync.
+    GFileSetContentsFlags flags =
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    return g_file_set_contents_full(path, bytes, size, flags, 0666, &failure) ||
+           fail_with(error, ERROR_SYSTEM, "%s", failure->message);
+}
+
+bool file_write_in(const char *folder, const char *name, const char *text, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_write(path, text, -1, error);
+}
+
+json_t *file_read_json(const char *path, GError **error) {
+    g_autoptr(GString) text = file_read(path, error);
+    if (!text)
+        return NULL;
+    json_error_t problem;
+    g_autoptr(json_t) json = json_loadb(text->str, text->len, 0, &problem);
+    json_int_t format = json_integer_value(json_object_get(json, "format"));
+    if (!json)
+        fail_with(error, ERROR_BAD_INPUT, "%s:%d:%d: error: %s", path, problem.line, problem.column,
+                  problem.text);
+    else if (format < 1)
+        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected an object with \"format\": 1", path);
+    else if (format > NEWEST_FORMAT)
+        fail_with(error, ERROR_BAD_INPUT,
+                  "%s: error: format %lld is from a newer wavecheck; this one reads format %d",
+                  path, (long long)format, NEWEST_FORMAT);
+    else
+        return g_steal_pointer(&json);
+    return NULL;
+}
+
+bool file_write_json(const char *path, const json_t *json, GError **error) {
+    char *dumped = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    g_autofree char *text = g_strconcat(dumped, "\n", NULL);
+    free(dumped);
+    return file_write(path, text, -1, error);
+}
+
+json_t *json_text(const char *text) {
+    if (!text)
+        return json_null();
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *folder_list(const char *path, const char *suffix) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (name[0] != '.' && g_str_has_suffix(name, suffix))
+            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
