@@ -5,8 +5,8 @@
 #include "core/llvm/toolchain.h"
 
 typedef struct {
-    GStrv all;                    // as llc gets them
-    GStrv others;                 // those that the fields below do not stand for
+    GStrv all;                     // as llc gets them
+    GStrv others;                  // those that the fields below do not stand for
     char *triple, *cpu, *features; // or NULL
     LLVMCodeGenOptLevel level;
     bool global_isel;

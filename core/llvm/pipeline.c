@@ -97,7 +97,8 @@ bool pipeline_run(LLVMModuleRef *module, const char *passes, const Toolchain *to
         return false;
     if (!pipeline_has_builtin(passes))
         return run_step(module, passes, toolchain, error);
-    g_autoptr(GPtrArray) steps = pipeline_flatten(passes, pipeline_has_builtin, builtin_pass_claims);
+    g_autoptr(GPtrArray) steps =
+        pipeline_flatten(passes, pipeline_has_builtin, builtin_pass_claims);
     for (unsigned i = 0; i < steps->len; i++)
         if (!run_step(module, steps->pdata[i], toolchain, error))
             return false;

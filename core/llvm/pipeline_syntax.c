@@ -66,8 +66,8 @@ static void flatten_adaptor(const Flattening *flattening, const char *element, c
         return;
     }
     // The parameters of function<...> only say when analyses are dropped.
-    int length = g_str_has_prefix(element, "function<") ? (int)strlen("function")
-                                                        : (int)(open - element);
+    int length =
+        g_str_has_prefix(element, "function<") ? (int)strlen("function") : (int)(open - element);
     g_autofree char *wrapped = g_strdup_printf("%s%.*s(", prefix, length, element);
     flatten(flattening, inner, wrapped, depth + 1);
 }

@@ -14,7 +14,8 @@ GQuark compiler_error_quark(void) {
 bool toolchain_fail(const char *name, const ProcessResult *result, GError **error) {
     g_autofree char *end = process_describe_end(result);
     g_autofree char *said = g_strchomp(g_utf8_make_valid(result->errors->str, -1));
-    bool broke_module = strstr(said, "Broken module found") || strstr(said, "Broken function found");
+    bool broke_module =
+        strstr(said, "Broken module found") || strstr(said, "Broken function found");
     bool is_fault = result->end != PROCESS_EXITED || result->code > 128 || broke_module ||
                     strstr(said, "LLVM ERROR:") || strstr(said, "Stack dump:");
     if (!is_fault)

@@ -1,0 +1,153 @@
+#include "fuzz/finding_report.h"
+
+#include "core/llvm/compile.h"
+#include "core/llvm/pipeline.h"
+
+const char *finding_after_name(const Finding *finding) {
+    return finding->llc_args ? "after.s" : "after.ll";
+}
+
+char *finding_title(const Finding *finding) {
+    static const char *const verbs[FINDING_KIND_COUNT] = {"miscompiles", "leaves an SGPR hazard in",
+                                                          "crashes on", "makes invalid IR from",
+                                                          "hangs on"};
+    const char *culprit = finding->pass_at_fault ? finding->pass_at_fault
+                          : finding->llc_args    ? "llc"
+                          : finding->passes      ? finding->passes
+                                                 : "LLVM";
+    return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],
+                           finding->function ? "@" : "",
+                           finding->function ? finding->function : "this module");
+}
+
+static void append_word(GString *command, const char *word) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=+,./";
+    g_autofree char *quoted = word[strspn(word, plain)] ? g_shell_quote(word) : g_strdup(word);
+    g_string_append_printf(command, " %s", quoted);
+}
+
+static void append_opt(GString *command, const Finding *finding, const Toolchain *toolchain) {
+    if (pipeline_has_builtin(finding->passes)) {
+        g_string_append(command, "wavecheck opt --passes");
+        append_word(command, finding->passes);
+        if (toolchain->cpu) {
+            append_word(command, "--mcpu");
+            append_word(command, toolchain->cpu);
+        }
+        return;
+    }
+    g_autoptr(GPtrArray) argv = pipeline_command("opt", finding->passes, toolchain);
+    g_string_append(command, "opt");
+    for (unsigned i = 1; argv->pdata[i]; i++)
+        append_word(command, argv->pdata[i]);
+}
+
+char *finding_command(const Finding *finding, const char *input) {
+    Toolchain toolchain = {.cpu = finding->cpu, .features = finding->features};
+    g_auto(LlcArgs) args = {0};
+    bool compiles = finding->llc_args && llc_args_parse(finding->llc_args, &toolchain, &args, NULL);
+    if (compiles)
+        toolchain = (Toolchain){.cpu = args.cpu, .features = args.features};
+    GString *command = g_string_new(NULL);
+    if (finding->passes) {
+        append_opt(command, finding, &toolchain);
+        g_string_append_printf(command, " %s%s", input, compiles ? " | " : "");
+    }
+    if (compiles) {
+        g_string_append(command, "llc");
+        for (char **argument = args.all; *argument; argument++)
+            append_word(command, *argument);
+        if (!finding->passes)
+            g_string_append_printf(command, " < %s", input);
+    }
+    if (!command->len)
+        g_string_printf(command, "opt '-passes=print<uniformity>' -disable-output %s", input);
+    return g_string_free(command, FALSE);
+}
+
+// The fence is longer than any run of backticks inside, so the text cannot end it.
+static void append_block(GString *page, const char *language, const char *text) {
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '`');
+    g_string_append_printf(page, "%s%s\n%s%s%s\n\n", fence->str, language, text,
+                           g_str_has_suffix(text, "\n") ? "" : "\n", fence->str);
+}
+
+static void append_prose(GString *page, const char *text) {
+    for (const char *at = text; *at; at++) {
+        if (strchr("\\`*[]<>&!@", *at))
+            g_string_append_c(page, '\\');
+        g_string_append_c(page, *at == '\n' ? ' ' : *at);
+    }
+}
+
+char *finding_bug_report(const Finding *finding) {
+    GString *page = g_string_new(finding->llc_args ? "# \\[AMDGPU\\] " : "# ");
+    g_autofree char *title = finding_title(finding);
+    g_autofree char *command = finding_command(finding, "before.ll");
+    append_prose(page, title);
+    g_string_append(page, "\n\nSeen with LLVM ");
+    append_prose(page, finding->compiler ? finding->compiler : "of an unrecorded version");
+    if (finding->reason) {
+        g_string_append(page, ": ");
+        append_prose(page, finding->reason);
+    }
+    g_string_append(page, "\n\n## To reproduce\n\n");
+    append_block(page, "sh", command);
+    g_string_append(page, "`before.ll`:\n\n");
+    append_block(page, "llvm", finding->before);
+    if (finding->after) {
+        g_string_append(page, "## Output\n\n");
+        append_block(page, finding->llc_args ? "asm" : "llvm", finding->after);
+    }
+    if (finding->details) {
+        g_string_append(page, finding->kind <= FINDING_HAZARD ? "## Why it is wrong\n\n"
+                                                              : "## What the compiler printed\n\n");
+        append_block(page, "", finding->details);
+    }
+    g_string_append(page, "`test.ll` is the input as a lit test. Found by wavecheck.\n");
+    return g_string_free(page, FALSE);
+}
+
+// Instructions and labels, without comments, directives, attributes or metadata.
+static void append_checks(GString *test, const char *output) {
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line && !strstr(*line, ".amdgpu_"); line++) {
+        if (!g_ascii_isspace(**line))
+            continue;
+        (*line)[strcspn(*line, ";#!")] = '\0';
+        const char *instruction = g_strstrip(*line);
+        if (*instruction && *instruction != '.')
+            g_string_append_printf(test, "; MISCOMPILED{LITERAL}: %s\n", instruction);
+    }
+}
+
+// lit would run a RUN line of the input, and FileCheck would obey its checks.
+static void append_without_directives(GString *test, const char *input) {
+    g_autoptr(GRegex) comments =
+        g_regex_new("^\\s*;.*\\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *code = g_regex_replace_literal(comments, input, -1, 0, "", 0, NULL);
+    g_autoptr(GString) safe = g_string_new(code);
+    g_string_replace(safe, "RUN:", "RUN\\3A", 0);
+    g_string_append(test, safe->str);
+}
+
+char *finding_lit_test(const Finding *finding) {
+    GString *test = g_string_new(NULL);
+    g_autofree char *command = finding_command(finding, "%s");
+    g_strdelimit(command, "\n", ' ');
+    if (finding->kind <= FINDING_HAZARD && finding->after) {
+        g_string_printf(test,
+                        "; RUN: %s > %%t\n"
+                        "; RUN: not FileCheck %%s --check-prefix=MISCOMPILED < %%t\n\n"
+                        "; Fails for as long as the output holds this wrong code.\n",
+                        command);
+        append_checks(test, finding->after);
+    } else {
+        g_string_printf(test, "; RUN: %s > %%t\n", command);
+    }
+    g_string_append_c(test, '\n');
+    append_without_directives(test, finding->before);
+    return g_string_free(test, FALSE);
+}

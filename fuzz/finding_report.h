@@ -1,0 +1,17 @@
+// A finding in words for LLVM's maintainers. The caller frees all but the first.
+#pragma once
+
+#include "fuzz/finding.h"
+
+// "after.ll" or "after.s".
+const char *finding_after_name(const Finding *finding);
+
+// "gvn miscompiles @f"
+char *finding_title(const Finding *finding);
+// The shell pipeline that compiles `input` to standard output; stock unless a built-in pass is in
+// it.
+char *finding_command(const Finding *finding, const char *input);
+// Markdown for LLVM's tracker.
+char *finding_bug_report(const Finding *finding);
+// The input as a lit test that fails while the compiler behaves as it did.
+char *finding_lit_test(const Finding *finding);
