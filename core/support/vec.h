@@ -28,6 +28,6 @@
 
 // `item` points at each element in turn. The body must not push onto the vector.
 #define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec).at) item = (vec).at; item && item < (vec).at + (vec).count; item++)
+    for (__typeof__(*(vec).at) *item = (vec).at; item && item < (vec).at + (vec).count; item++)
 
 typedef VEC(uint32_t) IndexVec;

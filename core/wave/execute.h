@@ -2,7 +2,7 @@
 // that leave a cycle waiting for the rest. Each lane has its own view of memory.
 #pragma once
 
-#include "core/wave/world.h"
+#include "core/wave/memory.h"
 
 typedef struct Executor Executor;
 
@@ -17,7 +17,8 @@ typedef struct {
     // reach. A target asks the world for its choices.
     bool is_source;
     uint64_t choice_seed;
-    bool separate_lanes; // each lane is a wave of its own; only if no program crosses lanes
+    // What CHOICE_TOLERANCE adds to the natural value: 0 nothing, 1 one, 2 minus one, others a mix.
+    unsigned tolerance;
     uint64_t step_limit; // primitives
     WaveObserver *observer;
     void *observer_context;
@@ -29,9 +30,11 @@ typedef struct {
     LaneMask halted;  // in a call that did not return
     LaneMask endless; // its state repeated
     LaneMask undefined;
-    LaneMask excluded;                     // by EXCLUDE_IF, or by breaking an alias class
-    LaneMask unfinished;                   // at the step limit, or at UNSURE_IF
-    LaneMask tainted;                      // its path or its end depends on a tainted value
+    LaneMask excluded;   // by EXCLUDE_IF, or by breaking an alias class
+    LaneMask unfinished; // at the step limit, or at UNSURE_IF
+    LaneMask tainted;    // its path or its end depends on a tainted value
+    LaneMask chose;      // it made a choice of a source's, or one of CHOICE_TOLERANCE
+    LaneMask unexplored; // it met an approximation or a hidden meaning
     const WaveInst *stopped_at[MAX_LANES]; // for halted, undefined and excluded lanes, or NULL
     uint64_t steps;
 } RunOutcome;
@@ -46,3 +49,5 @@ const RunOutcome *executor_run(Executor *executor, const RunOptions *options);
 Bits executor_read(const Executor *executor, Reg reg, unsigned lane);
 // The lanes where the value rests on a source's choice, an approximation or a hidden meaning.
 LaneMask executor_taint(const Executor *executor, Reg reg);
+Concrete executor_scalar(const Executor *executor, const WaveScalar *scalar, unsigned lane);
+Memory *executor_memory(Executor *executor);

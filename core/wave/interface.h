@@ -64,7 +64,11 @@ static inline uint32_t wave_input_imm(uint32_t index, WavePart part) {
     return index * PART_COUNT + part;
 }
 
-// Eight bytes of an initializer that hold a pointer: the target's base is added to them.
+static inline unsigned wave_part_width(WaveType type, WavePart part) {
+    return part == PART_VALUE ? type.width : part == PART_POISON ? 1 : OBJECT_WIDTH;
+}
+
+// The bytes of an initializer that hold a pointer: the target's base is added to them.
 typedef struct {
     uint64_t offset;
     uint16_t target;

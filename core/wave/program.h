@@ -81,6 +81,7 @@ typedef struct {
     WaveScalarVec arguments, results; // the results are registers from wave_call_result()
     WaveReach reads, writes;          // REACH_ARGUMENTS: the objects of the pointer arguments
     uint64_t unread_arguments, unwritten_arguments; // bit i exempts arguments.at[i] from that
+    uint64_t captured_arguments; // bit i: later calls are certainly allowed to use that pointer
     // An event keeps its place among the others, and may answer differently each time. Any other
     // call is a function of its arguments and of what it reads, and writes nothing.
     bool is_event;
@@ -120,10 +121,23 @@ typedef struct {
     // Set by wave_finish().
     CycleNest *nest;
     bool crosses_lanes;
+    uint32_t size; // primitives
 } WaveProgram;
 
 void wave_program_free(WaveProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WaveProgram, wave_program_free)
+
+// Appends the registers that the instruction reads, or writes.
+void wave_append_reads(const WaveProgram *program, const WaveInst *inst, IndexVec *regs);
+void wave_append_writes(const WaveProgram *program, const WaveInst *inst, IndexVec *regs);
+void wave_append_scalars(const WaveScalarVec *scalars, IndexVec *regs);
+
+// Adds to `needed`, one flag a register, all that the flagged ones are computed from.
+void wave_mark_sources(const WaveProgram *program, bool *needed);
+
+static inline unsigned wave_target_count(const WaveBlock *block) {
+    return block->exit == EXIT_BRANCH ? 2 : block->exit == EXIT_JUMP;
+}
 
 // A listing for debugging. The caller frees it.
 char *wave_program_text(const WaveProgram *program);

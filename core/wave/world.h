@@ -39,6 +39,8 @@ typedef struct {
     const Bits *arguments; // its arguments' values
 } Hint;
 
+uint64_t question_hash(const Question *question);
+
 typedef struct World World;
 typedef Bits WorldSource(void *context, const Question *question, const Hint *hint);
 
@@ -55,11 +57,16 @@ void world_set(World *world, Question question, Bits answer);
 // In the order that they were first set. Answers may be changed in place.
 Fact *world_facts(const World *world, uint32_t *count);
 
+// Makes each lane a test of its own, uniform inputs too. Only for programs that cross no lanes.
+void world_separate_lanes(World *world);
+bool world_is_uniform(const World *world, uint32_t input);
+
 Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane);
 // These know the interface's own sizes, and where locals lie.
 uint64_t world_object_base(World *world, unsigned object);
 uint64_t world_object_size(World *world, unsigned object);
 bool world_object_writable(World *world, unsigned object);
+bool world_object_holds(World *world, unsigned object, uint64_t address);
 unsigned world_object_at(World *world, uint64_t address);
 
 // Whether the recorded objects could exist together: aligned, not at null, wrapping or overlapping.

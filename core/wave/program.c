@@ -1,0 +1,127 @@
+#include "core/wave/program.h"
+
+#include <inttypes.h>
+
+void wave_program_free(WaveProgram *program) {
+    if (!program)
+        return;
+    VEC_EACH (block, program->blocks)
+        VEC_FREE(block->insts);
+    VEC_EACH (call, program->calls) {
+        VEC_FREE(call->arguments);
+        VEC_FREE(call->results);
+    }
+    VEC_FREE(program->registers);
+    VEC_FREE(program->blocks);
+    VEC_FREE(program->results);
+    VEC_FREE(program->origins);
+    VEC_FREE(program->accesses);
+    VEC_FREE(program->calls);
+    VEC_FREE(program->reasons);
+    cycle_nest_free(program->nest);
+    g_free(program);
+}
+
+void wave_append_scalars(const WaveScalarVec *scalars, IndexVec *regs) {
+    VEC_EACH (scalar, *scalars) {
+        VEC_PUSH(*regs, scalar->value);
+        VEC_PUSH(*regs, scalar->poison);
+        if (scalar->object)
+            VEC_PUSH(*regs, scalar->object);
+    }
+}
+
+void wave_append_reads(const WaveProgram *program, const WaveInst *inst, IndexVec *regs) {
+    if (inst->op == OP_CALL)
+        wave_append_scalars(&program->calls.at[inst->imm].arguments, regs);
+    for (unsigned i = 0; i < wave_ops[inst->op].operands; i++)
+        VEC_PUSH(*regs, inst->in[i]);
+}
+
+void wave_append_writes(const WaveProgram *program, const WaveInst *inst, IndexVec *regs) {
+    if (inst->op == OP_CALL)
+        wave_append_scalars(&program->calls.at[inst->imm].results, regs);
+    else if (inst->result)
+        VEC_PUSH(*regs, inst->result);
+}
+
+typedef struct {
+    const WaveInst *inst;
+    uint32_t next; // another definition of the same register, plus one
+} Definition;
+
+void wave_mark_sources(const WaveProgram *program, bool *needed) {
+    g_autofree uint32_t *first = g_new0(uint32_t, program->registers.count);
+    VEC(Definition) definitions = {0};
+    IndexVec regs = {0}, pending = {0};
+    VEC_EACH (block, program->blocks) {
+        VEC_EACH (inst, block->insts) {
+            for (wave_append_writes(program, inst, &regs); regs.count;) {
+                Reg reg = VEC_POP(regs);
+                VEC_PUSH(definitions, (Definition){inst, first[reg]});
+                first[reg] = definitions.count;
+            }
+        }
+    }
+    for (Reg reg = 1; reg < program->registers.count; reg++)
+        if (needed[reg])
+            VEC_PUSH(pending, reg);
+    while (pending.count) {
+        for (uint32_t at = first[VEC_POP(pending)]; at; at = definitions.at[at - 1].next)
+            wave_append_reads(program, definitions.at[at - 1].inst, &regs);
+        while (regs.count) {
+            Reg reg = VEC_POP(regs);
+            if (!needed[reg])
+                VEC_PUSH(pending, reg);
+            needed[reg] = true;
+        }
+    }
+    VEC_FREE(definitions);
+    VEC_FREE(regs);
+    VEC_FREE(pending);
+}
+
+static void append_registers(GString *text, const WaveProgram *program, IndexVec *regs) {
+    VEC_EACH (reg, *regs) {
+        const WaveRegister *info = &program->registers.at[*reg];
+        if (info->unobservable)
+            g_string_append(text, " any");
+        else if (info->constant && info->value >> 64)
+            g_string_append_printf(text, " 0x%" PRIx64 "%016" PRIx64, (uint64_t)(info->value >> 64),
+                                   (uint64_t)info->value);
+        else if (info->constant)
+            g_string_append_printf(text, " 0x%" PRIx64, (uint64_t)info->value);
+        else
+            g_string_append_printf(text, " %c%u", info->variable ? 'v' : 'r', *reg);
+        g_string_append_printf(text, ":%u", info->width);
+    }
+    regs->count = 0;
+}
+
+char *wave_program_text(const WaveProgram *program) {
+    GString *text = g_string_new(NULL);
+    IndexVec regs = {0};
+    VEC_EACH (index, program->nest->order) {
+        const WaveBlock *block = &program->blocks.at[*index];
+        g_string_append_printf(text, "b%u: %s\n", *index, block->name ? block->name : "");
+        VEC_EACH (inst, block->insts) {
+            wave_append_writes(program, inst, &regs);
+            append_registers(text, program, &regs);
+            g_string_append_printf(text, " = %s<%u>", wave_ops[inst->op].name, inst->imm);
+            wave_append_reads(program, inst, &regs);
+            append_registers(text, program, &regs);
+            g_string_append_c(text, '\n');
+        }
+        if (block->exit == EXIT_RETURN)
+            wave_append_scalars(&program->results, &regs);
+        else if (block->exit == EXIT_BRANCH)
+            VEC_PUSH(regs, block->condition);
+        g_string_append(text, block->exit == EXIT_RETURN ? " return" : " go");
+        append_registers(text, program, &regs);
+        for (unsigned i = 0; i < wave_target_count(block); i++)
+            g_string_append_printf(text, " b%u", block->targets[i]);
+        g_string_append_c(text, '\n');
+    }
+    VEC_FREE(regs);
+    return g_string_free(text, FALSE);
+}
