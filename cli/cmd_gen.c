@@ -1,0 +1,75 @@
+// wavecheck gen: writes generated programs.
+#include "cli/command.h"
+#include "core/support/error.h"
+#include "core/support/rng.h"
+#include "fuzz/gen/generate.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static void list_profiles(void) {
+    unsigned count;
+    const Profile *profiles = profile_list(&count);
+    for (unsigned i = 0; i < count; i++)
+        printf("%-11s %s\n", profiles[i].name, profiles[i].summary);
+}
+
+static bool write_programs(const GenerateOptions *options, uint64_t seed, int count,
+                           const char *folder, GError **error) {
+    if (count < 1)
+        return fail_with(error, ERROR_BAD_INPUT, "--count must be at least 1");
+    if (count > 1 && !folder)
+        return fail_with(error, ERROR_BAD_INPUT, "more than one program needs --out DIR");
+    if (folder && g_mkdir_with_parents(folder, 0777))
+        return fail_with(error, ERROR_SYSTEM, "cannot make %s: %s", folder, g_strerror(errno));
+    for (int i = 0; i < count; i++) {
+        g_autofree char *text = generate_program(hash_combine(seed, i), options);
+        if (!folder)
+            return fputs(text, stdout) >= 0 || fail_with(error, ERROR_SYSTEM, "cannot write");
+        g_autofree char *path = g_strdup_printf("%s/%06d.ll", folder, i);
+        if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
+            return false;
+    }
+    return true;
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv) {
+    gint64 seed = 1;
+    int count = 1, version = 0;
+    gboolean lists = false;
+    g_autofree char *folder = NULL;
+    g_autofree char *profile = NULL;
+    const GOptionEntry flags[] = {
+        {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed gives the same programs (1)", "S"},
+        {"count", 0, 0, G_OPTION_ARG_INT, &count, "How many programs (1)", "N"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Where to (standard output)", "DIR"},
+        {"profile", 0, 0, G_OPTION_ARG_STRING, &profile, "The mix of features (mixed)", "NAME"},
+        {"list-profiles", 0, 0, G_OPTION_ARG_NONE, &lists, "Describe the profiles", NULL},
+        {"llvm-version", 0, 0, G_OPTION_ARG_INT, &version, "Only syntax that it reads", "MAJOR"},
+        {0},
+    };
+    GError *error = NULL;
+    if (!command_parse_flags(command, flags, &argc, &argv, &error))
+        return command_fail(error);
+    if (lists) {
+        list_profiles();
+        return EXIT_CLEAN;
+    }
+    if (argc > 1)
+        fail_with(&error, ERROR_BAD_INPUT, "unexpected operand '%s'", argv[1]);
+    else if (version && version < 15)
+        fail_with(&error, ERROR_BAD_INPUT, "--llvm-version must be 15 or later");
+    GenerateOptions options = {.profile = profile_find(profile ? profile : "mixed", &error),
+                               .llvm_version = version};
+    if (error || !write_programs(&options, seed, count, folder, &error))
+        return command_fail(error);
+    return EXIT_CLEAN;
+}
+
+const Command command_gen = {
+    .name = "gen",
+    .operands = "",
+    .summary = "Generates valid LLVM IR programs, the same for the same seed.",
+    .example = "wavecheck gen --seed 7 --count 100 --profile wave --out programs",
+    .run = run,
+};

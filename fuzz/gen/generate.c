@@ -1,0 +1,248 @@
+// Draws a program's mix of features, and prints what surrounds its body.
+#include "fuzz/gen/dialect.h"
+#include "fuzz/gen/generator.h"
+
+#include <limits.h>
+
+static const char CPU_LAYOUT[] =
+    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
+static const char GPU_LAYOUT[] =
+    "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-"
+    "p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-"
+    "v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9";
+
+static const Profile *resolve_blend(Generator *g, const Profile *profile) {
+    while (profile->blend) {
+        g_auto(GStrv) names = g_strsplit(profile->blend, " ", -1);
+        profile = profile_find(names[gen_below(g, g_strv_length(names))], NULL);
+    }
+    return profile;
+}
+
+static void draw_mix(Generator *g, const Profile *profile) {
+    static const unsigned PERCENTS[] = {8, 15, 30, 50};
+    g->entry = profile->entry;
+    unsigned rare_percent = 10 + gen_below(g, 30);
+    for (unsigned i = 0; i < FEATURE_COUNT; i++)
+        if (gen_chance(g, profile->often >> i & 1 ? 80 : rare_percent))
+            g->features |= 1u << i;
+    g->features &= ~(profile->never | (gen_is_gpu(g) ? 0 : FEATURE_CROSS_LANE));
+    if (!gen_has(g, FEATURE_MEMORY))
+        g->features &= ~FEATURE_POINTERS;
+    // Compiled code is compared only where the source is defined, so poison just hides it.
+    unsigned choices = g->entry == ENTRY_CPU || g->entry == ENTRY_WAVE ? 4 : 1;
+    g->flag_percent = gen_has(g, FEATURE_FLAGS) ? PERCENTS[gen_below(g, choices)] : 0;
+    g->attribute_percent =
+        gen_has(g, FEATURE_ATTRIBUTES) ? PERCENTS[gen_below(g, MIN(choices, 3))] : 0;
+    g->constant_percent = 15 + gen_below(g, 40);
+    g->expression_depth = 1 + gen_below(g, 3);
+    gen_draw_palettes(g);
+    gen_draw_expression_weights(g);
+    gen_draw_statement_weights(g);
+}
+
+static Value *add_parameter(Generator *g, GString *list, Type type, const char *attributes,
+                            const char *name) {
+    Value *value = gen_add_to_pool(g, gen_new_value(g, type, name));
+    g_string_append(list,
+                    gen_format(g, "$s$T $s$v", list->len ? ", " : "", type, attributes, value));
+    return value;
+}
+
+static void add_buffer(Generator *g, GString *list, Type type, const char *attributes,
+                       const char *name) {
+    Value *pointer = add_parameter(g, list, type, attributes, name);
+    pointer->room = HOST_BUFFER_BYTES;
+    pointer->alignment = g->entry == ENTRY_CPU ? 4 : 16;
+    pointer->readonly = gen_is_gpu(g);
+}
+
+static void host_parameters(Generator *g, GString *list) {
+    for (unsigned i = 0; i < 4; i++)
+        add_parameter(g, list, i < 2 ? I64 : I32, "", gen_format(g, "%a$d", i));
+    add_buffer(g, list, PTR, "align 16 dereferenceable(32) ", "%p");
+    g->result = I64;
+}
+
+static void cpu_parameters(Generator *g, GString *list) {
+    static const char *const POINTER_ATTRIBUTES[] = {"noalias ", "align 4 dereferenceable(32) ",
+                                                     "noundef ", "dereferenceable(32) "};
+    for (unsigned i = 0, count = 2 + gen_below(g, 3); i < count; i++) {
+        Type type = !i ? I32 : gen_chance(g, 20) ? I1 : gen_type(g, KINDS_ANY & ~KIND_POINTER);
+        if (i == 1 && gen_has(g, FEATURE_POINTERS))
+            type = I64;
+        add_parameter(g, list, type, gen_wants_attribute(g) ? "noundef " : "",
+                      gen_format(g, "%a$d", i));
+    }
+    for (unsigned i = 0, count = 1 + gen_below(g, 2); i < count && gen_has(g, FEATURE_MEMORY); i++)
+        add_buffer(g, list, PTR, gen_chance(g, 40) ? GEN_PICK(g, POINTER_ATTRIBUTES) : "",
+                   i ? "%q" : "%p");
+    g->result = g->types[0];
+}
+
+// A type that every calling convention passes in registers.
+static Type register_type(Generator *g) {
+    if (g->entry == ENTRY_WAVE)
+        return gen_chance(g, 15) ? I1 : gen_type(g, KINDS_ANY);
+    Type type = gen_type(g, KINDS_INT | KINDS_FLOAT);
+    bool is_whole =
+        g->entry == ENTRY_SHADER ? TYPES[type].bits == 32 : !(type >= I5 && type <= I128);
+    return is_whole ? type : I32;
+}
+
+static const Value *lane_id(Generator *g) {
+    const Value *all = gen_integer(g, I32, -1);
+    Call low = {"llvm.amdgcn.mbcnt.lo", I32, {all, gen_integer(g, I32, 0)}, NULL, true};
+    Value *id;
+    if (g->entry == ENTRY_SHADER)
+        id = gen_call(g, low);
+    else
+        id = gen_call(g, (Call){.name = "llvm.amdgcn.workitem.id.x", .result = I32, .plain = true});
+    id->divergent = true;
+    if (g->entry == ENTRY_SHADER)
+        return gen_call(g, (Call){"llvm.amdgcn.mbcnt.hi", I32, {all, id}, NULL, true});
+    return gen_emit(g, I32, "and $t, 63", id);
+}
+
+static void gpu_parameters(Generator *g, GString *list) {
+    bool is_kernel = g->entry == ENTRY_KERNEL;
+    bool has_memory = is_kernel || gen_has(g, FEATURE_MEMORY);
+    const char *uniform = is_kernel ? "" : "inreg ";
+    const Value *out = NULL;
+    if (has_memory) {
+        out = add_parameter(g, list, PTR_GLOBAL,
+                            gen_format(g, "$snoalias align 16 dereferenceable(2048) ", uniform),
+                            "%out");
+        add_buffer(g, list, PTR_GLOBAL,
+                   gen_format(g, "$snoalias align 16 dereferenceable(32) ", uniform), "%in");
+    }
+    for (unsigned i = 0, count = 1 + gen_below(g, 3); i < count; i++)
+        add_parameter(g, list, i ? register_type(g) : I32, uniform, gen_format(g, "%u$d", i));
+    for (unsigned i = 0, count = 1 + gen_below(g, 3); i < count && !is_kernel; i++)
+        add_parameter(g, list, i ? register_type(g) : I32, "", gen_format(g, "%d$d", i))
+            ->divergent = true;
+    if (has_memory || gen_has(g, FEATURE_CROSS_LANE))
+        g->lane = lane_id(g);
+    if (has_memory) {
+        Value *slice = gen_emit(g, PTR_GLOBAL, "getelementptr [32 x i8], $t, $t", out, g->lane);
+        slice->room = 32;
+        slice->alignment = 16;
+        g->output = slice;
+    }
+    for (unsigned i = 0; i < 2 && is_kernel; i++) {
+        Type type = i ? register_type(g) : I32;
+        const Value *at =
+            i ? g->output : gen_emit(g, VOID, "getelementptr i8, $t, i32 16", g->output);
+        gen_emit(g, type, "load $T, ptr addrspace(1) $v, align 16", type, at);
+    }
+    // A shader returns integers in SGPRs, which cannot hold a value for each lane.
+    g->result = is_kernel ? VOID : g->entry == ENTRY_SHADER ? F32 : register_type(g);
+}
+
+static void declare_variables(Generator *g) {
+    g->variable_count = gen_chance(g, 10) ? MAX_VARIABLES : 1 + gen_below(g, MAX_VARIABLES - 1);
+    for (unsigned i = 0; i < g->variable_count; i++) {
+        Type type = i && gen_chance(g, 10) ? I1 : g->types[i];
+        g->uniform_variables[i] = g->restriction.uniform = gen_is_gpu(g) && gen_chance(g, 35);
+        bool unset = i && gen_has(g, FEATURE_UNDEF) && gen_chance(g, 25);
+        g->scope.slots[i] = unset ? gen_undef(g, type) : gen_operand(g, type, 1);
+    }
+    g->restriction.uniform = false;
+}
+
+// Makes a value visible without mixing it into the result, where its poison would hide the rest.
+static bool publish(Generator *g, const Value *value, unsigned slot) {
+    if (g->output && type_bytes(value->type) <= 8 && TYPES[value->type].bits % 8 == 0) {
+        const Value *at =
+            gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->output, 24 - 8 * slot);
+        gen_line(g, "store $t, ptr addrspace(1) $v, align 8", value, at);
+        return true;
+    }
+    if (!gen_has(g, FEATURE_CALLS) && value->type != PTR)
+        return false;
+    gen_call(g, (Call){gen_format(g, "use.$m", value->type), VOID, {value}, NULL, true});
+    return true;
+}
+
+void gen_return(Generator *g) {
+    Type mixed = TYPES[g->result].kind == KIND_INT ? g->result : I32;
+    const Value *result = NULL;
+    for (unsigned slot = 0; slot < g->variable_count; slot++) {
+        const Value *value = g->scope.slots[slot];
+        bool stands_alone = !slot && value->type == g->result;
+        if (!stands_alone && (result || g->result == VOID) && publish(g, value, slot))
+            continue;
+        if (!result) {
+            result = value;
+        } else if (value->text[0] == '%' && result->type != PTR) {
+            if (value->type == I64 && mixed != I64)
+                value =
+                    gen_emit(g, I64, "xor $t, $v", value, gen_emit(g, I64, "lshr $t, 32", value));
+            const Value *left = gen_convert(g, result, mixed);
+            const Value *right = gen_convert(g, value, mixed);
+            result = gen_emit(g, mixed, "$s $t, $v", slot % 2 ? "add" : "xor", left, right);
+        }
+    }
+    if (g->result != VOID) {
+        gen_line(g, "ret $t", gen_convert(g, result, g->result));
+        return;
+    }
+    if (result)
+        gen_line(g, "store $t, $t, align 8", gen_convert(g, result, I64), g->output);
+    gen_line(g, "ret void");
+}
+
+static const char *calling_convention(Generator *g) {
+    if (g->entry == ENTRY_SHADER)
+        return gen_chance(g, 75) ? "amdgpu_cs " : "amdgpu_ps ";
+    return g->entry == ENTRY_KERNEL ? "amdgpu_kernel " : "";
+}
+
+static GString *print_module(Generator *g, const char *name, const char *parameters) {
+    const char *triple = g->entry == ENTRY_SHADER ? "amdgcn-amd-amdpal"
+                         : gen_is_gpu(g)          ? "amdgcn-amd-amdhsa"
+                                                  : "x86_64-unknown-linux-gnu";
+    GString *text = g_string_sized_new(g->body->len + g->declarations->len + 600);
+    g_string_append(text, gen_format(g, "target datalayout = \"$s\"\ntarget triple = \"$s\"\n\n",
+                                     gen_is_gpu(g) ? GPU_LAYOUT : CPU_LAYOUT, triple));
+    g_string_append(text,
+                    gen_format(g, "define $s$T @$s($s)$s$s {\nb0:\n", calling_convention(g),
+                               g->result, name, parameters, g->convergent ? " convergent" : "",
+                               gen_has(g, FEATURE_WEIGHTS)
+                                   ? " !prof !{!\"function_entry_count\", i64 1000}"
+                                   : ""));
+    g_string_append(g_string_append(text, g->body->str), g->declarations->len ? "}\n\n" : "}\n");
+    return g_string_append(text, g->declarations->str);
+}
+
+char *generate_program(uint64_t seed, const GenerateOptions *options) {
+    g_autoptr(GString) body = g_string_sized_new(4096);
+    g_autoptr(GString) declarations = g_string_new(NULL);
+    g_autoptr(GString) scratch = g_string_sized_new(512);
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(8192);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_full(128, g_free);
+    Generator g = {.stream = {hash_word(seed)},
+                   .twists = {hash_word(~seed)},
+                   .visible_recipes = UINT_MAX,
+                   .body = body,
+                   .declarations = declarations,
+                   .scratch = scratch,
+                   .strings = strings,
+                   .values = values};
+    const Profile *profile = resolve_blend(&g, options->profile);
+    draw_mix(&g, profile);
+    if (gen_is_gpu(&g))
+        gpu_parameters(&g, parameters);
+    else if (g.entry == ENTRY_HOST)
+        host_parameters(&g, parameters);
+    else
+        cpu_parameters(&g, parameters);
+    gen_memory_objects(&g);
+    declare_variables(&g);
+    gen_body(&g, 2 + gen_below(&g, profile->statements - 1));
+    VEC_FREE(g.recipes);
+    GString *text = print_module(&g, options->name ? options->name : "f", parameters->str);
+    dialect_restrict(text, options->llvm_version);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,18 @@
+// Generates valid LLVM IR programs from a seed: the same text on every machine.
+#pragma once
+
+#include "fuzz/gen/profile.h"
+
+typedef struct {
+    const Profile *profile;
+    const char *name;      // of the function; NULL for "f"
+    unsigned llvm_version; // the major version that must read it; 0 for the linked one
+} GenerateOptions;
+
+// A module that defines one function. The caller frees the text with g_free().
+//
+// The profile "host" always gives `i64 @f(i64, i64, i32, i32, ptr)`, which calls only intrinsics
+// and takes a buffer of HOST_BUFFER_BYTES, aligned to 16.
+char *generate_program(uint64_t seed, const GenerateOptions *options);
+
+enum { HOST_BUFFER_BYTES = 32 };

@@ -1,0 +1,227 @@
+// The state of one program's generation, shared by the files of this folder.
+//
+// Code is printed as it is drawn. Every expression and statement draws from a stream of its own, so
+// replaying a stream prints the same code again; that is how twins and echoes are made.
+// C leaves the order of arguments open, so no call may have two arguments that draw.
+#pragma once
+
+#include "core/support/rng.h"
+#include "core/support/vec.h"
+#include "fuzz/gen/generate.h"
+
+// clang-format off
+typedef enum {
+    I1, I8, I16, I32, I64, I5, I24, I48, I128,
+    F16, F32, F64,
+    V2I1, V4I1, V2I8, V4I8, V2I16, V4I16, V2I32, V4I32, V2I64, V2F16, V2F32,
+    PAIR, ARRAY,
+    PTR, PTR_GLOBAL, PTR_LDS, PTR_PRIVATE,
+    VOID,
+} Type;
+// clang-format on
+
+typedef enum {
+    KIND_BOOL = 1 << 0,
+    KIND_INT = 1 << 1,
+    KIND_FLOAT = 1 << 2,
+    KIND_BOOLS = 1 << 3,
+    KIND_INTS = 1 << 4,
+    KIND_FLOATS = 1 << 5,
+    KIND_AGGREGATE = 1 << 6,
+    KIND_POINTER = 1 << 7,
+    KINDS_INT = KIND_INT | KIND_INTS,
+    KINDS_FLOAT = KIND_FLOAT | KIND_FLOATS,
+    KINDS_BOOL = KIND_BOOL | KIND_BOOLS,
+    KINDS_VECTOR = KIND_BOOLS | KIND_INTS | KIND_FLOATS,
+    KINDS_ANY = 0xff,
+} Kind;
+
+typedef struct {
+    const char *text, *suffix;
+    Kind kind;
+    unsigned bits; // of an element
+    unsigned count;
+    Type element;
+    Feature needs;
+} TypeInfo;
+
+extern const TypeInfo TYPES[VOID + 1];
+
+// Values form a tree through `previous`; a path to its root lists values that dominate a point.
+typedef struct Value {
+    const char *text;
+    Type type;
+    bool divergent, maybe_undef; // estimates, to steer by
+    bool readonly;               // of a pointer, as are the next two
+    unsigned room, alignment;    // bytes known to be there
+    const struct Value *previous;
+    unsigned depth;
+} Value;
+
+// Slots hold what a source language would call variables: first the program's own, then a state
+// machine's state, then a counter for each loop depth.
+enum {
+    MAX_VARIABLES = 4,
+    MAX_LOOP_DEPTH = 3,
+    STATE_SLOT = MAX_VARIABLES,
+    FIRST_COUNTER_SLOT,
+    SLOT_COUNT = FIRST_COUNTER_SLOT + MAX_LOOP_DEPTH,
+};
+
+typedef struct {
+    const Value *pool;
+    const Value *slots[SLOT_COUNT]; // NULL where unset
+} Scope;
+
+// What it takes to print an expression, or a statement (VOID), again.
+typedef struct {
+    Rng stream;
+    const Value *pool;
+    Type type;
+    unsigned size, older_recipes;
+} Recipe;
+
+// What the expression being drawn may read.
+typedef struct {
+    bool uniform, defined;
+    const Value *invariant_pool; // if not NULL, only this pool and no variable
+} Restriction;
+
+enum { MAX_RULES = 40, PALETTE = 4 };
+
+typedef struct Flow Flow;
+
+typedef struct {
+    Rng stream, twists;
+    unsigned twist_percent; // of details that a replay changes
+    Entry entry;
+
+    // This program's mix.
+    uint32_t features;
+    unsigned flag_percent, attribute_percent, constant_percent, expression_depth;
+    uint8_t expression_weights[MAX_RULES], statement_weights[MAX_RULES];
+    Type types[PALETTE];
+    uint64_t constants[PALETTE];
+    uint32_t operators[PALETTE];
+
+    unsigned variable_count;
+    bool uniform_variables[MAX_VARIABLES];
+    Type result;
+    const Value *lane, *output; // on amdgcn; the output is the lane's own memory
+
+    Scope scope;
+    Restriction restriction;
+    Flow *flow;
+    VEC(Recipe) recipes;
+    unsigned visible_recipes; // during a replay; else UINT_MAX
+
+    GString *body, *declarations, *scratch;
+    GStringChunk *strings;
+    GPtrArray *values;
+    unsigned next_name;
+    bool convergent;
+} Generator;
+
+static inline bool gen_has(const Generator *g, uint32_t features) {
+    return (g->features & features) == features;
+}
+
+static inline bool gen_is_gpu(const Generator *g) {
+    return g->entry >= ENTRY_WAVE;
+}
+
+static inline unsigned gen_below(Generator *g, unsigned bound) {
+    return rng_below(&g->stream, bound);
+}
+
+static inline bool gen_chance(Generator *g, unsigned percent) {
+    return rng_percent(&g->stream, percent);
+}
+
+#define GEN_PICK(g, array) ((array)[gen_detail(g, G_N_ELEMENTS(array))])
+
+// draw.c: choices, types, constants and operands.
+
+// Choices that a replay may change.
+unsigned gen_detail(Generator *g, unsigned bound);
+bool gen_detail_chance(Generator *g, unsigned percent);
+// `text` as often as this program has flags, else "".
+const char *gen_flag(Generator *g, const char *text);
+bool gen_wants_attribute(Generator *g);
+// An index, or `count` if all weights are 0.
+unsigned gen_weighted(Generator *g, const unsigned *weights, unsigned count);
+void gen_draw_palettes(Generator *g);
+// One of this program's types that is of these kinds, or else i32.
+Type gen_type(Generator *g, unsigned kinds);
+// The scalar or vector of `count` such elements, or VOID.
+Type type_shaped(Type element, unsigned count);
+unsigned type_bytes(Type type);
+const Value *gen_integer(Generator *g, Type type, int64_t number);
+const Value *gen_constant(Generator *g, Type type);
+const Value *gen_undef(Generator *g, Type type);
+// A value in scope that the restriction allows, or NULL.
+const Value *gen_existing(Generator *g, Type type);
+bool gen_may_read(const Generator *g, const Value *value);
+const Value *pool_common(const Value *first, const Value *second);
+// A recipe of this type whose operands are in scope, or NULL.
+const Recipe *gen_find_recipe(Generator *g, Type type);
+typedef const Value *Producer(Generator *g, Type type, unsigned size);
+// Runs `produce` on a stream of its own, and keeps the recipe.
+const Value *gen_record(Generator *g, Producer *produce, Type type, unsigned size);
+const Value *gen_replay(Generator *g, Producer *produce, Recipe recipe);
+unsigned gen_twist_percent(Generator *g);
+
+// print.c. Formats take $v (a value), $t (with its type), $T (a Type), $m (a Type as an intrinsic's
+// suffix), $s (a string) and $d (an int).
+
+const char *gen_format(Generator *g, const char *format, ...);
+void gen_line(Generator *g, const char *format, ...);
+// Prints an instruction, and adds its result to the pool.
+Value *gen_emit(Generator *g, Type type, const char *format, ...);
+Value *gen_new_value(Generator *g, Type type, const char *text);
+Value *gen_add_to_pool(Generator *g, Value *value);
+void gen_declare(Generator *g, const char *line);
+typedef struct {
+    const char *name;
+    Type result;
+    const Value *arguments[4]; // up to the first NULL
+    const char *attributes;    // of the declaration, or NULL
+    bool plain;                // no attributes at the call
+} Call;
+// NULL if the result is VOID.
+Value *gen_call(Generator *g, Call call);
+
+// expression.c
+
+void gen_draw_expression_weights(Generator *g);
+// A value that exists, a constant, or an expression of at most this depth.
+const Value *gen_operand(Generator *g, Type type, unsigned depth);
+// The same, but a constant only as a last resort.
+const Value *gen_variable_operand(Generator *g, Type type, unsigned depth);
+const Value *gen_expression(Generator *g, Type type, unsigned depth);
+const Value *gen_condition(Generator *g);
+// An i32 from 0 to `mask`.
+const Value *gen_small(Generator *g, unsigned mask);
+// Some function of `value`, which must not be a pointer unless `type` is an integer.
+const Value *gen_convert(Generator *g, const Value *value, Type type);
+
+// The rules of the other files. Each may return NULL before it has printed anything.
+Producer gen_binary, gen_shift, gen_divide, gen_resize, gen_compare, gen_logic, gen_intrinsic,
+    gen_overflow, gen_bit_field, gen_bytes, gen_wide_multiply, gen_carry, gen_clamp; // integer.c
+Producer gen_load, gen_pointer, gen_pointer_compare;                                 // memory.c
+const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_signed);
+
+// memory.c
+
+void gen_memory_objects(Generator *g);
+void gen_store(Generator *g);
+void gen_copy(Generator *g);
+
+// control.c
+
+void gen_draw_statement_weights(Generator *g);
+void gen_body(Generator *g, unsigned size);
+
+// generate.c
+
+void gen_return(Generator *g);

@@ -1,0 +1,99 @@
+#include "fuzz/gen/profile.h"
+
+#include "core/support/error.h"
+
+#include <string.h>
+
+enum {
+    CONTROL = FEATURE_LOOPS | FEATURE_EXITS | FEATURE_GOTOS,
+    RICH_DATA = FEATURE_ODD_WIDTHS | FEATURE_FLOATS | FEATURE_IDIOMS,
+    NOT_COMPILED = FEATURE_CALLS | FEATURE_POINTERS | FEATURE_WEIGHTS,
+    REPEATS = FEATURE_TWINS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_ATTRIBUTES,
+    ARITHMETIC = FEATURE_IDIOMS | FEATURE_INTRINSICS | FEATURE_WIDTHS | FEATURE_SELECTS,
+};
+
+static const Profile PROFILES[] = {
+    {"mixed", "any profile for IR passes",
+     .blend = "cpu control twins memory address loops arithmetic wave divergence"},
+    {"host", "runs under lli: i64 @f(i64, i64, i32, i32, ptr), no calls, no undef", NULL,
+     ENTRY_HOST, FEATURE_WIDTHS | FEATURE_INTRINSICS,
+     FEATURE_CALLS | FEATURE_POINTERS | FEATURE_UNDEF, 10},
+    {"cpu", "every feature now and then, on x86-64", NULL, ENTRY_CPU, 0, 0, 8},
+    {"control", "tangled CFGs and state machines over simple data", NULL, ENTRY_CPU,
+     CONTROL | FEATURE_SWITCHES | FEATURE_MACHINES | FEATURE_SELECTS, RICH_DATA, 10},
+    {"twins", "nearly equal code in both arms, and computed again", NULL, ENTRY_CPU,
+     REPEATS | FEATURE_INTRINSICS, FEATURE_MACHINES | FEATURE_ODD_WIDTHS, 6},
+    {"memory", "aliasing loads and stores", NULL, ENTRY_CPU, REPEATS | FEATURE_MEMORY,
+     FEATURE_MACHINES | RICH_DATA, 8},
+    {"address", "address chains with extensions", NULL, ENTRY_CPU,
+     FEATURE_MEMORY | FEATURE_POINTERS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_WIDTHS,
+     FEATURE_MACHINES | FEATURE_GOTOS | FEATURE_VECTORS | FEATURE_UNDEF | RICH_DATA, 5},
+    {"loops", "nested loops with invariants and profile data", NULL, ENTRY_CPU,
+     FEATURE_LOOPS | FEATURE_FLAGS | FEATURE_WEIGHTS, FEATURE_ODD_WIDTHS, 7},
+    {"arithmetic", "flags, idioms and intrinsics in short functions", NULL, ENTRY_CPU,
+     ARITHMETIC | FEATURE_FLAGS | FEATURE_FREEZE, FEATURE_MACHINES | FEATURE_GOTOS, 4},
+    {"wave", "cross-lane calls under divergent control, on amdgcn", NULL, ENTRY_WAVE,
+     FEATURE_CROSS_LANE | FEATURE_TWINS | FEATURE_LOOPS, FEATURE_POINTERS | RICH_DATA, 7},
+    {"divergence", "divergent CFGs over any data, on amdgcn", NULL, ENTRY_WAVE,
+     CONTROL | FEATURE_AGGREGATES, FEATURE_POINTERS | FEATURE_CROSS_LANE | RICH_DATA, 10},
+    {"structure", "control and divergence", .blend = "control divergence"},
+    {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
+    {"backend", "kernels, shaders and functions for llc",
+     .blend = "kernel shader function alu alu masks"},
+    {"kernel", "amdgpu_kernel", NULL, ENTRY_KERNEL, FEATURE_WIDTHS, NOT_COMPILED, 8},
+    {"shader", "amdgpu_cs and amdgpu_ps", NULL, ENTRY_SHADER, 0, NOT_COMPILED, 8},
+    {"function", "callable amdgcn functions", NULL, ENTRY_FUNCTION, FEATURE_WIDTHS, NOT_COMPILED,
+     8},
+    {"alu", "instruction selection: idioms in short amdgcn functions", NULL, ENTRY_FUNCTION,
+     ARITHMETIC, NOT_COMPILED | CONTROL | FEATURE_MACHINES | FEATURE_SWITCHES | FEATURE_UNDEF, 4},
+    {"masks", "exec masks and SGPRs: divergent CFGs with undef phis in shaders", NULL, ENTRY_SHADER,
+     FEATURE_LOOPS | FEATURE_EXITS | FEATURE_UNDEF, NOT_COMPILED | RICH_DATA, 9},
+};
+
+// By a word in a pass's name, what that family of passes works on.
+static const struct {
+    const char *words, *profile;
+} FAMILIES[] = {
+    {"structurize unify-", "structure"},
+    {"irreducible dfa switch", "control"},
+    {"gep nary slsr", "address"},
+    {"licm loop indvars lcssa", "loops"},
+    {"gvn hoist sink specul cse flatten simplifycfg threading", "motion"},
+    {"dse memcpy sroa mem2reg load", "memory"},
+    {"combine instsimplify reassociate codegenprepare select", "arithmetic"},
+    {"sgpr", "masks"},
+    {"amdgpu uniformity", "wave"},
+};
+
+const Profile *profile_list(unsigned *count) {
+    *count = G_N_ELEMENTS(PROFILES);
+    return PROFILES;
+}
+
+const Profile *profile_find(const char *name, GError **error) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(PROFILES); i++)
+        if (!strcmp(PROFILES[i].name, name))
+            return &PROFILES[i];
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(PROFILES); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", PROFILES[i].name);
+    fail_with(error, ERROR_BAD_INPUT, "no profile '%s'; there are %s", name, names->str);
+    return NULL;
+}
+
+static const char *family_profile(const char *pass) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(FAMILIES); i++) {
+        g_auto(GStrv) words = g_strsplit(FAMILIES[i].words, " ", -1);
+        for (char **word = words; *word; word++)
+            if (strstr(pass, *word))
+                return FAMILIES[i].profile;
+    }
+    return "mixed";
+}
+
+const Profile *profile_for_job(const char *passes, const char *llc_args) {
+    if (llc_args)
+        return profile_find("backend", NULL);
+    bool is_one_pass = passes && !strchr(passes, ',');
+    return profile_find(is_one_pass ? family_profile(passes) : "mixed", NULL);
+}
