@@ -2,6 +2,7 @@
 // describes the JSON objects.
 #pragma once
 
+#include "core/gcn/mir.h"
 #include "validator/check.h"
 
 // Fills an empty result. Its verdict is about hazards alone:
@@ -13,3 +14,7 @@
 // person. Only a candidate costs a call of check_functions(), for which the function's module
 // holds a copy of it for a while.
 void hazard_check_function(LLVMValueRef function, const CheckOptions *options, CheckResult *result);
+
+// The same for MIR, by its shape alone: `hazard` or `proved`, or `unsupported` unless it is in SSA
+// form with its instructions selected. The objects have a "line" and no witness.
+void hazard_check_mir(const MirFunction *function, CheckResult *result);

@@ -1,0 +1,22 @@
+// Splits one line of a MIR body.
+#pragma once
+
+#include "core/support/vec.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    uint32_t start, length;
+} MirSpan;
+
+typedef struct {
+    MirSpan opcode;
+    VEC(MirSpan) operands;
+    unsigned definitions; // how many of the operands stand before the "="
+} MirLine;
+
+// NULL, or what is wrong with the line. The caller frees the operands either way.
+const char *mir_split_line(const char *text, MirLine *line);
+// Where an operand's register or value starts, after flags such as "killed".
+const char *mir_skip_flags(const char *operand);
+bool mir_has_flag(const char *operand, const char *flag);

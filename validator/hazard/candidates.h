@@ -1,0 +1,35 @@
+// The uniform phis of an LLVM function whose SGPR is dead in a block that the wave may run while
+// lanes wait with its value.
+#pragma once
+
+#include "core/llvm/uniformity.h"
+
+// Lanes part at `branch`, some reach the phi from `early` with a value, and the wave then runs
+// `dead`, whose entry is undef. All three are nodes.
+typedef struct {
+    uint32_t branch, early, dead;
+} Exposure;
+
+typedef struct {
+    LLVMValueRef phi;
+    VEC(Exposure) exposures; // never empty
+    // The way to a dead block is short enough to be run with no lane in it.
+    bool runs_empty;
+} Candidate;
+
+typedef VEC(Candidate) CandidateList;
+
+CandidateList candidates_find(const Uniformity *uniformity);
+void candidates_clear(CandidateList *candidates);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CandidateList, candidates_clear)
+
+typedef enum {
+    OVERWRITE_ALWAYS,
+    OVERWRITE_IF_PARTED, // only when lanes of the wave go toward the dead block
+} OverwriteWhen;
+
+// A copy of the function, in its module, in which lanes read any value where they would read an
+// overwritten register. Free it with overwritten_copy_free().
+LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate *candidates,
+                                  unsigned count, OverwriteWhen when);
+void overwritten_copy_free(LLVMValueRef copy);

@@ -1,0 +1,97 @@
+// Builds the function that an overwritten SGPR would turn the original into.
+#include "core/cfg/reach.h"
+#include "core/llvm/edit.h"
+#include "validator/hazard/candidates.h"
+
+#include <string.h>
+
+static const char ballot_name[] = "llvm.amdgcn.ballot.i64";
+
+static LLVMValueRef build_ballot(LLVMBuilderRef builder, LLVMValueRef condition) {
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMTypeRef mask = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
+    LLVMValueRef ballot = LLVMGetIntrinsicDeclaration(
+        module, LLVMLookupIntrinsicID(ballot_name, strlen(ballot_name)), &mask, 1);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(ballot), ballot, &condition, 1, "lanes");
+}
+
+static LLVMValueRef build_goes_to(LLVMBuilderRef builder, LLVMValueRef terminator,
+                                  LLVMBasicBlockRef target) {
+    LLVMValueRef condition = terminator_condition(terminator);
+    if (LLVMIsABranchInst(terminator))
+        return LLVMGetSuccessor(terminator, 0) == target ? condition
+                                                         : LLVMBuildNot(builder, condition, "goes");
+    LLVMTypeRef flag = LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(condition)));
+    LLVMValueRef goes = LLVMConstInt(flag, LLVMGetSuccessor(terminator, 0) == target, false);
+    for (unsigned edge = 1; edge < LLVMGetNumSuccessors(terminator); edge++) {
+        LLVMValueRef is_case =
+            LLVMBuildICmp(builder, LLVMIntEQ, condition, switch_case_value(terminator, edge), "");
+        LLVMValueRef taken =
+            LLVMConstInt(flag, LLVMGetSuccessor(terminator, edge) == target, false);
+        goes = LLVMBuildSelect(builder, is_case, taken, goes, "goes");
+    }
+    return goes;
+}
+
+// Whether, at the exposure's branch, other lanes go a way to the dead block that this one does not.
+static LLVMValueRef build_parted(const FunctionCfg *cfg, const Exposure *exposure, uint32_t join,
+                                 GHashTable *copies) {
+    LLVMValueRef terminator =
+        g_hash_table_lookup(copies, LLVMGetBasicBlockTerminator(cfg->blocks.at[exposure->branch]));
+    LLVMTypeRef flag = LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(terminator)));
+    if (!terminator_condition(terminator))
+        return LLVMConstAllOnes(flag);
+    g_autofree bool *toward = g_new0(bool, cfg->graph->count);
+    graph_mark_reached(cfg->graph->predecessors, exposure->dead, join, toward);
+    toward[join] = exposure->dead == exposure->branch;
+    g_autoptr(EditBuilder) builder = edit_builder_before(terminator);
+    LLVMValueRef parted = LLVMConstNull(flag);
+    VEC_EACH (next, cfg->graph->successors[exposure->branch]) {
+        if (!toward[*next])
+            continue;
+        LLVMValueRef goes =
+            build_goes_to(builder, terminator, g_hash_table_lookup(copies, cfg->blocks.at[*next]));
+        LLVMValueRef any = LLVMBuildIsNotNull(builder, build_ballot(builder, goes), "any");
+        LLVMValueRef others = LLVMBuildAnd(builder, any, LLVMBuildNot(builder, goes, ""), "parted");
+        parted = LLVMIsNull(parted) ? others : LLVMBuildOr(builder, parted, others, "parted");
+    }
+    return parted;
+}
+
+static void overwrite(const FunctionCfg *cfg, const Candidate *candidate, const Exposure *exposure,
+                      OverwriteWhen when, GHashTable *copies) {
+    LLVMValueRef phi = g_hash_table_lookup(copies, candidate->phi);
+    LLVMBasicBlockRef early = g_hash_table_lookup(copies, cfg->blocks.at[exposure->early]);
+    LLVMValueRef parted =
+        when == OVERWRITE_IF_PARTED
+            ? build_parted(cfg, exposure, cfg_node_of(cfg, candidate->phi), copies)
+            : NULL;
+    g_autoptr(EditBuilder) builder = edit_builder_before(LLVMGetBasicBlockTerminator(early));
+    LLVMValueRef value = LLVMBuildFreeze(builder, LLVMGetPoison(LLVMTypeOf(phi)), "overwritten");
+    if (parted)
+        value = LLVMBuildSelect(builder, parted, value, phi_value_from(phi, early), "register");
+    edit_set_incoming(phi, early, value);
+}
+
+LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate *candidates,
+                                  unsigned count, OverwriteWhen when) {
+    const FunctionCfg *cfg = uniformity->cfg;
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    LLVMValueRef copy =
+        edit_clone_function(LLVMGetBasicBlockParent(cfg->blocks.at[0]), "overwritten", copies);
+    for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++)
+        VEC_EACH (exposure, candidate->exposures)
+            overwrite(cfg, candidate, exposure, when, copies);
+    // A lane that did not pass the branch did not part there.
+    edit_repair_ssa(copy, LLVMConstNull);
+    return copy;
+}
+
+void overwritten_copy_free(LLVMValueRef copy) {
+    LLVMValueRef ballot = LLVMGetNamedFunction(LLVMGetGlobalParent(copy), ballot_name);
+    bool was_used = ballot && LLVMGetFirstUse(ballot);
+    LLVMDeleteFunction(copy);
+    if (was_used && !LLVMGetFirstUse(ballot))
+        LLVMDeleteFunction(ballot);
+}
