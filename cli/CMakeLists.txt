@@ -14,3 +14,9 @@ target_link_libraries(wavecheck PRIVATE wavecheck_fuzz)
 add_custom_command(TARGET wavecheck POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink wavecheck
                            ${PROJECT_BINARY_DIR}/validate)
+
+# Lets install_find() reach seeds/ and the other data from the build folder.
+foreach(folder ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests)
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${folder}/source SYMBOLIC)
+endforeach()

@@ -2,6 +2,7 @@
 
 #include "core/llvm/module.h"
 #include "core/support/error.h"
+#include "core/support/file.h"
 
 #include <llvm-c/Support.h>
 
@@ -109,22 +110,42 @@ static bool adopt_options(GStrv options) {
     return true;
 }
 
-static char *run_llc(const GString *input, const LlcArgs *args, const Toolchain *toolchain,
-                     GError **error) {
-    g_autofree char *bundled = toolchain_bundled("llc"), *triple_flag = NULL;
-    g_autoptr(GPtrArray) argv = g_ptr_array_new();
-    g_ptr_array_add(argv, toolchain->llc ? (char *)toolchain->llc : bundled);
+static GPtrArray *llc_command(const GString *input, const LlcArgs *args,
+                              const Toolchain *toolchain) {
+    GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(argv, toolchain->llc ? g_strdup(toolchain->llc) : toolchain_bundled("llc"));
     for (char **argument = args->all; *argument; argument++)
-        g_ptr_array_add(argv, *argument);
-    if (!args->triple && !memmem(input->str, input->len, "amdgcn-", strlen("amdgcn-")) &&
+        g_ptr_array_add(argv, g_strdup(*argument));
+    if (!args->triple && !bytes_are_bitcode(input->str, input->len) &&
         !strstr(input->str, "target triple")) {
-        bool has_shaders = g_regex_match_simple("amdgpu_[cpvg]s\\b", input->str, G_REGEX_RAW, 0);
-        const char *triple = target_triple_for_cpu(args->cpu, has_shaders);
+        const char *triple = target_triple_for_cpu(args->cpu, text_has_shaders(input->str));
         if (*triple)
-            g_ptr_array_add(argv, triple_flag = g_strconcat("-mtriple=", triple, NULL));
+            g_ptr_array_add(argv, g_strconcat("-mtriple=", triple, NULL));
     }
     g_ptr_array_add(argv, NULL);
+    return argv;
+}
+
+static char *run_llc(const GString *input, const LlcArgs *args, const Toolchain *toolchain,
+                     GError **error) {
+    g_autoptr(GPtrArray) argv = llc_command(input, args, toolchain);
     return toolchain_run((const char *const *)argv->pdata, input, toolchain->timeout, error);
+}
+
+char *compile_with_log(const GString *input, const char *llc_args, const char *const *more,
+                       const Toolchain *toolchain) {
+    g_auto(LlcArgs) args = {0};
+    if (!llc_args_parse(llc_args, toolchain, &args, NULL))
+        return NULL;
+    g_autoptr(GPtrArray) argv = llc_command(input, &args, toolchain);
+    for (; *more; more++)
+        g_ptr_array_insert(argv, (int)argv->len - 1, g_strdup(*more));
+    g_auto(ProcessResult) result = {0};
+    bool ran = process_run((const char *const *)argv->pdata, input,
+                           &(ProcessLimits){.timeout = toolchain->timeout}, &result, NULL);
+    return ran && process_succeeded(&result)
+               ? g_strconcat(result.output->str, result.errors->str, NULL)
+               : NULL;
 }
 
 // Consumes the module.

@@ -27,5 +27,10 @@ char *compile_module(LLVMModuleRef module, const char *llc_args, const Toolchain
 char *compile_text(const GString *input, const char *llc_args, const Toolchain *toolchain,
                    GError **error);
 
+// Always starts an llc, with `more` arguments (ending with NULL), and returns its output followed
+// by its standard error; or NULL.
+char *compile_with_log(const GString *input, const char *llc_args, const char *const *more,
+                       const Toolchain *toolchain);
+
 // Fails if llc rejects the arguments or does not know the processor. Cannot take the caller down.
 bool compile_check(const char *llc_args, const Toolchain *toolchain, GError **error);

@@ -59,6 +59,10 @@ const char *target_triple_for_cpu(const char *cpu, bool has_shaders) {
     return has_shaders ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
 }
 
+bool text_has_shaders(const char *ir) {
+    return g_regex_match_simple("amdgpu_[cpvg]s\\b", ir, G_REGEX_RAW, 0);
+}
+
 const char *target_triple_of(LLVMModuleRef module, const char *cpu) {
     if (*LLVMGetTarget(module))
         return LLVMGetTarget(module);

@@ -20,6 +20,7 @@ char *target_data_layout(const char *triple);
 
 // The triple to assume for a module that names none: amdgcn for an AMD `cpu`, else "".
 const char *target_triple_for_cpu(const char *cpu, bool has_shaders);
+bool text_has_shaders(const char *ir);
 // The module's triple, or else the above.
 const char *target_triple_of(LLVMModuleRef module, const char *cpu);
 

@@ -1,0 +1,31 @@
+#include "core/support/terminal.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+bool terminal_is_live(FILE *stream) {
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+const char *terminal_style(FILE *stream, Style style) {
+    static const char *const escapes[] = {"\033[0m", "\033[1;32m", "\033[1;31m", "\033[1;35m",
+                                          "\033[1m"};
+    const char *no_colour = g_getenv("NO_COLOR");
+    return terminal_is_live(stream) && !(no_colour && *no_colour) ? escapes[style] : "";
+}
+
+void terminal_status(const char *format, ...) {
+    if (!terminal_is_live(stderr))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    fprintf(stderr, "\r%.*s\033[K", size.ws_col ? size.ws_col - 1 : 79, line);
+}
+
+void terminal_clear_status(void) {
+    terminal_status("%s", "");
+}
