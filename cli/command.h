@@ -14,6 +14,12 @@ typedef struct Command {
     ExitStatus (*run)(const struct Command *command, int argc, char **argv);
 } Command;
 
+// Rows of a GOptionEntry table. Text is taken byte for byte, whatever the locale.
+#define TEXT_FLAG(name, to, value, help) {name, 0, 0, G_OPTION_ARG_FILENAME, to, help, value}
+#define INT_FLAG(name, to, value, help) {name, 0, 0, G_OPTION_ARG_INT, to, help, value}
+#define REAL_FLAG(name, to, value, help) {name, 0, 0, G_OPTION_ARG_DOUBLE, to, help, value}
+#define SWITCH_FLAG(name, to, help) {name, 0, 0, G_OPTION_ARG_NONE, to, help, NULL}
+
 // Removes the flags from argv, leaving the command's name and its operands. Handles --help.
 bool command_parse_flags(const Command *command, const GOptionEntry *flags, int *argc, char ***argv,
                          GError **error);

@@ -1,6 +1,9 @@
 // Picks the command from the program's name or its first argument.
 #include "cli/command.h"
+#include "core/llvm/toolchain.h"
+#include "validator/module/version.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,12 +25,22 @@ static const Command *find_command(const char *name) {
 }
 
 static void print_usage(FILE *out) {
-    fputs("usage: wavecheck COMMAND [--help] ...\n\n", out);
+    fputs("usage: wavecheck COMMAND [--help] ...\n       wavecheck --version\n\n", out);
     for (const Command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
 }
 
+static ExitStatus print_version(void) {
+    g_autofree char *llvm = toolchain_version(NULL, NULL);
+    printf("wavecheck %s\nLLVM %s\nZ3 %s\n", WAVECHECK_VERSION, llvm, solver_version());
+    return EXIT_CLEAN;
+}
+
 int main(int argc, char **argv) {
+    // For GLib's messages alone; numbers are read and printed the same everywhere.
+    setlocale(LC_CTYPE, "");
+    if (argc > 1 && strcmp(argv[argc - 1], "--version") == 0)
+        return print_version();
     g_autofree char *program = g_path_get_basename(argv[0]);
     const Command *command = find_command(program);
     if (command)
@@ -37,7 +50,9 @@ int main(int argc, char **argv) {
         g_set_prgname(name);
         return command->run(command, argc - 1, argv + 1);
     }
-    bool asked = argc > 1 && strcmp(argv[1], "--help") == 0;
+    bool asked = argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"));
+    if (argc > 1 && !asked)
+        fprintf(stderr, "wavecheck: error: there is no command '%s'\n", argv[1]);
     print_usage(asked ? stdout : stderr);
     return asked ? EXIT_CLEAN : EXIT_BAD_INPUT;
 }

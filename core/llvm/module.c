@@ -13,8 +13,7 @@ static char *take_message(char *message) {
     return copy;
 }
 
-// The quoted value of the line `target KEY = "..."`, or NULL.
-static char *target_line(const char *bytes, size_t size, const char *key) {
+char *module_stated(const char *bytes, size_t size, const char *key) {
     const char *end = bytes + size;
     for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), key, strlen(key))); at++) {
         const char *start = at;
@@ -53,8 +52,8 @@ static LLVMModuleRef parse_with_layout(LLVMContextRef context, const char *bytes
                                        const char *name, LLVMModuleRef like) {
     if (bytes_are_bitcode(bytes, size))
         return NULL;
-    g_autofree char *stated = target_line(bytes, size, "target datalayout");
-    g_autofree char *triple = stated ? NULL : target_line(bytes, size, "target triple");
+    g_autofree char *stated = module_stated(bytes, size, "target datalayout");
+    g_autofree char *triple = stated ? NULL : module_stated(bytes, size, "target triple");
     g_autofree char *layout = stated ? NULL : implied_layout(triple, like);
     if (!layout)
         return NULL;

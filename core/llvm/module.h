@@ -20,6 +20,9 @@ LLVMModuleRef module_parse_like(LLVMContextRef context, const char *bytes, size_
 bool module_verify(LLVMModuleRef module, GError **error);
 
 // The caller frees these with g_free().
+
+// The value of the line that starts with `key`, "target triple" say, or NULL.
+char *module_stated(const char *bytes, size_t size, const char *key);
 char *module_text(LLVMModuleRef module);
 char *value_text(LLVMValueRef value);
 

@@ -1,0 +1,140 @@
+#include "cli/command.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "validator/module/output.h"
+
+typedef struct {
+    char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps;
+    int unroll, wave, jobs;
+    double timeout;
+    gboolean json;
+} Flags;
+
+static void flags_clear(Flags *flags) {
+    char *owned[] = {flags->function,    flags->passes,  flags->llc_args,
+                     flags->start_after, flags->opt,     flags->llc,
+                     flags->cpu,         flags->hazards, flags->steps};
+    for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
+        g_free(owned[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+static bool parse_flags(const Command *command, Flags *flags, int *argc, char ***argv,
+                        GError **error) {
+    const GOptionEntry entries[] = {
+        TEXT_FLAG("passes", &flags->passes, "P", "Run this pipeline, and check each of its passes"),
+        TEXT_FLAG("llc-args", &flags->llc_args, "A",
+                  "Compile, after P if given, and check the assembly"),
+        TEXT_FLAG("function", &flags->function, "NAME", "Check this function alone"),
+        INT_FLAG("unroll", &flags->unroll, "N", "The first loop bound to try (default 2)"),
+        REAL_FLAG("timeout", &flags->timeout, "SECONDS",
+                  "For the whole check of one function (default 60)"),
+        INT_FLAG("jobs", &flags->jobs, "N",
+                 "Functions to check at once (default: one for each core)"),
+        TEXT_FLAG("opt", &flags->opt, "PROGRAM", "Run the passes with this opt"),
+        TEXT_FLAG("llc", &flags->llc, "PROGRAM", "Compile with this llc"),
+        TEXT_FLAG("mcpu", &flags->cpu, "CPU", "The processor, such as gfx900"),
+        INT_FLAG("wave", &flags->wave, "32|64",
+                 "The wave size (default: what the code fixes, else both)"),
+        TEXT_FLAG("hazards", &flags->hazards, "MODE",
+                  "SGPR hazards in IR: warn (default), error or off"),
+        TEXT_FLAG("start-after", &flags->start_after, "PASS",
+                  "The pass that printed the MIR (default amdgpu-isel)"),
+        TEXT_FLAG("steps", &flags->steps, "LIST",
+                  "Use only these of text,execute,terms,abstract,exact"),
+        SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
+        {0}};
+    return command_parse_flags(command, entries, argc, argv, error);
+}
+
+static int index_of(const char *word, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (g_str_equal(word, words[i]))
+            return i;
+    return -1;
+}
+
+static bool parse_steps(const char *list, unsigned *steps, GError **error) {
+    static const char *const names[] = {"text", "execute", "terms", "abstract", "exact", NULL};
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    *steps = 0;
+    for (char **word = words; *word; word++) {
+        int index = index_of(*word, names);
+        if (index < 0)
+            break;
+        *steps |= 1U << index;
+        if (!word[1])
+            return true;
+    }
+    return fail_with(error, ERROR_BAD_INPUT,
+                     "--steps takes a list of text, execute, terms, abstract and exact, not '%s'",
+                     list);
+}
+
+static bool make_options(const Flags *flags, ValidationOptions *options, GError **error) {
+    static const char *const modes[] = {"warn", "error", "off", NULL};
+    int mode = flags->hazards ? index_of(flags->hazards, modes) : HAZARDS_WARN;
+    const char *problem = mode < 0                ? "--hazards takes warn, error or off"
+                          : flags->unroll < 0     ? "--unroll cannot be negative"
+                          : flags->jobs < 0       ? "--jobs cannot be negative"
+                          : !(flags->timeout > 0) ? "--timeout must be more than 0"
+                          : flags->wave && flags->wave != 32 && flags->wave != 64
+                              ? "--wave takes 32 or 64"
+                              : NULL;
+    if (problem)
+        return fail_with(error, ERROR_BAD_INPUT, "%s", problem);
+    *options = (ValidationOptions){
+        .check = CHECK_DEFAULTS,
+        .toolchain = {.opt = flags->opt, .llc = flags->llc, .cpu = flags->cpu},
+        .function = flags->function ? flags->function + (*flags->function == '@') : NULL,
+        .passes = flags->passes,
+        .llc_args = flags->llc_args,
+        .start_after = flags->start_after,
+        .hazards = (HazardMode)mode,
+        .jobs = (unsigned)flags->jobs};
+    options->check.timeout = MIN(flags->timeout, G_MAXINT32 / 1000);
+    options->check.unroll = (unsigned)flags->unroll;
+    options->check.wave_size = (unsigned)flags->wave;
+    if (flags->wave && flags->llc_args && !strstr(flags->llc_args, "wavefrontsize"))
+        options->toolchain.features = flags->wave == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
+    return !flags->steps || parse_steps(flags->steps, &options->check.steps, error);
+}
+
+static bool validate_files(char **paths, int count, const ValidationOptions *options,
+                           Validation *validation, GError **error) {
+    if (count < 1 || count > 2)
+        return fail_with(error, ERROR_BAD_INPUT, "validate takes one or two files; see --help");
+    if (count == 2 && g_str_equal(paths[0], "-") && g_str_equal(paths[1], "-"))
+        return fail_with(error, ERROR_BAD_INPUT, "only one file can be standard input");
+    g_autoptr(Input) first = input_read(paths[0], error);
+    g_autoptr(Input) second = first && count == 2 ? input_read(paths[1], error) : NULL;
+    return first && (second || count == 1) &&
+           validate_inputs(first, second, options, validation, error);
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv) {
+    g_auto(Flags) flags = {.unroll = (int)CHECK_DEFAULTS.unroll, .timeout = CHECK_DEFAULTS.timeout};
+    g_auto(Validation) validation = {0};
+    ValidationOptions options;
+    GError *error = NULL;
+    if (!parse_flags(command, &flags, &argc, &argv, &error) ||
+        !make_options(&flags, &options, &error) ||
+        !validate_files(argv + 1, argc - 1, &options, &validation, &error))
+        return command_fail(error);
+    if (flags.json) {
+        g_autoptr(json_t) json = validation_to_json(&validation);
+        if (!file_write_json("-", json, &error))
+            return command_fail(error);
+    } else {
+        validation_print(&validation, stdout);
+    }
+    Verdict verdict = validation_verdict(&validation);
+    return verdict <= VERDICT_BOUNDED  ? EXIT_CLEAN
+           : verdict <= VERDICT_HAZARD ? EXIT_FOUND
+                                       : EXIT_UNDECIDED;
+}
+
+const Command command_validate = {
+    "validate", "BEFORE [AFTER]",
+    "Prove or refute that IR, MIR or assembly means what the IR before it does",
+    "validate before.ll --passes 'default<O2>'", run};

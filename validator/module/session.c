@@ -1,0 +1,365 @@
+#include "validator/module/session.h"
+
+#include "core/llvm/compile.h"
+#include "core/support/file.h"
+#include "core/support/pool.h"
+#include "core/support/terminal.h"
+#include "validator/hazard/hazard.h"
+#include "validator/machine/machine.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static const uint64_t stack_size = UINT64_C(1) << 30; // the prover recurses
+// What a stage gets once the function's time is used up: enough to run both sides.
+static const double least_seconds = 0.25;
+// A checker is told a little less time than it has, so that it can say how far it got.
+static const double margin_share = 0.05, widest_margin = 1;
+static const double warning_share = 0.1;
+
+static char *share_text(const char *text) {
+    return text ? g_ref_string_new(text) : NULL;
+}
+
+static void assign_text(char **text, char *value) {
+    char *old = *text;
+    *text = value ? g_ref_string_acquire(value) : NULL;
+    if (old)
+        g_ref_string_release(old);
+}
+
+Stage stage_new(const char *pass, const char *pipeline, const char *llc_args, const char *before,
+                const char *after) {
+    return (Stage){share_text(pass), share_text(pipeline), share_text(llc_args), share_text(before),
+                   share_text(after)};
+}
+
+void stage_assign(Stage *stage, const Stage *value) {
+    assign_text(&stage->pass, value->pass);
+    assign_text(&stage->pipeline, value->pipeline);
+    assign_text(&stage->llc_args, value->llc_args);
+    assign_text(&stage->before, value->before);
+    assign_text(&stage->after, value->after);
+}
+
+void stage_clear(Stage *stage) {
+    stage_assign(stage, &(Stage){0});
+}
+
+bool verdict_is_worse(Verdict verdict, Verdict than) {
+    static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
+                                            [VERDICT_UNKNOWN] = 2,
+                                            [VERDICT_UNSUPPORTED] = 3,
+                                            [VERDICT_HAZARD] = 4,
+                                            [VERDICT_WRONG] = 5};
+    return rank[verdict] > rank[than];
+}
+
+static bool is_wanted(const Session *session, const char *name) {
+    return !session->options.function || g_str_equal(session->options.function, name);
+}
+
+FunctionReport *session_report(Session *session, const char *name) {
+    FunctionReport *report = g_hash_table_lookup(session->reports, name);
+    if (report || !is_wanted(session, name))
+        return report;
+    report = g_new0(FunctionReport, 1);
+    report->name = g_strdup(name);
+    g_hash_table_insert(session->reports, report->name, report);
+    g_ptr_array_add(session->validation->functions, report);
+    return report;
+}
+
+void session_record(FunctionReport *report, CheckResult *result, const Stage *stage) {
+    CheckResult *kept = &report->result;
+    double seconds = kept->seconds + result->seconds;
+    unsigned runs = kept->runs + result->runs;
+    if (!kept->reason || verdict_is_worse(result->verdict, kept->verdict)) {
+        CheckResult replaced = *kept;
+        *kept = *result;
+        *result = replaced;
+        if (!kept->hazards)
+            kept->hazards = g_steal_pointer(&result->hazards);
+        stage_assign(&report->stage, stage);
+        // Only a failure is worth the memory of its modules.
+        if (kept->verdict != VERDICT_WRONG && kept->verdict != VERDICT_HAZARD) {
+            assign_text(&report->stage.before, NULL);
+            assign_text(&report->stage.after, NULL);
+        }
+    }
+    kept->seconds = seconds;
+    kept->runs = runs;
+    check_result_clear(result);
+}
+
+void session_record_hazards(Session *session, FunctionReport *report, CheckResult *result,
+                            bool is_error) {
+    json_t *hazards = g_steal_pointer(&result->hazards);
+    report->hazard_text = g_steal_pointer(&result->explanation);
+    if (is_error || session->validation->hazards_alone) {
+        if (!is_error && result->verdict == VERDICT_HAZARD)
+            check_result_set(result, VERDICT_PROVED,
+                             "nothing was compared, and hazards are only warnings");
+        session_record(report, result, &(Stage){0});
+    } else {
+        report->result.seconds += result->seconds;
+        check_result_clear(result);
+    }
+    json_decref(report->result.hazards);
+    report->result.hazards = hazards;
+}
+
+static void add_note(Session *session, const Stage *stage, const char *name, const char *what) {
+    if (is_wanted(session, name))
+        g_ptr_array_add(session->validation->notes,
+                        g_strdup_printf("@%s %s%s%s", name, what, stage->pass ? " by " : "",
+                                        stage->pass ? stage->pass : ""));
+}
+
+static void report_removal(Session *session, const FunctionPair *pair, const Stage *stage) {
+    if (function_is_discardable(pair->source)) {
+        add_note(session, stage, pair->name, "was removed");
+        return;
+    }
+    FunctionReport *report = session_report(session, pair->name);
+    CheckResult result = {0};
+    if (!report)
+        return;
+    check_result_set(&result, VERDICT_UNKNOWN, "it was removed, so there is nothing to compare");
+    session_record(report, &result, stage);
+}
+
+typedef struct {
+    FunctionReport *report;
+    LLVMValueRef source, target;
+    double timeout;
+} Task;
+
+typedef struct Round Round;
+struct Round {
+    Session *session;
+    const Stage *stage;
+    const Assembly *assembly;
+    const GString *llc_input;
+    // Runs in a child. A result without a reason means that there was nothing to check.
+    void (*check)(const Round *round, const Task *task, const CheckOptions *options,
+                  CheckResult *result);
+    void (*record)(const Round *round, FunctionReport *report, CheckResult *result);
+    double share; // of the time that a function has left
+    VEC(Task) tasks;
+    unsigned finished;
+};
+
+static void add_task(Round *round, FunctionReport *report, LLVMValueRef source,
+                     LLVMValueRef target) {
+    double whole = round->session->options.check.timeout;
+    double timeout =
+        fmax((whole - report->result.seconds) * round->share, fmin(whole, least_seconds));
+    VEC_PUSH(round->tasks, (Task){report, source, target, timeout});
+}
+
+static double task_timeout(void *context, unsigned index) {
+    return ((const Round *)context)->tasks.at[index].timeout;
+}
+
+static void run_task(void *context, unsigned index, GString *reply) {
+    const Round *round = context;
+    const Task *task = &round->tasks.at[index];
+    CheckOptions options = round->session->options.check;
+    options.timeout = task->timeout - fmin(task->timeout * margin_share, widest_margin);
+    g_auto(CheckResult) result = {0};
+    round->check(round, task, &options, &result);
+    g_autoptr(json_t) json = json_pack(
+        "[i i I o o O? O?]", result.verdict, result.difference, (json_int_t)result.runs,
+        json_text(result.reason), json_text(result.explanation), result.witness, result.hazards);
+    char *text = json_dumps(json, JSON_COMPACT);
+    g_string_append(reply, text);
+    free(text);
+}
+
+static json_t *unless_null(json_t *json) {
+    return json_is_null(json) ? NULL : json_incref(json);
+}
+
+static CheckResult read_result(const ProcessResult *child, double timeout) {
+    g_autoptr(json_t) json = json_loadb(child->output->str, child->output->len, 0, NULL);
+    CheckResult result = {.seconds = child->seconds};
+    const char *said = child->errors->str;
+    if (json) {
+        result.verdict = (Verdict)json_integer_value(json_array_get(json, 0));
+        result.difference = (DifferenceKind)json_integer_value(json_array_get(json, 1));
+        result.runs = (unsigned)json_integer_value(json_array_get(json, 2));
+        result.reason = g_strdup(json_string_value(json_array_get(json, 3)));
+        result.explanation = g_strdup(json_string_value(json_array_get(json, 4)));
+        result.witness = unless_null(json_array_get(json, 5));
+        result.hazards = unless_null(json_array_get(json, 6));
+    } else if (child->end == PROCESS_TIMED_OUT) {
+        check_result_set(&result, VERDICT_UNKNOWN, "timeout after %.3g s", timeout);
+    } else if (child->end == PROCESS_OUT_OF_MEMORY || strstr(said, "failed to allocate") ||
+               strstr(said, "out of memory") || strstr(said, "bad_alloc")) {
+        check_result_set(&result, VERDICT_UNKNOWN, "the check ran out of memory");
+    } else {
+        g_autofree char *end = process_describe_end(child);
+        check_result_set(&result, VERDICT_UNKNOWN, "internal error: the check %s", end);
+        result.explanation = g_utf8_make_valid(said, -1);
+    }
+    return result;
+}
+
+static void finish_task(void *context, unsigned index, const ProcessResult *child) {
+    Round *round = context;
+    const Task *task = &round->tasks.at[index];
+    g_auto(CheckResult) result = read_result(child, task->timeout);
+    if (result.reason)
+        round->record(round, task->report, &result);
+    terminal_status("%s: %u of %u functions", round->stage->pass ? round->stage->pass : "checking",
+                    ++round->finished, round->tasks.count);
+}
+
+static bool run_round(Round *round, GError **error) {
+    unsigned jobs = round->session->options.jobs;
+    if (!jobs)
+        jobs = g_get_num_processors();
+    // The children together may use three quarters of the machine's memory.
+    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 4 * 3;
+    Pool pool = {.count = round->tasks.count,
+                 .jobs = jobs,
+                 .memory = memory / CLAMP(round->tasks.count, 1, jobs),
+                 .stack = stack_size,
+                 .context = round,
+                 .timeout = task_timeout,
+                 .work = run_task,
+                 .done = finish_task};
+    bool ran = pool_run(&pool, error);
+    terminal_clear_status();
+    VEC_FREE(round->tasks);
+    return ran;
+}
+
+static void record_stage(const Round *round, FunctionReport *report, CheckResult *result) {
+    report->changes++;
+    session_record(report, result, round->stage);
+}
+
+static void check_pair(const Round *round, const Task *task, const CheckOptions *options,
+                       CheckResult *result) {
+    if (round->stage->pass && lower_same_function(task->source, task->target))
+        return;
+    g_autoptr(GError) error = NULL;
+    if (!check_functions(task->source, task->target, options, result, &error))
+        check_result_set(result, VERDICT_UNSUPPORTED, "%s", error->message);
+}
+
+static FunctionReport *undecided_report(Session *session, const char *name) {
+    FunctionReport *report = session_report(session, name);
+    return report && report->result.verdict != VERDICT_WRONG ? report : NULL;
+}
+
+bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Stage *stage,
+                         GError **error) {
+    Round round = {session, stage, .check = check_pair, .record = record_stage,
+                   .share = session->shares_time ? 0.5 : 1};
+    VEC_EACH (pair, *pairs) {
+        FunctionReport *report;
+        if (!pair->source)
+            add_note(session, stage, pair->name, "was added");
+        else if (!pair->target)
+            report_removal(session, pair, stage);
+        else if ((report = undecided_report(session, pair->name)))
+            add_task(&round, report, pair->source, pair->target);
+        if (pair->new_name) {
+            g_autofree char *what = g_strconcat("was renamed to @", pair->new_name, NULL);
+            add_note(session, stage, pair->name, what);
+        }
+    }
+    return run_round(&round, error);
+}
+
+static void check_assembly(const Round *round, const Task *task, const CheckOptions *options,
+                           CheckResult *result) {
+    g_autoptr(GError) error = NULL;
+    if (!check_machine(task->source, round->assembly, options, result, &error))
+        check_result_set(result, VERDICT_UNSUPPORTED, "%s", error->message);
+}
+
+bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
+                            const Stage *stage, GError **error) {
+    Round round = {session,   stage, assembly, .check = check_assembly, .record = record_stage,
+                   .share = 1};
+    g_auto(FunctionPairs) functions = match_definitions(module);
+    VEC_EACH (function, functions) {
+        FunctionReport *report;
+        if (!assembly_defines(assembly, function->name))
+            report_removal(session, function, stage);
+        else if ((report = undecided_report(session, function->name)))
+            add_task(&round, report, function->source, NULL);
+    }
+    for (unsigned i = 0; i < assembly_function_count(assembly); i++) {
+        const char *name = assembly_function_name(assembly, i);
+        LLVMValueRef function = LLVMGetNamedFunction(module, name);
+        if (!function || LLVMIsDeclaration(function))
+            add_note(session, stage, name, "was added");
+    }
+    return run_round(&round, error);
+}
+
+static char *compile_again(void *context, const char *const *more) {
+    const Round *round = context;
+    return compile_with_log(round->llc_input, round->stage->llc_args, more,
+                            &round->session->options.toolchain);
+}
+
+// The pass travels as the explanation of a `wrong` result.
+static void find_culprit(const Round *round, const Task *task, const CheckOptions *options,
+                         CheckResult *result) {
+    result->explanation =
+        machine_blame(task->source, options, &task->report->result, compile_again, (void *)round);
+    if (result->explanation)
+        check_result_set(result, VERDICT_WRONG, "blamed");
+}
+
+static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *report,
+                           CheckResult *result) {
+    if (result->verdict != VERDICT_WRONG)
+        return;
+    g_autoptr(GRefString) pass = g_ref_string_new(result->explanation);
+    assign_text(&report->stage.pass, pass);
+}
+
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
+                       const Stage *stage, GError **error) {
+    Round round = {
+        session,   stage, .llc_input = input, .check = find_culprit, .record = record_culprit,
+        .share = 1};
+    g_auto(FunctionPairs) functions = match_definitions(module);
+    VEC_EACH (function, functions) {
+        FunctionReport *report = g_hash_table_lookup(session->reports, function->name);
+        if (report && report->result.verdict == VERDICT_WRONG && report->stage.llc_args)
+            add_task(&round, report, function->source, NULL);
+    }
+    return run_round(&round, error);
+}
+
+static void check_hazards(const Round *round G_GNUC_UNUSED, const Task *task,
+                          const CheckOptions *options, CheckResult *result) {
+    hazard_check_function(task->source, options, result);
+}
+
+static void record_hazards(const Round *round, FunctionReport *report, CheckResult *result) {
+    session_record_hazards(round->session, report, result,
+                           round->session->options.hazards == HAZARDS_ERROR);
+}
+
+bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error) {
+    bool decides = session->validation->hazards_alone || session->options.hazards == HAZARDS_ERROR;
+    Round round = {session, &(Stage){0}, .check = check_hazards, .record = record_hazards,
+                   .share = decides ? 1 : warning_share};
+    VEC_EACH (pair, *pairs) {
+        FunctionReport *report = session->validation->hazards_alone
+                                     ? session_report(session, pair->name)
+                                     : g_hash_table_lookup(session->reports, pair->name);
+        if (report && report->result.verdict != VERDICT_WRONG)
+            add_task(&round, report, pair->target ? pair->target : pair->source, NULL);
+    }
+    return run_round(&round, error);
+}

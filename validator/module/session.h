@@ -1,0 +1,42 @@
+// One run of validate_inputs(): checks the functions of a stage in child processes, and folds the
+// results into the reports.
+#pragma once
+
+#include "core/gcn/assembly.h"
+#include "validator/module/match.h"
+#include "validator/module/validation.h"
+
+typedef struct {
+    ValidationOptions options;
+    Validation *validation;
+    GHashTable *reports; // by name
+    LLVMContextRef context;
+    // More stages may follow, so one may use only half of the time that a function has left.
+    bool shares_time;
+} Session;
+
+Stage stage_new(const char *pass, const char *pipeline, const char *llc_args, const char *before,
+                const char *after);
+void stage_assign(Stage *stage, const Stage *value);
+void stage_clear(Stage *stage);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stage, stage_clear)
+
+// Its report, made if need be; NULL if the user asked for another function.
+FunctionReport *session_report(Session *session, const char *name);
+// Keeps the worse of `result` and what the report had, and clears `result`.
+void session_record(FunctionReport *report, CheckResult *result, const Stage *stage);
+bool verdict_is_worse(Verdict verdict, Verdict than);
+
+// These skip functions that are already wrong, and fail only if no process can be started.
+bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Stage *stage,
+                         GError **error);
+bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
+                            const Stage *stage, GError **error);
+// Names the back-end pass at fault for each function that `stage`, run on `input`, got wrong.
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
+                       const Stage *stage, GError **error);
+// Of each pair's target, or else its source.
+bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error);
+// Adds the result of a hazard check, which it clears; `is_error` makes a hazard the verdict.
+void session_record_hazards(Session *session, FunctionReport *report, CheckResult *result,
+                            bool is_error);
