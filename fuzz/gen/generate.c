@@ -1,5 +1,5 @@
 // Draws a program's mix of features, and prints what surrounds its body.
-#include "fuzz/gen/dialect.h"
+#include "core/llvm/dialect.h"
 #include "fuzz/gen/generator.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "fuzz/gen/dialect.h"
+#include "core/llvm/dialect.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
@@ -34,6 +34,8 @@ static const Respelling RESPELLINGS[] = {
     {18, "-i128:128", "-i128:128", ""},
     {18, "-p9:", "-p9:192:256:256:32(.*):9\"", "\\1\""},
     {17, "-p7:", "-p7:160:256:256:32-p8:128:128(.*):8\"", "\\1\""},
+    // Until then, breaking these was undefined behaviour, not poison.
+    {17, ", !", ", !(range|nonnull|align) !(\\d+|\\{[^}]*\\})", ""},
     {17, "nofpclass", " nofpclass\\([^)]*\\)", ""},
     {16, "memory(", "memory\\(none\\)", "readnone"},
     {16, "memory(", "memory\\(read\\)", "readonly"},
