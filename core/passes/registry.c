@@ -1,10 +1,20 @@
 #include "core/passes/registry.h"
 
+#include "core/llvm/pipeline_syntax.h"
 #include "core/support/error.h"
 
 #include <string.h>
 
+extern const BuiltinPass pass_speculate, pass_sink, pass_select_to_branch, pass_gvn_hoist,
+    pass_fix_sgpr_liveness, pass_trust_uniformity;
+
 const BuiltinPass *const builtin_passes[] = {
+    &pass_speculate,
+    &pass_sink,
+    &pass_select_to_branch,
+    &pass_gvn_hoist,
+    &pass_fix_sgpr_liveness,
+    &pass_trust_uniformity,
     NULL,
 };
 
@@ -84,4 +94,33 @@ bool builtin_pass_run_on_module(const PassInvocation *invocation, LLVMModuleRef 
          function = LLVMGetNextFunction(function))
         changed |= builtin_pass_run(invocation, function);
     return changed;
+}
+
+static bool run_on_mir(const char *text, MirModule *module, GError **error) {
+    PassInvocation invocation = {0};
+    if (builtin_pass_claims(text) && !builtin_pass_parse(text, &invocation, error))
+        return false;
+    if (!invocation.pass || !invocation.pass->run_on_mir)
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "'%s' does not run on MIR; for LLVM's machine passes, use llc -run-pass",
+                         text);
+    VEC_EACH (function, module->functions) {
+        if (!(*function)->is_ssa)
+            return fail_with(error, ERROR_BAD_INPUT,
+                             "%s needs SSA form, which '%s' has left: stop after amdgpu-isel", text,
+                             (*function)->name);
+        if ((*function)->blocks.count)
+            invocation.pass->run_on_mir(*function, invocation.options);
+    }
+    return true;
+}
+
+bool builtin_pipeline_run_on_mir(const char *passes, MirModule *module, GError **error) {
+    if (!pipeline_check_syntax(passes, error))
+        return false;
+    g_autoptr(GPtrArray) elements = pipeline_elements(passes);
+    for (unsigned index = 0; index < elements->len; index++)
+        if (!run_on_mir(elements->pdata[index], module, error))
+            return false;
+    return true;
 }

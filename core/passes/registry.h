@@ -1,6 +1,7 @@
 // The built-in passes, by name.
 #pragma once
 
+#include "core/gcn/mir.h"
 #include "core/passes/pass.h"
 
 #include <glib.h>
@@ -22,3 +23,6 @@ bool builtin_pass_parse(const char *text, PassInvocation *invocation, GError **e
 // These tell whether anything changed, and skip declarations and `optnone` functions.
 bool builtin_pass_run(const PassInvocation *invocation, LLVMValueRef function);
 bool builtin_pass_run_on_module(const PassInvocation *invocation, LLVMModuleRef module);
+
+// Runs a list of passes, separated by commas. Fails unless all are built in and take MIR.
+bool builtin_pipeline_run_on_mir(const char *passes, MirModule *module, GError **error);

@@ -1,0 +1,139 @@
+// Plain loads and stores are told apart by address space, by object, and by constant offset.
+#include "core/passes/alias.h"
+
+#include "core/llvm/effects.h"
+#include "core/llvm/uniformity.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+// Offsets stay far from wrapping, even with 32-bit pointers.
+enum { MAX_OFFSET = 1 << 24, MAX_STEPS = 32 };
+
+typedef struct {
+    LLVMValueRef object; // what the pointer is based on
+    LLVMValueRef base;   // the pointer less `offset`
+    int64_t offset, size;
+    unsigned address_space;
+} Access;
+
+static LLVMOpcode opcode_of(LLVMValueRef value) {
+    if (LLVMIsAConstantExpr(value))
+        return LLVMGetConstOpcode(value);
+    return LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMUnreachable;
+}
+
+static bool has_fixed_size(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMStructTypeKind && LLVMCountStructElementTypes(type))
+        return has_fixed_size(LLVMStructGetTypeAtIndex(type, 0));
+    if (kind == LLVMArrayTypeKind)
+        return has_fixed_size(LLVMGetElementType(type));
+    return kind != LLVMScalableVectorTypeKind && kind != LLVMTargetExtTypeKind;
+}
+
+static bool add_constant_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *total) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    int64_t offset = *total;
+    for (int index = 1; index < LLVMGetNumOperands(gep); index++) {
+        LLVMValueRef operand = LLVMGetOperand(gep, index);
+        if (!LLVMIsAConstantInt(operand) || LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64 ||
+            !has_fixed_size(type))
+            return false;
+        int64_t number = LLVMConstIntGetSExtValue(operand);
+        if (index > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            offset += (int64_t)MIN(LLVMOffsetOfElement(layout, type, number), 2 * MAX_OFFSET + 1);
+            type = LLVMStructGetTypeAtIndex(type, number);
+        } else {
+            if (index > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+                return false;
+            type = index > 1 ? LLVMGetElementType(type) : type;
+            uint64_t stride = LLVMABISizeOfType(layout, type);
+            if (number < -MAX_OFFSET || number > MAX_OFFSET || stride > MAX_OFFSET)
+                return false;
+            offset += number * (int64_t)stride;
+        }
+        if (offset < -MAX_OFFSET || offset > MAX_OFFSET)
+            return false;
+    }
+    *total = offset;
+    return true;
+}
+
+static LLVMValueRef function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+static bool describe_access(LLVMValueRef instruction, Access *access) {
+    bool is_load = LLVMIsALoadInst(instruction);
+    if ((!is_load && !LLVMIsAStoreInst(instruction)) || LLVMGetVolatile(instruction) ||
+        LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(is_load ? instruction : LLVMGetOperand(instruction, 0));
+    if (!has_fixed_size(type))
+        return false;
+    LLVMTargetDataRef layout =
+        LLVMGetModuleDataLayout(LLVMGetGlobalParent(function_of(instruction)));
+    LLVMValueRef pointer = LLVMGetOperand(instruction, is_load ? 0 : 1);
+    *access = (Access){pointer, pointer, 0, (int64_t)LLVMStoreSizeOfType(layout, type),
+                       LLVMGetPointerAddressSpace(LLVMTypeOf(pointer))};
+    for (unsigned step = 0; step < MAX_STEPS; step++) {
+        LLVMOpcode opcode = opcode_of(access->object);
+        if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast)
+            break;
+        if (opcode == LLVMGetElementPtr && access->base == access->object &&
+            add_constant_offset(layout, access->object, &access->offset))
+            access->base = LLVMGetOperand(access->object, 0);
+        access->object = LLVMGetOperand(access->object, 0);
+    }
+    return true;
+}
+
+// Made, or promised to be its own, by this call of the function.
+static bool is_local_object(LLVMValueRef object) {
+    if (!LLVMIsAArgument(object))
+        return LLVMIsAAllocaInst(object);
+    LLVMValueRef function = LLVMGetParamParent(object);
+    unsigned index = 0;
+    while (LLVMGetParam(function, index) != object)
+        index++;
+    return LLVMGetEnumAttributeAtIndex(
+        function, index + 1, LLVMGetEnumAttributeKindForName("noalias", strlen("noalias")));
+}
+
+// An LDS array of no size stands for whatever follows the others, and so do all its like.
+static bool is_own_global(LLVMValueRef object) {
+    return LLVMIsAGlobalVariable(object) && !LLVMIsDeclaration(object);
+}
+
+static bool is_root(LLVMValueRef object) {
+    return LLVMIsAArgument(object) || LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object);
+}
+
+static bool objects_differ(LLVMValueRef one, LLVMValueRef other) {
+    if (one == other || !is_root(one) || !is_root(other))
+        return false;
+    return is_local_object(one) || is_local_object(other) ||
+           (is_own_global(one) && is_own_global(other));
+}
+
+// On amdgcn, LDS (3) and private memory (5) overlap only with themselves and flat addresses (0).
+static bool spaces_differ(unsigned one, unsigned other) {
+    return one != other && one && other && (one == 3 || one == 5 || other == 3 || other == 5);
+}
+
+bool memory_conflict(LLVMValueRef one, LLVMValueRef other) {
+    bool one_writes = effects_may_write(one), other_writes = effects_may_write(other);
+    if (!(one_writes && (other_writes || effects_may_read(other))) &&
+        !(other_writes && effects_may_read(one)))
+        return false;
+    Access first, second;
+    if (!describe_access(one, &first) || !describe_access(other, &second))
+        return true;
+    if (first.base == second.base)
+        return first.offset < second.offset + second.size &&
+               second.offset < first.offset + first.size;
+    return !objects_differ(first.object, second.object) &&
+           !(spaces_differ(first.address_space, second.address_space) &&
+             function_is_amdgcn(function_of(one)));
+}
