@@ -1,0 +1,298 @@
+// A greedy search: a candidate is judged only if it is valid, simpler than the best so far and new.
+#include "validator/reduce/shrink.h"
+
+#include "core/llvm/edit.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef struct {
+    LLVMContextRef context;
+    LLVMModuleRef best;
+    char *text;
+    uint64_t cost;
+    const char *function;
+    bool thorough; // whether the failure survives a thorough clean-up
+    GHashTable *rejected;
+    ShrinkJudge *judge;
+    void *judge_context;
+} Search;
+
+// Each match is removed, or else replaced, in its turn.
+static const char DECORATIONS[] =
+    " (nuw|nsw|nusw|inbounds|exact|disjoint|nneg|samesign|nnan|ninf|nsz|arcp|contract|afn|reassoc|"
+    "fast|tail|volatile|noundef|nonnull|noalias|inreg|signext|zeroext|dso_local|"
+    "local_unnamed_addr|(range|dereferenceable|captures|nofpclass)\\([^)]*\\))(?= )|"
+    "(?<!,) align \\d+(?= )|,? ![a-z_.]+ !\\d+|^(define .*\\K|  .*\\K) #\\d+|^!llvm\\..*\\n";
+
+static const char *const RETYPINGS[][2] = {
+    {"\\bamdgpu_(kernel|cs|ps) ", ""},
+    {"\\bamdgpu_ps\\b", "amdgpu_cs"},
+    {"\\bi128\\b", "i32"},
+    {"\\bi48\\b", "i32"},
+    {"\\bi24\\b", "i32"},
+    {"\\bi5\\b", "i32"},
+    {"\\bi64\\b", "i32"},
+    {"\\bi16\\b", "i32"},
+    {"\\bi8\\b", "i32"},
+    {"<\\d+ x (\\w+)>", "\\1"},
+    {"\\{ i32, i32 \\}|\\[2 x i16\\]", "i32"},
+    {"\\b(half|float|double)\\b(?! 0)", "i32"},
+};
+
+static uint64_t type_cost(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMIntegerTypeKind)
+        return LLVMGetIntTypeWidth(type) != 32 && LLVMGetIntTypeWidth(type) != 1;
+    return kind == LLVMVoidTypeKind || kind == LLVMLabelTypeKind ? 0 : 2;
+}
+
+static uint64_t operand_cost(LLVMValueRef operand) {
+    if (LLVMIsUndef(operand) || LLVMIsAInstruction(operand))
+        return 4;
+    if (!LLVMIsAConstant(operand))
+        return 3;
+    bool is_small = LLVMIsAConstantInt(operand) && LLVMGetIntTypeWidth(LLVMTypeOf(operand)) <= 64;
+    return LLVMIsNull(operand) ? 0 : is_small && LLVMConstIntGetZExtValue(operand) == 1 ? 1 : 2;
+}
+
+// Instructions count most, then edges, then operands and types.
+static uint64_t cost_of(LLVMModuleRef module) {
+    uint64_t cost = 0;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        unsigned convention = LLVMGetFunctionCallConv(function);
+        cost += LLVMCountParams(function) + (convention != LLVMCCallConv) +
+                (convention == LLVMAMDGPUPSCallConv);
+        g_auto(ValueList) instructions = function_instructions(function);
+        VEC_EACH (instruction, instructions) {
+            cost += (UINT64_C(1) << 32) + 8 * type_cost(LLVMTypeOf(*instruction));
+            for (int i = 0; i < LLVMGetNumOperands(*instruction); i++) {
+                LLVMValueRef operand = LLVMGetOperand(*instruction, i);
+                cost += LLVMValueIsBasicBlock(operand) ? 1 << 16 : 8 * operand_cost(operand);
+            }
+        }
+    }
+    return cost;
+}
+
+// Consumes the candidate. Its cost may equal the best's if the caller's edit cannot go in circles.
+static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
+    g_autoptr(LLVMModule) module = candidate;
+    shrink_unused_globals(module, NULL);
+    uint64_t cost = cost_of(module);
+    if (cost >= search->cost + may_tie || !module_verify(module, NULL))
+        return false;
+    char *text = shrink_module_text(module);
+    if (g_str_equal(text, search->text) || g_hash_table_contains(search->rejected, text) ||
+        !search->judge(search->judge_context, text)) {
+        g_hash_table_add(search->rejected, text);
+        return false;
+    }
+    LLVMDisposeModule(search->best);
+    g_free(search->text);
+    search->best = g_steal_pointer(&module);
+    search->text = text;
+    search->cost = cost;
+    return true;
+}
+
+static bool offer_text(Search *search, const char *text) {
+    LLVMModuleRef module = module_parse(search->context, text, strlen(text), "", NULL);
+    return module && offer(search, module, true);
+}
+
+static bool offer_cleaned(Search *search, LLVMModuleRef module, bool thorough) {
+    // The clean-up needs valid IR.
+    if (!module_verify(module, NULL)) {
+        LLVMDisposeModule(module);
+        return false;
+    }
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            shrink_clean_up(function, thorough);
+    return offer(search, module, false);
+}
+
+static ValueList module_instructions(LLVMModuleRef module) {
+    ValueList all = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        g_auto(ValueList) some = function_instructions(function);
+        VEC_EACH (instruction, some)
+            VEC_PUSH(all, *instruction);
+    }
+    return all;
+}
+
+// From the last instruction to the first, so that one edit takes a whole expression with it.
+static bool apply_everywhere(Search *search, ShrinkEdit *edit) {
+    bool progress = false;
+    LLVMModuleRef module = NULL;
+    g_auto(ValueList) instructions = {0};
+    for (unsigned from_end = 0, variant = 0;;) {
+        if (!module) {
+            module = LLVMCloneModule(search->best);
+            VEC_FREE(instructions);
+            instructions = module_instructions(module);
+        }
+        if (from_end >= instructions.count)
+            break;
+        if (!edit(instructions.at[instructions.count - 1 - from_end], variant++)) {
+            from_end++;
+            variant = 0;
+        } else if (offer_cleaned(search, g_steal_pointer(&module), search->thorough)) {
+            progress = true;
+            variant = 0;
+        }
+    }
+    LLVMDisposeModule(module);
+    return progress;
+}
+
+// Large inputs lose whole runs of instructions at a time.
+static void remove_runs(Search *search) {
+    enum { SHORTEST_RUN = 16 };
+    for (size_t run = module_instruction_count(search->best) / 4; run >= SHORTEST_RUN; run /= 2)
+        for (size_t first = 0; first < module_instruction_count(search->best);) {
+            LLVMModuleRef module = LLVMCloneModule(search->best);
+            g_auto(ValueList) instructions = module_instructions(module);
+            for (size_t i = first; i < first + run && i < instructions.count; i++)
+                shrink_to_constant(instructions.at[i], 0);
+            if (!offer_cleaned(search, module, search->thorough))
+                first += run;
+        }
+}
+
+static ValueList other_definitions(const Search *search, LLVMModuleRef module) {
+    ValueList found = {0};
+    LLVMValueRef kept = search->function ? LLVMGetNamedFunction(module, search->function) : NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (function != kept && !LLVMIsDeclaration(function))
+            VEC_PUSH(found, function);
+    return found;
+}
+
+static void remove_functions(Search *search) {
+    g_auto(ValueList) all = other_definitions(search, search->best);
+    for (unsigned run = all.count; run; run /= 2)
+        for (unsigned first = 0, left = 1; first < left;) {
+            LLVMModuleRef module = LLVMCloneModule(search->best);
+            g_auto(ValueList) functions = other_definitions(search, module);
+            left = functions.count;
+            for (unsigned i = first; i < first + run && i < left; i++)
+                shrink_to_declaration(functions.at[i]);
+            if (!offer(search, module, false))
+                first += run;
+        }
+}
+
+static bool remove_parameters(Search *search) {
+    LLVMModuleRef module = LLVMCloneModule(search->best);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (!LLVMIsDeclaration(function))
+            shrink_parameters(function);
+    }
+    return offer(search, module, false);
+}
+
+static bool remove_decorations(Search *search) {
+    g_autoptr(GRegex) regex = g_regex_new(DECORATIONS, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(regex, search->text, -1, 0, "", 0, NULL);
+    if (bare && offer_text(search, bare))
+        return true;
+    bool progress = false;
+    for (int from = 0, start, end;;) {
+        g_autoptr(GString) text = g_string_new(search->text);
+        g_autoptr(GMatchInfo) match = NULL;
+        if ((size_t)from >= text->len ||
+            !g_regex_match_full(regex, text->str, -1, from, 0, &match, NULL))
+            return progress;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        if (offer_text(search, g_string_erase(text, start, end - start)->str))
+            progress = true;
+        else
+            from = end;
+    }
+}
+
+static bool simplify_types(Search *search) {
+    bool progress = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(RETYPINGS); i++) {
+        g_autoptr(GRegex) regex = g_regex_new(RETYPINGS[i][0], G_REGEX_RAW, 0, NULL);
+        // The target's lines stay as they are.
+        const char *body = strstr(search->text, "\n\n");
+        body = body && g_str_has_prefix(search->text, "target") ? body : search->text;
+        g_autofree char *retyped = g_regex_replace(regex, body, -1, 0, RETYPINGS[i][1], 0, NULL);
+        g_autofree char *text =
+            g_strdup_printf("%.*s%s", (int)(body - search->text), search->text, retyped);
+        progress |= !g_str_equal(retyped, body) && offer_text(search, text);
+    }
+    return progress;
+}
+
+static void try_thorough_clean_up(Search *search) {
+    g_autoptr(LLVMModule) probe = LLVMCloneModule(search->best);
+    for (LLVMValueRef function = LLVMGetFirstFunction(probe); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            shrink_clean_up(function, true);
+    search->thorough =
+        cost_of(probe) >= search->cost || offer(search, g_steal_pointer(&probe), false);
+}
+
+static bool sweep(Search *search) {
+    static ShrinkEdit *const EDITS[] = {shrink_remove_edge, shrink_to_constant, shrink_return_value,
+                                        shrink_to_operand, shrink_to_parameter};
+    bool progress = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++)
+        progress |= apply_everywhere(search, EDITS[i]);
+    return progress;
+}
+
+// Edits that gain less or cost more, for when the others have run dry.
+static bool polish(Search *search) {
+    bool progress = remove_parameters(search);
+    progress |= remove_decorations(search);
+    progress |= apply_everywhere(search, shrink_end_here);
+    progress |= apply_everywhere(search, shrink_skip_block);
+    progress |= apply_everywhere(search, shrink_operand);
+    progress |= simplify_types(search);
+    return progress;
+}
+
+char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, void *context) {
+    g_autoptr(LLVMContext) llvm = LLVMContextCreate();
+    g_autoptr(GHashTable) rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    LLVMModuleRef module = module_parse(llvm, text, strlen(text), "", NULL);
+    Search search = {llvm,  module,   g_strdup(text), cost_of(module), function,
+                     false, rejected, judge,          context};
+    module = LLVMCloneModule(module);
+    if (LLVMStripModuleDebugInfo(module))
+        offer(&search, module, true);
+    else
+        LLVMDisposeModule(module);
+    remove_functions(&search);
+    try_thorough_clean_up(&search);
+    remove_runs(&search);
+    for (bool progress = true; progress;) {
+        try_thorough_clean_up(&search);
+        progress = sweep(&search);
+        progress |= polish(&search);
+        if (!progress && search.thorough) {
+            // The failure may need some code that an edit leaves dead.
+            search.thorough = false;
+            progress = sweep(&search);
+        }
+    }
+    LLVMDisposeModule(search.best);
+    return search.text;
+}
+
+unsigned shrink_instruction_count(const char *text) {
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
+    return module ? module_instruction_count(module) : 0;
+}

@@ -1,0 +1,330 @@
+// Single edits that make a function smaller.
+#include "validator/reduce/shrink.h"
+
+#include "core/llvm/edit.h"
+
+static LLVMValueRef function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+static LLVMTypeRef result_type(LLVMValueRef function) {
+    return LLVMGetReturnType(LLVMGlobalGetValueType(function));
+}
+
+static bool is_void(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
+
+static bool is_data(LLVMValueRef value) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    return kind != LLVMVoidTypeKind && kind != LLVMTokenTypeKind && kind != LLVMLabelTypeKind &&
+           kind != LLVMMetadataTypeKind && kind != LLVMTargetExtTypeKind &&
+           kind != LLVMX86_AMXTypeKind;
+}
+
+static bool is_plain_branch(LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction);
+}
+
+static void copy_attributes(LLVMValueRef from, unsigned index, LLVMValueRef to, unsigned to_index) {
+    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
+    LLVMGetAttributesAtIndex(from, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(to, to_index, attributes[i]);
+}
+
+static void take_name(LLVMValueRef to, LLVMValueRef from) {
+    size_t length;
+    g_autofree char *name = g_strdup(LLVMGetValueName2(from, &length));
+    LLVMSetValueName2(from, "", 0);
+    LLVMSetValueName2(to, name, strlen(name));
+}
+
+// Moves the body of a function that nothing calls into one of another type, and deletes it.
+static LLVMValueRef retype(LLVMValueRef old, LLVMTypeRef result, LLVMTypeRef added,
+                           bool drops_unused) {
+    g_auto(ValueList) kept = {0};
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, LLVMCountParams(old) + 1);
+    g_autofree unsigned *indices = g_new(unsigned, LLVMCountParams(old) + 1);
+    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
+        LLVMValueRef parameter = LLVMGetParam(old, i);
+        if (drops_unused && !LLVMGetFirstUse(parameter))
+            continue;
+        types[kept.count] = LLVMTypeOf(parameter);
+        indices[kept.count] = i;
+        VEC_PUSH(kept, parameter);
+    }
+    types[kept.count] = added;
+    LLVMTypeRef type = LLVMFunctionType(result, types, kept.count + (added != NULL),
+                                        LLVMIsFunctionVarArg(LLVMGlobalGetValueType(old)));
+    LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(old), "", type);
+    take_name(function, old);
+    LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(old));
+    copy_attributes(old, LLVMAttributeFunctionIndex, function, LLVMAttributeFunctionIndex);
+    if (result == result_type(old))
+        copy_attributes(old, LLVMAttributeReturnIndex, function, LLVMAttributeReturnIndex);
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(old, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMGlobalSetMetadata(function, LLVMValueMetadataEntriesGetKind(entries, i),
+                              LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    for (unsigned i = 0; i < kept.count; i++) {
+        copy_attributes(old, indices[i] + 1, function, i + 1);
+        take_name(LLVMGetParam(function, i), kept.at[i]);
+        LLVMReplaceAllUsesWith(kept.at[i], LLVMGetParam(function, i));
+    }
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(function, block);
+    }
+    LLVMDeleteFunction(old);
+    return function;
+}
+
+bool shrink_parameters(LLVMValueRef function) {
+    bool has_unused = false;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        has_unused |= !LLVMGetFirstUse(LLVMGetParam(function, i));
+    return has_unused && !LLVMGetFirstUse(function) &&
+           retype(function, result_type(function), NULL, true);
+}
+
+bool shrink_remove_edge(LLVMValueRef instruction, unsigned variant) {
+    unsigned count = is_plain_branch(instruction) ? LLVMGetNumSuccessors(instruction) : 0;
+    if (count < 2 || variant >= (count == 2 ? 2 : 2 * count))
+        return false;
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    if (variant < count)
+        edit_jump_to(block, LLVMGetSuccessor(instruction, variant), LLVMConstNull);
+    else
+        edit_remove_edge(block, variant - count);
+    return true;
+}
+
+static void end_with_return(LLVMValueRef terminator, LLVMTypeRef type, LLVMValueRef value) {
+    g_autoptr(EditBuilder) builder = edit_builder_before(terminator);
+    LLVMValueRef end = is_void(type) ? LLVMBuildRetVoid(builder)
+                                     : LLVMBuildRet(builder, value ? value : LLVMConstNull(type));
+    edit_replace_terminator(terminator, end, LLVMConstNull);
+}
+
+bool shrink_end_here(LLVMValueRef instruction, unsigned variant) {
+    if (variant || !is_plain_branch(instruction))
+        return false;
+    end_with_return(instruction, result_type(function_of(instruction)), NULL);
+    return true;
+}
+
+// Sends one edge past the block that it enters, to one of that block's successors.
+bool shrink_skip_block(LLVMValueRef instruction, unsigned variant) {
+    if (!is_plain_branch(instruction))
+        return false;
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(instruction);
+    for (unsigned edge = 0; edge < LLVMGetNumSuccessors(instruction); edge++) {
+        LLVMBasicBlockRef middle = LLVMGetSuccessor(instruction, edge);
+        LLVMValueRef next = LLVMGetBasicBlockTerminator(middle);
+        unsigned count = is_plain_branch(next) && middle != from ? LLVMGetNumSuccessors(next) : 0;
+        if (variant >= count) {
+            variant -= count;
+            continue;
+        }
+        LLVMBasicBlockRef to = LLVMGetSuccessor(next, variant);
+        g_auto(ValueList) values = block_phis(to);
+        VEC_EACH (value, values) {
+            *value = phi_value_from(*value, middle);
+            if (LLVMIsAPHINode(*value) && LLVMGetInstructionParent(*value) == middle)
+                *value = phi_value_from(*value, from);
+        }
+        // Constants outlive the rebuilding of phis, and so does any value that is no phi of these.
+        VEC_EACH (value, values)
+            if (LLVMIsAPHINode(*value) && LLVMGetInstructionParent(*value) == to)
+                *value = LLVMConstNull(LLVMTypeOf(*value));
+        edit_redirect_edge(from, edge, to, LLVMConstNull);
+        g_auto(ValueList) phis = block_phis(to);
+        for (unsigned i = 0; i < phis.count && i < values.count; i++)
+            edit_set_incoming(phis.at[i], from, values.at[i]);
+        edit_remove_unreachable_blocks(LLVMGetBasicBlockParent(from));
+        edit_repair_ssa(LLVMGetBasicBlockParent(from), LLVMConstNull);
+        return true;
+    }
+    return false;
+}
+
+// Makes a value the result, in place of what observed it: at the function's returns (variant 0) or
+// at the end of its block (1). A store or a call stands for its first operand, and goes.
+bool shrink_return_value(LLVMValueRef instruction, unsigned variant) {
+    LLVMValueRef function = function_of(instruction), value = instruction;
+    bool observes = LLVMIsAStoreInst(value) || (LLVMIsACallInst(value) && !is_data(value));
+    if (observes)
+        value = LLVMGetOperand(instruction, 0);
+    if (variant > 1 || !is_data(value) || LLVMIsAConstant(value) || LLVMIsATerminatorInst(value))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (type != result_type(function)) {
+        if (LLVMGetFunctionCallConv(function) != LLVMCCallConv || LLVMGetFirstUse(function) ||
+            LLVMIsAArgument(value))
+            return false;
+        function = retype(function, type, NULL, false);
+    }
+    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
+    LLVMValueRef own_end = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(instruction));
+    bool ends_early = variant && is_plain_branch(own_end);
+    VEC_EACH (block, cfg->blocks) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(*block);
+        if (LLVMIsAReturnInst(end))
+            end_with_return(end, type,
+                            !ends_early && cfg_available_at(cfg, value, end) ? value : NULL);
+    }
+    if (ends_early)
+        end_with_return(own_end, type, value);
+    if (observes)
+        LLVMInstructionEraseFromParent(instruction);
+    return true;
+}
+
+static LLVMValueRef simple_constant(LLVMTypeRef type, unsigned variant) {
+    if (variant == 0)
+        return LLVMConstNull(type);
+    bool is_integer = LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+    return variant == 1 && is_integer ? LLVMConstInt(type, 1, false) : NULL;
+}
+
+bool shrink_to_constant(LLVMValueRef instruction, unsigned variant) {
+    if (LLVMIsATerminatorInst(instruction))
+        return false;
+    if (!LLVMGetFirstUse(instruction)) {
+        if (!variant)
+            LLVMInstructionEraseFromParent(instruction);
+        return !variant;
+    }
+    LLVMValueRef constant =
+        is_data(instruction) ? simple_constant(LLVMTypeOf(instruction), variant) : NULL;
+    if (constant)
+        edit_replace(instruction, constant);
+    return constant;
+}
+
+static void add_if_like(ValueList *list, LLVMValueRef value, LLVMValueRef model) {
+    if (value == model || LLVMTypeOf(value) != LLVMTypeOf(model) || LLVMIsAFunction(value))
+        return;
+    VEC_EACH (known, *list)
+        if (*known == value)
+            return;
+    VEC_PUSH(*list, value);
+}
+
+// Its operands, and theirs, as far as they have its type.
+bool shrink_to_operand(LLVMValueRef instruction, unsigned variant) {
+    if (LLVMIsATerminatorInst(instruction) || !LLVMGetFirstUse(instruction))
+        return false;
+    g_auto(ValueList) choices = {0};
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        add_if_like(&choices, operand, instruction);
+        if (LLVMIsAInstruction(operand) && LLVMTypeOf(operand) != LLVMTypeOf(instruction))
+            for (int j = 0; j < LLVMGetNumOperands(operand); j++)
+                add_if_like(&choices, LLVMGetOperand(operand, j), instruction);
+    }
+    if (variant >= choices.count)
+        return false;
+    LLVMValueRef function = function_of(instruction);
+    bool is_phi = LLVMIsAPHINode(instruction);
+    edit_replace(instruction, choices.at[variant]);
+    if (is_phi)
+        edit_repair_ssa(function, LLVMConstNull);
+    return true;
+}
+
+// A new parameter; on amdgcn, variant 1 makes it uniform.
+bool shrink_to_parameter(LLVMValueRef instruction, unsigned variant) {
+    LLVMValueRef function = function_of(instruction);
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    bool has_inreg = g_str_has_prefix(LLVMGetTarget(module), "amdgcn") &&
+                     LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv;
+    if (variant > has_inreg || LLVMIsATerminatorInst(instruction) || !is_data(instruction) ||
+        !LLVMGetFirstUse(instruction) || LLVMGetFirstUse(function))
+        return false;
+    function = retype(function, result_type(function), LLVMTypeOf(instruction), false);
+    LLVMValueRef parameter = LLVMGetLastParam(function);
+    unsigned inreg = LLVMGetEnumAttributeKindForName("inreg", strlen("inreg"));
+    if (variant)
+        LLVMAddAttributeAtIndex(function, LLVMCountParams(function),
+                                LLVMCreateEnumAttribute(LLVMGetModuleContext(module), inreg, 0));
+    take_name(parameter, instruction);
+    edit_replace(instruction, parameter);
+    return true;
+}
+
+// One use becomes 0, 1 or a parameter.
+bool shrink_operand(LLVMValueRef instruction, unsigned variant) {
+    enum { PARAMETERS_TRIED = 2 };
+    LLVMValueRef function = function_of(instruction);
+    int count = LLVMIsACallInst(instruction)     ? (int)LLVMGetNumArgOperands(instruction)
+                : LLVMIsASwitchInst(instruction) ? 1
+                                                 : LLVMGetNumOperands(instruction);
+    for (int i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (!is_data(operand) || LLVMIsNull(operand))
+            continue;
+        g_auto(ValueList) choices = {0};
+        for (unsigned j = 0; j < 2 && simple_constant(LLVMTypeOf(operand), j); j++)
+            add_if_like(&choices, simple_constant(LLVMTypeOf(operand), j), operand);
+        bool is_complex = LLVMIsAInstruction(operand) || LLVMIsUndef(operand);
+        for (unsigned j = 0, end = choices.count + PARAMETERS_TRIED;
+             is_complex && j < LLVMCountParams(function) && choices.count < end; j++)
+            add_if_like(&choices, LLVMGetParam(function, j), operand);
+        if (variant >= choices.count) {
+            variant -= choices.count;
+            continue;
+        }
+        if (LLVMIsAPHINode(instruction))
+            edit_set_incoming(instruction, LLVMGetIncomingBlock(instruction, i),
+                              choices.at[variant]);
+        else
+            LLVMSetOperand(instruction, i, choices.at[variant]);
+        return true;
+    }
+    return false;
+}
+
+void shrink_clean_up(LLVMValueRef function, bool thorough) {
+    edit_remove_unreachable_blocks(function);
+    if (!thorough)
+        return;
+    edit_remove_trivial_phis(function);
+    edit_remove_dead_code(function);
+    g_auto(BlockList) blocks = function_blocks(function);
+    VEC_EACH (block, blocks)
+        edit_merge_into_predecessor(*block);
+}
+
+void shrink_to_declaration(LLVMValueRef function) {
+    LLVMValueRef declaration =
+        LLVMAddFunction(LLVMGetGlobalParent(function), "", LLVMGlobalGetValueType(function));
+    take_name(declaration, function);
+    LLVMSetFunctionCallConv(declaration, LLVMGetFunctionCallConv(function));
+    copy_attributes(function, LLVMAttributeFunctionIndex, declaration, LLVMAttributeFunctionIndex);
+    LLVMReplaceAllUsesWith(function, declaration);
+    LLVMDeleteFunction(function);
+}
+
+void shrink_unused_globals(LLVMModuleRef module, LLVMValueRef keep) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (function != keep && LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
+        next = LLVMGetNextGlobal(global);
+        if (!LLVMGetFirstUse(global))
+            LLVMDeleteGlobal(global);
+    }
+}
+
+char *shrink_module_text(LLVMModuleRef module) {
+    LLVMSetModuleIdentifier(module, "", 0);
+    LLVMSetSourceFileName(module, "", 0);
+    return module_text(module);
+}
