@@ -1,0 +1,199 @@
+// wavecheck compare: compiles files after two pipelines, and lists how the code differs.
+#include "cli/command.h"
+#include "core/compare/census.h"
+#include "core/compare/comparison.h"
+#include "core/llvm/compile.h"
+#include "core/llvm/module.h"
+#include "core/llvm/pipeline.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/pool.h"
+#include "core/support/terminal.h"
+
+enum { BEFORE, AFTER, SIDES };
+enum { SEARCH_DEPTH = 16 };
+
+typedef struct {
+    const char *passes[SIDES], *llc_args[SIDES];
+    Toolchain toolchain;
+    GPtrArray *files;
+    GString *standard_input; // if "-" is among the files
+    Comparison *comparison;
+    unsigned finished, compared;
+    ExitStatus status;
+} Survey;
+
+static void add_files(GPtrArray *files, const char *path, unsigned depth) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (!depth || g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc"))
+            g_ptr_array_add(files, g_strdup(path));
+        return;
+    }
+    g_autoptr(GPtrArray) entries = folder_list(path, "");
+    for (unsigned index = 0; depth < SEARCH_DEPTH && index < entries->len; index++)
+        add_files(files, entries->pdata[index], depth + 1);
+}
+
+static json_t *build_side(const Survey *survey, const GString *input, const char *name,
+                          unsigned side, GError **error) {
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = module_parse(context, input->str, input->len, name, error);
+    const char *passes = survey->passes[side];
+    if (!module || (*passes && !(pipeline_run(&module, passes, &survey->toolchain, error) &&
+                                 module_verify(module, error))))
+        return NULL;
+    g_autofree char *assembly =
+        compile_module(module, survey->llc_args[side], &survey->toolchain, error);
+    return assembly ? assembly_census(assembly) : NULL;
+}
+
+// Replies with both censuses, or with the error and whose fault it is.
+static void build_file(void *context, unsigned task, GString *reply) {
+    const Survey *survey = context;
+    const char *path = survey->files->pdata[task], *name = file_display_name(path);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) read = g_str_equal(path, "-") ? NULL : file_read(path, &error);
+    const GString *input = read ? read : survey->standard_input;
+    g_autoptr(json_t) before = error ? NULL : build_side(survey, input, name, BEFORE, &error);
+    g_autoptr(json_t) after = error ? NULL : build_side(survey, input, name, AFTER, &error);
+    g_autoptr(json_t) answer = error ? json_pack("{so sb}", "error", json_text(error->message),
+                                                 "bad_input", error->domain != COMPILER_ERROR)
+                                     : json_pack("{sO sO}", "before", before, "after", after);
+    char *text = json_dumps(answer, JSON_COMPACT);
+    g_string_append(reply, text);
+    free(text);
+}
+
+static void leave_out(Survey *survey, const char *name, const char *message, bool is_bad_input) {
+    g_autofree char *line = g_strndup(message, strcspn(message, "\n"));
+    comparison_add_failure(survey->comparison, name, line);
+    terminal_clear_status();
+    if (strstr(line, ": error: ") && strstr(line, name))
+        fprintf(stderr, "%s\n", line);
+    else
+        fprintf(stderr, "%s: error: %s\n", name, line);
+    if (survey->status != EXIT_BAD_INPUT)
+        survey->status = is_bad_input ? EXIT_BAD_INPUT : EXIT_UNDECIDED;
+}
+
+static void take_answer(void *context, unsigned task, const ProcessResult *result) {
+    Survey *survey = context;
+    const char *name = file_display_name(survey->files->pdata[task]);
+    g_autoptr(json_t) answer =
+        process_succeeded(result) ? json_loads(result->output->str, 0, NULL) : NULL;
+    if (!answer) {
+        g_autoptr(GError) error = NULL;
+        toolchain_fail("the compiler", result, &error);
+        leave_out(survey, name, error->message, false);
+    } else if (json_text_at(answer, "error")) {
+        leave_out(survey, name, json_text_at(answer, "error"),
+                  json_is_true(json_object_get(answer, "bad_input")));
+    } else {
+        comparison_add(survey->comparison, name, json_object_get(answer, "before"),
+                       json_object_get(answer, "after"));
+        survey->compared++;
+    }
+    terminal_status("compiled %u of %u files", ++survey->finished, survey->files->len);
+}
+
+static double file_timeout(void *context, unsigned task G_GNUC_UNUSED) {
+    return ((const Survey *)context)->toolchain.timeout;
+}
+
+static bool prepare(Survey *survey, char **paths, int count, GError **error) {
+    for (unsigned side = 0; side < SIDES; side++)
+        if ((*survey->passes[side] &&
+             !pipeline_check(survey->passes[side], "", &survey->toolchain, error)) ||
+            !compile_check(survey->llc_args[side], &survey->toolchain, error))
+            return false;
+    for (int index = 0; index < count; index++) {
+        add_files(survey->files, paths[index], 0);
+        if (g_str_equal(paths[index], "-") && !survey->standard_input &&
+            !(survey->standard_input = file_read("-", error)))
+            return false;
+    }
+    return survey->files->len ||
+           fail_with(error, ERROR_BAD_INPUT,
+                     "compare needs IR files, or folders of .ll or .bc files");
+}
+
+static bool print_report(const Survey *survey, unsigned top, bool as_json, GError **error) {
+    g_autoptr(json_t) report = comparison_to_json(survey->comparison, top);
+    json_object_set_new(report, "passes", json_text(survey->passes[AFTER]));
+    json_object_set_new(report, "against", json_text(survey->passes[BEFORE]));
+    if (as_json)
+        return file_write_json("-", report, error);
+    if (survey->compared) {
+        printf("before: %s\nafter:  %s\n",
+               *survey->passes[BEFORE] ? survey->passes[BEFORE] : "no passes",
+               *survey->passes[AFTER] ? survey->passes[AFTER] : "no passes");
+        comparison_print(report, stdout);
+    }
+    return true;
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv) {
+    g_autofree char *passes = NULL, *against = NULL, *llc_args = NULL, *against_llc_args = NULL;
+    g_autofree char *opt = NULL, *llc = NULL, *cpu = NULL;
+    int jobs = 0, top = 10;
+    double timeout = 600;
+    gboolean as_json = false;
+    const GOptionEntry flags[] = {
+        TEXT_FLAG("passes", &passes, "P", "The pipeline of the column 'after'"),
+        TEXT_FLAG("against", &against, "Q", "The pipeline of the column 'before' (default: none)"),
+        TEXT_FLAG("llc-args", &llc_args, "A", "How to compile"),
+        TEXT_FLAG("against-llc-args", &against_llc_args, "A",
+                  "How to compile 'before', if otherwise"),
+        TEXT_FLAG("opt", &opt, "PROGRAM", "Run LLVM's passes with this opt"),
+        TEXT_FLAG("llc", &llc, "PROGRAM", "Compile with this llc"),
+        TEXT_FLAG("mcpu", &cpu, "CPU", "The processor, such as gfx900"),
+        INT_FLAG("jobs", &jobs, "N", "Files to compile at once (default: one for each core)"),
+        INT_FLAG("top", &top, "N", "How many functions to list (default 10)"),
+        REAL_FLAG("timeout", &timeout, "SECONDS", "For both builds of one file (default 600)"),
+        SWITCH_FLAG("json", &as_json, "Print one JSON object"),
+        {0}};
+    GError *error = NULL;
+    if (!command_parse_flags(command, flags, &argc, &argv, &error))
+        return command_fail(error);
+    const char *problem = !passes && !against && !against_llc_args
+                              ? "compare needs --passes or --against; see --help"
+                          : jobs < 0 || top < 0 ? "--jobs and --top cannot be negative"
+                          : !(timeout > 0)      ? "--timeout must be more than 0"
+                                                : NULL;
+    if (problem)
+        return command_fail(g_error_new_literal(WAVECHECK_ERROR, ERROR_BAD_INPUT, problem));
+    const char *common_args = llc_args ? llc_args : "";
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    Survey survey = {.passes = {against ? against : "", passes ? passes : ""},
+                     .llc_args = {against_llc_args ? against_llc_args : common_args, common_args},
+                     .toolchain = {.opt = opt, .llc = llc, .cpu = cpu, .timeout = timeout},
+                     .files = files,
+                     .comparison = comparison_new()};
+    // The passes should see the processor that llc will.
+    g_auto(LlcArgs) parsed = {0};
+    if (llc_args_parse(common_args, &survey.toolchain, &parsed, &error)) {
+        survey.toolchain.cpu = parsed.cpu;
+        if (prepare(&survey, argv + 1, argc - 1, &error) &&
+            pool_run(&(Pool){.count = files->len,
+                             .jobs = jobs,
+                             .context = &survey,
+                             .timeout = file_timeout,
+                             .work = build_file,
+                             .done = take_answer},
+                     &error)) {
+            terminal_clear_status();
+            print_report(&survey, top, as_json, &error);
+        }
+    }
+    comparison_free(survey.comparison);
+    if (survey.standard_input)
+        g_string_free(survey.standard_input, true);
+    return error ? command_fail(error) : survey.status;
+}
+
+const Command command_compare = {
+    "compare", "FILE|DIR...",
+    "List how instruction counts and registers differ between two pipelines",
+    "wavecheck compare --passes wc-speculate,wc-sink --against wc-sink --llc-args=-mcpu=gfx1030 "
+    "shaders/",
+    run};
