@@ -1,0 +1,428 @@
+// The night is cut into slices, each one run of `wavecheck fuzz` on one core. A free core goes to
+// the job that is furthest behind its share.
+#include "fuzz/campaign/campaign.h"
+
+#include "core/llvm/compile.h"
+#include "core/llvm/pipeline.h"
+#include "core/support/clock.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/install.h"
+#include "core/support/terminal.h"
+#include "fuzz/campaign/recheck.h"
+#include "fuzz/campaign/workspace.h"
+
+#include <math.h>
+#include <signal.h>
+
+// A seed is the config's, plus the shard and the slice in bits of their own.
+enum { SHARD_SHIFT = 51, SLICE_SHIFT = 28, MOST_CORES = 4096, FAILURES_TO_GIVE_UP = 3 };
+enum { FUZZ_FOUND = 1, FUZZ_BAD_INPUT = 2 };
+// A job's first slice is short, so that one that checks nothing shows at the start.
+static const double trial_seconds = 1, shortest_slice = 1;
+// A slice may overrun by its own length, within these bounds, while it reduces a finding.
+static const double least_overrun = 5, most_overrun = 30, seconds_to_stop = 3;
+static const double tick = 0.5, save_interval = 5;
+// An interrupted night that is older than this is closed, not resumed.
+static const double resume_within = 12 * 3600;
+
+static volatile sig_atomic_t interruption;
+
+typedef struct {
+    double granted; // seconds, including those of running slices
+    bool tried, works;
+    unsigned failures; // in a row
+} JobState;
+
+typedef struct {
+    unsigned job;
+    char *workspace;
+    double started, length, stop_at;
+    bool asked_to_stop;
+} Slice;
+
+typedef struct {
+    const CampaignConfig *config;
+    Ledger *ledger;
+    json_t *night;
+    unsigned shard, cores;
+    double origin, deadline; // when the night would have begun and will end, by clock_now()
+    double next_save;
+    JobState *jobs;
+    Slice *slices;       // by core
+    Process **processes; // by core; NULL where one is free
+    GError *error;       // the first; it ends the night
+} Campaign;
+
+Toolchain campaign_toolchain(const CampaignConfig *config, const CampaignJob *job) {
+    return (Toolchain){.opt = job && job->opt ? job->opt : config->opt,
+                       .llc = job && job->llc ? job->llc : config->llc,
+                       .cpu = job ? job->cpu : NULL,
+                       .timeout = most_overrun};
+}
+
+static bool check_job(const CampaignConfig *config, const CampaignJob *job, GError **error) {
+    Toolchain toolchain = campaign_toolchain(config, job);
+    g_auto(GStrv) flags = NULL;
+    return (!job->flags || g_shell_parse_argv(job->flags, NULL, &flags, error)) &&
+           (!job->passes || pipeline_check(job->passes, "amdgcn-amd-amdhsa", &toolchain, error)) &&
+           (!job->llc_args || compile_check(job->llc_args, &toolchain, error));
+}
+
+bool campaign_check(const CampaignConfig *config, GError **error) {
+    VEC_EACH (job, config->jobs) {
+        if (!check_job(config, job, error)) {
+            g_prefix_error(error, "job '%s' can check nothing: ", job->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static double elapsed(const Campaign *campaign) {
+    return clock_now() - campaign->origin;
+}
+
+static char *clock_text(double seconds) {
+    long whole = lround(fmin(seconds, G_MAXINT32));
+    return g_strdup_printf("%ld:%02ld:%02ld", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+G_GNUC_PRINTF(2, 3) static void log_line(const Campaign *campaign, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *time = clock_text(elapsed(campaign));
+    terminal_clear_status();
+    printf("[%s] %s\n", time, line);
+    fflush(stdout);
+}
+
+static void log_finding(const Campaign *campaign, const char *id) {
+    const json_t *entry = json_object_get(campaign->ledger->findings, id);
+    const char *note = json_text_at(entry, "note");
+    log_line(campaign, "%s: %s%s%s%s", status_name(entry_status(entry)), id,
+             json_text_at(entry, "known") ? " (known)" : "", note ? ", " : "", note ? note : "");
+}
+
+static void show_status(const Campaign *campaign) {
+    if (!terminal_is_live(stderr))
+        return;
+    g_autoptr(json_t) totals = night_totals(campaign->night);
+    g_autoptr(GString) running = g_string_new(NULL);
+    for (unsigned core = 0; core < campaign->cores; core++) {
+        const Slice *slice = &campaign->slices[core];
+        if (!campaign->processes[core])
+            continue;
+        g_autoptr(json_t) counts = workspace_counts(slice->workspace);
+        counts_add(totals, counts);
+        g_string_append_printf(running, " %s", campaign->config->jobs.at[slice->job].name);
+    }
+    unsigned counts[STATUS_COUNT];
+    ledger_count(campaign->ledger, counts);
+    g_autofree char *left = clock_text(fmax(0, campaign->deadline - clock_now()));
+    terminal_status("%s left | %.0f programs | %u new |%s", left, number_at(totals, "programs"),
+                    counts[STATUS_NEW], running->str);
+}
+
+static GError **first_error(Campaign *campaign) {
+    return campaign->error ? NULL : &campaign->error;
+}
+
+static void save(Campaign *campaign) {
+    json_object_set_new(campaign->night, "elapsed", json_real(elapsed(campaign)));
+    campaign->next_save = clock_now() + save_interval;
+    ledger_save(campaign->ledger, first_error(campaign));
+}
+
+static void add_flag(GStrvBuilder *argv, const char *flag, const char *value) {
+    if (!value)
+        return;
+    g_autofree char *argument = g_strdup_printf("--%s=%s", flag, value);
+    g_strv_builder_add(argv, argument);
+}
+
+static GStrv slice_command(const Campaign *campaign, const Slice *slice, uint64_t number) {
+    const CampaignConfig *config = campaign->config;
+    const CampaignJob *job = &config->jobs.at[slice->job];
+    Toolchain toolchain = campaign_toolchain(config, job);
+    uint64_t seed = (uint64_t)config->seed + ((uint64_t)campaign->shard << SHARD_SHIFT) +
+                    (number << SLICE_SHIFT) % (UINT64_C(1) << SHARD_SHIFT);
+    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, seed & G_MAXINT64);
+    g_autofree char *time_text = g_strdup_printf("%.0f", slice->length);
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_autofree char *program = install_program();
+    // The link still leads to this program if a rebuild has replaced its file.
+    g_strv_builder_add(argv, g_file_test(program, G_FILE_TEST_EXISTS) ? program : "/proc/self/exe");
+    g_strv_builder_add(argv, "fuzz");
+    const char *flags[][2] = {{"out", slice->workspace}, {"time", time_text},
+                              {"seed", seed_text},       {"jobs", "1"},
+                              {"passes", job->passes},   {"llc-args", job->llc_args},
+                              {"mcpu", job->cpu},        {"engine", job->engine},
+                              {"profile", job->profile}, {"corpus", job->corpus},
+                              {"opt", toolchain.opt},    {"llc", toolchain.llc},
+                              {"known", config->known}};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        add_flag(argv, flags[i][0], flags[i][1]);
+    g_auto(GStrv) more = NULL;
+    if (job->flags && g_shell_parse_argv(job->flags, NULL, &more, NULL))
+        for (char **flag = more; *flag; flag++)
+            g_strv_builder_add(argv, *flag);
+    return g_strv_builder_end(argv);
+}
+
+static bool is_given_up(const JobState *job) {
+    return job->failures >= FAILURES_TO_GIVE_UP;
+}
+
+// A job that has not been tried, else the one furthest behind; -1 if none can run.
+static int pick_job(const Campaign *campaign) {
+    int best = -1;
+    double least = INFINITY;
+    for (unsigned i = 0; i < campaign->config->jobs.count; i++) {
+        const JobState *job = &campaign->jobs[i];
+        double served = job->granted / campaign->config->jobs.at[i].share;
+        if (!job->tried)
+            return (int)i;
+        if (!is_given_up(job) && served < least)
+            least = served, best = (int)i;
+    }
+    return best;
+}
+
+static double slice_length(const Campaign *campaign, unsigned job) {
+    const CampaignConfig *config = campaign->config;
+    double shares = 0;
+    for (unsigned i = 0; i < config->jobs.count; i++)
+        shares += is_given_up(&campaign->jobs[i]) ? 0 : config->jobs.at[i].share;
+    double due = config->time * campaign->cores * config->jobs.at[job].share / shares;
+    double length = campaign->jobs[job].tried
+                        ? fmin(config->slice, due - campaign->jobs[job].granted)
+                        : trial_seconds;
+    return fmax(shortest_slice, floor(fmin(length, campaign->deadline - clock_now())));
+}
+
+static void start_slice(Campaign *campaign, unsigned core, unsigned job) {
+    Slice *slice = &campaign->slices[core];
+    g_free(slice->workspace);
+    *slice = (Slice){.job = job, .started = clock_now(), .length = slice_length(campaign, job)};
+    slice->stop_at =
+        slice->started + slice->length + CLAMP(slice->length, least_overrun, most_overrun);
+    campaign->jobs[job].granted += slice->length;
+    campaign->jobs[job].tried = true;
+    // The number is saved as used before it is, so no kill can make a seed repeat.
+    uint64_t number = (uint64_t)CLAMP(number_at(campaign->ledger->root, "slices"), 0, 0x1p53);
+    number_add(campaign->ledger->root, "slices", 1);
+    save(campaign);
+    if (campaign->error ||
+        !(slice->workspace = workspace_prepare(
+              campaign->ledger, campaign->config->jobs.at[job].name, core, &campaign->error)))
+        return;
+    g_auto(GStrv) argv = slice_command(campaign, slice, number);
+    campaign->processes[core] = process_start(
+        (const char *const *)argv, NULL,
+        &(ProcessLimits){.memory = (uint64_t)campaign->config->memory}, &campaign->error);
+}
+
+static void add_to_timeline(Campaign *campaign) {
+    g_autoptr(json_t) totals = night_totals(campaign->night);
+    unsigned counts[STATUS_COUNT];
+    ledger_count(campaign->ledger, counts);
+    json_array_append_new(json_object_get(campaign->night, "timeline"),
+                          json_pack("{sf sO si}", "seconds", round(elapsed(campaign)), "features",
+                                    json_object_get(totals, "features"), "findings",
+                                    counts[STATUS_NEW] + counts[STATUS_BACK_AGAIN]));
+}
+
+static bool is_ending(const Campaign *campaign) {
+    return campaign->error || interruption || clock_now() >= campaign->deadline;
+}
+
+// Why a slice is of no use, or NULL. The caller frees it.
+static char *slice_failure(const Slice *slice, const ProcessResult *result, const json_t *counts) {
+    bool exited = result->end == PROCESS_EXITED;
+    const char *said = strstr(result->errors->str, "error: ");
+    g_autofree char *end = process_describe_end(result);
+    if (exited && result->code == FUZZ_BAD_INPUT && said)
+        return g_strndup(said + strlen("error: "), strcspn(said, "\n") - strlen("error: "));
+    if (!exited || result->code > FUZZ_FOUND)
+        return g_strconcat("the worker ", slice->asked_to_stop ? "hung" : end, NULL);
+    if (number_at(counts, "rejected") > 0 &&
+        number_at(counts, "rejected") >= number_at(counts, "programs"))
+        return g_strdup("the compiler rejects every program");
+    return NULL;
+}
+
+static void judge_slice(Campaign *campaign, const Slice *slice, const ProcessResult *result,
+                        const json_t *counts) {
+    const char *name = campaign->config->jobs.at[slice->job].name;
+    JobState *job = &campaign->jobs[slice->job];
+    json_t *record = night_job(campaign->night, name);
+    bool cut_short = slice->asked_to_stop && is_ending(campaign) && result->end != PROCESS_EXITED;
+    g_autofree char *failure = cut_short ? NULL : slice_failure(slice, result, counts);
+    number_add(record, "slices", 1);
+    if (!failure) {
+        job->works = true;
+        job->failures = 0;
+        log_line(campaign, "%s: %.0f programs in %.0f s, %.0f changed, %.0f features", name,
+                 number_at(counts, "programs"), result->seconds, number_at(counts, "changed"),
+                 number_at(counts, "features"));
+        return;
+    }
+    number_add(record, "failed_slices", 1);
+    json_object_set_new(record, "error", json_text(failure));
+    job->failures++;
+    log_line(campaign, "%s: %s%s", name, failure, is_given_up(job) ? "; giving this job up" : "");
+    if (!job->works && result->end == PROCESS_EXITED)
+        fail_with(first_error(campaign), ERROR_BAD_INPUT, "job '%s' can check nothing: %s", name,
+                  failure);
+}
+
+static void finish_slice(Campaign *campaign, unsigned core) {
+    const Slice *slice = &campaign->slices[core];
+    g_auto(ProcessResult) result = {0};
+    process_finish(g_steal_pointer(&campaign->processes[core]), &result);
+    campaign->jobs[slice->job].granted += result.seconds - slice->length;
+    g_autoptr(json_t) counts = workspace_counts(slice->workspace);
+    judge_slice(campaign, slice, &result, counts);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    bool completed =
+        result.end == PROCESS_EXITED && result.code <= FUZZ_FOUND && !slice->asked_to_stop;
+    workspace_harvest(campaign->ledger, slice->workspace, completed, found, first_error(campaign));
+    for (unsigned i = 0; i < found->len; i++)
+        log_finding(campaign, found->pdata[i]);
+    add_to_timeline(campaign);
+}
+
+// Asks a slice that is overdue to stop, and later makes it.
+static void hurry(Campaign *campaign, unsigned core) {
+    Slice *slice = &campaign->slices[core];
+    bool is_due = clock_now() >= slice->stop_at;
+    if (slice->asked_to_stop && is_due) {
+        process_signal(campaign->processes[core], SIGKILL);
+    } else if (!slice->asked_to_stop && (is_due || is_ending(campaign))) {
+        process_signal(campaign->processes[core], SIGTERM);
+        slice->asked_to_stop = true;
+        slice->stop_at = clock_now() + seconds_to_stop;
+    }
+}
+
+// Returns whether any slice runs.
+static bool fill_cores(Campaign *campaign) {
+    bool any = false;
+    for (unsigned core = 0; core < campaign->cores; core++) {
+        bool has_time = campaign->deadline - clock_now() > shortest_slice / 2;
+        int job;
+        if (campaign->processes[core])
+            hurry(campaign, core);
+        else if (!is_ending(campaign) && has_time && (job = pick_job(campaign)) >= 0)
+            start_slice(campaign, core, (unsigned)job);
+        any |= campaign->processes[core] != NULL;
+    }
+    return any;
+}
+
+static void fuzz_until_deadline(Campaign *campaign) {
+    while (fill_cores(campaign)) {
+        int core = process_wait_any(campaign->processes, campaign->cores, tick);
+        if (core >= 0)
+            finish_slice(campaign, (unsigned)core);
+        if (clock_now() >= campaign->next_save)
+            save(campaign);
+        show_status(campaign);
+    }
+    terminal_clear_status();
+    for (unsigned i = 0; i < campaign->config->jobs.count; i++)
+        if (is_given_up(&campaign->jobs[i]))
+            fail_with(first_error(campaign), ERROR_SYSTEM, "job '%s' failed %d times in a row: %s",
+                      campaign->config->jobs.at[i].name, FAILURES_TO_GIVE_UP,
+                      json_text_at(night_job(campaign->night, campaign->config->jobs.at[i].name),
+                                   "error"));
+}
+
+static void describe_jobs(Campaign *campaign) {
+    const CampaignConfig *config = campaign->config;
+    for (unsigned i = 0; i < config->jobs.count; i++) {
+        const CampaignJob *job = &config->jobs.at[i];
+        Toolchain toolchain = campaign_toolchain(config, job);
+        json_t *record = night_job(campaign->night, job->name);
+        g_autofree char *version =
+            toolchain_version(job->llc_args ? toolchain.llc : toolchain.opt, NULL);
+        json_object_set_new(record, "passes", json_text(job->passes));
+        json_object_set_new(record, "llc_args", json_text(job->llc_args));
+        json_object_set_new(record, "compiler", json_text(version));
+        campaign->jobs[i].granted = number_at(record, "seconds");
+    }
+}
+
+static bool can_resume(const json_t *night, double time) {
+    double stopped = number_at(night, "started") + number_at(night, "elapsed");
+    return night && !json_is_true(json_object_get(night, "finished")) &&
+           number_at(night, "elapsed") < time &&
+           (double)g_get_real_time() / G_USEC_PER_SEC - stopped < resume_within;
+}
+
+static void begin_night(Campaign *campaign) {
+    Ledger *ledger = campaign->ledger;
+    bool resumes = can_resume(ledger_night(ledger), campaign->config->time);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    campaign->night = resumes ? ledger_night(ledger) : ledger_begin_night(ledger);
+    campaign->origin = clock_now() - number_at(campaign->night, "elapsed");
+    campaign->deadline = campaign->origin + campaign->config->time;
+    describe_jobs(campaign);
+    log_line(campaign, "%s night %.0f: %u jobs on %u cores, %zu findings so far",
+             resumes ? "resuming" : "starting", number_at(campaign->night, "number"),
+             campaign->config->jobs.count, campaign->cores, json_object_size(ledger->findings));
+    save(campaign);
+    if (campaign->error || !workspace_harvest_all(ledger, found, &campaign->error) ||
+        !recheck_findings(campaign->config, ledger, campaign->deadline, &campaign->error))
+        return;
+    const char *id;
+    json_t *entry;
+    json_object_foreach(ledger->findings, id, entry) log_finding(campaign, id);
+}
+
+static void end_night(Campaign *campaign) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    bool ran_out = campaign->deadline - clock_now() < shortest_slice;
+    json_object_set_new(campaign->night, "finished", json_boolean(ran_out));
+    workspace_harvest_all(campaign->ledger, found, first_error(campaign));
+    save(campaign);
+    g_autofree char *summary = ledger_summary(campaign->ledger);
+    log_line(campaign, "%s: %s", ran_out ? "finished" : "stopped; the same command resumes",
+             summary);
+}
+
+static void note_interruption(int number) {
+    interruption = number;
+}
+
+bool campaign_run(const CampaignConfig *config, unsigned shard, Ledger *ledger, int *interrupted_by,
+                  GError **error) {
+    unsigned cores =
+        config->cores ? (unsigned)fmin(config->cores, MOST_CORES) : g_get_num_processors();
+    g_autofree JobState *jobs = g_new0(JobState, config->jobs.count);
+    g_autofree Slice *slices = g_new0(Slice, cores);
+    g_autofree Process **processes = g_new0(Process *, cores);
+    Campaign campaign = {.config = config,
+                         .ledger = ledger,
+                         .shard = shard,
+                         .cores = cores,
+                         .jobs = jobs,
+                         .slices = slices,
+                         .processes = processes};
+    begin_night(&campaign);
+    signal(SIGINT, note_interruption);
+    signal(SIGTERM, note_interruption);
+    fuzz_until_deadline(&campaign);
+    end_night(&campaign);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    for (unsigned core = 0; core < cores; core++)
+        g_free(slices[core].workspace);
+    *interrupted_by = interruption;
+    if (campaign.error)
+        g_propagate_error(error, campaign.error);
+    return !campaign.error;
+}

@@ -1,0 +1,192 @@
+// The first page: what is new, how each job did, and how the night went.
+#include "core/support/file.h"
+#include "fuzz/campaign/ledger.h"
+#include "fuzz/report/markup.h"
+#include "fuzz/report/pages.h"
+#include "validator/verdict.h"
+
+#include <math.h>
+
+enum { REASONS_SHOWN = 3, NIGHTS_SHOWN = 14, GRID_LINES = 4 };
+static const double plot_left = 56, plot_right = 500, plot_top = 12, plot_bottom = 150;
+
+const char *text_or_empty(const json_t *object, const char *key) {
+    const char *text = json_text_at(object, key);
+    return text ? text : "";
+}
+
+void append_status_tags(GString *page, const json_t *row) {
+    markup(page, "<span class=\"tag %s\">%s</span>", text_or_empty(row, "status"),
+           text_or_empty(row, "status"));
+    if (json_text_at(row, "known"))
+        markup(page, " <span class=\"tag\" title=\"%s\">known</span>", json_text_at(row, "known"));
+}
+
+static char *date_text(double seconds) {
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)CLAMP(seconds, 0, 1e11));
+    return g_date_time_format(time, "%Y-%m-%d %H:%M UTC");
+}
+
+static void append_tiles(GString *page, const json_t *summary) {
+    const json_t *totals = json_object_get(summary, "totals");
+    markup(page, "<div class=\"tiles\">");
+    for (FindingStatus status = 0; status < STATUS_COUNT; status++)
+        markup(page, "<div><b>%.0f</b>%s</div>",
+               number_at(json_object_get(summary, "counts"), status_name(status)),
+               status_name(status));
+    markup(page, "<div><b>%.0f</b>programs</div><div><b>%.0f</b>features</div></div>\n",
+           number_at(totals, "programs"), number_at(totals, "features"));
+}
+
+static void append_findings(GString *page, const json_t *rows) {
+    markup(page, "<h2>Findings</h2>\n");
+    if (!json_array_size(rows)) {
+        markup(page, "<p>None.</p>\n");
+        return;
+    }
+    markup(page, "<table id=\"findings\"><tr><th>status</th><th>finding</th><th>job</th><th>what "
+                 "happens</th></tr>\n");
+    size_t i;
+    json_t *row;
+    json_array_foreach(rows, i, row) {
+        g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
+        markup(page, "<tr><td style=\"white-space:nowrap\">");
+        append_status_tags(page, row);
+        if (json_text_at(row, "kind"))
+            markup(page, "</td><td><a href=\"findings/%s.html\">%s</a>", id,
+                   text_or_empty(row, "title"));
+        else
+            markup(page, "</td><td>%s", text_or_empty(row, "title"));
+        markup(
+            page,
+            "</td><td>%s</td><td class=\"why\">%.200s <span class=\"failed\">%s</span></td></tr>\n",
+            text_or_empty(row, "job"), text_or_empty(row, "reason"), text_or_empty(row, "note"));
+    }
+    markup(page, "</table>\n");
+}
+
+static void append_top_reasons(GString *page, const json_t *reasons) {
+    g_autoptr(json_t) left = json_deep_copy(reasons);
+    for (int shown = 0; shown < REASONS_SHOWN && json_object_size(left); shown++) {
+        const char *reason, *top = NULL;
+        json_t *count;
+        json_object_foreach(left, reason, count) if (!top || json_number_value(count) >
+                                                                 number_at(left, top)) top = reason;
+        markup(page, "%.0f × %.120s<br>", number_at(left, top), top);
+        json_object_del(left, top);
+    }
+}
+
+static void append_jobs(GString *page, json_t *jobs) {
+    markup(page, "<h2>Jobs</h2>\n<table id=\"jobs\"><tr><th>job</th><th class=\"n\">time</th>"
+                 "<th class=\"n\">programs</th><th class=\"n\">changed</th>");
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        markup(page, "<th class=\"n\">%s</th>", verdict_name(verdict));
+    markup(page, "<th>top reasons for no answer</th></tr>\n");
+    const char *name;
+    json_t *job;
+    json_object_foreach(jobs, name, job) {
+        markup(
+            page,
+            "<tr><td style=\"white-space:nowrap\" title=\"%s %s (LLVM %s)\">%s</td>"
+            "<td class=\"n\">%.0f&nbsp;s</td><td class=\"n\">%.0f</td><td class=\"n\">%.0f%%</td>",
+            text_or_empty(job, "passes"), text_or_empty(job, "llc_args"),
+            text_or_empty(job, "compiler"), name, number_at(job, "seconds"),
+            number_at(job, "programs"),
+            100 * number_at(job, "changed") / fmax(1, number_at(job, "programs")));
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            markup(page, "<td class=\"n\">%.0f</td>",
+                   number_at(json_object_get(job, "verdicts"), verdict_name(verdict)));
+        markup(page, "<td class=\"quiet why\">");
+        if (json_text_at(job, "error"))
+            markup(page, "<span class=\"failed\">%.0f of %.0f slices failed: %s</span><br>",
+                   number_at(job, "failed_slices"), number_at(job, "slices"),
+                   json_text_at(job, "error"));
+        append_top_reasons(page, json_object_get(job, "unknown_reasons"));
+        markup(page, "</td></tr>\n");
+    }
+    markup(page, "</table>\n");
+}
+
+// 1, 2 or 5 times a power of ten, just enough for the grid to reach `most`.
+static double grid_step(double most) {
+    double step = 1;
+    for (int i = 0; step * GRID_LINES < most; i++)
+        step *= i % 3 == 1 ? 2.5 : 2;
+    return step;
+}
+
+static void append_plot(GString *page, const json_t *timeline, const char *key, const char *title) {
+    double most = 0, latest = 0;
+    size_t i;
+    json_t *point;
+    json_array_foreach(timeline, i, point) {
+        most = fmax(most, number_at(point, key));
+        latest = fmax(latest, number_at(point, "seconds"));
+    }
+    bool in_minutes = latest > 300;
+    double step = grid_step(most), time_step = grid_step(in_minutes ? latest / 60 : latest);
+    double time_scale = (plot_right - plot_left) / fmax(latest, 1) * (in_minutes ? 60 : 1);
+    markup(
+        page,
+        "<div><h3>%s</h3><svg class=\"plot\" id=\"plot-%s\" viewBox=\"0 0 530 175\" role=\"img\" "
+        "aria-label=\"%s\">",
+        title, key, title);
+    for (int line = 0; line <= GRID_LINES; line++) {
+        double y = plot_bottom - (plot_bottom - plot_top) * line / GRID_LINES;
+        double x = plot_left + time_scale * time_step * line;
+        markup(page,
+               "<path d=\"M%.0f %.1fH%.0f\" stroke=\"#dde2e8\"/>"
+               "<text x=\"%.0f\" y=\"%.1f\" text-anchor=\"end\">%.0f</text>",
+               plot_left, y, plot_right, plot_left - 6, y + 4, step * line);
+        if (x <= plot_right + 1)
+            markup(page, "<text x=\"%.1f\" y=\"%.0f\" text-anchor=\"middle\">%.0f %s</text>", x,
+                   plot_bottom + 16, time_step * line, in_minutes ? "min" : "s");
+    }
+    markup(page, "<path fill=\"none\" stroke=\"#0b5cad\" stroke-width=\"2\" d=\"M%.0f %.0f",
+           plot_left, plot_bottom);
+    json_array_foreach(timeline, i, point) markup(
+        page, "H%.1fV%.1f",
+        plot_left + (plot_right - plot_left) * number_at(point, "seconds") / fmax(latest, 1),
+        plot_bottom - (plot_bottom - plot_top) * number_at(point, key) / (step * GRID_LINES));
+    markup(page, "\"/></svg></div>\n");
+}
+
+static void append_nights(GString *page, const json_t *nights) {
+    size_t count = json_array_size(nights);
+    if (count < 2)
+        return;
+    markup(
+        page,
+        "<h2>Nights</h2>\n<table id=\"nights\" class=\"narrow\"><tr><th>night</th><th>started</th>"
+        "<th class=\"n\">programs</th><th class=\"n\">features</th></tr>\n");
+    for (size_t i = count; i-- > 0 && count - i <= NIGHTS_SHOWN;) {
+        const json_t *night = json_array_get(nights, i);
+        g_autofree char *date = date_text(number_at(night, "started"));
+        markup(
+            page,
+            "<tr><td>%.0f</td><td>%s</td><td class=\"n\">%.0f</td><td class=\"n\">%.0f</td></tr>\n",
+            number_at(night, "number"), date, number_at(night, "programs"),
+            number_at(night, "features"));
+    }
+    markup(page, "</table>\n");
+}
+
+char *index_page(const json_t *summary) {
+    GString *page = page_begin("wavecheck report");
+    g_autofree char *date = date_text(number_at(summary, "started"));
+    markup(page,
+           "<h1>wavecheck report</h1>\n<p class=\"quiet\">Night %.0f · started %s · ran %.1f "
+           "minutes%s</p>\n",
+           number_at(summary, "night"), date, number_at(summary, "elapsed") / 60,
+           json_is_true(json_object_get(summary, "finished")) ? "" : " · not finished");
+    append_tiles(page, summary);
+    append_findings(page, json_object_get(summary, "findings"));
+    markup(page, "<h2>Over time</h2>\n<div class=\"pair\">");
+    append_plot(page, json_object_get(summary, "timeline"), "features", "Features");
+    append_plot(page, json_object_get(summary, "timeline"), "findings", "New findings");
+    markup(page, "</div>\n");
+    append_jobs(page, json_object_get(summary, "jobs"));
+    append_nights(page, json_object_get(summary, "nights"));
+    return page_end(page);
+}
