@@ -58,6 +58,12 @@ void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void edit_supersede(LLVMValueRef old, LLVMValueRef instruction) {
+    g_autofree char *name = copy_name(old);
+    edit_replace(old, instruction);
+    LLVMSetValueName2(instruction, name, strlen(name));
+}
+
 void edit_name_after(LLVMValueRef value, LLVMValueRef model, const char *suffix) {
     g_autofree char *stem = copy_name(model);
     if (!*stem)

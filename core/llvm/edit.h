@@ -22,6 +22,8 @@ void edit_move_before(LLVMValueRef instruction, LLVMValueRef place);
 LLVMValueRef edit_clone_before(LLVMValueRef instruction, LLVMValueRef place);
 // Gives its uses to `replacement` (poison if NULL) and erases it.
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+// The same, and the new instruction takes the old one's name.
+void edit_supersede(LLVMValueRef old, LLVMValueRef instruction);
 // Names `value` after `model`, if that has a name.
 void edit_name_after(LLVMValueRef value, LLVMValueRef model, const char *suffix);
 

@@ -28,11 +28,7 @@ static bool take_edge(BlockList *edges, LLVMBasicBlockRef from) {
 // A phi with the entries that `kept` lists, in place of the old one.
 static LLVMValueRef rebuild_phi(LLVMValueRef old, IndexVec kept) {
     g_autoptr(EditBuilder) builder = edit_builder_before(old);
-    size_t length;
-    const char *old_name = LLVMGetValueName2(old, &length);
-    g_autofree char *name = g_strndup(length ? old_name : "", length);
-    LLVMSetValueName2(old, "", 0);
-    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(old), name);
+    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(old), "");
     if (LLVMCanValueUseFastMathFlags(old))
         LLVMSetFastMathFlags(phi, LLVMGetFastMathFlags(old));
     VEC_EACH (entry, kept) {
@@ -40,7 +36,7 @@ static LLVMValueRef rebuild_phi(LLVMValueRef old, IndexVec kept) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(old, *entry);
         LLVMAddIncoming(phi, &value, &from, 1);
     }
-    edit_replace(old, phi);
+    edit_supersede(old, phi);
     return phi;
 }
 

@@ -1,5 +1,7 @@
 #include "core/llvm/flags.h"
 
+#include "core/llvm/edit.h"
+
 #include <llvm/Config/llvm-config.h>
 
 enum { NO_UNSIGNED_WRAP = 1, NO_SIGNED_WRAP = 2 };
@@ -36,10 +38,77 @@ unsigned instruction_flags(LLVMValueRef instruction) {
     }
 }
 
-void instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
+static LLVMValueRef build_call_like(LLVMBuilderRef builder, LLVMValueRef old,
+                                    LLVMValueRef *operands) {
+    int count = (int)LLVMGetNumArgOperands(old);
+    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGetCalledFunctionType(old),
+                                       LLVMGetCalledValue(old), operands, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(old));
+    LLVMSetTailCallKind(call, LLVMGetTailCallKind(old));
+    for (int index = -1; index <= count; index++) {
+        unsigned total = LLVMGetCallSiteAttributeCount(old, index);
+        g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, total);
+        LLVMGetCallSiteAttributes(old, index, attributes);
+        for (unsigned at = 0; at < total; at++)
+            LLVMAddCallSiteAttribute(call, index, attributes[at]);
+    }
+    return call;
+}
+
+static LLVMValueRef build_like(LLVMBuilderRef builder, LLVMValueRef old, LLVMValueRef *operands) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(old);
+    switch (opcode) {
+    case LLVMPHI: {
+        LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(old), "");
+        for (unsigned entry = 0; entry < LLVMCountIncoming(old); entry++)
+            LLVMAddIncoming(phi, &operands[entry],
+                            &(LLVMBasicBlockRef){LLVMGetIncomingBlock(old, entry)}, 1);
+        return phi;
+    }
+    case LLVMCall:
+        return build_call_like(builder, old, operands);
+    case LLVMFNeg:
+        return LLVMBuildFNeg(builder, operands[0], "");
+    case LLVMFCmp:
+        return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(old), operands[0], operands[1], "");
+    case LLVMSelect:
+        return LLVMBuildSelect(builder, operands[0], operands[1], operands[2], "");
+    default:
+        return LLVMIsACastInst(old)
+                   ? LLVMBuildCast(builder, opcode, operands[0], LLVMTypeOf(old), "")
+                   : LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
+    }
+}
+
+static LLVMValueRef rebuild_without_flags(LLVMValueRef old) {
+    g_autoptr(EditBuilder) builder = edit_builder_before(old);
+    g_auto(ValueList) operands = {0};
+    for (int index = 0; index < LLVMGetNumOperands(old); index++)
+        VEC_PUSH(operands, LLVMGetOperand(old, index));
+    // The builder would fold an operation on constants.
+    LLVMValueRef first = operands.at[0], stand_in = NULL;
+    if (!LLVMIsACallInst(old) && !LLVMIsAPHINode(old))
+        operands.at[0] = stand_in = LLVMBuildFreeze(builder, first, "");
+    LLVMValueRef rebuilt = build_like(builder, old, operands.at);
+    if (stand_in)
+        edit_replace(stand_in, first);
+    size_t count;
+    LLVMValueMetadataEntry *metadata = LLVMInstructionGetAllMetadataOtherThanDebugLoc(old, &count);
+    for (unsigned at = 0; at < count; at++) {
+        unsigned kind = LLVMValueMetadataEntriesGetKind(metadata, at);
+        LLVMSetMetadata(rebuilt, kind, LLVMGetMetadata(old, kind));
+    }
+    LLVMDisposeValueMetadataEntries(metadata);
+    edit_supersede(old, rebuilt);
+    return rebuilt;
+}
+
+LLVMValueRef instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
     if (LLVMCanValueUseFastMathFlags(instruction)) {
+        if (LLVMGetFastMathFlags(instruction) & ~flags)
+            instruction = rebuild_without_flags(instruction);
         LLVMSetFastMathFlags(instruction, flags);
-        return;
+        return instruction;
     }
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAdd:
@@ -74,4 +143,5 @@ void instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
     default:
         break;
     }
+    return instruction;
 }

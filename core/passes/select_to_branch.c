@@ -79,15 +79,11 @@ static void build_branch(LLVMValueRef select, LLVMBasicBlockRef start,
 static void replace_by_phi(LLVMValueRef select, LLVMBasicBlockRef sources[2]) {
     LLVMValueRef values[] = {LLVMGetOperand(select, TRUE_VALUE),
                              LLVMGetOperand(select, FALSE_VALUE)};
-    size_t length;
-    const char *old_name = LLVMGetValueName2(select, &length);
-    g_autofree char *name = g_strndup(length ? old_name : "", length);
-    LLVMSetValueName2(select, "", 0);
     g_autoptr(EditBuilder) builder = edit_builder_before(select);
-    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(select), name);
+    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(select), "");
     LLVMAddIncoming(phi, values, sources, 2);
     instruction_set_flags(phi, instruction_flags(select));
-    edit_replace(select, phi);
+    edit_supersede(select, phi);
 }
 
 static bool convert(LLVMValueRef select, bool as_reviewed) {

@@ -186,7 +186,7 @@ static void intersect_attributes(LLVMValueRef kept, LLVMValueRef dropped) {
 }
 
 void merge_twins(LLVMValueRef kept, LLVMValueRef dropped) {
-    instruction_set_flags(kept, instruction_flags(kept) & instruction_flags(dropped));
+    kept = instruction_set_flags(kept, instruction_flags(kept) & instruction_flags(dropped));
     intersect_metadata(kept, dropped);
     if (LLVMIsACallInst(kept))
         intersect_attributes(kept, dropped);

@@ -9,5 +9,5 @@
 // metadata and attributes that only promise something may differ. Convergent calls have no twin.
 bool are_twins(LLVMValueRef one, LLVMValueRef other, GHashTable *same);
 
-// Leaves `kept` promising only what both did, and gives it the uses of `dropped`, which is erased.
+// Puts one instruction, which promises only what both did, where `kept` is, and gives it all uses.
 void merge_twins(LLVMValueRef kept, LLVMValueRef dropped);
