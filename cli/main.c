@@ -37,8 +37,8 @@ static ExitStatus print_version(void) {
 }
 
 int main(int argc, char **argv) {
-    // For GLib's messages alone; numbers are read and printed the same everywhere.
-    setlocale(LC_CTYPE, "");
+    // GLib then takes flags and prints help as UTF-8, whatever the user's locale.
+    setlocale(LC_CTYPE, "C.UTF-8");
     if (argc > 1 && strcmp(argv[argc - 1], "--version") == 0)
         return print_version();
     g_autofree char *program = g_path_get_basename(argv[0]);

@@ -36,14 +36,32 @@ static bool nights_overlap(const json_t *one, const json_t *other) {
     return false;
 }
 
+// The night `back` nights before the last.
+static json_t *earlier_night(const Ledger *ledger, size_t back) {
+    return json_array_get(ledger->nights, json_array_size(ledger->nights) - 1 - back);
+}
+
+static bool has_night(const Ledger *ledger, const json_t *night) {
+    size_t i;
+    json_t *own;
+    json_array_foreach(ledger->nights, i, own) if (nights_overlap(night, own)) return true;
+    return false;
+}
+
+// The last night again if the inputs repeat it or are its late shards, else a new one.
 static json_t *night_to_fill(Merge *merge) {
-    json_t *last = ledger_night(merge->out);
-    bool repeats = false;
-    for (unsigned i = 0; i < merge->inputs->len; i++)
-        repeats |= nights_overlap(ledger_night(input_at(merge, i)), last);
-    if (repeats)
-        return last;
-    json_t *night = ledger_begin_night(merge->out);
+    Ledger *out = merge->out;
+    bool any_fresh = false, follows = false, belongs = false;
+    for (unsigned i = 0; i < merge->inputs->len; i++) {
+        const Ledger *input = input_at(merge, i);
+        any_fresh |= !has_night(out, ledger_night(input));
+        follows |= nights_overlap(earlier_night(input, 1), ledger_night(out));
+        belongs |= nights_overlap(ledger_night(input), ledger_night(out)) ||
+                   nights_overlap(earlier_night(input, 1), earlier_night(out, 1));
+    }
+    if (!any_fresh || (belongs && !follows))
+        return ledger_night(out);
+    json_t *night = ledger_begin_night(out);
     json_array_clear(json_object_get(night, "parts"));
     return night;
 }
@@ -73,8 +91,6 @@ static void add_timeline(json_t *night, const json_t *other) {
 }
 
 static void add_night(json_t *night, const json_t *other) {
-    if (!other || nights_overlap(other, night))
-        return;
     json_array_extend(json_object_get(night, "parts"), json_object_get(other, "parts"));
     number_add(night, "elapsed",
                fmax(0, number_at(other, "elapsed") - number_at(night, "elapsed")));
@@ -199,9 +215,14 @@ static bool merge_all(Merge *merge, GError **error) {
         return false;
     for (unsigned i = 0; i < merge->inputs->len; i++) {
         const Ledger *input = input_at(merge, i);
+        bool is_fresh = !has_night(out, ledger_night(input));
+        // A shard that was lost before it began is only a copy of an earlier night.
+        if (!is_fresh && !nights_overlap(ledger_night(input), night))
+            continue;
         if (!add_corpus(merge, input, error) || !add_findings(merge, input, adds_to_night, error))
             return false;
-        add_night(night, ledger_night(input));
+        if (is_fresh)
+            add_night(night, ledger_night(input));
         number_add(out->root, "slices",
                    fmax(0, number_at(input->root, "slices") - number_at(out->root, "slices")));
     }

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# usage: demo.sh FOLDER-OF-THE-PROGRAMS
+# Proves one optimisation, refutes another, then finds a miscompile in LLVM from nothing.
+set -euo pipefail
+PATH=$(realpath "$1"):$PATH
+out=$(realpath "$1")/demo
+cd "$(dirname "$0")/.."
+
+# Shows a command and runs it. Finding a bug, which exits with 1, is the point.
+show() {
+    printf '\n\n== %s\n\n$ %s\n' "$1" "${*:2}"
+    "${@:2}" || (($? == 1))
+}
+
+show "A right optimisation of a loop is proved for every trip count" \
+    validate examples/loop.ll --passes licm
+show "A real miscompile of LLVM 22 is refuted, with an input that shows it" \
+    validate examples/ballots.ll --passes gvn-sink
+
+rm -rf "$out"
+for seed in 1 2 3 4 5 6; do
+    show "Fuzzing one pass from an empty corpus" \
+        wavecheck fuzz --passes fix-irreducible --corpus none --time 10 --seed "$seed" --out "$out"
+    findings=("$out"/findings/wrong-*)
+    [[ ! -d ${findings[0]} ]] || break
+done
+
+if [[ -d ${findings[0]} ]]; then
+    show "The shrunk program" cat "${findings[0]}/before.ll"
+    show "It replays" wavecheck repro "${findings[0]}"
+    printf '\nA bug report that is ready to file: %s\n' "${findings[0]}/README.md"
+else
+    printf '\nThe fuzzer found no miscompile of fix-irreducible in this LLVM.\n'
+fi
