@@ -55,8 +55,7 @@ static void leave_cycle(Divergence *divergence, uint32_t index) {
             arrive(divergence, *to, label);
         }
     }
-    divergence->out_of_step[index] =
-        cycle->irreducible && (divergence->left_apart[index] || divergence->join[cycle->header]);
+    divergence->out_of_step[index] = cycle->irreducible && divergence->join[cycle->header];
 }
 
 Divergence *divergence_new(const Graph *graph, const CycleNest *nest, uint32_t branch) {
