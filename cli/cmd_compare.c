@@ -67,7 +67,9 @@ static void build_file(void *context, unsigned task, GString *reply) {
 static void leave_out(Survey *survey, const char *name, const char *message, bool is_bad_input) {
     // A compiler's last words follow in the second line; a parser only quotes the source there.
     g_auto(GStrv) lines = g_strsplit(message, "\n", 3);
-    g_autofree char *line = !is_bad_input && lines[0] && lines[1] ? g_strjoin(": ", lines[0], lines[1], NULL) : g_strdup(lines[0] ? lines[0] : "");
+    g_autofree char *line = !is_bad_input && lines[0] && lines[1]
+                                ? g_strjoin(": ", lines[0], lines[1], NULL)
+                                : g_strdup(lines[0] ? lines[0] : "");
     comparison_add_failure(survey->comparison, name, line);
     terminal_clear_status();
     if (strstr(line, ": error: ") && strstr(line, name))
