@@ -1,0 +1,277 @@
+// Flattens an IR function's arguments and result, and reads the attributes that shape its entry.
+#include "core/gcn/signature.h"
+
+#include "core/gcn/listing.h"
+#include "core/support/error.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+// The back end lays out kernel arguments by this, whatever the module says.
+static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+                                  "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
+                                  "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
+
+enum { MAX_PARTS = 4096, MAX_GROUP_SIZE = 1024, ALL_DENORMALS = 0xf0 };
+
+typedef struct {
+    LLVMTargetDataRef layout; // NULL unless offsets matter
+    PartVec *parts;
+    Part next;
+} Flattener;
+
+static bool scalar_type(LLVMTypeRef type, WaveType *result) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind:
+        *result = (WaveType){TYPE_INTEGER, LLVMGetIntTypeWidth(type), 0};
+        return LLVMGetIntTypeWidth(type) <= MAX_WIDTH;
+    case LLVMHalfTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 16, FORMAT_HALF};
+        return true;
+    case LLVMBFloatTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 16, FORMAT_BFLOAT};
+        return true;
+    case LLVMFloatTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 32, FORMAT_FLOAT};
+        return true;
+    case LLVMDoubleTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 64, FORMAT_DOUBLE};
+        return true;
+    case LLVMPointerTypeKind: {
+        unsigned space = LLVMGetPointerAddressSpace(type);
+        *result = space == 3   ? (WaveType){TYPE_POINTER, 32, SPACE_LDS}
+                  : space == 5 ? (WaveType){TYPE_POINTER, 32, SPACE_PRIVATE}
+                               : (WaveType){TYPE_POINTER, 64, SPACE_GLOBAL};
+        return space <= 5 && space != 2;
+    }
+    default:
+        return false;
+    }
+}
+
+static bool add_value(Flattener *flattener, LLVMTypeRef scalar, unsigned count, uint64_t offset) {
+    Part *next = &flattener->next;
+    if (!scalar_type(scalar, &next->type) || flattener->parts->count + count > MAX_PARTS)
+        return false;
+    for (unsigned i = 0; i < count; i++, next->element++) {
+        next->in_high_half = next->type.width == 16 && i % 2;
+        next->bit_offset = offset * 8 + i * next->type.width;
+        VEC_PUSH(*flattener->parts, *next);
+    }
+    next->value++;
+    return true;
+}
+
+static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
+    LLVMTargetDataRef layout = flattener->layout;
+    bool good = true;
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVoidTypeKind:
+        return true;
+    case LLVMVectorTypeKind:
+        return add_value(flattener, LLVMGetElementType(type), LLVMGetVectorSize(type), offset);
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; good && i < LLVMCountStructElementTypes(type); i++)
+            good = flatten(flattener, LLVMStructGetTypeAtIndex(type, i),
+                           layout ? offset + LLVMOffsetOfElement(layout, type, i) : 0);
+        return good;
+    case LLVMArrayTypeKind: {
+        LLVMTypeRef element = LLVMGetElementType(type);
+        uint64_t length = LLVMGetArrayLength2(type);
+        for (uint64_t i = 0; good && i < MIN(length, MAX_PARTS + 1); i++)
+            good = flatten(flattener, element,
+                           layout ? offset + i * LLVMABISizeOfType(layout, element) : 0);
+        return good;
+    }
+    default:
+        return add_value(flattener, type, 1, offset);
+    }
+}
+
+static bool has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, index,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+// NULL if it is absent. LLVM ends the values of string attributes with a NUL.
+static const char *string_attribute(LLVMValueRef function, const char *name) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    unsigned length;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute && !length ? "" : value;
+}
+
+static Extension extension_at(LLVMValueRef function, LLVMAttributeIndex index) {
+    return has_attribute(function, index, "zeroext")   ? EXTEND_ZERO
+           : has_attribute(function, index, "signext") ? EXTEND_SIGN
+                                                       : EXTEND_ANY;
+}
+
+static bool refuse_type(LLVMTypeRef type, const char *place, GError **error) {
+    char *text = LLVMPrintTypeToString(type);
+    fail_with(error, ERROR_UNSUPPORTED, "%s of type %s in machine code", place, text);
+    LLVMDisposeMessage(text);
+    return false;
+}
+
+static bool read_arguments(LLVMValueRef function, Signature *signature, Flattener *flattener,
+                           GError **error) {
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMValueRef argument = LLVMGetParam(function, i);
+        LLVMTypeRef type = LLVMTypeOf(argument);
+        if (has_attribute(function, i + 1, "byval") || has_attribute(function, i + 1, "byref"))
+            return fail_with(error, ERROR_UNSUPPORTED, "a byval or byref argument in machine code");
+        uint64_t offset = 0;
+        if (flattener->layout && LLVMTypeIsSized(type)) {
+            unsigned alignment = LLVMABIAlignmentOfType(flattener->layout, type);
+            offset = (signature->argument_bytes + alignment - 1) / alignment * alignment;
+            signature->argument_bytes = offset + LLVMABISizeOfType(flattener->layout, type);
+        }
+        flattener->next = (Part){.argument = i,
+                                 .value = flattener->next.value,
+                                 .extension = extension_at(function, i + 1),
+                                 .in_sgpr = has_attribute(function, i + 1, "inreg"),
+                                 .is_used = LLVMGetFirstUse(argument)};
+        if (!flatten(flattener, type, offset))
+            return refuse_type(type, "an argument", error);
+    }
+    return true;
+}
+
+static bool read_results(LLVMValueRef function, Signature *signature, GError **error) {
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    Flattener flattener = {.parts = &signature->results,
+                           .next.extension = extension_at(function, LLVMAttributeReturnIndex)};
+    if (!flatten(&flattener, type, 0))
+        return refuse_type(type, "a result", error);
+    // A shader returns 16- and 32-bit floats in VGPRs, and all else in SGPRs.
+    VEC_EACH (part, signature->results)
+        part->in_sgpr = signature->convention != CONVENTION_FUNCTION &&
+                        (part->type.kind != TYPE_FLOAT || part->type.width == 64);
+    return true;
+}
+
+static void read_group_limits(LLVMValueRef function, Signature *signature) {
+    const char *range = string_attribute(function, "amdgpu-flat-work-group-size");
+    int64_t most;
+    if (range && strchr(range, ',') && assembly_integer(strchr(range, ',') + 1, &most))
+        for (unsigned axis = 0; axis < 3; axis++)
+            signature->group_limit[axis] = CLAMP(most, 1, MAX_GROUP_SIZE);
+
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    static const char name[] = "reqd_work_group_size";
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    for (size_t i = 0; i < count; i++) {
+        LLVMValueRef sizes[3],
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind ||
+            LLVMGetMDNodeNumOperands(node) != 3)
+            continue;
+        LLVMGetMDNodeOperands(node, sizes);
+        for (unsigned axis = 0; axis < 3; axis++)
+            if (LLVMIsAConstantInt(sizes[axis]))
+                signature->group_limit[axis] =
+                    CLAMP(LLVMConstIntGetZExtValue(sizes[axis]), 1, MAX_GROUP_SIZE);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+// Two bits of the MODE register, from "OUTPUT,INPUT": whether denormals go in, and come out.
+static unsigned denormal_bits(const char *mode) {
+    if (!mode)
+        return 3;
+    const char *input = strchr(mode, ',') ? strchr(mode, ',') + 1 : mode;
+    return !g_str_has_prefix(input, "preserve-sign") | !g_str_has_prefix(mode, "preserve-sign")
+                                                           << 1;
+}
+
+static void read_modes(LLVMValueRef function, Signature *signature) {
+    const char *all = string_attribute(function, "denormal-fp-math");
+    const char *single = string_attribute(function, "denormal-fp-math-f32");
+    signature->float_mode = denormal_bits(single ? single : all) << 4 | denormal_bits(all) << 6;
+    const char *ieee = string_attribute(function, "amdgpu-ieee");
+    if (ieee)
+        signature->ieee_mode = !strcmp(ieee, "true");
+    signature->clamps_nan =
+        g_strcmp0(string_attribute(function, "amdgpu-dx10-clamp"), "false") != 0;
+
+    const char *features = string_attribute(function, "target-features");
+    signature->wave_size = !features                              ? 0
+                           : strstr(features, "+wavefrontsize64") ? 64
+                           : strstr(features, "+wavefrontsize32") ? 32
+                                                                  : 0;
+    const char *forced = string_attribute(function, "InitialPSInputAddr");
+    int64_t inputs;
+    if (forced && assembly_integer(forced, &inputs))
+        signature->forced_ps_inputs = inputs;
+}
+
+static uint32_t reserved_sgprs(LLVMValueRef function) {
+    static const struct {
+        const char *unless;
+        uint32_t sgprs;
+    } inputs[] = {
+        {"amdgpu-no-dispatch-ptr", 3 << 4},    {"amdgpu-no-queue-ptr", 3 << 6},
+        {"amdgpu-no-implicitarg-ptr", 3 << 8}, {"amdgpu-no-dispatch-id", 3 << 10},
+        {"amdgpu-no-workgroup-id-x", 1 << 12}, {"amdgpu-no-workgroup-id-y", 1 << 13},
+        {"amdgpu-no-workgroup-id-z", 1 << 14}, {"amdgpu-no-lds-kernel-id", 1 << 15},
+    };
+    uint32_t reserved = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (!string_attribute(function, inputs[i].unless))
+            reserved |= inputs[i].sgprs;
+    return reserved;
+}
+
+static bool read_convention(LLVMValueRef function, Convention *convention, GError **error) {
+    unsigned number = LLVMGetFunctionCallConv(function);
+    if (number == LLVMAMDGPUKERNELCallConv || number == LLVMSPIRKERNELCallConv)
+        *convention = CONVENTION_KERNEL;
+    else if (number == LLVMAMDGPUCSCallConv || number == LLVMAMDGPUVSCallConv)
+        *convention = CONVENTION_SHADER;
+    else if (number == LLVMAMDGPUPSCallConv)
+        *convention = CONVENTION_PIXEL;
+    else if (number == LLVMCCallConv || number == LLVMFastCallConv || number == LLVMColdCallConv)
+        *convention = CONVENTION_FUNCTION;
+    else
+        return fail_with(error, ERROR_UNSUPPORTED, "calling convention %u in machine code", number);
+    return true;
+}
+
+Signature signature_default(Convention convention) {
+    return (Signature){
+        .convention = convention,
+        .group_limit = {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE},
+        .float_mode = ALL_DENORMALS,
+        .ieee_mode = convention == CONVENTION_KERNEL || convention == CONVENTION_FUNCTION,
+        .clamps_nan = true,
+    };
+}
+
+bool signature_read(LLVMValueRef function, Signature *signature, GError **error) {
+    Convention convention = CONVENTION_FUNCTION;
+    if (!read_convention(function, &convention, error))
+        return false;
+    *signature = signature_default(convention);
+    read_group_limits(function, signature);
+    read_modes(function, signature);
+    if (convention == CONVENTION_FUNCTION)
+        signature->reserved_sgprs = reserved_sgprs(function);
+
+    Flattener flattener = {.parts = &signature->arguments};
+    if (convention == CONVENTION_KERNEL)
+        flattener.layout = LLVMCreateTargetData(data_layout);
+    bool good = read_arguments(function, signature, &flattener, error) &&
+                read_results(function, signature, error);
+    if (flattener.layout)
+        LLVMDisposeTargetData(flattener.layout);
+    return good;
+}
+
+void signature_clear(Signature *signature) {
+    VEC_FREE(signature->arguments);
+    VEC_FREE(signature->results);
+}

@@ -1,0 +1,47 @@
+// What the calling conventions need to know of an IR function.
+#pragma once
+
+#include "core/wave/interface.h"
+
+#include <llvm-c/Core.h>
+
+typedef enum {
+    CONVENTION_KERNEL,
+    CONVENTION_SHADER,
+    CONVENTION_PIXEL, // a shader that is given only the VGPR arguments that it uses
+    CONVENTION_FUNCTION,
+} Convention;
+
+typedef enum { EXTEND_ANY, EXTEND_ZERO, EXTEND_SIGN } Extension;
+
+// One scalar of an argument or of the result.
+typedef struct {
+    WaveType type;
+    Extension extension;
+    unsigned argument, element;
+    unsigned value; // counts the vectors and lone scalars, of which pixel shaders drop whole ones
+    bool in_sgpr;   // unless the convention has its own rule
+    bool in_high_half; // of the register of the scalar before
+    bool is_used;
+    uint64_t bit_offset; // in a kernel's argument segment
+} Part;
+
+typedef VEC(Part) PartVec;
+
+typedef struct {
+    Convention convention;
+    PartVec arguments, results;
+    uint64_t argument_bytes; // of a kernel
+    unsigned group_limit[3]; // each work-item id is below its limit
+    unsigned wave_size;      // or 0
+    unsigned float_mode;     // the low byte of the MODE register
+    bool ieee_mode, clamps_nan;
+    uint32_t forced_ps_inputs; // "InitialPSInputAddr"
+    uint32_t reserved_sgprs;   // those of s4 to s15 that carry a function's implicit inputs
+} Signature;
+
+// Fails with ERROR_UNSUPPORTED.
+bool signature_read(LLVMValueRef function, Signature *signature, GError **error);
+// For code with no IR: no arguments and no results.
+Signature signature_default(Convention convention);
+void signature_clear(Signature *signature);
