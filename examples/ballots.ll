@@ -1,21 +1,22 @@
-; Each arm counts the lanes that took it. LLVM 22's gvn-sink merges the two ballots into one.
+; Each arm counts the votes of its own lanes. LLVM 22's gvn-sink merges the two ballots into one.
 target triple = "amdgcn-amd-amdhsa"
 
-define i64 @lanes_in_my_arm(i1 %left) convergent "target-cpu"="gfx900" {
+define void @count_votes(i1 %left, i1 %vote, ptr addrspace(5) %out) convergent "target-cpu"="gfx900" {
 entry:
   br i1 %left, label %then, label %else
 
 then:
-  %a = call i64 @llvm.amdgcn.ballot.i64(i1 true)
+  %a = call i64 @llvm.amdgcn.ballot.i64(i1 %vote)
+  store i64 %a, ptr addrspace(5) %out
   br label %join
 
 else:
-  %b = call i64 @llvm.amdgcn.ballot.i64(i1 true)
+  %b = call i64 @llvm.amdgcn.ballot.i64(i1 %vote)
+  store i64 %b, ptr addrspace(5) %out
   br label %join
 
 join:
-  %mask = phi i64 [ %a, %then ], [ %b, %else ]
-  ret i64 %mask
+  ret void
 }
 
 declare i64 @llvm.amdgcn.ballot.i64(i1)

@@ -83,8 +83,9 @@ void llc_args_clear(LlcArgs *args) {
 }
 
 // Many of llc's options belong to the program, not to the library, which would ignore them.
+// Nor does the library know all passes by name.
 static bool library_has_option(const char *argument) {
-    static const char *const prefixes[] = {"start-after=", "start-before=", "amdgpu-",
+    static const char *const prefixes[] = {"start-after=amdgpu-", "start-before=amdgpu-", "amdgpu-",
                                            "verify-machineinstrs", "global-isel-abort="};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (argument[0] == '-' && g_str_has_prefix(argument + strspn(argument, "-"), prefixes[i]))

@@ -28,13 +28,13 @@ static void assign_text(char **text, char *value) {
         g_ref_string_release(old);
 }
 
-Stage stage_new(const char *pass, const char *pipeline, const char *llc_args, const char *before,
-                const char *after) {
-    return (Stage){share_text(pass), share_text(pipeline), share_text(llc_args), share_text(before),
-                   share_text(after)};
+PassStage stage_new(const char *pass, const char *pipeline, const char *llc_args,
+                    const char *before, const char *after) {
+    return (PassStage){share_text(pass), share_text(pipeline), share_text(llc_args),
+                       share_text(before), share_text(after)};
 }
 
-void stage_assign(Stage *stage, const Stage *value) {
+void stage_assign(PassStage *stage, const PassStage *value) {
     assign_text(&stage->pass, value->pass);
     assign_text(&stage->pipeline, value->pipeline);
     assign_text(&stage->llc_args, value->llc_args);
@@ -42,8 +42,8 @@ void stage_assign(Stage *stage, const Stage *value) {
     assign_text(&stage->after, value->after);
 }
 
-void stage_clear(Stage *stage) {
-    stage_assign(stage, &(Stage){0});
+void stage_clear(PassStage *stage) {
+    stage_assign(stage, &(PassStage){0});
 }
 
 bool verdict_is_worse(Verdict verdict, Verdict than) {
@@ -70,7 +70,7 @@ FunctionReport *session_report(Session *session, const char *name) {
     return report;
 }
 
-void session_record(FunctionReport *report, CheckResult *result, const Stage *stage) {
+void session_record(FunctionReport *report, CheckResult *result, const PassStage *stage) {
     CheckResult *kept = &report->result;
     double seconds = kept->seconds + result->seconds;
     unsigned runs = kept->runs + result->runs;
@@ -100,7 +100,7 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
         if (!is_error && result->verdict == VERDICT_HAZARD)
             check_result_set(result, VERDICT_PROVED,
                              "nothing was compared, and hazards are only warnings");
-        session_record(report, result, &(Stage){0});
+        session_record(report, result, &(PassStage){0});
     } else {
         report->result.seconds += result->seconds;
         check_result_clear(result);
@@ -109,14 +109,14 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
     report->result.hazards = hazards;
 }
 
-static void add_note(Session *session, const Stage *stage, const char *name, const char *what) {
+static void add_note(Session *session, const PassStage *stage, const char *name, const char *what) {
     if (is_wanted(session, name))
         g_ptr_array_add(session->validation->notes,
                         g_strdup_printf("@%s %s%s%s", name, what, stage->pass ? " by " : "",
                                         stage->pass ? stage->pass : ""));
 }
 
-static void report_removal(Session *session, const FunctionPair *pair, const Stage *stage) {
+static void report_removal(Session *session, const FunctionPair *pair, const PassStage *stage) {
     if (function_is_discardable(pair->source)) {
         add_note(session, stage, pair->name, "was removed");
         return;
@@ -138,7 +138,7 @@ typedef struct {
 typedef struct Round Round;
 struct Round {
     Session *session;
-    const Stage *stage;
+    const PassStage *stage;
     const Assembly *assembly;
     const GString *llc_input;
     // Runs in a child. A result without a reason means that there was nothing to check.
@@ -255,7 +255,7 @@ static FunctionReport *undecided_report(Session *session, const char *name) {
     return report && report->result.verdict != VERDICT_WRONG ? report : NULL;
 }
 
-bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Stage *stage,
+bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,
                          GError **error) {
     Round round = {session, stage, .check = check_pair, .record = record_stage,
                    .share = session->shares_time ? 0.5 : 1};
@@ -283,7 +283,7 @@ static void check_assembly(const Round *round, const Task *task, const CheckOpti
 }
 
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
-                            const Stage *stage, GError **error) {
+                            const PassStage *stage, GError **error) {
     Round round = {session,   stage, assembly, .check = check_assembly, .record = record_stage,
                    .share = 1};
     g_auto(FunctionPairs) functions = match_definitions(module);
@@ -327,7 +327,7 @@ static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *rep
 }
 
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
-                       const Stage *stage, GError **error) {
+                       const PassStage *stage, GError **error) {
     Round round = {
         session,   stage, .llc_input = input, .check = find_culprit, .record = record_culprit,
         .share = 1};
@@ -352,7 +352,7 @@ static void record_hazards(const Round *round, FunctionReport *report, CheckResu
 
 bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error) {
     bool decides = session->validation->hazards_alone || session->options.hazards == HAZARDS_ERROR;
-    Round round = {session, &(Stage){0}, .check = check_hazards, .record = record_hazards,
+    Round round = {session, &(PassStage){0}, .check = check_hazards, .record = record_hazards,
                    .share = decides ? 1 : warning_share};
     VEC_EACH (pair, *pairs) {
         FunctionReport *report = session->validation->hazards_alone

@@ -15,26 +15,26 @@ typedef struct {
     bool shares_time;
 } Session;
 
-Stage stage_new(const char *pass, const char *pipeline, const char *llc_args, const char *before,
-                const char *after);
-void stage_assign(Stage *stage, const Stage *value);
-void stage_clear(Stage *stage);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stage, stage_clear)
+PassStage stage_new(const char *pass, const char *pipeline, const char *llc_args,
+                    const char *before, const char *after);
+void stage_assign(PassStage *stage, const PassStage *value);
+void stage_clear(PassStage *stage);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PassStage, stage_clear)
 
 // Its report, made if need be; NULL if the user asked for another function.
 FunctionReport *session_report(Session *session, const char *name);
 // Keeps the worse of `result` and what the report had, and clears `result`.
-void session_record(FunctionReport *report, CheckResult *result, const Stage *stage);
+void session_record(FunctionReport *report, CheckResult *result, const PassStage *stage);
 bool verdict_is_worse(Verdict verdict, Verdict than);
 
 // These skip functions that are already wrong, and fail only if no process can be started.
-bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Stage *stage,
+bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,
                          GError **error);
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
-                            const Stage *stage, GError **error);
+                            const PassStage *stage, GError **error);
 // Names the back-end pass at fault for each function that `stage`, run on `input`, got wrong.
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
-                       const Stage *stage, GError **error);
+                       const PassStage *stage, GError **error);
 // Of each pair's target, or else its source.
 bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error);
 // Adds the result of a hazard check, which it clears; `is_error` makes a hazard the verdict.

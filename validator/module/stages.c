@@ -59,7 +59,8 @@ static GString *compile(const Session *session, Compiler *compiler, const Input 
 }
 
 // Takes `problem` over. Succeeds if it is the compiler's fault.
-static bool record_fault(Session *session, GError *problem, const Stage *stage, GError **error) {
+static bool record_fault(Session *session, GError *problem, const PassStage *stage,
+                         GError **error) {
     if (problem->domain != COMPILER_ERROR) {
         g_propagate_error(error, problem);
         return false;
@@ -81,7 +82,7 @@ static bool check_triples(LLVMModuleRef before, LLVMModuleRef after, GError **er
 }
 
 bool stages_check_modules(Session *session, LLVMModuleRef before, LLVMModuleRef after,
-                          const Stage *stage, GError **error) {
+                          const PassStage *stage, GError **error) {
     if (!check_triples(before, after, error))
         return false;
     g_auto(FunctionPairs) pairs = match_modules(before, after);
@@ -99,7 +100,7 @@ static Input *run_pipeline(const Session *session, const Input *input, const cha
 
 // A context never frees its types and metadata, so each stage has its own.
 static bool check_stage(Session *session, const Input *before, const Input *after,
-                        LLVMModuleRef like, const Stage *stage, GError **error) {
+                        LLVMModuleRef like, const PassStage *stage, GError **error) {
     if (g_string_equal(before->text, after->text))
         return true;
     g_autoptr(LLVMContext) context = LLVMContextCreate();
@@ -117,7 +118,7 @@ static bool run_each_pass(Session *session, const Input *input, LLVMModuleRef li
         GError *problem = NULL;
         g_autoptr(Input) after = run_pipeline(session, before, *step, &problem);
         g_autofree char *pass = pipeline_pass_name(*step);
-        g_auto(Stage) stage =
+        g_auto(PassStage) stage =
             stage_new(pass, *step, NULL, before->text->str, after ? after->text->str : NULL);
         if (!after)
             return record_fault(session, problem, &stage, error);
@@ -133,7 +134,7 @@ static bool run_each_pass(Session *session, const Input *input, LLVMModuleRef li
 // Passes that run together share analyses and the order of uses, so they can give another result
 // than they do one by one. Where they do, the verdict is that of the whole pipeline.
 static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMModuleRef stepwise,
-                                 LLVMModuleRef whole, const Stage *stage, GError **error) {
+                                 LLVMModuleRef whole, const PassStage *stage, GError **error) {
     g_auto(FunctionPairs) pairs = match_modules(module, whole);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pairs.count; i++) {
@@ -162,7 +163,7 @@ bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef modul
     g_autoptr(Input) whole = run_pipeline(session, input, passes, &problem);
     bool is_single = g_strv_length(steps) == 1;
     g_autofree char *name = is_single ? pipeline_pass_name(*steps) : g_strdup(passes);
-    g_auto(Stage) stage =
+    g_auto(PassStage) stage =
         stage_new(name, passes, NULL, input->text->str, whole ? whole->text->str : NULL);
     g_autoptr(Input) last = NULL;
     if (!is_single && (whole || problem->domain == COMPILER_ERROR)) {
@@ -190,7 +191,7 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
                     LLVMModuleRef module, GError **error) {
     GError *problem = NULL;
     g_autoptr(GString) text = compile(session, compile_text, input, llc_args, &problem);
-    g_auto(Stage) stage =
+    g_auto(PassStage) stage =
         stage_new("llc", NULL, llc_args, input->text->str, text ? text->str : NULL);
     if (!text)
         return record_fault(session, problem, &stage, error);
@@ -204,8 +205,9 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
 bool stages_check_dumps(Session *session, const GPtrArray *dumps, GError **error) {
     for (unsigned i = 1; i < dumps->len; i++) {
         const Input *before = dumps->pdata[i - 1], *after = dumps->pdata[i];
-        g_auto(Stage) stage = stage_new(*after->name ? after->name : "a pass that was not dumped",
-                                        NULL, NULL, before->text->str, after->text->str);
+        g_auto(PassStage) stage =
+            stage_new(*after->name ? after->name : "a pass that was not dumped", NULL, NULL,
+                      before->text->str, after->text->str);
         session->shares_time = i + 1 < dumps->len;
         if (!check_stage(session, before, after, NULL, &stage, error))
             return false;

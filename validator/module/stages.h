@@ -6,7 +6,7 @@
 
 // Checks `after` against `before`, whose functions are paired by name.
 bool stages_check_modules(Session *session, LLVMModuleRef before, LLVMModuleRef after,
-                          const Stage *stage, GError **error);
+                          const PassStage *stage, GError **error);
 
 // Runs the session's passes one by one. Unless the compiler fails, sets *output and *result to what
 // the whole pipeline makes of `input`, which was parsed as `module`.

@@ -59,7 +59,7 @@ static bool validate_two_modules(Session *session, const Input *first, const Inp
     if (!*LLVMGetTarget(lender))
         LLVMSetTarget(lender, LLVMGetTarget(other));
     LLVMModuleRef before = swapped ? other : lender, after = swapped ? lender : other;
-    g_auto(Stage) stage = stage_new(NULL, NULL, NULL, first->text->str, second->text->str);
+    g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, first->text->str, second->text->str);
     return check_cpu(session, before, error) &&
            stages_check_modules(session, before, after, &stage, error) &&
            warn_of_hazards(session, after, error);
@@ -69,7 +69,7 @@ static bool validate_assembly(Session *session, const Input *first, LLVMModuleRe
                               const Input *second, GError **error) {
     g_autoptr(Assembly) assembly = assembly_parse(second->text->str, second->text->len,
                                                   second->name, session->options.check.cpu, error);
-    g_auto(Stage) stage = stage_new(NULL, NULL, "", first->text->str, second->text->str);
+    g_auto(PassStage) stage = stage_new(NULL, NULL, "", first->text->str, second->text->str);
     return assembly && session_check_assembly(session, module, assembly, &stage, error);
 }
 
@@ -138,7 +138,7 @@ static bool validate_one_module(Session *session, const Input *input, LLVMModule
     bool checks_hazards = session->options.hazards != HAZARDS_OFF && is_amdgcn(module);
     g_auto(FunctionPairs) pairs = match_src_tgt(module);
     if (pairs.count) {
-        g_auto(Stage) stage = stage_new(NULL, NULL, NULL, input->text->str, NULL);
+        g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, input->text->str, NULL);
         return session_check_pairs(session, &pairs, &stage, error) &&
                (!checks_hazards || session_check_hazards(session, &pairs, error));
     }

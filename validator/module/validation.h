@@ -24,12 +24,12 @@ typedef struct {
     char *pipeline; // what runs it alone
     char *llc_args; // if it is llc
     char *before, *after;
-} Stage;
+} PassStage;
 
 typedef struct {
     char *name;
     CheckResult result; // the worst of its stages'
-    Stage stage;        // that gave it
+    PassStage stage;    // that gave it
     unsigned changes;   // how many stages were checked for it
     char *hazard_text;  // its hazards for a person, or NULL
 } FunctionReport;
@@ -38,7 +38,7 @@ typedef struct {
     GPtrArray *functions; // of FunctionReport, in the order of the module
     GPtrArray *notes;     // on functions that were added, removed or renamed
     GError *fault;        // a COMPILER_ERROR that ended the run early, or NULL
-    Stage faulty_stage;
+    PassStage faulty_stage;
     bool hazards_alone; // nothing was compared
 } Validation;
 
