@@ -5,10 +5,15 @@
 
 #include <jansson.h>
 
+enum { WITNESS_FORMAT = 1 };
+
 typedef struct {
     World *world; // owned; facts alone
     LaneMask lanes;
 } Witness;
+
+// Makes a world that records learn every input of these lanes, and every object that it names.
+void witness_complete(const WaveProgram *program, World *world, LaneMask lanes);
 
 json_t *witness_to_json(const WaveProgram *program, const Witness *witness);
 // For any program on this interface. Names that the interface lacks are an error if `strict`.
@@ -17,3 +22,7 @@ bool witness_from_json(const WaveProgram *program, const json_t *json, bool stri
 
 void witness_clear(Witness *witness);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Witness, witness_clear)
+
+// Where an input stands in the JSON, and under which name. The caller frees the name.
+const char *witness_section(const WaveInput *input);
+char *witness_input_name(const WaveInput *input);

@@ -115,6 +115,7 @@ typedef struct {
     IndexVec objects_of_kind[OBJECT_PRIVATE + 1];
     uint64_t disjoint_classes[MAX_ALIAS_CLASSES]; // bit b of element a: a and b are disjoint
     unsigned pointer_width;                       // of flat addresses: 64 unless set to fewer
+    bool reads_wave_size; // a lowering used the wave size other than in a cross-lane operation
 } WaveInterface;
 
 WaveInterface *wave_interface_new(void);

@@ -1,0 +1,256 @@
+#include "validator/refute/compare.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const Run *source, *target;
+    Memory *source_memory, *target_memory;
+    unsigned lane;
+    Difference at, found;
+} Comparison;
+
+static void report(Comparison *comparison, DifferenceKind kind, Doubt doubt) {
+    const RunOutcome *source = comparison->source->outcome;
+    LaneMask lane = lane_bit(comparison->lane);
+    if (source->tainted & lane)
+        doubt = MAX(doubt, DOUBT_SOURCE_CHOICE);
+    if (comparison->target->outcome->tainted & lane || (doubt && !source->chose))
+        doubt = DOUBT_UNMODELLED;
+    if (comparison->found.kind && comparison->found.doubt <= doubt)
+        return;
+    comparison->found = comparison->at;
+    comparison->found.kind = kind;
+    comparison->found.doubt = doubt;
+}
+
+static Doubt provenance_doubt(Concrete source, Concrete target) {
+    bool unsettled = source.object == OBJECT_WILD ||
+                     (wave_is_local(source.object) && source.object != target.object);
+    return unsettled ? DOUBT_UNMODELLED : DOUBT_NONE;
+}
+
+static bool provenance_refines(Concrete source, Concrete target) {
+    return source.object == target.object || source.object == OBJECT_NONE ||
+           target.object == OBJECT_WILD || (target.object == OBJECT_NONE && !target.value);
+}
+
+static void compare_values(Comparison *comparison, DifferenceKind kind, Concrete source,
+                           Concrete target, Doubt doubt) {
+    comparison->at.source = source;
+    comparison->at.target = target;
+    if (source.poison)
+        return;
+    doubt = MAX(doubt, source.poison_tainted ? DOUBT_SOURCE_CHOICE : DOUBT_NONE);
+    if (target.poison) {
+        report(comparison, DIFFERENCE_POISON, target.poison_tainted ? DOUBT_UNMODELLED : doubt);
+        return;
+    }
+    if (source.value == target.value && !comparison->at.target_undef &&
+        (comparison->target->program->is_machine_code || provenance_refines(source, target)))
+        return;
+    doubt = MAX(doubt, source.tainted ? DOUBT_SOURCE_CHOICE : DOUBT_NONE);
+    if (source.value == target.value || source.object != OBJECT_WILD)
+        doubt = MAX(doubt, provenance_doubt(source, target));
+    report(comparison, kind, target.tainted ? DOUBT_UNMODELLED : doubt);
+}
+
+static Concrete byte_of(const Cell *cell, unsigned byte) {
+    uint8_t tainted =
+        cell->tainted[PLANE_DATA] | cell->tainted[PLANE_UNDEF] | cell->tainted[PLANE_PROVENANCE];
+    return (Concrete){.value = (uint8_t)(cell->data >> 8 * byte),
+                      .object = (uint16_t)(cell->provenance >> OBJECT_WIDTH * byte),
+                      .poison = cell->poison >> byte & 1,
+                      .tainted = tainted >> byte & 1,
+                      .poison_tainted = cell->tainted[PLANE_POISON] >> byte & 1};
+}
+
+static void compare_cells(Comparison *comparison, const Cell *source, const Cell *target,
+                          Doubt doubt) {
+    EACH_LANE (byte, source->written | target->written) {
+        Concrete before = byte_of(source, byte), after = byte_of(target, byte);
+        bool undef = source->undef >> byte & 1;
+        if (undef && !after.poison)
+            continue;
+        // Memory forgets no provenance that matters when bytes are copied as integers.
+        if (before.object == OBJECT_WILD || after.object == OBJECT_NONE)
+            before.object = after.object = OBJECT_NONE;
+        comparison->at.site = SITE_MEMORY;
+        comparison->at.place = (Place){source->lane, source->object, source->address + byte};
+        comparison->at.target_undef = target->undef >> byte & 1;
+        compare_values(comparison, DIFFERENCE_MEMORY, before, after, doubt);
+    }
+    comparison->at.target_undef = false;
+}
+
+typedef struct {
+    Memory *memory;
+    Cell *cells;
+    uint32_t count;
+    const Event *event; // that looks at them, or NULL for the caller
+} View;
+
+static bool is_visible(const View *view, const Cell *cell) {
+    return view->event ? memory_event_reads(view->memory, view->event, cell)
+                       : !wave_is_local(cell->object);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Cell *a = left, *b = right;
+    return a->object != b->object ? a->object - b->object
+                                  : (a->address > b->address) - (a->address < b->address);
+}
+
+// Both views are sorted here, which moves nothing that others point at.
+static void compare_views(Comparison *comparison, View source, View target, uint32_t events,
+                          Doubt doubt) {
+    if (source.count)
+        qsort(source.cells, source.count, sizeof(Cell), compare_places);
+    if (target.count)
+        qsort(target.cells, target.count, sizeof(Cell), compare_places);
+    for (uint32_t i = 0, j = 0; i < source.count || j < target.count;) {
+        int order = i == source.count   ? 1
+                    : j == target.count ? -1
+                                        : compare_places(&source.cells[i], &target.cells[j]);
+        const Cell *cell = order <= 0 ? &source.cells[i] : &target.cells[j];
+        Place place = {cell->lane, cell->object, cell->address};
+        Cell before =
+            order <= 0 ? source.cells[i++] : memory_unwritten_cell(source.memory, place, events);
+        Cell after =
+            order >= 0 ? target.cells[j++] : memory_unwritten_cell(target.memory, place, events);
+        if (is_visible(&source, cell) && is_visible(&target, cell))
+            compare_cells(comparison, &before, &after, doubt);
+    }
+}
+
+static View view_at(Memory *memory, const Event *event) {
+    uint32_t count = event->end_cell - event->first_cell;
+    return (View){memory, count ? memory->snapshots.at + event->first_cell : NULL, count, event};
+}
+
+static bool is_hidden(const Comparison *comparison, const Event *event) {
+    return event && comparison->source->program->interface->callees.at[event->call->callee]
+                        .has_hidden_meaning;
+}
+
+static const Event *event_of(const Memory *memory, unsigned lane, uint32_t index) {
+    return index < memory->lanes[lane].events.count ? &memory->lanes[lane].events.at[index] : NULL;
+}
+
+// Returns whether both sides went through the same calls, up to the target's undefined behaviour.
+static bool compare_events(Comparison *comparison, bool target_failed) {
+    Memory *before = comparison->source_memory, *after = comparison->target_memory;
+    for (uint32_t index = 0;; index++) {
+        const Event *source = event_of(before, comparison->lane, index);
+        const Event *target = event_of(after, comparison->lane, index);
+        if (!target && (!source || target_failed))
+            return true;
+        Doubt doubt = is_hidden(comparison, source) || is_hidden(comparison, target)
+                          ? DOUBT_UNMODELLED
+                          : DOUBT_NONE;
+        comparison->at = (Difference){.site = SITE_EVENT, .event = index + 1};
+        if (!source || !target || source->call->callee != target->call->callee ||
+            source->call->arguments.count != target->call->arguments.count) {
+            report(comparison, DIFFERENCE_CALLS, doubt);
+            return false;
+        }
+        comparison->at.site = SITE_ARGUMENT;
+        for (uint32_t i = 0; i < source->call->arguments.count; i++) {
+            comparison->at.index = i;
+            compare_values(comparison, DIFFERENCE_CALLS,
+                           before->arguments.at[source->first_argument + i],
+                           after->arguments.at[target->first_argument + i], doubt);
+        }
+        compare_views(comparison, view_at(before, source), view_at(after, target), index, doubt);
+    }
+}
+
+static void compare_final_memory(Comparison *comparison) {
+    CellVec before = {0}, after = {0};
+    memory_written_cells(comparison->source_memory, comparison->lane, &before);
+    memory_written_cells(comparison->target_memory, comparison->lane, &after);
+    compare_views(comparison, (View){comparison->source_memory, before.at, before.count, NULL},
+                  (View){comparison->target_memory, after.at, after.count, NULL},
+                  comparison->source_memory->lanes[comparison->lane].events.count, DOUBT_NONE);
+    VEC_FREE(before);
+    VEC_FREE(after);
+}
+
+static void compare_results(Comparison *comparison) {
+    const Run *source = comparison->source, *target = comparison->target;
+    comparison->at = (Difference){.site = SITE_RESULT};
+    for (uint32_t i = 0; i < source->program->results.count; i++) {
+        comparison->at.index = i;
+        compare_values(
+            comparison, DIFFERENCE_VALUE,
+            executor_scalar(source->executor, &source->program->results.at[i], comparison->lane),
+            executor_scalar(target->executor, &target->program->results.at[i], comparison->lane),
+            DOUBT_NONE);
+    }
+}
+
+static Comparison begin(const Run *source, const Run *target, unsigned lane) {
+    return (Comparison){.source = source,
+                        .target = target,
+                        .source_memory = executor_memory(source->executor),
+                        .target_memory = executor_memory(target->executor),
+                        .lane = lane};
+}
+
+static Difference conclude(Comparison *comparison) {
+    comparison->found.lane = comparison->lane;
+    return comparison->found;
+}
+
+Difference compare_lane(const Run *source, const Run *target, unsigned lane) {
+    Comparison comparison = begin(source, target, lane);
+    const RunOutcome *before = source->outcome, *after = target->outcome;
+    LaneMask bit = lane_bit(lane);
+    if ((after->excluded | after->unfinished) & bit)
+        return conclude(&comparison);
+    if (!compare_events(&comparison, after->undefined & bit))
+        return conclude(&comparison);
+    comparison.at = (Difference){.site = SITE_END};
+    if (after->undefined & bit) {
+        report(&comparison, DIFFERENCE_UNDEFINED, DOUBT_NONE);
+    } else if ((before->returned ^ after->returned) & bit) {
+        report(&comparison, DIFFERENCE_TERMINATION, DOUBT_NONE);
+    } else if (before->returned & bit) {
+        compare_results(&comparison);
+        compare_final_memory(&comparison);
+    }
+    return conclude(&comparison);
+}
+
+Difference compare_idle_lane(const Run *source, const Run *target, unsigned lane) {
+    Comparison comparison = begin(source, target, lane);
+    if (target->outcome->undefined & lane_bit(lane))
+        report(&comparison, DIFFERENCE_UNDEFINED, DOUBT_NONE);
+    else if (target->outcome->returned & lane_bit(lane))
+        compare_final_memory(&comparison);
+    return conclude(&comparison);
+}
+
+static bool cells_race(const Cell *a, const Cell *b) {
+    if ((a->written & b->read) | (a->read & b->written))
+        return true;
+    EACH_LANE (byte, a->written & b->written)
+        if ((uint8_t)((a->data ^ b->data) >> 8 * byte) || (a->poison | b->poison) >> byte & 1)
+            return true;
+    return false;
+}
+
+bool lanes_race(const Run *run) {
+    CellVec shared = {0};
+    VEC_EACH (cell, executor_memory(run->executor)->cells)
+        if (!wave_is_local(cell->object) && cell->address >> 32 != PRIVATE_APERTURE >> 32)
+            VEC_PUSH(shared, *cell);
+    if (shared.count)
+        qsort(shared.at, shared.count, sizeof(Cell), compare_places);
+    bool race = false;
+    for (uint32_t i = 0; i < shared.count && !race; i++)
+        for (uint32_t j = i + 1; j < shared.count && !compare_places(&shared.at[i], &shared.at[j]);
+             j++)
+            race |= cells_race(&shared.at[i], &shared.at[j]);
+    VEC_FREE(shared);
+    return race;
+}

@@ -1,0 +1,268 @@
+#include "validator/refute/explain.h"
+
+#include "validator/refute/describe.h"
+
+#include <string.h>
+
+enum { MAX_RECORDED = 20000, MAX_PATH = 24, MAX_SHOWN_LANES = 4 };
+
+typedef struct {
+    uint32_t block;
+    const WaveInst *inst; // NULL on entering the block
+    unsigned lane;
+    Concrete value;
+} Step;
+
+typedef struct {
+    const WaveProgram *program;
+    LaneMask lanes;
+    VEC(Step) steps;
+} Trace;
+
+typedef struct {
+    Trial *trial;
+    World *world;
+    const WaveInterface *interface;
+    Trace traces[2];
+    Difference difference;
+} Story;
+
+static const char *const side_names[] = {"source", "target"};
+
+static void record(void *context, const Executor *executor, uint32_t block, const WaveInst *inst,
+                   LaneMask lanes) {
+    Trace *trace = context;
+    EACH_LANE (lane, trace->steps.count < MAX_RECORDED ? lanes & trace->lanes : 0) {
+        Step step = {block, inst, lane, {0}};
+        if (inst)
+            step.value = executor_scalar(
+                executor, &(WaveScalar){.value = inst->result, .poison = inst->in[1]}, lane);
+        VEC_PUSH(trace->steps, step);
+    }
+}
+
+static json_t *path_of(const Trace *trace, unsigned lane) {
+    json_t *path = json_array();
+    VEC_EACH (step, trace->steps) {
+        const char *name = trace->program->blocks.at[step->block].name;
+        if (step->inst || step->lane != lane || !name || json_array_size(path) == 10 * MAX_PATH)
+            continue;
+        g_autofree char *valid = g_utf8_make_valid(name, -1);
+        json_array_append_new(path, json_string(valid));
+    }
+    return path;
+}
+
+static void append_path(GString *text, const json_t *path) {
+    size_t count = json_array_size(path);
+    for (size_t i = 0; i < MIN(count, MAX_PATH); i++)
+        g_string_append_printf(text, "%s%s", i ? " -> " : "",
+                               json_string_value(json_array_get(path, i)));
+    g_string_append(text, count > MAX_PATH ? " -> ...; " : count ? "; " : "");
+}
+
+// Numbered values are renumbered by every pass, so only real names match across the sides.
+static char *comparable_name(const Trace *trace, const Step *step) {
+    const char *name = step->inst ? trace->program->origins.at[step->inst->origin].name : NULL;
+    if (!name || !name[0] || g_ascii_isdigit(name[1]))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    describe_name(text, trace->program, step->inst);
+    return g_string_free(text, FALSE);
+}
+
+// The n-th value of a name in the target is compared with the n-th of that name in the source.
+static json_t *first_differing_value(const Story *story) {
+    g_autoptr(GHashTable) pending =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    for (int side = 0; side < 2; side++) {
+        const Trace *trace = &story->traces[side];
+        VEC_EACH (step, trace->steps) {
+            g_autofree char *name =
+                step->lane == story->difference.lane ? comparable_name(trace, step) : NULL;
+            GQueue *queue = name ? g_hash_table_lookup(pending, name) : NULL;
+            if (name && side == 0 && !queue)
+                g_hash_table_insert(pending, g_strdup(name), queue = g_queue_new());
+            if (queue && side == 0)
+                g_queue_push_tail(queue, step);
+            const Step *twin = queue && side == 1 ? g_queue_pop_head(queue) : NULL;
+            if (!twin || twin->value.poison || twin->value.tainted ||
+                (!step->value.poison && twin->value.value == step->value.value))
+                continue;
+            WaveType type = trace->program->origins.at[step->inst->origin].type;
+            type.width = wave_width(trace->program, step->inst->result);
+            g_autoptr(GString) before = g_string_new(NULL);
+            g_autoptr(GString) after = g_string_new(NULL);
+            describe_value(before, story->interface, story->world, type, twin->value);
+            describe_value(after, story->interface, story->world, type, step->value);
+            return json_pack("{ss ss ss}", "name", name, "source", before->str, "target",
+                             after->str);
+        }
+    }
+    return NULL;
+}
+
+static const Event *event_at(const Story *story, const Run *run) {
+    const LaneMemory *view = &executor_memory(run->executor)->lanes[story->difference.lane];
+    uint32_t index = story->difference.event - 1;
+    return index < view->events.count ? &view->events.at[index] : NULL;
+}
+
+static const char *callee_at(const Story *story, const Run *run) {
+    const Event *event = event_at(story, run);
+    return event ? story->interface->callees.at[event->call->callee].name : "missing";
+}
+
+static void append_both_values(GString *text, const Story *story, WaveType type) {
+    const Difference *difference = &story->difference;
+    Concrete before = difference->source, after = difference->target;
+    if (difference->site == SITE_MEMORY)
+        before.object = after.object = OBJECT_NONE;
+    g_string_append(text, " is ");
+    describe_value(text, story->interface, story->world, type, before);
+    g_string_append(text, " in the source, ");
+    if (difference->target_undef)
+        g_string_append(text, "undef");
+    else
+        describe_value(text, story->interface, story->world, type, after);
+    g_string_append(text, " in the target");
+    if (!after.poison && !difference->target_undef && before.value == after.value)
+        g_string_append(text, ": the same address, but in another object");
+}
+
+static void append_end(GString *text, const Story *story, const Run *run, unsigned lane) {
+    describe_end(text, run->program, run->executor, run->outcome, story->world, lane);
+}
+
+static char *summarise(const Story *story) {
+    const Difference *difference = &story->difference;
+    const Run *source = &story->trial->source, *target = &story->trial->target;
+    GString *text = g_string_new(NULL);
+    if (story->trial->is_wave)
+        g_string_printf(text, "in lane %u, ", difference->lane);
+    switch (difference->site) {
+    case SITE_END:
+        g_string_append(text, "the target ");
+        append_end(text, story, target, difference->lane);
+        if (difference->kind == DIFFERENCE_TERMINATION) {
+            g_string_append(text, ", but the source ");
+            append_end(text, story, source, difference->lane);
+        }
+        break;
+    case SITE_RESULT:
+        g_string_append(text, "the result");
+        if (source->program->results.count > 1)
+            g_string_append_printf(text, "[%u]", difference->index);
+        append_both_values(text, story, source->program->results.at[difference->index].type);
+        break;
+    case SITE_EVENT:
+        g_string_append_printf(text, "call %u is %s in the source, %s in the target",
+                               difference->event, callee_at(story, source),
+                               callee_at(story, target));
+        break;
+    case SITE_ARGUMENT:
+        g_string_append_printf(text, "argument %u of call %u, to %s,", difference->index + 1,
+                               difference->event, callee_at(story, source));
+        append_both_values(text, story,
+                           event_at(story, source)->call->arguments.at[difference->index].type);
+        break;
+    case SITE_MEMORY:
+        if (difference->event)
+            g_string_append_printf(text, "at call %u, to %s, ", difference->event,
+                                   callee_at(story, source));
+        g_string_append(text, "the byte at ");
+        describe_value(
+            text, story->interface, story->world, (WaveType){TYPE_POINTER, 64, 0},
+            (Concrete){.value = difference->place.address, .object = difference->place.object});
+        append_both_values(text, story, (WaveType){TYPE_INTEGER, 9, 0});
+    }
+    char *valid = g_utf8_make_valid(text->str, -1);
+    g_string_free(text, TRUE);
+    return valid;
+}
+
+static json_t *tell_lane(GString *text, const Story *story, unsigned lane) {
+    bool is_wave = story->trial->is_wave;
+    if (is_wave)
+        g_string_append_printf(text, "  lane %u: ", lane);
+    else
+        g_string_append(text, "  inputs: ");
+    describe_inputs(text, story->interface, story->world, lane, !is_wave, true);
+    g_string_append_c(text, '\n');
+    json_t *json = json_pack("{si}", "lane", lane);
+    for (int side = 0; side < 2; side++) {
+        g_autoptr(GString) end = g_string_new(NULL);
+        append_end(end, story, side ? &story->trial->target : &story->trial->source, lane);
+        json_t *path = path_of(&story->traces[side], lane);
+        g_string_append_printf(text, "  %s%s: ", is_wave ? "  " : "", side_names[side]);
+        append_path(text, path);
+        g_string_append_printf(text, "%s\n", end->str);
+        json_object_set_new(json, side_names[side],
+                            json_pack("{so so*}", "path", path, "end", json_string(end->str)));
+    }
+    return json;
+}
+
+static char *tell(const Story *story, LaneMask lanes, json_t *json) {
+    GString *text = g_string_new(NULL);
+    if (story->trial->is_wave) {
+        g_string_append_printf(text,
+                               "  exec mask: 0x%" G_GINT64_MODIFIER "x\n  uniform inputs: ", lanes);
+        describe_inputs(text, story->interface, story->world, 0, true, false);
+        g_string_append_c(text, '\n');
+    }
+    json_t *told = json_array();
+    EACH_LANE (lane, story->traces[0].lanes)
+        json_array_append_new(told, tell_lane(text, story, lane));
+    json_object_set_new(json, "lanes", told);
+    describe_surroundings(text, story->trial->pair->source, story->world, "  ");
+    json_t *first = first_differing_value(story);
+    if (first) {
+        g_string_append_printf(text,
+                               "  first difference: %s is %s in the source, %s in the target\n",
+                               json_string_value(json_object_get(first, "name")),
+                               json_string_value(json_object_get(first, "source")),
+                               json_string_value(json_object_get(first, "target")));
+        json_object_set_new(json, "first_value", first);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static LaneMask lanes_to_show(LaneMask lanes, unsigned differing) {
+    LaneMask shown = lanes & lane_bit(differing);
+    EACH_LANE (lane, lanes)
+        if (__builtin_popcountll(shown) < MAX_SHOWN_LANES)
+            shown |= lane_bit(lane);
+    return shown;
+}
+
+void explain_witness(Trial *trial, const Witness *witness, bool terse, CheckResult *result) {
+    const LoweredPair *pair = trial->pair;
+    Story story = {.trial = trial,
+                   .world = witness->world,
+                   .interface = pair->source->interface,
+                   .difference = trial_run(trial, witness->world, witness->lanes)};
+    g_assert(story.difference.kind);
+    if (!terse) {
+        for (int side = 0; side < 2; side++) {
+            story.traces[side].program = side ? pair->target : pair->source;
+            story.traces[side].lanes = lanes_to_show(witness->lanes, story.difference.lane);
+            trial->observer_contexts[side] = &story.traces[side];
+        }
+        trial->observer = record;
+        trial_run(trial, witness->world, witness->lanes);
+        trial->observer = NULL;
+    }
+    g_autofree char *summary = summarise(&story);
+    check_result_set(result, VERDICT_WRONG, "%s", summary);
+    result->difference = story.difference.kind;
+    json_t *json = json_pack("{ss si ss}", "kind", difference_name(result->difference), "lane",
+                             story.difference.lane, "summary", summary);
+    g_free(result->explanation);
+    result->explanation = terse ? NULL : tell(&story, witness->lanes, json);
+    json_decref(result->witness);
+    result->witness = witness_to_json(pair->source, witness);
+    json_object_set_new(result->witness, "difference", json);
+    VEC_FREE(story.traces[0].steps);
+    VEC_FREE(story.traces[1].steps);
+}

@@ -1,0 +1,152 @@
+#include "validator/refute/refute.h"
+
+#include "core/support/clock.h"
+#include "core/support/rng.h"
+#include "validator/refute/explain.h"
+#include "validator/refute/sampler.h"
+#include "validator/refute/shrink.h"
+
+enum { MAX_SUSPECTS = 4, LONG_RUN_FACTOR = 50 };
+
+Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, CheckResult *result,
+                      double deadline) {
+    return (Refuter){
+        .trial = trial_begin(pair), .options = options, .result = result, .deadline = deadline};
+}
+
+void refuter_clear(Refuter *refuter) {
+    trial_clear(&refuter->trial);
+    VEC_EACH (suspect, refuter->suspects)
+        witness_clear(suspect);
+    VEC_FREE(refuter->suspects);
+    g_clear_pointer(&refuter->withheld, g_free);
+}
+
+static bool withhold(Refuter *refuter, const char *why, const char *detail) {
+    if (!refuter->withheld)
+        refuter->withheld = g_strconcat(why, detail, NULL);
+    return false;
+}
+
+// Why a certain difference is still not the compiler's fault, or NULL.
+static const char *find_excuse(const Refuter *refuter, const Witness *witness) {
+    const LoweredPair *pair = refuter->trial.pair;
+    bool several_lanes = witness->lanes & (witness->lanes - 1);
+    return pair->blocks_refutation ? pair->blocks_refutation
+           : several_lanes         ? pair->open_convergence
+                                   : NULL;
+}
+
+static bool pronounce(Refuter *refuter, const Witness *witness) {
+    CheckResult *result = refuter->result;
+    const char *excuse = find_excuse(refuter, witness);
+    if (excuse && refuter->withheld && result->witness)
+        return false;
+    explain_witness(&refuter->trial, witness, refuter->options->terse, result);
+    if (!excuse)
+        return true;
+    g_free(refuter->withheld);
+    refuter->withheld = g_strdup_printf("%s, but %s", result->reason, excuse);
+    result->verdict = VERDICT_UNKNOWN;
+    result->difference = DIFFERENCE_NONE;
+    return false;
+}
+
+static bool judge(Refuter *refuter, Witness *witness) {
+    Trial *trial = &refuter->trial;
+    Difference difference = trial_run(trial, witness->world, witness->lanes);
+    if (!difference.kind)
+        return false;
+    if (difference.doubt == DOUBT_UNMODELLED)
+        return withhold(refuter, "a difference rests on an approximation, an address or a callee ",
+                        "whose meaning is not modelled");
+    witness->lanes = trial->lanes;
+    shrink_lanes(trial, witness, &difference);
+    difference = trial_run(trial, witness->world, witness->lanes);
+    if (!difference.kind || !trial_is_legitimate(trial, witness->world))
+        return false;
+    if (difference.doubt) {
+        if (refuter->suspects.count < MAX_SUSPECTS && trial_survives_choices(trial, witness)) {
+            VEC_PUSH(refuter->suspects, *witness);
+            witness->world = NULL;
+        }
+        return false;
+    }
+    if (!trial_survives_tolerance(trial, witness))
+        return withhold(refuter,
+                        "a difference rests on the last bit of an approximate instruction, ",
+                        "such as v_rcp");
+    if (!refuter->options->terse && !(find_excuse(refuter, witness) && refuter->result->witness))
+        shrink_facts(trial, witness, &difference, refuter->deadline);
+    return pronounce(refuter, witness);
+}
+
+bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes) {
+    Trial *trial = &refuter->trial;
+    uint64_t usual_limit = trial->step_limit;
+    trial->step_limit *= LONG_RUN_FACTOR;
+    bool refuted = false;
+    if (trial_run(trial, world, lanes).kind) {
+        witness_complete(trial->pair->source, world, trial->lanes);
+        g_auto(Witness) witness = {world_copy_facts(world), trial->lanes};
+        refuted = judge(refuter, &witness);
+    }
+    trial->step_limit = usual_limit;
+    return refuted;
+}
+
+static LaneMask sample_exec_mask(const Sampler *sampler) {
+    Rng rng = {hash_combine(sampler->seed, sampler->round)};
+    LaneMask all = (LaneMask)bits_ones(sampler->wave_size), some = rng_next(&rng);
+    if (sampler->round % 4 == 2)
+        some &= rng_next(&rng) & rng_next(&rng);
+    return sampler->round % 4 < 2 || !(some & all) ? all : some & all;
+}
+
+bool refute_by_sampling(Refuter *refuter, unsigned first_round, unsigned rounds) {
+    Trial *trial = &refuter->trial;
+    g_auto(Sampler) sampler = sampler_for(trial->pair->source, trial->pair->target);
+    sampler.seed = hash_word(refuter->options->seed + 1);
+    sampler.separate_lanes = !trial->is_wave;
+    for (sampler.round = first_round;
+         sampler.round < first_round + rounds && clock_now() < refuter->deadline; sampler.round++) {
+        sampler.first_lane = 0;
+        g_autoptr(World) world = sampler_world(&sampler, false);
+        if (sampler.separate_lanes)
+            world_separate_lanes(world);
+        Difference difference =
+            trial_run(trial, world, trial->is_wave ? sample_exec_mask(&sampler) : UINT64_MAX);
+        refuter->result->runs += __builtin_popcountll(trial->compared);
+        if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->withheld) ||
+            (difference.doubt && refuter->suspects.count == MAX_SUSPECTS))
+            continue;
+        sampler.first_lane = trial->is_wave ? 0 : difference.lane;
+        g_autoptr(World) recording = sampler_world(&sampler, true);
+        if (refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1))
+            return true;
+    }
+    return false;
+}
+
+static bool is_excluded(Refuter *refuter, const Witness *witness, ChoiceExcluder *excludes) {
+    return trial_run(&refuter->trial, witness->world, witness->lanes).kind &&
+           excludes(&refuter->trial, witness, refuter->deadline);
+}
+
+bool refute_suspects(Refuter *refuter, ChoiceExcluder *excludes) {
+    Trial *trial = &refuter->trial;
+    while (refuter->suspects.count) {
+        g_auto(Witness) suspect = VEC_POP(refuter->suspects);
+        if (!is_excluded(refuter, &suspect, excludes)) {
+            withhold(refuter, "a difference may be explained by the source's free choices", "");
+            continue;
+        }
+        Difference difference = trial_run(trial, suspect.world, suspect.lanes);
+        g_auto(Witness) small = {world_copy_facts(suspect.world), suspect.lanes};
+        if (!refuter->options->terse)
+            shrink_facts(trial, &small, &difference, refuter->deadline);
+        if (pronounce(refuter, is_excluded(refuter, &small, excludes) ? &small : &suspect))
+            return true;
+    }
+    return false;
+}

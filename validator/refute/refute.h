@@ -1,0 +1,29 @@
+// Looks for counterexamples by execution, and decides whether a candidate is one.
+#pragma once
+
+#include "validator/check.h"
+#include "validator/refute/trial.h"
+
+typedef struct {
+    Trial trial;
+    const CheckOptions *options;
+    CheckResult *result;
+    double deadline;
+    // Differences that stand only if no choice of the source explains them.
+    VEC(Witness) suspects;
+    char *withheld; // why a difference that was seen is no verdict
+} Refuter;
+
+Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, CheckResult *result,
+                      double deadline);
+void refuter_clear(Refuter *refuter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refuter, refuter_clear)
+
+// Each of these returns whether it made the result `wrong`.
+bool refute_by_sampling(Refuter *refuter, unsigned first_round, unsigned rounds);
+// Runs in a world that records, and judges what it recorded.
+bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes);
+
+// Whether no choice of the source explains the difference of the trial's last run.
+typedef bool ChoiceExcluder(Trial *trial, const Witness *witness, double deadline);
+bool refute_suspects(Refuter *refuter, ChoiceExcluder *excludes);

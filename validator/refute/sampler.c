@@ -1,0 +1,366 @@
+// Every answer is a hash of its question, so both sides get the same one without any record.
+#include "validator/refute/sampler.h"
+
+#include "core/support/rng.h"
+#include "core/wave/floats.h"
+
+#include <math.h>
+
+enum { OBJECTS_PER_SPACE = 0x1000, OBJECTS_PER_LANE = 8, MAX_CONSTANTS = 256 };
+
+static void learn_from(Sampler *sampler, const WaveProgram *program) {
+    uint32_t limit = sampler->constants.count + MAX_CONSTANTS;
+    VEC_EACH (info, program->registers)
+        if (info->constant && info->width > 1 && info->value > 1 &&
+            sampler->constants.count < limit)
+            VEC_PUSH(sampler->constants, (uint64_t)bits_signed(info->value, MIN(info->width, 64)));
+    VEC_EACH (access, program->accesses)
+        sampler->loads_pointers |= access->plane == PLANE_PROVENANCE;
+}
+
+Sampler sampler_for(const WaveProgram *source, const WaveProgram *target) {
+    Sampler sampler = {.interface = source->interface,
+                       .wave_size = source->wave_size,
+                       .has_poison = target && !target->is_machine_code};
+    learn_from(&sampler, source);
+    if (target)
+        learn_from(&sampler, target);
+    return sampler;
+}
+
+void sampler_clear(Sampler *sampler) {
+    VEC_FREE(sampler->constants);
+    g_clear_pointer(&sampler->layout, world_free);
+}
+
+static Bits random_bits(Rng *rng) {
+    Bits high = rng_next(rng);
+    return high << 64 | rng_next(rng);
+}
+
+static Bits from_constants(const Sampler *sampler, Rng *rng) {
+    if (!sampler->constants.count)
+        return rng_below(rng, 16);
+    Bits value = (Bits)(int64_t)sampler->constants.at[rng_below(rng, sampler->constants.count)];
+    static const int nudges[] = {0, 0, 0, 1, -1};
+    return (rng_percent(rng, 15) ? -value : value) + RNG_PICK(rng, nudges);
+}
+
+static Bits sample_integer(const Sampler *sampler, unsigned width, Mood mood, Rng *rng) {
+    if (width == 1)
+        return rng_next(rng);
+    if (mood == MOOD_TINY)
+        return rng_below(rng, 5);
+    unsigned way = rng_below(rng, mood == MOOD_TAME ? 4 : 12) + (mood == MOOD_WILD ? 3 : 0);
+    switch (way) {
+    case 0:
+    case 1:
+        return rng_below(rng, 9);
+    case 2:
+        return rng_below(rng, 200);
+    case 3:
+    case 4:
+        return from_constants(sampler, rng);
+    case 5:
+        return -(Bits)rng_below(rng, 10);
+    case 6:
+    case 7:
+        return bits_sign(width) + rng_below(rng, 4) - 2;
+    case 8:
+        return ((Bits)1 << rng_below(rng, width)) - rng_below(rng, 2);
+    case 9:
+        return -((Bits)1 << rng_below(rng, width));
+    case 10:
+        return (Bits)((SignedBits)random_bits(rng) >> (MAX_WIDTH - 1 - rng_below(rng, width)));
+    default:
+        return random_bits(rng);
+    }
+}
+
+static Bits sample_float(const Sampler *sampler, FloatFormat format, Mood mood, Rng *rng) {
+    uint64_t sign = mood != MOOD_TINY && rng_percent(rng, 35) ? float_sign(format) : 0;
+    uint64_t infinity = float_infinity(format), smallest_normal = 2 * float_quiet_bit(format);
+    const uint64_t special[] = {0,
+                                0,
+                                infinity,
+                                float_nan(format),
+                                infinity + 1,
+                                infinity - 1,
+                                1,
+                                smallest_normal,
+                                smallest_normal - 1};
+    switch (mood == MOOD_TINY ? 0 : rng_below(rng, mood == MOOD_TAME ? 4 : 8)) {
+    case 0:
+    case 1:
+        return sign | float_from_double(format, rng_below(rng, 17) / 4.0);
+    case 2:
+        return sign | float_from_double(format, ldexp(rng_below(rng, 1 << 30), -29));
+    case 3:
+        return sign | float_from_double(
+                          format, ldexp(rng_below(rng, 1 << 30), (int)rng_below(rng, 44) - 40));
+    case 4:
+        return from_constants(sampler, rng);
+    case 5:
+    case 6:
+        return sign | RNG_PICK(rng, special);
+    default:
+        return rng_next(rng);
+    }
+}
+
+Bits sample_value(const Sampler *sampler, WaveType type, Mood mood, uint64_t hash) {
+    Rng rng = {hash};
+    Bits value = type.kind == TYPE_FLOAT ? sample_float(sampler, type.format, mood, &rng)
+                                         : sample_integer(sampler, type.width, mood, &rng);
+    return value & bits_ones(type.width);
+}
+
+static Rng rng_about(const Sampler *sampler, uint64_t topic, uint64_t detail) {
+    return (Rng){hash_combine(hash_combine(sampler->seed + sampler->round, topic), detail)};
+}
+
+// Unnamed objects lie at equal distances, so that an address tells its object.
+static unsigned stride_bits(const Sampler *sampler, WaveSpace space) {
+    unsigned width = sampler->interface->pointer_width;
+    return space != SPACE_GLOBAL ? 16 : width >= 32 ? MIN(width, 46) - 13 : MAX(width, 8) - 6;
+}
+
+static unsigned object_count(const Sampler *sampler) {
+    return sampler->interface->pointer_width >= 32 ? 2000 : 16;
+}
+
+enum { FIRST_SLOT = 16 };
+
+static unsigned unnamed_object(const Sampler *sampler, WaveSpace space, unsigned number) {
+    return OBJECT_FIRST_UNNAMED + space * OBJECTS_PER_SPACE + number % object_count(sampler);
+}
+
+static uint64_t object_size(const Sampler *sampler, unsigned object) {
+    const WaveObject *named = wave_find_object(sampler->interface, object);
+    if (named && named->sized)
+        return named->size;
+    WaveSpace space = named ? named->space : (object - OBJECT_FIRST_UNNAMED) / OBJECTS_PER_SPACE;
+    uint64_t large = (uint64_t)1 << (MIN(stride_bits(sampler, space), named ? 16 : 25) - 1);
+    static const unsigned small[] = {1, 2, 4, 8, 8, 12, 16, 32, 64, 256};
+    Rng rng = rng_about(sampler, FACT_OBJECT_SIZE, object);
+    bool is_small = sampler->round > 0 && rng_percent(&rng, sampler->has_poison ? 35 : 0);
+    return is_small ? MIN(large, RNG_PICK(&rng, small)) : large;
+}
+
+// Some objects straddle a 4 GB boundary, where a lost carry shows.
+static uint64_t object_base(const Sampler *sampler, unsigned object) {
+    unsigned number = object - OBJECT_FIRST_UNNAMED;
+    if (number >= OBJECT_FIRST_NOALIAS - OBJECT_FIRST_UNNAMED)
+        return 0;
+    WaveSpace space = number / OBJECTS_PER_SPACE;
+    unsigned stride = stride_bits(sampler, space);
+    uint64_t base = (uint64_t)(FIRST_SLOT + number % OBJECTS_PER_SPACE) << stride;
+    Rng rng = rng_about(sampler, FACT_OBJECT_BASE, object);
+    if (stride > 32 && rng_percent(&rng, 25))
+        base += ((uint64_t)1 << 32) -
+                (rng_percent(&rng, 50) ? 64 : object_size(sampler, object) / 2 + 64);
+    return wave_aperture(space) + base;
+}
+
+static unsigned object_at(const Sampler *sampler, uint64_t address) {
+    uint64_t aperture = address >> 32 << 32;
+    WaveSpace space = aperture == LDS_APERTURE       ? SPACE_LDS
+                      : aperture == PRIVATE_APERTURE ? SPACE_PRIVATE
+                                                     : SPACE_GLOBAL;
+    uint64_t number =
+        ((address - wave_aperture(space)) >> stride_bits(sampler, space)) - FIRST_SLOT;
+    return number < object_count(sampler) ? unnamed_object(sampler, space, number) : OBJECT_NONE;
+}
+
+typedef struct {
+    uint64_t address;
+    unsigned object;
+} Pointer;
+
+static Pointer point_into(World *world, unsigned object, const WaveInput *hints, Mood mood,
+                          Rng *rng) {
+    uint64_t size = world_object_size(world, object), offset = 0;
+    unsigned way = rng_below(rng, mood <= MOOD_TAME ? 6 : 10);
+    if (way >= 2 && size >= 1024)
+        offset = size / 2 + (way >= 4 ? 4 * rng_below(rng, 3) : 0);
+    else if (way >= 4)
+        offset = rng_below(rng, size / 4 + 1) * 4;
+    if (way == 8)
+        offset += rng_below(rng, 8);
+    if (way == 9)
+        offset = rng_percent(rng, 50) ? size : size - rng_below(rng, 16);
+    if (hints && hints->dereferenceable && offset + hints->dereferenceable > size)
+        offset = 0;
+    uint64_t address = world_object_base(world, object) + offset;
+    return (Pointer){hints && hints->alignment ? address & -(uint64_t)hints->alignment : address,
+                     object};
+}
+
+static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, unsigned own,
+                              unsigned neighbour, Mood mood, Rng *rng) {
+    WaveSpace space = input->type.format;
+    if (mood >= MOOD_MIXED && sampler->has_poison && rng_percent(rng, 8))
+        return (Pointer){space == SPACE_GLOBAL ? 0 : UINT32_MAX, OBJECT_NONE};
+    unsigned object = unnamed_object(sampler, space, rng_percent(rng, 25) ? neighbour : own);
+    const IndexVec *globals = &sampler->interface->objects_of_kind[OBJECT_GLOBAL];
+    if (globals->count && sampler->separate_lanes && rng_percent(rng, 15)) {
+        const WaveObject *global =
+            &sampler->interface->objects.at[globals->at[rng_below(rng, globals->count)]];
+        object = global->space == space ? global->id : object;
+    }
+    return point_into(sampler->layout, input->object ? input->object : object, input, mood, rng);
+}
+
+static Mood mood_of(const Sampler *sampler, unsigned lane) {
+    static const Mood moods[] = {MOOD_TAME,  MOOD_MIXED, MOOD_TINY, MOOD_WILD,
+                                 MOOD_MIXED, MOOD_TAME,  MOOD_WILD, MOOD_MIXED};
+    return moods[(sampler->round + lane) % G_N_ELEMENTS(moods)];
+}
+
+static Bits sample_id(const Sampler *sampler, const WaveInput *input, unsigned lane, Rng *rng) {
+    Bits span = input->span ? input->span : 1024;
+    if (input->kind == INPUT_WORKITEM_X && !sampler->separate_lanes) {
+        Rng wave = rng_about(sampler, INPUT_WORKITEM_X, 0);
+        unsigned waves = (unsigned)MAX(MIN(span, 1024) / sampler->wave_size, 1);
+        return (sampler->round % 2 ? rng_below(&wave, waves) : 0) * sampler->wave_size + lane;
+    }
+    if (input->kind == INPUT_WORKITEM_X && rng_percent(rng, 50))
+        return input->low + rng_below(rng, 1024) % span;
+    return input->low + rng_below(rng, rng_percent(rng, 70) ? 3 : 64) % span;
+}
+
+static Bits sample_input(const Sampler *sampler, const Question *question) {
+    uint32_t index = question->index / PART_COUNT;
+    WavePart part = question->index % PART_COUNT;
+    const WaveInput *input = &sampler->interface->inputs.at[index];
+    unsigned lane = question->lane + sampler->first_lane;
+    Mood mood = mood_of(sampler, lane);
+    if (part == PART_POISON) {
+        Rng rng = rng_about(sampler, lane, question->index);
+        bool allowed = sampler->has_poison && mood >= MOOD_MIXED &&
+                       (sampler->separate_lanes || sampler->round % 4 == 3);
+        return allowed && rng_percent(&rng, 9);
+    }
+    // The rows of a work-group are taken to be whole waves.
+    bool same_in_wave = input->kind == INPUT_ID && !sampler->separate_lanes;
+    Rng rng = rng_about(sampler, same_in_wave ? 0 : lane, index * PART_COUNT);
+    if (input->type.kind == TYPE_POINTER) {
+        unsigned first = lane * OBJECTS_PER_LANE;
+        unsigned own = index < OBJECTS_PER_LANE ? first + index : 600 + first + index;
+        bool may_alias = sampler->separate_lanes || (!input->uniform && sampler->has_poison);
+        Pointer pointer = sample_pointer(sampler, input, own, may_alias ? first : own, mood, &rng);
+        return part == PART_OBJECT ? pointer.object : pointer.address;
+    }
+    if (input->kind == INPUT_GARBAGE)
+        return random_bits(&rng);
+    if (input->kind != INPUT_ARGUMENT)
+        return sample_id(sampler, input, lane, &rng);
+    // Inputs that agree with each other, and lanes that agree, open paths that chance would not.
+    if (rng_percent(&rng, 12))
+        rng = rng_about(sampler, lane, UINT32_MAX);
+    Rng column = rng_about(sampler, MAX_LANES, index);
+    if (!sampler->separate_lanes && rng_percent(&column, 15))
+        rng = column, mood = mood_of(sampler, 0);
+    Bits value = sample_value(sampler, input->type, mood, rng_next(&rng));
+    Bits distance = (value - input->low) & bits_ones(input->type.width);
+    if (input->span && distance >= input->span && !rng_percent(&rng, 10))
+        return input->low + distance % input->span;
+    return value;
+}
+
+static uint64_t sample_word(const Sampler *sampler, unsigned flavour, Rng *rng) {
+    static const struct {
+        WaveType type;
+        Mood mood;
+    } flavours[] = {{{TYPE_INTEGER, 32, 0}, MOOD_TAME},
+                    {{TYPE_INTEGER, 32, 0}, MOOD_WILD},
+                    {{TYPE_INTEGER, 8, 0}, MOOD_MIXED},
+                    {{TYPE_FLOAT, 32, FORMAT_FLOAT}, MOOD_TAME},
+                    {{TYPE_INTEGER, 64, 0}, MOOD_MIXED},
+                    {{TYPE_INTEGER, 32, 0}, MOOD_MIXED},
+                    {{TYPE_INTEGER, 16, 0}, MOOD_WILD},
+                    {{TYPE_INTEGER, 32, 0}, MOOD_TINY},
+                    {{TYPE_FLOAT, 64, FORMAT_DOUBLE}, MOOD_MIXED},
+                    {{TYPE_FLOAT, 32, FORMAT_FLOAT}, MOOD_MIXED}};
+    flavour %= G_N_ELEMENTS(flavours);
+    uint64_t word = 0;
+    for (unsigned low = 0; low < 64; low += flavours[flavour].type.width)
+        word |= (uint64_t)sample_value(sampler, flavours[flavour].type, flavours[flavour].mood,
+                                       rng_next(rng))
+                << low;
+    return word;
+}
+
+static Bits sample_memory(const Sampler *sampler, const Question *question) {
+    Rng object = rng_about(sampler, FACT_MEMORY, question->object);
+    Rng rng =
+        rng_about(sampler, question->object + (question->event << OBJECT_WIDTH), question->key);
+    if (question->index == PLANE_POISON) {
+        static const uint8_t masks[] = {0xff, 0x0f, 0xf0, 0x01, 0x02};
+        bool poisoned = sampler->has_poison && hash_word(object.state) % 8 == 0;
+        return poisoned && rng_percent(&rng, 30) ? RNG_PICK(&rng, masks) : 0;
+    }
+    if (!sampler->loads_pointers || !rng_percent(&object, 50))
+        return question->index == PLANE_DATA ? sample_word(sampler, rng_next(&object) >> 32, &rng)
+                                             : 0;
+    Pointer pointer = {0, OBJECT_NONE};
+    if (!rng_percent(&rng, 15)) {
+        unsigned near = question->object % OBJECTS_PER_SPACE ^ rng_below(&rng, OBJECTS_PER_LANE);
+        pointer = point_into(sampler->layout, unnamed_object(sampler, SPACE_GLOBAL, near), NULL,
+                             MOOD_TAME, &rng);
+    }
+    if (question->index != PLANE_DATA)
+        return ~(Bits)0 / OBJECT_WILD * pointer.object;
+    return sampler->interface->pointer_width > 32 ? pointer.address : pointer.address * 0x100000001;
+}
+
+static Bits sample_result(const Sampler *sampler, const Question *question, WaveType type) {
+    WavePart part = question->index % PART_COUNT;
+    Rng rng = rng_about(sampler, question->key + question->event, question->index - part);
+    Mood mood = mood_of(sampler, rng_below(&rng, 8));
+    if (part == PART_POISON)
+        return sampler->has_poison && sampler->round % 4 == 3 && rng_percent(&rng, 25);
+    if (type.kind != TYPE_POINTER)
+        return sample_value(sampler, type, mood, rng_next(&rng));
+    unsigned number = rng_below(&rng, 2 * OBJECTS_PER_LANE);
+    Pointer pointer =
+        sample_pointer(sampler, &(WaveInput){.type = type}, 1500 + number, number, mood, &rng);
+    return part == PART_OBJECT ? pointer.object : pointer.address;
+}
+
+static Bits answer(void *context, const Question *question, const Hint *hint) {
+    const Sampler *sampler = context;
+    Question own = *question;
+    own.lane += question->kind == FACT_CHOICE ? sampler->first_lane : 0;
+    Rng rng = rng_about(sampler, FACT_CHOICE, question_hash(&own));
+    switch (question->kind) {
+    case FACT_INPUT:
+        return sample_input(sampler, question);
+    case FACT_OBJECT_BASE:
+        return object_base(sampler, question->object);
+    case FACT_OBJECT_SIZE:
+        return object_size(sampler, question->object);
+    case FACT_OBJECT_READONLY:
+        return sampler->has_poison && sampler->round > 0 && rng_percent(&rng, 4);
+    case FACT_OBJECT_AT:
+        return object_at(sampler, question->key);
+    case FACT_MEMORY:
+        return sample_memory(sampler, question);
+    case FACT_EVENT_WRITES:
+        return rng_percent(&rng, 60) ? 0xff : 0;
+    case FACT_CALL_RESULT:
+        return sample_result(sampler, question, hint->type);
+    case FACT_CALL_HALTS:
+        return sampler->round % 2 && rng_percent(&rng, 30);
+    default:
+        if (sampler->round % 2 == 0)
+            return 0;
+        return hint->natural ^ sample_value(sampler, hint->type, MOOD_MIXED, rng_next(&rng));
+    }
+}
+
+World *sampler_world(Sampler *sampler, bool records) {
+    if (!sampler->layout)
+        sampler->layout = world_new(sampler->interface, answer, sampler, false);
+    return world_new(sampler->interface, answer, sampler, records);
+}
