@@ -101,6 +101,11 @@ static double to_integral(Rounding rounding, double value) {
     return by_rounding[rounding](value);
 }
 
+// C's fmin() would let a signaling NaN win.
+static double smaller(double a, double b) {
+    return isnan(b) || a < b ? a : b;
+}
+
 static Bits arithmetic(PureOp pure, FloatFormat format, double a, double b, double c) {
     switch (pure.op) {
     case OP_FADD:
@@ -113,6 +118,10 @@ static Bits arithmetic(PureOp pure, FloatFormat format, double a, double b, doub
         return float_from_double(format, fmod(a, b));
     case OP_FMA:
         return float_from_double(format, fused(format, a, b, c));
+    case OP_FMIN:
+        return float_from_double(format, a == b ? (signbit(a) ? a : b) : smaller(a, b));
+    case OP_FMAX:
+        return float_from_double(format, a == b ? (signbit(a) ? b : a) : -smaller(-a, -b));
     case OP_FSQRT:
         return float_from_double(format, sqrt(a));
     case OP_FROUND:
