@@ -1,0 +1,52 @@
+// One access to memory: its checks, and the planes that hold its bytes.
+#pragma once
+
+#include "core/lower/emit.h"
+
+typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2 } AccessKind;
+
+typedef struct {
+    LLVMValueRef handle; // of the pointer
+    Scalar pointer;
+    Reg bytes; // 64 bits
+    uint64_t alignment;
+    AccessKind kind;
+    Reg when;
+} AccessRequest;
+
+typedef struct {
+    Reg object, address, when;
+    Reg dead; // a local outside its lifetime, which reads as poison
+    WaveAccess access;
+    bool planes[PLANE_COUNT]; // the ones in use
+} Site;
+
+// A run of up to 16 bytes, lowest address first; or of up to 8 with provenance.
+typedef struct {
+    Reg planes[PLANE_COUNT];
+} Cells;
+
+// Emits the undefined behaviour of the current instruction's access.
+Site open_site(Lowering *l, AccessRequest request);
+Site site_at(Lowering *l, Site site, Reg offset);
+
+Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes);
+void store_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes, Reg cells);
+// Fills in a plane that is 0 as defined bytes that hold no pointer.
+void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells);
+
+static inline Reg stored_sample(Lowering *l, Scalar scalar) {
+    return approximate(l, LICENCE_UNDEF | LICENCE_STORED_UNDEF, scalar.value,
+                       scalar.vague ? scalar.vague : l->no);
+}
+
+Scalars load_value(Lowering *l, Site site, LLVMTypeRef type);
+void store_value(Lowering *l, Site site, LLVMTypeRef type, Scalars value);
+
+// transfers.c. The cells are those of one byte.
+void fill_bytes(Lowering *l, Site site, Reg count, Cells byte);
+
+// events.c. They keep a volatile or atomic access in its place.
+Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);
+void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value);
+void transfer_event(Lowering *l, const Operation *op);

@@ -1,0 +1,229 @@
+// amdgcn's intrinsics that involve one lane: ids, arithmetic, and the annotations of control flow.
+#include "core/lower/emit.h"
+
+#include <string.h>
+
+enum { MAX_GROUP_SIZE = 1024 };
+
+static WaveInput launch_input(const Operation *op) {
+    const char *key = op->rule->intrinsic + strlen("amdgcn.");
+    return (WaveInput){key, key, INPUT_ID, op->shape->types[0], .uniform = true};
+}
+
+static Scalars launch_id(Lowering *l, const Operation *op) {
+    return one_scalar(l, read_input(l, launch_input(op)));
+}
+
+static uint64_t required_group_size(Lowering *l, unsigned dimension) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(l->function));
+    const char *name = "reqd_work_group_size";
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    size_t count;
+    uint64_t size = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(l->function, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
+            continue;
+        LLVMValueRef sizes =
+            LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        LLVMValueRef number = node_operand(sizes, dimension);
+        size = number && LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : 0;
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return size;
+}
+
+static uint64_t group_size_limit(Lowering *l, unsigned dimension) {
+    const char *flat = string_attribute(l->function, "amdgpu-flat-work-group-size");
+    const char *most = flat ? strchr(flat, ',') : NULL;
+    uint64_t limit = required_group_size(l, dimension);
+    if (!limit && most)
+        limit = strtoull(most + 1, NULL, 10);
+    return limit && limit < MAX_GROUP_SIZE ? limit : MAX_GROUP_SIZE;
+}
+
+// The launch is the source's, and it is the same wherever in the function the id is read.
+static Scalars work_item_id(Lowering *l, const Operation *op) {
+    WaveInput input = launch_input(op);
+    input.kind = op->rule->detail == 0 ? INPUT_WORKITEM_X : INPUT_ID;
+    input.uniform = false;
+    input.span = group_size_limit(l->pair->sides[SOURCE], op->rule->detail);
+    if (group_size_limit(l, op->rule->detail) < input.span)
+        block_proof(l->pair, "the target allows fewer work-items in a group");
+    uint32_t block = enter_prologue(l);
+    Scalar id = read_input(l, input);
+    wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),
+                 "a work-item outside its group");
+    l->builder.block = block;
+    return one_scalar(l, id);
+}
+
+// `detail` is the least size of what it points at.
+static Scalars launch_pointer(Lowering *l, const Operation *op) {
+    enum { ALIGNMENT = 16 };
+    WaveInput input = launch_input(op);
+    WaveObject object = {.key = input.key,
+                         .name = input.key,
+                         .kind = OBJECT_GLOBAL,
+                         .constant = true,
+                         .size = op->rule->detail,
+                         .alignment = ALIGNMENT};
+    const WaveObject *added = wave_add_object(l->pair->interface, object);
+    if (!added || input.type.kind != TYPE_POINTER) {
+        unsupported(l, "this pointer to the launch's data");
+        return poison_of(l, op->shape);
+    }
+    input.object = added->id;
+    input.dereferenceable = object.size;
+    input.alignment = ALIGNMENT;
+    uint32_t block = enter_prologue(l);
+    Scalar pointer = read_input(l, input);
+    Reg base = emit(l, OP_OBJECT_BASE, 64, 0, pointer.object, 0);
+    // The input only gives machine code the same pointer.
+    if (l->pair->options.for_machine_code)
+        wave_stop_if(&l->builder, OP_EXCLUDE_IF, differ(l, flat_address(l, pointer), base),
+                     "a launch pointer that is not the start of its data");
+    else
+        pointer.value = resize(l, base, pointer.type.width);
+    l->builder.block = block;
+    return one_scalar(l, pointer);
+}
+
+static Scalar wave_front_size(Lowering *l, const Operation *op, const Scalar *in G_GNUC_UNUSED) {
+    l->pair->interface->reads_wave_size = true;
+    return scalar_of(l, op->type, constant(l, op->type.width, l->pair->options.wave_size));
+}
+
+static Scalar is_in_space(Lowering *l, const Operation *op, const Scalar *in) {
+    return scalar_of(
+        l, op->type,
+        equals(l, slice(l, in[0].value, 32, 32), wave_aperture(op->rule->detail) >> 32));
+}
+
+static Scalar multiply_24(Lowering *l, const Operation *op, const Scalar *in) {
+    bool is_signed = op->rule->primitive == OP_SEXT;
+    Reg a = wave_resize(&l->builder, slice(l, in[0].value, 0, 24), 64, is_signed);
+    Reg b = wave_resize(&l->builder, slice(l, in[1].value, 0, 24), 64, is_signed);
+    Reg product = binary_with(l, OP_LSHR, binary(l, OP_MUL, a, b), op->rule->detail);
+    return scalar_of(l, op->type, resize(l, product, op->type.width));
+}
+
+static Scalar extract_field(Lowering *l, const Operation *op, const Scalar *in) {
+    WaveOp shift = op->rule->primitive;
+    unsigned width = op->type.width;
+    Reg offset = binary_with(l, OP_AND, resize(l, in[1].value, width), width - 1);
+    Reg size = binary_with(l, OP_AND, resize(l, in[2].value, width), width - 1);
+    Reg rest = binary(l, OP_SUB, constant(l, width, width), size);
+    Reg field =
+        binary(l, shift, binary(l, OP_SHL, binary(l, shift, in[0].value, offset), rest), rest);
+    return scalar_of(l, op->type, field);
+}
+
+static Scalar align_bytes(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg bits = binary_with(l, OP_SHL, binary_with(l, OP_AND, resize(l, in[2].value, 64), 3), 3);
+    return scalar_of(l, op->type,
+                     resize(l, binary(l, OP_LSHR, join(l, in[0].value, in[1].value), bits), 32));
+}
+
+// A selector names a byte (0 to 7), the sign of an odd byte (8 to 11), zero (12) or ones.
+static Scalar permute_bytes(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg bytes = join(l, in[0].value, in[1].value), result = 0;
+    for (unsigned low = 0; low < 32; low += 8) {
+        Reg selector = resize(l, slice(l, in[2].value, low, 8), 64);
+        Reg byte = resize(l, binary(l, OP_LSHR, bytes, binary_with(l, OP_MUL, selector, 8)), 8);
+        Reg sign_at = binary_with(l, OP_SUB, binary_with(l, OP_MUL, selector, 16), 8 * 16 - 15);
+        Reg fill = pick(l, is_at_least(l, selector, 12), is_at_least(l, selector, 13),
+                        resize(l, binary(l, OP_LSHR, bytes, sign_at), 1));
+        result =
+            join(l, pick(l, is_at_least(l, selector, 8), resize_signed(l, fill, 8), byte), result);
+    }
+    return scalar_of(l, op->type, result);
+}
+
+static Scalar test_class(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg holds = l->no;
+    for (unsigned bit = 0; bit < 10; bit++)
+        holds = either(l, holds,
+                       both(l, slice(l, in[1].value, bit, 1), is_in_classes(l, in[0], 1U << bit)));
+    return scalar_of(l, op->type, holds);
+}
+
+// The masks of if, else, if.break and loop only tell each lane which way to go, so each lane keeps
+// just its own bit. That is right as long as nothing else looks at them.
+static bool only_steers(Lowering *l, LLVMValueRef mask, GHashTable *seen) {
+    if (!g_hash_table_add(seen, mask))
+        return true;
+    for (LLVMUseRef use = LLVMGetFirstUse(mask); use; use = LLVMGetNextUse(use)) {
+        const Value *user = value_of(l, LLVMGetUser(use));
+        if (!user->rule || user->rule->properties & RULE_STEERS)
+            continue;
+        bool is_field = user->rule->opcode == LLVMExtractValue;
+        if (is_field && LLVMGetIndices(user->handle)[0] == 0)
+            continue;
+        if ((!is_field && user->rule->opcode != LLVMPHI) || !only_steers(l, user->handle, seen))
+            return false;
+    }
+    return true;
+}
+
+enum { STEER_IF, STEER_ELSE, STEER_BREAK, STEER_LOOP };
+
+static Scalars steer(Lowering *l, const Operation *op) {
+    unsigned kind = op->rule->detail;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (kind != STEER_LOOP && !only_steers(l, op->handle, seen))
+        unsupported(l, "a saved exec mask that is used as a number");
+    Scalars result = new_scalars(l, op->shape->count);
+    Scalar first = operand(l, op, 0).at[0];
+    Reg taken = is_nonzero(l, first.value);
+    if (kind == STEER_BREAK) {
+        Scalar earlier = operand(l, op, 1).at[0];
+        taken = either(l, taken, is_nonzero(l, earlier.value));
+        inherit(l, &first, earlier);
+    }
+    for (uint32_t i = 0; i < result.count; i++) {
+        WaveType type = op->shape->types[i];
+        result.at[i] = scalar_of(l, type, resize(l, i ? invert(l, taken) : taken, type.width));
+        inherit(l, &result.at[i], first);
+    }
+    return result;
+}
+
+#define LAUNCH(name, handler, detail) {0, "amdgcn." name, NULL, handler, 0, detail, RULE_SETTLES}
+#define COMPUTE(name, handler, primitive, detail)                                                  \
+    {0, "amdgcn." name, handler, NULL, primitive, detail, RULE_REPEATABLE}
+#define STEER(name, handler, kind) {0, "amdgcn." name, NULL, handler, 0, kind, RULE_STEERS}
+
+const Rule amdgcn_rules[] = {
+    LAUNCH("workitem.id.x", work_item_id, 0),
+    LAUNCH("workitem.id.y", work_item_id, 1),
+    LAUNCH("workitem.id.z", work_item_id, 2),
+    LAUNCH("workgroup.id.x", launch_id, 0),
+    LAUNCH("workgroup.id.y", launch_id, 0),
+    LAUNCH("workgroup.id.z", launch_id, 0),
+    LAUNCH("dispatch.id", launch_id, 0),
+    LAUNCH("dispatch.ptr", launch_pointer, 64),
+    LAUNCH("implicitarg.ptr", launch_pointer, 256),
+    LAUNCH("kernarg.segment.ptr", launch_pointer, 256),
+    LAUNCH("queue.ptr", launch_pointer, 256),
+    COMPUTE("wavefrontsize", wave_front_size, 0, 0),
+    COMPUTE("is.shared", is_in_space, 0, SPACE_LDS),
+    COMPUTE("is.private", is_in_space, 0, SPACE_PRIVATE),
+    COMPUTE("mul.u24", multiply_24, OP_ZEXT, 0),
+    COMPUTE("mul.i24", multiply_24, OP_SEXT, 0),
+    COMPUTE("mulhi.u24", multiply_24, OP_ZEXT, 32),
+    COMPUTE("mulhi.i24", multiply_24, OP_SEXT, 32),
+    COMPUTE("ubfe", extract_field, OP_LSHR, 0),
+    COMPUTE("sbfe", extract_field, OP_ASHR, 0),
+    COMPUTE("alignbyte", align_bytes, 0, 0),
+    COMPUTE("perm", permute_bytes, 0, 0),
+    COMPUTE("class", test_class, 0, 0),
+    STEER("if", steer, STEER_IF),
+    STEER("else", steer, STEER_ELSE),
+    STEER("if.break", steer, STEER_BREAK),
+    STEER("loop", steer, STEER_LOOP),
+    STEER("end.cf", no_result, 0),
+    // It follows the exit that an `unreachable` was merged into.
+    STEER("unreachable", no_result, 0),
+    {0},
+};

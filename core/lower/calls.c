@@ -1,0 +1,264 @@
+// Calls of functions that are known only by their attributes.
+#include "core/lower/claims.h"
+#include "core/lower/emit.h"
+
+// A callee's own undefined behaviour is one value of a wide result, which runs all but never draw.
+enum { FAILURE_WIDTH = 32, FAILURE = 0x5a17c3e9 };
+
+void pass_argument(Lowering *l, WaveCall *call, Scalar scalar) {
+    Reg poison = passed_poison(l, scalar);
+    VEC_PUSH(call->arguments, {scalar.value, poison, scalar.object, scalar.type});
+}
+
+static WaveScalar add_result(Lowering *l, WaveCall *call, WaveType type) {
+    WaveScalar result = wave_call_result(&l->builder, type);
+    VEC_PUSH(call->results, result);
+    return result;
+}
+
+static Scalars add_results(Lowering *l, WaveCall *call, const Shape *shape) {
+    Scalars results = new_scalars(l, shape->count);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        WaveScalar result = add_result(l, call, shape->types[i]);
+        results.at[i] = (Scalar){.value = result.value,
+                                 .poison = result.poison,
+                                 .object = result.object,
+                                 .type = result.type};
+    }
+    return results;
+}
+
+Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape) {
+    Scalars results = add_results(l, call, shape);
+    wave_call(&l->builder, *call);
+    return results;
+}
+
+Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *in,
+                    unsigned count) {
+    WaveCallee callee = {
+        .key = format_text(l->pair, "%s %u %u %u", name, type.width, type.format,
+                           in[count - 1].type.width),
+        .name = format_text(l->pair, "@llvm.%s", name),
+        .has_hidden_meaning = true,
+    };
+    WaveCall call = {.callee = wave_add_callee(l->pair->interface, callee)};
+    for (unsigned i = 0; i < count; i++)
+        VEC_PUSH(call.arguments, {in[i].value, l->no, in[i].object, in[i].type});
+    Reg result = add_result(l, &call, type).value;
+    wave_call(&l->builder, call);
+    return result;
+}
+
+// Locals, globals and what the caller vouches for cannot be freed.
+Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
+    uint64_t roots = roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN);
+    if (!l->freed || !roots)
+        return l->no;
+    return both(l, is_nonzero(l, l->freed), binary(l, OP_EQ, l->freed, object));
+}
+
+static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
+    Reg can = both(l, is_at_least(l, object, OBJECT_FIRST_UNNAMED),
+                   invert(l, is_at_least(l, object, OBJECT_FIRST_NOALIAS)));
+    can = both(l, can, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
+    const Lowering *source = l->pair->sides[SOURCE];
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        const Attributes *attributes = &source->parameters[i];
+        const Value *argument = value_of(l, LLVMGetParam(l->function, i));
+        if (argument->roots.only &&
+            (attributes->dereferenceable || attributes->flags & ATTR_NOFREE ||
+             attributes->dereferenceable_or_null))
+            can = both(l, can, differ(l, object, argument->scalars.at[0].object));
+    }
+    Reg reached = constant(l, 1, call->writes == REACH_EVERYTHING);
+    for (uint32_t i = 0; i < MIN(call->arguments.count, 64); i++)
+        if (call->arguments.at[i].object && !(call->unwritten_arguments >> i & 1))
+            reached = either(l, reached, binary(l, OP_EQ, object, call->arguments.at[i].object));
+    return both(l, can, reached);
+}
+
+// One freed object is enough to show any access that only the target makes after a call.
+static void note_freed(Lowering *l, Reg can, Reg object) {
+    Reg frees = both(l, can, equals(l, l->freed, OBJECT_NONE));
+    wave_assign(&l->builder, l->freed, pick(l, frees, object, l->freed));
+}
+
+bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        EACH_LANE (root, roots_of(l, LLVMGetOperand(call, i)).kinds & ROOT_ARGUMENTS)
+            if (l->parameters[root].flags & (ATTR_NO_READ | ATTR_NO_WRITE))
+                return true;
+    return false;
+}
+
+// What the caller promises must hold of the callee too.
+static void check_caller(Lowering *l, LLVMValueRef call, const CalleeFacts *facts, Claims claims) {
+    const char *name = facts->callee.name;
+    AttributeFlags own = attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags;
+    AttributeFlags of_arguments = ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE;
+    AttributeFlags broken = l->attributes & ~own &
+                            (ATTRS_NO_MEMORY | ATTR_NOFREE | ATTR_NOSYNC | ATTR_NOCALLBACK) &
+                            ~of_arguments;
+    if (l->attributes & ATTR_NORECURSE && !(own & (ATTR_NORECURSE | ATTR_NOCALLBACK)))
+        broken |= ATTR_NORECURSE;
+    if (own & ATTR_CONVERGENT && !(l->attributes & ATTR_CONVERGENT))
+        broken |= ATTR_CONVERGENT;
+    EACH_LANE (bit, broken)
+        promise(l, format_text(l->pair, "an attribute (%u) that its call of %s may break",
+                               (unsigned)bit, name));
+    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), 64); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        uint64_t roots = roots_of(l, argument).kinds;
+        bool reads = !(claims.of[CLAIM_UNREAD] >> i & 1),
+             writes = !(claims.of[CLAIM_UNWRITTEN] >> i & 1);
+        AttributeFlags forbidden = roots & ROOT_ARGUMENTS ? l->attributes & of_arguments : 0;
+        if (roots & ROOT_UNKNOWN ||
+            (roots & ROOT_GLOBAL && !is_constant_global(roots_of(l, argument).only)))
+            forbidden |= l->attributes & (ATTR_NO_OTHER_READ | ATTR_NO_OTHER_WRITE);
+        EACH_LANE (root, roots & ROOT_ARGUMENTS)
+            forbidden |= l->parameters[root].flags & (ATTR_NO_READ | ATTR_NO_WRITE);
+        if (reads && forbidden & (ATTR_NO_READ | ATTRS_NO_READS))
+            promise(l, format_text(l->pair, "no reading through argument %u of %s", i, name));
+        if (writes && forbidden & (ATTR_NO_WRITE | ATTRS_NO_WRITES))
+            promise(l, format_text(l->pair, "no writing through argument %u of %s", i, name));
+    }
+}
+
+// A tail call does not touch the caller's locals.
+static void check_tail_call(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    LLVMTailCallKind kind = LLVMGetTailCallKind(call);
+    if (kind != LLVMTailCallKindTail && kind != LLVMTailCallKindMustTail)
+        return;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (roots_of(l, LLVMGetOperand(call, i)).kinds & ROOT_LOCAL &&
+            !(attributes_of(l->layout, call, i + 1).flags & ATTR_BYVAL))
+            doubt(l, "the rule that a tail call uses no local");
+    if (l->kept & ROOT_LOCAL) {
+        promise(
+            l, format_text(l->pair, "a tail call of %s after a local escapes", facts->callee.name));
+        if (l->side == SOURCE)
+            doubt(l, "the rule that a tail call uses no local");
+    }
+}
+
+static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    AttributeFlags flags = attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags;
+    if (flags & (ATTR_RETURNS_TWICE | ATTR_UNKNOWN))
+        unsupported(l, "an attribute of the callee that has no model");
+    if (LLVMIsAFunction(callee) &&
+        LLVMGetFunctionCallConv(callee) != LLVMGetInstructionCallConv(call))
+        doubt(l, "a call in another convention than its callee's");
+    else if (LLVMIsAFunction(callee) && !direct_callee(call))
+        doubt(l, "a call of another type than its callee's");
+    else if (facts->by_address)
+        promise(l, format_text(l->pair, "a call by address in convention %u",
+                               LLVMGetInstructionCallConv(call)));
+    if (claims_are_unfounded(l, call, facts))
+        undefined_if(l, l->yes, "a callee that breaks what only the target claims of it");
+}
+
+static WaveReach reach_of(AttributeFlags flags, AttributeFlags arguments, AttributeFlags others) {
+    return !(flags & others)   ? REACH_EVERYTHING
+           : flags & arguments ? REACH_NOTHING
+                               : REACH_ARGUMENTS;
+}
+
+static WaveCall describe_call(Lowering *l, const CalleeFacts *facts, AttributeFlags flags) {
+    return (WaveCall){
+        .callee = wave_add_callee(l->pair->interface, facts->callee),
+        .reads = reach_of(flags, ATTR_NO_ARGUMENT_READ, ATTR_NO_OTHER_READ),
+        .writes = reach_of(flags, ATTR_NO_ARGUMENT_WRITE, ATTR_NO_OTHER_WRITE),
+        .is_event = !has_all(flags, ATTRS_NO_WRITES),
+        .reads_hidden_state = has_all(flags, ATTRS_NO_WRITES) && !(flags & ATTR_NO_HIDDEN_READ),
+        .may_not_return = !has_all(flags, ATTR_WILLRETURN | ATTR_NOUNWIND),
+        .never_returns = flags & ATTR_NORETURN,
+    };
+}
+
+static void pass_operand(Lowering *l, const Operation *op, WaveCall *call, unsigned index,
+                         const Claims *claims) {
+    Scalars scalars = operand(l, op, index);
+    for (uint32_t i = 0; i < scalars.count; i++) {
+        uint32_t at = call->arguments.count;
+        if (at < 64 && index < 64 && scalars.at[i].object) {
+            call->unread_arguments |= (claims->of[CLAIM_UNREAD] >> index & 1) << at;
+            call->unwritten_arguments |= (claims->of[CLAIM_UNWRITTEN] >> index & 1) << at;
+            AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags;
+            if (!(flags & (ATTRS_NO_CAPTURE | ATTR_BYVAL)) &&
+                !(claims->of[CLAIM_NOT_KEPT] >> index & 1))
+                call->captured_arguments |= lane_bit(at);
+        }
+        pass_argument(l, call, scalars.at[i]);
+    }
+}
+
+static void pass_callee(Lowering *l, const Operation *op, WaveCall *call) {
+    Scalar callee =
+        value_defined(l, LLVMGetCalledValue(op->handle), "call of poison or undef").at[0];
+    if (!(l->attributes & ATTR_NULL_IS_VALID))
+        undefined_if(l, equals(l, callee.value, 0), "call of null");
+    pass_argument(l, call, scalar_of(l, integer_type(callee.type.width), callee.value));
+}
+
+// A convergent callee sees which lanes call it. One that is no event could also be moved to where
+// other lanes pass something else, so it gets a neighbour's arguments too.
+static void pass_wave(Lowering *l, WaveCall *call) {
+    if (!call->is_event && call->reads == REACH_NOTHING)
+        for (uint32_t i = 0, count = call->arguments.count; i < count; i++) {
+            WaveScalar own = call->arguments.at[i];
+            if (wave_is_constant(&l->builder, own.value, NULL))
+                continue;
+            Reg value = unary(l, OP_READ_FIRST, own.value),
+                poison = unary(l, OP_READ_FIRST, own.poison);
+            VEC_PUSH(call->arguments, {value, poison, 0, integer_type(own.type.width)});
+        }
+    pass_argument(l, call, scalar_of(l, integer_type(64), emit(l, OP_BALLOT, 64, 0, l->yes, 0)));
+}
+
+static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
+                           const CalleeFacts *facts, const Claims *claims) {
+    unsigned count = LLVMGetNumArgOperands(op->handle);
+    for (unsigned i = 0; i < count; i++)
+        pass_operand(l, op, call, i, claims);
+    EACH_LANE (i, facts->undef_arguments)
+        pass_operand(l, op, call, i, claims);
+    if (facts->by_address)
+        pass_callee(l, op, call);
+    if (facts->is_convergent && l->pair->options.wave_size > 1)
+        pass_wave(l, call);
+}
+
+static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
+    const CalleeFacts *facts = callee_facts(l, op->handle);
+    Claims claims = claims_in_force(l, op->handle, facts);
+    AttributeFlags flags = claims.of[CLAIM_FUNCTION];
+    check_callee(l, op->handle, facts);
+    check_caller(l, op->handle, facts, claims);
+    check_tail_call(l, op->handle, facts);
+
+    WaveCall call = describe_call(l, facts, flags);
+    pass_arguments(l, op, &call, facts, &claims);
+    if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN | ATTR_NOUNWIND))
+        undefined_if(l, l->yes, "a call that must return and cannot");
+    Scalars results = add_results(l, &call, op->shape);
+    Reg failure = 0, freed = 0;
+    if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
+        failure = add_result(l, &call, integer_type(FAILURE_WIDTH)).value;
+    if (l->freed && call.writes != REACH_NOTHING && !(flags & ATTR_NOFREE))
+        freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
+    wave_call(&l->builder, call);
+    if (failure)
+        undefined_if(l, equals(l, failure, FAILURE), "a call that is not speculatable");
+    if (freed)
+        note_freed(l, can_be_freed(l, &call, freed), freed);
+
+    EACH_LANE (i, claims.of[CLAIM_RETURNED])
+        results = regroup(l, operand(l, op, i), op->shape);
+    for (uint32_t i = 0; i < results.count; i++)
+        results.at[i] = apply_value_flags(l, op->flags, results.at[i]);
+    return results;
+}
+
+const Rule opaque_call_rule = {LLVMCall, .whole = lower_opaque_call, .properties = RULE_SETTLES};

@@ -1,0 +1,234 @@
+// What the calls of a pair say about each callee.
+#include "core/lower/claims.h"
+
+#include "core/lower/library.h"
+#include "core/support/rng.h"
+
+#include <string.h>
+
+// What a caller's attribute says of all its calls.
+#define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC)
+#define PROMISES                                                                                   \
+    (INHERITED | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK | ATTR_SPECULATABLE |           \
+     ATTR_NOALIAS)
+// Those that an opaque callee can be seen to break.
+#define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
+
+bool is_opaque_call(const Value *value) {
+    return value->rule == &opaque_call_rule ||
+           (value->rule->intrinsic && g_str_has_suffix(value->rule->intrinsic, ".barrier"));
+}
+
+// `holder` is the call or its callee.
+static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
+    Claims claims = {
+        {attributes_of(l->layout, holder, LLVMAttributeFunctionIndex).flags & PROMISES}};
+    claims.of[CLAIM_FUNCTION] |=
+        attributes_of(l->layout, holder, LLVMAttributeReturnIndex).flags & ATTR_NOALIAS;
+    for (unsigned i = 0; i < MIN(arguments, 64); i++) {
+        AttributeFlags flags = attributes_of(l->layout, holder, i + 1).flags;
+        AttributeFlags unmodelled =
+            ATTR_NOALIAS | ATTR_INITIALIZES | ATTR_DEAD_ON_RETURN | ATTR_BYVAL;
+        claims.of[CLAIM_UNREAD] |= flags & ATTR_NO_READ && !(flags & ATTR_BYVAL) ? lane_bit(i) : 0;
+        claims.of[CLAIM_UNWRITTEN] |= flags & (ATTR_NO_WRITE | ATTR_BYVAL) ? lane_bit(i) : 0;
+        claims.of[CLAIM_NOT_KEPT] |= flags & (ATTR_NOT_KEPT | ATTR_BYVAL) ? lane_bit(i) : 0;
+        claims.of[CLAIM_RETURNED] |= flags & ATTR_RETURNED ? lane_bit(i) : 0;
+        claims.of[CLAIM_UNMODELLED] |= flags & unmodelled ? lane_bit(i) : 0;
+    }
+    return claims;
+}
+
+// Also what follows from the caller's attributes and from the call's others.
+static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
+    Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
+    uint64_t *function = &claims.of[CLAIM_FUNCTION];
+    *function |= l->attributes & INHERITED;
+    if (has_all(*function, ATTRS_NO_WRITES))
+        *function |= ATTR_NOFREE;
+    if (*function & ATTR_NO_ARGUMENT_READ)
+        claims.of[CLAIM_UNREAD] = UINT64_MAX;
+    if (*function & ATTR_NO_ARGUMENT_WRITE)
+        claims.of[CLAIM_UNWRITTEN] = UINT64_MAX;
+    return claims;
+}
+
+static bool claims_more(const Claims *a, const Claims *b) {
+    for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++)
+        if (a->of[kind] & ~b->of[kind])
+            return true;
+    return false;
+}
+
+static bool is_called_by_address(Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (LLVMIsAInlineAsm(callee) || (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee)))
+        return false;
+    return !LLVMIsAFunction(callee) ||
+           g_hash_table_contains(l->pair->addresses, LLVMGetCalledFunctionType(call));
+}
+
+static void append_types(Lowering *l, GString *key, LLVMTypeRef type) {
+    const Shape *shape = shape_of(l->layout, type);
+    for (uint32_t i = 0; i < shape->count; i++)
+        g_string_append_printf(key, " %u.%u.%u", shape->types[i].kind, shape->types[i].width,
+                               shape->types[i].format);
+    g_string_append_c(key, ';');
+}
+
+// Calls with one key have the same scalars.
+static char *callee_key(Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    GString *key = g_string_new(NULL);
+    if (LLVMIsAInlineAsm(callee)) {
+        char *text = LLVMPrintValueToString(callee);
+        g_string_append(key, text);
+        LLVMDisposeMessage(text);
+    } else if (!is_called_by_address(l, call)) {
+        g_string_append_printf(key, "@%s", callee == l->function ? "" : name_of(callee));
+        if (!*name_of(callee))
+            unsupported(l, "a call of a function without a name");
+        if (direct_callee(call) && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)) &&
+            !LLVMGetIntrinsicID(callee))
+            return g_string_free(key, false);
+    }
+    append_types(l, key, LLVMTypeOf(call));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        append_types(l, key, LLVMTypeOf(argument));
+        if (LLVMGetValueKind(argument) == LLVMMetadataAsValueValueKind)
+            g_string_append_printf(key, "%p", (void *)argument);
+    }
+    return g_string_free(key, false);
+}
+
+static bool has_hidden_meaning(Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = direct_callee(call);
+    if (!callee || !LLVMIsDeclaration(callee) || is_called_by_address(l, call))
+        return true;
+    const char *name = name_of(callee);
+    if (LLVMGetIntrinsicID(callee))
+        return strcmp(name, "llvm.amdgcn.s.barrier") != 0 && strcmp(name, "llvm.trap") != 0 &&
+               strcmp(name, "llvm.sideeffect") != 0;
+    if (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_ALLOCATOR)
+        return true;
+    return g_str_has_prefix(name, "llvm.") || is_library_function(name, l->layout->is_amdgcn);
+}
+
+static CalleeFacts *find_facts(Lowering *l, LLVMValueRef call) {
+    Pair *pair = l->pair;
+    g_autofree char *key = callee_key(l, call);
+    CalleeFacts *facts = g_hash_table_lookup(pair->claims, key);
+    if (facts)
+        return facts;
+    facts = ARENA_NEW(&pair->arena, CalleeFacts, 1);
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    facts->by_address = is_called_by_address(l, call);
+    facts->callee.key = format_text(pair, "%s", key);
+    facts->callee.name = facts->by_address         ? "a function pointer"
+                         : LLVMIsAFunction(callee) ? format_text(pair, "@%s", name_of(callee))
+                                                   : "inline assembly";
+    memset(facts->by_all, 0xff, sizeof facts->by_all);
+    g_hash_table_insert(pair->claims, (char *)facts->callee.key, facts);
+    return facts;
+}
+
+const CalleeFacts *callee_facts(Lowering *l, LLVMValueRef call) {
+    return find_facts(l, call);
+}
+
+// The callee as the other side's module declares it, or NULL.
+static LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
+    const Lowering *other = l->pair->sides[!l->side];
+    LLVMValueRef callee = direct_callee(call);
+    if (!other || !callee || callee == l->function)
+        return NULL;
+    return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), name_of(callee));
+}
+
+static void note_call(Lowering *l, LLVMValueRef call) {
+    CalleeFacts *facts = find_facts(l, call);
+    Claims claims = claims_of_call(l, call);
+    Side side = l->side;
+    for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++) {
+        facts->by_all[side].of[kind] &= claims.of[kind];
+        facts->by_any[side].of[kind] |= claims.of[kind];
+        facts->sequence[side] = hash_combine(facts->sequence[side], claims.of[kind]);
+    }
+    if (side == SOURCE || !facts->calls[SOURCE])
+        facts->is_convergent |= (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags &
+                                 ATTR_CONVERGENT) != 0;
+    facts->calls[side]++;
+    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), 64) && l->pair->sides[TARGET]; i++)
+        if (value_of(l, LLVMGetOperand(call, i))->undef &&
+            !(attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF))
+            facts->undef_arguments |= lane_bit(i);
+
+    LLVMValueRef declared = other_declaration(l, call);
+    bool is_redeclared = declared && (!LLVMIsDeclaration(declared) ||
+                                      !same_attributes(declared, LLVMGetCalledValue(call)));
+    // The caller's own attributes may rule out some of what the callee could do.
+    bool is_restricted = l->attributes & ATTRS_NO_MEMORY & ~claims.of[CLAIM_FUNCTION];
+    facts->callee.has_hidden_meaning |= has_hidden_meaning(l, call) || is_redeclared ||
+                                        is_restricted || claims.of[CLAIM_UNMODELLED] ||
+                                        claims.of[CLAIM_FUNCTION] & ATTR_NOALIAS;
+}
+
+static void compare_claims(Pair *pair, LLVMValueRef call) {
+    Lowering *target = pair->sides[TARGET];
+    CalleeFacts *facts = find_facts(target, call);
+    if (facts->sequence[SOURCE] == facts->sequence[TARGET])
+        return;
+    // Calls that claim different things cannot be told apart once they have changed.
+    if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
+        facts->callee.has_hidden_meaning = true;
+    Claims known = facts->by_all[SOURCE], own = claims_of_call(target, call);
+    LLVMValueRef declared = other_declaration(target, call);
+    if (!facts->calls[SOURCE]) {
+        declared = declared ? declared : direct_callee(call);
+        known = declared ? claims_of(target, declared, LLVMGetNumArgOperands(call)) : (Claims){0};
+        own = claims_of(target, call, LLVMGetNumArgOperands(call));
+    }
+    if (claims_more(&own, &known))
+        block_proof(pair, format_text(pair, "the target claims more of %s than the source does",
+                                      facts->callee.name));
+}
+
+void survey_claims(Pair *pair) {
+    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++) {
+        Lowering *l = pair->sides[side];
+        VEC_EACH (value, l->instructions)
+            if (is_opaque_call(*value)) {
+                l->current = *value;
+                note_call(l, (*value)->handle);
+            }
+    }
+    if (pair->sides[TARGET])
+        VEC_EACH (value, pair->sides[TARGET]->instructions)
+            if (is_opaque_call(*value))
+                compare_claims(pair, (*value)->handle);
+}
+
+Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    bool is_unchanged = facts->sequence[SOURCE] == facts->sequence[TARGET];
+    if (is_unchanged || !facts->calls[SOURCE] || !facts->calls[TARGET])
+        return claims_of_call(l, call);
+    return facts->by_all[SOURCE];
+}
+
+bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    if (l->side == SOURCE || !facts->calls[SOURCE] || facts->callee.has_hidden_meaning)
+        return false;
+    unsigned count = LLVMGetNumArgOperands(call);
+    Claims own = claims_of(l, call, count);
+    const Claims *source = &facts->by_any[SOURCE];
+    if (own.of[CLAIM_FUNCTION] & ~source->of[CLAIM_FUNCTION] & BREAKABLE)
+        return true;
+    uint64_t untouched = (own.of[CLAIM_UNREAD] & ~source->of[CLAIM_UNREAD]) |
+                         (own.of[CLAIM_UNWRITTEN] & ~source->of[CLAIM_UNWRITTEN]);
+    EACH_LANE (i, untouched) {
+        uint64_t roots = roots_of(l, LLVMGetOperand(call, i)).kinds;
+        if (roots && !(roots & ~ROOT_ARGUMENTS) && !passes_restricted_argument(l, call))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,78 @@
+// Constants and constant expressions, which are computed in the prologue.
+#include "core/llvm/module.h"
+#include "core/lower/emit.h"
+
+static bool is_aggregate(LLVMValueRef constant) {
+    return LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant) ||
+           LLVMIsAConstantVector(constant);
+}
+
+bool constant_holds_undef(LLVMValueRef constant) {
+    if (LLVMIsUndef(constant))
+        return !LLVMIsPoison(constant);
+    if (is_aggregate(constant))
+        for (int i = 0, count = LLVMGetNumOperands(constant); i < count; i++)
+            if (constant_holds_undef(LLVMGetOperand(constant, i)))
+                return true;
+    return false;
+}
+
+static Scalars zeros(Lowering *l, const Shape *shape, bool is_undef) {
+    Scalars scalars = new_scalars(l, shape->count);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        WaveType type = shape->types[i];
+        scalars.at[i] = scalar_of(l, type, constant(l, type.width, 0));
+        if (type.kind == TYPE_POINTER)
+            scalars.at[i].object = constant(l, OBJECT_WIDTH, OBJECT_NONE);
+        if (is_undef)
+            scalars.at[i].undef = constant(l, bytes_of(type.width), ~(Bits)0);
+    }
+    return scalars;
+}
+
+static Scalars members(Lowering *l, const Value *value) {
+    Scalars scalars = new_scalars(l, value->shape->count);
+    uint32_t at = 0;
+    for (uint64_t i = 0, count = member_count(LLVMTypeOf(value->handle)); i < count; i++) {
+        Scalars member = value_as_is(l, LLVMGetAggregateElement(value->handle, i));
+        for (uint32_t j = 0; j < member.count; j++)
+            scalars.at[at++] = member.at[j];
+    }
+    return scalars;
+}
+
+static Scalars expression(Lowering *l, Value *value) {
+    if (has_inrange(value->handle))
+        doubt(l, "inrange");
+    return apply_rule(l, value);
+}
+
+static Scalars by_kind(Lowering *l, Value *value) {
+    LLVMValueRef handle = value->handle;
+    const Shape *shape = value->shape;
+    if (LLVMIsPoison(handle))
+        return poison_of(l, shape);
+    if (LLVMIsUndef(handle) || LLVMIsNull(handle))
+        return zeros(l, shape, LLVMIsUndef(handle));
+    if (LLVMIsAGlobalValue(handle) && shape->has_pointer)
+        return one_scalar(l, global_address(l, handle));
+    if (LLVMIsAConstantExpr(handle) && (value->rule = rule_for(l, handle)))
+        return expression(l, value);
+    bool is_number = LLVMIsAConstantInt(handle) || LLVMIsAConstantFP(handle);
+    if (is_number && LLVMGetTypeKind(LLVMTypeOf(handle)) != LLVMVectorTypeKind) {
+        WaveType type = shape->types[0];
+        return one_scalar(l, scalar_of(l, type, constant(l, type.width, constant_bits(handle))));
+    }
+    if (is_number || is_aggregate(handle) || LLVMIsAConstantDataSequential(handle))
+        return members(l, value);
+    g_autofree char *text = value_text(handle);
+    unsupported(l, "the constant `%s`", text);
+    return poison_of(l, shape);
+}
+
+Scalars lower_constant(Lowering *l, Value *value) {
+    uint32_t block = enter_prologue(l);
+    Scalars scalars = by_kind(l, value);
+    l->builder.block = block;
+    return scalars;
+}

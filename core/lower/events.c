@@ -1,0 +1,129 @@
+// Volatile and atomic accesses, fences and barriers, as calls that keep their order.
+//
+// LLVM may merge and weaken atomic ones by rules that are not modelled, so those have a hidden
+// meaning: a pair that keeps them is proved, and one that does not is not refuted.
+#include "core/lower/access.h"
+
+static const char *ordering_name(LLVMAtomicOrdering ordering) {
+    static const char *const names[] = {
+        [LLVMAtomicOrderingNotAtomic] = "",
+        [LLVMAtomicOrderingUnordered] = " unordered",
+        [LLVMAtomicOrderingMonotonic] = " monotonic",
+        [LLVMAtomicOrderingAcquire] = " acquire",
+        [LLVMAtomicOrderingRelease] = " release",
+        [LLVMAtomicOrderingAcquireRelease] = " acq_rel",
+        [LLVMAtomicOrderingSequentiallyConsistent] = " seq_cst",
+    };
+    return names[ordering];
+}
+
+// What an access with that ordering lets other threads do to the rest of memory.
+static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
+                            LLVMAtomicOrdering ordering, unsigned variant) {
+    bool is_volatile = op->rule->opcode != LLVMFence && LLVMGetVolatile(op->handle);
+    const char *name = format_text(l->pair, "%s%s%s", is_volatile ? "volatile " : "", what,
+                                   ordering_name(ordering));
+    LLVMValueRef typed = op->shape->count || op->rule->opcode == LLVMFence
+                             ? op->handle
+                             : LLVMGetOperand(op->handle, 0);
+    char *type = LLVMPrintTypeToString(LLVMTypeOf(typed));
+    WaveCallee callee = {
+        .key = format_text(
+            l->pair, "%s %s %u %u %u", name, type, variant, sync_scope_of(op->handle),
+            op->rule->opcode == LLVMFence
+                ? 0
+                : address_space_of(LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore))),
+        .name = name,
+        .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
+    };
+    LLVMDisposeMessage(type);
+    if (l->attributes & ATTR_NOSYNC && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
+        promise(l, "nosync on a function that synchronizes");
+    WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
+    return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),
+                      .reads = reach,
+                      .writes = reach,
+                      .is_event = true};
+}
+
+static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
+    for (uint32_t i = 0; i < scalars.count; i++)
+        pass_argument(l, call, sample_bytes(l, scalars.at[i]));
+}
+
+// What memory holds is an argument, so that no store to it can cross the event.
+Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current) {
+    WaveCall call = begin_event(l, op, "load", LLVMGetOrdering(op->handle), 0);
+    pass_argument(l, &call, pointer);
+    pass_all(l, &call, current);
+    return finish_call(l, &call, op->shape);
+}
+
+void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value) {
+    WaveCall call = begin_event(l, op, "store", LLVMGetOrdering(op->handle), 0);
+    pass_argument(l, &call, pointer);
+    pass_all(l, &call, value);
+    finish_call(l, &call, op->shape);
+}
+
+// How its bytes are grouped into accesses is not specified, and LLVM does regroup them.
+void transfer_event(Lowering *l, const Operation *op) {
+    const char *name = format_text(l->pair, "volatile %s", op->rule->intrinsic);
+    WaveCallee callee = {
+        format_text(l->pair, "volatile %s", name_of(LLVMGetCalledValue(op->handle))), name, true};
+    WaveCall call = {.callee = wave_add_callee(l->pair->interface, callee),
+                     .reads = REACH_ARGUMENTS,
+                     .is_event = true};
+    for (unsigned i = 0; i < 3; i++)
+        pass_all(l, &call, operand(l, op, i));
+    finish_call(l, &call, op->shape);
+}
+
+static Scalars update(Lowering *l, const Operation *op, WaveCall call) {
+    LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
+    Scalar pointer = value_defined(l, handle, "atomic access at a poison or undef address").at[0];
+    open_site(l, (AccessRequest){handle, pointer,
+                                 constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),
+                                 LLVMGetAlignment(op->handle), ACCESS_READ | ACCESS_WRITE, l->yes});
+    call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
+    pass_argument(l, &call, pointer);
+    for (int i = 1; i < LLVMGetNumOperands(op->handle); i++)
+        pass_all(l, &call, operand(l, op, i));
+    return finish_call(l, &call, op->shape);
+}
+
+static Scalars read_modify_write(Lowering *l, const Operation *op) {
+    return update(l, op,
+                  begin_event(l, op, "atomicrmw", LLVMGetOrdering(op->handle),
+                              LLVMGetAtomicRMWBinOp(op->handle)));
+}
+
+static Scalars compare_exchange(Lowering *l, const Operation *op) {
+    LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(op->handle);
+    LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(op->handle);
+    unsigned variant = success << 8 | failure << 1 | LLVMGetWeak(op->handle);
+    return update(l, op, begin_event(l, op, "cmpxchg", MAX(success, failure), variant));
+}
+
+// Machine code is compared one wave at a time, and only by what it computes.
+static Scalars fence(Lowering *l, const Operation *op) {
+    if (l->pair->options.for_machine_code)
+        return (Scalars){0};
+    WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);
+    return finish_call(l, &call, op->shape);
+}
+
+static Scalars barrier(Lowering *l, const Operation *op) {
+    return l->pair->options.for_machine_code ? (Scalars){0} : opaque_call_rule.whole(l, op);
+}
+
+const Rule event_rules[] = {
+    {LLVMAtomicRMW, .whole = read_modify_write, .properties = RULE_SETTLES},
+    {LLVMAtomicCmpXchg, .whole = compare_exchange, .properties = RULE_SETTLES},
+    {LLVMFence, .whole = fence},
+    {.intrinsic = "amdgcn.s.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
+    {.intrinsic = "amdgcn.wave.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
+    {.intrinsic = "amdgcn.sched.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
+    {0},
+};

@@ -1,0 +1,159 @@
+// What an instruction or a constant says, with the gaps of the C API and its versions filled in.
+#include "core/lower/inspect.h"
+
+#include "core/llvm/module.h"
+
+#include <string.h>
+
+LLVMOpcode opcode_of(LLVMValueRef value) {
+    return LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMGetConstOpcode(value);
+}
+
+// Flags come right after the opcode, so before an expression's first parenthesis.
+static bool prints_flag(LLVMValueRef value, const char *flag) {
+    g_autofree char *text = value_text(value);
+    return g_strstr_len(text, (gssize)strcspn(text, "("), flag) != NULL;
+}
+
+bool has_inrange(LLVMValueRef expression) {
+    if (LLVMGetConstOpcode(expression) != LLVMGetElementPtr)
+        return false;
+    g_autofree char *text = value_text(expression);
+    return strstr(text, " inrange(");
+}
+
+static unsigned wrap_flags(LLVMValueRef value) {
+    if (!LLVMIsAInstruction(value))
+        return (prints_flag(value, " nuw ") ? FLAG_NUW : 0) |
+               (prints_flag(value, " nsw ") ? FLAG_NSW : 0);
+    return (LLVMGetNUW(value) ? FLAG_NUW : 0) | (LLVMGetNSW(value) ? FLAG_NSW : 0);
+}
+
+static unsigned address_flags(LLVMValueRef value) {
+    LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(value);
+    return (flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS : 0) |
+           (flags & LLVMGEPFlagNUSW ? FLAG_NSW : 0) | (flags & LLVMGEPFlagNUW ? FLAG_NUW : 0);
+}
+
+static bool is_same_sign(LLVMValueRef compare) {
+#if LLVM_VERSION_MAJOR >= 21
+    return LLVMGetICmpSameSign(compare);
+#else
+    return LLVM_VERSION_MAJOR == 20 && prints_flag(compare, "icmp samesign ");
+#endif
+}
+
+unsigned flags_of(LLVMValueRef value) {
+    switch (opcode_of(value)) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMTrunc:
+        return wrap_flags(value);
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMLShr:
+    case LLVMAShr:
+        return LLVMGetExact(value) ? FLAG_EXACT : 0;
+    case LLVMOr:
+        return LLVMGetIsDisjoint(value) ? FLAG_DISJOINT : 0;
+    case LLVMZExt:
+    case LLVMUIToFP:
+        return LLVMGetNNeg(value) ? FLAG_NNEG : 0;
+    case LLVMICmp:
+        return is_same_sign(value) ? FLAG_SAMESIGN : 0;
+    case LLVMGetElementPtr:
+        return address_flags(value);
+    default:
+        return LLVMIsAInstruction(value) && LLVMCanValueUseFastMathFlags(value)
+                   ? LLVMGetFastMathFlags(value)
+                   : 0;
+    }
+}
+
+Bits parse_bits(const char *text, const char **end) {
+    bool negative = *text == '-';
+    Bits bits = 0;
+    for (text += negative; g_ascii_isdigit(*text); text++)
+        bits = 10 * bits + (unsigned)(*text - '0');
+    if (end)
+        *end = text;
+    return negative ? -bits : bits;
+}
+
+Bits constant_bits(LLVMValueRef constant) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMIntegerTypeKind) {
+        unsigned width = kind == LLVMDoubleTypeKind ? 64 : kind == LLVMFloatTypeKind ? 32 : 16;
+        LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(type), width);
+        return LLVMConstIntGetZExtValue(LLVMConstBitCast(constant, integer));
+    }
+    if (LLVMGetIntTypeWidth(type) <= 64)
+        return LLVMConstIntGetZExtValue(constant);
+    g_autofree char *text = value_text(constant);
+    return parse_bits(strchr(text, ' ') + 1, NULL) & bits_ones(LLVMGetIntTypeWidth(type));
+}
+
+const char *name_of(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+LLVMValueRef switch_case(LLVMValueRef instruction, unsigned index) {
+#if LLVM_VERSION_MAJOR >= 22
+    return LLVMGetSwitchCaseValue(instruction, index);
+#else
+    return LLVMGetOperand(instruction, 2 * index);
+#endif
+}
+
+unsigned sync_scope_of(LLVMValueRef instruction) {
+#if LLVM_VERSION_MAJOR >= 20
+    return LLVMIsAtomic(instruction) ? LLVMGetAtomicSyncScopeID(instruction) : 0;
+#else
+    g_autofree char *text = value_text(instruction);
+    char *scope = strstr(text, " syncscope(");
+    if (!scope)
+        return 0;
+    scope[strcspn(scope, ")")] = '\0';
+    return g_quark_from_string(scope);
+#endif
+}
+
+LLVMValueRef direct_callee(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(call) ? callee
+                                                                                       : NULL;
+}
+
+LLVMValueRef node_operand(LLVMValueRef node, unsigned index) {
+    if (!node || !LLVMIsAMDNode(node) || index >= LLVMGetMDNodeNumOperands(node))
+        return NULL;
+    return LLVMGetOperand(node, index);
+}
+
+bool node_is_string(LLVMValueRef node, const char *text) {
+    unsigned length = 0;
+    const char *string = node ? LLVMGetMDString(node, &length) : NULL;
+    return string && length == strlen(text) && memcmp(string, text, length) == 0;
+}
+
+LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind) {
+    if (!LLVMHasMetadata(instruction))
+        return NULL;
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)));
+}
+
+const char *string_attribute(LLVMValueRef function, const char *key) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+    if (!attribute)
+        return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return length ? value : "";
+}

@@ -1,0 +1,58 @@
+// What an instruction or a constant says, with the gaps of the C API and its versions filled in.
+#pragma once
+
+#include "core/support/bits.h"
+
+#include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
+
+enum {
+    // The low bits are LLVMFastMathFlags.
+    FLAG_NUW = 1 << 8,
+    FLAG_NSW = 1 << 9, // a getelementptr's nusw too
+    FLAG_EXACT = 1 << 10,
+    FLAG_DISJOINT = 1 << 11,
+    FLAG_NNEG = 1 << 12,
+    FLAG_SAMESIGN = 1 << 13,
+    FLAG_INBOUNDS = 1 << 14,
+};
+
+// These take an instruction or a constant expression.
+LLVMOpcode opcode_of(LLVMValueRef value);
+unsigned flags_of(LLVMValueRef value);
+
+// The bits of an integer or float constant of at most 128 bits.
+Bits constant_bits(LLVMValueRef constant);
+// The same for the decimal number at `text`, which may be negative; `end` may be NULL.
+Bits parse_bits(const char *text, const char **end);
+
+// Empty if it has none.
+const char *name_of(LLVMValueRef value);
+// The value that leads to successor `index`, from 1.
+LLVMValueRef switch_case(LLVMValueRef instruction, unsigned index);
+// Equal for equal scopes in one context.
+unsigned sync_scope_of(LLVMValueRef instruction);
+// The function that a call names with its own type, or NULL.
+LLVMValueRef direct_callee(LLVMValueRef call);
+
+// NULL if the node has no such operand, or it is null.
+LLVMValueRef node_operand(LLVMValueRef node, unsigned index);
+// Whether it is that MDString.
+bool node_is_string(LLVMValueRef node, const char *text);
+LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind);
+// NULL if the function lacks it.
+const char *string_attribute(LLVMValueRef function, const char *key);
+
+// Whether a constant expression restricts where its result may point.
+bool has_inrange(LLVMValueRef expression);
+
+// It may be NULL.
+static inline bool is_constant_global(LLVMValueRef value) {
+    return value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
+}
+
+// The operands that carry data: not a call's callee or bundles.
+static inline unsigned data_operand_count(LLVMValueRef value) {
+    return LLVMIsACallInst(value) ? LLVMGetNumArgOperands(value)
+                                  : (unsigned)LLVMGetNumOperands(value);
+}

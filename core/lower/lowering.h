@@ -1,0 +1,334 @@
+// The state and the helpers that the files of this folder share.
+//
+// A pair is surveyed first (survey.c, roots.c, undef.c, claims.c, locals.c), so that both sides are
+// lowered under the same decisions. Then each instruction is lowered by its Rule.
+#pragma once
+
+#include "core/lower/attributes.h"
+#include "core/lower/inspect.h"
+#include "core/lower/lower.h"
+#include "core/wave/builder.h"
+
+typedef struct Lowering Lowering;
+typedef struct Operation Operation;
+
+// One element of an IR value. `object`, `undef` and `vague` are 0 where they cannot apply.
+typedef struct {
+    Reg value, poison, object;
+    Reg undef; // one bit a byte: each use sees any bits there
+    Reg vague; // it was computed from undef, so `value` is only one of the values that it may have
+    WaveType type;
+    bool partly_undef; // `undef` may be neither 0 nor all ones
+} Scalar;
+
+typedef struct {
+    Scalar *at;
+    uint32_t count;
+} Scalars;
+
+enum {
+    RULE_MOVES = 1 << 0,      // it only moves its operands' bits, so undef stays undef
+    RULE_REPEATABLE = 1 << 1, // no effect and no freedom: it can be lowered again at a use
+    RULE_SETTLES = 1 << 2,    // its result never depends on undef
+    RULE_CONVERGENT = 1 << 3,
+    RULE_STEERS = 1 << 4, // it annotates control flow
+};
+
+// The meaning of an opcode or an intrinsic. `each` gives one element from one element of each
+// operand, and their poison is added to it; `whole` does everything itself.
+typedef struct {
+    LLVMOpcode opcode;
+    const char *intrinsic; // without "llvm." and its types
+    Scalar (*each)(Lowering *l, const Operation *op, const Scalar *in);
+    Scalars (*whole)(Lowering *l, const Operation *op);
+    WaveOp primitive;
+    unsigned detail; // whatever the handler makes of it
+    unsigned properties;
+} Rule;
+
+struct Operation {
+    LLVMValueRef handle; // an instruction or a constant expression
+    const Rule *rule;
+    const Shape *shape; // of the result
+    unsigned flags;
+    // For `each`: the type to give, and which field it is of a result that is a struct.
+    WaveType type;
+    unsigned field;
+};
+
+// What a pointer may be based on: bit i for argument i, or these.
+enum { ROOT_LAST_ARGUMENT = 59 }; // stands for all later ones too
+#define ROOT_ARGUMENTS (((uint64_t)2 << ROOT_LAST_ARGUMENT) - 1)
+#define ROOT_GLOBAL ((uint64_t)1 << 60)
+#define ROOT_LOCAL ((uint64_t)1 << 61)
+#define ROOT_NULL ((uint64_t)1 << 62)
+#define ROOT_UNKNOWN ((uint64_t)1 << 63) // loaded, returned by a call or made from an integer
+
+typedef struct {
+    uint64_t kinds;
+    LLVMValueRef only; // the one argument, global or alloca, if there is just one
+} Roots;
+
+typedef struct Local {
+    LLVMValueRef handle;
+    struct Local *mate; // on the other side
+    uint64_t size;
+    uint32_t alignment;
+    bool is_dynamic;   // in size
+    bool has_lifetime; // markers
+    bool mixed;        // a pointer may be based on it or on something else
+    bool passed;       // an event or a callee sees it
+    bool captured;     // and so may later ones
+    bool own_region;
+    uint16_t id;
+    Reg alive, dynamic_size; // variables
+} Local;
+
+enum { UNDEF_BYTES = 1 << 0, UNDEF_PARTLY = 1 << 1, UNDEF_VAGUE = 1 << 2 };
+
+// An argument, an instruction or a constant.
+typedef struct {
+    LLVMValueRef handle;
+    const char *name;
+    const Shape *shape;
+    const Rule *rule;
+    Scalars scalars;
+    Scalars variables; // of a phi
+    Roots roots;
+    Local *local;
+    uint32_t block;
+    uint8_t undef;      // what it may carry: UNDEF_*
+    uint8_t tree_size;  // instructions to lower again for another sample; 0 if that cannot be done
+    bool sample_is_new; // it has one use, which has not yet taken the sample in `scalars`
+} Value;
+
+typedef struct {
+    LLVMBasicBlockRef handle;
+    const char *name;
+    uint32_t first, end; // its instructions
+    uint32_t wave_block;
+} Block;
+
+typedef enum { SOURCE, TARGET } Side;
+
+typedef struct {
+    WaveInterface *interface;
+    LowerOptions options;
+    Arena arena;
+    Layout layout;
+    GError **error;
+    bool failed;
+    LoweredPair *result;
+    Lowering *sides[2]; // the target is NULL for a function alone
+
+    GHashTable *ranges;    // of range attributes
+    GHashTable *claims;    // by callee; see claims.c
+    GHashTable *promises;  // the source's; see promise()
+    GHashTable *addresses; // the types of indirect calls
+    struct AliasTable *aliases;
+
+    // What either side does.
+    bool casts_to_pointers, loads_pointers, stores_pointers, stores_data, copies_memory;
+    bool observes_addresses;
+    bool has_placed_globals; // see is_placed_by_back_end()
+    bool shares_undef;       // undef may reach memory that has no region of its own
+    bool returns_undef;
+    uint64_t own_objects; // the arguments that have an object to themselves
+} Pair;
+
+struct Lowering {
+    Pair *pair;
+    Layout *layout;
+    Side side;
+    LLVMValueRef function;
+    AttributeFlags attributes;
+    Attributes *parameters, returned;
+    unsigned parameter_count;
+
+    GHashTable *values, *block_indices;
+    VEC(Value *) instructions; // of reachable blocks, each after those that dominate it
+    VEC(Block) blocks;
+    VEC(Local *) locals;
+    CycleNest *nest;
+    // Roots: of pointers that are kept or returned, passed to a callee, or ordered against others.
+    uint64_t kept, handed_back, seen, compared;
+    bool has_calls, writes_memory, casts_to_constant;
+
+    WaveBuilder builder;
+    Reg no, yes;
+    const Value *current;
+    unsigned resampling;
+    Scalars results;       // variables
+    Reg denormal_modes[4]; // see floats.c
+    Reg freed;             // variable: the object that a call has freed
+};
+
+// lower.c
+
+const char *format_text(Pair *pair, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Fails the lowering. Handlers may go on, with any value.
+void unsupported(Lowering *l, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void block_proof(Pair *pair, const char *reason);
+void block_refutation(Pair *pair, const char *reason);
+// This side may be undefined in a way that is not modelled.
+void doubt(Lowering *l, const char *what);
+// This side promises something that is not modelled and that changes no value. A target may only
+// repeat the source's promises.
+void promise(Lowering *l, const char *what);
+
+// survey.c
+
+void survey_function(Lowering *l);
+Value *value_of(Lowering *l, LLVMValueRef handle);
+uint32_t block_index(const Lowering *l, LLVMBasicBlockRef block);
+
+// rules.c
+
+extern const Rule integer_rules[], float_rules[], vector_rules[], pointer_rules[], memory_rules[],
+    transfer_rules[], event_rules[], local_rules[], control_rules[], hint_rules[], lane_rules[],
+    amdgcn_rules[], opaque_call_rule;
+// NULL if it has none.
+const Rule *rule_for(const Lowering *l, LLVMValueRef handle);
+bool is_intrinsic(const Value *value, const char *name);
+Scalars apply_rule(Lowering *l, const Value *value);
+// Passes each through NAMED.
+void name_scalars(Lowering *l, Scalars scalars);
+Scalars new_scalars(Lowering *l, uint32_t count);
+Scalars one_scalar(Lowering *l, Scalar scalar);
+Scalars poison_of(Lowering *l, const Shape *shape);
+// A sample of an operand, under the attributes that a call gives it.
+Scalars operand(Lowering *l, const Operation *op, unsigned index);
+uint64_t immediate(const Operation *op, unsigned index);
+
+// undef.c
+
+// Whether that changed what the pair's memory may hold; if so, both sides need it again.
+bool survey_undef(Lowering *l);
+bool may_point_at_undef(Lowering *l, LLVMValueRef pointer);
+void plan_samples(Lowering *l, Value *value);
+// With its undef bytes, for what only moves it.
+Scalars value_as_is(Lowering *l, LLVMValueRef handle);
+// As one use sees it. `vague` tells whether another use could see something else.
+Scalars value_sample(Lowering *l, LLVMValueRef handle);
+// Undefined behaviour if it is poison or undef.
+Scalars value_defined(Lowering *l, LLVMValueRef handle, const char *reason);
+Scalar sample_bytes(Lowering *l, Scalar scalar);
+
+// constants.c, globals.c
+
+Scalars lower_constant(Lowering *l, Value *value);
+Scalar global_address(Lowering *l, LLVMValueRef global);
+// LDS that machine code places where it likes, which makes it a local there.
+bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
+bool constant_holds_undef(LLVMValueRef constant);
+
+// roots.c
+
+void survey_roots(Lowering *l);
+Roots roots_of(Lowering *l, LLVMValueRef pointer);
+// The local that is the pointer's only root, or NULL.
+Local *local_of(Lowering *l, LLVMValueRef pointer);
+bool may_be_local(Lowering *l, LLVMValueRef pointer);
+uint64_t argument_root(unsigned index);
+
+// locals.c
+
+void pair_locals(Pair *pair);
+void declare_locals(Lowering *l);
+// Whether the pointer's object is a local outside its lifetime.
+Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object);
+
+// signature.c
+
+void plan_arguments(Pair *pair);
+Scalar read_input(Lowering *l, WaveInput wanted);
+void lower_arguments(Lowering *l);
+Scalars lower_return(Lowering *l, const Operation *op);
+void compare_signatures(Pair *pair);
+
+// constraints.c
+
+Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type);
+// The poison and undefined behaviour that attributes add to settled scalars. `handle` is the value.
+void constrain(Lowering *l, LLVMValueRef handle, Scalars scalars, const Attributes *attributes);
+// The same for a result, by its call's attributes and its metadata.
+void constrain_result(Lowering *l, LLVMValueRef instruction, Scalars scalars);
+// Notes what an instruction's other metadata promises.
+void check_metadata(Lowering *l, LLVMValueRef instruction);
+// A sample of the value as a callee or the caller gets it.
+Scalars value_passed(Lowering *l, LLVMValueRef handle, const Attributes *attributes);
+
+// floats.c
+
+enum { CLASS_NAN = 3, CLASS_INFINITE = 516, CLASS_ZERO = 96, CLASS_SUBNORMAL = 144 };
+Reg is_in_classes(Lowering *l, Scalar scalar, unsigned classes);
+Reg compare_floats(Lowering *l, LLVMRealPredicate predicate, Scalar a, Scalar b);
+// What nnan, ninf and nsz make of a phi's, a select's or a call's result.
+Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar);
+
+// integers.c
+
+Reg compare_integers(Lowering *l, LLVMIntPredicate predicate, Reg a, Reg b);
+Reg swap_bytes(Lowering *l, Reg value);
+// `primitive` combines them; if it is ULT or SLT, the lesser is taken, or with `greater` the other.
+Reg combine_integers(Lowering *l, WaveOp primitive, bool greater, Reg a, Reg b);
+
+// vectors.c
+
+Scalar select_scalar(Lowering *l, Reg condition, Scalar if_true, Scalar if_false);
+// The same bits, cut into scalars of another shape.
+Scalars regroup(Lowering *l, Scalars from, const Shape *shape);
+
+// pointers.c
+
+Reg flat_address(Lowering *l, Scalar pointer);
+// The object itself, or for a wild pointer the one at the flat address.
+Reg resolve_object(Lowering *l, LLVMValueRef pointer, Reg object, Reg address);
+// Whether `bytes` (64 bits) from the flat address do not all lie in the object.
+Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes);
+Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg bytes);
+Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object);
+Reg is_misaligned(Lowering *l, Reg address, uint64_t alignment);
+Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
+// Whether it may be based on a null at which there may be memory.
+bool is_valid_null(Lowering *l, LLVMValueRef pointer);
+bool pair_has_wild_pointers(const Pair *pair);
+
+// calls.c
+
+// A function of the operands that has no model.
+Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *in, unsigned count);
+// Whether a call has freed the pointer's object.
+Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object);
+// Whether it is given a pointer that the caller promises not to read or not to write through.
+bool passes_restricted_argument(Lowering *l, LLVMValueRef call);
+void pass_argument(Lowering *l, WaveCall *call, Scalar scalar);
+// Emits the call, with results of that shape.
+Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape);
+
+// hints.c
+
+Scalars no_result(Lowering *l, const Operation *op);
+// Or NULL. Any other bundle is unsupported, except an assumption's.
+LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call);
+
+// alias.c
+
+unsigned alias_class_of(Lowering *l, LLVMValueRef instruction);
+
+// control.c
+
+void lower_blocks(Lowering *l);
+
+// convergence.c
+
+void decide_convergence(Pair *pair);
+
+// same.c
+
+// Whether two globals, of either module, are declared and initialized alike.
+bool same_global(LLVMValueRef a, LLVMValueRef b);
+bool same_type(LLVMTypeRef a, LLVMTypeRef b);
+// These two take functions.
+bool same_layout(LLVMValueRef a, LLVMValueRef b);
+bool same_attributes(LLVMValueRef a, LLVMValueRef b);

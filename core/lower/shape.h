@@ -1,0 +1,56 @@
+// The target's pointers, and LLVM types flattened into scalars.
+#pragma once
+
+#include "core/support/arena.h"
+#include "core/wave/interface.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+// amdgcn's address spaces.
+enum { AS_FLAT, AS_GLOBAL, AS_REGION, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
+
+typedef struct {
+    uint32_t count;
+    WaveType *types;
+    bool has_pointer;
+    bool has_padding;        // in memory, between or after its fields
+    LLVMTypeRef unsupported; // the part that has no model, or NULL
+} Shape;
+
+typedef struct {
+    LLVMTargetDataRef data;
+    const char *text;
+    char *own_text; // if the module has no layout, and `data` was made for it
+    bool is_amdgcn, big_endian;
+    Arena *arena;
+    GHashTable *shapes;
+} Layout;
+
+Layout layout_of(LLVMModuleRef module, Arena *arena);
+void layout_clear(Layout *layout);
+
+// Types that carry no data (void, label, token, metadata) have no scalars.
+const Shape *shape_of(Layout *layout, LLVMTypeRef type);
+
+// The element of a vector; any other type itself.
+LLVMTypeRef scalar_type(LLVMTypeRef type);
+unsigned address_space_of(LLVMValueRef pointer);
+WaveSpace layout_space(const Layout *layout, unsigned address_space);
+// How many low bits of a pointer getelementptr changes.
+unsigned layout_index_width(const Layout *layout, unsigned address_space);
+bool layout_is_constant_space(const Layout *layout, unsigned address_space);
+
+// The members of a struct, array or vector.
+uint64_t member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, uint64_t index);
+// In bytes. The elements of a vector must be whole bytes.
+uint64_t member_offset(const Layout *layout, LLVMTypeRef type, uint64_t index);
+
+static inline WaveType integer_type(unsigned width) {
+    return (WaveType){.kind = TYPE_INTEGER, .width = width};
+}
+
+static inline unsigned bytes_of(unsigned width) {
+    return (width + 7) / 8;
+}

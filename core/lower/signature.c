@@ -1,0 +1,282 @@
+// A function's arguments and results, and what its own attributes promise.
+#include "core/lower/access.h"
+
+#include <string.h>
+
+static bool is_kernel(LLVMValueRef function) {
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv;
+}
+
+static bool is_pointer_argument(Lowering *l, unsigned index) {
+    return value_of(l, LLVMGetParam(l->function, index))->roots.only;
+}
+
+// A noalias argument may still point into another's object, which shows if they are compared.
+void plan_arguments(Pair *pair) {
+    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    uint64_t compared = source->compared | (target ? target->compared : 0);
+    for (unsigned i = 0; i < source->parameter_count; i++) {
+        AttributeFlags flags = source->parameters[i].flags;
+        if (!(flags & (ATTR_NOALIAS | ATTR_BYVAL)) || !is_pointer_argument(source, i))
+            continue;
+        if (i < ROOT_LAST_ARGUMENT && (flags & ATTR_BYVAL || !(compared & argument_root(i))))
+            pair->own_objects |= argument_root(i);
+        else if (source->writes_memory || source->has_calls)
+            doubt(source, "noalias on an argument whose address it compares");
+    }
+}
+
+static bool has_own_object(const Lowering *l, unsigned index) {
+    return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
+}
+
+static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
+    const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
+    const Attributes *attributes = &source->parameters[index];
+    bool is_copy = attributes->flags & ATTR_BYVAL;
+    uint64_t kept = source->kept | (target ? target->kept : 0);
+    WaveObject object = {
+        .key = format_text(l->pair, "arg%u", index),
+        .name = argument->name,
+        .kind = OBJECT_NOALIAS,
+        .space = argument->shape->types[0].format,
+        .sized = is_copy,
+        .captured = kept & argument_root(index),
+        .size = attributes->dereferenceable,
+        .alignment = is_copy ? MAX(1, attributes->alignment) : 1,
+    };
+    return wave_add_object(l->pair->interface, object)->id;
+}
+
+static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element) {
+    const Value *argument = value_of(l, LLVMGetParam(l->function, index));
+    const Attributes *attributes = &l->parameters[index];
+    WaveInput input = {
+        .key = format_text(l->pair, "arg%u.%u", index, element),
+        .name = argument->shape->count == 1
+                    ? argument->name
+                    : format_text(l->pair, "%s[%u]", argument->name, element),
+        .kind = INPUT_ARGUMENT,
+        .type = argument->shape->types[element],
+        .uniform =
+            l->layout->is_amdgcn && (is_kernel(l->function) || attributes->flags & ATTR_INREG),
+        .may_be_poison = !(attributes->flags & ATTR_NOUNDEF) && !l->pair->options.for_machine_code,
+        .dereferenceable = MAX(attributes->dereferenceable, attributes->dereferenceable_or_null),
+        .alignment = attributes->alignment,
+        .object = has_own_object(l, index) ? own_object(l, index, argument) : OBJECT_NONE,
+    };
+    if (attributes->range_count) {
+        Range range = range_of(l, attributes->ranges[0], LLVMTypeOf(argument->handle));
+        input.low = range.low;
+        input.span = (range.high - range.low) & bits_ones(input.type.width);
+    }
+    return input;
+}
+
+Scalar read_input(Lowering *l, WaveInput wanted) {
+    WaveBuilder *builder = &l->builder;
+    uint32_t index = wave_add_input(l->pair->interface, wanted);
+    const WaveInput *input = &l->pair->interface->inputs.at[index];
+    Scalar scalar = scalar_of(l, input->type, wave_input(builder, index, PART_VALUE));
+    if (input->may_be_poison)
+        scalar.poison = wave_input(builder, index, PART_POISON);
+    if (input->type.kind == TYPE_POINTER)
+        scalar.object = input->object ? constant(l, OBJECT_WIDTH, input->object)
+                                      : wave_input(builder, index, PART_OBJECT);
+    return scalar;
+}
+
+static void lower_argument(Lowering *l, unsigned index) {
+    Value *argument = value_of(l, LLVMGetParam(l->function, index));
+    Attributes attributes = l->parameters[index];
+    wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
+    argument->scalars = new_scalars(l, argument->shape->count);
+    for (uint32_t i = 0; i < argument->shape->count; i++)
+        argument->scalars.at[i] = read_input(l, describe_argument(l, index, i));
+    // Here the argument is the copy, whose alignment `align` gives.
+    attributes.flags &= ~ATTR_BYVAL;
+    constrain(l, argument->handle, argument->scalars, &attributes);
+    if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->roots.only)
+        undefined_if(
+            l, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, argument->scalars.at[0].object, 0)),
+            "a writable argument that is not");
+}
+
+static void check_captures(Lowering *l, unsigned index) {
+    AttributeFlags flags = l->parameters[index].flags;
+    uint64_t root = argument_root(index);
+    const char *what = format_text(l->pair, "captures on argument %u", index);
+    if ((flags & (ATTR_NOT_KEPT | ATTR_KEPT_TO_READ) && l->kept & root) ||
+        (flags & ATTR_NOT_RETURNED && l->handed_back & root) ||
+        (flags & ATTR_ADDRESS_UNSEEN && l->compared & root))
+        doubt(l, what);
+}
+
+void lower_arguments(Lowering *l) {
+    if (l->attributes & ATTR_UNKNOWN)
+        unsupported(l, "a function attribute that has no model");
+    if (l->attributes & ATTR_NULL_IS_VALID && l->pair->observes_addresses)
+        block_proof(l->pair, "an object may lie at null");
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        lower_argument(l, i);
+        if (l->parameters[i].flags & ATTRS_NO_CAPTURE)
+            check_captures(l, i);
+    }
+    const Shape *shape =
+        shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function)));
+    l->results = new_scalars(l, shape->count * (1 + l->pair->returns_undef));
+    for (uint32_t i = 0; i < l->results.count; i++) {
+        WaveType type = shape->types[i % shape->count];
+        Scalar *it = &l->results.at[i];
+        it->value = wave_variable(&l->builder, type.width);
+        it->poison = wave_variable(&l->builder, 1);
+        it->object = type.kind == TYPE_POINTER ? wave_variable(&l->builder, OBJECT_WIDTH) : 0;
+        VEC_PUSH(l->builder.program->results, {it->value, it->poison, it->object, type});
+    }
+}
+
+static Scalar argument_scalar(Lowering *l, unsigned index) {
+    return value_as_is(l, LLVMGetParam(l->function, index)).at[0];
+}
+
+// The caller never sees its copy again, so any contents will do.
+static void discard_copy(Lowering *l, unsigned index) {
+    Scalar pointer = argument_scalar(l, index);
+    Site site = {.object = pointer.object,
+                 .address = flat_address(l, pointer),
+                 .when = l->yes,
+                 .access = {.space = pointer.type.format, .any_space = true},
+                 .planes = {[PLANE_POISON] = true}};
+    fill_bytes(l, site, constant(l, 64, l->parameters[index].dereferenceable),
+               (Cells){{[PLANE_POISON] = l->yes}});
+}
+
+static void check_returned(Lowering *l, unsigned index, Scalars result) {
+    Scalars argument = value_as_is(l, LLVMGetParam(l->function, index));
+    for (uint32_t i = 0; i < result.count && argument.count == result.count; i++) {
+        Reg is_defined = invert(l, either(l, result.at[i].poison, argument.at[i].poison));
+        undefined_if(l, both(l, is_defined, differ(l, result.at[i].value, argument.at[i].value)),
+                     "a result that is not the returned argument");
+    }
+}
+
+// A pointer to a local is dangling in the caller, and where it pointed is free.
+static Scalar as_caller_sees(Lowering *l, LLVMValueRef handle, Scalar scalar) {
+    if (!scalar.object || !may_be_local(l, handle))
+        return scalar;
+    Reg dangles = is_local_object(l, handle, scalar.object);
+    if (l->returned.dereferenceable || l->returned.dereferenceable_or_null)
+        undefined_if(l, dangles, "a dereferenceable result that is a local");
+    scalar.value = approximate(l, LICENCE_ADDRESS, scalar.value, dangles);
+    scalar.object = pick(l, dangles, constant(l, OBJECT_WIDTH, OBJECT_NONE), scalar.object);
+    return scalar;
+}
+
+static void assign_results(Lowering *l, LLVMValueRef handle) {
+    for (uint32_t at = 0; at < l->results.count;) {
+        Scalars sample = value_passed(l, handle, &l->returned);
+        for (unsigned i = 0; i < l->parameter_count && !at; i++)
+            if (l->parameters[i].flags & ATTR_RETURNED)
+                check_returned(l, i, sample);
+        for (uint32_t i = 0; i < sample.count; i++, at++) {
+            Scalar variable = l->results.at[at], scalar = as_caller_sees(l, handle, sample.at[i]);
+            wave_assign(&l->builder, variable.value, scalar.value);
+            wave_assign(&l->builder, variable.poison, scalar.poison);
+            if (variable.object)
+                wave_assign(&l->builder, variable.object, scalar.object);
+        }
+    }
+}
+
+Scalars lower_return(Lowering *l, const Operation *op) {
+    if (l->attributes & ATTR_NORETURN)
+        undefined_if(l, l->yes, "return from a noreturn function");
+    if (LLVMGetNumOperands(op->handle))
+        assign_results(l, LLVMGetOperand(op->handle, 0));
+    const Lowering *target = l->pair->sides[TARGET];
+    bool may_differ = l->writes_memory || l->has_calls || (target && target->writes_memory);
+    for (unsigned i = 0; i < l->parameter_count && l->side == SOURCE && may_differ; i++)
+        if (l->parameters[i].flags & ATTR_BYVAL)
+            discard_copy(l, i);
+    return (Scalars){0};
+}
+
+static void compare_parameters(Pair *pair, unsigned index) {
+    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    AttributeFlags before = source->parameters[index].flags,
+                   after = target->parameters[index].flags;
+    AttributeFlags abi = ATTR_BYVAL | ATTR_INREG | ATTR_SIGNEXT | ATTR_ZEROEXT;
+    AttributeFlags unchecked = ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_INITIALIZES;
+    if ((before ^ after) & abi) {
+        block_proof(pair, format_text(pair, "argument %u is passed in another way", index));
+        block_refutation(pair, pair->result->blocks_proof);
+    }
+    if (after & ~before & unchecked)
+        block_proof(pair,
+                    format_text(pair, "only the target promises so much of argument %u", index));
+    if (before & ATTR_DEAD_ON_RETURN)
+        doubt(source, "dead_on_return");
+}
+
+static bool is_used(LLVMValueRef value) {
+    return LLVMGetFirstUse(value);
+}
+
+// Whether the change may rest on what all of its callers do.
+static bool may_know_its_callers(Pair *pair) {
+    const Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    LLVMLinkage linkage = LLVMGetLinkage(source->function);
+    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
+        return false;
+    if (!is_used(source->function) || !same_attributes(source->function, target->function))
+        return is_used(source->function) || LLVMGetFunctionCallConv(source->function) !=
+                                                LLVMGetFunctionCallConv(target->function);
+    for (unsigned i = 0; i < source->parameter_count; i++)
+        if (is_used(LLVMGetParam(source->function, i)) &&
+            !is_used(LLVMGetParam(target->function, i)))
+            return true;
+    VEC_EACH (value, target->instructions)
+        if ((*value)->rule->opcode == LLVMRet && LLVMGetNumOperands((*value)->handle) &&
+            LLVMIsUndef(LLVMGetOperand((*value)->handle, 0)))
+            return true;
+    return false;
+}
+
+static void promise_string_attributes(Lowering *l) {
+    unsigned count = LLVMGetAttributeCountAtIndex(l->function, LLVMAttributeFunctionIndex);
+    LLVMAttributeRef *list = ARENA_NEW(&l->pair->arena, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(l->function, LLVMAttributeFunctionIndex, list);
+    for (unsigned i = 0; i < count; i++) {
+        if (!LLVMIsStringAttribute(list[i]))
+            continue;
+        unsigned key_length, value_length;
+        const char *key = LLVMGetStringAttributeKind(list[i], &key_length);
+        const char *value = LLVMGetStringAttributeValue(list[i], &value_length);
+        bool is_fast_math = g_str_has_suffix(key, "-fp-math") && !g_str_has_prefix(key, "denormal");
+        if (is_fast_math && value_length && *value == 't' && l->side == SOURCE &&
+            l->pair->options.for_machine_code)
+            doubt(l, format_text(l->pair, "\"%s\"", key));
+        if (is_fast_math || g_str_has_prefix(key, "amdgpu-") || g_str_has_prefix(key, "denormal"))
+            promise(l, format_text(l->pair, "\"%.*s\"=\"%.*s\"", (int)key_length, key,
+                                   (int)value_length, value_length ? value : ""));
+    }
+}
+
+void compare_signatures(Pair *pair) {
+    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    for (unsigned i = 0; i < source->parameter_count; i++)
+        compare_parameters(pair, i);
+    if (target->returned.flags & ~source->returned.flags &
+        (ATTR_NOALIAS | ATTR_SIGNEXT | ATTR_ZEROEXT))
+        block_proof(pair, "only the target promises so much of its result");
+    AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
+    if (target->attributes & ~source->attributes & unchecked)
+        block_proof(pair, "only the target has a function attribute that is not checked");
+    if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function))
+        block_proof(pair, "the calling convention changed");
+    if (may_know_its_callers(pair))
+        block_refutation(pair, "the function is internal, and its callers may justify the change");
+    promise_string_attributes(source);
+    promise_string_attributes(target);
+}
