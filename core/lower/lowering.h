@@ -37,7 +37,7 @@ enum {
 // The meaning of an opcode or an intrinsic. `each` gives one element from one element of each
 // operand, and their poison is added to it; `whole` does everything itself.
 typedef struct {
-    LLVMOpcode opcode;
+    unsigned opcode;       // LLVMOpcode, or 0 for an intrinsic
     const char *intrinsic; // without "llvm." and its types
     Scalar (*each)(Lowering *l, const Operation *op, const Scalar *in);
     Scalars (*whole)(Lowering *l, const Operation *op);
