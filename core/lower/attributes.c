@@ -121,7 +121,9 @@ static void add_attribute(const Layout *layout, Attributes *set, LLVMAttributeRe
         return;
     const Meaning *meaning = by_kind[LLVMGetEnumAttributeKind(attribute)];
     set->flags |= meaning ? meaning->flags : ATTR_UNKNOWN;
-    switch (meaning ? meaning->reader : READ_NOTHING) {
+    if (!meaning)
+        return;
+    switch (meaning->reader) {
     case READ_NOTHING:
         break;
     case READ_ALIGNMENT:

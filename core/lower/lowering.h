@@ -261,7 +261,7 @@ Scalars value_passed(Lowering *l, LLVMValueRef handle, const Attributes *attribu
 // floats.c
 
 enum { CLASS_NAN = 3, CLASS_INFINITE = 516, CLASS_ZERO = 96, CLASS_SUBNORMAL = 144 };
-Reg is_in_classes(Lowering *l, Scalar scalar, unsigned classes);
+Reg is_in_classes(Lowering *l, Scalar a, unsigned classes);
 Reg compare_floats(Lowering *l, LLVMRealPredicate predicate, Scalar a, Scalar b);
 // What nnan, ninf and nsz make of a phi's, a select's or a call's result.
 Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar);

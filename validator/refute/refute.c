@@ -99,7 +99,7 @@ static LaneMask sample_exec_mask(const Sampler *sampler) {
     Rng rng = {hash_combine(sampler->seed, sampler->round)};
     LaneMask all = (LaneMask)bits_ones(sampler->wave_size), some = rng_next(&rng);
     if (sampler->round % 4 == 2)
-        some &= rng_next(&rng) & rng_next(&rng);
+        some &= rng_next(&rng), some &= rng_next(&rng);
     return sampler->round % 4 < 2 || !(some & all) ? all : some & all;
 }
 
