@@ -72,15 +72,15 @@ static void report(const Search *search, const Candidate *candidate, const Check
                         shown && answer->witness ? json_incref(answer->witness) : json_null());
     json_object_set_new(hazard, "reason", json_text(answer->reason));
     json_array_append_new(result->hazards, hazard);
-    g_string_append_printf(text,
-                           "%s\n  the branch in %s is divergent, and %s is undefined from %s\n",
-                           message, branch, phi, dead);
+    g_string_append_printf(
+        text, "%s is uniform and undefined from %s, but the branch in %s is divergent\n", phi, dead,
+        branch);
     if (!shown)
-        g_string_append_printf(text, "  neither shown nor ruled out: %s\n", answer->reason);
+        g_string_append_printf(text, "neither shown nor ruled out: %s\n", answer->reason);
     else if (answer->explanation)
-        g_string_append_printf(text,
-                               "  the function (source) against its overwritten self (target):\n%s",
-                               answer->explanation);
+        g_string_append_printf(
+            text, "the function (source), and the same with that SGPR overwritten (target):\n%s",
+            answer->explanation);
     if (shown && result->verdict != VERDICT_HAZARD) {
         check_result_set(result, VERDICT_HAZARD, "%s", message);
         result->witness = json_incref(answer->witness);

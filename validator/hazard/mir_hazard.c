@@ -32,11 +32,11 @@ static void report(Scan *scan, const MirInstruction *phi, uint32_t branch, unsig
                                     blocks[branch].name, "from", early, "dead_in", dead, "line",
                                     (int)phi->line, "fixable", fixable, "witness"));
     g_autofree char *source = g_strstrip(g_strdup(*phi->source));
-    g_string_append_printf(scan->text,
-                           "%s\n  line %u: %s\n  the branch in %s is divergent; "
-                           "wc-fix-sgpr-liveness %s this PHI\n",
-                           message, phi->line, source, blocks[branch].name,
-                           fixable ? "fixes" : "cannot fix");
+    g_string_append_printf(
+        scan->text,
+        "line %u: %s\n  it is undefined from %s, but the branch in %s is divergent; "
+        "wc-fix-sgpr-liveness %s this PHI\n",
+        phi->line, source, dead, blocks[branch].name, fixable ? "fixes" : "cannot fix");
 }
 
 static void scan_phi(Scan *scan, const Divergence *divergence, MirInstruction *phi) {
