@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "fuzz/finding_driver.h"
 #include "fuzz/finding_report.h"
 
 #include <errno.h>
@@ -50,12 +51,15 @@ static json_t *finding_to_json(const Finding *finding) {
 }
 
 static bool write_files(const Finding *finding, const char *folder, GError **error) {
-    g_autofree char *readme = finding_bug_report(finding), *test = finding_lit_test(finding);
+    g_autofree char *driver = finding_driver(finding);
+    g_autofree char *readme = finding_bug_report(finding, driver),
+                    *test = finding_lit_test(finding);
     g_autofree char *json_path = g_build_filename(folder, "finding.json", NULL);
     g_autoptr(json_t) json = finding_to_json(finding);
     return file_write_in(folder, "before.ll", finding->before, error) &&
            (!finding->after ||
             file_write_in(folder, finding_after_name(finding), finding->after, error)) &&
+           (!driver || file_write_in(folder, "driver.ll", driver, error)) &&
            file_write_in(folder, "README.md", readme, error) &&
            file_write_in(folder, "test.ll", test, error) && file_write_json(json_path, json, error);
 }

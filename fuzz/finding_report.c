@@ -2,6 +2,7 @@
 
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
+#include "fuzz/finding_driver.h"
 
 const char *finding_after_name(const Finding *finding) {
     return finding->llc_args ? "after.s" : "after.ll";
@@ -82,7 +83,18 @@ static void append_prose(GString *page, const char *text) {
     }
 }
 
-char *finding_bug_report(const Finding *finding) {
+static void append_runs(GString *page, const char *driver) {
+    g_autofree char *commands = g_strdup_printf("for side in before after; do\n  echo $side; cat "
+                                                "$side.ll driver.ll |\n    %s | lli -O0\ndone",
+                                                finding_driver_filter);
+    g_string_append(page, "## To run both sides\n\nWith the output saved as `after.ll`:\n\n");
+    append_block(page, "sh", commands);
+    g_string_append(page, "<details><summary>driver.ll</summary>\n\n");
+    append_block(page, "llvm", driver);
+    g_string_append(page, "</details>\n\n");
+}
+
+char *finding_bug_report(const Finding *finding, const char *driver) {
     GString *page = g_string_new(finding->llc_args ? "# \\[AMDGPU\\] " : "# ");
     g_autofree char *title = finding_title(finding);
     g_autofree char *command = finding_command(finding, "before.ll");
@@ -106,6 +118,8 @@ char *finding_bug_report(const Finding *finding) {
                                                               : "## What the compiler printed\n\n");
         append_block(page, "", finding->details);
     }
+    if (driver)
+        append_runs(page, driver);
     g_string_append(page, "`test.ll` is the input as a lit test. Found by wavecheck.\n");
     return g_string_free(page, FALSE);
 }

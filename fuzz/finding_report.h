@@ -11,7 +11,7 @@ char *finding_title(const Finding *finding);
 // The shell pipeline that compiles `input` to standard output; stock unless a built-in pass is in
 // it.
 char *finding_command(const Finding *finding, const char *input);
-// Markdown for LLVM's tracker.
-char *finding_bug_report(const Finding *finding);
+// Markdown for LLVM's tracker. `driver` is from finding_driver(), or NULL.
+char *finding_bug_report(const Finding *finding, const char *driver);
 // The input as a lit test that fails while the compiler behaves as it did.
 char *finding_lit_test(const Finding *finding);
