@@ -24,7 +24,7 @@ static void make_object(Machine *m, Segment *segment) {
                                                                           .size = segment->size,
                                                                           .alignment = 16});
     if (!object)
-        unsupported(m, "so many local objects");
+        gcn_unsupported(m, "so many local objects");
     uint32_t block = m->builder.block;
     m->builder.block = 0;
     segment->object = constant(m, OBJECT_WIDTH, object ? object->id : OBJECT_NONE);
@@ -197,6 +197,7 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         write_registers(m, slot, value);
         return;
     }
+    trace_write(m, WRITE_ADDRESS, 0, pointer.address);
     trace_write(m, WRITE_MEMORY, 0, value);
     Window windows[3];
     unsigned count = find_windows(m, pointer, bytes, windows);
@@ -289,6 +290,6 @@ Reg symbol_value(Machine *m, const char *word, unsigned width) {
             return constant(m, width, constants[i].value);
     Reg value = width == 32 ? relocation(m, word) : 0;
     if (!value)
-        unsupported(m, "operand '%s'", word);
+        gcn_unsupported(m, "operand '%s'", word);
     return value ? value : constant(m, width, 0);
 }

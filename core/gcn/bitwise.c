@@ -42,7 +42,7 @@ static void form_save_exec(Machine *m) {
     const Row *row = m->instruction->row;
     expect_operands(m, 2);
     if (type_width(row->types[0]) != m->wave_size) {
-        unsupported(m, "a %u-bit exec in wave%u", type_width(row->types[0]), m->wave_size);
+        gcn_unsupported(m, "a %u-bit exec in wave%u", type_width(row->types[0]), m->wave_size);
         return;
     }
     Reg old = exec_mask(m), mask = combine(m, row->detail, plain_operand(m, 1, row->types[0]), old);

@@ -22,8 +22,7 @@ static Reg compare_floats(Machine *m, Operation *o) {
     bool inverts = o->detail & UNORDERED;
     int outcomes = inverts ? ORDERED & ~o->detail : o->detail;
     if (outcomes == ORDERED) {
-        holds = negate(
-            m, either(m, float_is_nan_reg(m, o->format, a), float_is_nan_reg(m, o->format, b)));
+        holds = negate(m, either(m, test_nan(m, o->format, a), test_nan(m, o->format, b)));
         outcomes = 0;
     }
     if (outcomes & LESS)

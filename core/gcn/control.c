@@ -30,7 +30,7 @@ static void form_end_program(Machine *m) {
     if (signature->convention == CONVENTION_FUNCTION || signature->results.count)
         fault_if(m, constant(m, 1, 1), "the wave ends instead of returning");
     else
-        lower_return(m);
+        gcn_return(m);
 }
 
 static void form_set_pc(Machine *m) {
@@ -38,7 +38,7 @@ static void form_set_pc(Machine *m) {
     expect_operands(m, 1);
     Reg target = plain_operand(m, 0, U64);
     if (m->function->signature.convention != CONVENTION_FUNCTION || m->reads_pc_in_block) {
-        unsupported(m, "a tail call or long jump");
+        gcn_unsupported(m, "a tail call or long jump");
         return;
     }
     for (unsigned i = 0; i < 2; i++) {
@@ -46,7 +46,7 @@ static void form_set_pc(Machine *m) {
         if (half != expected)
             fault_if(m, negate(m, binary(m, OP_EQ, half, expected)), "the return address is lost");
     }
-    lower_return(m);
+    gcn_return(m);
 }
 
 static void form_get_pc(Machine *m) {
@@ -74,7 +74,7 @@ static HardwareField hardware_field(Machine *m, const Operand *operand) {
         (count > 3 && (count < 5 || !assembly_integer(g_strstrip(words[2]), &low) ||
                        !assembly_integer(g_strstrip(words[3]), &width))) ||
         low < 0 || low > 31 || width < 1 || width > 32 - low) {
-        unsupported(m, "operand '%s'", operand->text);
+        gcn_unsupported(m, "operand '%s'", operand->text);
         return result;
     }
     g_strlcpy(result.name, words[1], sizeof result.name);
@@ -94,7 +94,7 @@ static void form_get_register(Machine *m) {
     if (g_str_has_suffix(selected.name, "MEM_BASES"))
         value = constant(m, 32, LDS_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
     else if (!is_float_mode(&selected))
-        unsupported(m, "%s", operand_at(m, 1)->text);
+        gcn_unsupported(m, "%s", operand_at(m, 1)->text);
     write_scalar(m, operand_at(m, 0), widen(m, field(m, value, selected.low, selected.width), 32));
 }
 
@@ -110,7 +110,7 @@ static void form_set_register(Machine *m) {
     if (is_float_mode(&selected))
         set_mode(m, selected.low, selected.width, plain_operand(m, 1, U32));
     else if (!strstr(selected.name, "FLAT_SCR")) // where the wave's scratch lies is not modelled
-        unsupported(m, "%s", operand_at(m, 0)->text);
+        gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
 // `detail` is the first of its four bits.
@@ -121,7 +121,7 @@ static void form_set_mode(Machine *m) {
 
 static void form_send_message(Machine *m) {
     if (strcmp(operand_at(m, 0)->text, "sendmsg(MSG_DEALLOC_VGPRS)") != 0)
-        unsupported(m, "%s", operand_at(m, 0)->text);
+        gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
 static void form_nothing(Machine *m G_GNUC_UNUSED) {

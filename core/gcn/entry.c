@@ -86,7 +86,7 @@ static Reg argument_value(Machine *m, const Part *part) {
     if (!value)
         return garbage(m, key, part->type.width, true);
     if (width_of(m, value) != part->type.width)
-        unsupported(m, "a data layout that is not amdgcn's");
+        gcn_unsupported(m, "a data layout that is not amdgcn's");
     return widen(m, value, part->type.width);
 }
 
@@ -177,9 +177,10 @@ static void enter_kernel(Machine *m) {
                                           ".amdhsa_system_sgpr_workgroup_id_y",
                                           ".amdhsa_system_sgpr_workgroup_id_z"};
     if (!m->function->listing->has_descriptor)
-        unsupported(m, "a kernel with no .amdhsa_kernel block (use the triple amdgcn-amd-amdhsa)");
+        gcn_unsupported(m,
+                        "a kernel with no .amdhsa_kernel block (use the triple amdgcn-amd-amdhsa)");
     if (source_input(m, "kernarg.segment.ptr"))
-        unsupported(m, "llvm.amdgcn.kernarg.segment.ptr against machine code");
+        gcn_unsupported(m, "llvm.amdgcn.kernarg.segment.ptr against machine code");
     m->implicit_arguments = source_input(m, "implicitarg.ptr");
     Location next = set_user_sgprs(m);
     for (unsigned axis = 0; axis < 3 && !(m->features & GFX12); axis++)
@@ -281,7 +282,7 @@ static void enter_shader(Machine *m) {
             i = is_given ? pass_scalar(m, &places, i) : i + 1;
     }
     if (places.stack.count)
-        unsupported(m, "so many arguments");
+        gcn_unsupported(m, "so many arguments");
     VEC_FREE(places.stack);
     // The wave's offset in scratch follows the arguments.
     if (m->function->has_source && m->stack.size && !(m->features & ARCHITECTED_SCRATCH))
@@ -319,7 +320,7 @@ static void enter_function(Machine *m) {
     set_implicit_inputs(m);
     VEC_EACH (part, signature->arguments)
         if (part->in_sgpr && declared(m, "num_vgpr", -1) < 0)
-            unsupported(m, "an inreg argument of a function from llc 19 or older");
+            gcn_unsupported(m, "an inreg argument of a function from llc 19 or older");
     for (uint32_t i = 0; i < signature->arguments.count;)
         i = pass_scalar(m, &places, i);
     m->stack.size = MAX(m->stack.size, 4 * places.stack.count);
@@ -328,10 +329,10 @@ static void enter_function(Machine *m) {
     VEC_FREE(places.stack);
 }
 
-void lower_entry(Machine *m) {
+void gcn_enter(Machine *m) {
     m->lane_id = wave_emit(&m->builder, OP_LANE_ID, 32, 0, 0, 0, 0);
     m->launched = wave_emit(&m->builder, OP_LAUNCHED, 1, 0, 0, 0, 0);
-    m->entry_exec = ballot(m, m->launched);
+    m->entry_exec = whole_ballot(m, m->launched);
     write_exec(m, m->entry_exec);
     read_declarations(m);
     VEC_EACH (part, m->function->signature.arguments)

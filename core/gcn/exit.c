@@ -10,9 +10,9 @@ typedef struct {
 static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
     bool is_function = m->function->signature.convention == CONVENTION_FUNCTION;
     if (taken->sgprs == SHADER_RESULT_SGPRS && part->in_sgpr)
-        unsupported(m, "so large a result");
+        gcn_unsupported(m, "so large a result");
     else if (taken->vgprs == (is_function ? FUNCTION_RESULT_VGPRS : VGPR_COUNT))
-        unsupported(m, "a result that is returned in memory");
+        gcn_unsupported(m, "a result that is returned in memory");
     else
         return read_registers(m, part->in_sgpr ? taken->sgprs++ : LOCATION_VGPR + taken->vgprs++,
                               1);
@@ -71,7 +71,7 @@ static void assign_results(Machine *m) {
     }
 }
 
-void lower_return(Machine *m) {
+void gcn_return(Machine *m) {
     if (m->function->signature.convention == CONVENTION_FUNCTION) {
         if (exec_mask(m) != m->entry_exec)
             fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),

@@ -23,7 +23,7 @@ Reg float_constant(Machine *m, FloatFormat format, double value) {
     return constant(m, float_width(format), float_from_double(format, value));
 }
 
-Reg float_is_nan_reg(Machine *m, FloatFormat format, Reg a) {
+Reg test_nan(Machine *m, FloatFormat format, Reg a) {
     return float_op(m, OP_FISNAN, format, a, 0);
 }
 
@@ -73,7 +73,7 @@ static Reg flush(Machine *m, FloatFormat format, Reg a, unsigned direction) {
     if (flags & KEEPS_DENORMALS)
         return a;
     if (!is_constant(m, read_location(m, LOCATION_MODE), &mode) || mode & 0xf)
-        unsupported(m, "a float mode that varies, or does not round to nearest");
+        gcn_unsupported(m, "a float mode that varies, or does not round to nearest");
     if (!(flags & FLUSHES) && mode >> (format == FORMAT_FLOAT ? 4 : 6) & direction)
         return a;
     return choose(m, is_zero_or_denormal(m, format, a), sign_of(m, a), a);
@@ -86,7 +86,7 @@ Reg flush_input(Machine *m, FloatFormat format, Reg a) {
 Reg finish_float(Machine *m, FloatFormat format, Reg a) {
     int64_t times = integer_modifier(m, "mul", 1), over = integer_modifier(m, "div", 1);
     if ((times != 1 && times != 2 && times != 4) || (over != 1 && over != 2))
-        unsupported(m, "this output modifier");
+        gcn_unsupported(m, "this output modifier");
     else if (times != over)
         a = float_op(m, OP_FMUL, format, a, float_constant(m, format, (double)times / over));
     a = flush(m, format, a, DENORMALS_OUT);
@@ -95,7 +95,7 @@ Reg finish_float(Machine *m, FloatFormat format, Reg a) {
     Reg zero = float_constant(m, format, 0), one = float_constant(m, format, 1);
     Reg clamped = choose(m, float_op(m, OP_FLT, format, zero, a),
                          choose(m, float_op(m, OP_FLT, format, a, one), a, one), zero);
-    return m->clamps_nan ? clamped : choose(m, float_is_nan_reg(m, format, a), a, clamped);
+    return m->clamps_nan ? clamped : choose(m, test_nan(m, format, a), a, clamped);
 }
 
 static Reg fused(Machine *m, FloatFormat format, Reg a, Reg b, Reg c) {
@@ -152,23 +152,22 @@ static void form_mixed(Machine *m) {
 }
 
 static Reg is_signalling(Machine *m, FloatFormat format, Reg a) {
-    return both(m, float_is_nan_reg(m, format, a),
+    return both(m, test_nan(m, format, a),
                 is_zero(m, with_constant(m, OP_AND, a, float_quiet_bit(format))));
 }
 
 // -0 is less than +0. Without NUMBER_WINS or NAN_WINS, a signalling NaN wins in IEEE mode.
 static Reg extreme(Machine *m, const Operation *o, bool is_max, Reg a, Reg b) {
     FloatFormat format = o->format;
-    Reg a_is_nan = float_is_nan_reg(m, format, a), b_is_nan = float_is_nan_reg(m, format, b);
-    Reg a_is_less = choose(m, float_op(m, OP_FEQ, format, a, b), field(m, a, width_of(m, a) - 1, 1),
-                           float_op(m, OP_FLT, format, a, b));
-    Reg ordered = is_max ? choose(m, a_is_less, b, a) : choose(m, a_is_less, a, b);
-    Reg gives_nan = binary(m, o->detail & NAN_WINS ? OP_OR : OP_AND, a_is_nan, b_is_nan);
-    if (m->ieee_mode && !(o->detail & (NUMBER_WINS | NAN_WINS)))
-        gives_nan = either(m, gives_nan,
-                           either(m, is_signalling(m, format, a), is_signalling(m, format, b)));
-    return choose(m, gives_nan, float_constant(m, format, NAN),
-                  choose(m, a_is_nan, b, choose(m, b_is_nan, a, ordered)));
+    Reg a_is_nan = test_nan(m, format, a), b_is_nan = test_nan(m, format, b);
+    Reg result = float_op(m, is_max ? OP_FMAX : OP_FMIN, format, a, b),
+        nan = float_constant(m, format, NAN);
+    if (o->detail & NAN_WINS)
+        return choose(m, either(m, a_is_nan, b_is_nan), nan, result);
+    if (o->detail & NUMBER_WINS || !m->ieee_mode)
+        return result;
+    return choose(m, either(m, is_signalling(m, format, a), is_signalling(m, format, b)), nan,
+                  result);
 }
 
 static Reg min_max(Machine *m, Operation *o) {
@@ -179,7 +178,7 @@ static Reg min_max(Machine *m, Operation *o) {
 static Reg median(Machine *m, Operation *o) {
     Reg a = o->in[0], b = o->in[1], c = o->in[2], has_nan = constant(m, 1, 0);
     for (unsigned i = 0; i < 3; i++)
-        has_nan = either(m, has_nan, float_is_nan_reg(m, o->format, o->in[i]));
+        has_nan = either(m, has_nan, test_nan(m, o->format, o->in[i]));
     Reg upper = extreme(m, o, true, a, b), highest = extreme(m, o, true, upper, c);
     Reg middle = choose(
         m, float_op(m, OP_FEQ, o->format, highest, a), extreme(m, o, true, b, c),
@@ -234,7 +233,7 @@ static Reg split(Machine *m, Operation *o) {
     Reg a = o->in[0], is_tiny = is_zero_or_denormal(m, format, a);
     Reg normal = choose(m, is_tiny, times_power_of_two(m, format, a, fraction_bits), a);
     Reg is_special = either(m, is_float_zero(m, a),
-                            either(m, is_infinite(m, format, a), float_is_nan_reg(m, format, a)));
+                            either(m, is_infinite(m, format, a), test_nan(m, format, a)));
     if (!o->detail) {
         Reg bits = with_constant(m, OP_AND, normal, ~(Bits)float_infinity(format));
         return choose(m, is_special, a, either(m, bits, float_constant(m, format, 0.5)));
@@ -343,15 +342,15 @@ static Reg fix_quotient(Machine *m, Operation *o) {
     Reg gives_infinity =
         either(m, is_float_zero(m, denominator), is_infinite(m, format, numerator));
     Reg gives_zero = either(m, is_infinite(m, format, denominator), is_float_zero(m, numerator));
-    Reg gives_nan = either(m, both(m, gives_infinity, gives_zero),
-                           either(m, float_is_nan_reg(m, format, numerator),
-                                  float_is_nan_reg(m, format, denominator)));
+    Reg gives_nan =
+        either(m, both(m, gives_infinity, gives_zero),
+               either(m, test_nan(m, format, numerator), test_nan(m, format, denominator)));
     Reg gap =
         binary(m, OP_SUB, exponent_of(m, format, numerator), exponent_of(m, format, denominator));
     int smallest = -exponent_bias(format) - (int)float_fraction_bits(format);
     Reg infinity = float_constant(m, format, INFINITY), zero = float_constant(m, format, 0);
     // A quotient that overflowed on the way arrives as a NaN.
-    Reg result = choose(m, float_is_nan_reg(m, format, quotient), infinity, quotient);
+    Reg result = choose(m, test_nan(m, format, quotient), infinity, quotient);
     result =
         choose(m, either(m, gives_zero, with_constant(m, OP_SLT, gap, smallest)), zero, result);
     result = choose(m, gives_infinity, infinity, result);

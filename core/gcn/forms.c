@@ -38,7 +38,7 @@ static Field sdwa_field(Machine *m, const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (!text || !strcmp(text, fields[i].name))
             return fields[i].field;
-    unsupported(m, "modifier %s:%s", name, text);
+    gcn_unsupported(m, "modifier %s:%s", name, text);
     return fields[0].field;
 }
 
@@ -56,7 +56,7 @@ static Reg source_dwords(Machine *m, const Operand *operand, OperandType type, u
                       operand->sign_extended);
     }
     if (operand->sign_extended)
-        unsupported(m, "sext without SDWA");
+        gcn_unsupported(m, "sext without SDWA");
     return value;
 }
 
@@ -66,10 +66,10 @@ Reg read_source(Machine *m, const Operand *operand, OperandType type, unsigned i
     if (type_width(type) == 16)
         value = field(m, value, is_high ? 16 : 0, 16);
     else if (is_high)
-        unsupported(m, "op_sel on a %u-bit source", type_width(type));
+        gcn_unsupported(m, "op_sel on a %u-bit source", type_width(type));
     if (operand->absolute || operand->negated) {
         if (!type_is_float(type) && !(m->instruction->row->flags & SIGN_MODIFIERS))
-            unsupported(m, "abs or neg on an integer");
+            gcn_unsupported(m, "abs or neg on an integer");
         value = apply_sign_modifiers(m, value, operand->absolute, operand->negated);
     }
     return type_is_float(type) ? flush_input(m, type_format(type), value) : value;
@@ -131,7 +131,7 @@ static Reg place_sdwa(Machine *m, const Operand *destination, Reg result) {
         return replace_field(m, old_value(m, destination, 32), selected.low, part);
     bool extends = !strcmp(unused, "UNUSED_SEXT");
     if (!extends && strcmp(unused, "UNUSED_PAD") != 0)
-        unsupported(m, "modifier dst_unused:%s", unused);
+        gcn_unsupported(m, "modifier dst_unused:%s", unused);
     return with_constant(m, OP_SHL, resize(m, part, 32, extends), selected.low);
 }
 
@@ -145,7 +145,7 @@ static Reg place(Machine *m, const Operand *destination, Reg result) {
         return place_sdwa(m, destination, result);
     if (width_of(m, result) > 16) {
         if (is_high)
-            unsupported(m, "op_sel on a %u-bit result", width_of(m, result));
+            gcn_unsupported(m, "op_sel on a %u-bit result", width_of(m, result));
         return result;
     }
     if (m->features & GFX9 && !(row->flags & KEEPS_HIGH) && !is_high)

@@ -45,8 +45,8 @@ typedef VEC(GcnLaunch) GcnLaunchVec;
 // word, or 0. The caller frees the vector.
 GcnLaunchVec gcn_launches(const GcnFunction *function, unsigned wave_size);
 
-// What a NAMED value of a traced program stands for.
-typedef enum { WRITE_REGISTER, WRITE_MEMORY, WRITE_RESULT } GcnWriteKind;
+// What a NAMED value of a traced program stands for. A store has an address, and then its data.
+typedef enum { WRITE_REGISTER, WRITE_ADDRESS, WRITE_MEMORY, WRITE_RESULT } GcnWriteKind;
 
 typedef struct {
     GcnWriteKind kind;

@@ -108,7 +108,7 @@ static bool read_nibbles(const char *text, unsigned count, char end, uint32_t *t
 static Reg permuted_lane(Machine *m, const char *list, unsigned size, char end) {
     uint32_t table;
     if (!read_nibbles(list, size, end, &table))
-        unsupported(m, "the lane pattern %s", list);
+        gcn_unsupported(m, "the lane pattern %s", list);
     Reg index = with_constant(m, OP_AND, m->lane_id, size - 1);
     return in_group(m, size, nibble(m, constant(m, 32, table), index));
 }
@@ -119,7 +119,7 @@ typedef struct {
 
 static DppSource dpp_broadcast(Machine *m, int64_t last) {
     if (last != 15 && last != 31)
-        unsupported(m, "modifier row_bcast:%" G_GINT64_FORMAT, last);
+        gcn_unsupported(m, "modifier row_bcast:%" G_GINT64_FORMAT, last);
     Reg start = with_constant(m, OP_AND, m->lane_id, ~(Bits)last);
     return (DppSource){with_constant(m, OP_SUB, start, 1), negate(m, is_zero(m, start))};
 }
@@ -160,7 +160,7 @@ static DppSource dpp_pattern(Machine *m) {
                                                           ? with_constant(m, OP_ULT, index, group)
                                                           : always};
     }
-    unsupported(m, "this DPP pattern");
+    gcn_unsupported(m, "this DPP pattern");
     return (DppSource){m->lane_id, always};
 }
 
@@ -274,7 +274,7 @@ static Reg swizzled_lane(Machine *m, const char *text) {
             flip |= (how == 'i') << bit;
         }
     } else {
-        unsupported(m, "modifier offset:%s", text);
+        gcn_unsupported(m, "modifier offset:%s", text);
     }
     Reg kept = with_constant(m, OP_AND, m->lane_id, keep);
     return in_group(m, 32, with_constant(m, OP_XOR, with_constant(m, OP_OR, kept, set), flip));
@@ -344,7 +344,7 @@ static void form_index_on(Machine *m) {
     for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++)
         m->gpr_index_operands |= (strstr(mode, operands[i]) != NULL) << i;
     if (!m->gpr_index_operands)
-        unsupported(m, "operand '%s'", mode);
+        gcn_unsupported(m, "operand '%s'", mode);
     Reg index = field(m, plain_operand(m, 0, U32), 0, 8);
     m->gpr_index = resize(m, index, 32, true);
     Reg m0 = replace_field(m, read_registers(m, LOCATION_M0, 1), 0, index);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-void unsupported(Machine *m, const char *format, ...) {
+void gcn_unsupported(Machine *m, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *what = g_strdup_vprintf(format, arguments);
@@ -56,9 +56,10 @@ void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value) {
     if (!trace)
         return;
     unsigned width = width_of(m, value), count = (width + 31) / 32;
-    g_autofree char *name = kind == WRITE_REGISTER ? location_name(location, count)
-                            : kind == WRITE_MEMORY ? g_strdup("stored")
-                                                   : g_strdup_printf("result %u", location);
+    g_autofree char *name = kind == WRITE_REGISTER  ? location_name(location, count)
+                            : kind == WRITE_ADDRESS ? g_strdup("address")
+                            : kind == WRITE_MEMORY  ? g_strdup("stored")
+                                                    : g_strdup_printf("result %u", location);
     WaveOrigin origin = current_origin(m);
     origin.name = wave_intern(&m->builder, name);
     origin.type = (WaveType){TYPE_INTEGER, width, 0};
@@ -87,12 +88,12 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
     check_register_limits(m);
     if (instruction->encoding != ENCODING_PLAIN && row->form != form_vector &&
         !(row->flags & COMPARES))
-        unsupported(m, "this encoding");
+        gcn_unsupported(m, "this encoding");
     else
         row->form(m);
     for (unsigned i = 0; i < instruction->modifier_count; i++)
         if (!(m->used_modifiers >> i & 1))
-            unsupported(m, "modifier %s", instruction->modifiers[i].name);
+            gcn_unsupported(m, "modifier %s", instruction->modifiers[i].name);
 }
 
 // A shader's epilog is linked on after its code.
@@ -100,7 +101,7 @@ static void lower_past_end(Machine *m) {
     Convention convention = m->function->signature.convention;
     begin_instruction(m, NULL);
     if (convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL)
-        lower_return(m);
+        gcn_return(m);
     else
         fault_if(m, constant(m, 1, 1), "running past the end of the code");
 }
@@ -125,7 +126,7 @@ static void lower_block(Machine *m, uint32_t node) {
         flags = m->instruction->row->flags;
     }
     if (m->gpr_index_operands && !is_stopped(m))
-        unsupported(m, "register indexing that lasts beyond its block");
+        gcn_unsupported(m, "register indexing that lasts beyond its block");
     if (!(flags & (BRANCHES | NEVER_FALLS)))
         wave_jump(&m->builder, m->blocks[node + 1].wave_block);
 }
@@ -151,7 +152,7 @@ static WaveProgram *attempt(Machine *m) {
     state_begin(m);
     begin_instruction(m, NULL);
     begin_results(m);
-    lower_entry(m);
+    gcn_enter(m);
     VEC_EACH (node, m->function->order)
         if (!is_stopped(m))
             lower_block(m, *node);

@@ -175,7 +175,7 @@ static inline Reg float_op(Machine *m, WaveOp op, FloatFormat format, Reg a, Reg
 // What follows comes from this instruction.
 void begin_instruction(Machine *m, const Instruction *instruction);
 // Ends the lowering with ERROR_UNSUPPORTED, adding the instruction and its line.
-void unsupported(Machine *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void gcn_unsupported(Machine *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fault_if(Machine *m, Reg condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // Gives the value a NAMED primitive, when tracing.
 void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value);
@@ -205,7 +205,7 @@ Reg exec_mask(Machine *m);
 Reg exec_bit(Machine *m);
 Reg mask_bit(Machine *m, Reg mask);
 // The mask of the lanes where `bit` holds: of all, or of the active ones.
-Reg ballot(Machine *m, Reg bit);
+Reg whole_ballot(Machine *m, Reg bit);
 Reg active_ballot(Machine *m, Reg bit);
 // AND, OR, XOR or NOT (b is 0), for values that may be masks.
 Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b);
@@ -259,7 +259,7 @@ void write_indexed(Machine *m, const Operand *operand, Reg index, Reg value);
 // Clamps a signed value to the range of a narrower integer.
 Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed);
 Reg float_constant(Machine *m, FloatFormat format, double value);
-Reg float_is_nan_reg(Machine *m, FloatFormat format, Reg a);
+Reg test_nan(Machine *m, FloatFormat format, Reg a);
 Reg float_convert(Machine *m, Reg a, FloatFormat from, FloatFormat to);
 Reg float_magnitude(Machine *m, Reg a);
 // Flushes a denormal if the mode, or the row, says so.
@@ -287,7 +287,7 @@ Reg symbol_value(Machine *m, const char *word, unsigned width);
 
 // entry.c, resources.c, exit.c
 
-void lower_entry(Machine *m);
+void gcn_enter(Machine *m);
 // The dword at that offset from the kernel's first argument.
 Reg kernarg_dword(Machine *m, uint32_t offset);
 // The dword at that offset in the dispatch packet.
@@ -297,6 +297,6 @@ void read_declarations(Machine *m);
 // Faults if the instruction names a register beyond those declared.
 void check_register_limits(Machine *m);
 void begin_results(Machine *m);
-void lower_return(Machine *m);
+void gcn_return(Machine *m);
 // Once every block is lowered: faults at each return that has lost a callee-saved register.
 void check_callee_saved(Machine *m);

@@ -83,7 +83,7 @@ static Reg ballot_within(Machine *m, Reg bit, Reg within) {
     return mask;
 }
 
-Reg ballot(Machine *m, Reg bit) {
+Reg whole_ballot(Machine *m, Reg bit) {
     return ballot_within(m, bit, 0);
 }
 

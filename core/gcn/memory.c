@@ -45,7 +45,7 @@ static Pointer buffer_pointer(Machine *m) {
     if (!expect_register(m, descriptor, 4) ||
         !is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) ||
         high != SCRATCH_HIGH) {
-        unsupported(m, "a buffer other than scratch");
+        gcn_unsupported(m, "a buffer other than scratch");
         return (Pointer){SPACE_PRIVATE, .address = offset};
     }
     Reg wave_offset =

@@ -9,13 +9,13 @@ const Operand *operand_at(Machine *m, unsigned index) {
     static const Operand missing = {.kind = OPERAND_INTEGER, .text = ""};
     if (index < m->instruction->operand_count)
         return &m->instruction->operands[index];
-    unsupported(m, "too few operands");
+    gcn_unsupported(m, "too few operands");
     return &missing;
 }
 
 void expect_operands(Machine *m, unsigned count) {
     if (m->instruction->operand_count != count)
-        unsupported(m, "%u operands instead of %u", m->instruction->operand_count, count);
+        gcn_unsupported(m, "%u operands instead of %u", m->instruction->operand_count, count);
 }
 
 const char *modifier(Machine *m, const char *name) {
@@ -31,7 +31,7 @@ int64_t integer_modifier(Machine *m, const char *name, int64_t otherwise) {
     const char *text = modifier(m, name);
     int64_t value = otherwise;
     if (text && !assembly_integer(text, &value))
-        unsupported(m, "modifier %s:%s", name, text);
+        gcn_unsupported(m, "modifier %s:%s", name, text);
     return value;
 }
 
@@ -41,7 +41,7 @@ unsigned list_modifier(Machine *m, const char *name, unsigned otherwise, unsigne
     for (; text && count < 4 && *next == (count ? ',' : '[') && (next[1] | 1) == '1'; next += 2)
         bits |= (unsigned)(next[1] - '0') << count++;
     if (text && strcmp(next, "]") != 0)
-        unsupported(m, "modifier %s:%s", name, text);
+        gcn_unsupported(m, "modifier %s:%s", name, text);
     if (length)
         *length = count;
     return text ? bits : otherwise;
@@ -122,14 +122,15 @@ void write_registers(Machine *m, Location first, Reg value) {
 bool expect_register(Machine *m, const Operand *operand, unsigned count) {
     if (operand->kind == OPERAND_REGISTER && operand->count == count)
         return true;
-    unsupported(m, "operand '%s' where a register of %u bits belongs", operand->text, 32 * count);
+    gcn_unsupported(m, "operand '%s' where a register of %u bits belongs", operand->text,
+                    32 * count);
     return false;
 }
 
 bool expect_vector_register(Machine *m, const Operand *operand, unsigned count) {
     if (operand->kind != OPERAND_REGISTER || !location_is_scalar(operand->location))
         return expect_register(m, operand, count);
-    unsupported(m, "operand '%s' where a VGPR belongs", operand->text);
+    gcn_unsupported(m, "operand '%s' where a VGPR belongs", operand->text);
     return false;
 }
 
@@ -158,7 +159,7 @@ Reg operand_bits(Machine *m, const Operand *operand, OperandType type) {
     case OPERAND_REGISTER:
         if (*m->instruction->mnemonic == 's' && !location_is_scalar(operand->location) &&
             !g_str_has_prefix(m->instruction->mnemonic, "scratch_"))
-            unsupported(m, "operand '%s' of the scalar unit", operand->text);
+            gcn_unsupported(m, "operand '%s' of the scalar unit", operand->text);
         else if (expect_register(m, operand, width / 32))
             return read_registers(m, operand->location, operand->count);
         break;
@@ -176,14 +177,14 @@ Reg operand_bits(Machine *m, const Operand *operand, OperandType type) {
 
 static void expect_plain(Machine *m, const Operand *operand) {
     if (operand->negated || operand->absolute || operand->sign_extended)
-        unsupported(m, "a source modifier on '%s'", operand->text);
+        gcn_unsupported(m, "a source modifier on '%s'", operand->text);
 }
 
 Reg plain_operand(Machine *m, unsigned index, OperandType type) {
     const Operand *operand = operand_at(m, index);
     expect_plain(m, operand);
     if (operand->half)
-        unsupported(m, "operand '%s'", operand->text);
+        gcn_unsupported(m, "operand '%s'", operand->text);
     return operand_bits(m, operand, type);
 }
 
@@ -200,7 +201,7 @@ void write_scalar(Machine *m, const Operand *operand, Reg value) {
     if (operand->kind == OPERAND_NONE || !expect_register(m, operand, width_of(m, value) / 32))
         return;
     if (operand->location >= LOCATION_SCC)
-        unsupported(m, "operand '%s' where an SGPR belongs", operand->text);
+        gcn_unsupported(m, "operand '%s' where an SGPR belongs", operand->text);
     else
         write_registers(m, operand->location, value);
 }

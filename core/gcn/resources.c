@@ -91,7 +91,7 @@ void read_declarations(Machine *m) {
     m->kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL, KERNARG_LOW,
                            .size = (signature->argument_bytes + 7) / 8 * 8};
     if (declared(m, "has_dyn_sized_stack", 0) || declared(m, ".amdhsa_uses_dynamic_stack", 0))
-        unsupported(m, "a stack of dynamic size");
+        gcn_unsupported(m, "a stack of dynamic size");
 }
 
 void check_register_limits(Machine *m) {

@@ -22,8 +22,8 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
 // the caller frees; or NULL.
 typedef char *MachineCompiler(void *context, const char *const *extra_arguments);
 
-// After check_machine() said `wrong`: the first back-end pass whose running makes the code wrong,
-// by -opt-bisect-limit, or NULL if that cannot tell. The caller frees it. `compile` must put llc's
-// standard error after its output.
+// After check_machine() said `wrong`: the pass inside llc that is at fault, or NULL if neither its
+// IR dumps nor -opt-bisect-limit can tell. The caller frees it. `compile` must put llc's standard
+// error after its output.
 char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
                     MachineCompiler *compile, void *context);

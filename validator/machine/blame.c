@@ -1,0 +1,144 @@
+// Names the pass inside llc that made the code wrong: by replaying the witness on the IR after each
+// IR pass, and failing that by bisecting over the optional passes.
+#include "validator/machine/machine.h"
+
+#include "core/llvm/module.h"
+#include "core/support/vec.h"
+
+#include <string.h>
+
+typedef struct {
+    LLVMValueRef source;
+    const char *name;
+    CheckOptions replay;
+    MachineCompiler *compile;
+    void *context;
+} Inquiry;
+
+static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(inquiry->source));
+    LLVMModuleRef module = module_parse(context, text, size, "llc's dump", NULL);
+    if (!module)
+        return false;
+    LLVMValueRef function = LLVMGetNamedFunction(module, inquiry->name);
+    g_auto(CheckResult) result = {0};
+    // Poison and undefined behaviour in the IR need not be what the machine code showed.
+    bool is_wrong = function && !LLVMIsDeclaration(function) &&
+                    check_functions(inquiry->source, function, &inquiry->replay, &result, NULL) &&
+                    result.verdict == VERDICT_WRONG && result.difference != DIFFERENCE_POISON &&
+                    result.difference != DIFFERENCE_UNDEFINED &&
+                    result.difference != DIFFERENCE_CALLS;
+    LLVMDisposeModule(module);
+    return is_wrong;
+}
+
+// From "Convert irreducible control-flow into natural loops (fix-irreducible) ***".
+static char *pass_in_title(const char *title) {
+    const char *end = strstr(title, " ***");
+    g_autofree char *name = g_strndup(title, end ? (size_t)(end - title) : strcspn(title, "\n"));
+    const char *open = strrchr(name, '(');
+    return open && g_str_has_suffix(name, ")") ? g_strndup(open + 1, strlen(open) - 2)
+                                               : g_strdup(name);
+}
+
+static char *blame_ir_pass(const Inquiry *inquiry) {
+    static const char mark[] = "*** IR Dump After ";
+    g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
+    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter, NULL};
+    g_autofree char *log = inquiry->compile(inquiry->context, arguments);
+    const char *previous = "";
+    size_t previous_size = 0;
+    for (const char *title = log ? strstr(log, mark) : NULL, *next; title; title = next) {
+        const char *text = title + strcspn(title, "\n");
+        next = strstr(text, mark);
+        size_t size = next ? (size_t)(next - text) : strlen(text);
+        // From here on, the IR means something only to the back end.
+        if (g_str_has_prefix(text, "\n# Machine code") ||
+            g_strstr_len(text, size, "@llvm.amdgcn.kernarg.segment.ptr"))
+            break;
+        while (size && text[size - 1] != '\n')
+            size--;
+        if ((size != previous_size || memcmp(text, previous, size) != 0) &&
+            dump_is_wrong(inquiry, text, size))
+            return pass_in_title(title + strlen(mark));
+        previous = text;
+        previous_size = size;
+    }
+    return NULL;
+}
+
+static char *compile_up_to(const Inquiry *inquiry, int64_t limit) {
+    g_autofree char *flag = g_strdup_printf("-opt-bisect-limit=%" G_GINT64_FORMAT, limit);
+    return inquiry->compile(inquiry->context, (const char *[]){flag, NULL});
+}
+
+// VERDICT_UNSUPPORTED if there is no code to judge.
+static Verdict verdict_up_to(const Inquiry *inquiry, int64_t limit) {
+    g_autofree char *log = compile_up_to(inquiry, limit);
+    const char *end = log ? strstr(log, "BISECT: ") : NULL;
+    g_autoptr(Assembly) assembly =
+        end ? assembly_parse(log, end - log, "llc's output", inquiry->replay.cpu, NULL) : NULL;
+    g_auto(CheckResult) result = {0};
+    if (!assembly || !check_machine(inquiry->source, assembly, &inquiry->replay, &result, NULL))
+        return VERDICT_UNSUPPORTED;
+    return result.verdict;
+}
+
+typedef struct {
+    int64_t number;
+    const char *name;
+} OptionalPass;
+
+typedef VEC(OptionalPass) OptionalPassVec;
+
+// Cuts up lines such as "BISECT: running pass (7) Early CSE on function (f)", leaving out those
+// about other functions.
+static OptionalPassVec optional_passes(char *log, const char *function) {
+    static const char mark[] = "BISECT: running pass (";
+    g_autofree char *own = g_strdup_printf(" on function (%s)", function);
+    OptionalPassVec passes = {0};
+    for (char *line = strstr(log, mark), *next; line; line = next) {
+        char *end = line + strcspn(line, "\n"), *name;
+        next = strstr(end, mark);
+        *end = '\0';
+        int64_t number = g_ascii_strtoll(line + strlen(mark), &name, 10);
+        char *subject = g_strrstr(name, " on ");
+        if (!subject || (g_str_has_prefix(subject, " on function (") && strcmp(subject, own) != 0))
+            continue;
+        *subject = '\0';
+        VEC_PUSH(passes, (OptionalPass){number, name + strspn(name, ") ")});
+    }
+    return passes;
+}
+
+static char *blame_optional_pass(const Inquiry *inquiry) {
+    g_autofree char *log = compile_up_to(inquiry, INT32_MAX - 1);
+    if (!log)
+        return NULL;
+    OptionalPassVec passes = optional_passes(log, inquiry->name);
+    // With the first `good` of them the code is right, and with the first `bad` it is wrong.
+    uint32_t good = 0, bad = passes.count;
+    bool can_tell = bad && verdict_up_to(inquiry, passes.at[bad - 1].number) == VERDICT_WRONG;
+    while (can_tell && bad - good > 1) {
+        uint32_t middle = good + (bad - good) / 2;
+        Verdict verdict = verdict_up_to(inquiry, passes.at[middle - 1].number);
+        can_tell = verdict != VERDICT_UNSUPPORTED;
+        *(verdict == VERDICT_WRONG ? &bad : &good) = middle;
+    }
+    if (can_tell && !good)
+        can_tell = verdict_up_to(inquiry, 0) == VERDICT_UNKNOWN;
+    char *name = can_tell ? g_strdup(passes.at[bad - 1].name) : NULL;
+    VEC_FREE(passes);
+    return name;
+}
+
+char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
+                    MachineCompiler *compile, void *context) {
+    size_t length;
+    Inquiry inquiry = {source, LLVMGetValueName2(source, &length), *options, compile, context};
+    inquiry.replay.steps = STEP_EXECUTE;
+    inquiry.replay.terse = true;
+    inquiry.replay.witness = wrong->witness;
+    char *pass = blame_ir_pass(&inquiry);
+    return pass ? pass : blame_optional_pass(&inquiry);
+}

@@ -1,0 +1,37 @@
+// An IR function and its machine code, lowered on one interface for one way of launching the code.
+#pragma once
+
+#include "core/gcn/function.h"
+#include "validator/check.h"
+#include "validator/refute/trial.h"
+
+typedef struct {
+    const GcnFunction *function;
+    GcnLaunch launch;
+    WaveInterface *interface;
+    LoweredPair pair;
+} Subject;
+
+// Fails with ERROR_UNSUPPORTED; the subject must be cleared either way.
+bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
+                   GcnLaunch launch, GError **error);
+void subject_clear(Subject *subject);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+
+enum { REPLAY_STEPS = 1 << 24 };
+
+// A `wrong` result's witness, run again.
+typedef struct {
+    Witness witness;
+    Trial trial;
+    Difference difference;
+} Replay;
+
+// False if it shows no difference; the replay must be cleared either way.
+bool subject_replay(const Subject *subject, const CheckResult *wrong, Replay *replay);
+void replay_clear(Replay *replay);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
+
+// Adds to a `wrong` result what the machine did: an SGPR overwrite if that is the cause, and unless
+// `terse` the instructions that led to the difference.
+void subject_explain(const Subject *subject, bool terse, CheckResult *result);
