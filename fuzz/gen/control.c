@@ -27,6 +27,7 @@ struct Flow {
     unsigned assignable; // a mask of slots
     VEC(Block) gotos;    // whose labels are yet to be placed
     unsigned clock, barrier;
+ const Value *last_assigned;
 };
 
 typedef void Statement(Generator *g, unsigned size);
@@ -100,7 +101,8 @@ static void merge_slot(Generator *g, Block *block, unsigned slot) {
 
 static void place_label(Generator *g, const Block *block) {
     g_string_append(g->body, gen_format(g, "b$d:\n", block->label));
-    g->flow->label = block->label;
+    g->flow->last_assigned = NULL;
+ g->flow->label = block->label;
     g->flow->reachable = true;
 }
 
@@ -141,12 +143,14 @@ static void assign(Generator *g, unsigned size G_GNUC_UNUSED) {
     if (slot < 0)
         return;
     const Value *old = g->scope.slots[slot];
-    bool copies = gen_chance(g, 15), accumulates = gen_chance(g, 25);
+    bool copies = gen_chance(g, 20), accumulates = gen_chance(g, 25);
     const Value *value = copies ? gen_operand(g, old->type, 0)
                                 : restricted_expression(g, old->type, g->uniform_variables[slot]);
-    if (accumulates && TYPES[old->type].kind & KINDS_INT && old != value && !old->maybe_undef)
+    if (!copies && !old->first_use && old->text[0] == '%' && old == g->flow->last_assigned)
+ accumulates = true;
+ if (accumulates && TYPES[old->type].kind & KINDS_INT && old != value && !old->maybe_undef)
         value = gen_emit(g, old->type, "$s $t, $v", gen_chance(g, 50) ? "add" : "xor", value, old);
-    g->scope.slots[slot] = value;
+ g->scope.slots[slot] = g->flow->last_assigned = value;
 }
 
 // A value for later code to use, wherever that is.
@@ -209,7 +213,8 @@ static void two_arms(Generator *g, unsigned size, bool twins) {
     branch(g, gen_condition(g), &arms[0], &arms[1]);
     unsigned first = twins ? size / 2 : gen_below(g, size);
     unsigned twist_percent = g->twist_percent, recipes = g->recipes.count;
-    Rng shared = {rng_next(&g->stream)};
+    unsigned replayed_place = g->replayed_place, place = g->body->len;
+ Rng shared = {rng_next(&g->stream)};
     for (unsigned i = 0; i < 2; i++) {
         enter(g, &arms[i]);
         if (twins) {
@@ -220,9 +225,11 @@ static void two_arms(Generator *g, unsigned size, bool twins) {
             g->recipes.count = recipes;
             Rng outer = g->stream;
             g->stream = shared;
+ g->replayed_place = MIN(place, replayed_place);
             statements(g, first);
             g->stream = outer;
-            g->twist_percent = twist_percent;
+ g->twist_percent = twist_percent;
+ g->replayed_place = replayed_place;
         }
         statements(g, twins ? gen_chance(g, 15) : i ? size - 1 - first : first);
         jump(g, &join);
@@ -369,7 +376,7 @@ static void open_header(Generator *g, Block *header, unsigned carried, const Val
 
 static void build_loop(Generator *g, unsigned size, bool is_machine) {
     Flow *flow = g->flow;
-    if (gen_has(g, FEATURE_GOTOS) && !open_goto(g) && gen_chance(g, 30))
+    if (gen_has(g, FEATURE_GOTOS) && !open_goto(g) && gen_chance(g, 55))
         go_to(g, 1);
     unsigned counter = FIRST_COUNTER_SLOT + flow->loop_depth;
     for (unsigned slot = counter; slot < SLOT_COUNT; slot++)
@@ -407,8 +414,9 @@ static void build_loop(Generator *g, unsigned size, bool is_machine) {
         dispatch(g, g->scope.slots[STATE_SLOT], size - 1, true);
     else
         statements(g, size - 1);
-    if (latch.edges.count)
-        enter(g, &latch);
+    if (open_goto(g) && gen_chance(g, 80))
+ land_goto(g);
+ if (latch.edges.count) enter(g, &latch);
     if (flow->reachable && !tests_first)
         count_and_test(g, counter, &header, &exit);
     jump(g, &header);

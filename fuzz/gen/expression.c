@@ -1,30 +1,6 @@
 // Chooses among the rules for expressions, and holds those for floats, vectors, calls and waves.
 #include "fuzz/gen/generator.h"
 
-static const Value *select_rule(Generator *g, Type type, unsigned depth) {
-    bool by_element = TYPES[type].kind & KINDS_VECTOR && gen_chance(g, 50);
-    const Value *condition =
-        gen_variable_operand(g, by_element ? type_shaped(I1, TYPES[type].count) : I1, depth + 1);
-    const Value *arms[2] = {0};
-    for (unsigned i = 0; i < 2; i++) {
-        if (TYPES[type].kind == KIND_INT && gen_chance(g, 20))
-            arms[i] = gen_has(g, FEATURE_MEMORY) && gen_chance(g, 50) ? gen_load(g, type, 0)
-                                                                      : gen_divide(g, type, 0);
-        if (!arms[i])
-            arms[i] = gen_operand(g, type, depth);
-    }
-    return gen_emit(g, type, "select $t, $t, $t", condition, arms[0], arms[1]);
-}
-
-static const Value *freeze_rule(Generator *g, Type type, unsigned depth) {
-    Restriction outer = g->restriction;
-    g->restriction.defined = false;
-    Value *frozen = gen_emit(g, type, "freeze $t", gen_variable_operand(g, type, depth + 1));
-    g->restriction = outer;
-    frozen->maybe_undef = false;
-    return frozen;
-}
-
 static const Value *call_rule(Generator *g, Type type, unsigned depth) {
     static const char *const CALLEES[][2] = {
         {"opaque", ""},
@@ -39,6 +15,36 @@ static const Value *call_rule(Generator *g, Type type, unsigned depth) {
     Value *result = gen_call(g, (Call){name, type, {argument}, callee[1], false});
     result->divergent = gen_is_gpu(g);
     return result;
+}
+
+static const Value *expensive(Generator *g, Type type) {
+    unsigned form = gen_below(g, 3);
+    if (form == 0 && gen_has(g, FEATURE_MEMORY))
+        return gen_load(g, type, 0);
+    return form == 1 && gen_has(g, FEATURE_CALLS) ? call_rule(g, type, 0) : gen_divide(g, type, 0);
+}
+
+static const Value *select_rule(Generator *g, Type type, unsigned depth) {
+    bool by_element = TYPES[type].kind & KINDS_VECTOR && gen_chance(g, 50);
+    Type bools = by_element ? type_shaped(I1, TYPES[type].count) : I1;
+    const Value *condition = gen_chance(g, 40) ? gen_compare(g, bools, depth) : gen_variable_operand(g, bools, depth + 1);
+    const Value *arms[2] = {0};
+    for (unsigned i = 0; i < 2; i++) {
+        if (TYPES[type].kind == KIND_INT && gen_chance(g, gen_has(g, FEATURE_DIVISION) ? 35 : 10))
+            arms[i] = expensive(g, type);
+        if (!arms[i])
+            arms[i] = gen_operand(g, type, depth);
+    }
+    return gen_emit(g, type, "select $t, $t, $t", condition, arms[0], arms[1]);
+}
+
+static const Value *freeze_rule(Generator *g, Type type, unsigned depth) {
+    Restriction outer = g->restriction;
+    g->restriction.defined = false;
+    Value *frozen = gen_emit(g, type, "freeze $t", gen_variable_operand(g, type, depth + 1));
+    g->restriction = outer;
+    frozen->maybe_undef = false;
+    return frozen;
 }
 
 static const char *fast_math(Generator *g) {
@@ -217,7 +223,7 @@ static const struct {
     {gen_wide_multiply, KINDS_INT, FEATURE_IDIOMS, 2},
     {gen_carry, KINDS_INT, FEATURE_IDIOMS, 2},
     {gen_clamp, KINDS_INT, FEATURE_SELECTS, 1},
-    {select_rule, KINDS_ANY, FEATURE_SELECTS, 3},
+    {select_rule, KINDS_ANY & ~KIND_BOOL, FEATURE_SELECTS, 5},
     {freeze_rule, KINDS_ANY, FEATURE_FREEZE, 2},
     {call_rule, KINDS_ANY, FEATURE_CALLS, 2},
     {gen_load, KINDS_ANY & ~KINDS_BOOL, FEATURE_MEMORY, 7},

@@ -30,7 +30,7 @@ static void draw_mix(Generator *g, const Profile *profile) {
     if (!gen_has(g, FEATURE_MEMORY))
         g->features &= ~FEATURE_POINTERS;
     // Compiled code is compared only where the source is defined, so poison just hides it.
-    unsigned choices = g->entry == ENTRY_CPU || g->entry == ENTRY_WAVE ? 4 : 1;
+    unsigned choices = g->entry != ENTRY_HOST && g->entry <= ENTRY_WAVE ? 4 : 1;
     g->flag_percent = gen_has(g, FEATURE_FLAGS) ? PERCENTS[gen_below(g, choices)] : 0;
     g->attribute_percent =
         gen_has(g, FEATURE_ATTRIBUTES) ? PERCENTS[gen_below(g, MIN(choices, 3))] : 0;
@@ -53,7 +53,7 @@ static void add_buffer(Generator *g, GString *list, Type type, const char *attri
                        const char *name) {
     Value *pointer = add_parameter(g, list, type, attributes, name);
     pointer->room = HOST_BUFFER_BYTES;
-    pointer->alignment = g->entry == ENTRY_CPU ? 4 : 16;
+    pointer->alignment = g->entry == ENTRY_HOST || gen_is_gpu(g) ? 16 : 4;
     pointer->readonly = gen_is_gpu(g);
 }
 
@@ -164,11 +164,29 @@ static bool publish(Generator *g, const Value *value, unsigned slot) {
     return true;
 }
 
+// A variable, or past the last one, a value that nothing has read yet; or NULL.
+static const Value *outcome(Generator *g, unsigned slot) {
+    if (slot < g->variable_count) {
+        const Value *value = g->scope.slots[slot], *guard = gen_existing(g, I1);
+        if (!value->maybe_undef || !guard || guard->maybe_undef || gen_chance(g, 50))
+            return value;
+        const Value *arms[] = {value, gen_constant(g, value->type)};
+        unsigned first = gen_below(g, 2);
+        return gen_emit(g, value->type, "select $t, $t, $t", guard, arms[first], arms[!first]);
+    }
+    for (const Value *value = g->scope.pool; value; value = value->previous)
+        if (!value->first_use && value->text[1] == 'v' && !value->room && value->type != VOID)
+            return value;
+    return NULL;
+}
+
 void gen_return(Generator *g) {
     Type mixed = TYPES[g->result].kind == KIND_INT ? g->result : I32;
     const Value *result = NULL;
-    for (unsigned slot = 0; slot < g->variable_count; slot++) {
-        const Value *value = g->scope.slots[slot];
+    for (unsigned slot = 0; slot < MIN(g->variable_count + 1, MAX_VARIABLES); slot++) {
+        const Value *value = outcome(g, slot);
+        if (!value)
+            continue;
         bool stands_alone = !slot && value->type == g->result;
         if (!stands_alone && (result || g->result == VOID) && publish(g, value, slot))
             continue;
@@ -198,13 +216,21 @@ static const char *calling_convention(Generator *g) {
     return g->entry == ENTRY_KERNEL ? "amdgpu_kernel " : "";
 }
 
-static GString *print_module(Generator *g, const char *name, const char *parameters) {
+// LLVM knows each triple's own data layout, but takes time to look it up.
+static const char *target_lines(Generator *g) {
+    static const char *const OTHERS[] = {"aarch64", "riscv64", "powerpc64le"};
+    if (g->entry == ENTRY_OTHER_CPU)
+        return gen_format(g, "target triple = \"$s-unknown-linux-gnu\"\n\n", GEN_PICK(g, OTHERS));
     const char *triple = g->entry == ENTRY_SHADER ? "amdgcn-amd-amdpal"
                          : gen_is_gpu(g)          ? "amdgcn-amd-amdhsa"
                                                   : "x86_64-unknown-linux-gnu";
+    return gen_format(g, "target datalayout = \"$s\"\ntarget triple = \"$s\"\n\n",
+                      gen_is_gpu(g) ? GPU_LAYOUT : CPU_LAYOUT, triple);
+}
+
+static GString *print_module(Generator *g, const char *name, const char *parameters) {
     GString *text = g_string_sized_new(g->body->len + g->declarations->len + 600);
-    g_string_append(text, gen_format(g, "target datalayout = \"$s\"\ntarget triple = \"$s\"\n\n",
-                                     gen_is_gpu(g) ? GPU_LAYOUT : CPU_LAYOUT, triple));
+    g_string_append(text, target_lines(g));
     g_string_append(text,
                     gen_format(g, "define $s$T @$s($s)$s$s {\nb0:\n", calling_convention(g),
                                g->result, name, parameters, g->convergent ? " convergent" : "",
@@ -225,6 +251,7 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
     Generator g = {.stream = {hash_word(seed)},
                    .twists = {hash_word(~seed)},
                    .visible_recipes = UINT_MAX,
+ .replayed_place = UINT_MAX,
                    .body = body,
                    .declarations = declarations,
                    .scratch = scratch,

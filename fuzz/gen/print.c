@@ -20,12 +20,14 @@ static void inherit(Value *result, const Value *operand) {
     result->maybe_undef |= operand->maybe_undef;
 }
 
-static void append_format(GString *out, Value *result, const char *format, va_list arguments) {
+static void append_format(const Generator *g, GString *out, Value *result, const char *format, va_list arguments) {
     for (const char *at = format; *at; at++) {
         if (*at != '$') {
             g_string_append_c(out, *at);
         } else if (*++at == 'v' || *at == 't') {
-            const Value *value = va_arg(arguments, const Value *);
+            Value *value = va_arg(arguments, Value *);
+ if (!value->first_use)
+ value->first_use = g->body->len + 1;
             if (*at == 't')
                 g_string_append_c(g_string_append(out, TYPES[value->type].text), ' ');
             g_string_append(out, value->text);
@@ -45,7 +47,7 @@ static void append_format(GString *out, Value *result, const char *format, va_li
 const char *gen_format(Generator *g, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    append_format(g_string_truncate(g->scratch, 0), NULL, format, arguments);
+    append_format(g, g_string_truncate(g->scratch, 0), NULL, format, arguments);
     va_end(arguments);
     return g_string_chunk_insert_len(g->strings, g->scratch->str, g->scratch->len);
 }
@@ -53,7 +55,7 @@ const char *gen_format(Generator *g, const char *format, ...) {
 void gen_line(Generator *g, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    append_format(g_string_append(g->body, "  "), NULL, format, arguments);
+    append_format(g, g_string_append(g->body, "  "), NULL, format, arguments);
     g_string_append_c(g->body, '\n');
     va_end(arguments);
 }
@@ -78,7 +80,7 @@ Value *gen_emit(Generator *g, Type type, const char *format, ...) {
     g_string_append(g_string_append(g_string_append(g->body, "  "), result->text), " = ");
     va_list arguments;
     va_start(arguments, format);
-    append_format(g->body, result, format, arguments);
+    append_format(g, g->body, result, format, arguments);
     va_end(arguments);
     g_string_append_c(g->body, '\n');
     return gen_add_to_pool(g, result);

@@ -1,5 +1,8 @@
 #include "fuzz/gen/profile.h"
 
+#include "core/llvm/pipeline.h"
+#include "core/llvm/pipeline_syntax.h"
+#include "core/passes/registry.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -14,7 +17,7 @@ enum {
 
 static const Profile PROFILES[] = {
     {"mixed", "any profile for IR passes",
-     .blend = "cpu control twins memory address loops arithmetic wave divergence"},
+     .blend = "cpu control twins memory address loops arithmetic selects targets wave divergence"},
     {"host", "runs under lli: i64 @f(i64, i64, i32, i32, ptr), no calls, no undef", NULL,
      ENTRY_HOST, FEATURE_WIDTHS | FEATURE_INTRINSICS,
      FEATURE_CALLS | FEATURE_POINTERS | FEATURE_UNDEF, 10},
@@ -28,16 +31,22 @@ static const Profile PROFILES[] = {
     {"address", "address chains with extensions", NULL, ENTRY_CPU,
      FEATURE_MEMORY | FEATURE_POINTERS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_WIDTHS,
      FEATURE_MACHINES | FEATURE_GOTOS | FEATURE_VECTORS | FEATURE_UNDEF | RICH_DATA, 5},
+    {"selects", "selects with expensive operands", NULL, ENTRY_CPU,
+     FEATURE_SELECTS | FEATURE_DIVISION | FEATURE_CALLS | FEATURE_MEMORY, FEATURE_MACHINES | RICH_DATA, 4},
     {"loops", "nested loops with invariants and profile data", NULL, ENTRY_CPU,
      FEATURE_LOOPS | FEATURE_FLAGS | FEATURE_WEIGHTS, FEATURE_ODD_WIDTHS, 7},
     {"arithmetic", "flags, idioms and intrinsics in short functions", NULL, ENTRY_CPU,
      ARITHMETIC | FEATURE_FLAGS | FEATURE_FREEZE, FEATURE_MACHINES | FEATURE_GOTOS, 4},
+    {"targets", "the same on AArch64, RISC-V and PowerPC, whose costs differ", NULL, ENTRY_OTHER_CPU,
+     FEATURE_SELECTS | FEATURE_FLAGS | FEATURE_WIDTHS, FEATURE_MACHINES | FEATURE_GOTOS, 5},
     {"wave", "cross-lane calls under divergent control, on amdgcn", NULL, ENTRY_WAVE,
      FEATURE_CROSS_LANE | FEATURE_TWINS | FEATURE_LOOPS, FEATURE_POINTERS | RICH_DATA, 7},
     {"divergence", "divergent CFGs over any data, on amdgcn", NULL, ENTRY_WAVE,
      CONTROL | FEATURE_AGGREGATES, FEATURE_POINTERS | FEATURE_CROSS_LANE | RICH_DATA, 10},
+    {"gpu", "any profile for amdgcn", .blend = "wave divergence backend"},
     {"structure", "control and divergence", .blend = "control divergence"},
-    {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
+    {"lowering", "what target hooks act on", .blend = "arithmetic targets cpu address"},
+ {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
     {"backend", "kernels, shaders and functions for llc",
      .blend = "kernel shader function alu alu masks"},
     {"kernel", "amdgpu_kernel", NULL, ENTRY_KERNEL, FEATURE_WIDTHS, NOT_COMPILED, 8},
@@ -60,7 +69,9 @@ static const struct {
     {"licm loop indvars lcssa", "loops"},
     {"gvn hoist sink specul cse flatten simplifycfg threading", "motion"},
     {"dse memcpy sroa mem2reg load", "memory"},
-    {"combine instsimplify reassociate codegenprepare select", "arithmetic"},
+    {"combine instsimplify reassociate", "arithmetic"},
+ {"codegenprepare select-opt", "lowering"},
+ {"select-to", "selects"},
     {"sgpr", "masks"},
     {"amdgpu uniformity", "wave"},
 };
@@ -91,9 +102,13 @@ static const char *family_profile(const char *pass) {
     return "mixed";
 }
 
-const Profile *profile_for_job(const char *passes, const char *llc_args) {
-    if (llc_args)
+const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cpu) {
+    if (runs_llc)
         return profile_find("backend", NULL);
-    bool is_one_pass = passes && !strchr(passes, ',');
-    return profile_find(is_one_pass ? family_profile(passes) : "mixed", NULL);
+    if (cpu)
+        return profile_find(g_str_has_prefix(cpu, "gfx") ? "gpu" : "cpu", NULL);
+    g_autoptr(GPtrArray) steps =
+        passes && pipeline_check_syntax(passes, NULL) ? pipeline_flatten(passes, NULL, builtin_pass_claims) : NULL;
+    g_autofree char *pass = steps && steps->len == 1 ? pipeline_pass_name(steps->pdata[0]) : NULL;
+    return profile_find(pass ? family_profile(pass) : "mixed", NULL);
 }

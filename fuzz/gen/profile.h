@@ -39,6 +39,7 @@ typedef enum {
 typedef enum {
     ENTRY_HOST,
     ENTRY_CPU,
+ ENTRY_OTHER_CPU,
     ENTRY_WAVE, // an amdgcn function that need not compile
     ENTRY_KERNEL,
     ENTRY_SHADER,
@@ -58,5 +59,5 @@ typedef struct {
 const Profile *profile_find(const char *name, GError **error);
 const Profile *profile_list(unsigned *count);
 
-// The profile that suits a pipeline and llc's arguments, either of which may be NULL.
-const Profile *profile_for_job(const char *passes, const char *llc_args);
+// The profile that suits a pipeline and a processor, either of which may be NULL.
+const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cpu);
