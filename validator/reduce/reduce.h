@@ -6,7 +6,7 @@
 
 // Owns its members. A zeroed one is ready for use.
 typedef struct {
-    Trial trial; // of the reduced program, with its output and an explained counterexample
+    TrialResult trial; // of the reduced program, with its output and an explained counterexample
     char *before;
     char *passes, *llc_args; // what is left of them, or NULL
     char *pass_at_fault;     // or NULL

@@ -233,6 +233,14 @@ static bool simplify_types(Search *search) {
     return progress;
 }
 
+// First of all, so that the search does not slip into a lesser bug that needs undef.
+static void remove_undef(Search *search) {
+    g_autoptr(GRegex) regex = g_regex_new("\\b(undef|poison)\\b(?!, align)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(regex, search->text, -1, 0, "zeroinitializer", 0, NULL);
+    if (!g_str_equal(text, search->text))
+        offer_text(search, text);
+}
+
 static void try_thorough_clean_up(Search *search) {
     g_autoptr(LLVMModule) probe = LLVMCloneModule(search->best);
     for (LLVMValueRef function = LLVMGetFirstFunction(probe); function;
@@ -275,6 +283,7 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
     else
         LLVMDisposeModule(module);
     remove_functions(&search);
+ remove_undef(&search);
     try_thorough_clean_up(&search);
     remove_runs(&search);
     for (bool progress = true; progress;) {

@@ -60,11 +60,11 @@ typedef struct {
     char *after;        // the compiler's output, if it has one
     char *message;      // for the other faults: one line, and then what the compiler printed
     CheckResult result; // for a wrong function or a hazard
-} Trial;
+} TrialResult;
 
 Fault fault_of_error(const GError *error);
-void trial_clear(Trial *trial);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
+void trial_result_clear(TrialResult *trial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrialResult, trial_result_clear)
 
 // Kills this process with SIGPROF once it has used that much more processor time; 0 calls it off.
 void trial_limit_time(double seconds);

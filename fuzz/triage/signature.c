@@ -1,0 +1,133 @@
+#include "fuzz/triage/signature.h"
+
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "fuzz/triage/traits.h"
+#include "validator/reduce/crash.h"
+
+static const char SEPARATOR[] = " | ";
+
+static FindingKind kind_of(Fault fault) {
+    switch (fault) {
+    case FAULT_HAZARD:
+        return FINDING_HAZARD;
+    case FAULT_CRASH:
+        return FINDING_CRASH;
+    case FAULT_INVALID_IR:
+        return FINDING_INVALID_IR;
+    case FAULT_HANG:
+        return FINDING_HANG;
+    default:
+        return FINDING_WRONG;
+    }
+}
+
+static const char *most_telling(const Traits *traits) {
+    return *traits->rare      ? traits->rare
+           : *traits->notable ? traits->notable
+           : *traits->common  ? traits->common
+                              : "plain";
+}
+
+static char *back_end_cause(const Finding *finding, const Traits *traits) {
+    if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
+        return g_strdup("sgpr-overwrite");
+    g_autofree char *chosen = traits_of_assembly(finding->after ? finding->after : "");
+    bool is_control = words_include(traits->all, "phi");
+    return g_strconcat(strstr(finding->llc_args, "global-isel") ? "global-isel " : "",
+                       strstr(finding->llc_args, "-O0") ? "O0 " : "",
+                       *chosen && !is_control ? chosen : most_telling(traits), NULL);
+}
+
+static char *cause_of(const Finding *finding) {
+    if (finding->kind == FINDING_CRASH || finding->kind == FINDING_INVALID_IR)
+        return crash_key(finding->details);
+    g_auto(Traits) traits = traits_of_program(finding->before, strlen(finding->before));
+    return finding->llc_args ? back_end_cause(finding, &traits) : g_strdup(most_telling(&traits));
+}
+
+void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
+    const TrialResult *trial = &reduced->trial;
+    *finding = (Finding){
+        .kind = kind_of(trial->fault),
+        .passes = g_strdup(reduced->passes),
+        .llc_args = g_strdup(reduced->llc_args),
+        .cpu = g_strdup(toolchain->cpu),
+        .features = g_strdup(toolchain->features),
+        .pass_at_fault = g_strdup(reduced->pass_at_fault),
+        .function = g_strdup(trial->function),
+        .compiler = toolchain_version(reduced->llc_args ? toolchain->llc : toolchain->opt, NULL),
+        .reason = trial->message ? g_strndup(trial->message, strcspn(trial->message, "\n"))
+                                 : g_strdup(trial->result.reason),
+        .details = g_strdup(trial->message ? trial->message : trial->result.explanation),
+        .witness = json_incref(trial->result.witness),
+        .hazards = json_incref(trial->result.hazards),
+        .extra = json_pack("{si si si}", "instructions_before", reduced->instructions_before,
+                           "instructions", reduced->instructions_after, "trials", reduced->trials),
+        .before = g_strdup(reduced->before),
+        .after = g_strdup(trial->after),
+    };
+    g_autofree char *cause = cause_of(finding);
+    // Which of llc's passes a bisection stops at varies too much for one bug.
+    const char *pass = finding->llc_args ? "llc" : finding->pass_at_fault;
+    finding->signature =
+        g_strjoin(SEPARATOR, finding_kind_name(finding->kind), pass ? pass : "opt", cause, NULL);
+}
+
+const char *signature_cause(const char *signature) {
+    for (unsigned part = 0; part < 2 && strstr(signature, SEPARATOR); part++)
+        signature = strstr(signature, SEPARATOR) + strlen(SEPARATOR);
+    return signature;
+}
+
+bool signature_covers(const char *signature, const char *other) {
+    g_auto(GStrv) own = g_strsplit(signature, SEPARATOR, 3);
+    g_auto(GStrv) its = g_strsplit(other, SEPARATOR, 3);
+    if (g_strv_length(own) < 3 || g_strv_length(its) < 3 || !g_str_equal(own[0], its[0]) ||
+        !(g_str_equal(own[1], its[1]) || g_str_equal(own[1], "*")))
+        return false;
+    bool by_message = g_str_equal(own[0], finding_kind_name(FINDING_CRASH)) ||
+                      g_str_equal(own[0], finding_kind_name(FINDING_INVALID_IR));
+    return by_message ? g_str_equal(own[2], its[2]) : words_include(its[2], own[2]);
+}
+
+static void known_bug_free(void *data) {
+    KnownBug *bug = data;
+    g_free(bug->name);
+    g_free(bug->signature);
+    g_free(bug);
+}
+
+GPtrArray *known_bugs_read(const char *path, GError **error) {
+    g_autoptr(GString) text = file_read(path, error);
+    if (!text)
+        return NULL;
+    g_autoptr(GPtrArray) bugs = g_ptr_array_new_with_free_func(known_bug_free);
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!*g_strstrip(*line) || **line == '#')
+            continue;
+        const char *equals = strchr(*line, '=');
+        KnownBug *bug = g_new(KnownBug, 1);
+        bug->name = g_strstrip(g_strndup(*line, equals ? equals - *line : 0));
+        bug->signature = g_strstrip(g_strdup(equals ? equals + 1 : ""));
+        g_ptr_array_add(bugs, bug);
+        if (!*bug->name || !signature_covers(bug->signature, bug->signature)) {
+            fail_with(error, ERROR_BAD_INPUT, "%s:%td: error: expected NAME = KIND | PASS | CAUSE",
+                      path, line - lines + 1);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&bugs);
+}
+
+const char *known_bugs_match(const GPtrArray *bugs, const char *signature) {
+    const KnownBug *best = NULL;
+    for (unsigned i = 0; bugs && i < bugs->len; i++) {
+        const KnownBug *bug = bugs->pdata[i];
+        if (signature_covers(bug->signature, signature) &&
+            (!best || strlen(bug->signature) > strlen(best->signature)))
+            best = bug;
+    }
+    return best ? best->name : NULL;
+}

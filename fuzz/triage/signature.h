@@ -1,0 +1,24 @@
+// Signatures, "KIND | PASS | CAUSE", and the list of known bugs. The cause of a crash is its
+// message or its stack; that of the other kinds is the traits of the reduced program.
+#pragma once
+
+#include "fuzz/finding.h"
+#include "validator/reduce/reduce.h"
+
+// Fills an empty finding, its signature included.
+void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding);
+
+// Whether a finding with signature `other` is taken for the same bug: of the same kind, in the same
+// pass ("*" for any), and with the same crash or with at least the same traits.
+bool signature_covers(const char *signature, const char *other);
+// The part after the pass.
+const char *signature_cause(const char *signature);
+
+typedef struct {
+    char *name, *signature;
+} KnownBug;
+
+// Lines of "NAME = SIGNATURE", blank lines and "#" comments, as an array of KnownBug pointers.
+GPtrArray *known_bugs_read(const char *path, GError **error);
+// The name of the one that covers the signature most closely, or NULL. `bugs` may be NULL.
+const char *known_bugs_match(const GPtrArray *bugs, const char *signature);

@@ -1,0 +1,163 @@
+#include "fuzz/triage/traits.h"
+
+#include "core/cfg/cycles.h"
+#include "core/llvm/cfg.h"
+#include "core/llvm/module.h"
+
+enum { RARE, NOTABLE, COMMON, TIERS };
+
+// Spellings that one bug can take are one trait.
+static const struct {
+    const char *tokens, *trait;
+    unsigned tier;
+} TOKENS[] = {
+    {"nsw nuw", "no-wrap", RARE},
+    {"inbounds nusw", "inbounds", RARE},
+    {"exact", "exact", RARE},
+    {"disjoint", "disjoint", RARE},
+    {"nneg", "nneg", RARE},
+    {"samesign", "samesign", RARE},
+    {"nnan ninf nsz arcp contract afn reassoc fast", "fast-math", RARE},
+    {"range !range nonnull !nonnull !align nofpclass", "range", RARE},
+    {"noundef !noundef dereferenceable", "noundef", RARE},
+    {"noalias", "noalias", RARE},
+    {"!prof", "profile", RARE},
+    {"undef poison", "undef", RARE},
+    {"freeze", "freeze", RARE},
+    {"convergent llvm.amdgcn.ballot llvm.amdgcn.readfirstlane llvm.amdgcn.readlane", "convergent",
+     RARE},
+    {"extractelement insertelement shufflevector", "vector", NOTABLE},
+    {"extractvalue insertvalue", "aggregate", NOTABLE},
+    {"half float double", "float", NOTABLE},
+    {"select", "select", NOTABLE},
+    {"switch", "switch", NOTABLE},
+    {"load", "load", NOTABLE},
+    {"store", "store", NOTABLE},
+    {"alloca", "alloca", NOTABLE},
+    {"getelementptr", "gep", NOTABLE},
+    {"udiv sdiv urem srem", "division", NOTABLE},
+    {"add sub", "add", COMMON},
+    {"mul", "mul", COMMON},
+    {"and or xor", "logic", COMMON},
+    {"shl lshr ashr", "shift", COMMON},
+    {"zext sext trunc", "resize", COMMON},
+    {"icmp fcmp", "compare", COMMON},
+    {"phi", "phi", COMMON},
+};
+
+bool words_include(const char *words, const char *some) {
+    g_auto(GStrv) all = g_strsplit(words, " ", -1);
+    g_auto(GStrv) wanted = g_strsplit(some, " ", -1);
+    for (char **word = wanted; *word; word++)
+        if (**word && !g_strv_contains((const char *const *)all, *word))
+            return false;
+    return true;
+}
+
+static GHashTable *word_set(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+// Frees the set.
+static char *sorted_words(GHashTable *set) {
+    GString *text = g_string_new(NULL);
+    GList *words = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)strcmp);
+    for (GList *word = words; word; word = word->next)
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", (char *)word->data);
+    g_list_free(words);
+    g_hash_table_unref(set);
+    return g_string_free(text, FALSE);
+}
+
+// "llvm.smax" for "llvm.smax.v2i32".
+static char *without_type_suffixes(const char *name) {
+    char *bare = g_strdup(name);
+    for (char *dot; (dot = strrchr(bare, '.')) && strchr("ifvp", dot[1]) && g_ascii_isdigit(dot[2]);)
+        *dot = '\0';
+    return bare;
+}
+
+static bool lists(const char *tokens, const char *token) {
+    size_t length = strlen(token);
+    for (const char *at = tokens; length && (at = strstr(at, token)); at++)
+        if ((at == tokens || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+static void add_token(GHashTable **tiers, const char *spelling) {
+    bool is_intrinsic = g_str_has_prefix(spelling, "@llvm.");
+    g_autofree char *token = is_intrinsic ? without_type_suffixes(spelling + 1) : g_strdup(spelling);
+    for (size_t i = 0; i < G_N_ELEMENTS(TOKENS); i++)
+        if (lists(TOKENS[i].tokens, token)) {
+            g_hash_table_add(tiers[TOKENS[i].tier], g_strdup(TOKENS[i].trait));
+            return;
+        }
+    if (strstr(token, "with.overflow"))
+        g_hash_table_add(tiers[RARE], g_strdup("with.overflow"));
+    else if (is_intrinsic)
+        g_hash_table_add(tiers[NOTABLE], g_strdup("intrinsic"));
+    else if (token[0] == '@')
+        g_hash_table_add(tiers[NOTABLE], g_strdup("call"));
+}
+
+static void add_function(GHashTable **tiers, LLVMValueRef function) {
+    g_autofree char *text = value_text(function);
+    // The first lines, with the function's own name and attributes, say little.
+    g_auto(GStrv) tokens = g_strsplit_set(strstr(strstr(text, "define "), "\n"), " ,()<>[]{}\n", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **token = tokens; *token; token++)
+        if (**token && **token != '%' && g_hash_table_add(seen, *token))
+            add_token(tiers, *token);
+    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
+    g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
+    VEC_EACH(cycle, nest->cycles) {
+        g_hash_table_add(tiers[NOTABLE], g_strdup("loop"));
+        if (cycle->irreducible)
+            g_hash_table_add(tiers[RARE], g_strdup("irreducible"));
+    }
+}
+
+Traits traits_of_program(const char *text, size_t size) {
+    GHashTable *tiers[TIERS] = {word_set(), word_set(), word_set()};
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = module_parse(context, text, size, "", NULL);
+    for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            add_function(tiers, function);
+    Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
+                     sorted_words(tiers[COMMON]), NULL};
+    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common, NULL);
+    return traits;
+}
+
+void traits_clear(Traits *traits) {
+    g_free(traits->rare);
+    g_free(traits->notable);
+    g_free(traits->common);
+    g_free(traits->all);
+    *traits = (Traits){0};
+}
+
+char *traits_of_assembly(const char *assembly) {
+    static const char COMMON_MNEMONICS[] =
+        "^(s_(wait|setpc|endpgm|nop|delay|code_end|sendmsg|clause|load|c?branch|getpc|set_|"
+        "\\w+_saveexec)|(global|flat|buffer|scratch|ds)_|v_(dual_|accvgpr|mbcnt|(read|write)\\w*lane)|"
+        "[sv]_(mov|cmp|cndmask|cselect|bitcmp|not|and|or|xor|lshl|lshr|ashr|bfe|"
+        "(add|sub|subrev)(k|_nc)?_[iu]))";
+    g_autoptr(GRegex) common = g_regex_new(COMMON_MNEMONICS, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) line =
+        g_regex_new("^\\t([a-z]\\w+?)(_[biuf]\\d+)*(_e32|_e64|(_sdwa))?\\b", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GHashTable *set = word_set();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(line, assembly, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *whole = g_match_info_fetch(match, 0);
+        if (g_str_has_suffix(whole, "_sdwa"))
+            g_hash_table_add(set, g_strdup("sdwa"));
+        else if (!g_regex_match(common, whole + 1, 0, NULL))
+            g_hash_table_add(set, g_match_info_fetch(match, 1));
+    }
+    return sorted_words(set);
+}

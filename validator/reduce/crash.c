@@ -1,0 +1,86 @@
+#include "validator/reduce/crash.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEY_FRAMES = 2, KEY_LENGTH = 100 };
+
+static char *replace(char *text, const char *pattern, const char *replacement) {
+    g_autofree char *old = text;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, old, -1, 0, replacement, 0, NULL);
+}
+
+// The last group that matched, or NULL.
+static char *find(const char *text, const char *pattern) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return NULL;
+    return g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
+}
+
+static char *stated_cause(const char *message) {
+    static const char *const PATTERNS[] = {
+        "Assertion [`'](.*)' failed",
+        "\\*\\*\\* Bad machine code: (.*) \\*\\*\\*",
+        "^(.*)\\nUNREACHABLE executed",
+        "invalid IR: (.*)",
+        "(?s)\\A[^\\n]*\\n([^\\n]*).*Broken (?:module|function) found",
+        "LLVM ERROR: (.*)",
+    };
+    char *cause = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS) && !cause; i++)
+        cause = find(message, PATTERNS[i]);
+    if (!cause)
+        return NULL;
+    // Of an instruction that could not be selected, only the operation stays.
+    cause = replace(cause, ": [^ ].* = (?:(?:nuw|nsw|exact|disjoint|nneg|nnan|ninf|nsz) )*([\\w:]+).*",
+                    ": \\1");
+    cause = replace(cause, " ?\\(in function.*|[%@][\\w.]+|\\b(0x[0-9a-f]+|\\d+)\\b", "");
+    cause[MIN(strlen(cause), KEY_LENGTH)] = '\0';
+    return g_strstrip(cause);
+}
+
+// "llvm::Value::getName" for _ZNK4llvm5Value7getNameEv. Stops at a template's arguments.
+static char *demangled_name(const char *symbol) {
+    GString *name = g_string_new(NULL);
+    const char *at = symbol + strspn(symbol, "_ZNK");
+    while (g_ascii_isdigit(*at)) {
+        char *end;
+        size_t length = strtoul(at, &end, 10);
+        length = MIN(length, strlen(end));
+        g_string_append_len(g_string_append(name, name->len ? "::" : ""), end, (gssize)length);
+        at = end + length;
+    }
+    return g_string_free(name, FALSE);
+}
+
+static char *frame_name(const char *line) {
+    g_autofree char *symbol = find(line, "(_ZNK?4llvm\\w+)");
+    char *name = symbol ? demangled_name(symbol) : find(line, "^ *#\\d+ .*?(llvm::[\\w:]+)");
+    if (name && (strstr(name, "llvm::sys::") || strstr(name, "report_fatal_error")))
+        g_clear_pointer(&name, g_free);
+    return name;
+}
+
+char *crash_key(const char *message) {
+    char *cause = stated_cause(message);
+    if (cause)
+        return cause;
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    GString *key = g_string_new(NULL);
+    unsigned frames = 0;
+    for (char **line = lines; *line && frames < KEY_FRAMES; line++) {
+        g_autofree char *name = frame_name(*line);
+        if (name)
+            g_string_append_printf(key, "%s%s", frames++ ? " < " : "", name + strlen("llvm::"));
+    }
+    if (!frames) {
+        g_autofree char *signal = find(message, "(SIG[A-Z]+)");
+        g_string_append(key, signal ? signal : "no stack");
+    }
+    return g_string_free(key, FALSE);
+}
