@@ -17,7 +17,8 @@ static char *read_program(const char *path, GError **error) {
     g_autoptr(GString) bytes = file_read(path, error);
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module =
-        bytes ? module_parse(context, bytes->str, bytes->len, file_display_name(path), error) : NULL;
+        bytes ? module_parse(context, bytes->str, bytes->len, file_display_name(path), error)
+              : NULL;
     return module ? module_text(module) : NULL;
 }
 
@@ -47,8 +48,8 @@ static bool load(const char *path, Finding *input, GError **error) {
 static bool check_subject(const Subject *subject, GError **error) {
     if (!subject->passes && !subject->llc_args)
         return fail_with(error, ERROR_BAD_INPUT, "say what fails, with --passes or --llc-args");
-    return (!subject->passes || pipeline_check(subject->passes, "amdgcn-amd-amdhsa",
-                                               &subject->toolchain, error)) &&
+    return (!subject->passes ||
+            pipeline_check(subject->passes, "amdgcn-amd-amdhsa", &subject->toolchain, error)) &&
            (!subject->llc_args || compile_check(subject->llc_args, &subject->toolchain, error));
 }
 
@@ -79,11 +80,13 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         {"passes", 0, 0, G_OPTION_ARG_STRING, &input.passes, "The pipeline that fails", "P"},
         {"llc-args", 0, 0, G_OPTION_ARG_STRING, &input.llc_args, "With which llc fails", "A"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Also save the result as a finding", "DIR"},
-        {"function", 0, 0, G_OPTION_ARG_STRING, &input.function, "The wrong one (the first)", "NAME"},
+        {"function", 0, 0, G_OPTION_ARG_STRING, &input.function, "The wrong one (the first)",
+         "NAME"},
         {"opt", 0, 0, G_OPTION_ARG_FILENAME, &opt, "Another LLVM's opt", "PROGRAM"},
         {"llc", 0, 0, G_OPTION_ARG_FILENAME, &llc, "Another LLVM's llc", "PROGRAM"},
         {"mcpu", 0, 0, G_OPTION_ARG_STRING, &input.cpu, "The processor", "CPU"},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &check.timeout, "For the first check (60)", "SECONDS"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &check.timeout, "For the first check (60)",
+         "SECONDS"},
         {0},
     };
     GError *error = NULL;
@@ -102,7 +105,8 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
                        .function = input.function,
                        .hazards = input.kind == FINDING_HAZARD,
                        .check = check};
-    return reduce_and_save(input.before, &subject, folder, &error) ? EXIT_CLEAN : command_fail(error);
+    return reduce_and_save(input.before, &subject, folder, &error) ? EXIT_CLEAN
+                                                                   : command_fail(error);
 }
 
 const Command command_reduce = {

@@ -1,8 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-if(sources)
-  add_library(wavecheck_fuzz STATIC ${sources})
-  target_link_libraries(wavecheck_fuzz PUBLIC wavecheck_validator)
-else()
-  add_library(wavecheck_fuzz INTERFACE)
-  target_link_libraries(wavecheck_fuzz INTERFACE wavecheck_validator)
-endif()
+list(FILTER sources EXCLUDE REGEX "/fuzz/harness/[^/]+$")
+add_library(wavecheck_fuzz STATIC ${sources})
+target_link_libraries(wavecheck_fuzz PUBLIC wavecheck_validator)
+
+add_subdirectory(harness)

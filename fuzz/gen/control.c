@@ -27,7 +27,7 @@ struct Flow {
     unsigned assignable; // a mask of slots
     VEC(Block) gotos;    // whose labels are yet to be placed
     unsigned clock, barrier;
- const Value *last_assigned;
+    const Value *last_assigned;
 };
 
 typedef void Statement(Generator *g, unsigned size);
@@ -102,7 +102,7 @@ static void merge_slot(Generator *g, Block *block, unsigned slot) {
 static void place_label(Generator *g, const Block *block) {
     g_string_append(g->body, gen_format(g, "b$d:\n", block->label));
     g->flow->last_assigned = NULL;
- g->flow->label = block->label;
+    g->flow->label = block->label;
     g->flow->reachable = true;
 }
 
@@ -147,10 +147,10 @@ static void assign(Generator *g, unsigned size G_GNUC_UNUSED) {
     const Value *value = copies ? gen_operand(g, old->type, 0)
                                 : restricted_expression(g, old->type, g->uniform_variables[slot]);
     if (!copies && !old->first_use && old->text[0] == '%' && old == g->flow->last_assigned)
- accumulates = true;
- if (accumulates && TYPES[old->type].kind & KINDS_INT && old != value && !old->maybe_undef)
+        accumulates = true;
+    if (accumulates && TYPES[old->type].kind & KINDS_INT && old != value && !old->maybe_undef)
         value = gen_emit(g, old->type, "$s $t, $v", gen_chance(g, 50) ? "add" : "xor", value, old);
- g->scope.slots[slot] = g->flow->last_assigned = value;
+    g->scope.slots[slot] = g->flow->last_assigned = value;
 }
 
 // A value for later code to use, wherever that is.
@@ -214,7 +214,7 @@ static void two_arms(Generator *g, unsigned size, bool twins) {
     unsigned first = twins ? size / 2 : gen_below(g, size);
     unsigned twist_percent = g->twist_percent, recipes = g->recipes.count;
     unsigned replayed_place = g->replayed_place, place = g->body->len;
- Rng shared = {rng_next(&g->stream)};
+    Rng shared = {rng_next(&g->stream)};
     for (unsigned i = 0; i < 2; i++) {
         enter(g, &arms[i]);
         if (twins) {
@@ -225,11 +225,11 @@ static void two_arms(Generator *g, unsigned size, bool twins) {
             g->recipes.count = recipes;
             Rng outer = g->stream;
             g->stream = shared;
- g->replayed_place = MIN(place, replayed_place);
+            g->replayed_place = MIN(place, replayed_place);
             statements(g, first);
             g->stream = outer;
- g->twist_percent = twist_percent;
- g->replayed_place = replayed_place;
+            g->twist_percent = twist_percent;
+            g->replayed_place = replayed_place;
         }
         statements(g, twins ? gen_chance(g, 15) : i ? size - 1 - first : first);
         jump(g, &join);
@@ -415,8 +415,9 @@ static void build_loop(Generator *g, unsigned size, bool is_machine) {
     else
         statements(g, size - 1);
     if (open_goto(g) && gen_chance(g, 80))
- land_goto(g);
- if (latch.edges.count) enter(g, &latch);
+        land_goto(g);
+    if (latch.edges.count)
+        enter(g, &latch);
     if (flow->reachable && !tests_first)
         count_and_test(g, counter, &header, &exit);
     jump(g, &header);

@@ -238,7 +238,8 @@ static const Value *follow(Generator *g, Producer *produce, const Recipe *recipe
 }
 
 const Value *gen_record(Generator *g, Producer *produce, Type type, unsigned size) {
-    Recipe recipe = {{rng_next(&g->stream)}, g->scope.pool, type, size, g->recipes.count, g->body->len};
+    Recipe recipe = {{rng_next(&g->stream)}, g->scope.pool, type, size,
+                     g->recipes.count,       g->body->len};
     const Value *value = follow(g, produce, &recipe);
     if (g->visible_recipes == UINT_MAX && gen_has(g, FEATURE_ECHOES))
         VEC_PUSH(g->recipes, recipe);
@@ -265,8 +266,8 @@ const Value *gen_replay(Generator *g, Producer *produce, Recipe recipe) {
     unsigned twist_percent = g->twist_percent, visible_recipes = g->visible_recipes;
     g->twist_percent = gen_twist_percent(g);
     unsigned replayed_place = g->replayed_place;
- g->replayed_place = recipe.place;
- g->visible_recipes = recipe.older_recipes;
+    g->replayed_place = recipe.place;
+    g->visible_recipes = recipe.older_recipes;
     g->scope.pool = recipe.pool;
     const Value *value = follow(g, produce, &recipe);
     const Value *last = g->scope.pool;
@@ -274,6 +275,6 @@ const Value *gen_replay(Generator *g, Producer *produce, Recipe recipe) {
     add_again(g, last, pool_common(last, recipe.pool));
     g->twist_percent = twist_percent;
     g->visible_recipes = visible_recipes;
- g->replayed_place = replayed_place;
+    g->replayed_place = replayed_place;
     return value;
 }

@@ -27,7 +27,8 @@ static const Value *expensive(Generator *g, Type type) {
 static const Value *select_rule(Generator *g, Type type, unsigned depth) {
     bool by_element = TYPES[type].kind & KINDS_VECTOR && gen_chance(g, 50);
     Type bools = by_element ? type_shaped(I1, TYPES[type].count) : I1;
-    const Value *condition = gen_chance(g, 40) ? gen_compare(g, bools, depth) : gen_variable_operand(g, bools, depth + 1);
+    const Value *condition = gen_chance(g, 40) ? gen_compare(g, bools, depth)
+                                               : gen_variable_operand(g, bools, depth + 1);
     const Value *arms[2] = {0};
     for (unsigned i = 0; i < 2; i++) {
         if (TYPES[type].kind == KIND_INT && gen_chance(g, gen_has(g, FEATURE_DIVISION) ? 35 : 10))

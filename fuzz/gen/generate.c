@@ -251,7 +251,7 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
     Generator g = {.stream = {hash_word(seed)},
                    .twists = {hash_word(~seed)},
                    .visible_recipes = UINT_MAX,
- .replayed_place = UINT_MAX,
+                   .replayed_place = UINT_MAX,
                    .body = body,
                    .declarations = declarations,
                    .scratch = scratch,

@@ -52,8 +52,8 @@ typedef struct Value {
     const char *text;
     Type type;
     bool divergent, maybe_undef; // estimates, to steer by
-    unsigned first_use; // a place in the body, or 0
- bool readonly;               // of a pointer, as are the next two
+    unsigned first_use;          // a place in the body, or 0
+    bool readonly;               // of a pointer, as are the next two
     unsigned room, alignment;    // bytes known to be there
     const struct Value *previous;
     unsigned depth;
@@ -114,8 +114,8 @@ typedef struct {
     Restriction restriction;
     Flow *flow;
     VEC(Recipe) recipes;
-    unsigned replayed_place; // during a replay, where the original began; else UINT_MAX
- unsigned visible_recipes; // during a replay; else UINT_MAX
+    unsigned replayed_place;  // during a replay, where the original began; else UINT_MAX
+    unsigned visible_recipes; // during a replay; else UINT_MAX
 
     GString *body, *declarations, *scratch;
     GStringChunk *strings;

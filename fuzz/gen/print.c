@@ -20,14 +20,15 @@ static void inherit(Value *result, const Value *operand) {
     result->maybe_undef |= operand->maybe_undef;
 }
 
-static void append_format(const Generator *g, GString *out, Value *result, const char *format, va_list arguments) {
+static void append_format(const Generator *g, GString *out, Value *result, const char *format,
+                          va_list arguments) {
     for (const char *at = format; *at; at++) {
         if (*at != '$') {
             g_string_append_c(out, *at);
         } else if (*++at == 'v' || *at == 't') {
             Value *value = va_arg(arguments, Value *);
- if (!value->first_use)
- value->first_use = g->body->len + 1;
+            if (!value->first_use)
+                value->first_use = g->body->len + 1;
             if (*at == 't')
                 g_string_append_c(g_string_append(out, TYPES[value->type].text), ' ');
             g_string_append(out, value->text);

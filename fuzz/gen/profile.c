@@ -32,13 +32,15 @@ static const Profile PROFILES[] = {
      FEATURE_MEMORY | FEATURE_POINTERS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_WIDTHS,
      FEATURE_MACHINES | FEATURE_GOTOS | FEATURE_VECTORS | FEATURE_UNDEF | RICH_DATA, 5},
     {"selects", "selects with expensive operands", NULL, ENTRY_CPU,
-     FEATURE_SELECTS | FEATURE_DIVISION | FEATURE_CALLS | FEATURE_MEMORY, FEATURE_MACHINES | RICH_DATA, 4},
+     FEATURE_SELECTS | FEATURE_DIVISION | FEATURE_CALLS | FEATURE_MEMORY,
+     FEATURE_MACHINES | RICH_DATA, 4},
     {"loops", "nested loops with invariants and profile data", NULL, ENTRY_CPU,
      FEATURE_LOOPS | FEATURE_FLAGS | FEATURE_WEIGHTS, FEATURE_ODD_WIDTHS, 7},
     {"arithmetic", "flags, idioms and intrinsics in short functions", NULL, ENTRY_CPU,
      ARITHMETIC | FEATURE_FLAGS | FEATURE_FREEZE, FEATURE_MACHINES | FEATURE_GOTOS, 4},
-    {"targets", "the same on AArch64, RISC-V and PowerPC, whose costs differ", NULL, ENTRY_OTHER_CPU,
-     FEATURE_SELECTS | FEATURE_FLAGS | FEATURE_WIDTHS, FEATURE_MACHINES | FEATURE_GOTOS, 5},
+    {"targets", "the same on AArch64, RISC-V and PowerPC, whose costs differ", NULL,
+     ENTRY_OTHER_CPU, FEATURE_SELECTS | FEATURE_FLAGS | FEATURE_WIDTHS,
+     FEATURE_MACHINES | FEATURE_GOTOS, 5},
     {"wave", "cross-lane calls under divergent control, on amdgcn", NULL, ENTRY_WAVE,
      FEATURE_CROSS_LANE | FEATURE_TWINS | FEATURE_LOOPS, FEATURE_POINTERS | RICH_DATA, 7},
     {"divergence", "divergent CFGs over any data, on amdgcn", NULL, ENTRY_WAVE,
@@ -46,7 +48,7 @@ static const Profile PROFILES[] = {
     {"gpu", "any profile for amdgcn", .blend = "wave divergence backend"},
     {"structure", "control and divergence", .blend = "control divergence"},
     {"lowering", "what target hooks act on", .blend = "arithmetic targets cpu address"},
- {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
+    {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
     {"backend", "kernels, shaders and functions for llc",
      .blend = "kernel shader function alu alu masks"},
     {"kernel", "amdgpu_kernel", NULL, ENTRY_KERNEL, FEATURE_WIDTHS, NOT_COMPILED, 8},
@@ -70,8 +72,8 @@ static const struct {
     {"gvn hoist sink specul cse flatten simplifycfg threading", "motion"},
     {"dse memcpy sroa mem2reg load", "memory"},
     {"combine instsimplify reassociate", "arithmetic"},
- {"codegenprepare select-opt", "lowering"},
- {"select-to", "selects"},
+    {"codegenprepare select-opt", "lowering"},
+    {"select-to", "selects"},
     {"sgpr", "masks"},
     {"amdgpu uniformity", "wave"},
 };
@@ -107,8 +109,9 @@ const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cp
         return profile_find("backend", NULL);
     if (cpu)
         return profile_find(g_str_has_prefix(cpu, "gfx") ? "gpu" : "cpu", NULL);
-    g_autoptr(GPtrArray) steps =
-        passes && pipeline_check_syntax(passes, NULL) ? pipeline_flatten(passes, NULL, builtin_pass_claims) : NULL;
+    g_autoptr(GPtrArray) steps = passes && pipeline_check_syntax(passes, NULL)
+                                     ? pipeline_flatten(passes, NULL, builtin_pass_claims)
+                                     : NULL;
     g_autofree char *pass = steps && steps->len == 1 ? pipeline_pass_name(steps->pdata[0]) : NULL;
     return profile_find(pass ? family_profile(pass) : "mixed", NULL);
 }

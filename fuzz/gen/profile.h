@@ -39,7 +39,7 @@ typedef enum {
 typedef enum {
     ENTRY_HOST,
     ENTRY_CPU,
- ENTRY_OTHER_CPU,
+    ENTRY_OTHER_CPU,
     ENTRY_WAVE, // an amdgcn function that need not compile
     ENTRY_KERNEL,
     ENTRY_SHADER,

@@ -72,7 +72,8 @@ static char *sorted_words(GHashTable *set) {
 // "llvm.smax" for "llvm.smax.v2i32".
 static char *without_type_suffixes(const char *name) {
     char *bare = g_strdup(name);
-    for (char *dot; (dot = strrchr(bare, '.')) && strchr("ifvp", dot[1]) && g_ascii_isdigit(dot[2]);)
+    for (char *dot;
+         (dot = strrchr(bare, '.')) && strchr("ifvp", dot[1]) && g_ascii_isdigit(dot[2]);)
         *dot = '\0';
     return bare;
 }
@@ -87,7 +88,8 @@ static bool lists(const char *tokens, const char *token) {
 
 static void add_token(GHashTable **tiers, const char *spelling) {
     bool is_intrinsic = g_str_has_prefix(spelling, "@llvm.");
-    g_autofree char *token = is_intrinsic ? without_type_suffixes(spelling + 1) : g_strdup(spelling);
+    g_autofree char *token =
+        is_intrinsic ? without_type_suffixes(spelling + 1) : g_strdup(spelling);
     for (size_t i = 0; i < G_N_ELEMENTS(TOKENS); i++)
         if (lists(TOKENS[i].tokens, token)) {
             g_hash_table_add(tiers[TOKENS[i].tier], g_strdup(TOKENS[i].trait));
@@ -104,14 +106,15 @@ static void add_token(GHashTable **tiers, const char *spelling) {
 static void add_function(GHashTable **tiers, LLVMValueRef function) {
     g_autofree char *text = value_text(function);
     // The first lines, with the function's own name and attributes, say little.
-    g_auto(GStrv) tokens = g_strsplit_set(strstr(strstr(text, "define "), "\n"), " ,()<>[]{}\n", -1);
+    g_auto(GStrv) tokens =
+        g_strsplit_set(strstr(strstr(text, "define "), "\n"), " ,()<>[]{}\n", -1);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **token = tokens; *token; token++)
         if (**token && **token != '%' && g_hash_table_add(seen, *token))
             add_token(tiers, *token);
     g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
     g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
-    VEC_EACH(cycle, nest->cycles) {
+    VEC_EACH (cycle, nest->cycles) {
         g_hash_table_add(tiers[NOTABLE], g_strdup("loop"));
         if (cycle->irreducible)
             g_hash_table_add(tiers[RARE], g_strdup("irreducible"));
@@ -143,12 +146,13 @@ void traits_clear(Traits *traits) {
 char *traits_of_assembly(const char *assembly) {
     static const char COMMON_MNEMONICS[] =
         "^(s_(wait|setpc|endpgm|nop|delay|code_end|sendmsg|clause|load|c?branch|getpc|set_|"
-        "\\w+_saveexec)|(global|flat|buffer|scratch|ds)_|v_(dual_|accvgpr|mbcnt|(read|write)\\w*lane)|"
+        "\\w+_saveexec)|(global|flat|buffer|scratch|ds)_|v_(dual_|accvgpr|mbcnt|(read|write)\\w*"
+        "lane)|"
         "[sv]_(mov|cmp|cndmask|cselect|bitcmp|not|and|or|xor|lshl|lshr|ashr|bfe|"
         "(add|sub|subrev)(k|_nc)?_[iu]))";
     g_autoptr(GRegex) common = g_regex_new(COMMON_MNEMONICS, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) line =
-        g_regex_new("^\\t([a-z]\\w+?)(_[biuf]\\d+)*(_e32|_e64|(_sdwa))?\\b", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) line = g_regex_new("^\\t([a-z]\\w+?)(_[biuf]\\d+)*(_e32|_e64|(_sdwa))?\\b",
+                                         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     GHashTable *set = word_set();
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(line, assembly, 0, &match); g_match_info_matches(match);

@@ -37,8 +37,9 @@ static char *stated_cause(const char *message) {
     if (!cause)
         return NULL;
     // Of an instruction that could not be selected, only the operation stays.
-    cause = replace(cause, ": [^ ].* = (?:(?:nuw|nsw|exact|disjoint|nneg|nnan|ninf|nsz) )*([\\w:]+).*",
-                    ": \\1");
+    cause =
+        replace(cause, ": [^ ].* = (?:(?:nuw|nsw|exact|disjoint|nneg|nnan|ninf|nsz) )*([\\w:]+).*",
+                ": \\1");
     cause = replace(cause, " ?\\(in function.*|[%@][\\w.]+|\\b(0x[0-9a-f]+|\\d+)\\b", "");
     cause[MIN(strlen(cause), KEY_LENGTH)] = '\0';
     return g_strstrip(cause);

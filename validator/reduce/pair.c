@@ -52,7 +52,8 @@ static bool keeps_the_fault(PairReduction *r, char *const *texts) {
 }
 
 static LLVMValueRef parse_side(const PairReduction *r, unsigned side) {
-    LLVMModuleRef module = module_parse(r->context, r->texts[side], strlen(r->texts[side]), "", NULL);
+    LLVMModuleRef module =
+        module_parse(r->context, r->texts[side], strlen(r->texts[side]), "", NULL);
     return LLVMGetNamedFunction(module, r->subject.function);
 }
 
@@ -94,7 +95,7 @@ static bool are_twins(LLVMValueRef one, LLVMValueRef other) {
 static bool edit_twin(LLVMValueRef instruction, LLVMValueRef function, ShrinkEdit *edit,
                       unsigned variant) {
     g_auto(ValueList) others = function_instructions(function);
-    VEC_EACH(other, others)
+    VEC_EACH (other, others)
         if (are_twins(instruction, *other))
             return edit(*other, variant) && edit(instruction, variant);
     return false;

@@ -240,13 +240,14 @@ static void blame_back_end(Reduction *r) {
         !llc_args_parse(out->llc_args, &r->subject.toolchain, &args, NULL))
         return;
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, out->before, strlen(out->before), "", NULL);
+    g_autoptr(LLVMModule) module =
+        module_parse(context, out->before, strlen(out->before), "", NULL);
     CheckOptions options = r->subject.check;
     options.cpu = args.cpu;
     options.wave_size = args.wave_size ? args.wave_size : options.wave_size;
-    out->pass_at_fault = machine_blame(LLVMGetNamedFunction(module, out->trial.function), &options,
-                                       &out->trial.result, compile_for_blame,
-                                       &(Blame){r, out->before});
+    out->pass_at_fault =
+        machine_blame(LLVMGetNamedFunction(module, out->trial.function), &options,
+                      &out->trial.result, compile_for_blame, &(Blame){r, out->before});
 }
 
 static bool is_reducible(const TrialResult *trial, GError **error) {

@@ -165,8 +165,10 @@ static void explain_death(Sandbox *sandbox, const Subject *subject, TrialResult 
     if (result.end == PROCESS_SIGNALLED && result.code == SIGPROF)
         result.end = PROCESS_TIMED_OUT;
     bool in_compiler = *sandbox->stage == STAGE_COMPILE;
-    toolchain_fail(!in_compiler ? "wavecheck's checker" : subject->llc_args ? "llc" : "opt", &result,
-                   &error);
+    toolchain_fail(!in_compiler        ? "wavecheck's checker"
+                   : subject->llc_args ? "llc"
+                                       : "opt",
+                   &result, &error);
     trial->fault = in_compiler ? fault_of_error(error) : FAULT_INTERNAL;
     trial->message = g_strdup(error->message);
 }
@@ -197,13 +199,13 @@ void sandbox_try(Sandbox *sandbox, const char *text, const char *after, const Su
         return;
     }
     const CheckOptions *check = &subject->check;
-    g_autoptr(json_t) request = json_pack(
-        "{so so so so so sO? si si sI sb sf sf}", "text", json_text(text), "after",
-        json_text(after), "passes", json_text(subject->passes), "llc_args",
-        json_text(subject->llc_args), "function", json_text(subject->function), "witness",
-        check->witness, "steps", check->steps, "rounds", check->rounds, "seed",
-        (json_int_t)check->seed, "terse", check->terse, "check_timeout", check->timeout, "timeout",
-        subject->toolchain.timeout);
+    g_autoptr(json_t) request =
+        json_pack("{so so so so so sO? si si sI sb sf sf}", "text", json_text(text), "after",
+                  json_text(after), "passes", json_text(subject->passes), "llc_args",
+                  json_text(subject->llc_args), "function", json_text(subject->function), "witness",
+                  check->witness, "steps", check->steps, "rounds", check->rounds, "seed",
+                  (json_int_t)check->seed, "terse", check->terse, "check_timeout", check->timeout,
+                  "timeout", subject->toolchain.timeout);
     g_autoptr(json_t) reply = send_json(sandbox->sockets[0], request)
                                   ? receive_json(sandbox->sockets[0], sandbox->child)
                                   : NULL;

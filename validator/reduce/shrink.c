@@ -236,7 +236,8 @@ static bool simplify_types(Search *search) {
 // First of all, so that the search does not slip into a lesser bug that needs undef.
 static void remove_undef(Search *search) {
     g_autoptr(GRegex) regex = g_regex_new("\\b(undef|poison)\\b(?!, align)", G_REGEX_RAW, 0, NULL);
-    g_autofree char *text = g_regex_replace_literal(regex, search->text, -1, 0, "zeroinitializer", 0, NULL);
+    g_autofree char *text =
+        g_regex_replace_literal(regex, search->text, -1, 0, "zeroinitializer", 0, NULL);
     if (!g_str_equal(text, search->text))
         offer_text(search, text);
 }
@@ -283,7 +284,7 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
     else
         LLVMDisposeModule(module);
     remove_functions(&search);
- remove_undef(&search);
+    remove_undef(&search);
     try_thorough_clean_up(&search);
     remove_runs(&search);
     for (bool progress = true; progress;) {

@@ -1,0 +1,162 @@
+// wavecheck fuzz: looks for programs that a pipeline or llc gets wrong.
+#include "cli/command.h"
+#include "core/support/error.h"
+#include "core/support/install.h"
+#include "core/support/rng.h"
+#include "core/support/terminal.h"
+#include "fuzz/supervisor.h"
+
+enum { MOST_WORKERS = 1024 };
+static const double log_interval = 30;
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number G_GNUC_UNUSED) {
+    interrupted = true;
+}
+
+typedef struct {
+    char *out, *engine, *corpus, *known, *shard, *stop_at;
+    double seconds;
+    gint64 seed, programs;
+    int workers;
+    gboolean minimizes;
+} Flags;
+
+static void flags_clear(Flags *flags) {
+    char *texts[] = {flags->out,   flags->engine, flags->corpus,
+                     flags->known, flags->shard,  flags->stop_at};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+static void print_finding(const Filed *filed, const char *folder) {
+    terminal_clear_status();
+    printf("%s%s%s after %.1f s: %s (%u instructions)\n  %s/findings/%s\n",
+           terminal_style(stdout, filed->known ? STYLE_WARNING : STYLE_BAD),
+           filed->known    ? "known"
+           : filed->is_new ? "found"
+                           : "found again",
+           terminal_style(stdout, STYLE_PLAIN), filed->found_at, filed->signature,
+           filed->instructions, folder, filed->id);
+    if (filed->known)
+        printf("  listed as %s\n", filed->known);
+    fflush(stdout);
+}
+
+static void print_progress(const Stats *stats, bool is_final) {
+    static double logged;
+    g_autofree char *line = stats_line(stats);
+    if (!is_final) {
+        terminal_status("%s", line);
+        if (!terminal_is_live(stderr) && stats->seconds >= logged + log_interval) {
+            logged = stats->seconds;
+            fprintf(stderr, "%s\n", line);
+        }
+        return;
+    }
+    terminal_clear_status();
+    puts(line);
+    Counts counts = stats_counts(stats->board);
+    if (counts.programs && !counts.changed && !counts.failures)
+        fputs("wavecheck: warning: the pipeline changed no program; try another --profile\n",
+              stderr);
+    if (stats->triage->internal_errors)
+        fprintf(stderr,
+                "wavecheck: warning: the checker itself failed %u times; see %s/internal-errors\n",
+                stats->triage->internal_errors, stats->triage->folder);
+}
+
+static bool read_shard(const char *shard, uint64_t *seed, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(shard, "/", -1);
+    guint64 index, count;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXUINT32, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 0, count, &index, NULL))
+        return fail_with(error, ERROR_BAD_INPUT, "--shard must be I/N, with I at most N");
+    *seed = hash_combine(*seed, index);
+    return true;
+}
+
+static bool read_stop_kinds(const char *name, unsigned *kinds, GError **error) {
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (g_str_equal(name, "any") || g_str_equal(name, finding_kind_name(kind)))
+            *kinds |= 1u << kind;
+    return *kinds || fail_with(error, ERROR_BAD_INPUT,
+                               "--stop-at must be any, wrong, hazard, crash, invalid-ir or hang");
+}
+
+static bool make_plan(const Flags *flags, const Job *job, RunPlan *plan, GError **error) {
+    *plan = (RunPlan){.folder = flags->out,
+                      .seed = flags->seed,
+                      .workers = flags->workers,
+                      .seconds = flags->seconds,
+                      .programs = flags->programs,
+                      .replay_only = flags->minimizes,
+                      .interrupted = &interrupted,
+                      .on_finding = print_finding,
+                      .on_progress = print_progress};
+    if (!flags->out || !*flags->out)
+        return fail_with(error, ERROR_BAD_INPUT, "give a folder for the results with --out DIR");
+    if (!(flags->seconds >= 0) || flags->programs < 0)
+        return fail_with(error, ERROR_BAD_INPUT, "--time and --runs cannot be negative");
+    if (!flags->seconds && !flags->programs && !flags->minimizes)
+        return fail_with(error, ERROR_BAD_INPUT, "say how long, with --time SECONDS or --runs N");
+    if (flags->workers < 1 || flags->workers > MOST_WORKERS)
+        return fail_with(error, ERROR_BAD_INPUT, "--jobs must be from 1 to %d", MOST_WORKERS);
+    return (!flags->shard || read_shard(flags->shard, &plan->seed, error)) &&
+           (!flags->stop_at || read_stop_kinds(flags->stop_at, &plan->stop_kinds, error)) &&
+           engine_choose(flags->minimizes ? "random" : flags->engine, job, &plan->engine, error);
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv) {
+    g_auto(Job) job = JOB_DEFAULTS;
+    g_auto(Flags) flags = {.seed = 1, .workers = 1};
+    const GOptionEntry own[] = {
+        {"time", 0, 0, G_OPTION_ARG_DOUBLE, &flags.seconds, "Stop after this long", "SECONDS"},
+        {"runs", 0, 0, G_OPTION_ARG_INT64, &flags.programs, "Stop after this many programs", "N"},
+        {"stop-at", 0, 0, G_OPTION_ARG_STRING, &flags.stop_at,
+         "Stop at the first unknown finding of this kind, or of any", "KIND|any"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out, "For the results; a run resumes there",
+         "DIR"},
+        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random", "NAME"},
+        {"corpus", 0, 0, G_OPTION_ARG_FILENAME, &flags.corpus,
+         "Any .ll files to start from (the shipped seeds)", "DIR|none"},
+        {"known", 0, 0, G_OPTION_ARG_FILENAME, &flags.known, "The list of known bugs", "FILE"},
+        {"seed", 0, 0, G_OPTION_ARG_INT64, &flags.seed, "Of the random choices (1)", "S"},
+        {"shard", 0, 0, G_OPTION_ARG_STRING, &flags.shard, "Draw this shard's own programs", "I/N"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &flags.workers, "Workers (1)", "N"},
+        {"minimize-corpus", 0, 0, G_OPTION_ARG_NONE, &flags.minimizes,
+         "Only replay the corpus, keeping the smallest program for each feature", NULL},
+        {0},
+    };
+    g_autofree GOptionEntry *entries = job_flags(&job, own);
+    GError *error = NULL;
+    RunPlan plan;
+    if (!command_parse_flags(command, entries, &argc, &argv, &error) ||
+        (argc > 1 && !fail_with(&error, ERROR_BAD_INPUT, "unexpected operand '%s'", argv[1])) ||
+        !job_prepare(&job, &error) || !make_plan(&flags, &job, &plan, &error))
+        return command_fail(error);
+    g_autoptr(GPtrArray) known_bugs = flags.known ? known_bugs_read(flags.known, &error) : NULL;
+    g_autofree char *seeds = flags.corpus || flags.minimizes ? NULL : install_find("seeds");
+    plan.known_bugs = known_bugs;
+    plan.corpus_required = flags.corpus && !g_str_equal(flags.corpus, "none");
+    plan.corpus = plan.corpus_required ? flags.corpus : seeds;
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    unsigned unknown_findings = 0;
+    if (error || !supervise(&job, &plan, &unknown_findings, &error)) {
+        terminal_clear_status();
+        return command_fail(error);
+    }
+    return unknown_findings ? EXIT_FOUND : EXIT_CLEAN;
+}
+
+const Command command_fuzz = {
+    .name = "fuzz",
+    .operands = "",
+    .summary = "Fuzzes a pipeline or llc, and saves one minimised finding for each bug.",
+    .example = "wavecheck fuzz --passes fix-irreducible --time 60 --out run",
+    .run = run,
+};

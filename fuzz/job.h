@@ -1,0 +1,49 @@
+// What to fuzz: the flags that `wavecheck fuzz` and the harnesses share.
+#pragma once
+
+#include "fuzz/gen/profile.h"
+#include "validator/reduce/trial.h"
+
+// Owns its members.
+typedef struct {
+    // Each program draws one of each list, and in it one alternative of each {a|b}.
+    GStrv passes, llc_args;
+    char *pass_pool; // passes, separated by commas, to draw pipelines from
+    char *opt, *llc, *cpu, *profile_name;
+    int solver_share; // percent of the time; 100 for every changed program
+    double timeout;   // of the solver, for one program
+    gboolean hazards;
+
+    // Set by job_prepare().
+    Subject subject; // without passes and llc_args
+    const Profile *profile;
+    GPtrArray *pool;
+} Job;
+
+#define JOB_DEFAULTS ((Job){.solver_share = 10, .timeout = 0.5})
+
+// The job's own flags, and then `more` (may be NULL). The caller frees the array.
+GOptionEntry *job_flags(Job *job, const GOptionEntry *more);
+bool job_prepare(Job *job, GError **error);
+// Fails if the compilers reject the pipeline or llc's arguments.
+bool job_check(const Job *job, GError **error);
+bool job_is_external(const Job *job);
+
+// The variable that holds a harness's flags.
+#define JOB_VARIABLE "WAVECHECK_FUZZ"
+void job_to_environment(const Job *job);
+// Prepares it, too.
+bool job_from_environment(Job *job, GError **error);
+
+void job_clear(Job *job);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+// One draw of a job's alternatives.
+typedef struct {
+    Subject subject;
+    char *passes, *llc_args;
+} Variant;
+
+Variant job_variant(const Job *job, uint64_t seed);
+void variant_clear(Variant *variant);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Variant, variant_clear)

@@ -1,0 +1,83 @@
+// The memory that a supervisor shares with its workers. It outlives a worker, so the program that
+// took one down is still there to be read.
+#pragma once
+
+#include "validator/reduce/trial.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+
+enum {
+    MAX_PROGRAM_BYTES = 1 << 15,
+    FEATURE_SPACE = 1 << 15,
+    MAILBOX_SIZE = 16,
+    MAX_REASONS = 64,
+    REASON_BYTES = 120,
+};
+
+// A program that may be a finding.
+typedef struct {
+    Fault fault; // FAULT_CRASH for any death of the worker in the compiler
+    bool by_solver;
+    uint64_t seed; // of the job's variant and of the runs
+    uint32_t size;
+    char text[MAX_PROGRAM_BYTES];
+} Suspect;
+
+typedef struct {
+    uint64_t programs, changed, rejected, failures, solved, undefined;
+    uint64_t verdicts[VERDICT_COUNT];
+    double busy_seconds, compiler_seconds, solver_seconds;
+} Counts;
+
+typedef struct {
+    char text[REASON_BYTES];
+    uint64_t count;
+} Reason;
+
+// One worker's part. Under AFL++, that is two processes that take turns.
+typedef struct {
+    Counts counts;
+    Reason reasons[MAX_REASONS]; // for `unknown` and `unsupported`
+    char rejection[400];         // why the compiler last refused a program
+    char fatal[400];             // why the run must stop
+
+    _Atomic Stage stage; // of `current`
+    Suspect current;
+    Suspect mailbox[MAILBOX_SIZE];
+    atomic_uint posted, taken;
+
+    atomic_bool paused, stopping; // the supervisor's wishes
+    atomic_bool idle;             // the worker has nothing left to do
+    uint64_t draws, quota;        // programs made so far, and at most
+    uint32_t next_replay;
+    uint64_t replaying; // the hash of the starting program that was last handed out
+} Slot;
+
+typedef struct {
+    uint64_t seed;
+    unsigned slot_count;
+    bool replay_only;
+    char folder[PATH_MAX]; // of the run; empty for a harness that runs by hand
+    atomic_uint feature_count;
+    atomic_bool features[FEATURE_SPACE];
+    Slot slots[];
+} Board;
+
+// Where a harness finds its board: "PATH:SLOT".
+#define BOARD_VARIABLE "WAVECHECK_FUZZ_BOARD"
+
+// `*descriptor` is for board_to_environment(), and the caller closes it.
+Board *board_new(unsigned slot_count, int *descriptor, GError **error);
+void board_to_environment(int descriptor, unsigned slot);
+// The supervisor's board if there is one, else a new one.
+Board *board_from_environment(unsigned *slot, GError **error);
+void board_free(Board *board);
+
+// Drops the suspect if the mailbox is full.
+void slot_post(Slot *slot, const Suspect *suspect);
+// Posts the current program if the slot's last worker died over it.
+void slot_recover(Slot *slot);
+void slot_count_reason(Slot *slot, const char *reason);
+
+uint64_t hash_text(const char *text, size_t size);

@@ -1,0 +1,41 @@
+// Tests programs: compiles them, compares both sides by execution, sends survivors to the solver as
+// time allows, and reports to the board. All three engines use this one oracle.
+#pragma once
+
+#include "fuzz/job.h"
+#include "fuzz/mutate/mutate.h"
+#include "fuzz/oracle/board.h"
+#include "fuzz/oracle/features.h"
+
+typedef struct {
+    const Job *job;
+    Board *board;
+    Slot *slot;
+    LLVMContextRef context;
+    unsigned context_uses;
+    uint64_t last_hash;
+
+    // Of the last program.
+    Features features; // none if it failed, so that no engine breeds from it
+    Fault fault;
+    char *failure; // one line or more, if it has a fault other than FAULT_REJECTED
+} Oracle;
+
+void oracle_init(Oracle *oracle, const Job *job, Board *board, unsigned slot);
+void oracle_clear(Oracle *oracle);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Oracle, oracle_clear)
+
+// A context is replaced now and then, since it never frees its types and constants. No module may
+// outlive the next call.
+LLVMContextRef oracle_context(Oracle *oracle);
+
+// Any bytes. The linked LLVM may take the process down; the board then tells why.
+void oracle_test(Oracle *oracle, Program program);
+
+// The same for many programs, with few starts of an external compiler. Returns how many batches
+// the compiler failed on.
+unsigned oracle_test_batch(Oracle *oracle, const Program *programs, unsigned count);
+
+// For batch.c: checks the functions whose names end in `suffix`, which came from `program`.
+void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subject, Program program,
+                  const char *suffix);

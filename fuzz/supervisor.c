@@ -1,0 +1,228 @@
+#include "fuzz/supervisor.h"
+
+#include "core/support/clock.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "fuzz/engine/corpus.h"
+#include "fuzz/engine/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const double poll_seconds = 0.02, report_seconds = 2;
+// After its time, a run may go on this long, and this share of its time, to reduce what it found.
+static const double least_overtime = 5, overtime_share = 0.1;
+enum { MOST_FALSE_STARTS = 3, PROGRAMS_TO_JUDGE_A_JOB = 30 };
+
+typedef struct {
+    const Job *job;
+    const RunPlan *plan;
+    char *folder;
+    int lock, descriptor;
+    Board *board;
+    Process **children; // the workers, and then the triage's child
+    uint64_t *draws_at_start;
+    unsigned false_starts, unknown_findings;
+    bool satisfied;
+    Triage triage;
+    Stats stats;
+    double started, reported;
+} Supervisor;
+
+static bool lock_folder(Supervisor *s, GError **error) {
+    if (strlen(s->folder) >= PATH_MAX)
+        return fail_with(error, ERROR_BAD_INPUT, "the path of --out is too long");
+    if (!folder_make(s->folder, error))
+        return false;
+    s->lock = open(s->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    // The children of a run that was just killed may still hold it.
+    for (double deadline = clock_now() + 1; flock(s->lock, LOCK_EX | LOCK_NB); g_usleep(20000))
+        if (errno != EWOULDBLOCK || clock_now() > deadline) {
+            bool is_taken = errno == EWOULDBLOCK;
+            close(s->lock);
+            s->lock = -1;
+            return is_taken ? fail_with(error, ERROR_BAD_INPUT, "another run is using '%s'",
+                                        s->plan->folder)
+                            : true;
+        }
+    return true;
+}
+
+static void remove_work_folder(const Supervisor *s) {
+    g_autofree char *work = g_build_filename(s->folder, WORK_FOLDER, NULL);
+    folder_remove(work);
+}
+
+static bool prepare(Supervisor *s, GError **error) {
+    const RunPlan *plan = s->plan;
+    g_autofree char *corpus = g_build_filename(s->folder, "corpus", NULL);
+    g_autofree char *findings = g_build_filename(s->folder, "findings", NULL);
+    remove_work_folder(s);
+    if (!folder_make(corpus, error) || !folder_make(findings, error) ||
+        !corpus_prepare(s->folder, plan->corpus, plan->corpus_required, s->job, plan->replay_only,
+                        plan->seed, error) ||
+        !(s->board = board_new(plan->workers, &s->descriptor, error)))
+        return false;
+    s->board->seed = plan->seed;
+    s->board->replay_only = plan->replay_only;
+    g_strlcpy(s->board->folder, s->folder, sizeof s->board->folder);
+    for (unsigned i = 0; i < plan->workers && plan->programs; i++)
+        s->board->slots[i].quota = (plan->programs + i) / plan->workers;
+    triage_init(&s->triage, s->job, plan->known_bugs, s->folder);
+    s->stats = (Stats){s->board, &s->triage, engine_name(plan->engine), .series = json_array()};
+    return true;
+}
+
+static bool start_worker(Supervisor *s, unsigned slot, GError **error) {
+    s->draws_at_start[slot] = s->board->slots[slot].draws;
+    s->children[slot] = engine_start(s->plan->engine, s->job, s->board, s->descriptor, slot, error);
+    return s->children[slot];
+}
+
+static const char *tail(const GString *text) {
+    enum { LENGTH = 1500 };
+    return text->str + (text->len > LENGTH ? text->len - LENGTH : 0);
+}
+
+static bool replace_worker(Supervisor *s, unsigned slot, GError **error) {
+    g_auto(ProcessResult) result = {0};
+    process_finish(g_steal_pointer(&s->children[slot]), &result);
+    slot_recover(&s->board->slots[slot]);
+    s->stats.restarts++;
+    s->false_starts =
+        s->board->slots[slot].draws == s->draws_at_start[slot] ? s->false_starts + 1 : 0;
+    if (s->false_starts < MOST_FALSE_STARTS)
+        return start_worker(s, slot, error);
+    g_autofree char *end = process_describe_end(&result);
+    return fail_with(error, ERROR_SYSTEM, "the %s engine %s before its first program\n%s%s",
+                     s->stats.engine, end, tail(result.output), tail(result.errors));
+}
+
+static bool collect_suspects(Supervisor *s, GError **error) {
+    for (Slot *slot = s->board->slots; slot < s->board->slots + s->plan->workers; slot++) {
+        for (unsigned end = slot->posted; slot->taken != end; slot->taken++)
+            triage_add(&s->triage, &slot->mailbox[slot->taken % MAILBOX_SIZE]);
+        if (slot->fatal[0])
+            return fail_with(error, ERROR_SYSTEM, "%s", slot->fatal);
+    }
+    return true;
+}
+
+static bool check_job_is_useful(const Supervisor *s, bool is_final, GError **error) {
+    Counts counts = stats_counts(s->board);
+    uint64_t unsupported = counts.verdicts[VERDICT_UNSUPPORTED];
+    if (counts.programs < (is_final ? 1 : PROGRAMS_TO_JUDGE_A_JOB) ||
+        counts.rejected + unsupported < counts.programs)
+        return true;
+    const Slot *slot = s->board->slots;
+    if (counts.rejected >= unsupported)
+        return fail_with(error, ERROR_BAD_INPUT, "the compiler rejects every program: %s",
+                         slot->rejection);
+    return fail_with(error, ERROR_BAD_INPUT, "no program can be checked: %s", slot->reasons->text);
+}
+
+static bool report(Supervisor *s, bool is_final, GError **error) {
+    s->stats.seconds = clock_now() - s->started;
+    if (!is_final && s->stats.seconds < s->reported + report_seconds)
+        return true;
+    s->reported = s->stats.seconds;
+    if (!stats_write(&s->stats, s->folder, error))
+        return false;
+    s->plan->on_progress(&s->stats, is_final);
+    return true;
+}
+
+static bool finish_triage(Supervisor *s, GError **error) {
+    const Filed *filed;
+    if (!triage_finish(&s->triage, clock_now() - s->started, &filed, error))
+        return false;
+    if (!filed)
+        return true;
+    s->unknown_findings += !filed->known;
+    s->satisfied |= !filed->known && s->plan->stop_kinds >> filed->kind & 1;
+    s->plan->on_finding(filed, s->plan->folder);
+    return true;
+}
+
+// A reduction takes the first worker's turn, so that a run uses as many cores as it has workers.
+static bool step(Supervisor *s, bool finishing, GError **error) {
+    unsigned workers = s->plan->workers;
+    if (!collect_suspects(s, error) ||
+        !triage_start(&s->triage, clock_now() - s->started, finishing, error))
+        return false;
+    s->children[workers] = s->triage.child;
+    s->board->slots[0].paused = s->triage.child;
+    int ended = process_wait_any(s->children, workers + 1, poll_seconds);
+    if (ended >= 0 &&
+        !((unsigned)ended == workers ? finish_triage(s, error) : replace_worker(s, ended, error)))
+        return false;
+    return check_job_is_useful(s, false, error) && report(s, false, error);
+}
+
+static bool workers_are_done(const Supervisor *s) {
+    if (s->plan->seconds && clock_now() - s->started >= s->plan->seconds)
+        return true;
+    for (unsigned i = 0; i < s->plan->workers; i++)
+        if (!s->board->slots[i].idle)
+            return false;
+    return true;
+}
+
+static void stop_workers(Supervisor *s) {
+    for (unsigned i = 0; i < s->plan->workers; i++)
+        if (s->children[i]) {
+            s->board->slots[i].stopping = true;
+            engine_stop(s->plan->engine, g_steal_pointer(&s->children[i]));
+        }
+}
+
+static bool may_go_on(const Supervisor *s) {
+    return !*s->plan->interrupted && !s->satisfied;
+}
+
+static bool run(Supervisor *s, GError **error) {
+    const RunPlan *plan = s->plan;
+    for (unsigned i = 0; i < plan->workers; i++)
+        if (!start_worker(s, i, error))
+            return false;
+    while (may_go_on(s) && !workers_are_done(s))
+        if (!step(s, false, error))
+            return false;
+    stop_workers(s);
+    double deadline =
+        s->started + plan->seconds + MAX(least_overtime, overtime_share * plan->seconds);
+    for (bool busy = true; busy && may_go_on(s) && (!plan->seconds || clock_now() < deadline);) {
+        if (!step(s, true, error))
+            return false;
+        busy = s->children[plan->workers];
+    }
+    return check_job_is_useful(s, true, error) && report(s, true, error);
+}
+
+bool supervise(const Job *job, const RunPlan *plan, unsigned *unknown_findings, GError **error) {
+    g_autofree char *folder = g_canonicalize_filename(plan->folder, NULL);
+    g_autofree Process **children = g_new0(Process *, plan->workers + 1);
+    g_autofree uint64_t *draws = g_new0(uint64_t, plan->workers);
+    Supervisor s = {job,
+                    plan,
+                    folder,
+                    -1,
+                    -1,
+                    .children = children,
+                    .draws_at_start = draws,
+                    .started = clock_now()};
+    if (!job_check(job, error) || !lock_folder(&s, error))
+        return false;
+    bool done = prepare(&s, error) && run(&s, error);
+    stop_workers(&s);
+    triage_clear(&s.triage);
+    json_decref(s.stats.series);
+    g_clear_pointer(&s.board, board_free);
+    remove_work_folder(&s);
+    close(s.descriptor);
+    close(s.lock);
+    *unknown_findings = s.unknown_findings;
+    return done;
+}
