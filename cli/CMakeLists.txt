@@ -22,7 +22,3 @@ foreach(folder ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests)
   file(MAKE_DIRECTORY ${folder})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${folder}/source SYMBOLIC)
 endforeach()
-
-add_library(wavecheck_pending STATIC pending/pending.c)
-target_link_libraries(wavecheck_pending PRIVATE llvm PkgConfig::GLIB)
-target_link_libraries(wavecheck PRIVATE wavecheck_validator wavecheck_core wavecheck_pending)

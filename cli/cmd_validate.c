@@ -1,10 +1,11 @@
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "fuzz/finding_minimize.h"
 #include "validator/module/output.h"
 
 typedef struct {
-    char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps;
+    char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps, *minimize;
     int unroll, wave, jobs;
     double timeout;
     gboolean json;
@@ -13,7 +14,7 @@ typedef struct {
 static void flags_clear(Flags *flags) {
     char *owned[] = {flags->function,    flags->passes,  flags->llc_args,
                      flags->start_after, flags->opt,     flags->llc,
-                     flags->cpu,         flags->hazards, flags->steps};
+                     flags->cpu,         flags->hazards, flags->steps, flags->minimize};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -42,7 +43,8 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                   "The pass that printed the MIR (default amdgpu-isel)"),
         TEXT_FLAG("steps", &flags->steps, "LIST",
                   "Use only these of text,execute,terms,abstract,exact"),
-        SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
+        TEXT_FLAG("minimize", &flags->minimize, "DIR", "Shrink each failure, and save it as a finding in DIR"),
+SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
         {0}};
     return command_parse_flags(command, entries, argc, argv, error);
 }
@@ -128,6 +130,9 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     } else {
         validation_print(&validation, stdout);
     }
+    fflush(stdout);
+    if (flags.minimize && !minimize_failures(&validation, &options, flags.minimize, stderr, &error))
+        return command_fail(error);
     Verdict verdict = validation_verdict(&validation);
     return verdict <= VERDICT_BOUNDED  ? EXIT_CLEAN
            : verdict <= VERDICT_HAZARD ? EXIT_FOUND

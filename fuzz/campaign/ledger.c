@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "fuzz/triage/signature.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -112,8 +113,34 @@ json_t *ledger_enter(Ledger *ledger, const char *id, const char *job) {
         json_object_set_new(entry, "first_seen", json_integer(g_get_real_time() / G_USEC_PER_SEC));
     if (job && !json_text_at(entry, "job"))
         json_object_set_new(entry, "job", json_text(job));
+    if (job && !entry_met_by(entry, job))
+        json_object_set_new(member(entry, "also_in"), job, json_true());
     json_object_set_new(entry, "failing", json_true());
     return entry;
+}
+
+bool entry_met_by(const json_t *entry, const char *job) {
+    return g_strcmp0(json_text_at(entry, "job"), job) == 0 ||
+           json_object_get(json_object_get(entry, "also_in"), job);
+}
+
+const char *ledger_same_bug(const Ledger *ledger, const char *signature) {
+    const char *id, *fixed = NULL;
+    json_t *entry;
+    json_object_foreach (ledger->findings, id, entry) {
+        const char *own = json_text_at(entry, "signature");
+        if (!own || !(g_str_equal(own, signature) || signature_covers(own, signature)))
+            continue;
+        if (entry_status(entry) != STATUS_FIXED)
+            return id;
+        fixed = id;
+    }
+    return fixed;
+}
+
+void entry_describe(json_t *entry, const Finding *finding) {
+    json_object_set_new(entry, "signature", json_text(finding->signature));
+    json_object_set_new(entry, "known", json_text(finding->known));
 }
 
 FindingStatus entry_status(const json_t *entry) {
@@ -162,7 +189,7 @@ static void reconcile(Ledger *ledger, const char *job) {
         if (!json_is_object(json_object_get(ledger->findings, id))) {
             g_auto(Finding) finding = {0};
             finding_load(paths->pdata[i], &finding, NULL);
-            json_object_set_new(ledger_enter(ledger, id, job), "known", json_text(finding.known));
+            entry_describe(ledger_enter(ledger, id, job), &finding);
         }
         json_object_set(present, id, json_object_get(ledger->findings, id));
     }
@@ -186,6 +213,7 @@ static bool adopt_fuzzer_run(Ledger *ledger, GError **error) {
     counts_add(night_job(night, "fuzz"), stats);
     number_add(night, "elapsed", number_at(stats, "seconds"));
     json_object_set_new(night, "finished", json_true());
+    json_array_extend(json_object_get(night, "timeline"), json_object_get(stats, "series"));
     // The same run gives the same part, so merging it again changes nothing.
     char *dumped = json_dumps(stats, JSON_SORT_KEYS);
     g_autofree char *identity = g_strconcat(ledger->folder, dumped, NULL);

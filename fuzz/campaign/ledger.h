@@ -47,6 +47,11 @@ void number_add(json_t *object, const char *key, double amount);
 
 // Marks it as failing, and enters it if it is new. `job` may be NULL.
 json_t *ledger_enter(Ledger *ledger, const char *id, const char *job);
+void entry_describe(json_t *entry, const Finding *finding);
+// Whether that job has run into it.
+bool entry_met_by(const json_t *entry, const char *job);
+// The id of the finding that is taken for the same bug, a failing one if possible; or NULL.
+const char *ledger_same_bug(const Ledger *ledger, const char *signature);
 FindingStatus entry_status(const json_t *entry);
 const char *status_name(FindingStatus status);
 // How many findings have each status; returns how many of them fail and are not known.

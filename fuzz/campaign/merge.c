@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *warnings;
     GHashTable *programs;   // the corpus of `out`, by job and content
     GHashTable *offered;    // names of the inputs' corpus files
-    GHashTable *signatures; // ids in `out`, by signature
+    
     GHashTable *merged;     // ids that an input has spoken for
 } Merge;
 
@@ -180,6 +180,14 @@ static bool is_better(const Merge *merge, const char *id, const Finding *finding
            (kept_is_fixed || strlen(finding->before) < strlen(kept.before));
 }
 
+static char *id_in_output(const Merge *merge, const char *their_id, const Finding *finding) {
+    const json_t *namesake = json_object_get(merge->out->findings, their_id);
+    if (g_strcmp0(json_text_at(namesake, "signature"), finding->signature) == 0)
+        return g_strdup(their_id);
+    const char *same = ledger_same_bug(merge->out, finding->signature);
+    return same ? g_strdup(same) : namesake ? finding_id(finding) : g_strdup(their_id);
+}
+
 static bool add_findings(Merge *merge, const Ledger *from, bool adds_to_night, GError **error) {
     const char *their_id;
     json_t *entry;
@@ -191,18 +199,14 @@ static bool add_findings(Merge *merge, const Ledger *from, bool adds_to_night, G
             g_ptr_array_add(merge->warnings, g_strdup(problem->message));
             continue;
         }
-        char *id = g_hash_table_lookup(merge->signatures, finding.signature);
-        if (!id) {
-            bool is_taken = from != merge->out && json_object_get(merge->out->findings, their_id);
-            id = is_taken ? finding_id(&finding) : g_strdup(their_id);
-            g_hash_table_insert(merge->signatures, g_strdup(finding.signature), id);
-        }
-        if (from == merge->out)
-            continue;
+        g_autofree char *id = id_in_output(merge, their_id, &finding);
         g_autofree char *home = ledger_finding_path(merge->out, id);
-        if (is_better(merge, id, &finding, entry) && !finding_save(&finding, home, error))
+        bool replaces = is_better(merge, id, &finding, entry);
+        if (replaces && !finding_save(&finding, home, error))
             return false;
         add_entry(merge, id, entry, adds_to_night);
+        if (replaces)
+            json_object_set_new(json_object_get(merge->out->findings, id), "signature", json_text(finding.signature));
     }
     return true;
 }
@@ -211,7 +215,7 @@ static bool merge_all(Merge *merge, GError **error) {
     Ledger *out = merge->out;
     json_t *night = night_to_fill(merge);
     bool adds_to_night = json_array_size(json_object_get(night, "parts")) > 0;
-    if (!add_corpus(merge, out, error) || !add_findings(merge, out, false, error))
+    if (!add_corpus(merge, out, error) )
         return false;
     for (unsigned i = 0; i < merge->inputs->len; i++) {
         const Ledger *input = input_at(merge, i);
@@ -236,7 +240,6 @@ bool merge_ledgers(const GPtrArray *inputs, Ledger *out, GPtrArray *warnings, GE
     g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) signatures =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return merge_all(&(Merge){inputs, out, warnings, programs, offered, signatures, merged}, error);
+    
+    return merge_all(&(Merge){inputs, out, warnings, programs, offered, merged}, error);
 }

@@ -6,6 +6,7 @@
 #include "core/support/terminal.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/finding_replay.h"
+#include "fuzz/triage/signature.h"
 
 static const double longest_replay = 120, shortest_replay = 0.001;
 static const char fails[] = "fails", passes[] = "passes";
@@ -55,6 +56,20 @@ static void record(void *context, unsigned task, const ProcessResult *result) {
     terminal_status("replaying findings: %u of %u", ++recheck->done, recheck->ids->len);
 }
 
+// The list may have changed since a finding was saved.
+static bool match_known_bugs(const CampaignConfig *config, const Ledger *ledger, GError **error) {
+    g_autoptr(GPtrArray) bugs = config->known ? known_bugs_read(config->known, error) : NULL;
+    if (config->known && !bugs)
+        return false;
+    const char *id;
+    json_t *entry;
+    json_object_foreach (ledger->findings, id, entry) {
+        const char *signature = json_text_at(entry, "signature");
+        json_object_set_new(entry, "known", json_text(signature ? known_bugs_match(bugs, signature) : NULL));
+    }
+    return true;
+}
+
 bool recheck_findings(const CampaignConfig *config, Ledger *ledger, double deadline,
                       GError **error) {
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
@@ -69,7 +84,7 @@ bool recheck_findings(const CampaignConfig *config, Ledger *ledger, double deadl
                  .timeout = time_left,
                  .work = replay,
                  .done = record};
-    bool ran = pool_run(&pool, error);
+    bool ran = match_known_bugs(config, ledger, error) && pool_run(&pool, error);
     terminal_clear_status();
     return ran;
 }

@@ -1,4 +1,4 @@
-// Replays a campaign's earlier findings, to tell which still fail.
+// Replays a campaign's earlier findings, to tell which still fail and which are known.
 #pragma once
 
 #include "fuzz/campaign/config.h"

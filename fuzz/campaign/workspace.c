@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+enum { MOST_INTERNAL_ERRORS = 100 };
 // Names the corpus files that the run started with.
 static const char inherited_list[] = "inherited.json";
 
@@ -36,13 +37,13 @@ static bool lend_corpus(const Ledger *ledger, const char *job, const char *path,
 }
 
 // So that the fuzzer does not reduce them again. Fixed ones are left out, to be found anew.
-static void lend_findings(const Ledger *ledger, const char *folder) {
+static void lend_findings(const Ledger *ledger, const char *job, const char *folder) {
     const char *id;
     json_t *entry;
     json_object_foreach(ledger->findings, id, entry) {
         g_autofree char *finding = ledger_finding_path(ledger, id);
         g_autofree char *alias = g_build_filename(folder, id, NULL);
-        if (entry_status(entry) != STATUS_FIXED && symlink(finding, alias) != 0)
+        if (entry_status(entry) != STATUS_FIXED && entry_met_by(entry, job) && symlink(finding, alias) != 0)
             return;
     }
 }
@@ -57,7 +58,7 @@ char *workspace_prepare(const Ledger *ledger, const char *job, unsigned slot, GE
         !lend_corpus(ledger, job, path, json_object_get(inherited, "corpus"), error) ||
         !file_write_json(list, inherited, error))
         return NULL;
-    lend_findings(ledger, findings);
+    lend_findings(ledger, job, findings);
     return g_steal_pointer(&path);
 }
 
@@ -72,19 +73,35 @@ json_t *workspace_counts(const char *path) {
 
 static bool move_finding(Ledger *ledger, const char *path, const char *job, GPtrArray *found,
                          GError **error) {
-    g_autofree char *id = g_path_get_basename(path), *home = ledger_finding_path(ledger, id);
-    const json_t *entry = json_object_get(ledger->findings, id);
-    if (entry && entry_status(entry) != STATUS_FIXED)
-        return true;
     g_auto(Finding) finding = {0};
     bool loaded = finding_load(path, &finding, NULL);
+    const char *same = loaded ? ledger_same_bug(ledger, finding.signature) : NULL;
+    g_autofree char *id = same ? g_strdup(same) : g_path_get_basename(path);
+    g_autofree char *home = ledger_finding_path(ledger, id);
+    const json_t *entry = json_object_get(ledger->findings, id);
+    if (entry && entry_status(entry) != STATUS_FIXED) {
+        ledger_enter(ledger, id, job);
+        return true;
+    }
     // A fixed finding that is found anew gets the input that shows it today.
     if (entry ? loaded && !finding_save(&finding, home, error) : g_rename(path, home) != 0)
         return fail_with(error, ERROR_SYSTEM, "cannot move a finding to '%s': %s", home,
                          g_strerror(errno));
-    json_object_set_new(ledger_enter(ledger, id, job), "known", json_text(finding.known));
+    entry_describe(ledger_enter(ledger, id, job), &finding);
     g_ptr_array_add(found, g_steal_pointer(&id));
     return true;
+}
+
+// Programs on which the checker itself failed are worth a report to us.
+static void keep_internal_errors(const Ledger *ledger, const char *path) {
+    g_autofree char *from = g_build_filename(path, "internal-errors", NULL);
+    g_autofree char *to = ledger_path(ledger, "internal-errors");
+    g_autoptr(GPtrArray) files = folder_list(from, ".ll");
+    g_autoptr(GPtrArray) kept = folder_list(to, ".ll");
+    for (unsigned i = 0; i < files->len && kept->len + i < MOST_INTERNAL_ERRORS; i++) {
+        g_autofree char *home = g_strconcat(to, strrchr(files->pdata[i], '/'), NULL);
+        link_or_copy(files->pdata[i], home, NULL);
+    }
 }
 
 static bool take_findings(Ledger *ledger, const char *path, const char *job, GPtrArray *found,
@@ -142,8 +159,7 @@ bool workspace_harvest(Ledger *ledger, const char *path, bool completed, GPtrArr
     if (!take_findings(ledger, path, job, found, error) ||
         !take_corpus(ledger, path, job, completed, error))
         return false;
-    g_autofree char *list = g_build_filename(path, inherited_list, NULL);
-    g_unlink(list);
+    keep_internal_errors(ledger, path);
     folder_remove(path);
     return ledger_save(ledger, error);
 }

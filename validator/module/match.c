@@ -1,5 +1,6 @@
 #include "validator/module/match.h"
 
+#include "core/llvm/module.h"
 #include "core/lower/lower.h"
 
 // Looking for renamed functions takes quadratic time.
@@ -84,6 +85,20 @@ FunctionPairs match_src_tgt(LLVMModuleRef module) {
             VEC_PUSH(pairs, (FunctionPair){g_strdup(one->name), NULL, one->source, target});
     }
     return pairs;
+}
+
+char *match_one_side(LLVMModuleRef module, bool targets) {
+    g_autoptr(LLVMModule) copy = LLVMCloneModule(module);
+    g_auto(FunctionPairs) pairs = match_src_tgt(copy);
+    VEC_EACH (pair, pairs) {
+        LLVMValueRef other = targets ? pair->source : pair->target;
+        if (LLVMGetFirstUse(other))
+            continue;
+        LLVMDeleteFunction(other);
+        if (targets)
+            LLVMSetValueName2(pair->target, pair->name, strlen(pair->name));
+    }
+    return module_text(copy);
 }
 
 void match_clear(FunctionPairs *pairs) {

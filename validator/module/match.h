@@ -21,6 +21,8 @@ FunctionPairs match_definitions(LLVMModuleRef module);
 FunctionPairs match_modules(LLVMModuleRef before, LLVMModuleRef after);
 // @src with @tgt, @src1 with @tgt1, and so on. Empty if there is no such pair.
 FunctionPairs match_src_tgt(LLVMModuleRef module);
+// The text of the module with one function of each such pair, under the source's name.
+char *match_one_side(LLVMModuleRef module, bool targets);
 void match_clear(FunctionPairs *pairs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FunctionPairs, match_clear)
 

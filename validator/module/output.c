@@ -16,10 +16,11 @@ static void print_escaped(FILE *out, const char *text, size_t length) {
     }
 }
 
-void print_indented(FILE *out, const char *text) {
+static void print_indented(FILE *out, const char *text) {
+    const char *indent = text && *text == ' ' ? "" : "  ";
     while (text && *text) {
         size_t length = strcspn(text, "\n");
-        fputs(length ? "  " : "", out);
+        fputs(length ? indent : "", out);
         print_escaped(out, text, length);
         fputc('\n', out);
         text += length + (text[length] == '\n');

@@ -7,6 +7,3 @@
 
 void validation_print(const Validation *validation, FILE *out);
 json_t *validation_to_json(const Validation *validation);
-
-// Prints each line of `text` indented, with control characters made harmless.
-void print_indented(FILE *out, const char *text);

@@ -82,7 +82,7 @@ void session_record(FunctionReport *report, CheckResult *result, const PassStage
             kept->hazards = g_steal_pointer(&result->hazards);
         stage_assign(&report->stage, stage);
         // Only a failure is worth the memory of its modules.
-        if (kept->verdict != VERDICT_WRONG && kept->verdict != VERDICT_HAZARD) {
+        if (kept->verdict != VERDICT_WRONG) {
             assign_text(&report->stage.before, NULL);
             assign_text(&report->stage.after, NULL);
         }
@@ -141,6 +141,7 @@ struct Round {
     const PassStage *stage;
     const Assembly *assembly;
     const GString *llc_input;
+const char *llc_args;
     // Runs in a child. A result without a reason means that there was nothing to check.
     void (*check)(const Round *round, const Task *task, const CheckOptions *options,
                   CheckResult *result);
@@ -305,7 +306,7 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
 
 static char *compile_again(void *context, const char *const *more) {
     const Round *round = context;
-    return compile_with_log(round->llc_input, round->stage->llc_args, more,
+    return compile_with_log(round->llc_input, round->llc_args, more,
                             &round->session->options.toolchain);
 }
 
@@ -326,10 +327,9 @@ static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *rep
     assign_text(&report->stage.pass, pass);
 }
 
-bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
-                       const PassStage *stage, GError **error) {
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input, const char *llc_args, GError **error) {
     Round round = {
-        session,   stage, .llc_input = input, .check = find_culprit, .record = record_culprit,
+        session, &(PassStage){.pass = "bisecting llc"}, .llc_input = input, .llc_args = llc_args, .check = find_culprit, .record = record_culprit,
         .share = 1};
     g_auto(FunctionPairs) functions = match_definitions(module);
     VEC_EACH (function, functions) {

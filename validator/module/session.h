@@ -11,6 +11,7 @@ typedef struct {
     Validation *validation;
     GHashTable *reports; // by name
     LLVMContextRef context;
+    const Input *original;
     // More stages may follow, so one may use only half of the time that a function has left.
     bool shares_time;
 } Session;
@@ -32,9 +33,8 @@ bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Pas
                          GError **error);
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error);
-// Names the back-end pass at fault for each function that `stage`, run on `input`, got wrong.
-bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
-                       const PassStage *stage, GError **error);
+// Names the back-end pass at fault for each function that llc got wrong.
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input, const char *llc_args, GError **error);
 // Of each pair's target, or else its source.
 bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error);
 // Adds the result of a hazard check, which it clears; `is_error` makes a hazard the verdict.

@@ -191,15 +191,16 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
                     LLVMModuleRef module, GError **error) {
     GError *problem = NULL;
     g_autoptr(GString) text = compile(session, compile_text, input, llc_args, &problem);
+    // The stage starts from the user's IR, which is what a finding holds.
     g_auto(PassStage) stage =
-        stage_new("llc", NULL, llc_args, input->text->str, text ? text->str : NULL);
+        stage_new("llc", session->options.passes, input->kind == INPUT_MIR ? "" : llc_args, session->original->text->str, text ? text->str : NULL);
     if (!text)
         return record_fault(session, problem, &stage, error);
     g_autoptr(Assembly) assembly =
         assembly_parse(text->str, text->len, "<output of llc>", session->options.check.cpu, error);
     return assembly && session_check_assembly(session, module, assembly, &stage, error) &&
            (session->options.check.terse ||
-            session_blame_llc(session, module, input->text, &stage, error));
+            session_blame_llc(session, module, input->text, llc_args, error));
 }
 
 bool stages_check_dumps(Session *session, const GPtrArray *dumps, GError **error) {

@@ -138,7 +138,8 @@ static bool validate_one_module(Session *session, const Input *input, LLVMModule
     bool checks_hazards = session->options.hazards != HAZARDS_OFF && is_amdgcn(module);
     g_auto(FunctionPairs) pairs = match_src_tgt(module);
     if (pairs.count) {
-        g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, input->text->str, NULL);
+        g_autofree char *sources = match_one_side(module, false), *targets = match_one_side(module, true);
+g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, sources, targets);
         return session_check_pairs(session, &pairs, &stage, error) &&
                (!checks_hazards || session_check_hazards(session, &pairs, error));
     }
@@ -258,7 +259,7 @@ bool validate_inputs(Input *first, Input *second, const ValidationOptions *optio
                                .notes = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) reports = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    Session session = {*options, validation, reports, context, false};
+    Session session = {*options, validation, reports, context, first, false};
     g_auto(LlcArgs) args = {0};
     if (!llc_args_parse(options->llc_args ? options->llc_args : "", &options->toolchain, &args,
                         error))

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     char *pass;     // its name
     char *pipeline; // what runs it alone
-    char *llc_args; // if it is llc
+    char *llc_args; // if it is llc, which runs after `pipeline`; "" if the assembly was given
     char *before, *after;
 } PassStage;
 
