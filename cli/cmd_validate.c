@@ -12,9 +12,9 @@ typedef struct {
 } Flags;
 
 static void flags_clear(Flags *flags) {
-    char *owned[] = {flags->function,    flags->passes,  flags->llc_args,
-                     flags->start_after, flags->opt,     flags->llc,
-                     flags->cpu,         flags->hazards, flags->steps, flags->minimize};
+    char *owned[] = {flags->function, flags->passes,  flags->llc_args, flags->start_after,
+                     flags->opt,      flags->llc,     flags->cpu,      flags->hazards,
+                     flags->steps,    flags->minimize};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -43,8 +43,9 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                   "The pass that printed the MIR (default amdgpu-isel)"),
         TEXT_FLAG("steps", &flags->steps, "LIST",
                   "Use only these of text,execute,terms,abstract,exact"),
-        TEXT_FLAG("minimize", &flags->minimize, "DIR", "Shrink each failure, and save it as a finding in DIR"),
-SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
+        TEXT_FLAG("minimize", &flags->minimize, "DIR",
+                  "Shrink each failure, and save it as a finding in DIR"),
+        SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
         {0}};
     return command_parse_flags(command, entries, argc, argv, error);
 }

@@ -16,39 +16,40 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
                        .llc_args = stage->llc_args,
                        .toolchain = options->toolchain,
                        .function = report ? report->name : NULL,
-                       
+
                        .check = options->check};
     subject.check.witness = report ? report->result.witness : NULL;
     if (stage->pipeline || stage->llc_args)
         return subject_find_version(&subject, error) &&
                reduce_program(stage->before, &subject, reduced, error);
-    return reduce_pair(stage->before, stage->after, subject.function, &subject.check, reduced, error);
+    return reduce_pair(stage->before, stage->after, subject.function, &subject.check, reduced,
+                       error);
 }
 
 static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage,
                               const FunctionReport *report, Finding *finding) {
     const CheckResult *result = &report->result;
-    
-    *finding = (Finding){
-        .kind = FINDING_WRONG,
-        .signature = g_strdup_printf("wrong | %s | @%s",
-                                     stage->pass ? stage->pass : "unknown", report->name),
-        .passes = g_strdup(stage->pipeline),
-        .llc_args = g_strdup(stage->llc_args),
-        .cpu = g_strdup(minimizer->options->toolchain.cpu),
-        .pass_at_fault = g_strdup(stage->pass),
-        .function = g_strdup(report->name),
-        .reason = g_strdup(result->reason),
-        .details = g_strdup(result->explanation),
-        .witness = json_incref(result->witness),
-        
-        .before = g_strdup(stage->before),
-        .after = g_strdup(stage->after)};
+
+    *finding =
+        (Finding){.kind = FINDING_WRONG,
+                  .signature = g_strdup_printf("wrong | %s | @%s",
+                                               stage->pass ? stage->pass : "unknown", report->name),
+                  .passes = g_strdup(stage->pipeline),
+                  .llc_args = g_strdup(stage->llc_args),
+                  .cpu = g_strdup(minimizer->options->toolchain.cpu),
+                  .pass_at_fault = g_strdup(stage->pass),
+                  .function = g_strdup(report->name),
+                  .reason = g_strdup(result->reason),
+                  .details = g_strdup(result->explanation),
+                  .witness = json_incref(result->witness),
+
+                  .before = g_strdup(stage->before),
+                  .after = g_strdup(stage->after)};
 }
 
 // `report` is NULL for a fault of the compiler.
-static bool minimize(const Minimizer *minimizer, const PassStage *stage, const FunctionReport *report,
-                     GError **error) {
+static bool minimize(const Minimizer *minimizer, const PassStage *stage,
+                     const FunctionReport *report, GError **error) {
     g_auto(Reduced) reduced = {0};
     g_auto(Finding) finding = {0};
     g_autoptr(GError) problem = NULL;
@@ -61,15 +62,16 @@ static bool minimize(const Minimizer *minimizer, const PassStage *stage, const F
         fprintf(minimizer->log, "wavecheck: warning: not shrunk: %s\n", problem->message);
     if (!finding.before)
         return true;
-    g_autofree char *id = finding_id(&finding), *path = g_build_filename(minimizer->folder, id, NULL);
+    g_autofree char *id = finding_id(&finding),
+                    *path = g_build_filename(minimizer->folder, id, NULL);
     // Functions that one bug got wrong make one finding.
     if (!g_hash_table_add(minimizer->saved, g_steal_pointer(&id)))
         return true;
     if (!finding_save(&finding, path, error))
         return false;
     if (reduced.before)
-        fprintf(minimizer->log, "saved %s: %u instructions, from %u\n", path, reduced.instructions_after,
-                reduced.instructions_before);
+        fprintf(minimizer->log, "saved %s: %u instructions, from %u\n", path,
+                reduced.instructions_after, reduced.instructions_before);
     else
         fprintf(minimizer->log, "saved %s as it is\n", path);
     return true;
@@ -81,7 +83,8 @@ bool minimize_failures(const Validation *validation, const ValidationOptions *op
     Minimizer minimizer = {options, folder, log, saved};
     for (unsigned i = 0; i < validation->functions->len; i++) {
         const FunctionReport *report = validation->functions->pdata[i];
-        if (report->result.verdict == VERDICT_WRONG && !minimize(&minimizer, &report->stage, report, error))
+        if (report->result.verdict == VERDICT_WRONG &&
+            !minimize(&minimizer, &report->stage, report, error))
             return false;
     }
     return !validation->fault || minimize(&minimizer, &validation->faulty_stage, NULL, error);

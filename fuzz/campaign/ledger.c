@@ -127,7 +127,7 @@ bool entry_met_by(const json_t *entry, const char *job) {
 const char *ledger_same_bug(const Ledger *ledger, const char *signature) {
     const char *id, *fixed = NULL;
     json_t *entry;
-    json_object_foreach (ledger->findings, id, entry) {
+    json_object_foreach(ledger->findings, id, entry) {
         const char *own = json_text_at(entry, "signature");
         if (!own || !(g_str_equal(own, signature) || signature_covers(own, signature)))
             continue;

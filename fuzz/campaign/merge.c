@@ -11,10 +11,10 @@ typedef struct {
     const GPtrArray *inputs;
     Ledger *out;
     GPtrArray *warnings;
-    GHashTable *programs;   // the corpus of `out`, by job and content
-    GHashTable *offered;    // names of the inputs' corpus files
-    
-    GHashTable *merged;     // ids that an input has spoken for
+    GHashTable *programs; // the corpus of `out`, by job and content
+    GHashTable *offered;  // names of the inputs' corpus files
+
+    GHashTable *merged; // ids that an input has spoken for
 } Merge;
 
 static const Ledger *input_at(const Merge *merge, unsigned index) {
@@ -206,7 +206,8 @@ static bool add_findings(Merge *merge, const Ledger *from, bool adds_to_night, G
             return false;
         add_entry(merge, id, entry, adds_to_night);
         if (replaces)
-            json_object_set_new(json_object_get(merge->out->findings, id), "signature", json_text(finding.signature));
+            json_object_set_new(json_object_get(merge->out->findings, id), "signature",
+                                json_text(finding.signature));
     }
     return true;
 }
@@ -215,7 +216,7 @@ static bool merge_all(Merge *merge, GError **error) {
     Ledger *out = merge->out;
     json_t *night = night_to_fill(merge);
     bool adds_to_night = json_array_size(json_object_get(night, "parts")) > 0;
-    if (!add_corpus(merge, out, error) )
+    if (!add_corpus(merge, out, error))
         return false;
     for (unsigned i = 0; i < merge->inputs->len; i++) {
         const Ledger *input = input_at(merge, i);
@@ -240,6 +241,6 @@ bool merge_ledgers(const GPtrArray *inputs, Ledger *out, GPtrArray *warnings, GE
     g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    
+
     return merge_all(&(Merge){inputs, out, warnings, programs, offered, merged}, error);
 }

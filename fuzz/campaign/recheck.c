@@ -63,9 +63,10 @@ static bool match_known_bugs(const CampaignConfig *config, const Ledger *ledger,
         return false;
     const char *id;
     json_t *entry;
-    json_object_foreach (ledger->findings, id, entry) {
+    json_object_foreach(ledger->findings, id, entry) {
         const char *signature = json_text_at(entry, "signature");
-        json_object_set_new(entry, "known", json_text(signature ? known_bugs_match(bugs, signature) : NULL));
+        json_object_set_new(entry, "known",
+                            json_text(signature ? known_bugs_match(bugs, signature) : NULL));
     }
     return true;
 }

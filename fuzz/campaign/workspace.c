@@ -43,7 +43,8 @@ static void lend_findings(const Ledger *ledger, const char *job, const char *fol
     json_object_foreach(ledger->findings, id, entry) {
         g_autofree char *finding = ledger_finding_path(ledger, id);
         g_autofree char *alias = g_build_filename(folder, id, NULL);
-        if (entry_status(entry) != STATUS_FIXED && entry_met_by(entry, job) && symlink(finding, alias) != 0)
+        if (entry_status(entry) != STATUS_FIXED && entry_met_by(entry, job) &&
+            symlink(finding, alias) != 0)
             return;
     }
 }

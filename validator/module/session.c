@@ -141,7 +141,7 @@ struct Round {
     const PassStage *stage;
     const Assembly *assembly;
     const GString *llc_input;
-const char *llc_args;
+    const char *llc_args;
     // Runs in a child. A result without a reason means that there was nothing to check.
     void (*check)(const Round *round, const Task *task, const CheckOptions *options,
                   CheckResult *result);
@@ -327,10 +327,15 @@ static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *rep
     assign_text(&report->stage.pass, pass);
 }
 
-bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input, const char *llc_args, GError **error) {
-    Round round = {
-        session, &(PassStage){.pass = "bisecting llc"}, .llc_input = input, .llc_args = llc_args, .check = find_culprit, .record = record_culprit,
-        .share = 1};
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
+                       const char *llc_args, GError **error) {
+    Round round = {session,
+                   &(PassStage){.pass = "bisecting llc"},
+                   .llc_input = input,
+                   .llc_args = llc_args,
+                   .check = find_culprit,
+                   .record = record_culprit,
+                   .share = 1};
     g_auto(FunctionPairs) functions = match_definitions(module);
     VEC_EACH (function, functions) {
         FunctionReport *report = g_hash_table_lookup(session->reports, function->name);

@@ -34,7 +34,8 @@ bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Pas
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error);
 // Names the back-end pass at fault for each function that llc got wrong.
-bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input, const char *llc_args, GError **error);
+bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
+                       const char *llc_args, GError **error);
 // Of each pair's target, or else its source.
 bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError **error);
 // Adds the result of a hazard check, which it clears; `is_error` makes a hazard the verdict.

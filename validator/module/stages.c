@@ -193,7 +193,8 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
     g_autoptr(GString) text = compile(session, compile_text, input, llc_args, &problem);
     // The stage starts from the user's IR, which is what a finding holds.
     g_auto(PassStage) stage =
-        stage_new("llc", session->options.passes, input->kind == INPUT_MIR ? "" : llc_args, session->original->text->str, text ? text->str : NULL);
+        stage_new("llc", session->options.passes, input->kind == INPUT_MIR ? "" : llc_args,
+                  session->original->text->str, text ? text->str : NULL);
     if (!text)
         return record_fault(session, problem, &stage, error);
     g_autoptr(Assembly) assembly =

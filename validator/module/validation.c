@@ -138,8 +138,9 @@ static bool validate_one_module(Session *session, const Input *input, LLVMModule
     bool checks_hazards = session->options.hazards != HAZARDS_OFF && is_amdgcn(module);
     g_auto(FunctionPairs) pairs = match_src_tgt(module);
     if (pairs.count) {
-        g_autofree char *sources = match_one_side(module, false), *targets = match_one_side(module, true);
-g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, sources, targets);
+        g_autofree char *sources = match_one_side(module, false),
+                        *targets = match_one_side(module, true);
+        g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, sources, targets);
         return session_check_pairs(session, &pairs, &stage, error) &&
                (!checks_hazards || session_check_hazards(session, &pairs, error));
     }
