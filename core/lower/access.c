@@ -92,6 +92,10 @@ Site open_site(Lowering *l, AccessRequest request) {
     undefined_if(l, both(l, site.when, is_misaligned(l, pointer.value, request.alignment)),
                  writes ? "misaligned store" : "misaligned load");
     undefined_if(l, both(l, site.when, is_freed(l, handle, site.object)), "use after free");
+    // In bounds, an allocation is not null.
+    const Local *local = local_of(l, handle);
+    if (local)
+        site.object = constant(l, OBJECT_WIDTH, local->id);
     if (writes) {
         undefined_if(l, both(l, site.when, is_read_only(l, handle, site.object)),
                      "store to constant memory");

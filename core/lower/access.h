@@ -45,6 +45,12 @@ void store_value(Lowering *l, Site site, LLVMTypeRef type, Scalars value);
 
 // transfers.c. The cells are those of one byte.
 void fill_bytes(Lowering *l, Site site, Reg count, Cells byte);
+void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards);
+// Of a call whose third operand is a length.
+Reg transfer_length(Lowering *l, const Operation *op);
+Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, AccessKind kind);
+Scalars lower_memset(Lowering *l, const Operation *op);
+Scalars lower_copy(Lowering *l, const Operation *op); // the rule's detail: they may overlap
 
 // events.c. They keep a volatile or atomic access in its place.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);

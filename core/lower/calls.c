@@ -34,6 +34,11 @@ Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape) {
     return results;
 }
 
+WaveCall hidden_event(Lowering *l, const char *name) {
+    WaveCallee callee = {name, name, .has_hidden_meaning = true};
+    return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee), .is_event = true};
+}
+
 Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *in,
                     unsigned count) {
     WaveCallee callee = {
@@ -51,17 +56,13 @@ Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *
 }
 
 // Locals, globals and what the caller vouches for cannot be freed.
-Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
-    uint64_t roots = roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN);
-    if (!l->freed || !roots)
-        return l->no;
-    return both(l, is_nonzero(l, l->freed), binary(l, OP_EQ, l->freed, object));
-}
-
 static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     Reg can = both(l, is_at_least(l, object, OBJECT_FIRST_UNNAMED),
                    invert(l, is_at_least(l, object, OBJECT_FIRST_NOALIAS)));
     can = both(l, can, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
+    VEC_EACH (local, l->locals)
+        if ((*local)->is_heap && (*local)->captured)
+            can = either(l, can, equals(l, object, (*local)->id));
     const Lowering *source = l->pair->sides[SOURCE];
     for (unsigned i = 0; i < l->parameter_count; i++) {
         const Attributes *attributes = &source->parameters[i];
@@ -80,8 +81,8 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
 
 // One freed object is enough to show any access that only the target makes after a call.
 static void note_freed(Lowering *l, Reg can, Reg object) {
-    Reg frees = both(l, can, equals(l, l->freed, OBJECT_NONE));
-    wave_assign(&l->builder, l->freed, pick(l, frees, object, l->freed));
+    Reg frees = both(l, can, equals(l, l->freed_by_callee, OBJECT_NONE));
+    wave_assign(&l->builder, l->freed_by_callee, pick(l, frees, object, l->freed_by_callee));
 }
 
 bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
@@ -152,7 +153,10 @@ static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
         doubt(l, "a call in another convention than its callee's");
     else if (LLVMIsAFunction(callee) && !direct_callee(call))
         doubt(l, "a call of another type than its callee's");
-    else if (facts->by_address)
+    else if (!LLVMIsAFunction(callee) && roots_of(l, callee).kinds & ROOT_GLOBAL &&
+             l->side == SOURCE)
+        doubt(l, "the type of the functions that a call may reach");
+    if (facts->by_address)
         promise(l, format_text(l->pair, "a call by address in convention %u",
                                LLVMGetInstructionCallConv(call)));
     if (claims_are_unfounded(l, call, facts))
@@ -242,11 +246,13 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     pass_arguments(l, op, &call, facts, &claims);
     if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN | ATTR_NOUNWIND))
         undefined_if(l, l->yes, "a call that must return and cannot");
+    else if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN) && l->side == SOURCE)
+        doubt(l, "a call that can only unwind");
     Scalars results = add_results(l, &call, op->shape);
     Reg failure = 0, freed = 0;
     if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH)).value;
-    if (l->freed && call.writes != REACH_NOTHING && !(flags & ATTR_NOFREE))
+    if (l->freed_by_callee && call.writes != REACH_NOTHING && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
     wave_call(&l->builder, call);
     if (failure)

@@ -38,11 +38,26 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
     return claims;
 }
 
+static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *claims) {
+    if (!(claims->of[CLAIM_FUNCTION] & ATTR_NO_OTHER_WRITE))
+        return true;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if (value_of(l, argument)->shape->has_pointer &&
+            !is_constant_global(roots_of(l, argument).only) &&
+            (i >= 64 || !(claims->of[CLAIM_UNWRITTEN] >> i & 1)))
+            return true;
+    }
+    return false;
+}
+
 // Also what follows from the caller's attributes and from the call's others.
 static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
     Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
     uint64_t *function = &claims.of[CLAIM_FUNCTION];
     *function |= l->attributes & INHERITED;
+    if (!writes_an_argument(l, call, &claims))
+        *function |= ATTR_NO_ARGUMENT_WRITE;
     if (has_all(*function, ATTRS_NO_WRITES))
         *function |= ATTR_NOFREE;
     if (*function & ATTR_NO_ARGUMENT_READ)
@@ -167,10 +182,16 @@ static void note_call(Lowering *l, LLVMValueRef call) {
     bool is_redeclared = declared && (!LLVMIsDeclaration(declared) ||
                                       !same_attributes(declared, LLVMGetCalledValue(call)));
     // The caller's own attributes may rule out some of what the callee could do.
-    bool is_restricted = l->attributes & ATTRS_NO_MEMORY & ~claims.of[CLAIM_FUNCTION];
-    facts->callee.has_hidden_meaning |= has_hidden_meaning(l, call) || is_redeclared ||
-                                        is_restricted || claims.of[CLAIM_UNMODELLED] ||
-                                        claims.of[CLAIM_FUNCTION] & ATTR_NOALIAS;
+    bool is_restricted =
+        l->attributes & (ATTRS_NO_MEMORY & ~ATTR_NO_ARGUMENT_READ) & ~claims.of[CLAIM_FUNCTION];
+    // One that does not see what its earlier calls did may be merged, reordered or dropped.
+    AttributeFlags flags = claims.of[CLAIM_FUNCTION];
+    bool is_movable =
+        !has_all(flags, ATTRS_NO_WRITES) &&
+        (flags & ATTR_NO_HIDDEN_WRITE ? flags & ATTR_WILLRETURN : flags & ATTR_NO_HIDDEN_READ);
+    facts->callee.has_hidden_meaning |=
+        has_hidden_meaning(l, call) || is_movable || is_redeclared || is_restricted ||
+        claims.of[CLAIM_UNMODELLED] || claims.of[CLAIM_FUNCTION] & ATTR_NOALIAS;
 }
 
 static void compare_claims(Pair *pair, LLVMValueRef call) {

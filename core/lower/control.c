@@ -2,10 +2,13 @@
 #include "core/lower/emit.h"
 
 // A pointer that is always based on one argument, global or local needs no variable for that.
+static bool has_fixed_object(Lowering *l, const Value *phi) {
+    const Local *local = local_of(l, phi->handle);
+    return phi->roots.only && !(local && local->is_heap);
+}
+
 static Reg fixed_object(Lowering *l, const Value *phi) {
     LLVMValueRef root = phi->roots.only;
-    if (!root)
-        return 0;
     const Local *local = value_of(l, root)->local;
     return local ? constant(l, OBJECT_WIDTH, local->id) : value_as_is(l, root).at[0].object;
 }
@@ -21,7 +24,7 @@ static Scalars phi_variables(Lowering *l, Value *phi) {
         it->type = type;
         it->value = wave_variable(builder, type.width);
         it->poison = wave_variable(builder, 1);
-        if (type.kind == TYPE_POINTER && !phi->roots.only)
+        if (type.kind == TYPE_POINTER && !has_fixed_object(l, phi))
             it->object = wave_variable(builder, OBJECT_WIDTH);
         if (phi->undef & UNDEF_BYTES)
             it->undef = wave_variable(builder, bytes_of(type.width));
@@ -141,6 +144,36 @@ const Rule control_rules[] = {
     {0},
 };
 
+CountedLoop begin_loop(Lowering *l, Reg count) {
+    WaveBuilder *builder = &l->builder;
+    CountedLoop loop = {.counter = wave_variable(builder, 64),
+                        .head = wave_new_block(builder, NULL)};
+    wave_assign(builder, loop.counter, constant(l, 64, 0));
+    wave_jump(builder, loop.head);
+    builder->block = loop.head;
+    loop.done = unary(l, OP_COPY, loop.counter);
+    loop.exit = begin_if(l, binary(l, OP_ULT, loop.done, count));
+    return loop;
+}
+
+void end_loop(Lowering *l, const CountedLoop *loop) {
+    wave_assign(&l->builder, loop->counter, binary_with(l, OP_ADD, loop->done, 1));
+    wave_jump(&l->builder, loop->head);
+    l->builder.block = loop->exit;
+}
+
+uint32_t begin_if(Lowering *l, Reg condition) {
+    uint32_t body = wave_new_block(&l->builder, NULL), after = wave_new_block(&l->builder, NULL);
+    wave_branch(&l->builder, condition, body, after);
+    l->builder.block = body;
+    return after;
+}
+
+void end_if(Lowering *l, uint32_t after) {
+    wave_jump(&l->builder, after);
+    l->builder.block = after;
+}
+
 static bool asks_for_progress(LLVMValueRef terminator) {
     LLVMValueRef loop = metadata_named(terminator, "llvm.loop");
     for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++)
@@ -202,10 +235,8 @@ static void lower_instruction(Lowering *l, Value *value) {
 
 void lower_blocks(Lowering *l) {
     WaveBuilder *builder = &l->builder;
-    if (l->has_calls && !l->layout->is_amdgcn && l->pair->sides[TARGET]) {
-        l->freed = wave_variable(builder, OBJECT_WIDTH);
-        wave_assign(builder, l->freed, constant(l, OBJECT_WIDTH, OBJECT_NONE));
-    }
+    if (l->has_calls && !l->layout->is_amdgcn && l->pair->sides[TARGET])
+        l->freed_by_callee = new_freed_variable(l);
     VEC_EACH (index, l->nest->order) {
         Block *block = &l->blocks.at[*index];
         block->wave_block = wave_new_block(builder, block->name);

@@ -117,7 +117,7 @@ static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
         block_refutation(l->pair, format_text(l->pair, "the initializer of %s is not modelled",
                                               init.object.name));
     }
-    *wave_add_object(l->pair->interface, init.object) = init.object;
+    *wave_add_object(l->pair->interface, (WaveObject){.key = init.object.key}) = init.object;
 }
 
 static uint32_t alignment_of(const Layout *layout, LLVMValueRef global) {

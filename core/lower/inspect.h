@@ -51,6 +51,11 @@ static inline bool is_constant_global(LLVMValueRef value) {
     return value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
 }
 
+// Of a call of memcpy, memmove or memset.
+static inline bool is_volatile_transfer(LLVMValueRef call) {
+    return LLVMGetNumArgOperands(call) > 3 && !LLVMIsNull(LLVMGetOperand(call, 3));
+}
+
 // The operands that carry data: not a call's callee or bundles.
 static inline unsigned data_operand_count(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMGetNumArgOperands(value)

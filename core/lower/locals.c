@@ -3,10 +3,30 @@
 
 #include <string.h>
 
-// A local of dynamic size has a region of its own, so this only spaces out the addresses.
+// Of a local whose size is in a variable. It only spaces out the addresses.
 enum { NOMINAL_SIZE = 1 << 16 };
+enum { HEAP_ALIGNMENT = 16 };
+
+// The size is the product of its integer operands.
+static void measure_allocation(Local *local) {
+    Bits size = 1;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(local->handle); i++) {
+        LLVMValueRef factor = LLVMGetOperand(local->handle, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(factor)) != LLVMIntegerTypeKind)
+            continue;
+        local->is_dynamic |= !LLVMIsAConstantInt(factor);
+        size *= local->is_dynamic ? 1 : constant_bits(factor);
+    }
+    local->is_dynamic |= size > NOMINAL_SIZE;
+    local->size = local->is_dynamic ? NOMINAL_SIZE : (uint64_t)size;
+    local->alignment = HEAP_ALIGNMENT;
+}
 
 static void measure(Lowering *l, Local *local) {
+    if (local->is_heap) {
+        measure_allocation(local);
+        return;
+    }
     LLVMValueRef count = LLVMGetOperand(local->handle, 0);
     LLVMTypeRef type = LLVMGetAllocatedType(local->handle);
     l->current = value_of(l, local->handle);
@@ -28,7 +48,8 @@ static void measure(Lowering *l, Local *local) {
 typedef enum { BY_NAME, BY_ORDER_IF_PASSED, BY_ORDER } Likeness;
 
 static bool are_alike(const Local *source, const Local *target, Likeness likeness) {
-    if (source->size != target->size || source->is_dynamic != target->is_dynamic)
+    if (source->size != target->size || source->is_dynamic != target->is_dynamic ||
+        source->is_heap != target->is_heap)
         return false;
     if (likeness == BY_NAME)
         return *name_of(source->handle) &&
@@ -64,6 +85,10 @@ static void agree(Pair *pair, Local *source, Local *target) {
     if (source->passed && target->passed) {
         source->captured = target->captured = source->captured || target->captured;
         source->mixed = target->mixed = source->mixed || target->mixed;
+    } else if (source->is_heap) {
+        source->passed = target->passed = source->passed || target->passed;
+        source->captured = target->captured = source->captured || target->captured;
+        source->mixed = target->mixed = source->mixed || target->mixed;
     } else if (source->passed || target->passed) {
         source->mate = target->mate = NULL;
     } else {
@@ -87,6 +112,24 @@ static void check_pairing(Pair *pair) {
         block_refutation(pair, "the locals that callees see may correspond in another way");
 }
 
+// The same for which allocations fail.
+static void check_allocations(Pair *pair) {
+    unsigned counts[2] = {0};
+    bool by_name = true;
+    for (Side side = SOURCE; side <= TARGET; side++)
+        VEC_EACH (it, pair->sides[side]->locals) {
+            const Local *local = *it;
+            if (!local->is_heap)
+                continue;
+            counts[side]++;
+            by_name &= side == SOURCE || (local->mate && are_alike(local, local->mate, BY_NAME));
+            if (side == TARGET && local->captured && !local->mate)
+                block_proof(pair, "only the target lets an allocation outlive it");
+        }
+    if (counts[SOURCE] > 1 && !by_name)
+        block_refutation(pair, "the allocations may correspond in another way");
+}
+
 void pair_locals(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
@@ -99,6 +142,7 @@ void pair_locals(Pair *pair) {
             if ((*local)->mate)
                 agree(pair, *local, (*local)->mate);
         check_pairing(pair);
+        check_allocations(pair);
     }
     for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
         VEC_EACH (local, pair->sides[side]->locals)
@@ -140,9 +184,14 @@ void declare_locals(Lowering *l) {
             local->id = local->mate->id;
         else
             add_object(l, local, i);
-        if (local->has_lifetime) {
+        if (local->is_heap || local->is_dynamic) {
+            local->dynamic_size = wave_variable(&l->builder, 64);
+            wave_assign(&l->builder, local->dynamic_size, constant(l, 64, 0));
+        }
+        if (local->has_lifetime || local->is_heap) {
             local->alive = wave_variable(&l->builder, 1);
-            wave_assign(&l->builder, local->alive, has_start(l, local) ? l->no : l->yes);
+            wave_assign(&l->builder, local->alive,
+                        local->is_heap || has_start(l, local) ? l->no : l->yes);
         }
     }
 }
@@ -150,14 +199,23 @@ void declare_locals(Lowering *l) {
 Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object) {
     const Local *only = local_of(l, pointer);
     if (only)
-        return only->alive ? invert(l, only->alive) : l->no;
+        return only->has_lifetime ? invert(l, only->alive) : l->no;
     Reg dead = l->no;
     if (may_be_local(l, pointer))
         VEC_EACH (it, l->locals)
-            if ((*it)->alive && !(*it)->own_region)
+            if ((*it)->has_lifetime && !(*it)->own_region)
                 dead =
                     either(l, dead, both(l, equals(l, object, (*it)->id), invert(l, (*it)->alive)));
     return dead;
+}
+
+Scalar local_address(Lowering *l, const Local *local) {
+    WaveType type = value_of(l, local->handle)->shape->types[0];
+    Reg object = constant(l, OBJECT_WIDTH, local->id);
+    Scalar pointer =
+        scalar_of(l, type, resize(l, emit(l, OP_OBJECT_BASE, 64, 0, object, 0), type.width));
+    pointer.object = object;
+    return pointer;
 }
 
 // One object serves every execution only if no pointer outlives the next.
@@ -176,26 +234,27 @@ static Scalars lower_alloca(Lowering *l, const Operation *op) {
         wave_forget(&l->builder, local->id);
     }
     if (local->is_dynamic) {
-        if (!local->own_region)
-            unsupported(l, "an alloca of dynamic size whose address is kept");
+
         Scalar count =
             value_defined(l, LLVMGetOperand(op->handle, 0), "alloca of a poison size").at[0];
         Reg elements = resize(l, count.value, 64);
         Reg each =
             constant(l, 64, LLVMABISizeOfType(l->layout->data, LLVMGetAllocatedType(op->handle)));
-        local->dynamic_size = binary(l, OP_MUL, elements, each);
+        wave_assign(&l->builder, local->dynamic_size, binary(l, OP_MUL, elements, each));
         undefined_if(
             l,
             either(l, binary(l, OP_UMUL_WRAPS, elements, each),
                    is_at_least(l, local->dynamic_size, bits_sign(op->shape->types[0].width))),
             "stack overflow");
+        // A callee may use all of it, so the target must ask for as much.
+        if (local->passed && local->mate) {
+            WaveCall call = hidden_event(l, "an alloca of dynamic size");
+            pass_argument(l, &call,
+                          scalar_of(l, integer_type(64), unary(l, OP_COPY, local->dynamic_size)));
+            wave_call(&l->builder, call);
+        }
     }
-    WaveType type = op->shape->types[0];
-    Reg object = constant(l, OBJECT_WIDTH, local->id);
-    Scalar pointer =
-        scalar_of(l, type, resize(l, emit(l, OP_OBJECT_BASE, 64, 0, object, 0), type.width));
-    pointer.object = object;
-    return one_scalar(l, pointer);
+    return one_scalar(l, local_address(l, local));
 }
 
 static Scalars lower_lifetime(Lowering *l, const Operation *op) {

@@ -95,6 +95,7 @@ static void lowering_clear(Lowering *l) {
     VEC_FREE(l->instructions);
     VEC_FREE(l->blocks);
     VEC_FREE(l->locals);
+    VEC_FREE(l->freed);
     if (l->nest)
         cycle_nest_free(l->nest);
 }
@@ -122,6 +123,7 @@ static void survey_pair(Pair *pair, unsigned count) {
         survey_function(pair->sides[i]);
     if (pair->failed)
         return;
+    survey_heap(pair);
     for (unsigned i = 0; i < count; i++)
         survey_roots(pair->sides[i]);
     pair_locals(pair);

@@ -32,6 +32,9 @@ enum {
     RULE_SETTLES = 1 << 2,    // its result never depends on undef
     RULE_CONVERGENT = 1 << 3,
     RULE_STEERS = 1 << 4, // it annotates control flow
+    RULE_ALLOCATES = 1 << 5,
+    RULE_FREES = 1 << 6,
+    RULE_GIVES_FIRST = 1 << 7, // its result is its first operand
 };
 
 // The meaning of an opcode or an intrinsic. `each` gives one element from one element of each
@@ -74,6 +77,7 @@ typedef struct Local {
     struct Local *mate; // on the other side
     uint64_t size;
     uint32_t alignment;
+    bool is_heap;
     bool is_dynamic;   // in size
     bool has_lifetime; // markers
     bool mixed;        // a pointer may be based on it or on something else
@@ -152,7 +156,7 @@ struct Lowering {
     CycleNest *nest;
     // Roots: of pointers that are kept or returned, passed to a callee, or ordered against others.
     uint64_t kept, handed_back, seen, compared;
-    bool has_calls, writes_memory, casts_to_constant;
+    bool has_calls, writes_memory, casts_to_constant, casts_to_pointers;
 
     WaveBuilder builder;
     Reg no, yes;
@@ -160,7 +164,8 @@ struct Lowering {
     unsigned resampling;
     Scalars results;       // variables
     Reg denormal_modes[4]; // see floats.c
-    Reg freed;             // variable: the object that a call has freed
+    VEC(Reg) freed;        // variables: objects that have been freed
+    Reg freed_by_callee;   // the one of those for opaque calls, if they may free
 };
 
 // lower.c
@@ -235,6 +240,7 @@ uint64_t argument_root(unsigned index);
 
 void pair_locals(Pair *pair);
 void declare_locals(Lowering *l);
+Scalar local_address(Lowering *l, const Local *local);
 // Whether the pointer's object is a local outside its lifetime.
 Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object);
 
@@ -284,6 +290,7 @@ Scalars regroup(Lowering *l, Scalars from, const Shape *shape);
 Reg flat_address(Lowering *l, Scalar pointer);
 // The object itself, or for a wild pointer the one at the flat address.
 Reg resolve_object(Lowering *l, LLVMValueRef pointer, Reg object, Reg address);
+Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object);
 // Whether `bytes` (64 bits) from the flat address do not all lie in the object.
 Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes);
 Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg bytes);
@@ -298,13 +305,32 @@ bool pair_has_wild_pointers(const Pair *pair);
 
 // A function of the operands that has no model.
 Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *in, unsigned count);
-// Whether a call has freed the pointer's object.
-Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object);
+
 // Whether it is given a pointer that the caller promises not to read or not to write through.
 bool passes_restricted_argument(Lowering *l, LLVMValueRef call);
+// An event that both sides must share for a proof, and that gives no witness.
+WaveCall hidden_event(Lowering *l, const char *name);
 void pass_argument(Lowering *l, WaveCall *call, Scalar scalar);
 // Emits the call, with results of that shape.
 Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape);
+
+// heap.c
+
+enum { ALLOCATION_THROWS = 1 }; // as a rule's detail
+void survey_heap(Pair *pair);
+Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object);
+Reg new_freed_variable(Lowering *l);
+Scalars lower_malloc(Lowering *l, const Operation *op);
+Scalars lower_calloc(Lowering *l, const Operation *op);
+Scalars lower_realloc(Lowering *l, const Operation *op);
+Scalars lower_free(Lowering *l, const Operation *op);
+// At a return: the contents of allocations that outlive the function.
+void show_heap_to_caller(Lowering *l);
+
+// libc.c
+
+// NULL if the call is not of a library function that has a model.
+const Rule *library_rule(const Lowering *l, LLVMValueRef call);
 
 // hints.c
 
@@ -319,6 +345,20 @@ unsigned alias_class_of(Lowering *l, LLVMValueRef instruction);
 // control.c
 
 void lower_blocks(Lowering *l);
+
+// Control flow within one instruction. Each `begin` leaves the builder in the body.
+typedef struct {
+    Reg counter; // variable
+    Reg done;    // its value in the body and after the loop
+    uint32_t head, exit;
+} CountedLoop;
+
+// `count` has 64 bits.
+CountedLoop begin_loop(Lowering *l, Reg count);
+void end_loop(Lowering *l, const CountedLoop *loop);
+// Returns the block to give to end_if().
+uint32_t begin_if(Lowering *l, Reg condition);
+void end_if(Lowering *l, uint32_t after);
 
 // convergence.c
 

@@ -32,6 +32,9 @@ static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
     Reg data = in_memory_order(l, load_plane(l, site, PLANE_DATA, bytes));
     Scalar result = scalar_of(l, type, resize(l, data, type.width));
     result.poison = is_nonzero(l, load_plane(l, site, PLANE_POISON, bytes));
+    // Only a store of the same type, which clears the spare bits, makes such a load defined.
+    if (type.width % 8)
+        poison_if(l, &result, is_nonzero(l, slice(l, data, type.width, 8 * bytes - type.width)));
     if (site->planes[PLANE_UNDEF]) {
         result.undef = flags_in_memory_order(l, load_plane(l, site, PLANE_UNDEF, bytes));
         result.partly_undef = true;

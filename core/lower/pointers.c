@@ -25,17 +25,23 @@ Reg resolve_object(Lowering *l, LLVMValueRef pointer, Reg object, Reg address) {
                 emit(l, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0), object);
 }
 
-static Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object) {
+Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object) {
     const Local *local = local_of(l, pointer);
-    if (local && local->dynamic_size)
-        return local->dynamic_size;
+    if (local)
+        return local->dynamic_size ? unary(l, OP_COPY, local->dynamic_size)
+                                   : constant(l, 64, local->size);
     Bits id;
     if (wave_is_constant(&l->builder, object, &id)) {
         const WaveObject *known = wave_find_object(l->pair->interface, id);
         if (id == OBJECT_NONE || (known && known->sized))
             return constant(l, 64, known ? known->size : 0);
     }
-    return emit(l, OP_OBJECT_SIZE, 64, 0, object, 0);
+    Reg size = emit(l, OP_OBJECT_SIZE, 64, 0, object, 0);
+    if (may_be_local(l, pointer))
+        VEC_EACH (it, l->locals)
+            if ((*it)->is_dynamic && !(*it)->own_region)
+                size = pick(l, equals(l, object, (*it)->id), (*it)->dynamic_size, size);
+    return size;
 }
 
 Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes) {
@@ -159,8 +165,9 @@ static Scalar element_pointer(Lowering *l, const Operation *op, const Scalar *in
             type = member_type(type, field);
             continue;
         }
+        uint64_t size =
+            i > 1 ? member_offset(l->layout, type, 1) : LLVMABISizeOfType(l->layout->data, type);
         type = i > 1 ? LLVMGetElementType(type) : type;
-        uint64_t size = LLVMABISizeOfType(l->layout->data, type);
         take_step(l, &walk, scale_index(l, &walk, in[i].value, size, &result), &result);
     }
     result.value = walk_address(l, &walk);
@@ -227,10 +234,8 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
 
 // Two of these have different addresses wherever their objects lie.
 static Reg is_apart_from_others(Lowering *l, LLVMValueRef handle, Scalar pointer) {
-    Reg address = flat_address(l, pointer);
-    Reg inside =
-        invert(l, either(l, is_dead_local(l, handle, pointer.object),
-                         is_outside(l, handle, pointer.object, address, constant(l, 64, 1))));
+    Reg inside = invert(l, either(l, is_dead_local(l, handle, pointer.object),
+                                  is_not_dereferenceable(l, handle, pointer, constant(l, 64, 1))));
     return either(l, equals(l, pointer.value, 0), inside);
 }
 
@@ -251,7 +256,8 @@ Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in) {
     if (predicate == LLVMIntEQ || predicate == LLVMIntNE) {
         // Nobody knows where such a local lies, so it can be put where the two differ.
         if (is_unseen_local(l, a) || is_unseen_local(l, b))
-            exact = pick(l, is_open, constant(l, 1, predicate == LLVMIntNE), exact);
+            exact = pick(l, both(l, is_open, is_nonzero(l, either(l, in[0].value, in[1].value))),
+                         constant(l, 1, predicate == LLVMIntNE), exact);
         is_open = both(l, is_open,
                        invert(l, both(l, is_apart_from_others(l, a, in[0]),
                                       is_apart_from_others(l, b, in[1]))));

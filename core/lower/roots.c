@@ -71,6 +71,8 @@ static Roots result_roots(Lowering *l, const Value *value) {
     static const Roots unknown = {ROOT_UNKNOWN, NULL};
     if (value->local)
         return (Roots){ROOT_LOCAL, value->handle};
+    if (value->rule->properties & RULE_GIVES_FIRST)
+        return roots_of(l, LLVMGetOperand(value->handle, 0));
     if (derives_pointers(value))
         return merge_operands(l, value->handle);
     if (value->rule->opcode == LLVMFreeze || value->rule->properties & RULE_CONVERGENT)
@@ -121,7 +123,7 @@ static void note_call(Lowering *l, const Value *value, unsigned index, Roots roo
                 is_intrinsic(value, "lifetime.start") || is_intrinsic(value, "lifetime.end");
     } else if (is_intrinsic(value, "memcpy") || is_intrinsic(value, "memmove") ||
                is_intrinsic(value, "memset")) {
-        if (!LLVMIsNull(LLVMGetOperand(call, 3)))
+        if (is_volatile_transfer(call))
             let_out(l, roots, false);
     } else if (is_intrinsic(value, "masked")) {
         if (index == 0 && !value->shape->count)
@@ -149,7 +151,9 @@ static void note_use(Lowering *l, const Value *value, unsigned index, Roots root
         break;
     case LLVMRet:
         l->handed_back |= roots.kinds;
-        let_out(l, (Roots){roots.kinds & ROOT_LOCAL, roots.only}, false);
+        if (roots.kinds & ROOT_LOCAL)
+            let_out(l, (Roots){ROOT_LOCAL, roots.only},
+                    !roots.only || value_of(l, roots.only)->local->is_heap);
         break;
     case LLVMPtrToInt:
         l->pair->observes_addresses = true;
@@ -175,10 +179,12 @@ static void note_use(Lowering *l, const Value *value, unsigned index, Roots root
 
 static void find_locals(Lowering *l) {
     VEC_EACH (value, l->instructions) {
-        if ((*value)->rule->opcode != LLVMAlloca)
+        bool is_heap = (*value)->rule->properties & RULE_ALLOCATES;
+        if ((*value)->rule->opcode != LLVMAlloca && !is_heap)
             continue;
         Local *local = (*value)->local = ARENA_NEW(&l->pair->arena, Local, 1);
         local->handle = (*value)->handle;
+        local->is_heap = is_heap;
         VEC_PUSH(l->locals, local);
     }
 }

@@ -45,7 +45,8 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle) {
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
     LLVMValueRef callee = direct_callee(handle);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
-    const Rule *rule = g_hash_table_lookup(index->by_intrinsic, GUINT_TO_POINTER(id));
+    const Rule *rule = id ? g_hash_table_lookup(index->by_intrinsic, GUINT_TO_POINTER(id))
+                          : library_rule(l, handle);
     if (!rule || (g_str_has_prefix(rule->intrinsic, "amdgcn.") && !l->layout->is_amdgcn))
         return &opaque_call_rule;
     return rule;

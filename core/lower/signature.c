@@ -106,11 +106,14 @@ static void lower_argument(Lowering *l, unsigned index) {
 static void check_captures(Lowering *l, unsigned index) {
     AttributeFlags flags = l->parameters[index].flags;
     uint64_t root = argument_root(index);
-    const char *what = format_text(l->pair, "captures on argument %u", index);
-    if ((flags & (ATTR_NOT_KEPT | ATTR_KEPT_TO_READ) && l->kept & root) ||
-        (flags & ATTR_NOT_RETURNED && l->handed_back & root) ||
-        (flags & ATTR_ADDRESS_UNSEEN && l->compared & root))
+    const char *what =
+        format_text(l->pair, "a capture of argument %u that its attribute forbids", index);
+    bool may_leak = (flags & (ATTR_NOT_KEPT | ATTR_KEPT_TO_READ) && l->kept & root) ||
+                    (flags & ATTR_NOT_RETURNED && l->handed_back & root);
+    if (may_leak && l->side == SOURCE)
         doubt(l, what);
+    if (may_leak || (flags & ATTR_ADDRESS_UNSEEN && l->compared & root))
+        promise(l, what);
 }
 
 void lower_arguments(Lowering *l) {
@@ -166,6 +169,9 @@ static Scalar as_caller_sees(Lowering *l, LLVMValueRef handle, Scalar scalar) {
     if (!scalar.object || !may_be_local(l, handle))
         return scalar;
     Reg dangles = is_local_object(l, handle, scalar.object);
+    VEC_EACH (local, l->locals)
+        if ((*local)->is_heap)
+            dangles = both(l, dangles, invert(l, equals(l, scalar.object, (*local)->id)));
     if (l->returned.dereferenceable || l->returned.dereferenceable_or_null)
         undefined_if(l, dangles, "a dereferenceable result that is a local");
     scalar.value = approximate(l, LICENCE_ADDRESS, scalar.value, dangles);
@@ -194,6 +200,7 @@ Scalars lower_return(Lowering *l, const Operation *op) {
         undefined_if(l, l->yes, "return from a noreturn function");
     if (LLVMGetNumOperands(op->handle))
         assign_results(l, LLVMGetOperand(op->handle, 0));
+    show_heap_to_caller(l);
     const Lowering *target = l->pair->sides[TARGET];
     bool may_differ = l->writes_memory || l->has_calls || (target && target->writes_memory);
     for (unsigned i = 0; i < l->parameter_count && l->side == SOURCE && may_differ; i++)
@@ -275,6 +282,8 @@ void compare_signatures(Pair *pair) {
         block_proof(pair, "only the target has a function attribute that is not checked");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function))
         block_proof(pair, "the calling convention changed");
+    if (target->casts_to_pointers && !source->casts_to_pointers)
+        block_proof(pair, "only the target makes a pointer from an integer");
     if (may_know_its_callers(pair))
         block_refutation(pair, "the function is internal, and its callers may justify the change");
     promise_string_attributes(source);

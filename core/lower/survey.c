@@ -76,7 +76,7 @@ static void order_blocks(Lowering *l) {
 
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
     if (opcode == LLVMIntToPtr)
-        l->pair->casts_to_pointers = true;
+        l->pair->casts_to_pointers = l->casts_to_pointers = true;
     if (opcode == LLVMAddrSpaceCast &&
         layout_is_constant_space(l->layout, address_space_of(value->handle)))
         l->casts_to_constant = true;
