@@ -6,7 +6,7 @@
 #include "core/support/error.h"
 #include "core/support/rng.h"
 
-static const double compiler_timeout = 10;
+static const double compiler_timeout = 6;
 enum { LONGEST_DRAWN_PIPELINE = 4, VARIANTS_CHECKED = 12, EXECUTION_ROUNDS = 2 };
 
 GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {

@@ -198,9 +198,84 @@ static void echo(Generator *g, unsigned size) {
     g->flow->barrier = barrier;
 }
 
+// Tests a condition, or at times several in turn, as && and || do.
+static void test(Generator *g, Block *first, Block *second) {
+    bool swaps = gen_chance(g, 50);
+    Block *decided = gen_chance(g, 50) ? first : second;
+    while (gen_has(g, FEATURE_SHORT_CIRCUITS) && gen_chance(g, 40)) {
+        Block next = new_block(g);
+        bool decides_if_true = (decided == first) != swaps;
+        branch(g, gen_condition(g), decides_if_true ? decided : &next,
+               decides_if_true ? &next : decided);
+        enter(g, &next);
+    }
+    branch(g, gen_condition(g), swaps ? second : first, swaps ? first : second);
+}
+
+// Statements that are drawn twice from one stream.
+typedef struct {
+    Rng stream;
+    const Value *pool;
+    unsigned recipes, place;
+} Twins;
+
+static Twins begin_twins(Generator *g) {
+    return (Twins){{rng_next(&g->stream)}, g->scope.pool, g->recipes.count, g->body->len};
+}
+
+static void print_twin(Generator *g, const Twins *twins, unsigned size, bool is_second) {
+    unsigned twist_percent = g->twist_percent, replayed_place = g->replayed_place;
+    if (is_second)
+        g->twist_percent = gen_twist_percent(g);
+    Rng outer = g->stream;
+    g->stream = twins->stream;
+    g->recipes.count = MIN(g->recipes.count, twins->recipes);
+    g->replayed_place = MIN(twins->place, replayed_place);
+    statements(g, size);
+    g->stream = outer;
+    g->twist_percent = twist_percent;
+    g->replayed_place = replayed_place;
+}
+
+// The same statements under two conditions, one after the other.
+static void twin_ifs(Generator *g, unsigned size) {
+    const Value *conditions[2] = {gen_condition(g)};
+    conditions[1] = gen_condition(g);
+    Twins twins = begin_twins(g);
+    unsigned barrier = g->flow->barrier;
+    g->flow->barrier = ++g->flow->clock;
+    for (unsigned i = 0; i < 2 && g->flow->reachable; i++) {
+        Block arm = new_block(g), join = new_block(g);
+        branch_either_way(g, conditions[i], &arm, &join);
+        enter(g, &arm);
+        g->scope.pool = twins.pool;
+        print_twin(g, &twins, MIN(size / 2, 2), i);
+        enter(g, &join);
+    }
+    g->flow->barrier = barrier;
+}
+
+// A variable that has a uniform value on one path, and none on the other.
+static void set_on_one_path(Generator *g, unsigned size) {
+    int slot = assignable_variable(g);
+    if (slot < 0)
+        return;
+    Type type = g->scope.slots[slot]->type;
+    g->scope.slots[slot] = restricted_expression(g, type, gen_is_gpu(g));
+    unsigned assignable = g->flow->assignable;
+    Block arm = new_block(g), join = new_block(g);
+    test(g, &arm, &join);
+    enter(g, &arm);
+    g->scope.slots[slot] = gen_undef(g, type);
+    g->flow->assignable &= ~(1u << slot);
+    statements(g, size - 1);
+    g->flow->assignable = assignable;
+    enter(g, &join);
+}
+
 static void if_then(Generator *g, unsigned size) {
     Block arm = new_block(g), join = new_block(g);
-    branch_either_way(g, gen_condition(g), &arm, &join);
+    test(g, &arm, &join);
     enter(g, &arm);
     statements(g, size - 1);
     enter(g, &join);
@@ -210,26 +285,14 @@ static void two_arms(Generator *g, unsigned size, bool twins) {
     Block arms[2] = {new_block(g)}, join;
     arms[1] = new_block(g);
     join = new_block(g);
-    branch(g, gen_condition(g), &arms[0], &arms[1]);
+    test(g, &arms[0], &arms[1]);
     unsigned first = twins ? size / 2 : gen_below(g, size);
-    unsigned twist_percent = g->twist_percent, recipes = g->recipes.count;
-    unsigned replayed_place = g->replayed_place, place = g->body->len;
-    Rng shared = {rng_next(&g->stream)};
+    Twins shared = begin_twins(g);
     for (unsigned i = 0; i < 2; i++) {
         enter(g, &arms[i]);
         if (twins) {
-            if (gen_chance(g, 15))
-                statements(g, 1);
-            if (i)
-                g->twist_percent = gen_twist_percent(g);
-            g->recipes.count = recipes;
-            Rng outer = g->stream;
-            g->stream = shared;
-            g->replayed_place = MIN(place, replayed_place);
-            statements(g, first);
-            g->stream = outer;
-            g->twist_percent = twist_percent;
-            g->replayed_place = replayed_place;
+            statements(g, gen_chance(g, 10));
+            print_twin(g, &shared, first, i);
         }
         statements(g, twins ? gen_chance(g, 15) : i ? size - 1 - first : first);
         jump(g, &join);
@@ -376,7 +439,9 @@ static void open_header(Generator *g, Block *header, unsigned carried, const Val
 
 static void build_loop(Generator *g, unsigned size, bool is_machine) {
     Flow *flow = g->flow;
-    if (gen_has(g, FEATURE_GOTOS) && !open_goto(g) && gen_chance(g, 55))
+    while (gen_chance(g, 35))
+        compute(g, 1);
+    if (gen_has(g, FEATURE_SIDE_ENTRIES) && !open_goto(g) && gen_chance(g, 55))
         go_to(g, 1);
     unsigned counter = FIRST_COUNTER_SLOT + flow->loop_depth;
     for (unsigned slot = counter; slot < SLOT_COUNT; slot++)
@@ -389,7 +454,7 @@ static void build_loop(Generator *g, unsigned size, bool is_machine) {
         carried |= 1 << STATE_SLOT;
     else
         flow->assignable &= ~(1u << STATE_SLOT);
-    if (open_goto(g) && gen_chance(g, 70)) {
+    if (gen_has(g, FEATURE_SIDE_ENTRIES) && open_goto(g) && gen_chance(g, 80)) {
         admit_goto(g, open_goto(g), counter);
         carried = ~0u;
     }
@@ -462,6 +527,8 @@ static const struct {
     {leave, FEATURE_EXITS, 3, false},
     {go_to, FEATURE_GOTOS, 3, false},
     {if_then, 0, 5, true},
+    {twin_ifs, FEATURE_TWINS, 2, true},
+    {set_on_one_path, FEATURE_UNDEF, 9, true},
     {if_else, 0, 4, true},
     {twin_arms, FEATURE_TWINS, 8, true},
     {switch_on, FEATURE_SWITCHES, 3, true},
@@ -472,6 +539,8 @@ static const struct {
 void gen_draw_statement_weights(Generator *g) {
     for (unsigned i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
         unsigned weight = STATEMENTS[i].weight * (gen_chance(g, 25) ? 3 : 1);
+        if (STATEMENTS[i].needs & g->stressed)
+            weight *= 2;
         g->statement_weights[i] = gen_has(g, STATEMENTS[i].needs) ? weight : 0;
     }
 }
@@ -489,9 +558,8 @@ static const Value *statement(Generator *g, Type type G_GNUC_UNUSED, unsigned si
 
 static void statements(Generator *g, unsigned size) {
     while (size && g->flow->reachable) {
-        unsigned part = gen_chance(g, 45) ? 1 : 1 + gen_below(g, size);
-        if (part == 1 && size > 1 && gen_chance(g, 25))
-            part = 2;
+        unsigned part =
+            size > 1 && gen_chance(g, g->compound_percent) ? 2 + gen_below(g, size - 1) : 1;
         gen_record(g, statement, VOID, part);
         size -= part;
         if (gen_chance(g, 35) && open_goto(g))

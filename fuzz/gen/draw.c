@@ -91,6 +91,8 @@ void gen_draw_palettes(Generator *g) {
     for (Type type = 0; type <= PTR; type++) {
         Kind kind = TYPES[type].kind;
         unsigned weight = type == PTR ? 12 : kind & KINDS_VECTOR ? 2 : 4;
+        if (TYPES[type].needs & g->stressed & ~FEATURE_WIDTHS)
+            weight *= 2;
         weights[type] = gen_has(g, TYPES[type].needs) && kind != KIND_BOOLS ? weight : 0;
     }
     weights[I1] = 1;
@@ -207,6 +209,18 @@ const Value *gen_existing(Generator *g, Type type) {
         if (!found[i]->first_use || found[i]->first_use > g->replayed_place)
             return found[i];
     return count ? found[choice] : NULL;
+}
+
+const Value *gen_computed(Generator *g, Type type, const char *opcode) {
+    const Value *found = NULL;
+    unsigned seen = 0;
+    Rng rng = {rng_next(&g->stream)};
+    for (const Value *value = g->scope.pool; value; value = value->previous)
+        if (value->type == type && value->opcode && gen_may_read(g, value) &&
+            (opcode ? g_str_equal(opcode, value->opcode) : value->right != NULL) &&
+            !rng_below(&rng, ++seen))
+            found = value;
+    return found;
 }
 
 const Value *pool_common(const Value *first, const Value *second) {

@@ -27,11 +27,11 @@ static const Value *expensive(Generator *g, Type type) {
 static const Value *select_rule(Generator *g, Type type, unsigned depth) {
     bool by_element = TYPES[type].kind & KINDS_VECTOR && gen_chance(g, 50);
     Type bools = by_element ? type_shaped(I1, TYPES[type].count) : I1;
-    const Value *condition = gen_chance(g, 40) ? gen_compare(g, bools, depth)
+    const Value *condition = gen_chance(g, 60) ? gen_compare(g, bools, depth)
                                                : gen_variable_operand(g, bools, depth + 1);
     const Value *arms[2] = {0};
     for (unsigned i = 0; i < 2; i++) {
-        if (TYPES[type].kind == KIND_INT && gen_chance(g, gen_has(g, FEATURE_DIVISION) ? 35 : 10))
+        if (TYPES[type].kind == KIND_INT && gen_chance(g, gen_has(g, FEATURE_DIVISION) ? 50 : 10))
             arms[i] = expensive(g, type);
         if (!arms[i])
             arms[i] = gen_operand(g, type, depth);
@@ -204,6 +204,17 @@ static const Value *cross_lane_rule(Generator *g, Type type, unsigned depth) {
     return gen_resize_to(g, value, type, false);
 }
 
+static const Value *workitem_rule(Generator *g, Type type, unsigned depth G_GNUC_UNUSED) {
+    if (!g->workitem || g->restriction.uniform)
+        return NULL;
+    unsigned bits = 1 + gen_detail(g, 7);
+    const Value *part = gen_chance(g, 50)
+                            ? gen_emit(g, I32, "lshr $t, $d", g->workitem, bits)
+                            : gen_emit(g, I32, "and $t, $d", g->workitem,
+                                       gen_chance(g, 50) ? -(1 << bits) : (1 << bits) - 1);
+    return gen_resize_to(g, part, type, false);
+}
+
 static const struct {
     Producer *produce;
     unsigned kinds;
@@ -216,6 +227,9 @@ static const struct {
     {gen_resize, KINDS_INT, 0, 3},
     {gen_resize, KIND_BOOL, FEATURE_WIDTHS, 1},
     {gen_compare, KINDS_BOOL, 0, 12},
+    {gen_range_test, KIND_BOOL, 0, 2},
+    {gen_regroup, KINDS_INT, FEATURE_ECHOES, 4},
+    {workitem_rule, KIND_INT, 0, 1},
     {gen_logic, KINDS_BOOL, 0, 2},
     {gen_intrinsic, KINDS_INT, FEATURE_INTRINSICS, 4},
     {gen_overflow, KIND_INT | KIND_BOOL, FEATURE_INTRINSICS, 1},
@@ -249,6 +263,8 @@ void gen_draw_expression_weights(Generator *g) {
         unsigned scale = RNG_PICK(&g->stream, SCALES);
         if (RULES[i].weight >= 5)
             scale = MAX(scale, 1);
+        if (RULES[i].needs & g->stressed)
+            scale += 2;
         g->expression_weights[i] = gen_has(g, RULES[i].needs) ? RULES[i].weight * scale : 0;
     }
 }
@@ -343,13 +359,27 @@ const Value *gen_operand(Generator *g, Type type, unsigned depth) {
 static Restriction restrict_to_defined(Generator *g) {
     Restriction outer = g->restriction;
     g->restriction.defined = true;
-    g->restriction.uniform |= gen_is_gpu(g) && gen_chance(g, 25);
+    g->restriction.uniform |= gen_is_gpu(g) && gen_chance(g, 20);
     return outer;
+}
+
+// A test of one bit, on which lanes do part, unlike on most comparisons with a constant.
+static const Value *divergent_test(Generator *g) {
+    for (unsigned tries = 3; tries; tries--) {
+        const Value *value = gen_existing(g, I32);
+        if (value && value->divergent)
+            return gen_emit(g, I1, "icmp eq $t, 0",
+                            gen_emit(g, I32, "and $t, $d", value, 1 << gen_detail(g, 3)));
+    }
+    return NULL;
 }
 
 const Value *gen_condition(Generator *g) {
     Restriction outer = restrict_to_defined(g);
+    bool diverges = gen_is_gpu(g) && !g->restriction.uniform && gen_chance(g, 60);
     const Value *condition = gen_chance(g, 30) ? gen_existing(g, I1) : NULL;
+    if (!condition && diverges)
+        condition = divergent_test(g);
     if (!condition)
         condition = gen_expression(g, I1, 1 + gen_below(g, g->expression_depth));
     g->restriction = outer;

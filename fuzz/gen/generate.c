@@ -22,9 +22,10 @@ static const Profile *resolve_blend(Generator *g, const Profile *profile) {
 static void draw_mix(Generator *g, const Profile *profile) {
     static const unsigned PERCENTS[] = {8, 15, 30, 50};
     g->entry = profile->entry;
+    g->stressed = gen_chance(g, 70) ? profile->often : 0;
     unsigned rare_percent = 10 + gen_below(g, 30);
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
-        if (gen_chance(g, profile->often >> i & 1 ? 80 : rare_percent))
+        if (gen_chance(g, profile->often >> i & 1 ? 85 : rare_percent))
             g->features |= 1u << i;
     g->features &= ~(profile->never | (gen_is_gpu(g) ? 0 : FEATURE_CROSS_LANE));
     if (!gen_has(g, FEATURE_MEMORY))
@@ -35,6 +36,7 @@ static void draw_mix(Generator *g, const Profile *profile) {
     g->attribute_percent =
         gen_has(g, FEATURE_ATTRIBUTES) ? PERCENTS[gen_below(g, MIN(choices, 3))] : 0;
     g->constant_percent = 15 + gen_below(g, 40);
+    g->compound_percent = profile->statements <= 4 ? 25 : 55 + gen_below(g, 40);
     g->expression_depth = 1 + gen_below(g, 3);
     gen_draw_palettes(g);
     gen_draw_expression_weights(g);
@@ -90,18 +92,26 @@ static Type register_type(Generator *g) {
     return is_whole ? type : I32;
 }
 
-static const Value *lane_id(Generator *g) {
-    const Value *all = gen_integer(g, I32, -1);
-    Call low = {"llvm.amdgcn.mbcnt.lo", I32, {all, gen_integer(g, I32, 0)}, NULL, true};
+static void read_lane_ids(Generator *g) {
+    static const char *const GROUP_SIZES[] = {"64, i32 1", "256, i32 1", "128, i32 2", "96, i32 2",
+                                              "16, i32 16"};
+    if (g->entry == ENTRY_KERNEL && gen_chance(g, 30))
+        g->group_size = GEN_PICK(g, GROUP_SIZES);
     Value *id;
-    if (g->entry == ENTRY_SHADER)
-        id = gen_call(g, low);
-    else
+    if (g->entry != ENTRY_SHADER) {
         id = gen_call(g, (Call){.name = "llvm.amdgcn.workitem.id.x", .result = I32, .plain = true});
+        id->divergent = true;
+        g->workitem = id;
+    }
+    if (g->workitem && !g->group_size) {
+        g->lane = gen_emit(g, I32, "and $t, 63", g->workitem);
+        return;
+    }
+    const Value *all = gen_integer(g, I32, -1);
+    id =
+        gen_call(g, (Call){"llvm.amdgcn.mbcnt.lo", I32, {all, gen_integer(g, I32, 0)}, NULL, true});
     id->divergent = true;
-    if (g->entry == ENTRY_SHADER)
-        return gen_call(g, (Call){"llvm.amdgcn.mbcnt.hi", I32, {all, id}, NULL, true});
-    return gen_emit(g, I32, "and $t, 63", id);
+    g->lane = gen_call(g, (Call){"llvm.amdgcn.mbcnt.hi", I32, {all, id}, NULL, true});
 }
 
 static void gpu_parameters(Generator *g, GString *list) {
@@ -122,7 +132,7 @@ static void gpu_parameters(Generator *g, GString *list) {
         add_parameter(g, list, i ? register_type(g) : I32, "", gen_format(g, "%d$d", i))
             ->divergent = true;
     if (has_memory || gen_has(g, FEATURE_CROSS_LANE))
-        g->lane = lane_id(g);
+        read_lane_ids(g);
     if (has_memory) {
         Value *slice = gen_emit(g, PTR_GLOBAL, "getelementptr [32 x i8], $t, $t", out, g->lane);
         slice->room = 32;
@@ -230,13 +240,14 @@ static const char *target_lines(Generator *g) {
 
 static GString *print_module(Generator *g, const char *name, const char *parameters) {
     GString *text = g_string_sized_new(g->body->len + g->declarations->len + 600);
+    const char *metadata =
+        gen_has(g, FEATURE_WEIGHTS) ? " !prof !{!\"function_entry_count\", i64 1000}" : "";
+    if (g->group_size)
+        metadata = gen_format(g, " !reqd_work_group_size !{i32 $s, i32 1}", g->group_size);
     g_string_append(text, target_lines(g));
-    g_string_append(text,
-                    gen_format(g, "define $s$T @$s($s)$s$s {\nb0:\n", calling_convention(g),
-                               g->result, name, parameters, g->convergent ? " convergent" : "",
-                               gen_has(g, FEATURE_WEIGHTS)
-                                   ? " !prof !{!\"function_entry_count\", i64 1000}"
-                                   : ""));
+    g_string_append(text, gen_format(g, "define $s$T @$s($s)$s$s {\nb0:\n", calling_convention(g),
+                                     g->result, name, parameters,
+                                     g->convergent ? " convergent" : "", metadata));
     g_string_append(g_string_append(text, g->body->str), g->declarations->len ? "}\n\n" : "}\n");
     return g_string_append(text, g->declarations->str);
 }
@@ -267,7 +278,7 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
         cpu_parameters(&g, parameters);
     gen_memory_objects(&g);
     declare_variables(&g);
-    gen_body(&g, 2 + gen_below(&g, profile->statements - 1));
+    gen_body(&g, 3 + gen_below(&g, profile->statements - 2));
     VEC_FREE(g.recipes);
     GString *text = print_module(&g, options->name ? options->name : "f", parameters->str);
     dialect_restrict(text, options->llvm_version);

@@ -55,6 +55,10 @@ typedef struct Value {
     unsigned first_use;          // a place in the body, or 0
     bool readonly;               // of a pointer, as are the next two
     unsigned room, alignment;    // bytes known to be there
+    // Of a binary operator, an extension or an address: how it was computed.
+    const char *opcode;
+    const struct Value *left, *right;
+    Type stride;
     const struct Value *previous;
     unsigned depth;
 } Value;
@@ -98,8 +102,9 @@ typedef struct {
     Entry entry;
 
     // This program's mix.
-    uint32_t features;
-    unsigned flag_percent, attribute_percent, constant_percent, expression_depth;
+    uint32_t features, stressed;
+    unsigned flag_percent, attribute_percent, constant_percent, compound_percent;
+    unsigned expression_depth;
     uint8_t expression_weights[MAX_RULES], statement_weights[MAX_RULES];
     Type types[PALETTE];
     uint64_t constants[PALETTE];
@@ -108,6 +113,8 @@ typedef struct {
     unsigned variable_count;
     bool uniform_variables[MAX_VARIABLES];
     Type result;
+    const Value *workitem;      // or NULL
+    const char *group_size;     // the metadata of a kernel that fixes it, or NULL
     const Value *lane, *output; // on amdgcn; the output is the lane's own memory
 
     Scope scope;
@@ -164,6 +171,8 @@ const Value *gen_undef(Generator *g, Type type);
 // A value in scope that the restriction allows, or NULL.
 const Value *gen_existing(Generator *g, Type type);
 bool gen_may_read(const Generator *g, const Value *value);
+// A value in scope that `opcode` computed, or any binary operator if that is NULL; or NULL.
+const Value *gen_computed(Generator *g, Type type, const char *opcode);
 const Value *pool_common(const Value *first, const Value *second);
 // A recipe of this type whose operands are in scope, or NULL.
 const Recipe *gen_find_recipe(Generator *g, Type type);
@@ -209,8 +218,9 @@ const Value *gen_convert(Generator *g, const Value *value, Type type);
 
 // The rules of the other files. Each may return NULL before it has printed anything.
 Producer gen_binary, gen_shift, gen_divide, gen_resize, gen_compare, gen_logic, gen_intrinsic,
-    gen_overflow, gen_bit_field, gen_bytes, gen_wide_multiply, gen_carry, gen_clamp; // integer.c
-Producer gen_load, gen_pointer, gen_pointer_compare;                                 // memory.c
+    gen_overflow, gen_bit_field, gen_bytes, gen_wide_multiply, gen_carry, gen_clamp, gen_regroup,
+    gen_range_test;                                  // integer.c
+Producer gen_load, gen_pointer, gen_pointer_compare; // memory.c
 const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_signed);
 
 // memory.c

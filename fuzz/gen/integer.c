@@ -18,7 +18,11 @@ static const Value *operate(Generator *g, const char *opcode, const Value *left,
         flags = gen_flag(g, "exact ");
     else if (!strcmp(opcode, "or"))
         flags = gen_flag(g, "disjoint ");
-    return gen_emit(g, left->type, "$s $s$t, $v", opcode, flags, left, right);
+    Value *result = gen_emit(g, left->type, "$s $s$t, $v", opcode, flags, left, right);
+    result->opcode = opcode;
+    result->left = left;
+    result->right = right;
+    return result;
 }
 
 static const Value *plain(Generator *g, const char *opcode, const Value *left, int64_t right) {
@@ -136,12 +140,9 @@ const Value *gen_compare(Generator *g, Type type, unsigned depth) {
     return compare(g, left, right == left ? gen_constant(g, compared) : right);
 }
 
-const Value *gen_logic(Generator *g, Type type, unsigned depth) {
-    const Value *left = gen_variable_operand(g, type, depth + 1);
-    unsigned form = gen_detail(g, 7);
-    if (form == 0)
-        return plain(g, "xor", left, 1);
-    const Value *right = gen_variable_operand(g, type, depth + 1);
+// `form` is from 1 to 6.
+static const Value *join(Generator *g, const Value *left, const Value *right, unsigned form) {
+    Type type = left->type;
     if (form == 1)
         return gen_emit(g, type, "select $t, $t, $t", left, right, gen_integer(g, type, 0));
     if (form == 2)
@@ -151,6 +152,45 @@ const Value *gen_logic(Generator *g, Type type, unsigned depth) {
                     : form == 4 ? "or"
                                 : "and",
                     left, right);
+}
+
+// Two tests of one value, joined.
+const Value *gen_range_test(Generator *g, Type type, unsigned depth) {
+    static const char *const ORDERS[] = {"ult", "ugt", "slt", "sgt", "ule", "sge", "eq", "ne"};
+    const Value *value = gen_variable_operand(g, gen_type(g, KIND_INT), depth), *tests[2];
+    const char *predicate = GEN_PICK(g, ORDERS);
+    for (unsigned i = 0; i < 2; i++) {
+        const Value *limit = gen_operand(g, value->type, 0);
+        tests[i] = gen_emit(g, type, "icmp $s$s $t, $v", gen_flag(g, "samesign "), predicate, value,
+                            limit);
+        if (gen_chance(g, 50))
+            predicate = GEN_PICK(g, ORDERS);
+    }
+    return join(g, tests[0], tests[1], 1 + gen_detail(g, 5));
+}
+
+// An earlier expression's operands, put together in another way.
+const Value *gen_regroup(Generator *g, Type type, unsigned depth) {
+    bool widens = type == I64 && gen_chance(g, 30), is_signed = gen_chance(g, 70);
+    const Value *earlier = gen_computed(g, widens ? I32 : type, NULL);
+    if (!earlier || !strstr("add sub mul and or xor", earlier->opcode))
+        return NULL;
+    bool swaps = gen_chance(g, 30);
+    const Value *left = gen_resize_to(g, swaps ? earlier->right : earlier->left, type, is_signed);
+    const Value *right = gen_resize_to(g, swaps ? earlier->left : earlier->right, type, is_signed);
+    if (!widens) {
+        const char *inner = gen_chance(g, 70) ? earlier->opcode : "add";
+        left = operate(g, inner, left, gen_operand(g, type, depth));
+    }
+    return operate(g, earlier->opcode, left, right);
+}
+
+const Value *gen_logic(Generator *g, Type type, unsigned depth) {
+    const Value *left = gen_variable_operand(g, type, depth + 1);
+    unsigned form = gen_detail(g, 7);
+    if (form == 0)
+        return plain(g, "xor", left, 1);
+    return join(g, left, gen_variable_operand(g, type, depth + 1), form);
 }
 
 const Value *gen_intrinsic(Generator *g, Type type, unsigned depth) {

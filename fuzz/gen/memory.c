@@ -112,15 +112,37 @@ static const Value *subscript(Generator *g, Type type, unsigned depth) {
     return gen_emit(g, type, "$s $s$t, $v", gen_chance(g, 75) ? "add" : "sub", flag, left, right);
 }
 
+static const Value *step(Generator *g, const Value *base, Type element, const Value *index) {
+    Value *pointer = gen_emit(g, base->type, "getelementptr $s$T, $t, $t", address_flags(g),
+                              element, base, index);
+    pointer->opcode = "getelementptr";
+    pointer->left = base;
+    pointer->right = index;
+    pointer->stride = element;
+    return pointer;
+}
+
+// The same array as an earlier address, at a subscript that builds on that one's.
+static const Value *neighbour(Generator *g, const Value *earlier) {
+    const Value *offset = gen_operand(g, earlier->right->type, 0);
+    const char *flag = gen_flag(g, "nsw ");
+    return step(g, earlier->left, earlier->stride,
+                gen_emit(g, offset->type, "$s $s$t, $v", gen_chance(g, 80) ? "add" : "mul", flag,
+                         earlier->right, offset));
+}
+
 const Value *gen_pointer(Generator *g, Type type, unsigned depth) {
+    const Value *earlier = gen_chance(g, 35) ? gen_computed(g, type, "getelementptr") : NULL;
+    if (earlier)
+        return neighbour(g, earlier);
     const Value *base = gen_variable_operand(g, type, depth);
     Type element =
         STRIDES[GEN_PICK(g, g->operators) % 2 ? 3 : gen_detail(g, G_N_ELEMENTS(STRIDES))];
     Type index_type = gen_chance(g, 85) ? I64 : I32;
     const Value *index = subscript(g, index_type, 1 + gen_below(g, 3));
-    const char *flags = address_flags(g);
     if (gen_chance(g, 85))
-        return gen_emit(g, type, "getelementptr $s$T, $t, $t", flags, element, base, index);
+        return step(g, base, element, index);
+    const char *flags = address_flags(g);
     return gen_emit(g, type, "getelementptr $s[4 x $T], $t, $t, $t", flags, element, base, index,
                     subscript(g, I64, 1));
 }

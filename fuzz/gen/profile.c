@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    CONTROL = FEATURE_LOOPS | FEATURE_EXITS | FEATURE_GOTOS,
+    CONTROL = FEATURE_LOOPS | FEATURE_EXITS | FEATURE_GOTOS | FEATURE_SIDE_ENTRIES,
     RICH_DATA = FEATURE_ODD_WIDTHS | FEATURE_FLOATS | FEATURE_IDIOMS,
     NOT_COMPILED = FEATURE_CALLS | FEATURE_POINTERS | FEATURE_WEIGHTS,
     REPEATS = FEATURE_TWINS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_ATTRIBUTES,
@@ -32,8 +32,8 @@ static const Profile PROFILES[] = {
      FEATURE_MEMORY | FEATURE_POINTERS | FEATURE_ECHOES | FEATURE_FLAGS | FEATURE_WIDTHS,
      FEATURE_MACHINES | FEATURE_GOTOS | FEATURE_VECTORS | FEATURE_UNDEF | RICH_DATA, 5},
     {"selects", "selects with expensive operands", NULL, ENTRY_CPU,
-     FEATURE_SELECTS | FEATURE_DIVISION | FEATURE_CALLS | FEATURE_MEMORY,
-     FEATURE_MACHINES | RICH_DATA, 4},
+     FEATURE_SELECTS | FEATURE_DIVISION | FEATURE_CALLS,
+     FEATURE_MACHINES | FEATURE_VECTORS | FEATURE_AGGREGATES | RICH_DATA, 7},
     {"loops", "nested loops with invariants and profile data", NULL, ENTRY_CPU,
      FEATURE_LOOPS | FEATURE_FLAGS | FEATURE_WEIGHTS, FEATURE_ODD_WIDTHS, 7},
     {"arithmetic", "flags, idioms and intrinsics in short functions", NULL, ENTRY_CPU,
@@ -46,7 +46,13 @@ static const Profile PROFILES[] = {
     {"divergence", "divergent CFGs over any data, on amdgcn", NULL, ENTRY_WAVE,
      CONTROL | FEATURE_AGGREGATES, FEATURE_POINTERS | FEATURE_CROSS_LANE | RICH_DATA, 10},
     {"gpu", "any profile for amdgcn", .blend = "wave divergence backend"},
-    {"structure", "control and divergence", .blend = "control divergence"},
+    {"structure", "what the structurizer takes: divergent, reducible CFGs with no switch", NULL,
+     ENTRY_WAVE, CONTROL | FEATURE_AGGREGATES,
+     FEATURE_POINTERS | FEATURE_SIDE_ENTRIES | FEATURE_SWITCHES | FEATURE_MACHINES | RICH_DATA, 10},
+    {"temporal", "loops that lanes leave at different times, with cross-lane calls", NULL,
+     ENTRY_WAVE, FEATURE_LOOPS | FEATURE_CROSS_LANE | FEATURE_WEIGHTS, FEATURE_POINTERS | RICH_DATA,
+     7},
+    {"cycles", "loops on any target", .blend = "loops loops loops temporal"},
     {"lowering", "what target hooks act on", .blend = "arithmetic targets cpu address"},
     {"motion", "what code-motion passes act on", .blend = "twins twins memory loops wave cpu"},
     {"backend", "kernels, shaders and functions for llc",
@@ -58,7 +64,7 @@ static const Profile PROFILES[] = {
     {"alu", "instruction selection: idioms in short amdgcn functions", NULL, ENTRY_FUNCTION,
      ARITHMETIC, NOT_COMPILED | CONTROL | FEATURE_MACHINES | FEATURE_SWITCHES | FEATURE_UNDEF, 4},
     {"masks", "exec masks and SGPRs: divergent CFGs with undef phis in shaders", NULL, ENTRY_SHADER,
-     FEATURE_LOOPS | FEATURE_EXITS | FEATURE_UNDEF, NOT_COMPILED | RICH_DATA, 9},
+     FEATURE_UNDEF, NOT_COMPILED | RICH_DATA, 9},
 };
 
 // By a word in a pass's name, what that family of passes works on.
@@ -68,14 +74,14 @@ static const struct {
     {"structurize unify-", "structure"},
     {"irreducible dfa switch", "control"},
     {"gep nary slsr", "address"},
-    {"licm loop indvars lcssa", "loops"},
+    {"licm loop indvars lcssa", "cycles"},
     {"gvn hoist sink specul cse flatten simplifycfg threading", "motion"},
     {"dse memcpy sroa mem2reg load", "memory"},
     {"combine instsimplify reassociate", "arithmetic"},
     {"codegenprepare select-opt", "lowering"},
     {"select-to", "selects"},
     {"sgpr", "masks"},
-    {"amdgpu uniformity", "wave"},
+    {"amdgpu uniformity", "gpu"},
 };
 
 const Profile *profile_list(unsigned *count) {

@@ -9,7 +9,7 @@ typedef enum {
     FEATURE_LOOPS = 1 << 0,
     FEATURE_SWITCHES = 1 << 1,
     FEATURE_EXITS = 1 << 2, // break, continue, early return
-    FEATURE_GOTOS = 1 << 3, // unstructured and irreducible edges
+    FEATURE_GOTOS = 1 << 3,
     FEATURE_MACHINES = 1 << 4,
     FEATURE_TWINS = 1 << 5,  // the same code in both arms, give or take a detail
     FEATURE_ECHOES = 1 << 6, // earlier expressions and statements, computed again
@@ -32,7 +32,9 @@ typedef enum {
     FEATURE_AGGREGATES = 1 << 23,
     FEATURE_FLOATS = 1 << 24,
     FEATURE_CROSS_LANE = 1 << 25,
-    FEATURE_COUNT = 26,
+    FEATURE_SIDE_ENTRIES = 1 << 26, // gotos into loops, which make them irreducible
+    FEATURE_SHORT_CIRCUITS = 1 << 27,
+    FEATURE_COUNT = 28,
 } Feature;
 
 // The target, and how the function is entered.

@@ -7,7 +7,8 @@
 #include <glib/gstdio.h>
 
 enum { CONTEXT_USES = 500 };
-static const double checker_grace_seconds = 5;
+// Triage gives a compiler longer before it calls that a hang.
+static const double suspicious_compile_seconds = 1.5, checker_grace_seconds = 3;
 
 void oracle_init(Oracle *oracle, const Job *job, Board *board, unsigned slot) {
     *oracle = (Oracle){.job = job, .board = board, .slot = &board->slots[slot]};
@@ -183,7 +184,7 @@ void oracle_test(Oracle *oracle, Program program) {
     g_auto(Compiled) compiled = {0};
     g_autoptr(GError) error = NULL;
     LLVMContextRef context = oracle_context(oracle);
-    enter_stage(oracle, STAGE_COMPILE, variant.subject.toolchain.timeout);
+    enter_stage(oracle, STAGE_COMPILE, suspicious_compile_seconds);
     if (trial_compile(context, text->str, text->len, &variant.subject, &compiled, &error))
         oracle_judge(oracle, &compiled, &variant.subject, program, "");
     else

@@ -275,9 +275,15 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     g_autofree char *unshrunk = g_strdup(out->before);
     g_autofree char *shrunk = shrink_module(unshrunk, r->wanted.function, judge, r);
     g_autofree char *tidy = with_tidy_names(shrunk);
-    if (!finish_with(r, tidy, &full) && !finish_with(r, shrunk, &full) &&
-        !finish_with(r, unshrunk, &full))
+    bool confirmed = finish_with(r, tidy, &full) || finish_with(r, shrunk, &full);
+    if (!confirmed && r->wanted.fault == FAULT_CRASH) {
+        // It did crash once, and its stack is worth a report.
+        trial_result_clear(&out->trial);
+        out->trial = (TrialResult){.fault = FAULT_CRASH, .message = g_strdup(r->wanted.message)};
+        set_text(&out->before, shrunk);
+    } else if (!confirmed && !finish_with(r, unshrunk, &full)) {
         return fail_with(error, ERROR_BAD_INPUT, "the program fails only now and then");
+    }
     blame_back_end(r);
     out->instructions_after = shrink_instruction_count(out->before);
     return true;
