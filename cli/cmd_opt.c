@@ -30,8 +30,9 @@ static void list_passes(void) {
 
 static char *transform_mir(const Job *job, GError **error) {
     g_autoptr(MirModule) module = mir_parse(job->input->str, job->input->len, job->name, error);
-    return module && builtin_pipeline_run_on_mir(job->passes, module, error) ? mir_text(module)
-                                                                             : NULL;
+    return module && builtin_pipeline_run_on_mir(job->passes, module, error)
+               ? mir_text_for_llc(module)
+               : NULL;
 }
 
 static char *transform_ir(const Job *job, GError **error) {

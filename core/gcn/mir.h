@@ -55,8 +55,9 @@ MirModule *mir_parse(const char *text, size_t size, const char *name, GError **e
 void mir_free(MirModule *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MirModule, mir_free)
 
-// The caller frees it.
+// The caller frees these. The second also rewrites the constructs that llc prints but rejects.
 char *mir_text(const MirModule *module);
+char *mir_text_for_llc(const MirModule *module);
 // NULL if there is none of that name.
 MirFunction *mir_function(const MirModule *module, const char *name);
 

@@ -85,6 +85,13 @@ static bool fits_readfirstlane(LLVMValueRef value) {
            kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
+static bool has_undefined_entry(LLVMValueRef phi) {
+    for (unsigned entry = 0; LLVMIsAPHINode(phi) && entry < LLVMCountIncoming(phi); entry++)
+        if (LLVMIsUndef(LLVMGetIncomingValue(phi, entry)))
+            return true;
+    return false;
+}
+
 static void excuse(GHashTable *excused, ValueList *pending, LLVMValueRef value) {
     if (g_hash_table_add(excused, value))
         VEC_PUSH(*pending, value);
@@ -108,7 +115,7 @@ static GHashTable *excused_values(const FunctionCfg *cfg, const ValueList *instr
     GHashTable *excused = g_hash_table_new(NULL, NULL);
     g_auto(ValueList) pending = {0};
     VEC_EACH (value, *instructions)
-        if (phi_is_partly_undef(*value) ||
+        if (has_undefined_entry(*value) ||
             (LLVMIsAFreezeInst(*value) && !fits_readfirstlane(*value)))
             excuse(excused, &pending, *value);
     while (pending.count) {

@@ -11,27 +11,27 @@ libclc=/usr/lib/clc/amdgcn-amd-amdhsa.bc
 
 # optimised/ holds what llc would get, and late/ what its own IR sink pass would.
 prepare() {
-  mkdir -p "$work"/{optimised,late}
-  cd "$work"
-  apt-get download -qq darktable
-  dpkg-deb -x darktable*.deb package
-  for source in package/usr/share/darktable/kernels/*.cl; do
-    name=$(basename "$source" .cl).ll
-    clang-22 -target amdgcn-amd-amdhsa -mcpu="$cpu" -nogpulib -w -cl-std=CL1.2 -O2 -S -emit-llvm \
-      -Xclang -mlink-builtin-bitcode -Xclang $libclc -mllvm -amdgpu-internalize-symbols \
-      "$source" -o "optimised/$name"
-    llc-22 -mcpu="$cpu" -stop-before=sink "optimised/$name" -o - |
-      sed -n '2,/^\.\.\.$/s/^  //p' > "late/$name"
-  done
-  touch prepared
+    mkdir -p "$work"/{optimised,late}
+    cd "$work"
+    apt-get download -qq darktable
+    dpkg-deb -x darktable*.deb package
+    for source in package/usr/share/darktable/kernels/*.cl; do
+        name=$(basename "$source" .cl).ll
+        clang-22 -target amdgcn-amd-amdhsa -mcpu="$cpu" -nogpulib -w -cl-std=CL1.2 -O2 -S -emit-llvm \
+            -Xclang -mlink-builtin-bitcode -Xclang $libclc -mllvm -amdgpu-internalize-symbols \
+            "$source" -o "optimised/$name"
+        llc-22 -mcpu="$cpu" -stop-before=sink "optimised/$name" -o - |
+            sed -n '2,/^\.\.\.$/s/^  //p' > "late/$name"
+    done
+    touch prepared
 }
 [ -f "$work/prepared" ] || (prepare)
 cd "$work"
 
 compare() {
-  echo "=== $1"
-  "$build/wavecheck" compare --jobs "${JOBS:-0}" --llc llc-22 --top 3 --passes "$3" --against "$4" \
-    --llc-args "-mcpu=$cpu $5" "$2"
+    echo "=== $1"
+    "$build/wavecheck" compare --jobs "${JOBS:-0}" --llc llc-22 --top 3 --passes "$3" --against "$4" \
+        --llc-args "-mcpu=$cpu $5" "$2"
 }
 compare "llc as it is, which sinks twice" optimised wc-speculate "" ""
 compare "llc's IR sink skipped" late wc-speculate "" -start-after=sink

@@ -71,7 +71,7 @@ static void check_and_fix(MirModule *module) {
         assert_int_equal(result.verdict == VERDICT_HAZARD, json_array_size(result.hazards) > 0);
     }
     builtin_pipeline_run_on_mir("wc-fix-sgpr-liveness", module, NULL);
-    g_autofree char *fixed = mir_text(module);
+    g_autofree char *fixed = mir_text_for_llc(module);
     g_autoptr(GError) error = NULL;
     mir_free(mir_parse(fixed, strlen(fixed), "fixed.mir", &error));
     assert_no_error(error);
