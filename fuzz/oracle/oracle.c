@@ -92,6 +92,9 @@ static void decide(Oracle *oracle, const Compiled *compiled, LLVMValueRef functi
     Subject subject = *given;
     bool solves = oracle->job->solver_share == 100 || subject.hazards || solver_has_time(oracle);
     subject.check.steps = solves ? STEPS_ALL & ~STEP_SAME_TEXT : STEP_EXECUTE;
+    // Where the wave size is open, programs take turns.
+    if (compiled->target && !solves && !lower_wave_size(function, subject.toolchain.cpu))
+        subject.check.wave_size = subject.check.seed & 1 ? 32 : 64;
     slot->current.by_solver = solves;
     double started = clock_now();
     // Charged in advance, in case the solver overruns and the process is killed.

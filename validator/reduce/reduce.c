@@ -5,6 +5,7 @@
 #include "core/llvm/dialect.h"
 #include "core/llvm/edit.h"
 #include "core/llvm/pipeline.h"
+#include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
 #include "validator/reduce/crash.h"
@@ -12,8 +13,8 @@
 #include "validator/reduce/shrink.h"
 
 static const double default_compiler_timeout = 10;
-// A candidate that takes this long is taken to hang; the result is confirmed in full.
-static const double short_compiler_timeout = 0.5;
+// A candidate is taken to hang after this long, and this many times what the first trial took.
+static const double short_compiler_timeout = 0.5, patience_factor = 10;
 enum { CANDIDATE_ROUNDS = 4, FINAL_TRIES = 4 };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     Subject subject; // borrows from `out` and `wanted`
     TrialResult wanted;
     char *cause; // what must stay the same, besides the fault
+    double first_seconds;
     Reduced *out;
 } Reduction;
 
@@ -263,8 +265,8 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     Subject full = r->subject;
     r->subject.function = r->wanted.function ? r->wanted.function : full.function;
     r->subject.check.witness = r->wanted.result.witness;
-    if (r->wanted.fault == FAULT_HANG)
-        r->subject.toolchain.timeout = MIN(full.toolchain.timeout, short_compiler_timeout);
+    double patience = r->wanted.fault == FAULT_HANG ? 0 : patience_factor * r->first_seconds;
+    r->subject.toolchain.timeout = MIN(full.toolchain.timeout, short_compiler_timeout + patience);
     if (r->wanted.fault != FAULT_HAZARD)
         r->subject.check.steps = STEPS_WITHOUT_SOLVER;
     if (r->wanted.fault != FAULT_WRONG && r->wanted.fault != FAULT_HAZARD)
@@ -303,7 +305,9 @@ bool reduce_program(const char *text, const Subject *subject, Reduced *reduced, 
                          .passes = g_strdup(subject->passes),
                          .llc_args = g_strdup(subject->llc_args),
                          .instructions_before = module_instruction_count(module)};
+    double started = clock_now();
     attempt(&r, reduced->before, &r.subject, &r.wanted);
+    r.first_seconds = clock_now() - started;
     if (!is_reducible(&r.wanted, error)) {
         reduced->trial = r.wanted;
         return false;
