@@ -52,6 +52,15 @@ Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, 
 Scalars lower_memset(Lowering *l, const Operation *op);
 Scalars lower_copy(Lowering *l, const Operation *op); // the rule's detail: they may overlap
 
+// atomics.c
+Scalars update_alone(Lowering *l, const Operation *op, Site site);
+
+// Order only matters against another function in IR. One that is run, or compared with machine
+// code, is the only thread there is.
+static inline bool keeps_order(const Lowering *l) {
+    return l->pair->sides[TARGET];
+}
+
 // events.c. They keep a volatile or atomic access in its place.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);
 void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value);

@@ -140,6 +140,53 @@ static Scalar permute_bytes(Lowering *l, const Operation *op, const Scalar *in) 
     return scalar_of(l, op->type, result);
 }
 
+// Fields of `detail` bits are multiplied and summed; the last operand asks to saturate.
+static Scalars dot_product(Lowering *l, const Operation *op) {
+    bool is_signed = op->rule->primitive == OP_SEXT;
+    unsigned each = op->rule->detail;
+    Scalar a = regroup(l, operand(l, op, 0), op->shape).at[0],
+           b = regroup(l, operand(l, op, 1), op->shape).at[0];
+    Scalar result = operand(l, op, 2).at[0];
+    Reg sum = wave_resize(&l->builder, result.value, 64, is_signed);
+    for (unsigned low = 0; low < 32; low += each)
+        sum = binary(l, OP_ADD, sum,
+                     binary(l, OP_MUL,
+                            wave_resize(&l->builder, slice(l, a.value, low, each), 64, is_signed),
+                            wave_resize(&l->builder, slice(l, b.value, low, each), 64, is_signed)));
+    if (immediate(op, 3)) {
+        sum = combine_integers(l, OP_SLT, false, sum,
+                               constant(l, 64, is_signed ? INT32_MAX : UINT32_MAX));
+        sum = combine_integers(l, OP_SLT, true, sum, constant(l, 64, (Bits)INT32_MIN));
+    }
+    result.value = resize(l, sum, 32);
+    inherit(l, &result, a);
+    inherit(l, &result, b);
+    return one_scalar(l, result);
+}
+
+static Scalar sum_of_distances(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg sum = in[2].value;
+    for (unsigned low = 0, each = op->rule->detail; low < 32; low += each) {
+        Reg a = slice(l, in[0].value, low, each), b = slice(l, in[1].value, low, each);
+        Reg distance =
+            pick(l, binary(l, OP_ULT, a, b), binary(l, OP_SUB, b, a), binary(l, OP_SUB, a, b));
+        sum = binary(l, OP_ADD, sum, resize(l, distance, 32));
+    }
+    return scalar_of(l, op->type, sum);
+}
+
+// The low bit of each byte of the third operand rounds up.
+static Scalar average_bytes(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg result = 0;
+    for (unsigned low = 0; low < 32; low += 8) {
+        Reg sum = resize(l, slice(l, in[2].value, low, 1), 9);
+        for (unsigned i = 0; i < 2; i++)
+            sum = binary(l, OP_ADD, sum, resize(l, slice(l, in[i].value, low, 8), 9));
+        result = join(l, slice(l, sum, 1, 8), result);
+    }
+    return scalar_of(l, op->type, result);
+}
+
 static Scalar test_class(Lowering *l, const Operation *op, const Scalar *in) {
     Reg holds = l->no;
     for (unsigned bit = 0; bit < 10; bit++)
@@ -192,6 +239,8 @@ static Scalars steer(Lowering *l, const Operation *op) {
 #define LAUNCH(name, handler, detail) {0, "amdgcn." name, NULL, handler, 0, detail, RULE_SETTLES}
 #define COMPUTE(name, handler, primitive, detail)                                                  \
     {0, "amdgcn." name, handler, NULL, primitive, detail, RULE_REPEATABLE}
+#define DOT(name, extension, bits)                                                                 \
+    {0, "amdgcn." name, NULL, dot_product, extension, bits, RULE_REPEATABLE}
 #define STEER(name, handler, kind) {0, "amdgcn." name, NULL, handler, 0, kind, RULE_STEERS}
 
 const Rule amdgcn_rules[] = {
@@ -217,6 +266,15 @@ const Rule amdgcn_rules[] = {
     COMPUTE("sbfe", extract_field, OP_ASHR, 0),
     COMPUTE("alignbyte", align_bytes, 0, 0),
     COMPUTE("perm", permute_bytes, 0, 0),
+    COMPUTE("sad.u8", sum_of_distances, 0, 8),
+    COMPUTE("sad.u16", sum_of_distances, 0, 16),
+    COMPUTE("lerp", average_bytes, 0, 0),
+    DOT("udot2", OP_ZEXT, 16),
+    DOT("sdot2", OP_SEXT, 16),
+    DOT("udot4", OP_ZEXT, 8),
+    DOT("sdot4", OP_SEXT, 8),
+    DOT("udot8", OP_ZEXT, 4),
+    DOT("sdot8", OP_SEXT, 4),
     COMPUTE("class", test_class, 0, 0),
     STEER("if", steer, STEER_IF),
     STEER("else", steer, STEER_ELSE),

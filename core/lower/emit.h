@@ -12,6 +12,7 @@ enum {
     LICENCE_UNDEF = 1 << 4,        // another sample of what was computed from undef
     LICENCE_STORED_UNDEF = 1 << 5, // as many samples as there will be loads
     LICENCE_ADDRESS = 1 << 6,      // where locals lie
+    LICENCE_HARDWARE = 1 << 7,     // an instruction that is not correctly rounded
     LICENCE_ULPS = 1 << 8,
 };
 

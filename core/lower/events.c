@@ -79,13 +79,18 @@ void transfer_event(Lowering *l, const Operation *op) {
     finish_call(l, &call, op->shape);
 }
 
-static Scalars update(Lowering *l, const Operation *op, WaveCall call) {
+static Scalars update(Lowering *l, const Operation *op, const char *what,
+                      LLVMAtomicOrdering ordering, unsigned variant) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
     Scalar pointer = value_defined(l, handle, "atomic access at a poison or undef address").at[0];
-    open_site(l, (AccessRequest){handle, pointer,
-                                 constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),
-                                 LLVMGetAlignment(op->handle), ACCESS_READ | ACCESS_WRITE, l->yes});
+    Site site = open_site(
+        l, (AccessRequest){handle, pointer,
+                           constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),
+                           LLVMGetAlignment(op->handle), ACCESS_READ | ACCESS_WRITE, l->yes});
+    if (!keeps_order(l))
+        return update_alone(l, op, site);
+    WaveCall call = begin_event(l, op, what, ordering, variant);
     call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
     pass_argument(l, &call, pointer);
     for (int i = 1; i < LLVMGetNumOperands(op->handle); i++)
@@ -94,28 +99,26 @@ static Scalars update(Lowering *l, const Operation *op, WaveCall call) {
 }
 
 static Scalars read_modify_write(Lowering *l, const Operation *op) {
-    return update(l, op,
-                  begin_event(l, op, "atomicrmw", LLVMGetOrdering(op->handle),
-                              LLVMGetAtomicRMWBinOp(op->handle)));
+    return update(l, op, "atomicrmw", LLVMGetOrdering(op->handle),
+                  LLVMGetAtomicRMWBinOp(op->handle));
 }
 
 static Scalars compare_exchange(Lowering *l, const Operation *op) {
     LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(op->handle);
     LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(op->handle);
     unsigned variant = success << 8 | failure << 1 | LLVMGetWeak(op->handle);
-    return update(l, op, begin_event(l, op, "cmpxchg", MAX(success, failure), variant));
+    return update(l, op, "cmpxchg", MAX(success, failure), variant);
 }
 
-// Machine code is compared one wave at a time, and only by what it computes.
 static Scalars fence(Lowering *l, const Operation *op) {
-    if (l->pair->options.for_machine_code)
+    if (!keeps_order(l))
         return (Scalars){0};
     WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);
     return finish_call(l, &call, op->shape);
 }
 
 static Scalars barrier(Lowering *l, const Operation *op) {
-    return l->pair->options.for_machine_code ? (Scalars){0} : opaque_call_rule.whole(l, op);
+    return keeps_order(l) ? opaque_call_rule.whole(l, op) : (Scalars){0};
 }
 
 const Rule event_rules[] = {

@@ -362,8 +362,19 @@ static Scalar library_function(Lowering *l, const Operation *op, const Scalar *i
     return rounded(l, op, value, in, in[count - 1].type.kind == TYPE_FLOAT ? count : 1);
 }
 
-// Three steps, as a double's exponents need more than one factor. Going down, the first two are
-// exact or leave nothing for the third, so the result is rounded once.
+enum { OF_ROOT = 1, RECIPROCAL = 2 };
+
+static Scalar estimate(Lowering *l, const Operation *op, const Scalar *in) {
+    Reg value = in[0].value;
+    if (op->rule->detail & OF_ROOT)
+        value = floating(l, OP_FSQRT, op->type, value, 0);
+    if (op->rule->detail & RECIPROCAL)
+        value = floating(l, OP_FDIV, op->type, number(l, op->type, 1), value);
+    return rounded(l, op, approximate(l, LICENCE_HARDWARE, value, l->yes), in, 1);
+}
+
+// Several steps, as one factor cannot span all exponents. Going down, each is exact or leaves
+// nothing for the next, so the result is rounded once.
 static Scalar scale(Lowering *l, const Operation *op, const Scalar *in) {
     WaveType type = op->type;
     unsigned fraction = float_fraction_bits(type.format);
@@ -479,6 +490,9 @@ const Rule float_rules[] = {
     REDUCTION("fmax", OP_FMIN, SIGNALING_MAY_WIN | MAXIMUM),
     REDUCTION("fminimum", OP_FMIN, NAN_WINS),
     REDUCTION("fmaximum", OP_FMIN, NAN_WINS | MAXIMUM),
+    INTRINSIC("amdgcn.rcp", estimate, 0, RECIPROCAL),
+    INTRINSIC("amdgcn.rsq", estimate, 0, RECIPROCAL | OF_ROOT),
+    INTRINSIC("amdgcn.sqrt", estimate, 0, OF_ROOT),
     LIBRARY("sin"),
     LIBRARY("cos"),
     LIBRARY("tan"),

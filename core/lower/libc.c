@@ -192,9 +192,7 @@ static const Rule *math_rule(LLVMValueRef call, const char *name) {
         if ((kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) &&
             g_str_has_prefix(name, twins[i]) && count == 1U + (strcmp(twins[i], "copysign") == 0) &&
             strcmp(name + strlen(twins[i]), kind == LLVMFloatTypeKind ? "f" : "") == 0)
-            for (const Rule *rule = float_rules; rule->each || rule->whole; rule++)
-                if (g_strcmp0(rule->intrinsic, twins[i]) == 0)
-                    return rule;
+            return find_rule(float_rules, 0, twins[i]);
     return NULL;
 }
 

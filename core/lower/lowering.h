@@ -194,6 +194,8 @@ extern const Rule integer_rules[], float_rules[], vector_rules[], pointer_rules[
     amdgcn_rules[], opaque_call_rule;
 // NULL if it has none.
 const Rule *rule_for(const Lowering *l, LLVMValueRef handle);
+// By opcode, or else by name. NULL if the table has none.
+const Rule *find_rule(const Rule *table, unsigned opcode, const char *intrinsic);
 bool is_intrinsic(const Value *value, const char *name);
 Scalars apply_rule(Lowering *l, const Value *value);
 // Passes each through NAMED.

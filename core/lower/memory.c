@@ -147,8 +147,9 @@ static AccessRequest request_for(Lowering *l, const Operation *op, unsigned inde
                            kind,   is_nonzero(l, bytes)};
 }
 
-static bool is_ordered(LLVMValueRef access) {
-    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+static bool is_ordered(const Lowering *l, LLVMValueRef access) {
+    return keeps_order(l) &&
+           (LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic);
 }
 
 // Memory that never changes is as it was at the start. Runs where it has changed are no witness.
@@ -183,15 +184,16 @@ static Scalars lower_load(Lowering *l, const Operation *op) {
         site.access.region != REGION_CONSTANT && metadata_named(op->handle, "invariant.load");
     Scalars result =
         is_invariant ? load_invariant(l, site, request.handle, type) : load_value(l, site, type);
-    return is_ordered(op->handle) && !l->pair->failed ? load_event(l, op, request.pointer, result)
-                                                      : result;
+    return is_ordered(l, op->handle) && !l->pair->failed
+               ? load_event(l, op, request.pointer, result)
+               : result;
 }
 
 static Scalars lower_store(Lowering *l, const Operation *op) {
     LLVMValueRef stored = LLVMGetOperand(op->handle, 0);
     AccessRequest request = request_for(l, op, 1, LLVMTypeOf(stored), ACCESS_WRITE);
     Site site = open_site(l, request);
-    if (is_ordered(op->handle))
+    if (is_ordered(l, op->handle))
         store_event(l, op, request.pointer, value_sample(l, stored));
     store_value(l, site, LLVMTypeOf(stored), value_as_is(l, stored));
     return (Scalars){0};

@@ -52,6 +52,13 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle) {
     return rule;
 }
 
+const Rule *find_rule(const Rule *table, unsigned opcode, const char *intrinsic) {
+    for (const Rule *rule = table; rule->each || rule->whole; rule++)
+        if (opcode ? rule->opcode == opcode : g_strcmp0(rule->intrinsic, intrinsic) == 0)
+            return rule;
+    return NULL;
+}
+
 // "memcpy" also matches "memcpy.inline".
 bool is_intrinsic(const Value *value, const char *name) {
     const char *own = value->rule->intrinsic;

@@ -141,7 +141,9 @@ static void survey_instruction(Lowering *l, Value *value) {
         l->pair->loads_pointers |= value->shape->has_pointer;
     else if (opcode == LLVMStore)
         note_stored(l, value_of(l, LLVMGetOperand(handle, 0))->shape);
-    else if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg || opcode == LLVMFence)
+    else if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
+        note_stored(l, value_of(l, LLVMGetOperand(handle, 1))->shape);
+    else if (opcode == LLVMFence)
         l->writes_memory = true;
     else if (opcode == LLVMCall)
         note_call(l, value);

@@ -67,7 +67,7 @@ void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards) {
 }
 
 Reg transfer_length(Lowering *l, const Operation *op) {
-    if (is_volatile_transfer(op->handle))
+    if (is_volatile_transfer(op->handle) && keeps_order(l))
         transfer_event(l, op);
     Scalar length =
         value_defined(l, LLVMGetOperand(op->handle, 2), "a poison or undef length").at[0];
