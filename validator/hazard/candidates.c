@@ -4,9 +4,9 @@
 #include "core/cfg/reach.h"
 #include "core/llvm/effects.h"
 
-// Whether some use still needs the value at the end of the node. Its register, which the phi
-// shares, is then not dead there. A constant has no register of its own.
-static bool live_out(const FunctionCfg *cfg, LLVMValueRef value, uint32_t node) {
+// Whether a use needs the value at the end of the node. A constant has no register of its own.
+static bool live_out(const FunctionCfg *cfg, const UseJudge *judge, LLVMValueRef value,
+                     uint32_t node) {
     if (LLVMIsAConstant(value))
         return false;
     uint32_t home = LLVMIsAInstruction(value) ? cfg_node_of(cfg, value) : NO_NODE;
@@ -14,16 +14,19 @@ static bool live_out(const FunctionCfg *cfg, LLVMValueRef value, uint32_t node) 
     VEC_EACH (next, cfg->graph->successors[node])
         graph_mark_reached(cfg->graph->successors, *next, home, ahead);
     g_auto(ValueList) users = value_users(value);
+    UseList later = {0};
     VEC_EACH (user, users) {
         for (int index = 0; index < LLVMGetNumOperands(*user); index++) {
             if (LLVMGetOperand(*user, index) != value)
                 continue;
             uint32_t reader = cfg_node_of(cfg, operand_place(*user, index));
             if (ahead[reader] || (reader == node && LLVMIsAPHINode(*user)))
-                return true;
+                VEC_PUSH(later, (Use){*user, index});
         }
     }
-    return false;
+    bool live = later.count && judge->matters(judge->context, &later);
+    VEC_FREE(later);
+    return live;
 }
 
 static bool touches_memory(LLVMBasicBlockRef block) {
@@ -49,8 +52,8 @@ static bool runs_empty(const Uniformity *uniformity, const Exposure *exposure) {
     return true;
 }
 
-static void add_exposures(const Uniformity *uniformity, const Divergence *divergence,
-                          Candidate *candidate) {
+static void add_exposures(const Uniformity *uniformity, const UseJudge *judge,
+                          const Divergence *divergence, Candidate *candidate) {
     const FunctionCfg *cfg = uniformity->cfg;
     LLVMValueRef phi = candidate->phi;
     uint32_t join = cfg_node_of(cfg, phi);
@@ -61,7 +64,7 @@ static void add_exposures(const Uniformity *uniformity, const Divergence *diverg
                                  cfg_node(cfg, LLVMGetIncomingBlock(phi, undef))};
             if (LLVMIsUndef(LLVMGetIncomingValue(phi, undef)) &&
                 divergence_runs_past(divergence, exposure.early, exposure.dead, join) &&
-                !live_out(cfg, value, exposure.dead)) {
+                !live_out(cfg, judge, value, exposure.dead)) {
                 VEC_PUSH(candidate->exposures, exposure);
                 candidate->runs_empty |= runs_empty(uniformity, &exposure);
             }
@@ -69,7 +72,7 @@ static void add_exposures(const Uniformity *uniformity, const Divergence *diverg
     }
 }
 
-CandidateList candidates_find(const Uniformity *uniformity) {
+CandidateList candidates_find(const Uniformity *uniformity, const UseJudge *judge) {
     const FunctionCfg *cfg = uniformity->cfg;
     CandidateList all = {0}, exposed = {0};
     VEC_EACH (block, cfg->blocks) {
@@ -84,7 +87,7 @@ CandidateList candidates_find(const Uniformity *uniformity) {
             continue;
         g_autoptr(Divergence) divergence = divergence_new(cfg->graph, uniformity->nest, node);
         VEC_EACH (candidate, all)
-            add_exposures(uniformity, divergence, candidate);
+            add_exposures(uniformity, judge, divergence, candidate);
     }
     VEC_EACH (candidate, all)
         if (candidate->exposures.count)

@@ -19,7 +19,21 @@ typedef struct {
 
 typedef VEC(Candidate) CandidateList;
 
-CandidateList candidates_find(const Uniformity *uniformity);
+typedef struct {
+    LLVMValueRef user;
+    unsigned operand;
+} Use;
+
+typedef VEC(Use) UseList;
+
+// A value that is read again later keeps its register, which the phi shares, live in the dead
+// block. But the back end deletes a use that makes no difference, so `matters` must confirm one.
+typedef struct {
+    bool (*matters)(const void *context, const UseList *uses);
+    const void *context;
+} UseJudge;
+
+CandidateList candidates_find(const Uniformity *uniformity, const UseJudge *judge);
 void candidates_clear(CandidateList *candidates);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CandidateList, candidates_clear)
 
@@ -32,4 +46,6 @@ typedef enum {
 // overwritten register. Free it with overwritten_copy_free().
 LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate *candidates,
                                   unsigned count, OverwriteWhen when);
+// The same, but it is these uses that read any value.
+LLVMValueRef overwritten_uses_new(LLVMValueRef function, const UseList *uses);
 void overwritten_copy_free(LLVMValueRef copy);

@@ -17,19 +17,33 @@ static bool is_ruled_out(const CheckResult *answer) {
     return answer->verdict == VERDICT_PROVED || answer->verdict == VERDICT_BOUNDED;
 }
 
-// Takes `share` of the time that is left.
-static CheckResult compare(const Search *search, const Candidate *candidates, unsigned count,
-                           OverwriteWhen when, double share) {
+// Frees the copy. Takes `share` of the time that is left.
+static CheckResult check_copy(const Search *search, LLVMValueRef copy, CheckOptions options,
+                              double share) {
     static const double least_timeout = 0.05;
-    CheckOptions options = *search->options;
     options.timeout = MAX((search->deadline - clock_now()) * share, least_timeout);
-    LLVMValueRef copy = overwritten_copy_new(search->uniformity, candidates, count, when);
     CheckResult answer = {0};
     g_autoptr(GError) error = NULL;
     if (!check_functions(search->function, copy, &options, &answer, &error))
         check_result_set(&answer, VERDICT_UNKNOWN, "%s", error->message);
     overwritten_copy_free(copy);
     return answer;
+}
+
+static CheckResult compare(const Search *search, const Candidate *candidates, unsigned count,
+                           OverwriteWhen when, double share) {
+    return check_copy(search, overwritten_copy_new(search->uniformity, candidates, count, when),
+                      *search->options, share);
+}
+
+static bool uses_matter(const void *context, const UseList *uses) {
+    const Search *search = context;
+    CheckOptions options = *search->options;
+    options.steps = STEP_EXECUTE;
+    options.terse = true;
+    g_auto(CheckResult) answer =
+        check_copy(search, overwritten_uses_new(search->function, uses), options, 0.1);
+    return answer.verdict == VERDICT_WRONG;
 }
 
 // Given the answer for registers that are always overwritten, looks for lanes that part, as they
@@ -124,10 +138,11 @@ void hazard_check_function(LLVMValueRef function, const CheckOptions *options,
     if (!has_sgprs || !function_has_partly_undef_phi(function))
         return;
     g_autoptr(Uniformity) uniformity = uniformity_new(function);
-    g_auto(CandidateList) candidates = candidates_find(uniformity);
+    Search search = {function, uniformity, options, start + options->timeout};
+    g_auto(CandidateList) candidates =
+        candidates_find(uniformity, &(UseJudge){uses_matter, &search});
     if (!candidates.count)
         return;
-    Search search = {function, uniformity, options, start + options->timeout};
     g_auto(CheckResult) together =
         compare(&search, candidates.at, candidates.count, OVERWRITE_ALWAYS, 0.5);
     require_parting(&search, candidates.at, candidates.count, 0.5, &together);

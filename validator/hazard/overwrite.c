@@ -88,6 +88,19 @@ LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate 
     return copy;
 }
 
+LLVMValueRef overwritten_uses_new(LLVMValueRef function, const UseList *uses) {
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    LLVMValueRef copy = edit_clone_function(function, "overwritten", copies);
+    // One value for all, since a phi's entries for one block must agree.
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(uses->at[0].user, uses->at[0].operand));
+    g_autoptr(EditBuilder) builder =
+        edit_builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(copy)));
+    LLVMValueRef any = LLVMBuildFreeze(builder, LLVMGetPoison(type), "overwritten");
+    VEC_EACH (use, *uses)
+        LLVMSetOperand(g_hash_table_lookup(copies, use->user), use->operand, any);
+    return copy;
+}
+
 void overwritten_copy_free(LLVMValueRef copy) {
     LLVMValueRef ballot = LLVMGetNamedFunction(LLVMGetGlobalParent(copy), ballot_name);
     bool was_used = ballot && LLVMGetFirstUse(ballot);

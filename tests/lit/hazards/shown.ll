@@ -164,3 +164,18 @@ join:
   %r = select i1 %c, i32 %q, i32 %p
   ret i32 %r
 }
+
+; The later use of %k does not keep it live, because the back end folds it away.
+; CHECK: @later_use_is_folded: hazard: the SGPR of %p
+define amdgpu_gfx i32 @later_use_is_folded(i32 inreg %k, i32 %x, i32 %y) {
+entry:
+  %c = icmp ult i32 %x, %y
+  br i1 %c, label %arm, label %join
+arm:
+  br label %join
+join:
+  %p = phi i32 [ undef, %arm ], [ %k, %entry ]
+  %zero = mul i32 %k, 0
+  %r = select i1 %c, i32 %zero, i32 %p
+  ret i32 %r
+}
