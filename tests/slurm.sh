@@ -17,6 +17,8 @@ chmod 755 "$work"
 cd "$work"
 hostname localhost
 ip link set lo up
+# Slurm resolves no name unless there is some IPv4 address besides 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 
 export SLURM_CONF=$work/slurm.conf
 cat >"$SLURM_CONF" <<CONF
@@ -45,7 +47,8 @@ slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D -N localhost >slurmd.log 2>&1 &
 
 eventually() {
-    for _ in {1..600}; do
+    local deadline=$((SECONDS + 90))
+    while ((SECONDS < deadline)); do
         "$@" && return
         sleep 0.2
     done

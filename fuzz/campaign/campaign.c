@@ -2,8 +2,6 @@
 // the job that is furthest behind its share.
 #include "fuzz/campaign/campaign.h"
 
-#include "core/llvm/compile.h"
-#include "core/llvm/pipeline.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -11,6 +9,7 @@
 #include "core/support/terminal.h"
 #include "fuzz/campaign/recheck.h"
 #include "fuzz/campaign/workspace.h"
+#include "fuzz/job.h"
 
 #include <math.h>
 #include <signal.h>
@@ -61,12 +60,26 @@ Toolchain campaign_toolchain(const CampaignConfig *config, const CampaignJob *jo
                        .timeout = most_overrun};
 }
 
+static GStrv list_of(const char *text) {
+    return text ? g_strdupv((char *[]){(char *)text, NULL}) : NULL;
+}
+
+// What a job says in its `flags` is left to its first slice.
 static bool check_job(const CampaignConfig *config, const CampaignJob *job, GError **error) {
     Toolchain toolchain = campaign_toolchain(config, job);
     g_auto(GStrv) flags = NULL;
-    return (!job->flags || g_shell_parse_argv(job->flags, NULL, &flags, error)) &&
-           (!job->passes || pipeline_check(job->passes, "amdgcn-amd-amdhsa", &toolchain, error)) &&
-           (!job->llc_args || compile_check(job->llc_args, &toolchain, error));
+    if (job->flags && !g_shell_parse_argv(job->flags, NULL, &flags, error))
+        return false;
+    if (!job->passes && !job->llc_args)
+        return true;
+    g_auto(Job) trial = JOB_DEFAULTS;
+    trial.passes = list_of(job->passes);
+    trial.llc_args = list_of(job->llc_args);
+    trial.opt = g_strdup(toolchain.opt);
+    trial.llc = g_strdup(toolchain.llc);
+    trial.cpu = g_strdup(job->cpu);
+    trial.profile_name = g_strdup(job->profile);
+    return job_prepare(&trial, error) && job_check(&trial, error);
 }
 
 bool campaign_check(const CampaignConfig *config, GError **error) {

@@ -22,18 +22,31 @@ static void append_commands(GString *page, const Finding *finding, const json_t 
            id, id, id);
 }
 
-static void append_diff(GString *page, const char *folder) {
-    g_autofree char *before = g_build_filename(folder, "before.ll", NULL);
-    g_autofree char *after = g_build_filename(folder, "after.ll", NULL);
-    const char *argv[] = {"diff", "-a", "-b", "-U100000", before, after, NULL};
+// Without what LLVM's printer adds, which would show as a change.
+static GString *essentials(const char *ir) {
+    g_autoptr(GRegex) noise =
+        g_regex_new(" +; preds = .*|^(; |source_filename|target datalayout).*\\n",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(noise, ir, -1, 0, "", 0, NULL);
+    return g_string_new(g_strchug(text));
+}
+
+static void append_diff(GString *page, const Finding *finding) {
+    g_autoptr(GString) before = essentials(finding->before);
+    g_autoptr(GString) after = essentials(finding->after);
+    g_autofree char *scratch = g_dir_make_tmp(NULL, NULL);
+    if (!scratch || !file_write_in(scratch, "before.ll", before->str, NULL))
+        return;
+    g_autofree char *path = g_build_filename(scratch, "before.ll", NULL);
+    const char *argv[] = {"diff", "-a", "-U100000", path, "-", NULL};
     g_auto(ProcessResult) result = {0};
     markup(page, "<h2>Before and after</h2>\n<pre id=\"diff\">");
     const char *hunk =
-        process_run(argv, NULL, NULL, &result, NULL) ? strstr(result.output->str, "\n@@") : NULL;
+        process_run(argv, after, NULL, &result, NULL) ? strstr(result.output->str, "\n@@") : NULL;
+    folder_remove(scratch);
     g_auto(GStrv) lines = g_strsplit(hunk ? hunk + 1 : "", "\n", -1);
     for (char **line = lines; *line; line++)
-        if (**line && strchr("+- ", **line) && !g_str_has_prefix(*line + 1, "; ModuleID") &&
-            !g_str_has_prefix(*line + 1, "source_filename"))
+        if (**line && strchr("+- ", **line))
             markup(page, "<span class=\"%s\">%s</span>",
                    **line == '+'   ? "added"
                    : **line == '-' ? "removed"
@@ -134,7 +147,7 @@ static void append_graphs(GString *page, const Finding *finding) {
     markup(page, "</div>\n");
 }
 
-char *finding_page(const Finding *finding, const char *folder, const json_t *row) {
+char *finding_page(const Finding *finding, const json_t *row) {
     GString *page = page_begin(text_or_empty(row, "title"));
     markup(page, "<a href=\"../index.html\">All findings</a>\n<h1>%s</h1>\n<p>",
            text_or_empty(row, "title"));
@@ -149,7 +162,7 @@ char *finding_page(const Finding *finding, const char *folder, const json_t *row
         markup(page, "<pre id=\"details\">%s</pre>\n", finding->details);
     append_commands(page, finding, row);
     if (finding->after && !finding->llc_args)
-        append_diff(page, folder);
+        append_diff(page, finding);
     else
         markup(page, "<h2>Input</h2>\n<pre id=\"input\">%s</pre>\n", finding->before);
     if (finding->after && finding->llc_args)

@@ -50,7 +50,7 @@ static void append_findings(GString *page, const json_t *rows) {
     json_t *row;
     json_array_foreach(rows, i, row) {
         g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
-        markup(page, "<tr><td style=\"white-space:nowrap\">");
+        markup(page, "<tr><td>");
         append_status_tags(page, row);
         if (json_text_at(row, "kind"))
             markup(page, "</td><td><a href=\"findings/%s.html\">%s</a>", id,
@@ -72,9 +72,29 @@ static void append_top_reasons(GString *page, const json_t *reasons) {
         json_t *count;
         json_object_foreach(left, reason, count) if (!top || json_number_value(count) >
                                                                  number_at(left, top)) top = reason;
-        markup(page, "%.0f × %.120s<br>", number_at(left, top), top);
+        markup(page, "%s%.0f × %s", shown ? " · " : "Undecided: ", number_at(left, top), top);
         json_object_del(left, top);
     }
+}
+
+static void append_job(GString *page, const char *name, const json_t *job) {
+    markup(page,
+           "<tr class=\"open\"><td title=\"%s %s (LLVM %s)\">%s</td>"
+           "<td class=\"n\">%.0f&nbsp;s</td><td class=\"n\">%.0f</td><td class=\"n\">%.0f%%</td>",
+           text_or_empty(job, "passes"), text_or_empty(job, "llc_args"),
+           text_or_empty(job, "compiler"), name, number_at(job, "seconds"),
+           number_at(job, "programs"),
+           100 * number_at(job, "changed") / fmax(1, number_at(job, "programs")));
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        markup(page, "<td class=\"n\">%.0f</td>",
+               number_at(json_object_get(job, "verdicts"), verdict_name(verdict)));
+    markup(page, "</tr>\n<tr><td class=\"quiet small why\" colspan=\"%d\">", VERDICT_COUNT + 4);
+    if (json_text_at(job, "error"))
+        markup(page, "<span class=\"failed\">%.0f of %.0f slices failed: %s</span><br>",
+               number_at(job, "failed_slices"), number_at(job, "slices"),
+               json_text_at(job, "error"));
+    append_top_reasons(page, json_object_get(job, "unknown_reasons"));
+    markup(page, "</td></tr>\n");
 }
 
 static void append_jobs(GString *page, json_t *jobs) {
@@ -82,29 +102,10 @@ static void append_jobs(GString *page, json_t *jobs) {
                  "<th class=\"n\">programs</th><th class=\"n\">changed</th>");
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         markup(page, "<th class=\"n\">%s</th>", verdict_name(verdict));
-    markup(page, "<th>top reasons for no answer</th></tr>\n");
+    markup(page, "</tr>\n");
     const char *name;
     json_t *job;
-    json_object_foreach(jobs, name, job) {
-        markup(
-            page,
-            "<tr><td style=\"white-space:nowrap\" title=\"%s %s (LLVM %s)\">%s</td>"
-            "<td class=\"n\">%.0f&nbsp;s</td><td class=\"n\">%.0f</td><td class=\"n\">%.0f%%</td>",
-            text_or_empty(job, "passes"), text_or_empty(job, "llc_args"),
-            text_or_empty(job, "compiler"), name, number_at(job, "seconds"),
-            number_at(job, "programs"),
-            100 * number_at(job, "changed") / fmax(1, number_at(job, "programs")));
-        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-            markup(page, "<td class=\"n\">%.0f</td>",
-                   number_at(json_object_get(job, "verdicts"), verdict_name(verdict)));
-        markup(page, "<td class=\"quiet why\">");
-        if (json_text_at(job, "error"))
-            markup(page, "<span class=\"failed\">%.0f of %.0f slices failed: %s</span><br>",
-                   number_at(job, "failed_slices"), number_at(job, "slices"),
-                   json_text_at(job, "error"));
-        append_top_reasons(page, json_object_get(job, "unknown_reasons"));
-        markup(page, "</td></tr>\n");
-    }
+    json_object_foreach(jobs, name, job) append_job(page, name, job);
     markup(page, "</table>\n");
 }
 

@@ -17,6 +17,9 @@ static const char style[] =
     ".tiles,.pair{display:flex;flex-wrap:wrap;gap:1rem}.pair>*{flex:1 1 24rem;min-width:0}"
     ".tiles div{background:#f5f7f9;padding:.6rem 1.1rem;border-radius:.4rem}"
     ".tiles b{display:block;font-size:1.5rem}.failed{color:#b3261e}"
+    ".open td{border:0;padding-bottom:0}.small{font-size:12px;padding-top:0}"
+    "#findings "
+    "td:not(.why){white-space:nowrap;max-width:26rem;overflow:hidden;text-overflow:ellipsis}"
     "svg{max-width:100%;height:auto}.plot text{font-size:11px;fill:#5a6575}";
 
 static const char replacement[] = "\xef\xbf\xbd";

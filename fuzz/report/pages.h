@@ -5,7 +5,7 @@
 
 // `summary` is the content of report.json, and `row` one of its "findings".
 char *index_page(const json_t *summary);
-char *finding_page(const Finding *finding, const char *folder, const json_t *row);
+char *finding_page(const Finding *finding, const json_t *row);
 char *junit_document(const json_t *summary);
 
 // Appends a row's status, and whether it is known, as HTML.

@@ -93,7 +93,7 @@ static void make_page(void *context, unsigned task, GString *reply) {
     g_autofree char *folder = ledger_finding_path(pages->ledger, json_text_at(row, "id"));
     g_auto(Finding) finding = {0};
     g_autofree char *page =
-        finding_load(folder, &finding, NULL) ? finding_page(&finding, folder, row) : NULL;
+        finding_load(folder, &finding, NULL) ? finding_page(&finding, row) : NULL;
     g_string_append(reply, page ? page : "");
 }
 
