@@ -47,6 +47,15 @@ static bool reads_single_use_load(LLVMValueRef compare) {
     return false;
 }
 
+// Static allocas and convergence tokens mean something else, or nothing, in another block.
+static bool can_split_at(LLVMValueRef select) {
+    for (LLVMValueRef at = select; at; at = LLVMGetNextInstruction(at))
+        if (LLVMIsAAllocaInst(at) ||
+            g_str_has_prefix(callee_name(at), "llvm.experimental.convergence."))
+            return false;
+    return true;
+}
+
 // A block before `end` that jumps to it, with `sunk` in it unless that is NULL.
 static LLVMBasicBlockRef new_arm(LLVMBasicBlockRef end, const char *name, LLVMValueRef sunk) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(end)));
@@ -93,7 +102,7 @@ static bool convert(LLVMValueRef select, bool as_reviewed) {
         return false;
     bool sinks_true = should_sink(select, TRUE_VALUE, as_reviewed);
     bool sinks_false = should_sink(select, FALSE_VALUE, as_reviewed);
-    if (!sinks_true && !sinks_false && !reads_single_use_load(compare))
+    if ((!sinks_true && !sinks_false && !reads_single_use_load(compare)) || !can_split_at(select))
         return false;
     LLVMBasicBlockRef start = LLVMGetInstructionParent(select);
     LLVMBasicBlockRef end = edit_split_block(select, "select.end");

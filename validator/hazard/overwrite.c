@@ -59,14 +59,28 @@ static LLVMValueRef build_parted(const FunctionCfg *cfg, const Exposure *exposur
     return parted;
 }
 
-static void overwrite(const FunctionCfg *cfg, const Candidate *candidate, const Exposure *exposure,
-                      OverwriteWhen when, GHashTable *copies) {
+// In a cycle before the join, lanes that parted in any iteration are still apart. The result uses
+// itself, which the repair of SSA form turns into its value from the last iteration.
+static LLVMValueRef keep_over_iterations(LLVMValueRef parted) {
+    if (!LLVMIsAInstruction(parted))
+        return parted;
+    g_autoptr(EditBuilder) builder = edit_builder_before(LLVMGetNextInstruction(parted));
+    LLVMValueRef ever = LLVMBuildOr(builder, parted, parted, "ever");
+    LLVMSetOperand(ever, 1, ever);
+    return ever;
+}
+
+static void overwrite(const Uniformity *uniformity, const Candidate *candidate,
+                      const Exposure *exposure, OverwriteWhen when, GHashTable *copies) {
+    const FunctionCfg *cfg = uniformity->cfg;
     LLVMValueRef phi = g_hash_table_lookup(copies, candidate->phi);
     LLVMBasicBlockRef early = g_hash_table_lookup(copies, cfg->blocks.at[exposure->early]);
+    uint32_t join = cfg_node_of(cfg, candidate->phi),
+             cycle = uniformity->nest->innermost[exposure->branch];
     LLVMValueRef parted =
-        when == OVERWRITE_IF_PARTED
-            ? build_parted(cfg, exposure, cfg_node_of(cfg, candidate->phi), copies)
-            : NULL;
+        when == OVERWRITE_IF_PARTED ? build_parted(cfg, exposure, join, copies) : NULL;
+    if (parted && cycle != NO_CYCLE && !cycle_contains(uniformity->nest, cycle, join))
+        parted = keep_over_iterations(parted);
     g_autoptr(EditBuilder) builder = edit_builder_before(LLVMGetBasicBlockTerminator(early));
     LLVMValueRef value = LLVMBuildFreeze(builder, LLVMGetPoison(LLVMTypeOf(phi)), "overwritten");
     if (parted)
@@ -82,7 +96,7 @@ LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate 
         edit_clone_function(LLVMGetBasicBlockParent(cfg->blocks.at[0]), "overwritten", copies);
     for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++)
         VEC_EACH (exposure, candidate->exposures)
-            overwrite(cfg, candidate, exposure, when, copies);
+            overwrite(uniformity, candidate, exposure, when, copies);
     // A lane that did not pass the branch did not part there.
     edit_repair_ssa(copy, LLVMConstNull);
     return copy;

@@ -179,3 +179,24 @@ join:
   %r = select i1 %c, i32 %zero, i32 %p
   ret i32 %r
 }
+
+; Lanes part in the first iteration only, and the others leave with 1234 in the second.
+; CHECK: @parted_an_iteration_ago: hazard: the SGPR of %p can be overwritten in %arm while lanes from %latch
+define amdgpu_gfx i32 @parted_an_iteration_ago(i32 %x, ptr addrspace(1) %out) {
+entry:
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %latch ]
+  %odd = trunc i32 %x to i1
+  %c = and i1 %first, %odd
+  br i1 %c, label %arm, label %latch
+latch:
+  br i1 %first, label %loop, label %join
+arm:
+  store i32 0, ptr addrspace(1) %out
+  br label %join
+join:
+  %p = phi i32 [ undef, %arm ], [ 1234, %latch ]
+  %r = select i1 %odd, i32 0, i32 %p
+  ret i32 %r
+}

@@ -194,6 +194,18 @@ out:
   ret void
 }
 
+; CHECK-LABEL: @alloca_stays_in_the_entry_block(
+; CHECK-NOT: br
+; CHECK: alloca
+define void @alloca_stays_in_the_entry_block(i32 %x) {
+  %q = udiv i32 7, %x
+  %c = icmp ult i32 %x, 9
+  %r = select i1 %c, i32 %q, i32 1
+  %slot = alloca i32
+  store volatile i32 %r, ptr %slot
+  ret void
+}
+
 declare i32 @opaque()
 
 !0 = !{!"branch_weights", i32 1, i32 9}
