@@ -60,10 +60,9 @@ static void replay(Replays *replays, const char *path) {
 }
 
 static void search(Replays *replays, const char *folder, unsigned depth) {
-    if (finding_exists(folder)) {
+    bool is_finding = finding_exists(folder);
+    if (is_finding)
         replay(replays, folder);
-        return;
-    }
     g_autofree char *findings = g_build_filename(folder, "findings", NULL);
     bool is_output = g_file_test(findings, G_FILE_TEST_IS_DIR);
     g_autoptr(GPtrArray) entries = folder_list(is_output ? findings : folder, "");
@@ -72,7 +71,7 @@ static void search(Replays *replays, const char *folder, unsigned depth) {
         if (g_file_test(entry, G_FILE_TEST_IS_DIR)) {
             if (depth < SEARCH_DEPTH)
                 search(replays, entry, depth + 1);
-        } else if ((replays->passes || replays->llc_args) && !depth &&
+        } else if ((replays->passes || replays->llc_args) && !depth && !is_finding &&
                    !g_str_has_suffix(entry, "/README.txt")) {
             replay(replays, entry);
         }

@@ -4,6 +4,7 @@
 #include "validator/module/version.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,6 +40,8 @@ static ExitStatus print_version(void) {
 int main(int argc, char **argv) {
     // GLib then takes flags and prints help as UTF-8, whatever the user's locale.
     setlocale(LC_CTYPE, "C.UTF-8");
+    // If this is inherited as ignored, the exit status of every child is lost.
+    signal(SIGCHLD, SIG_DFL);
     if (argc > 1 && strcmp(argv[argc - 1], "--version") == 0)
         return print_version();
     g_autofree char *program = g_path_get_basename(argv[0]);

@@ -1,5 +1,6 @@
 #include "fuzz/finding_minimize.h"
 
+#include "core/support/file.h"
 #include "fuzz/triage/signature.h"
 
 typedef struct {
@@ -62,8 +63,11 @@ static bool minimize(const Minimizer *minimizer, const PassStage *stage,
         fprintf(minimizer->log, "wavecheck: warning: not shrunk: %s\n", problem->message);
     if (!finding.before)
         return true;
-    g_autofree char *id = finding_id(&finding),
-                    *path = g_build_filename(minimizer->folder, id, NULL);
+    g_autofree char *id = finding_id(&finding);
+    g_autoptr(GPtrArray) present = folder_list(minimizer->folder, "");
+    bool takes_folder = !g_hash_table_size(minimizer->saved) &&
+                        (!present->len || finding_exists(minimizer->folder));
+    g_autofree char *path = g_build_filename(minimizer->folder, takes_folder ? NULL : id, NULL);
     // Functions that one bug got wrong make one finding.
     if (!g_hash_table_add(minimizer->saved, g_steal_pointer(&id)))
         return true;

@@ -75,9 +75,17 @@ static void append_block(GString *page, const char *language, const char *text) 
                            g_str_has_suffix(text, "\n") ? "" : "\n", fence->str);
 }
 
+// A name goes in backticks, or a tracker would take "@f" for a person.
 static void append_prose(GString *page, const char *text) {
     for (const char *at = text; *at; at++) {
-        if (strchr("\\`*[]<>&!@", *at))
+        int name =
+            *at == '@' ? (int)strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.") : 0;
+        if (name) {
+            g_string_append_printf(page, "`%.*s`", name + 1, at);
+            at += name;
+            continue;
+        }
+        if (strchr("\\`*[]<>&!", *at))
             g_string_append_c(page, '\\');
         g_string_append_c(page, *at == '\n' ? ' ' : *at);
     }
@@ -95,7 +103,7 @@ static void append_runs(GString *page, const char *driver) {
 }
 
 char *finding_bug_report(const Finding *finding, const char *driver) {
-    GString *page = g_string_new(finding->llc_args ? "# \\[AMDGPU\\] " : "# ");
+    GString *page = g_string_new(finding->llc_args ? "# [AMDGPU] " : "# ");
     g_autofree char *title = finding_title(finding);
     g_autofree char *command = finding_command(finding, "before.ll");
     append_prose(page, title);
@@ -111,12 +119,16 @@ char *finding_bug_report(const Finding *finding, const char *driver) {
     append_block(page, "llvm", finding->before);
     if (finding->after) {
         g_string_append(page, "## Output\n\n");
-        append_block(page, finding->llc_args ? "asm" : "llvm", finding->after);
+        const char *trailer = finding->llc_args ? g_strrstr(finding->after, "\n.Lfunc_end") : NULL;
+        g_autofree char *code = g_strndup(
+            finding->after, trailer ? (size_t)(trailer - finding->after) : strlen(finding->after));
+        append_block(page, finding->llc_args ? "asm" : "llvm", code);
     }
     if (finding->details) {
         g_string_append(page, finding->kind <= FINDING_HAZARD ? "## Why it is wrong\n\n"
                                                               : "## What the compiler printed\n\n");
-        append_block(page, "", finding->details);
+        g_autofree char *details = toolchain_demangle(finding->details);
+        append_block(page, "", details);
     }
     if (driver)
         append_runs(page, driver);

@@ -19,7 +19,10 @@ char *module_stated(const char *bytes, size_t size, const char *key) {
         const char *start = at;
         while (start > bytes && (start[-1] == ' ' || start[-1] == '\t'))
             start--;
-        if (start > bytes && start[-1] != '\n')
+        // It starts a line, or follows another such line that was put in front of the first.
+        bool follows_another = start > bytes && start[-1] == '"' && *bytes == 't' &&
+                               !memchr(bytes, '\n', (size_t)(start - bytes));
+        if (start > bytes && start[-1] != '\n' && !follows_another)
             continue;
         const char *open = memchr(at, '"', (size_t)(end - at));
         const char *close = open ? memchr(open + 1, '"', (size_t)(end - open - 1)) : NULL;

@@ -47,6 +47,7 @@ static bool run_external(LLVMModuleRef *module, const char *passes, const Toolch
                          GError **error) {
     g_autofree char *text = module_text(*module);
     g_autoptr(GString) input = g_string_new(text);
+    toolchain_respell(toolchain->opt, input);
     g_autofree char *output = run_opt(input, passes, toolchain, error);
     if (!output)
         return false;
@@ -54,6 +55,7 @@ static bool run_external(LLVMModuleRef *module, const char *passes, const Toolch
                                               "<opt's output>", *module, error);
     if (!changed)
         return false;
+    LLVMSetDataLayout(changed, LLVMGetDataLayoutStr(*module));
     LLVMDisposeModule(*module);
     *module = changed;
     return true;

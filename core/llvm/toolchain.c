@@ -1,7 +1,9 @@
 #include "core/llvm/toolchain.h"
 
+#include "core/llvm/dialect.h"
 #include "core/support/error.h"
 
+#include <dlfcn.h>
 #include <llvm-c/Core.h>
 
 static const uint64_t compiler_memory_limit = UINT64_C(8) << 30;
@@ -48,6 +50,11 @@ char *toolchain_version(const char *program, GError **error) {
         LLVMGetVersion(&major, &minor, &patch);
         return g_strdup_printf("%u.%u.%u", major, minor, patch);
     }
+    static GHashTable *versions; // by program
+    if (!versions)
+        versions = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_hash_table_contains(versions, program))
+        return g_strdup(g_hash_table_lookup(versions, program));
     const char *argv[] = {program, "--version", NULL};
     g_autofree char *said = toolchain_run(argv, NULL, version_timeout, error);
     static const char label[] = "LLVM version ";
@@ -57,5 +64,30 @@ char *toolchain_version(const char *program, GError **error) {
         return NULL;
     }
     version += strlen(label);
-    return g_strndup(version, strcspn(version, " \r\n"));
+    char *number = g_strndup(version, strcspn(version, " \r\n"));
+    g_hash_table_insert(versions, g_strdup(program), number);
+    return g_strdup(number);
+}
+
+void toolchain_respell(const char *program, GString *ir) {
+    g_autofree char *version = program ? toolchain_version(program, NULL) : NULL;
+    if (version)
+        dialect_restrict(ir, (unsigned)g_ascii_strtoull(version, NULL, 10));
+}
+
+static gboolean append_demangled(const GMatchInfo *match, GString *result,
+                                 void *data G_GNUC_UNUSED) {
+    // From the C++ runtime that LLVM has loaded.
+    char *(*demangle)(const char *, char *, size_t *, int *) =
+        dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    g_autofree char *symbol = g_match_info_fetch(match, 0);
+    char *name = demangle ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    g_string_append(result, name ? name : symbol);
+    free(name);
+    return FALSE;
+}
+
+char *toolchain_demangle(const char *message) {
+    g_autoptr(GRegex) symbols = g_regex_new("(?<=\\()_Z\\w+(?=\\+0x)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(symbols, message, -1, 0, 0, append_demangled, NULL, NULL);
 }

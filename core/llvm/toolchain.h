@@ -28,3 +28,9 @@ char *toolchain_bundled(const char *tool);
 
 // "22.1.0" for an opt or llc, or for the linked LLVM if `program` is NULL. The caller frees it.
 char *toolchain_version(const char *program, GError **error);
+
+// Rewrites IR that the linked LLVM printed in syntax that `program` reads. NULL changes nothing.
+void toolchain_respell(const char *program, GString *ir);
+
+// A compiler's message with the C++ names of its stack made readable. The caller frees it.
+char *toolchain_demangle(const char *message);

@@ -1,4 +1,5 @@
 // The page of one finding.
+#include "core/llvm/toolchain.h"
 #include "core/support/file.h"
 #include "core/support/process.h"
 #include "fuzz/finding_report.h"
@@ -158,8 +159,9 @@ char *finding_page(const Finding *finding, const json_t *row) {
            text_or_empty(row, "reason"));
     if (json_text_at(row, "known"))
         markup(page, "<p>Known as: %s</p>\n", text_or_empty(row, "known"));
-    if (finding->details)
-        markup(page, "<pre id=\"details\">%s</pre>\n", finding->details);
+    g_autofree char *details = finding->details ? toolchain_demangle(finding->details) : NULL;
+    if (details)
+        markup(page, "<pre id=\"details\">%s</pre>\n", details);
     append_commands(page, finding, row);
     if (finding->after && !finding->llc_args)
         append_diff(page, finding);

@@ -179,14 +179,14 @@ GPtrArray *input_split_dumps(const Input *input, GError **error) {
     return g_steal_pointer(&dumps);
 }
 
-void input_assume_triple(Input *input, const char *triple) {
-    if (input->kind != INPUT_IR || !*triple)
+void input_assume(Input *input, const char *key, const char *value) {
+    if (input->kind != INPUT_IR || !*value)
         return;
-    g_autofree char *stated = module_stated(input->text->str, input->text->len, "target triple");
+    g_autofree char *stated = module_stated(input->text->str, input->text->len, key);
     if (stated)
         return;
     // On the first line, so that later ones keep their numbers.
-    g_autofree char *line = g_strdup_printf("target triple = \"%s\" ", triple);
+    g_autofree char *line = g_strdup_printf("%s = \"%s\" ", key, value);
     g_string_prepend(input->text, line);
     if (input->bitcode)
         g_string_free(g_steal_pointer(&input->bitcode), TRUE);

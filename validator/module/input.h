@@ -9,7 +9,8 @@ typedef struct {
     InputKind kind;
     char *name;
     GString *text;
-    GString *bitcode; // what `text` was printed from, or NULL
+    GString *bitcode;  // what `text` was printed from, or NULL
+    bool printed_here; // by the linked LLVM, whose syntax an older one may not read
 } Input;
 
 Input *input_read(const char *path, GError **error);
@@ -22,8 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 // it was printed before a pass.
 GPtrArray *input_split_dumps(const Input *input, GError **error);
 
-// Gives IR that names no triple this one, unless that is "".
-void input_assume_triple(Input *input, const char *triple);
+// Gives IR that has no line `key`, "target triple" say, one with this value, unless that is "".
+void input_assume(Input *input, const char *key, const char *value);
 
 // module_parse_like(), after trying it in a child, since LLVM aborts on some bad input.
 LLVMModuleRef input_parse(const Input *input, LLVMContextRef context, LLVMModuleRef like,

@@ -96,7 +96,8 @@ void validation_print(const Validation *validation, FILE *out) {
         fprintf(out, "%s%s%s in %s:\n", terminal_style(out, STYLE_BAD),
                 fault_names[validation->fault->code], terminal_style(out, STYLE_PLAIN),
                 validation->faulty_stage.pass);
-        print_indented(out, validation->fault->message);
+        g_autofree char *message = toolchain_demangle(validation->fault->message);
+        print_indented(out, message);
     }
     if (validation->functions->len > 1)
         print_summary(out, validation);

@@ -95,7 +95,18 @@ static Input *run_pipeline(const Session *session, const Input *input, const cha
     GString *text = compile(session, pipeline_run_text, input, passes, error);
     terminal_clear_status();
     g_autofree char *name = g_strdup_printf("<output of %s>", passes);
-    return text ? input_new(name, text, error) : NULL;
+    Input *output = text ? input_new(name, text, error) : NULL;
+    if (output)
+        output->printed_here = !session->options.toolchain.opt || pipeline_has_builtin(passes);
+    return output;
+}
+
+// No pass changes the layout, but each LLVM spells it its own way.
+static LLVMModuleRef parse_output(const Input *output, LLVMModuleRef source, GError **error) {
+    LLVMModuleRef module = input_parse(output, LLVMGetModuleContext(source), source, error);
+    if (module)
+        LLVMSetDataLayout(module, LLVMGetDataLayoutStr(source));
+    return module;
 }
 
 // A context never frees its types and metadata, so each stage has its own.
@@ -105,7 +116,7 @@ static bool check_stage(Session *session, const Input *before, const Input *afte
         return true;
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) source = input_parse(before, context, like, error);
-    g_autoptr(LLVMModule) target = source ? input_parse(after, context, source, error) : NULL;
+    g_autoptr(LLVMModule) target = source ? parse_output(after, source, error) : NULL;
     return target && stages_check_modules(session, source, target, stage, error);
 }
 
@@ -175,7 +186,7 @@ bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef modul
         return true;
     if (!whole)
         return record_fault(session, g_steal_pointer(&problem), &stage, error);
-    if (!(*result = input_parse(whole, session->context, module, error)))
+    if (!(*result = parse_output(whole, module, error)))
         return false;
     *output = g_steal_pointer(&whole);
     session->shares_time = session->options.llc_args != NULL;
@@ -183,7 +194,7 @@ bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef modul
         return stages_check_modules(session, module, *result, &stage, error);
     if (g_string_equal(last->text, (*output)->text))
         return true;
-    g_autoptr(LLVMModule) stepwise = input_parse(last, session->context, module, error);
+    g_autoptr(LLVMModule) stepwise = parse_output(last, module, error);
     return stepwise && check_whole_pipeline(session, module, stepwise, *result, &stage, error);
 }
 

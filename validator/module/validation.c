@@ -109,16 +109,23 @@ static bool validate_mir(Session *session, LLVMModuleRef module, const Input *in
     g_autofree char *arguments =
         g_strdup_printf("%s -mcpu=%s -x mir -start-after=%s -verify-machineinstrs",
                         options->llc_args ? options->llc_args : "", cpu, pass);
-    return stages_run_llc(session, input, arguments, module, error);
+    g_autofree char *text = mir_text_for_llc(mir);
+    g_autoptr(GString) resumable = g_string_new(text);
+    return stages_run_llc(session,
+                          &(Input){.kind = INPUT_MIR, .name = input->name, .text = resumable},
+                          arguments, module, error);
 }
 
-static bool validate_compiler(Session *session, const Input *input, LLVMModuleRef module,
+static bool validate_compiler(Session *session, Input *input, LLVMModuleRef module,
                               GError **error) {
     const ValidationOptions *options = &session->options;
     g_autoptr(Input) output = NULL;
     g_autoptr(LLVMModule) result = NULL;
     if (options->llc_args && !require_amdgcn(input, module, error))
         return false;
+    // An older opt would assume another layout than the one that the check does.
+    if (options->toolchain.opt)
+        input_assume(input, "target datalayout", LLVMGetDataLayoutStr(module));
     report_all(session, module);
     if (options->passes && !stages_run_passes(session, input, module, &output, &result, error))
         return false;
@@ -223,9 +230,10 @@ static void assume_triple(Input *first, const Input *second, const LlcArgs *args
         second ? module_stated(second->text->str, second->text->len, "target triple") : NULL;
     const char *cpu = is_machine_code ? "gfx" : args->cpu;
     if (args->triple || theirs)
-        input_assume_triple(first, theirs ? theirs : args->triple);
+        input_assume(first, "target triple", theirs ? theirs : args->triple);
     else if (cpu)
-        input_assume_triple(first, target_triple_for_cpu(cpu, text_has_shaders(first->text->str)));
+        input_assume(first, "target triple",
+                     target_triple_for_cpu(cpu, text_has_shaders(first->text->str)));
 }
 
 static void conclude(Validation *validation) {
