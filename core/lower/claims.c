@@ -214,6 +214,22 @@ static void compare_claims(Pair *pair, LLVMValueRef call) {
                                       facts->callee.name));
 }
 
+// A callee with a hidden meaning may be undefined, or never return, where a run says it returns.
+// That only matters if the pass has looked inside it.
+static void check_replacement(Lowering *l, LLVMValueRef call) {
+    const CalleeFacts *facts = find_facts(l, call);
+    LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
+    bool has_body = callee && !LLVMIsDeclaration(callee);
+    if (!has_hidden_meaning(l, call) ||
+        facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE)
+        return;
+    if (facts->calls[TARGET] < facts->calls[SOURCE] ||
+        (has_body && (facts->calls[TARGET] != facts->calls[SOURCE] ||
+                      (other && !same_attributes(callee, other)))))
+        block_refutation(l->pair, format_text(l->pair, "the change may rest on what %s does",
+                                              facts->callee.name));
+}
+
 void survey_claims(Pair *pair) {
     for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++) {
         Lowering *l = pair->sides[side];
@@ -223,10 +239,14 @@ void survey_claims(Pair *pair) {
                 note_call(l, (*value)->handle);
             }
     }
-    if (pair->sides[TARGET])
-        VEC_EACH (value, pair->sides[TARGET]->instructions)
-            if (is_opaque_call(*value))
-                compare_claims(pair, (*value)->handle);
+    if (!pair->sides[TARGET])
+        return;
+    VEC_EACH (value, pair->sides[TARGET]->instructions)
+        if (is_opaque_call(*value))
+            compare_claims(pair, (*value)->handle);
+    VEC_EACH (value, pair->sides[SOURCE]->instructions)
+        if (is_opaque_call(*value))
+            check_replacement(pair->sides[SOURCE], (*value)->handle);
 }
 
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
