@@ -12,7 +12,8 @@ typedef struct {
     char *opt, *llc, *cpu, *profile_name;
     int solver_share; // percent of the time; 100 for every changed program
     double timeout;   // of the solver, for one program
-    gboolean hazards;
+    double compiler_timeout;
+ gboolean hazards;
 
     // Set by job_prepare().
     Subject subject; // without passes and llc_args
@@ -20,7 +21,7 @@ typedef struct {
     GPtrArray *pool;
 } Job;
 
-#define JOB_DEFAULTS ((Job){.solver_share = 10, .timeout = 0.5})
+#define JOB_DEFAULTS ((Job){.solver_share = 10, .timeout = 0.5, .compiler_timeout = 6})
 
 // The job's own flags, and then `more` (may be NULL). The caller frees the array.
 GOptionEntry *job_flags(Job *job, const GOptionEntry *more);

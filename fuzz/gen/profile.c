@@ -112,7 +112,7 @@ static const char *family_profile(const char *pass) {
 
 const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cpu) {
     if (runs_llc)
-        return profile_find("backend", NULL);
+        return profile_find(passes && strstr(passes, "structurize") ? "masks" : "backend", NULL);
     if (cpu)
         return profile_find(g_str_has_prefix(cpu, "gfx") ? "gpu" : "cpu", NULL);
     g_autoptr(GPtrArray) steps = passes && pipeline_check_syntax(passes, NULL)

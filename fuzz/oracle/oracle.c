@@ -7,8 +7,8 @@
 #include <glib/gstdio.h>
 
 enum { CONTEXT_USES = 500 };
-// Triage gives a compiler longer before it calls that a hang.
-static const double suspicious_compile_seconds = 1.5, checker_grace_seconds = 3;
+// Triage gives a compiler all of its time before it calls that a hang.
+static const double suspicious_share_of_timeout = 0.25, checker_grace_seconds = 3;
 
 void oracle_init(Oracle *oracle, const Job *job, Board *board, unsigned slot) {
     *oracle = (Oracle){.job = job, .board = board, .slot = &board->slots[slot]};
@@ -187,7 +187,7 @@ void oracle_test(Oracle *oracle, Program program) {
     g_auto(Compiled) compiled = {0};
     g_autoptr(GError) error = NULL;
     LLVMContextRef context = oracle_context(oracle);
-    enter_stage(oracle, STAGE_COMPILE, suspicious_compile_seconds);
+    enter_stage(oracle, STAGE_COMPILE, suspicious_share_of_timeout * oracle->job->compiler_timeout);
     if (trial_compile(context, text->str, text->len, &variant.subject, &compiled, &error))
         oracle_judge(oracle, &compiled, &variant.subject, program, "");
     else

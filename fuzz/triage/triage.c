@@ -170,7 +170,8 @@ static int keep_internal_error(const Case *c, const Subject *subject, const Tria
     return INTERNAL;
 }
 
-static int save(const Triage *triage, const Reduced *reduced, GString *reply) {
+static int save(const Case *c, const Reduced *reduced, GString *reply) {
+ const Triage *triage = c->triage;
     g_auto(Finding) finding = {0};
     finding_from_reduced(reduced, &triage->job->subject.toolchain, &finding);
     const Filed *earlier = covering(triage, finding.signature);
@@ -178,7 +179,7 @@ static int save(const Triage *triage, const Reduced *reduced, GString *reply) {
     g_autofree char *path = g_build_filename(triage->folder, "findings", id, NULL);
     g_autoptr(GError) error = NULL;
     finding.known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature));
-    if (!earlier && !finding_save(&finding, path, &error)) {
+    if (!earlier && !(finding_save(&finding, path, &error) && file_write_in(path, "unreduced.ll", c->waiting->text, &error))) {
         g_string_append(reply, error->message);
         return FAILED;
     }
@@ -211,7 +212,7 @@ static int investigate(void *context, GString *reply) {
     g_auto(Reduced) reduced = {0};
     if (!reduce_program(c->waiting->text, &subject, &reduced, NULL))
         return UNREPRODUCED;
-    return save(c->triage, &reduced, reply);
+    return save(c, &reduced, reply);
 }
 
 bool triage_start(Triage *triage, double elapsed, bool finishing, GError **error) {
