@@ -6,7 +6,6 @@
 #include "core/support/error.h"
 #include "core/support/rng.h"
 
-
 enum { LONGEST_DRAWN_PIPELINE = 4, VARIANTS_CHECKED = 12, EXECUTION_ROUNDS = 2 };
 
 GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
@@ -27,8 +26,8 @@ GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &job->timeout,
          "The solver's limit for a program (0.5)", "SECONDS"},
         {"compiler-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &job->compiler_timeout,
- "A compiler that takes this long for one program hangs (6)", "SECONDS"},
- {"hazards", 0, 0, G_OPTION_ARG_NONE, &job->hazards,
+         "A compiler that takes this long for one program hangs (6)", "SECONDS"},
+        {"hazards", 0, 0, G_OPTION_ARG_NONE, &job->hazards,
          "An SGPR hazard in the pipeline's output is a finding", NULL},
     };
     GArray *flags = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
@@ -97,7 +96,8 @@ bool job_prepare(Job *job, GError **error) {
         return fail_with(error, ERROR_BAD_INPUT, "give --passes or --pass-pool, not both");
     if (job->solver_share < 0 || job->solver_share > 100)
         return fail_with(error, ERROR_BAD_INPUT, "--solver-share must be from 0 to 100");
-    if (!(job->timeout > 0 && job->compiler_timeout > 0 && job->timeout + job->compiler_timeout < 1e6))
+    if (!(job->timeout > 0 && job->compiler_timeout > 0 &&
+          job->timeout + job->compiler_timeout < 1e6))
         return fail_with(error, ERROR_BAD_INPUT, "a timeout must be a positive number of seconds");
     if (job->pass_pool && !pipeline_check_syntax(job->pass_pool, error))
         return false;
@@ -164,8 +164,9 @@ void job_to_environment(const Job *job) {
     append_flag(line, "profile", job->profile->name);
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     append_flag(line, "timeout", g_ascii_dtostr(number, sizeof number, job->timeout));
-    append_flag(line, "compiler-timeout", g_ascii_dtostr(number, sizeof number, job->compiler_timeout));
- g_string_append_printf(line, " --solver-share=%d", job->solver_share);
+    append_flag(line, "compiler-timeout",
+                g_ascii_dtostr(number, sizeof number, job->compiler_timeout));
+    g_string_append_printf(line, " --solver-share=%d", job->solver_share);
     g_setenv(JOB_VARIABLE, line->str, TRUE);
 }
 

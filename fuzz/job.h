@@ -13,7 +13,7 @@ typedef struct {
     int solver_share; // percent of the time; 100 for every changed program
     double timeout;   // of the solver, for one program
     double compiler_timeout;
- gboolean hazards;
+    gboolean hazards;
 
     // Set by job_prepare().
     Subject subject; // without passes and llc_args

@@ -6,7 +6,7 @@
 #include "fuzz/gen/generate.h"
 
 enum {
-    REPLAY_PERCENT = 50,
+
     MUTATION_PERCENT = 40,
     MUTATION_PERCENT_WITHOUT_FEEDBACK = 15,
     SHARED_PARENT_PERCENT = 10,
@@ -102,10 +102,11 @@ static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
         oracle_context(source->oracle), parent, donor.size ? donor : (Program){0}, rng_next(rng));
 }
 
+// Replays take only every other turn, so that a short run with a large corpus still finds things.
 static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
     bool replay_only = source->oracle->board->replay_only;
     if (replay_index(source) < source->replay_count &&
-        (replay_only || rng_percent(rng, REPLAY_PERCENT)))
+        (replay_only || source->oracle->slot->draws % 2))
         return next_replay(source);
     if (replay_only)
         return NULL;

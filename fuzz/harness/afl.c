@@ -22,6 +22,11 @@ __attribute__((used, retain)) static const char DEFERRED[] = "##SIG_AFL_DEFER_FO
 // Each feature's place in AFL++'s map, which it hands out as if they were edges.
 static uint32_t guards[FEATURE_SPACE];
 
+// Before AFL++'s own constructor, which may start the fork server.
+__attribute__((constructor(101))) static void claim_guards(void) {
+    __sanitizer_cov_trace_pc_guard_init(guards, guards + FEATURE_SPACE);
+}
+
 static void test(Harness *harness, const uint8_t *data, size_t size) {
     if (harness_test(harness, data, size))
         abort();
@@ -38,7 +43,6 @@ int main(void) {
         fprintf(stderr, "wavecheck-afl: error: %s\n", error->message);
         return 2;
     }
-    __sanitizer_cov_trace_pc_guard_init(guards, guards + FEATURE_SPACE);
     // The fork server leaves afl-fuzz's session, and its child spends its idle time stopped.
     if (harness.oracle.board->folder[0])
         process_die_with(getppid());

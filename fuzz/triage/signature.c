@@ -30,13 +30,15 @@ static const char *most_telling(const Traits *traits) {
 }
 
 static char *back_end_cause(const Finding *finding, const Traits *traits) {
-    if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
-        return g_strdup("sgpr-overwrite");
+    bool overwrites = finding->reason && strstr(finding->reason, "SGPR overwrite");
     g_autofree char *chosen = traits_of_assembly(finding->after ? finding->after : "");
     bool is_control = words_include(traits->all, "phi");
     return g_strconcat(strstr(finding->llc_args, "global-isel") ? "global-isel " : "",
                        strstr(finding->llc_args, "-O0") ? "O0 " : "",
-                       *chosen && !is_control ? chosen : most_telling(traits), NULL);
+                       overwrites               ? "sgpr-overwrite"
+                       : *chosen && !is_control ? chosen
+                                                : most_telling(traits),
+                       NULL);
 }
 
 static char *cause_of(const Finding *finding) {

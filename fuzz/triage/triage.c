@@ -171,7 +171,7 @@ static int keep_internal_error(const Case *c, const Subject *subject, const Tria
 }
 
 static int save(const Case *c, const Reduced *reduced, GString *reply) {
- const Triage *triage = c->triage;
+    const Triage *triage = c->triage;
     g_auto(Finding) finding = {0};
     finding_from_reduced(reduced, &triage->job->subject.toolchain, &finding);
     const Filed *earlier = covering(triage, finding.signature);
@@ -179,7 +179,8 @@ static int save(const Case *c, const Reduced *reduced, GString *reply) {
     g_autofree char *path = g_build_filename(triage->folder, "findings", id, NULL);
     g_autoptr(GError) error = NULL;
     finding.known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature));
-    if (!earlier && !(finding_save(&finding, path, &error) && file_write_in(path, "unreduced.ll", c->waiting->text, &error))) {
+    if (!earlier && !(finding_save(&finding, path, &error) &&
+                      file_write_in(path, "unreduced.ll", c->waiting->text, &error))) {
         g_string_append(reply, error->message);
         return FAILED;
     }
@@ -222,7 +223,8 @@ bool triage_start(Triage *triage, double elapsed, bool finishing, GError **error
     const Waiting *waiting = triage->waiting->pdata[best];
     bool lookalike = waiting->rank >> 40;
     double share = lookalike ? share_for_lookalikes : share_for_others;
-    if (finishing ? lookalike : triage->wasted_seconds > share * elapsed)
+    // `reduced` counts hits, and one is needed to tell that the job still fails.
+    if (finishing ? lookalike && triage->reduced : triage->wasted_seconds > share * elapsed)
         return true;
     triage->child = process_fork(investigate, &(Case){triage, waiting}, &reduction_limits, error);
     g_ptr_array_remove_index(triage->waiting, best);

@@ -65,11 +65,11 @@ TEST(more_traits_are_the_same_bug_and_fewer_are_not) {
 }
 
 TEST(a_dialect_has_only_older_syntax) {
-    g_autoptr(GString) text =
-        g_string_new("%a = or disjoint <2 x i8> %x, splat (i8 3)\n"
-                     "%b = icmp samesign ult i32 %y, 0\n"
-                     "%c = getelementptr inbounds nuw i8, ptr %p, i64 1\n"
-                     "%d = call noundef range(i32 0, 4) i32 @llvm.amdgcn.readfirstlane.i32(i32 %y)\n");
+    g_autoptr(GString) text = g_string_new(
+        "%a = or disjoint <2 x i8> %x, splat (i8 3)\n"
+        "%b = icmp samesign ult i32 %y, 0\n"
+        "%c = getelementptr inbounds nuw i8, ptr %p, i64 1\n"
+        "%d = call noundef range(i32 0, 4) i32 @llvm.amdgcn.readfirstlane.i32(i32 %y)\n");
     dialect_restrict(text, 16);
     assert_string_equal(text->str, "%a = or <2 x i8> %x, <i8 3, i8 3>\n"
                                    "%b = icmp ult i32 %y, 0\n"
