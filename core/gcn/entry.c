@@ -334,6 +334,8 @@ void gcn_enter(Machine *m) {
     m->launched = wave_emit(&m->builder, OP_LAUNCHED, 1, 0, 0, 0, 0);
     m->entry_exec = whole_ballot(m, m->launched);
     write_exec(m, m->entry_exec);
+    if (m->wave_size == 32)
+        write_location(m, LOCATION_EXEC_HI, constant(m, 32, 0));
     read_declarations(m);
     VEC_EACH (part, m->function->signature.arguments)
         VEC_PUSH(m->arguments, argument_value(m, part));
