@@ -119,7 +119,7 @@ static Reg is_callers(Machine *m, Reg object) {
 // The caller's object at that address. None lies where the code's own segments do.
 static Reg outside_object(Machine *m, Reg address, Reg inside) {
     Reg object = wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0);
-    wave_stop_if(&m->builder, OP_EXCLUDE_IF, both(m, inside, is_callers(m, object)),
+    exclude_if(m, both(m, inside, is_callers(m, object)),
                  "an object that overlaps the code's own memory");
     return object;
 }
@@ -165,6 +165,11 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
     return gather(m, kernarg_dword, low - KERNARG_LOW, bytes);
 }
 
+static Reg lanes_of(Machine *m, Pointer pointer) {
+    Reg active = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m);
+    return pointer.in_range ? both(m, active, pointer.in_range) : active;
+}
+
 Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
     Location slot = stack_slot(m, pointer, bytes);
     Reg value = slot ? read_registers(m, slot, bytes / 4) : load_known(m, pointer, bytes);
@@ -172,7 +177,7 @@ Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
         return value;
     Window windows[3];
     unsigned count = find_windows(m, pointer, 1, windows);
-    Reg when = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m), inside = constant(m, 1, 0);
+    Reg when = lanes_of(m, pointer), inside = constant(m, 1, 0);
     for (unsigned i = 0; i < count; i++)
         inside = either(m, inside, windows[i].inside);
     if (may_be_outside(m, pointer)) {
@@ -201,7 +206,7 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
     trace_write(m, WRITE_MEMORY, 0, value);
     Window windows[3];
     unsigned count = find_windows(m, pointer, bytes, windows);
-    Reg when = exec_bit(m), inside = constant(m, 1, 0);
+    Reg when = lanes_of(m, pointer), inside = constant(m, 1, 0);
     for (Window *window = windows; window < windows + count; window++) {
         store_in(m, window->segment, window->offset, both(m, when, window->inside), value);
         inside = either(m, inside, window->inside);

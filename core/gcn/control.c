@@ -124,6 +124,11 @@ static void form_send_message(Machine *m) {
         gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
+// Each lane has its own view of memory, so a proof would say nothing of what lanes tell each other.
+static void form_barrier(Machine *m) {
+    m->caveats.blocks_proof = "what lanes exchange across a barrier is not modelled";
+}
+
 static void form_nothing(Machine *m G_GNUC_UNUSED) {
 }
 
@@ -148,14 +153,15 @@ static const Row rows[] = {
     SPECIAL("s_round_mode", GFX10_UP, form_set_mode, 0, 0, NO_TYPE),
     SPECIAL("s_denorm_mode", GFX10_UP, form_set_mode, 4, 0, NO_TYPE),
     SPECIAL("s_sendmsg", GFX11_UP, form_send_message, 0, 0, NO_TYPE),
+    SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, IGNORES_OPERANDS, NO_TYPE),
 
     // Timing and caches have no model: every instruction completes before the next.
-    NOTHING("s_nop v_nop s_sleep s_setprio s_waitcnt s_barrier s_icache_inv s_dcache_inv", ALL_GFX),
+    NOTHING("s_nop v_nop s_sleep s_setprio s_waitcnt s_icache_inv s_dcache_inv", ALL_GFX),
     NOTHING("s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt s_waitcnt_depctr", GFX10_UP),
     NOTHING("s_clause s_inst_prefetch s_set_inst_prefetch_distance s_delay_alu s_wait_idle", GFX10_UP),
     NOTHING("s_wait_alu s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt", GFX12),
     NOTHING("s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt", GFX12),
-    NOTHING("s_barrier_signal s_barrier_wait global_inv global_wb global_wbinv", GFX12),
+    NOTHING("s_barrier_signal global_inv global_wb global_wbinv", GFX12),
     NOTHING("s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel", GFX12),
     NOTHING("buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbl2 buffer_invl2 buffer_inv s_dcache_wb", GFX9),
     NOTHING("buffer_gl0_inv buffer_gl1_inv s_gl1_inv", GFX10 | GFX11),

@@ -29,13 +29,14 @@ static void set(Machine *m, Location first, Reg value) {
     }
 }
 
+// An id that the source does not read is as good as garbage.
 static Reg id_input(Machine *m, const char *key, WaveInputKind kind, bool uniform, unsigned span) {
-    WaveInput input = {key, key, kind, {TYPE_INTEGER, 32, 0}, uniform, .span = span};
+    WaveInput input = {key, key, m->function->has_source ? INPUT_GARBAGE : kind, {TYPE_INTEGER, 32, 0}, uniform, .span = span};
     return wave_input(&m->builder, wave_add_input(m->interface, input), PART_VALUE);
 }
 
 static void assume(Machine *m, Reg condition, const char *otherwise) {
-    wave_stop_if(&m->builder, OP_EXCLUDE_IF, both(m, m->launched, negate(m, condition)), otherwise);
+    exclude_if(m, both(m, m->launched, negate(m, condition)), otherwise);
 }
 
 static Reg workitem_id(Machine *m, unsigned axis) {
@@ -60,12 +61,11 @@ static Reg group_id(Machine *m, unsigned axis) {
 
 static Reg short_group_id(Machine *m, unsigned axis) {
     enum { LIMIT = 1 << 16 };
-    bool is_read = wave_find_input(m->interface, group_keys[axis]) >= 0;
     Reg id = group_id(m, axis);
     WaveInput *input = &m->interface->inputs.at[wave_find_input(m->interface, group_keys[axis])];
     if (!input->span || input->span > LIMIT)
         input->span = LIMIT;
-    if (is_read)
+    if (input->kind != INPUT_GARBAGE)
         assume(m, with_constant(m, OP_ULT, id, LIMIT), "a group id beyond 16 bits");
     return field(m, id, 0, 16);
 }

@@ -25,6 +25,11 @@ void fault_if(Machine *m, Reg condition, const char *format, ...) {
     wave_stop_if(&m->builder, OP_UNDEFINED_IF, condition, reason);
 }
 
+// Lanes of machine code cannot leave one by one.
+void exclude_if(Machine *m, Reg condition, const char *reason) {
+    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))), reason);
+}
+
 static WaveOrigin current_origin(const Machine *m) {
     if (m->instruction)
         return (WaveOrigin){.text = m->instruction->text, .line = m->instruction->line};

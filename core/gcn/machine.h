@@ -177,6 +177,8 @@ void begin_instruction(Machine *m, const Instruction *instruction);
 // Ends the lowering with ERROR_UNSUPPORTED, adding the instruction and its line.
 void gcn_unsupported(Machine *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fault_if(Machine *m, Reg condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// No machine gives inputs for which the condition holds in any lane.
+void exclude_if(Machine *m, Reg condition, const char *reason);
 // Gives the value a NAMED primitive, when tracing.
 void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value);
 
@@ -275,6 +277,7 @@ typedef struct {
     bool is_flat;
     bool is_scalar; // ignores exec
     Reg address;
+    Reg in_range; // if not 0, only these lanes take part; the rest load zero
 } Pointer;
 
 // Up to 16 bytes.

@@ -36,17 +36,37 @@ static Pointer global_pointer(Machine *m, unsigned address) {
     return (Pointer){SPACE_GLOBAL, .address = binary(m, OP_ADD, plain_operand(m, 2, U64), offset)};
 }
 
+// A buffer with no stride: an offset at or past its size reads zero and is not written.
+static Pointer raw_buffer_pointer(Machine *m, Location descriptor, Reg offset, Reg wave_offset) {
+    Reg high = read_registers(m, descriptor + 1, 1);
+    wave_stop_if(&m->builder, OP_UNSURE_IF, negate(m, is_zero(m, field(m, high, 16, 16))),
+                 "a buffer with a stride");
+    Reg base = join_halves(m, widen(m, field(m, high, 0, 16), 32), read_registers(m, descriptor, 1));
+    Reg address = binary(m, OP_ADD, binary(m, OP_ADD, base, widen(m, wave_offset, 64)), widen(m, offset, 64));
+    Reg size = widen(m, read_registers(m, descriptor + 2, 1), 64);
+    Reg start = with_constant(m, OP_ADD, widen(m, offset, 64), integer_modifier(m, "offset", 0));
+    Reg end = with_constant(m, OP_ADD, binary(m, OP_ADD, start, widen(m, wave_offset, 64)),
+                            m->instruction->row->detail & BYTES);
+    Reg in_range = less(m, start, size, false);
+    // Generations differ on an access that straddles the end, and on counting the scalar offset.
+    wave_stop_if(&m->builder, OP_UNSURE_IF,
+                 negate(m, is_zero(m, active_ballot(m, both(m, in_range, less(m, size, end, false))))),
+                 "an access at the very end of a buffer");
+    return (Pointer){SPACE_GLOBAL, .address = address, .in_range = in_range};
+}
+
 // Scratch is interleaved by lane, so the wave's offsets count wave_size times as much as a lane's.
 static Pointer buffer_pointer(Machine *m) {
     expect_operands(m, 4);
     const Operand *descriptor = operand_at(m, 2);
     Reg offset = modifier(m, "offen") ? plain_operand(m, 1, U32) : constant(m, 32, 0);
     Bits high;
-    if (!expect_register(m, descriptor, 4) ||
-        !is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) ||
-        high != SCRATCH_HIGH) {
-        gcn_unsupported(m, "a buffer other than scratch");
+    if (!expect_register(m, descriptor, 4))
         return (Pointer){SPACE_PRIVATE, .address = offset};
+    if (!is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) || high != SCRATCH_HIGH) {
+        if (m->stack.size)
+            m->caveats.blocks_refutation = "a buffer that was not taken for scratch may be scratch";
+        return raw_buffer_pointer(m, descriptor->location, offset, plain_operand(m, 3, U32));
     }
     Reg wave_offset =
         binary(m, OP_ADD, read_registers(m, descriptor->location, 1), plain_operand(m, 3, U32));

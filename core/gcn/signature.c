@@ -184,8 +184,7 @@ static unsigned denormal_bits(const char *mode) {
     if (!mode)
         return 3;
     const char *input = strchr(mode, ',') ? strchr(mode, ',') + 1 : mode;
-    return !g_str_has_prefix(input, "preserve-sign") | !g_str_has_prefix(mode, "preserve-sign")
-                                                           << 1;
+    return (g_str_has_prefix(input, "preserve-sign") ? 0 : 1) | (g_str_has_prefix(mode, "preserve-sign") ? 0 : 2);
 }
 
 static void read_modes(LLVMValueRef function, Signature *signature) {
@@ -198,6 +197,7 @@ static void read_modes(LLVMValueRef function, Signature *signature) {
     signature->clamps_nan =
         g_strcmp0(string_attribute(function, "amdgpu-dx10-clamp"), "false") != 0;
 
+    signature->names_cpu = string_attribute(function, "target-cpu");
     const char *features = string_attribute(function, "target-features");
     signature->wave_size = !features                              ? 0
                            : strstr(features, "+wavefrontsize64") ? 64
@@ -224,6 +224,19 @@ static uint32_t reserved_sgprs(LLVMValueRef function) {
         if (!string_attribute(function, inputs[i].unless))
             reserved |= inputs[i].sgprs;
     return reserved;
+}
+
+static bool may_write_lanes(LLVMValueRef function) {
+    size_t length;
+    for (LLVMValueRef callee = LLVMGetFirstFunction(LLVMGetGlobalParent(function)); callee;
+         callee = LLVMGetNextFunction(callee)) {
+        if (!g_str_has_prefix(LLVMGetValueName2(callee, &length), "llvm.amdgcn.writelane"))
+            continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(callee); use; use = LLVMGetNextUse(use))
+            if (LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))) == function)
+                return true;
+    }
+    return false;
 }
 
 static bool read_convention(LLVMValueRef function, Convention *convention, GError **error) {
@@ -258,8 +271,10 @@ bool signature_read(LLVMValueRef function, Signature *signature, GError **error)
     *signature = signature_default(convention);
     read_group_limits(function, signature);
     read_modes(function, signature);
-    if (convention == CONVENTION_FUNCTION)
+    if (convention == CONVENTION_FUNCTION) {
         signature->reserved_sgprs = reserved_sgprs(function);
+        signature->writes_lanes = may_write_lanes(function);
+    }
 
     Flattener flattener = {.parts = &signature->arguments};
     if (convention == CONVENTION_KERNEL)

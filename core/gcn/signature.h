@@ -35,6 +35,8 @@ typedef struct {
     unsigned group_limit[3]; // each work-item id is below its limit
     unsigned wave_size;      // or 0
     unsigned float_mode;     // the low byte of the MODE register
+    bool names_cpu;
+    bool writes_lanes; // the IR itself may write an inactive lane
     bool ieee_mode, clamps_nan;
     uint32_t forced_ps_inputs; // "InitialPSInputAddr"
     uint32_t reserved_sgprs;   // those of s4 to s15 that carry a function's implicit inputs
