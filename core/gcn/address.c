@@ -120,7 +120,7 @@ static Reg is_callers(Machine *m, Reg object) {
 static Reg outside_object(Machine *m, Reg address, Reg inside) {
     Reg object = wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0);
     exclude_if(m, both(m, inside, is_callers(m, object)),
-                 "an object that overlaps the code's own memory");
+               "an object that overlaps the code's own memory");
     return object;
 }
 

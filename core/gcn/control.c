@@ -37,8 +37,8 @@ static void form_set_pc(Machine *m) {
     enum { RETURN_ADDRESS = 30 };
     expect_operands(m, 1);
     Reg target = plain_operand(m, 0, U64);
-    if (m->function->signature.convention != CONVENTION_FUNCTION || m->reads_pc_in_block) {
-        gcn_unsupported(m, "a tail call or long jump");
+    if (m->function->signature.convention != CONVENTION_FUNCTION) {
+        gcn_unsupported(m, "a computed jump");
         return;
     }
     for (unsigned i = 0; i < 2; i++) {
@@ -52,7 +52,6 @@ static void form_set_pc(Machine *m) {
 static void form_get_pc(Machine *m) {
     expect_operands(m, 1);
     write_scalar(m, operand_at(m, 0), constant(m, 64, (Bits)CODE_HIGH << 32));
-    m->reads_pc_in_block = true;
 }
 
 static void form_trap(Machine *m) {

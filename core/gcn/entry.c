@@ -31,7 +31,9 @@ static void set(Machine *m, Location first, Reg value) {
 
 // An id that the source does not read is as good as garbage.
 static Reg id_input(Machine *m, const char *key, WaveInputKind kind, bool uniform, unsigned span) {
-    WaveInput input = {key, key, m->function->has_source ? INPUT_GARBAGE : kind, {TYPE_INTEGER, 32, 0}, uniform, .span = span};
+    WaveInput input = {
+        key,     key,         m->function->has_source ? INPUT_GARBAGE : kind, {TYPE_INTEGER, 32, 0},
+        uniform, .span = span};
     return wave_input(&m->builder, wave_add_input(m->interface, input), PART_VALUE);
 }
 
@@ -94,12 +96,28 @@ static Reg scratch_descriptor(Machine *m) {
     return constant(m, 128, (Bits)SCRATCH_HIGH << 32);
 }
 
-Reg kernarg_dword(Machine *m, uint32_t offset) {
-    if (m->implicit_arguments && offset >= m->kernarg.size) {
-        Reg address = with_constant(m, OP_ADD, m->implicit_arguments, offset - m->kernarg.size);
-        return load_bytes(m, (Pointer){SPACE_GLOBAL, .is_scalar = true, .address = address}, 4);
+static Reg load_dword(Machine *m, Reg base, uint32_t offset) {
+    Reg address = with_constant(m, OP_ADD, base, offset);
+    return load_bytes(m, (Pointer){SPACE_GLOBAL, .is_scalar = true, .address = address}, 4);
+}
+
+// What the source reads through a pointer of its own, or 0.
+static Reg referenced_dword(Machine *m, uint32_t offset) {
+    if (m->implicit_arguments && offset >= m->kernarg.size)
+        return load_dword(m, m->implicit_arguments, offset - m->kernarg.size);
+    const PartVec *parts = &m->function->signature.arguments;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        uint64_t inner = offset - parts->at[i].bit_offset / 8;
+        if (inner < parts->at[i].referenced_bytes)
+            return load_dword(m, widen(m, m->arguments.at[i], 64), inner);
     }
-    Reg value = 0;
+    return 0;
+}
+
+Reg kernarg_dword(Machine *m, uint32_t offset) {
+    Reg value = referenced_dword(m, offset);
+    if (value)
+        return value;
     uint64_t first = (uint64_t)offset * 8, end = first + 32;
     char name[32];
     g_snprintf(name, sizeof name, "kernarg+%u", offset);
@@ -108,7 +126,7 @@ Reg kernarg_dword(Machine *m, uint32_t offset) {
         // A scalar narrower than a byte has the byte to itself, unless the next one follows it.
         uint64_t start = parts->at[i].bit_offset,
                  stop = (start + parts->at[i].type.width + 7) / 8 * 8;
-        if (stop <= first || start >= end)
+        if (stop <= first || start >= end || parts->at[i].referenced_bytes)
             continue;
         Reg whole = widen(m, m->arguments.at[i], stop - start);
         uint64_t low = MAX(start, first), width = MIN(stop, end) - low;

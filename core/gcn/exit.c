@@ -112,7 +112,8 @@ void check_callee_saved(Machine *m) {
                 continue;
             if (is_callee_saved(m, location))
                 check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
-            else if (vgpr < VGPR_COUNT && m->whole_wave_vgprs[vgpr] && !m->function->signature.writes_lanes)
+            else if (vgpr < VGPR_COUNT && m->whole_wave_vgprs[vgpr] &&
+                     !m->function->signature.writes_lanes)
                 check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
         }
     }

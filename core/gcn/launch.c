@@ -21,7 +21,8 @@ static unsigned size_shown_by(const Instruction *instruction) {
     if (mask && mask->kind == OPERAND_REGISTER)
         return mask->count == 2 ? 64 : 32;
     // Reading all of exec shows nothing: llc does so for a 64-bit ballot in wave32.
-    if (count && operands[0].location == LOCATION_EXEC && operands[0].count == 2 && row->types[0] != FLAG)
+    if (count && operands[0].location == LOCATION_EXEC && operands[0].count == 2 &&
+        row->types[0] != FLAG)
         return 64;
     return instruction->issues_with_next ? 32 : 0;
 }

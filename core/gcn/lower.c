@@ -27,7 +27,8 @@ void fault_if(Machine *m, Reg condition, const char *format, ...) {
 
 // Lanes of machine code cannot leave one by one.
 void exclude_if(Machine *m, Reg condition, const char *reason) {
-    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))), reason);
+    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
+                 reason);
 }
 
 static WaveOrigin current_origin(const Machine *m) {
@@ -120,7 +121,6 @@ static void lower_block(Machine *m, uint32_t node) {
     const CodeBlock *block = &function->blocks.at[node];
     m->node = node;
     m->builder.block = m->blocks[node].wave_block;
-    m->reads_pc_in_block = false;
     if (node + 1 == function->blocks.count) {
         lower_past_end(m);
         return;

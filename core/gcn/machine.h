@@ -90,7 +90,6 @@ struct Machine {
     Reg write_enable;           // if not 0, DPP lets only these lanes write
     Reg gpr_index;              // while s_set_gpr_idx_on holds
     unsigned gpr_index_operands;
-    bool reads_pc_in_block;
 
     Reg lane_id, launched, entry_exec;
     bool ieee_mode, clamps_nan;
@@ -287,6 +286,21 @@ void store_bytes(Machine *m, Pointer pointer, Reg value);
 void initialize_segment(Machine *m, Segment *segment, uint32_t offset, Reg value);
 // The value of a word such as src_shared_base or table@rel32@lo+4.
 Reg symbol_value(Machine *m, const char *word, unsigned width);
+
+// memory.c
+
+typedef enum {
+    FAMILY_GLOBAL,
+    FAMILY_FLAT,
+    FAMILY_SCRATCH,
+    FAMILY_BUFFER,
+    FAMILY_LDS,
+    FAMILY_SCALAR
+} Family;
+enum { FAMILY_SHIFT = 16 }; // its place in a row's `detail`
+
+// What the instruction addresses. `address` is the index of the operand with the lane's part.
+Pointer operand_pointer(Machine *m, Family family, unsigned address, unsigned data_operands);
 
 // entry.c, resources.c, exit.c
 

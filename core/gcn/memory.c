@@ -11,9 +11,7 @@ enum {
     LOW_HALF = 1 << 9, // of the register; a load keeps the other half
     HIGH_HALF = 1 << 10,
     STRIDE_64 = 1 << 11,
-    FAMILY_SHIFT = 16,
 };
-enum { FAMILY_GLOBAL, FAMILY_FLAT, FAMILY_SCRATCH, FAMILY_BUFFER, FAMILY_LDS, FAMILY_SCALAR };
 
 static Pointer advanced(Machine *m, Pointer pointer, int64_t bytes) {
     pointer.address = with_constant(m, OP_ADD, pointer.address, bytes);
@@ -29,11 +27,12 @@ static void accept_cache_policy(Machine *m) {
 
 // With a scalar base, the VGPR is an unsigned 32-bit offset.
 static Pointer global_pointer(Machine *m, unsigned address) {
-    expect_operands(m, 3);
-    if (operand_at(m, 2)->kind == OPERAND_NONE)
+    unsigned base = m->instruction->operand_count - 1;
+    if (operand_at(m, base)->kind == OPERAND_NONE)
         return (Pointer){SPACE_GLOBAL, .address = plain_operand(m, address, U64)};
     Reg offset = widen(m, plain_operand(m, address, U32), 64);
-    return (Pointer){SPACE_GLOBAL, .address = binary(m, OP_ADD, plain_operand(m, 2, U64), offset)};
+    return (Pointer){SPACE_GLOBAL,
+                     .address = binary(m, OP_ADD, plain_operand(m, base, U64), offset)};
 }
 
 // A buffer with no stride: an offset at or past its size reads zero and is not written.
@@ -41,29 +40,32 @@ static Pointer raw_buffer_pointer(Machine *m, Location descriptor, Reg offset, R
     Reg high = read_registers(m, descriptor + 1, 1);
     wave_stop_if(&m->builder, OP_UNSURE_IF, negate(m, is_zero(m, field(m, high, 16, 16))),
                  "a buffer with a stride");
-    Reg base = join_halves(m, widen(m, field(m, high, 0, 16), 32), read_registers(m, descriptor, 1));
-    Reg address = binary(m, OP_ADD, binary(m, OP_ADD, base, widen(m, wave_offset, 64)), widen(m, offset, 64));
+    Reg base =
+        join_halves(m, widen(m, field(m, high, 0, 16), 32), read_registers(m, descriptor, 1));
+    Reg address =
+        binary(m, OP_ADD, binary(m, OP_ADD, base, widen(m, wave_offset, 64)), widen(m, offset, 64));
     Reg size = widen(m, read_registers(m, descriptor + 2, 1), 64);
     Reg start = with_constant(m, OP_ADD, widen(m, offset, 64), integer_modifier(m, "offset", 0));
     Reg end = with_constant(m, OP_ADD, binary(m, OP_ADD, start, widen(m, wave_offset, 64)),
                             m->instruction->row->detail & BYTES);
     Reg in_range = less(m, start, size, false);
     // Generations differ on an access that straddles the end, and on counting the scalar offset.
-    wave_stop_if(&m->builder, OP_UNSURE_IF,
-                 negate(m, is_zero(m, active_ballot(m, both(m, in_range, less(m, size, end, false))))),
-                 "an access at the very end of a buffer");
+    wave_stop_if(
+        &m->builder, OP_UNSURE_IF,
+        negate(m, is_zero(m, active_ballot(m, both(m, in_range, less(m, size, end, false))))),
+        "an access at the very end of a buffer");
     return (Pointer){SPACE_GLOBAL, .address = address, .in_range = in_range};
 }
 
 // Scratch is interleaved by lane, so the wave's offsets count wave_size times as much as a lane's.
 static Pointer buffer_pointer(Machine *m) {
-    expect_operands(m, 4);
     const Operand *descriptor = operand_at(m, 2);
     Reg offset = modifier(m, "offen") ? plain_operand(m, 1, U32) : constant(m, 32, 0);
     Bits high;
     if (!expect_register(m, descriptor, 4))
         return (Pointer){SPACE_PRIVATE, .address = offset};
-    if (!is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) || high != SCRATCH_HIGH) {
+    if (!is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) ||
+        high != SCRATCH_HIGH) {
         if (m->stack.size)
             m->caveats.blocks_refutation = "a buffer that was not taken for scratch may be scratch";
         return raw_buffer_pointer(m, descriptor->location, offset, plain_operand(m, 3, U32));
@@ -75,7 +77,6 @@ static Pointer buffer_pointer(Machine *m) {
 }
 
 static Pointer scalar_pointer(Machine *m) {
-    expect_operands(m, 3);
     Reg offset = operand_at(m, 2)->kind == OPERAND_INTEGER ? plain_operand(m, 2, I64)
                                                            : widen(m, plain_operand(m, 2, U32), 64);
     return (Pointer){SPACE_GLOBAL, .is_scalar = true,
@@ -83,32 +84,36 @@ static Pointer scalar_pointer(Machine *m) {
 }
 
 // Before the `offset` modifier is added.
-static Pointer base_pointer(Machine *m) {
-    const Row *row = m->instruction->row;
-    unsigned address = !(row->flags & STORES);
-    switch (row->detail >> FAMILY_SHIFT) {
+static Pointer base_pointer(Machine *m, Family family, unsigned address) {
+    switch (family) {
     case FAMILY_GLOBAL:
         return global_pointer(m, address);
     case FAMILY_FLAT:
-        expect_operands(m, 2);
         return (Pointer){SPACE_GLOBAL, .is_flat = true, .address = plain_operand(m, address, U64)};
     case FAMILY_SCRATCH:
-        expect_operands(m, 3);
         return (Pointer){SPACE_PRIVATE, .address = binary(m, OP_ADD, plain_operand(m, address, U32),
                                                           plain_operand(m, 2, U32))};
     case FAMILY_BUFFER:
         return buffer_pointer(m);
     case FAMILY_LDS:
-        expect_operands(m, 2);
         return (Pointer){SPACE_LDS, .address = plain_operand(m, address, U32)};
     default:
         return scalar_pointer(m);
     }
 }
 
-static Pointer instruction_pointer(Machine *m) {
+Pointer operand_pointer(Machine *m, Family family, unsigned address, unsigned data_operands) {
+    static const unsigned address_operands[] = {[FAMILY_GLOBAL] = 2,  [FAMILY_FLAT] = 1,
+                                                [FAMILY_SCRATCH] = 2, [FAMILY_BUFFER] = 3,
+                                                [FAMILY_LDS] = 1,     [FAMILY_SCALAR] = 2};
+    expect_operands(m, address_operands[family] + data_operands);
     accept_cache_policy(m);
-    Pointer pointer = advanced(m, base_pointer(m), integer_modifier(m, "offset", 0));
+    return advanced(m, base_pointer(m, family, address), integer_modifier(m, "offset", 0));
+}
+
+static Pointer instruction_pointer(Machine *m) {
+    const Row *row = m->instruction->row;
+    Pointer pointer = operand_pointer(m, row->detail >> FAMILY_SHIFT, !(row->flags & STORES), 1);
     // A scalar load of dwords ignores the low bits of its address.
     if (pointer.is_scalar && (m->instruction->row->detail & BYTES) >= 4)
         pointer.address = with_constant(m, OP_AND, pointer.address, ~(Bits)3);
@@ -203,7 +208,7 @@ static void form_lds_pair(Machine *m) {
 // clang-format off
 static const struct {
     const char *prefix;
-    int family;
+    Family family;
 } families[] = {{"global", FAMILY_GLOBAL}, {"flat", FAMILY_FLAT}, {"scratch", FAMILY_SCRATCH}, {"buffer", FAMILY_BUFFER}};
 
 // Each has one name up to gfx10, and another from gfx11 on.

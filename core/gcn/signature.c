@@ -12,7 +12,12 @@ static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64
                                   "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
                                   "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
 
-enum { MAX_PARTS = 4096, MAX_GROUP_SIZE = 1024, ALL_DENORMALS = 0xf0 };
+enum {
+    MAX_PARTS = 4096,
+    MAX_ARGUMENT_BYTES = 1 << 16,
+    MAX_GROUP_SIZE = 1024,
+    ALL_DENORMALS = 0xf0
+};
 
 typedef struct {
     LLVMTargetDataRef layout; // NULL unless offsets matter
@@ -88,7 +93,8 @@ static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
     }
 }
 
-static bool has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+static LLVMAttributeRef attribute_at(LLVMValueRef function, LLVMAttributeIndex index,
+                                     const char *name) {
     return LLVMGetEnumAttributeAtIndex(function, index,
                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
@@ -103,9 +109,9 @@ static const char *string_attribute(LLVMValueRef function, const char *name) {
 }
 
 static Extension extension_at(LLVMValueRef function, LLVMAttributeIndex index) {
-    return has_attribute(function, index, "zeroext")   ? EXTEND_ZERO
-           : has_attribute(function, index, "signext") ? EXTEND_SIGN
-                                                       : EXTEND_ANY;
+    return attribute_at(function, index, "zeroext")   ? EXTEND_ZERO
+           : attribute_at(function, index, "signext") ? EXTEND_SIGN
+                                                      : EXTEND_ANY;
 }
 
 static bool refuse_type(LLVMTypeRef type, const char *place, GError **error) {
@@ -115,27 +121,52 @@ static bool refuse_type(LLVMTypeRef type, const char *place, GError **error) {
     return false;
 }
 
+// The type that a byref argument points at, or NULL.
+static LLVMTypeRef referenced_type(LLVMValueRef function, unsigned argument) {
+    LLVMAttributeRef byref = attribute_at(function, argument + 1, "byref");
+    return byref ? LLVMGetTypeAttributeValue(byref) : NULL;
+}
+
+// Returns its offset.
+static uint64_t place_in_segment(LLVMValueRef function, unsigned argument, LLVMTargetDataRef layout,
+                                 Signature *signature) {
+    LLVMTypeRef referenced = referenced_type(function, argument);
+    LLVMTypeRef type = referenced ? referenced : LLVMTypeOf(LLVMGetParam(function, argument));
+    if (!LLVMTypeIsSized(type))
+        return 0;
+    LLVMAttributeRef align = referenced ? attribute_at(function, argument + 1, "align") : NULL;
+    uint64_t alignment =
+        align ? LLVMGetEnumAttributeValue(align) : LLVMABIAlignmentOfType(layout, type);
+    uint64_t offset = (signature->argument_bytes + alignment - 1) / alignment * alignment;
+    signature->argument_bytes = offset + LLVMABISizeOfType(layout, type);
+    return offset;
+}
+
 static bool read_arguments(LLVMValueRef function, Signature *signature, Flattener *flattener,
                            GError **error) {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMValueRef argument = LLVMGetParam(function, i);
-        LLVMTypeRef type = LLVMTypeOf(argument);
-        if (has_attribute(function, i + 1, "byval") || has_attribute(function, i + 1, "byref"))
-            return fail_with(error, ERROR_UNSUPPORTED, "a byval or byref argument in machine code");
-        uint64_t offset = 0;
-        if (flattener->layout && LLVMTypeIsSized(type)) {
-            unsigned alignment = LLVMABIAlignmentOfType(flattener->layout, type);
-            offset = (signature->argument_bytes + alignment - 1) / alignment * alignment;
-            signature->argument_bytes = offset + LLVMABISizeOfType(flattener->layout, type);
-        }
-        flattener->next = (Part){.argument = i,
-                                 .value = flattener->next.value,
-                                 .extension = extension_at(function, i + 1),
-                                 .in_sgpr = has_attribute(function, i + 1, "inreg"),
-                                 .is_used = LLVMGetFirstUse(argument)};
-        if (!flatten(flattener, type, offset))
-            return refuse_type(type, "an argument", error);
+        uint64_t offset =
+            flattener->layout ? place_in_segment(function, i, flattener->layout, signature) : 0;
+        bool is_referenced = referenced_type(function, i);
+        if (attribute_at(function, i + 1, "byval") ||
+            (is_referenced && (!flattener->layout || (offset | signature->argument_bytes) % 4)))
+            return fail_with(
+                error, ERROR_UNSUPPORTED,
+                "a byval argument, or a byref one that is no whole dwords of a kernel's");
+        flattener->next =
+            (Part){.argument = i,
+                   .value = flattener->next.value,
+                   .extension = extension_at(function, i + 1),
+                   .in_sgpr = attribute_at(function, i + 1, "inreg"),
+                   .is_used = LLVMGetFirstUse(argument),
+                   .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
+        if (!flatten(flattener, LLVMTypeOf(argument), offset))
+            return refuse_type(LLVMTypeOf(argument), "an argument", error);
     }
+    if (signature->argument_bytes > MAX_ARGUMENT_BYTES)
+        return fail_with(error, ERROR_UNSUPPORTED, "kernel arguments of more than %d bytes",
+                         MAX_ARGUMENT_BYTES);
     return true;
 }
 
@@ -184,7 +215,8 @@ static unsigned denormal_bits(const char *mode) {
     if (!mode)
         return 3;
     const char *input = strchr(mode, ',') ? strchr(mode, ',') + 1 : mode;
-    return (g_str_has_prefix(input, "preserve-sign") ? 0 : 1) | (g_str_has_prefix(mode, "preserve-sign") ? 0 : 2);
+    return (g_str_has_prefix(input, "preserve-sign") ? 0 : 1) |
+           (g_str_has_prefix(mode, "preserve-sign") ? 0 : 2);
 }
 
 static void read_modes(LLVMValueRef function, Signature *signature) {

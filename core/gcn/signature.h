@@ -23,7 +23,8 @@ typedef struct {
     bool in_sgpr;   // unless the convention has its own rule
     bool in_high_half; // of the register of the scalar before
     bool is_used;
-    uint64_t bit_offset; // in a kernel's argument segment
+    uint64_t bit_offset;       // in a kernel's argument segment
+    uint64_t referenced_bytes; // of a byref argument, which lie there in its place
 } Part;
 
 typedef VEC(Part) PartVec;

@@ -44,6 +44,7 @@ void table_add(Table *table, const Row *rows, size_t count) {
 static void *build_table(void *unused G_GNUC_UNUSED) {
     Table table = {g_hash_table_new(g_str_hash, g_str_equal)};
     add_arithmetic_rows(&table);
+    add_atomic_rows(&table);
     add_bitwise_rows(&table);
     add_compare_rows(&table);
     add_control_rows(&table);

@@ -93,6 +93,7 @@ typedef struct Table Table;
 void table_add(Table *table, const Row *rows, size_t count);
 
 void add_arithmetic_rows(Table *table);
+void add_atomic_rows(Table *table);
 void add_bitwise_rows(Table *table);
 void add_compare_rows(Table *table);
 void add_control_rows(Table *table);

@@ -13,8 +13,10 @@ enum { SHARES = 4, ROUNDS = 8 };
 static const struct {
     const char *cpu, *options;
 } configurations[] = {
-    {"gfx900", "-O2"},  {"gfx906", "-O0"},  {"gfx90a", "-O1"},  {"gfx942", "-O3"},
-    {"gfx1030", "-O2"}, {"gfx1100", "-O2"}, {"gfx1201", "-O2"}, {"gfx1201", "-O0 -mattr=+wavefrontsize64"},
+    {"gfx900", "-O2"},  {"gfx906", "-O0"},
+    {"gfx90a", "-O1"},  {"gfx942", "-O3"},
+    {"gfx1030", "-O2"}, {"gfx1100", "-O2"},
+    {"gfx1201", "-O2"}, {"gfx1201", "-O0 -mattr=+wavefrontsize64"},
 };
 
 static const char *type_list(const char *name) {
@@ -41,6 +43,10 @@ static void fill_in(GString *text, const char *type) {
         g_autofree char *scalar = g_regex_replace(splat, text->str, -1, 0, "\\1", 0, NULL);
         g_string_assign(text, scalar);
     }
+    g_string_replace(text, "$P",
+                     "%i = call i32 @llvm.amdgcn.workitem.id.x(); %j = and i32 %i, 63; "
+                     "%p = getelementptr [16 x i8], ptr addrspace(1) @cells, i32 %j",
+                     0);
     g_string_replace(text, "$T", type, 0);
     g_string_replace(text, "$E", element, 0);
     replace_integer(text, "$B", shape, 1);
@@ -53,12 +59,14 @@ static void append_function(GString *module, const char *name, bool is_kernel, c
                             const char *result, const char *body) {
     g_autoptr(GString) text = g_string_new(NULL);
     if (is_kernel)
-        g_string_printf(text,
-                        "define amdgpu_kernel void @\"s%s\"(ptr addrspace(1) align 64 %%out, $T %%a, "
-                        "$T %%b, $T %%c) #0 {; %s; store %s %%r, ptr addrspace(1) %%out; ret void; }; ",
-                        name, body, result);
+        g_string_printf(
+            text,
+            "define amdgpu_kernel void @\"s%s\"(ptr addrspace(1) align 64 %%out, $T %%a, "
+            "$T %%b, $T %%c) #0 {; %s; store %s %%r, ptr addrspace(1) %%out; ret void; }; ",
+            name, body, result);
     else
-        g_string_printf(text, "define %s @\"v%s\"($T %%a, $T %%b, $T %%c) #0 {; %s; ret %s %%r; }; ",
+        g_string_printf(text,
+                        "define %s @\"v%s\"($T %%a, $T %%b, $T %%c) #0 {; %s; ret %s %%r; }; ",
                         result, name, body, result);
     fill_in(text, type);
     g_string_append(module, text->str);
@@ -69,12 +77,14 @@ static char *module_for(const char *cpu, unsigned share) {
     g_autofree char *table = NULL;
     assert_true(g_file_get_contents(WAVECHECK_SOURCE_DIR "/tests/cases/gcn-operations.txt", &table,
                                     NULL, NULL));
-    GString *module = g_string_new("target triple = \"amdgcn-amd-amdhsa\"\n");
+    GString *module = g_string_new("target triple = \"amdgcn-amd-amdhsa\"\n"
+                                   "@cells = external addrspace(1) global [1024 x i8], align 16\n");
     g_string_append_printf(module, "attributes #0 = { \"target-cpu\"=\"%s\" }\n", cpu);
     g_auto(GStrv) lines = g_strsplit(table, "\n", 0);
     for (unsigned line = 0; lines[line]; line++) {
         g_auto(GStrv) columns = g_strsplit(lines[line], " | ", 0);
-        if (!*lines[line] || *lines[line] == '#' || (columns[3] && !g_pattern_match_simple(columns[3], cpu)))
+        if (!*lines[line] || *lines[line] == '#' ||
+            (columns[3] && !g_pattern_match_simple(columns[3], cpu)))
             continue;
         g_auto(GStrv) types = g_strsplit(type_list(columns[0]), ",", 0);
         for (unsigned i = 0; types[i]; i++)
@@ -104,7 +114,8 @@ static void check_configuration(const char *cpu, const char *options, unsigned s
         const char *name = assembly_function_name(assembly, i);
         CheckOptions check = {.steps = STEP_EXECUTE, .timeout = 600, .rounds = ROUNDS};
         g_auto(CheckResult) result = {0};
-        assert_true(check_machine(LLVMGetNamedFunction(module, name), assembly, &check, &result, &error));
+        assert_true(
+            check_machine(LLVMGetNamedFunction(module, name), assembly, &check, &result, &error));
         if (result.verdict != VERDICT_UNKNOWN)
             fail_msg("%s with %s: %s\n%s", name, arguments, result.reason,
                      result.explanation ? result.explanation : "");

@@ -17,15 +17,17 @@ typedef struct {
 } Sample;
 
 static Sample sample_new(unsigned seed) {
-    static const char *const targets[] = {"-mcpu=gfx900 -O2",  "-mcpu=gfx90a -O0",  "-mcpu=gfx1030 -O0",
-                                          "-mcpu=gfx1100 -O2", "-mcpu=gfx1201 -O2"};
+    static const char *const targets[] = {"-mcpu=gfx900 -O2", "-mcpu=gfx90a -O0",
+                                          "-mcpu=gfx1030 -O0", "-mcpu=gfx1100 -O2",
+                                          "-mcpu=gfx1201 -O2"};
     g_autoptr(GError) error = NULL;
-    g_autofree char *text = generate_program(seed, &(GenerateOptions){.profile = profile_find("backend", NULL)});
+    g_autofree char *text =
+        generate_program(seed, &(GenerateOptions){.profile = profile_find("backend", NULL)});
     Sample sample = {.context = LLVMContextCreate()};
     sample.module = module_parse(sample.context, text, strlen(text), "sample", &error);
     assert_no_error(error);
-    g_autofree char *code =
-        compile_module(sample.module, targets[seed % G_N_ELEMENTS(targets)], &(Toolchain){0}, &error);
+    g_autofree char *code = compile_module(sample.module, targets[seed % G_N_ELEMENTS(targets)],
+                                           &(Toolchain){0}, &error);
     assert_no_error(error);
     sample.lines = g_strsplit(code, "\n", 0);
     return sample;
@@ -47,8 +49,8 @@ static Verdict check_with_line(const Sample *sample, unsigned index, char *line)
     g_autoptr(Assembly) assembly = assembly_parse(text, strlen(text), "mutant.s", NULL, &error);
     CheckOptions options = {.steps = STEP_EXECUTE, .timeout = 600, .rounds = 4, .terse = true};
     g_auto(CheckResult) result = {0};
-    if (!assembly ||
-        !check_machine(LLVMGetNamedFunction(sample->module, "f"), assembly, &options, &result, &error)) {
+    if (!assembly || !check_machine(LLVMGetNamedFunction(sample->module, "f"), assembly, &options,
+                                    &result, &error)) {
         assert_true(g_str_has_prefix(error->message, "mutant.s:"));
         return VERDICT_COUNT;
     }
@@ -63,25 +65,58 @@ static bool is_instruction(const char *line) {
 // Mostly an instruction.
 static unsigned pick_line(const Sample *sample, Rng *rng) {
     unsigned count = g_strv_length(sample->lines), index = rng_below(rng, count);
-    for (unsigned tries = rng_percent(rng, 85) ? 50 : 0; tries && !is_instruction(sample->lines[index]); tries--)
+    for (unsigned tries = rng_percent(rng, 85) ? 50 : 0;
+         tries && !is_instruction(sample->lines[index]); tries--)
         index = rng_below(rng, count);
     return index;
 }
 
 static char *damage(const Sample *sample, const char *line, Rng *rng) {
-    static const char *const words[] = {
-        "exec",  "exec_lo", "exec_hi",  "vcc",      "scc",     "m0",       "off",         "null",
-        "v255",  "v0.h",    "s[0:3]",   "s[104:105]", "v[0:1]", "a0",      "v[3:0]",      "-v1",
-        "|s2|",  "sext(v0)", "-1",      "0.5",      "1e999",   "0xffffffffffffffffff", "",  ",",
-        "clamp", "offen",   "offset:-4", "op_sel:[1,1,1,1]", "row_shr:99", "::", "f@rel32@lo+4",
-        "hwreg(", "v_mov_b32_dpp", "v_cmpx_eq_u64", "s_movreld_b64", "ds_swizzle_b32", "4294967295"};
+    static const char *const words[] = {"exec",
+                                        "exec_lo",
+                                        "exec_hi",
+                                        "vcc",
+                                        "scc",
+                                        "m0",
+                                        "off",
+                                        "null",
+                                        "v255",
+                                        "v0.h",
+                                        "s[0:3]",
+                                        "s[104:105]",
+                                        "v[0:1]",
+                                        "a0",
+                                        "v[3:0]",
+                                        "-v1",
+                                        "|s2|",
+                                        "sext(v0)",
+                                        "-1",
+                                        "0.5",
+                                        "1e999",
+                                        "0xffffffffffffffffff",
+                                        "",
+                                        ",",
+                                        "clamp",
+                                        "offen",
+                                        "offset:-4",
+                                        "op_sel:[1,1,1,1]",
+                                        "row_shr:99",
+                                        "::",
+                                        "f@rel32@lo+4",
+                                        "hwreg(",
+                                        "v_mov_b32_dpp",
+                                        "v_cmpx_eq_u64",
+                                        "s_movreld_b64",
+                                        "ds_swizzle_b32",
+                                        "4294967295"};
     g_auto(GStrv) own = g_strsplit_set(line, " \t", 0);
     g_auto(GStrv) other = g_strsplit_set(sample->lines[pick_line(sample, rng)], " \t", 0);
     unsigned count = g_strv_length(own), other_count = g_strv_length(other);
     if (!count || !other_count || rng_percent(rng, 10))
         return g_strndup(line, rng_below(rng, strlen(line) + 1));
     unsigned at = rng_below(rng, count);
-    const char *word = rng_percent(rng, 50) ? RNG_PICK(rng, words) : other[MIN(at, other_count - 1)];
+    const char *word =
+        rng_percent(rng, 50) ? RNG_PICK(rng, words) : other[MIN(at, other_count - 1)];
     bool needs_comma = g_str_has_suffix(own[at], ",") && !g_str_has_suffix(word, ",");
     g_free(own[at]);
     own[at] = g_strconcat(word, needs_comma ? "," : "", NULL);
@@ -120,7 +155,8 @@ TEST(assembly_is_told_from_ir_and_mir) {
         {"", false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        assert_int_equal(assembly_detect(texts[i].text, strlen(texts[i].text)), texts[i].is_assembly);
+        assert_int_equal(assembly_detect(texts[i].text, strlen(texts[i].text)),
+                         texts[i].is_assembly);
 }
 
 int main(void) {

@@ -20,6 +20,9 @@ static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size)
     LLVMModuleRef module = module_parse(context, text, size, "llc's dump", NULL);
     if (!module)
         return false;
+    // llc spells out the layout that the source leaves unsaid.
+    if (!*LLVMGetDataLayoutStr(LLVMGetGlobalParent(inquiry->source)))
+        LLVMSetDataLayout(module, "");
     LLVMValueRef function = LLVMGetNamedFunction(module, inquiry->name);
     g_auto(CheckResult) result = {0};
     // Poison and undefined behaviour in the IR need not be what the machine code showed.
