@@ -347,6 +347,22 @@ static void enter_function(Machine *m) {
     VEC_FREE(places.stack);
 }
 
+// llc takes an id that the convention does not supply as undefined.
+static void refuse_missing_inputs(Machine *m) {
+    Convention convention = m->function->signature.convention;
+    bool is_shader = convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL;
+    VEC_EACH (input, m->interface->inputs) {
+        if (!m->function->has_source ||
+            (input->kind != INPUT_ID && input->kind != INPUT_WORKITEM_X))
+            continue;
+        if (g_str_has_prefix(input->key, "denormal."))
+            gcn_unsupported(m, "a dynamic denormal mode in machine code");
+        else if (is_shader && !(m->features & GFX12 && convention == CONVENTION_SHADER &&
+                                g_str_has_prefix(input->key, "workgroup.id.")))
+            gcn_unsupported(m, "llvm.amdgcn.%s, which a shader is not given", input->key);
+    }
+}
+
 void gcn_enter(Machine *m) {
     m->lane_id = wave_emit(&m->builder, OP_LANE_ID, 32, 0, 0, 0, 0);
     m->launched = wave_emit(&m->builder, OP_LAUNCHED, 1, 0, 0, 0, 0);
@@ -354,6 +370,7 @@ void gcn_enter(Machine *m) {
     write_exec(m, m->entry_exec);
     if (m->wave_size == 32)
         write_location(m, LOCATION_EXEC_HI, constant(m, 32, 0));
+    refuse_missing_inputs(m);
     read_declarations(m);
     VEC_EACH (part, m->function->signature.arguments)
         VEC_PUSH(m->arguments, argument_value(m, part));

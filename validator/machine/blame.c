@@ -25,11 +25,10 @@ static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size)
         LLVMSetDataLayout(module, "");
     LLVMValueRef function = LLVMGetNamedFunction(module, inquiry->name);
     g_auto(CheckResult) result = {0};
-    // Poison and undefined behaviour in the IR need not be what the machine code showed.
+    // Poison in the IR need not be what the machine code showed.
     bool is_wrong = function && !LLVMIsDeclaration(function) &&
                     check_functions(inquiry->source, function, &inquiry->replay, &result, NULL) &&
                     result.verdict == VERDICT_WRONG && result.difference != DIFFERENCE_POISON &&
-                    result.difference != DIFFERENCE_UNDEFINED &&
                     result.difference != DIFFERENCE_CALLS;
     LLVMDisposeModule(module);
     return is_wrong;
@@ -61,6 +60,9 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
             break;
         while (size && text[size - 1] != '\n')
             size--;
+        // After a module pass, the filter leaves the function alone, without its declarations.
+        if (!g_str_has_prefix(text, "\n; ModuleID"))
+            continue;
         if ((size != previous_size || memcmp(text, previous, size) != 0) &&
             dump_is_wrong(inquiry, text, size))
             return pass_in_title(title + strlen(mark));
