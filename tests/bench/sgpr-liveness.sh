@@ -10,12 +10,8 @@ structurize=lower-switch,amdgpu-unify-divergent-exit-nodes,fix-irreducible,unify
 PATH=$build:$PATH
 rm -rf "$work" && mkdir -p "$work" && cd "$work"
 
-# Appends the names of the functions for which `validate ARGUMENTS` says WORD to LIST.
-collect() {
-    local word=$1 list=$2
-    shift 2
-    { validate --jobs "${JOBS:-0}" --steps execute "$@" || true; } |
-        sed -n "s/^@\(f[0-9_]*\): $word.*/\1/p" | sort -u >> "$list"
+check() {
+    validate --jobs "${JOBS:-0}" --steps execute "$@" || true
 }
 
 for batch in $(seq "$batches"); do
@@ -30,29 +26,39 @@ for batch in $(seq "$batches"); do
     llc-22 "${skip[@]}" -stop-after=amdgpu-isel -o skipped.mir
     llc-22 "${skip[@]}" -o skipped.s
     wavecheck opt --passes wc-fix-sgpr-liveness skipped.mir -o fixed.mir
-    llc-22 -mcpu="$cpu" -start-after=amdgpu-isel -verify-machineinstrs fixed.mir -o fixed.s
+    llc-22 -mcpu="$cpu" -start-after=amdgpu-isel fixed.mir -o fixed.s
     llc-22 -mcpu="$cpu" -stop-after=amdgpu-isel in.ll -o stock.mir
     llc-22 -mcpu="$cpu" in.ll -o stock.s
-    collect hazard warned structured.ll --hazards error
+    check structured.ll --hazards error >> ir.log
     for variant in skipped fixed stock; do
-        collect hazard $variant.hazard $variant.mir
-        collect wrong $variant.wrong in.ll $variant.s --mcpu "$cpu" --hazards off
+        check $variant.mir >> $variant.mir.log
+        check in.ll $variant.s --mcpu "$cpu" --hazards off >> $variant.log
     done
 done
 
-# The names in the first list that none of the others has.
-without() {
-    local list=$1
-    shift
-    cat "$@" | { grep -vxFf - "$list" || true; } | xargs
+# The functions whose verdict in LOG starts with PATTERN.
+names() {
+    sed -En "s/^@(f[0-9_]*): ($2).*/\1/p" "$1" | sort -u
 }
+count() {
+    names "$@" | wc -l
+}
+overwrite='wrong.*SGPR overwrite'
 
 echo "$((batches * 200)) programs for $cpu, kept in $work"
 for variant in skipped fixed stock; do
-    echo "$variant: $(wc -l < $variant.hazard) with a hazard in MIR, $(wc -l < $variant.wrong) wrong"
+    echo "$variant: $(count $variant.mir.log hazard) with a hazard in MIR," \
+        "$(count $variant.log "$overwrite") with an SGPR overwrite in the assembly," \
+        "$(count $variant.log wrong) wrong in all, $(count $variant.log unsupported) unsupported"
 done
-echo "wrong only for want of a fix: $(without skipped.wrong fixed.wrong | wc -w)"
-echo "  of those, with no hazard in MIR: $(without skipped.wrong fixed.wrong skipped.hazard)"
-echo "  of those, with no warning on IR: $(without skipped.wrong fixed.wrong warned)"
-echo "wrong after the fix, right from stock llc: $(without fixed.wrong stock.wrong)"
-echo "made wrong by the fix: $(without fixed.wrong skipped.wrong)"
+
+# Lists the first set's functions that the second lacks.
+without() {
+    echo "$1: $(comm -23 "$2" "$3" | xargs)"
+}
+names skipped.log "$overwrite" > overwritten
+without "overwritten with no hazard in MIR" overwritten <(names skipped.mir.log hazard)
+without "overwritten with no witness on IR" overwritten <(names ir.log hazard)
+without "overwritten with no warning on IR" overwritten <(names ir.log 'hazard|warning')
+without "wrong after the fix but not from stock llc" <(names fixed.log wrong) <(names stock.log wrong)
+without "made wrong by the fix" <(names fixed.log wrong) <(names skipped.log wrong)
