@@ -106,8 +106,8 @@ static void check_caller(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
     if (own & ATTR_CONVERGENT && !(l->attributes & ATTR_CONVERGENT))
         broken |= ATTR_CONVERGENT;
     EACH_LANE (bit, broken)
-        promise(l, format_text(l->pair, "an attribute (%u) that its call of %s may break",
-                               (unsigned)bit, name));
+        promise_with_key(l, format_text(l->pair, "%u %s", (unsigned)bit, name),
+                         "a function attribute that a callee may break");
     for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), 64); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         uint64_t roots = roots_of(l, argument).kinds;
@@ -120,9 +120,11 @@ static void check_caller(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
         EACH_LANE (root, roots & ROOT_ARGUMENTS)
             forbidden |= l->parameters[root].flags & (ATTR_NO_READ | ATTR_NO_WRITE);
         if (reads && forbidden & (ATTR_NO_READ | ATTRS_NO_READS))
-            promise(l, format_text(l->pair, "no reading through argument %u of %s", i, name));
+            promise(l, format_text(l->pair, "a promise that %s does not read its argument %u", name,
+                                   i));
         if (writes && forbidden & (ATTR_NO_WRITE | ATTRS_NO_WRITES))
-            promise(l, format_text(l->pair, "no writing through argument %u of %s", i, name));
+            promise(l, format_text(l->pair, "a promise that %s does not write its argument %u",
+                                   name, i));
     }
 }
 

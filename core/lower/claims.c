@@ -56,6 +56,9 @@ static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
     Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
     uint64_t *function = &claims.of[CLAIM_FUNCTION];
     *function |= l->attributes & INHERITED;
+    if (metadata_named(call, "tbaa") || metadata_named(call, "alias.scope") ||
+        metadata_named(call, "noalias"))
+        *function |= ATTR_UNKNOWN;
     if (!writes_an_argument(l, call, &claims))
         *function |= ATTR_NO_ARGUMENT_WRITE;
     if (has_all(*function, ATTRS_NO_WRITES))
@@ -191,7 +194,7 @@ static void note_call(Lowering *l, LLVMValueRef call) {
         (flags & ATTR_NO_HIDDEN_WRITE ? flags & ATTR_WILLRETURN : flags & ATTR_NO_HIDDEN_READ);
     facts->callee.has_hidden_meaning |=
         has_hidden_meaning(l, call) || is_movable || is_redeclared || is_restricted ||
-        claims.of[CLAIM_UNMODELLED] || claims.of[CLAIM_FUNCTION] & ATTR_NOALIAS;
+        claims.of[CLAIM_UNMODELLED] || claims.of[CLAIM_FUNCTION] & (ATTR_NOALIAS | ATTR_UNKNOWN);
 }
 
 static void compare_claims(Pair *pair, LLVMValueRef call) {

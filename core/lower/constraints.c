@@ -166,17 +166,16 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
                                    "noalias invariant.load dereferenceable dereferenceable_or_null";
     static const char hints[] = "prof unpredictable nontemporal annotation irr_loop DIAssignID "
                                 "make.implicit nosanitize memprof callsite pcsections srcloc "
-                                "heapallocsite llvm.access.group amdgpu.last.use";
+                                "heapallocsite amdgpu.last.use";
     // Passes use these to change what a function computes; the rest only guide the back end.
     static const char exploited[] = "invariant.group callees noalias.addrspace captures";
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     if (is_kind_among(context, kind, modelled) || is_kind_among(context, kind, hints))
         return;
-    const char *what = format_text(l->pair, "metadata of kind %u, which has no model", kind);
-    if (is_kind_among(context, kind, exploited))
-        doubt(l, what);
-    else
-        promise(l, what);
+    promise_with_key(l, format_text(l->pair, "!%u", kind), "metadata that has no model");
+    if (is_kind_among(context, kind, exploited) ||
+        (l->side == SOURCE && is_kind_among(context, kind, "llvm.access.group")))
+        doubt(l, "metadata that has no model");
 }
 
 void check_metadata(Lowering *l, LLVMValueRef instruction) {

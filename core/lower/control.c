@@ -1,4 +1,5 @@
 // Blocks, edges and phis.
+#include "core/lower/claims.h"
 #include "core/lower/emit.h"
 
 // A pointer that is always based on one argument, global or local needs no variable for that.
@@ -215,6 +216,14 @@ static bool only_repackages(const Value *value) {
            (opcode == LLVMInsertElement && LLVMIsAConstantInt(LLVMGetOperand(value->handle, 2)));
 }
 
+static void check_call_site(Lowering *l, const Value *value) {
+    convergence_token(l, value->handle);
+    if (!is_opaque_call(value) &&
+        LLVMGetCallSiteAttributeCount(value->handle, LLVMAttributeFunctionIndex) &&
+        attributes_of(l->layout, value->handle, LLVMAttributeFunctionIndex).flags & ATTR_NORETURN)
+        undefined_if(l, l->yes, "return from a noreturn call");
+}
+
 static void lower_instruction(Lowering *l, Value *value) {
     const Shape *shape = value->shape;
     l->current = value;
@@ -226,7 +235,7 @@ static void lower_instruction(Lowering *l, Value *value) {
                                  });
     check_metadata(l, value->handle);
     if (LLVMIsACallInst(value->handle))
-        convergence_token(l, value->handle);
+        check_call_site(l, value);
     value->scalars = apply_rule(l, value);
     if (!only_repackages(value))
         name_scalars(l, value->scalars);

@@ -39,6 +39,8 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
     LLVMDisposeMessage(type);
     if (l->attributes & ATTR_NOSYNC && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
         promise(l, "nosync on a function that synchronizes");
+    if (l->attributes & ATTR_NO_HIDDEN_WRITE && is_volatile)
+        promise(l, "a volatile access that its attributes forbid");
     WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
     return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),
                       .reads = reach,

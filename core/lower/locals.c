@@ -107,6 +107,8 @@ static void check_pairing(Pair *pair) {
             unpaired[side] += local->passed && !local->mate;
             by_name &= !local->passed || (local->mate && are_alike(local, local->mate, BY_NAME));
         }
+    if (unpaired[SOURCE] && pair->sides[TARGET]->has_calls)
+        block_refutation(pair, "a callee may be given the original in place of a local copy");
     if (passed[SOURCE] && passed[TARGET] && !by_name &&
         (passed[SOURCE] > 1 || passed[TARGET] > 1 || unpaired[SOURCE]))
         block_refutation(pair, "the locals that callees see may correspond in another way");

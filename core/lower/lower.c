@@ -64,18 +64,32 @@ void block_refutation(Pair *pair, const char *reason) {
         pair->result->blocks_refutation = reason;
 }
 
+// Printing an instruction is slow, so only the reason that is kept gets its place.
+static void give_reason(Lowering *l, const char **reason, const char *start, const char *what) {
+    if (*reason)
+        return;
+    g_autofree char *text = l->current ? one_line(l->current->handle) : NULL;
+    *reason = text ? format_text(l->pair, "%s %s, at `%s`", start, what, text)
+                   : format_text(l->pair, "%s %s", start, what);
+}
+
 void doubt(Lowering *l, const char *what) {
+    LoweredPair *result = l->pair->result;
     if (l->side == SOURCE)
-        block_refutation(l->pair, format_text(l->pair, "the source may rely on %s", what));
+        give_reason(l, &result->blocks_refutation, "the source may rely on", what);
     else
-        block_proof(l->pair, format_text(l->pair, "the target may break %s", what));
+        give_reason(l, &result->blocks_proof, "the target may break", what);
+}
+
+void promise_with_key(Lowering *l, const char *key, const char *what) {
+    if (l->side == SOURCE)
+        g_hash_table_add(l->pair->promises, (char *)key);
+    else if (!g_hash_table_contains(l->pair->promises, key))
+        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
 }
 
 void promise(Lowering *l, const char *what) {
-    if (l->side == SOURCE)
-        g_hash_table_add(l->pair->promises, (char *)what);
-    else if (!g_hash_table_contains(l->pair->promises, what))
-        block_proof(l->pair, format_text(l->pair, "only the target has %s", what));
+    promise_with_key(l, what, what);
 }
 
 static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {
@@ -133,6 +147,8 @@ static void survey_pair(Pair *pair, unsigned count) {
             again |= survey_undef(pair->sides[i]);
     }
     survey_claims(pair);
+    for (unsigned i = 0; i < count; i++)
+        pair->sides[i]->current = NULL;
     plan_arguments(pair);
     if (count == 2) {
         compare_signatures(pair);
@@ -153,7 +169,8 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         .promises = g_hash_table_new(g_str_hash, g_str_equal),
         .addresses = g_hash_table_new(NULL, NULL),
     };
-    pair.layout = layout_of(LLVMGetGlobalParent(functions[SOURCE]), &pair.arena);
+    // The layouts agree, but the source's may be left implied.
+    pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
     interface->pointer_width = MIN(64, 8 * LLVMPointerSize(pair.layout.data));
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);

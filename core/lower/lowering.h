@@ -180,6 +180,7 @@ void doubt(Lowering *l, const char *what);
 // This side promises something that is not modelled and that changes no value. A target may only
 // repeat the source's promises.
 void promise(Lowering *l, const char *what);
+void promise_with_key(Lowering *l, const char *key, const char *what);
 
 // survey.c
 

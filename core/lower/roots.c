@@ -60,11 +60,8 @@ bool may_be_local(Lowering *l, LLVMValueRef pointer) {
 
 // Whether each pointer in its result is based on one in its operands.
 static bool derives_pointers(const Value *value) {
-    LLVMOpcode opcode = value->rule->opcode;
-    if (is_intrinsic(value, "masked.load") || is_intrinsic(value, "masked.gather"))
-        return false;
-    return value->rule->properties & RULE_MOVES || opcode == LLVMGetElementPtr ||
-           opcode == LLVMAddrSpaceCast || is_intrinsic(value, "ptrmask");
+    return value->rule->properties & (RULE_MOVES | RULE_REPEATABLE) &&
+           value->rule->opcode != LLVMIntToPtr;
 }
 
 static Roots result_roots(Lowering *l, const Value *value) {

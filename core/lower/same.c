@@ -136,7 +136,7 @@ static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     if (LLVMIsAGlobalValue(a))
         return strcmp(name_of(a), name_of(b)) == 0 && g_hash_table_add(matcher->taken, b) &&
                (*name_of(a) || (LLVMIsAGlobalVariable(a) && LLVMIsGlobalConstant(a))) &&
-               (LLVMIsAGlobalAlias(a) || LLVMGetAlignment(a) == LLVMGetAlignment(b)) &&
+               (!LLVMIsAGlobalVariable(a) || LLVMGetAlignment(a) == LLVMGetAlignment(b)) &&
                same_definition(matcher, a, b);
     if (kind == LLVMConstantExprValueKind)
         return !has_inrange(a) && !has_inrange(b) && same_expression(matcher, a, b);

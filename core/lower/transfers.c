@@ -84,6 +84,11 @@ Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, 
         is_bad = either(l, is_bad, differ(l, pointer.value, value_sample(l, handle).at[0].value));
     undefined_if(l, both(l, when, is_bad), "transfer at a poison, undef or misaligned address");
 
+    AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
+                           attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    if (flags & (kind == ACCESS_WRITE ? ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE
+                                      : ATTR_NO_READ | ATTR_NO_ARGUMENT_READ))
+        doubt(l, "an attribute that forbids the call's own access");
     Site site = open_site(l, (AccessRequest){handle, pointer, count, 1, kind, when});
     site.when = l->yes;
     return site;
