@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include <stdio.h>
-#include <string.h>
 
 bool command_parse_flags(const Command *command, const GOptionEntry *flags, int *argc, char ***argv,
                          GError **error) {
@@ -14,7 +13,8 @@ bool command_parse_flags(const Command *command, const GOptionEntry *flags, int 
 }
 
 ExitStatus command_fail(GError *error) {
-    bool has_place = strstr(error->message, ": error: ");
+    bool has_place =
+        g_regex_match_simple("^[^:\\n]+(:\\d+)*: error: ", error->message, G_REGEX_RAW, 0);
     fprintf(stderr, "%s%s\n", has_place ? "" : "wavecheck: error: ", error->message);
     g_error_free(error);
     return EXIT_BAD_INPUT;

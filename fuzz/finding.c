@@ -50,6 +50,15 @@ static json_t *finding_to_json(const Finding *finding) {
     return json;
 }
 
+// An earlier finding in the folder may have had a file that this one has not.
+static bool write_or_remove(const char *folder, const char *name, const char *text,
+                            GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!text)
+        g_unlink(path);
+    return !text || file_write(path, text, -1, error);
+}
+
 static bool write_files(const Finding *finding, const char *folder, GError **error) {
     g_autofree char *driver = finding_driver(finding);
     g_autofree char *readme = finding_bug_report(finding, driver),
@@ -57,16 +66,16 @@ static bool write_files(const Finding *finding, const char *folder, GError **err
     g_autofree char *json_path = g_build_filename(folder, "finding.json", NULL);
     g_autoptr(json_t) json = finding_to_json(finding);
     return file_write_in(folder, "before.ll", finding->before, error) &&
-           (!finding->after ||
-            file_write_in(folder, finding_after_name(finding), finding->after, error)) &&
-           (!driver || file_write_in(folder, "driver.ll", driver, error)) &&
+           write_or_remove(folder, "after.ll", finding->llc_args ? NULL : finding->after, error) &&
+           write_or_remove(folder, "after.s", finding->llc_args ? finding->after : NULL, error) &&
+           write_or_remove(folder, "driver.ll", driver, error) &&
            file_write_in(folder, "README.md", readme, error) &&
            file_write_in(folder, "test.ll", test, error) && file_write_json(json_path, json, error);
 }
 
 bool finding_exists(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "finding.json", NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
 bool finding_save(const Finding *finding, const char *folder, GError **error) {

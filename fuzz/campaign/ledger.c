@@ -47,8 +47,9 @@ json_t *night_job(json_t *night, const char *name) {
 }
 
 void counts_add(json_t *sum, const json_t *counts) {
-    static const char *const numbers[] = {"programs", "changed", "seconds",      "compiler_seconds",
-                                          "rejected", "slices",  "failed_slices"};
+    static const char *const numbers[] = {"programs",         "changed",        "seconds",
+                                          "compiler_seconds", "rejected",       "slices",
+                                          "failed_slices",    "internal_errors"};
     static const char *const tables[] = {"verdicts", "unknown_reasons"};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         number_add(sum, numbers[i], number_at(counts, numbers[i]));

@@ -93,6 +93,11 @@ static void append_job(GString *page, const char *name, const json_t *job) {
         markup(page, "<span class=\"failed\">%.0f of %.0f slices failed: %s</span><br>",
                number_at(job, "failed_slices"), number_at(job, "slices"),
                json_text_at(job, "error"));
+    if (number_at(job, "internal_errors") > 0)
+        markup(page,
+               "<span class=\"failed\">The checker itself failed %.0f times; see "
+               "internal-errors/.</span><br>",
+               number_at(job, "internal_errors"));
     append_top_reasons(page, json_object_get(job, "unknown_reasons"));
     markup(page, "</td></tr>\n");
 }

@@ -37,8 +37,12 @@ static int compile_in_child(void *context, GString *reply) {
 static GString *compile(const Session *session, Compiler *compiler, const Input *input,
                         const char *arguments, GError **error) {
     const Toolchain *toolchain = &session->options.toolchain;
+    g_autoptr(GString) respelt = input->printed_here ? g_string_new(input->text->str) : NULL;
+    if (respelt)
+        toolchain_respell(compiler == compile_text ? toolchain->llc : toolchain->opt, respelt);
+    const GString *original = input->bitcode ? input->bitcode : input->text;
     Compilation job = {
-        compiler, input->bitcode ? input->bitcode : input->text, arguments,
+        compiler, respelt ? respelt : original, arguments,
         &(Toolchain){toolchain->opt, toolchain->llc, toolchain->cpu, toolchain->features, 0}};
     ProcessLimits limits = {.timeout = toolchain->timeout, .memory = compile_memory};
     if (limits.timeout <= 0)
