@@ -18,6 +18,7 @@ enum {
 // A program that may be a finding.
 typedef struct {
     Fault fault; // FAULT_CRASH for any death of the worker in the compiler
+    DifferenceKind difference;
     bool by_solver;
     uint64_t seed; // of the job's variant and of the runs
     uint32_t size;

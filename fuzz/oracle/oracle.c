@@ -42,6 +42,7 @@ static void enter_stage(Oracle *oracle, Stage stage, double seconds) {
 static void begin(Oracle *oracle, Program program, uint64_t seed) {
     Suspect *current = &oracle->slot->current;
     current->seed = seed;
+    current->difference = DIFFERENCE_NONE;
     current->by_solver = false;
     current->size = program.size <= sizeof current->text ? program.size : 0;
     memcpy(current->text, program.text, current->size);
@@ -120,6 +121,7 @@ static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRe
         return false;
     g_auto(CheckResult) result = {0};
     decide(oracle, compiled, function, subject, &result);
+    oracle->slot->current.difference = result.difference;
     if (result.verdict == VERDICT_WRONG || result.verdict == VERDICT_HAZARD)
         report(oracle, result.verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD, result.reason);
     // A program that cannot be run, or is never defined, is not worth breeding from.

@@ -41,11 +41,24 @@ static char *back_end_cause(const Finding *finding, const Traits *traits) {
                        NULL);
 }
 
-static char *cause_of(const Finding *finding) {
+// A bug that needs no rare trait is told by how it shows.
+static char *pass_cause(const CheckResult *result, const Traits *traits) {
+    if (*traits->rare || result->verdict != VERDICT_WRONG)
+        return g_strdup(most_telling(traits));
+    if (strstr(result->reason, "branch on poison"))
+        return g_strdup("branch-on-poison");
+    const char *manner = result->difference == DIFFERENCE_UNDEFINED     ? "undefined"
+                         : result->difference == DIFFERENCE_POISON      ? "poison"
+                         : result->difference == DIFFERENCE_TERMINATION ? "termination"
+                                                                        : "value";
+    return g_strjoin(" ", manner, most_telling(traits), NULL);
+}
+
+static char *cause_of(const Finding *finding, const CheckResult *result) {
     if (finding->kind == FINDING_CRASH || finding->kind == FINDING_INVALID_IR)
         return crash_key(finding->details);
     g_auto(Traits) traits = traits_of_program(finding->before, strlen(finding->before));
-    return finding->llc_args ? back_end_cause(finding, &traits) : g_strdup(most_telling(&traits));
+    return finding->llc_args ? back_end_cause(finding, &traits) : pass_cause(result, &traits);
 }
 
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
@@ -69,7 +82,7 @@ void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Fi
         .before = g_strdup(reduced->before),
         .after = g_strdup(trial->after),
     };
-    g_autofree char *cause = cause_of(finding);
+    g_autofree char *cause = cause_of(finding, &trial->result);
     // Which of llc's passes a bisection stops at varies too much for one bug.
     const char *pass = finding->llc_args ? "llc" : finding->pass_at_fault;
     finding->signature =

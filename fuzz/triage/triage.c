@@ -15,6 +15,7 @@ static const ProcessLimits reduction_limits = {.timeout = 600};
 
 typedef struct {
     Fault fault;
+    DifferenceKind difference;
     bool by_solver;
     uint64_t seed;
     char *text;
@@ -50,6 +51,7 @@ static Filed *file_finding(Triage *triage, const char *path, GError **error) {
         .signature = g_strdup(finding.signature),
         .known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature)),
         .kind = finding.kind,
+        .differences = ~0u,
         .needs =
             g_strdup(words_include(traits.all, cause) && !finding.llc_args ? cause : traits.all),
         .instructions = shrink_instruction_count(finding.before),
@@ -86,6 +88,7 @@ static bool is_lookalike(const Triage *triage, const Waiting *waiting) {
     for (unsigned i = 0; i < triage->filed->len; i++) {
         const Filed *filed = triage->filed->pdata[i];
         if (miscompiles == (filed->kind == FINDING_WRONG || filed->kind == FINDING_HAZARD) &&
+            filed->differences >> waiting->difference & 1 &&
             words_include(waiting->traits.all, filed->needs))
             return true;
     }
@@ -117,6 +120,7 @@ static unsigned extreme(const Triage *triage, bool best) {
 void triage_add(Triage *triage, const Suspect *suspect) {
     Waiting *waiting = g_new(Waiting, 1);
     *waiting = (Waiting){suspect->fault,
+                         suspect->difference,
                          suspect->by_solver,
                          suspect->seed,
                          g_strndup(suspect->text, suspect->size),
@@ -226,6 +230,7 @@ bool triage_start(Triage *triage, double elapsed, bool finishing, GError **error
     // `reduced` counts hits, and one is needed to tell that the job still fails.
     if (finishing ? lookalike && triage->reduced : triage->wasted_seconds > share * elapsed)
         return true;
+    triage->difference = waiting->difference;
     triage->child = process_fork(investigate, &(Case){triage, waiting}, &reduction_limits, error);
     g_ptr_array_remove_index(triage->waiting, best);
     return triage->child;
@@ -257,6 +262,10 @@ bool triage_finish(Triage *triage, double elapsed, const Filed **first_hit, GErr
         if (!(filed = file_finding(triage, path, error)))
             return false;
         filed->is_new = true;
+        filed->differences = 0;
+    }
+    if (filed) {
+        filed->differences |= 1u << triage->difference;
         rank_all(triage);
     }
     if (filed && !filed->hits++) {

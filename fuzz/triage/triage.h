@@ -9,7 +9,8 @@
 typedef struct {
     char *id, *signature, *known;
     FindingKind kind;
-    char *needs; // traits that a program must have to fail in this way
+    char *needs;          // traits that a program must have to fail in this way
+    unsigned differences; // a mask of the DifferenceKinds that its suspects showed
     unsigned instructions;
     unsigned hits;   // in this run
     double found_at; // seconds into this run, if it has hits
@@ -23,6 +24,7 @@ typedef struct {
     GPtrArray *filed;   // of Filed
     GPtrArray *waiting; // suspects
     Process *child;
+    DifferenceKind difference;      // of the child's suspect
     double seconds, wasted_seconds; // the latter on suspects that were nothing new
     unsigned reduced, unreproduced, internal_errors;
 } Triage;

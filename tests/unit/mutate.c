@@ -1,10 +1,9 @@
 // Every mutator changes programs, keeps them valid, and does the same for the same seed.
 #include "fuzz/mutate/mutate.h"
-#include "core/cfg/cycles.h"
-#include "core/llvm/cfg.h"
 #include "core/llvm/module.h"
 #include "fuzz/gen/generate.h"
 #include "tests/support/test.h"
+#include "validator/reduce/shrink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -103,12 +102,7 @@ TEST(mutants_of_mutants_stay_valid) {
 
 static bool is_irreducible(LLVMContextRef context, const char *text) {
     g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    g_autoptr(FunctionCfg) cfg = function_cfg_new(LLVMGetNamedFunction(module, "f"));
-    g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
-    VEC_EACH (cycle, nest->cycles)
-        if (cycle->irreducible)
-            return true;
-    return false;
+    return function_is_irreducible(LLVMGetNamedFunction(module, "f"));
 }
 
 TEST(extra_edges_make_loops_irreducible) {

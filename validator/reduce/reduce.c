@@ -37,6 +37,11 @@ static char *cause_of(const TrialResult *trial, const Subject *subject) {
     return g_strdup(trial->result.difference == DIFFERENCE_TERMINATION ? "termination" : "result");
 }
 
+// A failure may get plainer to see, never the reverse, which is more often a slip into another bug.
+static int plainness(DifferenceKind difference) {
+    return difference == DIFFERENCE_UNDEFINED ? 0 : difference == DIFFERENCE_POISON ? 1 : 2;
+}
+
 static void attempt(Reduction *r, const char *text, const Subject *subject, TrialResult *trial) {
     r->out->trials++;
     sandbox_try(r->sandbox, text, NULL, subject, trial);
@@ -47,8 +52,10 @@ static bool still_fails(Reduction *r, const char *text, const Subject *subject) 
     g_auto(TrialResult) trial = {0};
     attempt(r, text, subject, &trial);
     g_autofree char *cause = cause_of(&trial, subject);
-    if (trial.fault != r->wanted.fault || !g_str_equal(cause, r->cause))
+    if (trial.fault != r->wanted.fault || !g_str_equal(cause, r->cause) ||
+        plainness(trial.result.difference) < plainness(r->wanted.result.difference))
         return false;
+    r->wanted.result.difference = trial.result.difference;
     json_decref(r->wanted.result.witness);
     r->subject.check.witness = r->wanted.result.witness = g_steal_pointer(&trial.result.witness);
     return true;
@@ -203,7 +210,8 @@ static bool finish_with(Reduction *r, const char *text, const Subject *full) {
     // A crash that reads stale memory does not come every time.
     for (unsigned i = 0; i < FINAL_TRIES && (!i || r->out->trial.fault != r->wanted.fault); i++)
         attempt(r, clean, &subject, &r->out->trial);
-    if (r->out->trial.fault != r->wanted.fault)
+    if (r->out->trial.fault != r->wanted.fault ||
+        plainness(r->out->trial.result.difference) < plainness(r->wanted.result.difference))
         return false;
     set_text(&r->out->before, clean);
     return true;

@@ -19,6 +19,8 @@ void shrink_to_declaration(LLVMValueRef function);
 // The module without the comments that name it. The caller frees it.
 char *shrink_module_text(LLVMModuleRef module);
 
+bool function_is_irreducible(LLVMValueRef function);
+
 // shrink.c
 
 // Whether the candidate still fails.

@@ -1,6 +1,7 @@
 // Single edits that make a function smaller.
 #include "validator/reduce/shrink.h"
 
+#include "core/cfg/cycles.h"
 #include "core/llvm/edit.h"
 
 static LLVMValueRef function_of(LLVMValueRef instruction) {
@@ -321,6 +322,15 @@ void shrink_unused_globals(LLVMModuleRef module, LLVMValueRef keep) {
         if (!LLVMGetFirstUse(global))
             LLVMDeleteGlobal(global);
     }
+}
+
+bool function_is_irreducible(LLVMValueRef function) {
+    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
+    g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
+    VEC_EACH (cycle, nest->cycles)
+        if (cycle->irreducible)
+            return true;
+    return false;
 }
 
 char *shrink_module_text(LLVMModuleRef module) {
