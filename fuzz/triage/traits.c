@@ -2,6 +2,7 @@
 
 #include "core/cfg/cycles.h"
 #include "core/llvm/cfg.h"
+#include "core/llvm/effects.h"
 #include "core/llvm/module.h"
 
 enum { RARE, NOTABLE, COMMON, TIERS };
@@ -24,8 +25,7 @@ static const struct {
     {"!prof", "profile", RARE},
     {"undef poison", "undef", RARE},
     {"freeze", "freeze", RARE},
-    {"convergent llvm.amdgcn.ballot llvm.amdgcn.readfirstlane llvm.amdgcn.readlane", "convergent",
-     RARE},
+
     {"extractelement insertelement shufflevector", "vector", NOTABLE},
     {"extractvalue insertvalue", "aggregate", NOTABLE},
     {"half float double", "float", NOTABLE},
@@ -112,6 +112,10 @@ static void add_function(GHashTable **tiers, LLVMValueRef function) {
     for (char **token = tokens; *token; token++)
         if (**token && **token != '%' && g_hash_table_add(seen, *token))
             add_token(tiers, *token);
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (instruction, instructions)
+        if (effects_convergent(*instruction))
+            g_hash_table_add(tiers[RARE], g_strdup("convergent"));
     g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
     g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
     VEC_EACH (cycle, nest->cycles) {

@@ -29,17 +29,20 @@ typedef struct {
 static char *cause_of(const TrialResult *trial, const Subject *subject) {
     if (trial->fault == FAULT_CRASH || trial->fault == FAULT_INVALID_IR)
         return crash_key(trial->message);
-    if (trial->fault != FAULT_WRONG)
-        return g_strdup("");
-    if (subject->llc_args && strstr(trial->result.reason, "SGPR overwrite"))
-        return g_strdup("SGPR overwrite");
-    // How a wrong value is observed may change: stored, passed to a call, or returned.
-    return g_strdup(trial->result.difference == DIFFERENCE_TERMINATION ? "termination" : "result");
+
+    bool overwrites = trial->fault == FAULT_WRONG && subject->llc_args &&
+                      strstr(trial->result.reason, "SGPR overwrite");
+    return g_strdup(overwrites ? "SGPR overwrite" : "");
 }
 
 // A failure may get plainer to see, never the reverse, which is more often a slip into another bug.
 static int plainness(DifferenceKind difference) {
-    return difference == DIFFERENCE_UNDEFINED ? 0 : difference == DIFFERENCE_POISON ? 1 : 2;
+    static const int PLAINNESS[DIFFERENCE_COUNT] = {[DIFFERENCE_POISON] = 1,
+                                                    [DIFFERENCE_TERMINATION] = 2,
+                                                    [DIFFERENCE_CALLS] = 2,
+                                                    [DIFFERENCE_MEMORY] = 3,
+                                                    [DIFFERENCE_VALUE] = 3};
+    return PLAINNESS[difference];
 }
 
 static void attempt(Reduction *r, const char *text, const Subject *subject, TrialResult *trial) {

@@ -3,6 +3,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "validator/reduce/shrink.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -117,7 +118,7 @@ static json_t *answer(const Sandbox *sandbox, const json_t *request) {
     *sandbox->stage = STAGE_CHECK;
     json_t *reply = first_failure(&compiled, &subject);
     if (!subject.check.terse) {
-        g_autofree char *printed = compiled.target ? module_text(compiled.target) : NULL;
+        g_autofree char *printed = compiled.target ? shrink_module_text(compiled.target) : NULL;
         json_object_set_new(reply, "after", json_text(printed ? printed : compiled.assembly_text));
     }
     return reply;

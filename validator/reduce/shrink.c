@@ -75,13 +75,15 @@ static uint64_t cost_of(LLVMModuleRef module) {
     return cost;
 }
 
-// Some passes do not claim to handle one, so an edit must not bring it in.
-static bool has_irreducible_cycle(LLVMModuleRef module) {
+// What an edit must not bring in: some passes do not claim to handle an irreducible cycle, and a
+// source that never ends makes a poor report.
+static unsigned blemishes(LLVMModuleRef module) {
+    unsigned found = 0;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function) && function_is_irreducible(function))
-            return true;
-    return false;
+        if (!LLVMIsDeclaration(function))
+            found |= function_is_irreducible(function) | function_has_trap(function) << 1;
+    return found;
 }
 
 // Consumes the candidate. Its cost may equal the best's if the caller's edit cannot go in circles.
@@ -90,7 +92,7 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     shrink_unused_globals(module, NULL);
     uint64_t cost = cost_of(module);
     if (cost >= search->cost + may_tie || !module_verify(module, NULL) ||
-        (has_irreducible_cycle(module) && !has_irreducible_cycle(search->best)))
+        blemishes(module) & ~blemishes(search->best))
         return false;
     char *text = shrink_module_text(module);
     if (g_str_equal(text, search->text) || g_hash_table_contains(search->rejected, text) ||

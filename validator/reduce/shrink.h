@@ -20,6 +20,8 @@ void shrink_to_declaration(LLVMValueRef function);
 char *shrink_module_text(LLVMModuleRef module);
 
 bool function_is_irreducible(LLVMValueRef function);
+// Whether it can reach a cycle with no way out, given its constant conditions.
+bool function_has_trap(LLVMValueRef function);
 
 // shrink.c
 

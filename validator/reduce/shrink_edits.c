@@ -2,6 +2,7 @@
 #include "validator/reduce/shrink.h"
 
 #include "core/cfg/cycles.h"
+#include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
 
 static LLVMValueRef function_of(LLVMValueRef instruction) {
@@ -329,6 +330,37 @@ bool function_is_irreducible(LLVMValueRef function) {
     g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
     VEC_EACH (cycle, nest->cycles)
         if (cycle->irreducible)
+            return true;
+    return false;
+}
+
+static bool can_take(LLVMValueRef terminator, unsigned successor) {
+    LLVMValueRef condition = terminator_condition(terminator);
+    if (!condition || !LLVMIsAConstantInt(condition))
+        return true;
+    if (LLVMIsABranchInst(terminator))
+        return successor == (unsigned)LLVMIsNull(condition);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
+        if (switch_case_value(terminator, i) == condition)
+            return successor == i;
+    return successor == 0;
+}
+
+bool function_has_trap(LLVMValueRef function) {
+    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
+    uint32_t count = cfg->blocks.count;
+    g_autoptr(Graph) live = graph_new(count);
+    for (uint32_t node = 0; node < count; node++)
+        for (unsigned i = 0; i < cfg->graph->successors[node].count; i++)
+            if (can_take(LLVMGetBasicBlockTerminator(cfg->blocks.at[node]), i))
+                graph_add_edge(live, node, cfg->graph->successors[node].at[i]);
+    g_autofree bool *reached = g_new0(bool, count), *can_end = g_new0(bool, count);
+    graph_mark_reached(live->successors, 0, NO_NODE, reached);
+    for (uint32_t node = 0; node < count; node++)
+        if (!live->successors[node].count)
+            graph_mark_reached(live->predecessors, node, NO_NODE, can_end);
+    for (uint32_t node = 0; node < count; node++)
+        if (reached[node] && !can_end[node])
             return true;
     return false;
 }
