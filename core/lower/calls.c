@@ -137,12 +137,8 @@ static void check_tail_call(Lowering *l, LLVMValueRef call, const CalleeFacts *f
         if (roots_of(l, LLVMGetOperand(call, i)).kinds & ROOT_LOCAL &&
             !(attributes_of(l->layout, call, i + 1).flags & ATTR_BYVAL))
             doubt(l, "the rule that a tail call uses no local");
-    if (l->kept & ROOT_LOCAL) {
-        promise(
-            l, format_text(l->pair, "a tail call of %s after a local escapes", facts->callee.name));
-        if (l->side == SOURCE)
-            doubt(l, "the rule that a tail call uses no local");
-    }
+    if (l->kept & ROOT_LOCAL)
+exploitable_promise(l, format_text(l->pair, "a tail call of %s while a local escapes", facts->callee.name));
 }
 
 static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {

@@ -205,7 +205,7 @@ static void mark_progress(Lowering *l) {
             l->builder.program->blocks.at[l->blocks.at[cycle->header].wave_block].must_progress =
                 true;
         else if (latches[i] & ASKED)
-            doubt(l, "mustprogress on a part of a loop nest");
+exploitable_promise(l, format_text(l->pair, "mustprogress on a part of a loop nest, at depth %u", cycle->depth));
     }
 }
 
@@ -257,7 +257,8 @@ void lower_blocks(Lowering *l) {
         for (uint32_t i = block->first; i < block->end && !l->pair->failed; i++)
             lower_instruction(l, l->instructions.at[i]);
     }
-    if (l->attributes & ATTR_MUSTPROGRESS)
+    l->current = NULL;
+if (l->attributes & ATTR_MUSTPROGRESS)
         VEC_EACH (block, builder->program->blocks)
             block->must_progress = true;
     else if (l->nest->cycles.count)

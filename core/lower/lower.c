@@ -92,6 +92,12 @@ void promise(Lowering *l, const char *what) {
     promise_with_key(l, what, what);
 }
 
+void exploitable_promise(Lowering *l, const char *what) {
+promise(l, what);
+if (l->side == SOURCE)
+doubt(l, what);
+}
+
 static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {
     Lowering *l = ARENA_NEW(&pair->arena, Lowering, 1);
     l->pair = pair;

@@ -181,6 +181,8 @@ void doubt(Lowering *l, const char *what);
 // repeat the source's promises.
 void promise(Lowering *l, const char *what);
 void promise_with_key(Lowering *l, const char *key, const char *what);
+// A promise that passes also rely on.
+void exploitable_promise(Lowering *l, const char *what);
 
 // survey.c
 
