@@ -20,18 +20,20 @@ static void check_promises(Lowering *l, const AccessRequest *request, const Site
         return;
     if (!writes && (site->access.region == REGION_CONSTANT))
         return;
-    // What is only written may still be read back, and unknown pointers may be to constants.
+    // What is only written may still be read back.
     bool is_certain = !(roots & ~forbidden) && !may_be_local(l, request->handle) &&
                       (writes || (!l->writes_memory && !l->has_calls));
     if (!is_certain) {
         doubt(l, "its attributes about memory");
         return;
     }
-    Reg breaks = request->when;
-    if (!writes)
-        breaks = both(l, breaks, emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0));
-    undefined_if(l, breaks,
-                 writes ? "store that an attribute forbids" : "load that an attribute forbids");
+    if (writes) {
+        undefined_if(l, request->when, "store that an attribute forbids");
+        return;
+    }
+    undefined_if(l, both(l, request->when, emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0)),
+                 "load that an attribute forbids");
+    unsure_if(l, request->when, "a forbidden load from what may be a global constant");
 }
 
 // A target that casts its way into a constant address space has to show that nothing changes there.

@@ -138,7 +138,8 @@ static void check_tail_call(Lowering *l, LLVMValueRef call, const CalleeFacts *f
             !(attributes_of(l->layout, call, i + 1).flags & ATTR_BYVAL))
             doubt(l, "the rule that a tail call uses no local");
     if (l->kept & ROOT_LOCAL)
-exploitable_promise(l, format_text(l->pair, "a tail call of %s while a local escapes", facts->callee.name));
+        exploitable_promise(
+            l, format_text(l->pair, "a tail call of %s while a local escapes", facts->callee.name));
 }
 
 static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {

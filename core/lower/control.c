@@ -205,7 +205,9 @@ static void mark_progress(Lowering *l) {
             l->builder.program->blocks.at[l->blocks.at[cycle->header].wave_block].must_progress =
                 true;
         else if (latches[i] & ASKED)
-exploitable_promise(l, format_text(l->pair, "mustprogress on a part of a loop nest, at depth %u", cycle->depth));
+            exploitable_promise(l, format_text(l->pair,
+                                               "mustprogress on a part of a loop nest, at depth %u",
+                                               cycle->depth));
     }
 }
 
@@ -258,7 +260,7 @@ void lower_blocks(Lowering *l) {
             lower_instruction(l, l->instructions.at[i]);
     }
     l->current = NULL;
-if (l->attributes & ATTR_MUSTPROGRESS)
+    if (l->attributes & ATTR_MUSTPROGRESS)
         VEC_EACH (block, builder->program->blocks)
             block->must_progress = true;
     else if (l->nest->cycles.count)

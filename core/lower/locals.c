@@ -109,8 +109,9 @@ static void check_pairing(Pair *pair) {
         }
     if (unpaired[SOURCE] && pair->sides[TARGET]->has_calls)
         block_refutation(pair, "a callee may be given the original in place of a local copy");
-    bool unchanged = pair->sides[SOURCE]->locals.count == pair->sides[TARGET]->locals.count && !unpaired[SOURCE] && !unpaired[TARGET];
-if (passed[SOURCE] && passed[TARGET] && !by_name && !unchanged &&
+    bool unchanged = pair->sides[SOURCE]->locals.count == pair->sides[TARGET]->locals.count &&
+                     !unpaired[SOURCE] && !unpaired[TARGET];
+    if (passed[SOURCE] && passed[TARGET] && !by_name && !unchanged &&
         (passed[SOURCE] > 1 || passed[TARGET] > 1 || unpaired[SOURCE]))
         block_refutation(pair, "the locals that callees see may correspond in another way");
 }

@@ -93,9 +93,9 @@ void promise(Lowering *l, const char *what) {
 }
 
 void exploitable_promise(Lowering *l, const char *what) {
-promise(l, what);
-if (l->side == SOURCE)
-doubt(l, what);
+    promise(l, what);
+    if (l->side == SOURCE)
+        doubt(l, what);
 }
 
 static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {

@@ -111,8 +111,8 @@ static void check_captures(Lowering *l, unsigned index) {
     bool may_leak = (flags & (ATTR_NOT_KEPT | ATTR_KEPT_TO_READ) && l->kept & root) ||
                     (flags & ATTR_NOT_RETURNED && l->handed_back & root);
     if (may_leak)
-exploitable_promise(l, what);
-else if (flags & ATTR_ADDRESS_UNSEEN && l->compared & root)
+        exploitable_promise(l, what);
+    else if (flags & ATTR_ADDRESS_UNSEEN && l->compared & root)
         promise(l, what);
 }
 
