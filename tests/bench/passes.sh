@@ -8,7 +8,7 @@ rm -rf "$work" && mkdir -p "$work" && cd "$work"
 
 for pass in wc-speculate wc-sink wc-select-to-branch wc-gvn-hoist wc-fix-sgpr-liveness; do
     printf '%-22s' $pass
-    { "$build/wavecheck" fuzz --passes $pass --runs "${1:-100000}" --out $pass 2>&1 || true; } | tail -1
+    { "$build/wavecheck" fuzz --passes $pass --runs "${1:-101000}" --out $pass 2>&1 || true; } | tail -1
 done
 
 for seed in 1 2 3 4 5; do
