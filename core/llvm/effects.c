@@ -1,6 +1,6 @@
 #include "core/llvm/effects.h"
 
-#include <string.h>
+#include "core/llvm/kinds.h"
 
 // The `memory` attribute has two bits for each kind of location: read, then write.
 #define MEMORY_READS UINT64_C(0x5555555555555555)
@@ -11,14 +11,13 @@ static bool is_call(LLVMValueRef value) {
 }
 
 static LLVMAttributeRef site_attribute(LLVMValueRef call, const char *name) {
-    return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
-                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind(name));
 }
 
 static LLVMAttributeRef callee_attribute(LLVMValueRef call, const char *name) {
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     return callee ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
-                                                LLVMGetEnumAttributeKindForName(name, strlen(name)))
+                                                attribute_kind(name))
                   : NULL;
 }
 

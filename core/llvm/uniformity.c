@@ -4,6 +4,7 @@
 
 #include "core/cfg/divergence.h"
 #include "core/llvm/effects.h"
+#include "core/llvm/kinds.h"
 #include "core/llvm/target.h"
 
 #include <string.h>
@@ -68,7 +69,7 @@ static bool is_source(LLVMValueRef instruction) {
 
 static bool argument_is_uniform(LLVMValueRef function, unsigned index) {
     unsigned convention = LLVMGetFunctionCallConv(function);
-    unsigned inreg = LLVMGetEnumAttributeKindForName("inreg", strlen("inreg"));
+    unsigned inreg = attribute_kind("inreg");
     return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv ||
            LLVMGetEnumAttributeAtIndex(function, index + 1, inreg);
 }

@@ -2,10 +2,10 @@
 #include "core/passes/alias.h"
 
 #include "core/llvm/effects.h"
+#include "core/llvm/kinds.h"
 #include "core/llvm/uniformity.h"
 
 #include <llvm-c/Target.h>
-#include <string.h>
 
 // Offsets stay far from wrapping, even with 32-bit pointers.
 enum { MAX_OFFSET = 1 << 24, MAX_STEPS = 32 };
@@ -91,14 +91,8 @@ static bool describe_access(LLVMValueRef instruction, Access *access) {
 
 // Made, or promised to be its own, by this call of the function.
 static bool is_local_object(LLVMValueRef object) {
-    if (!LLVMIsAArgument(object))
-        return LLVMIsAAllocaInst(object);
-    LLVMValueRef function = LLVMGetParamParent(object);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index) != object)
-        index++;
-    return LLVMGetEnumAttributeAtIndex(
-        function, index + 1, LLVMGetEnumAttributeKindForName("noalias", strlen("noalias")));
+    return LLVMIsAArgument(object) ? argument_has_attribute(object, "noalias")
+                                   : LLVMIsAAllocaInst(object) != NULL;
 }
 
 // An LDS array of no size stands for whatever follows the others, and so do all its like.

@@ -1,5 +1,6 @@
 #include "core/passes/registry.h"
 
+#include "core/llvm/kinds.h"
 #include "core/llvm/pipeline_syntax.h"
 #include "core/support/error.h"
 
@@ -82,7 +83,7 @@ bool builtin_pass_parse(const char *text, PassInvocation *invocation, GError **e
 }
 
 bool builtin_pass_run(const PassInvocation *invocation, LLVMValueRef function) {
-    unsigned optnone = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
+    unsigned optnone = attribute_kind("optnone");
     return !LLVMIsDeclaration(function) &&
            !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone) &&
            invocation->pass->run(function, invocation->options);

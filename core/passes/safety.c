@@ -1,18 +1,9 @@
 #include "core/passes/safety.h"
 
 #include "core/llvm/flags.h"
-
-#include <string.h>
+#include "core/llvm/kinds.h"
 
 enum { MAX_POISON_DEPTH = 6 };
-
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-static unsigned metadata_kind(LLVMValueRef value, const char *name) {
-    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), name, strlen(name));
-}
 
 // Those that a value breaks at the cost of undefined behaviour, not just poison.
 static const char *const strict_attributes[] = {"noundef", "dereferenceable",
@@ -85,17 +76,9 @@ bool can_delay(LLVMValueRef instruction) {
            LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMTokenTypeKind;
 }
 
-static bool is_noundef_argument(LLVMValueRef argument) {
-    LLVMValueRef function = LLVMGetParamParent(argument);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index) != argument)
-        index++;
-    return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("noundef"));
-}
-
 static bool is_never_poison(LLVMValueRef value, unsigned depth) {
     if (LLVMIsAArgument(value))
-        return is_noundef_argument(value);
+        return argument_has_attribute(value, "noundef");
     if (!LLVMIsAInstruction(value))
         return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAGlobalValue(value) ||
                LLVMIsAConstantDataSequential(value) || LLVMIsNull(value);

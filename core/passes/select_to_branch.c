@@ -2,11 +2,10 @@
 // expensive operand not computed.
 #include "core/llvm/edit.h"
 #include "core/llvm/flags.h"
+#include "core/llvm/kinds.h"
 #include "core/passes/alias.h"
 #include "core/passes/pass.h"
 #include "core/passes/safety.h"
-
-#include <string.h>
 
 enum { AS_REVIEWED };
 enum { CONDITION, TRUE_VALUE, FALSE_VALUE };
@@ -79,8 +78,7 @@ static void build_branch(LLVMValueRef select, LLVMBasicBlockRef start,
         condition = frozen;
     }
     LLVMValueRef branch = LLVMBuildCondBr(builder, condition, targets[0], targets[1]);
-    unsigned weights =
-        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(select)), "prof", strlen("prof"));
+    unsigned weights = metadata_kind(select, "prof");
     LLVMSetMetadata(branch, weights, LLVMGetMetadata(select, weights));
     LLVMInstructionEraseFromParent(jump);
 }

@@ -2,6 +2,7 @@
 
 #include "core/llvm/edit.h"
 #include "core/llvm/flags.h"
+#include "core/llvm/kinds.h"
 #include "core/passes/safety.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -34,12 +35,11 @@ static bool is_promise(LLVMAttributeRef attribute, LLVMValueRef call, LLVMAttrib
                                            "align",
                                            "speculatable",
                                            "dereferenceable_or_null"};
-    unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    unsigned byval = attribute_kind("byval");
     if (LLVMIsStringAttribute(attribute) || LLVMGetCallSiteEnumAttribute(call, index, byval))
         return false;
     for (size_t at = 0; at < G_N_ELEMENTS(promises); at++)
-        if (LLVMGetEnumAttributeKind(attribute) ==
-            LLVMGetEnumAttributeKindForName(promises[at], strlen(promises[at])))
+        if (LLVMGetEnumAttributeKind(attribute) == attribute_kind(promises[at]))
             return true;
     return false;
 }
