@@ -41,13 +41,41 @@ static void assume(Machine *m, Reg condition, const char *otherwise) {
     exclude_if(m, both(m, m->launched, negate(m, condition)), otherwise);
 }
 
+// Then x counts up from lane 0 and the other ids are uniform, which llc relies on.
+static bool waves_stay_in_rows(const Machine *m) {
+    const Signature *signature = &m->function->signature;
+    const unsigned *size = signature->group_limit;
+    return signature->has_fixed_group && (size[0] % m->wave_size == 0 || size[1] * size[2] == 1);
+}
+
+static Reg workitem_id_in_row(Machine *m, unsigned axis, unsigned limit) {
+    Reg step = axis ? constant(m, 32, 0) : m->lane_id;
+    unsigned unit = axis ? 1 : m->wave_size;
+    int index = wave_find_input(m->interface, workitem_keys[axis]);
+    if (m->function->has_source &&
+        (index < 0 || m->interface->inputs.at[index].kind == INPUT_GARBAGE)) {
+        Reg any = with_constant(m, OP_UREM, garbage(m, workitem_keys[axis], 32, true),
+                                MAX(limit / unit, 1));
+        return binary(m, OP_ADD, with_constant(m, OP_MUL, any, unit), step);
+    }
+    Reg id = id_input(m, workitem_keys[axis], axis ? INPUT_ID : INPUT_WORKITEM_X, false, limit);
+    Reg start = binary(m, OP_SUB, id, step);
+    Reg first_lane = widen(m, unary(m, OP_TRAILING_ZEROS, m->entry_exec), 32);
+    assume(m,
+           both(m, is_zero(m, with_constant(m, OP_AND, start, unit - 1)),
+                binary(m, OP_EQ, start, binary(m, OP_READ_LANE, start, first_lane))),
+           "work-item ids that no wave of this group has");
+    return id;
+}
+
 static Reg workitem_id(Machine *m, unsigned axis) {
     unsigned limit = m->function->signature.group_limit[axis];
-    Reg id = limit == 1 ? constant(m, 32, 0)
-                        : id_input(m, workitem_keys[axis], axis ? INPUT_ID : INPUT_WORKITEM_X,
-                                   false, limit);
-    Reg bounded = choose(m, with_constant(m, OP_ULT, id, limit), id, constant(m, 32, 0));
-    return m->workitem_ids[axis] = bounded;
+    Reg zero = constant(m, 32, 0);
+    Reg id = limit == 1              ? zero
+             : waves_stay_in_rows(m) ? workitem_id_in_row(m, axis, limit)
+                                     : id_input(m, workitem_keys[axis],
+                                                axis ? INPUT_ID : INPUT_WORKITEM_X, false, limit);
+    return m->workitem_ids[axis] = choose(m, with_constant(m, OP_ULT, id, limit), id, zero);
 }
 
 static Reg packed_workitem_ids(Machine *m, unsigned axes) {
@@ -328,7 +356,9 @@ static void set_implicit_inputs(Machine *m) {
 
 static void enter_function(Machine *m) {
     const Signature *signature = &m->function->signature;
-    Places places = {signature->reserved_sgprs, FUNCTION_SGPRS, .vgpr_limit = FUNCTION_VGPRS};
+    InregRule rule = m->options->launch.inreg;
+    Places places = {rule == INREG_AFTER_IMPLICIT ? signature->reserved_sgprs : 0,
+                     rule == INREG_IGNORED ? 0 : FUNCTION_SGPRS, .vgpr_limit = FUNCTION_VGPRS};
     bool is_flat = uses_flat_scratch(m);
     if (!is_flat) {
         set(m, LOCATION_SGPR, scratch_descriptor(m));
@@ -336,9 +366,6 @@ static void enter_function(Machine *m) {
     }
     set(m, STACK_POINTER, constant(m, 32, FUNCTION_STACK_POINTER * (is_flat ? 1 : m->wave_size)));
     set_implicit_inputs(m);
-    VEC_EACH (part, signature->arguments)
-        if (part->in_sgpr && declared(m, "num_vgpr", -1) < 0)
-            gcn_unsupported(m, "an inreg argument of a function from llc 19 or older");
     for (uint32_t i = 0; i < signature->arguments.count;)
         i = pass_scalar(m, &places, i);
     m->stack.size = MAX(m->stack.size, 4 * places.stack.count);

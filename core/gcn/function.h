@@ -33,10 +33,14 @@ GcnFunction *gcn_function_read(const Assembly *assembly, const char *name, LLVMV
 void gcn_function_free(GcnFunction *function);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcnFunction, gcn_function_free)
 
+// Where an ordinary function gets its inreg arguments. That changed in llc 18 and again later.
+typedef enum { INREG_AFTER_IMPLICIT, INREG_IN_FIRST_SGPRS, INREG_IGNORED } InregRule;
+
 // How the code expects to be started.
 typedef struct {
     unsigned wave_size;
     uint32_t ps_inputs; // which of a pixel shader's first 16 VGPR arguments it is given
+    InregRule inreg;
 } GcnLaunch;
 
 typedef VEC(GcnLaunch) GcnLaunchVec;

@@ -203,6 +203,16 @@ static bool decode_one(char *cursor, Instruction *instruction, uint32_t features
                      instruction->mnemonic, instruction->line);
 }
 
+unsigned instruction_output_count(const Instruction *instruction) {
+    const Row *row = instruction->row;
+    if (row->types[0] == FLAG)
+        return instruction->operand_count == 3;
+    if (row->flags & (STORES | NEVER_FALLS))
+        return 0;
+    return MIN(row->form == form_vector && row->flags & CARRY_OUT ? 2 : 1,
+               instruction->operand_count);
+}
+
 bool instruction_decode(const Statement *statement, uint32_t features, GStringChunk *strings,
                         InstructionVec *instructions, GError **error) {
     char *first = g_string_chunk_insert(strings, statement->text);

@@ -77,6 +77,9 @@ typedef struct {
 
 typedef VEC(Instruction) InstructionVec;
 
+// How many of its first operands it writes, as far as the table tells.
+unsigned instruction_output_count(const Instruction *instruction);
+
 // Appends the statement's instruction, or the two of a dual issue. Fails with ERROR_UNSUPPORTED.
 bool instruction_decode(const Statement *statement, uint32_t features, GStringChunk *strings,
                         InstructionVec *instructions, GError **error);

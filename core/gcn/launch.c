@@ -1,4 +1,4 @@
-// Works out the wave size, and which arguments a pixel shader gets. llc does not always print them.
+// Works out what llc does not always print: the wave size, and where the arguments are.
 #include "core/gcn/function.h"
 
 #include "core/gcn/table.h"
@@ -41,8 +41,32 @@ static unsigned known_wave_size(const GcnFunction *function, unsigned given) {
     return function->signature.wave_size ? function->signature.wave_size : given;
 }
 
-static uint32_t ps_inputs_used(const Signature *signature) {
-    uint32_t used = 0;
+// Of the first 64 registers of a file, those that the text reads before it writes them. That
+// ignores branches, so it only serves to order guesses.
+static uint64_t read_first(const GcnFunction *function, Location file) {
+    uint64_t read = 0, written = 0;
+    VEC_EACH (instruction, function->instructions) {
+        unsigned outputs = instruction_output_count(instruction);
+        for (unsigned i = instruction->operand_count; i--;) {
+            const Operand *operand = &instruction->operands[i];
+            unsigned index = operand->location - file;
+            uint64_t bits = index < 64 ? (uint64_t)(bits_ones(operand->count) << index) : 0;
+            if (i < outputs)
+                written |= bits;
+            else
+                read |= bits & ~written;
+        }
+    }
+    return read;
+}
+
+typedef struct {
+    uint32_t used;
+    unsigned dwords[PS_INPUT_COUNT];
+} PsInputs;
+
+static PsInputs ps_inputs_of(const Signature *signature) {
+    PsInputs inputs = {0};
     int input = -1;
     const Part *previous = NULL;
     VEC_EACH (part, signature->arguments) {
@@ -50,16 +74,31 @@ static uint32_t ps_inputs_used(const Signature *signature) {
             continue;
         input += !previous || previous->value != part->value;
         previous = part;
-        if (part->is_used && input < PS_INPUT_COUNT)
-            used |= 1u << input;
+        if (input >= PS_INPUT_COUNT)
+            break;
+        inputs.used |= (uint32_t)part->is_used << input;
+        inputs.dwords[input] += part->in_high_half ? 0 : (part->type.width + 31) / 32;
     }
-    return used;
+    return inputs;
 }
 
-static int by_falling_popcount(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    int difference = __builtin_popcount(right) - __builtin_popcount(left);
-    return difference ? difference : (left > right) - (left < right);
+typedef struct {
+    PsInputs inputs;
+    unsigned dwords_read;
+} Ranking;
+
+// Guesses that fill just the VGPRs which the code reads come first, then those that fill more.
+static unsigned rank(const Ranking *ranking, uint32_t guess) {
+    unsigned dwords = 0;
+    EACH_LANE (input, guess & bits_ones(PS_INPUT_COUNT))
+        dwords += ranking->inputs.dwords[input];
+    return dwords - ranking->dwords_read;
+}
+
+static int by_rank(const void *a, const void *b, void *ranking) {
+    unsigned left = rank(ranking, *(const uint32_t *)a),
+             right = rank(ranking, *(const uint32_t *)b);
+    return (left > right) - (left < right);
 }
 
 // PAL metadata has one SPI_PS_INPUT_ADDR for the whole file. With several functions, any argument
@@ -74,25 +113,51 @@ static IndexVec possible_ps_inputs(const GcnFunction *function) {
         return guesses;
     }
     uint32_t forced = function->signature.forced_ps_inputs;
-    uint32_t open = ps_inputs_used(&function->signature) & ~forced & assembly->ps_inputs;
+    Ranking ranking = {ps_inputs_of(&function->signature),
+                       bits_length(read_first(function, LOCATION_VGPR))};
+    uint32_t open = ranking.inputs.used & ~forced & assembly->ps_inputs;
     uint32_t subset = open;
     do {
         VEC_PUSH(guesses, subset | forced);
         subset = (subset - 1) & open;
     } while (subset != open);
-    qsort(guesses.at, guesses.count, sizeof *guesses.at, by_falling_popcount);
+    qsort_r(guesses.at, guesses.count, sizeof *guesses.at, by_rank, &ranking);
     guesses.count = MIN(guesses.count, MAX_GUESSES);
     return guesses;
+}
+
+// The `.set` lines of llc 20 and later settle it.
+static IndexVec possible_inreg_rules(const GcnFunction *function) {
+    enum { FIRST_SGPRS = 0xffff, LATER_SGPRS = 0x3fff0000, SCRATCH_DESCRIPTOR = 0xf };
+    IndexVec rules = {0};
+    bool has_inreg = false;
+    VEC_EACH (part, function->signature.arguments)
+        has_inreg |= part->in_sgpr;
+    if (!has_inreg || function->signature.convention != CONVENTION_FUNCTION ||
+        listing_declared(function->listing, "num_vgpr", -1) >= 0) {
+        VEC_PUSH(rules, INREG_AFTER_IMPLICIT);
+        return rules;
+    }
+    uint64_t read = read_first(function, LOCATION_SGPR) &
+                    (function->features & ARCHITECTED_SCRATCH ? ~0 : ~SCRATCH_DESCRIPTOR);
+    InregRule likeliest = read & LATER_SGPRS   ? INREG_AFTER_IMPLICIT
+                          : read & FIRST_SGPRS ? INREG_IN_FIRST_SGPRS
+                                               : INREG_IGNORED;
+    for (unsigned i = 0; i <= INREG_IGNORED; i++)
+        VEC_PUSH(rules, (likeliest + i) % (INREG_IGNORED + 1));
+    return rules;
 }
 
 GcnLaunchVec gcn_launches(const GcnFunction *function, unsigned wave_size) {
     GcnLaunchVec launches = {0};
     unsigned known = known_wave_size(function, wave_size);
-    IndexVec guesses = possible_ps_inputs(function);
+    IndexVec guesses = possible_ps_inputs(function), rules = possible_inreg_rules(function);
     VEC_EACH (inputs, guesses)
-        for (unsigned size = 32; size <= 64; size *= 2)
-            if (!known || size == known)
-                VEC_PUSH(launches, (GcnLaunch){size, *inputs});
+        VEC_EACH (rule, rules)
+            for (unsigned size = 32; size <= 64; size *= 2)
+                if (!known || size == known)
+                    VEC_PUSH(launches, (GcnLaunch){size, *inputs, *rule});
     VEC_FREE(guesses);
+    VEC_FREE(rules);
     return launches;
 }

@@ -202,6 +202,7 @@ static void read_group_limits(LLVMValueRef function, Signature *signature) {
             LLVMGetMDNodeNumOperands(node) != 3)
             continue;
         LLVMGetMDNodeOperands(node, sizes);
+        signature->has_fixed_group = true;
         for (unsigned axis = 0; axis < 3; axis++)
             if (LLVMIsAConstantInt(sizes[axis]))
                 signature->group_limit[axis] =

@@ -36,6 +36,7 @@ typedef struct {
     unsigned group_limit[3]; // each work-item id is below its limit
     unsigned wave_size;      // or 0
     unsigned float_mode;     // the low byte of the MODE register
+    bool has_fixed_group;    // the limits are its very size
     bool names_cpu;
     bool writes_lanes; // the IR itself may write an inactive lane
     bool ieee_mode, clamps_nan;

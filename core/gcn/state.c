@@ -25,10 +25,7 @@ static void mark(uint64_t *rewritten, Location first, unsigned count) {
 
 static void mark_writes(uint64_t *rewritten, const Instruction *instruction) {
     const Row *row = instruction->row;
-    unsigned outputs = row->flags & STORES                            ? 0
-                       : row->flags & CARRY_OUT && *row->names == 'v' ? 2
-                                                                      : 1;
-    for (unsigned i = 0; i < MIN(outputs, instruction->operand_count); i++)
+    for (unsigned i = 0; i < instruction_output_count(instruction); i++)
         mark(rewritten, instruction->operands[i].location, instruction->operands[i].count);
     if (row->flags & WRITES_EXEC)
         mark(rewritten, LOCATION_EXEC, 1);

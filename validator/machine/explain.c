@@ -32,13 +32,15 @@ static bool is_read_by_scalar_unit(const History *history, const StaleRead *read
 }
 
 // Which other stale reads are repaired together with one.
-typedef enum { SAME_WRITER, SAME_REGISTER, ALL_VECTOR_READS, SCOPE_COUNT } Scope;
+typedef enum { SAME_WRITER, SAME_READER, SAME_REGISTER, ALL_VECTOR_READS, SCOPE_COUNT } Scope;
 
 static bool in_scope(const History *history, Scope scope, const StaleRead *a, const StaleRead *b) {
     if (is_read_by_scalar_unit(history, a) != is_read_by_scalar_unit(history, b))
         return false;
     if (scope == SAME_WRITER)
         return line_of(history, a->last_written) == line_of(history, b->last_written);
+    if (scope == SAME_READER)
+        return line_of(history, a->read) == line_of(history, b->read);
     return scope == SAME_REGISTER ? a->location == b->location
                                   : !is_read_by_scalar_unit(history, a);
 }

@@ -17,7 +17,7 @@
 ; RUN: %{check} amdgcn-amd-amdhsa '-mcpu=gfx1201 -O2' KERNELS
 
 ; SHADERS-COUNT-5: unknown: no proof was tried
-; KERNELS-COUNT-8: unknown: no proof was tried
+; KERNELS-COUNT-9: unknown: no proof was tried
 
 ; %dies is used in the IR, but not after llc has folded it away.
 define amdgpu_ps float @dropped(i32 inreg %u, i32 %unused, i32 %dies, <2 x i32> %pair, i32 %last) {
@@ -120,6 +120,16 @@ define amdgpu_kernel void @promoted(i32 %a) "amdgpu-flat-work-group-size"="1,64"
   %value = load i8, ptr addrspace(5) %array
   %own = getelementptr i32, ptr addrspace(1) @counts, i32 %x
   store i8 %value, ptr addrspace(1) %own
+  ret void
+}
+
+; With whole waves in each row of the group, llc may take the lane's number from its id.
+define amdgpu_kernel void @rows() !reqd_work_group_size !{i32 128, i32 2, i32 1} {
+  %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
+  %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)
+  %y = call i32 @llvm.amdgcn.workitem.id.y()
+  %own = getelementptr i32, ptr addrspace(1) @counts, i32 %lane
+  store i32 %y, ptr addrspace(1) %own
   ret void
 }
 
