@@ -6,7 +6,9 @@
 #include "core/support/error.h"
 #include "core/support/rng.h"
 
-enum { LONGEST_DRAWN_PIPELINE = 4, VARIANTS_CHECKED = 12, EXECUTION_ROUNDS = 2 };
+enum { LONGEST_DRAWN_PIPELINE = 4, VARIANTS_CHECKED = 12 };
+// llc takes so much longer than a pass that more runs cost nothing.
+enum { ROUNDS_FOR_PASSES = 2, ROUNDS_FOR_LLC = 4 };
 
 GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
     const GOptionEntry own[] = {
@@ -111,7 +113,7 @@ bool job_prepare(Job *job, GError **error) {
         .check = CHECK_DEFAULTS,
     };
     job->subject.check.timeout = job->timeout;
-    job->subject.check.rounds = EXECUTION_ROUNDS;
+    job->subject.check.rounds = job->llc_args ? ROUNDS_FOR_LLC : ROUNDS_FOR_PASSES;
     job->subject.check.terse = true;
     g_auto(Variant) variant = job_variant(job, 0);
     if (!job->profile || !subject_find_version(&variant.subject, error))

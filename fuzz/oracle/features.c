@@ -1,5 +1,6 @@
 #include "fuzz/oracle/features.h"
 
+#include "core/llvm/effects.h"
 #include "core/llvm/flags.h"
 #include "core/llvm/uniformity.h"
 #include "core/support/rng.h"
@@ -27,6 +28,9 @@ static uint64_t instruction_shape(LLVMValueRef instruction) {
     LLVMValueRef callee = LLVMGetCalledValue(instruction);
     shape =
         hash_combine(shape, LLVMGetCallSiteAttributeCount(instruction, LLVMAttributeReturnIndex));
+    shape = hash_combine(
+        shape, effects_may_read(instruction) | effects_may_write(instruction) << 1 |
+                   effects_may_stop(instruction) << 2 | effects_convergent(instruction) << 3);
     return hash_combine(shape, LLVMIsAFunction(callee) ? LLVMGetIntrinsicID(callee) : 0);
 }
 

@@ -2,6 +2,7 @@
 #include "fuzz/gen/generate.h"
 #include "core/llvm/module.h"
 #include "tests/support/test.h"
+#include "validator/check.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,28 @@ TEST(a_seed_names_one_program) {
     assert_string_not_equal(first, other);
 }
 
+TEST(nine_in_ten_programs_have_a_defined_run) {
+    enum { SEEDS = 60 };
+    unsigned count, defined = 0;
+    const Profile *profiles = profile_list(&count);
+    CheckOptions options = CHECK_DEFAULTS;
+    options.steps = STEP_EXECUTE;
+    options.rounds = 2;
+    for (unsigned i = 0; i < count * SEEDS; i++) {
+        g_autoptr(LLVMContext) context = LLVMContextCreate();
+        g_autofree char *text =
+            generate_program(i, &(GenerateOptions){.profile = &profiles[i / SEEDS]});
+        g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "gen", NULL);
+        LLVMValueRef function = LLVMGetNamedFunction(module, "f");
+        g_auto(CheckResult) result = {0};
+        assert_true(check_functions(function, function, &options, &result, NULL));
+        assert_int_equal(result.verdict, VERDICT_UNKNOWN);
+        defined += result.runs > 0;
+    }
+    print_message("%u of %u\n", defined, count * SEEDS);
+    assert_in_range(defined, count * SEEDS * 9 / 10, count * SEEDS);
+}
+
 static unsigned programs_with(const char *profile, const char *pattern) {
     GenerateOptions options = {.profile = profile_find(profile, NULL)};
     unsigned count = 0;
@@ -59,6 +82,7 @@ TEST(profiles_keep_their_promises) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_profile_gives_valid_modules),
+        cmocka_unit_test(nine_in_ten_programs_have_a_defined_run),
         cmocka_unit_test(a_seed_names_one_program),
         cmocka_unit_test(profiles_keep_their_promises),
     };
