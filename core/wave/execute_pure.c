@@ -139,7 +139,8 @@ static bool execute_rows(Executor *executor, const WaveInst *inst, Rows rows) {
         *result = blend(active, flags, *result);
         return true;
     }
-    bool masked = info->outlives_mask && active != UINT64_MAX;
+    bool masked =
+        info->outlives_mask && active != UINT64_MAX && !executor->program->is_machine_code;
     uint64_t *out = masked ? scratch : result;
     if (!(rows.operand_width == 1 ? from_flag(inst->op, rows, out) : on_rows(inst, rows, out)))
         return false;

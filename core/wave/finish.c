@@ -76,7 +76,7 @@ static void mark_outliving(WaveProgram *program) {
     }
     VEC_FREE(regs);
     VEC_EACH (info, program->registers)
-        info->outlives_mask = !program->is_machine_code && (info->outlives_mask || info->variable);
+        info->outlives_mask = info->outlives_mask || info->variable;
 }
 
 WaveProgram *wave_finish(WaveBuilder *builder) {

@@ -259,6 +259,20 @@ bool memory_store(Memory *memory, const WaveAccess *access, Place place, Bits va
     return transfer(memory, access, place, true, &value, &tainted);
 }
 
+Concrete cell_byte(const Cell *cell, unsigned byte) {
+    uint8_t tainted =
+        cell->tainted[PLANE_DATA] | cell->tainted[PLANE_UNDEF] | cell->tainted[PLANE_PROVENANCE];
+    return (Concrete){.value = (uint8_t)(cell->data >> 8 * byte),
+                      .object = (uint16_t)(cell->provenance >> OBJECT_WIDTH * byte),
+                      .poison = cell->poison >> byte & 1,
+                      .tainted = tainted >> byte & 1,
+                      .poison_tainted = cell->tainted[PLANE_POISON] >> byte & 1};
+}
+
+Cell memory_cell(Memory *memory, Place place) {
+    return *touch(memory, place);
+}
+
 void memory_forget(Memory *memory, unsigned lane, unsigned object) {
     for (uint32_t at = memory->lanes[lane].last_cell; at; at = memory->cells.at[at - 1].next) {
         Cell *cell = &memory->cells.at[at - 1];

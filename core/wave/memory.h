@@ -71,6 +71,9 @@ uint32_t memory_add_event(Memory *memory, unsigned lane, const WaveInst *inst,
 
 bool memory_event_reads(const Memory *memory, const Event *event, const Cell *cell);
 
+Cell memory_cell(Memory *memory, Place place);
+Concrete cell_byte(const Cell *cell, unsigned byte);
+
 // Appends the cells that the lane has written, as they are now.
 void memory_written_cells(Memory *memory, unsigned lane, CellVec *cells);
 // The cell after that many events, had the program never written it.

@@ -111,8 +111,9 @@ typedef struct {
     // Machine code: every lane of the wave runs, every branch is uniform, and nothing is poison.
     bool is_machine_code;
     VEC(WaveRegister) registers;
-    VEC(WaveBlock) blocks; // block 0 is the entry, and no edge leads to it
-    WaveScalarVec results; // read at EXIT_RETURN
+    VEC(WaveBlock) blocks;     // block 0 is the entry, and no edge leads to it
+    WaveScalarVec results;     // read at EXIT_RETURN
+    uint32_t repeated_results; // the last ones are second samples of values that may be undef
     VEC(WaveOrigin) origins;
     VEC(WaveAccess) accesses;
     VEC(WaveCall) calls;

@@ -54,20 +54,10 @@ static void compare_values(Comparison *comparison, DifferenceKind kind, Concrete
     report(comparison, kind, target.tainted ? DOUBT_UNMODELLED : doubt);
 }
 
-static Concrete byte_of(const Cell *cell, unsigned byte) {
-    uint8_t tainted =
-        cell->tainted[PLANE_DATA] | cell->tainted[PLANE_UNDEF] | cell->tainted[PLANE_PROVENANCE];
-    return (Concrete){.value = (uint8_t)(cell->data >> 8 * byte),
-                      .object = (uint16_t)(cell->provenance >> OBJECT_WIDTH * byte),
-                      .poison = cell->poison >> byte & 1,
-                      .tainted = tainted >> byte & 1,
-                      .poison_tainted = cell->tainted[PLANE_POISON] >> byte & 1};
-}
-
 static void compare_cells(Comparison *comparison, const Cell *source, const Cell *target,
                           Doubt doubt) {
     EACH_LANE (byte, source->written | target->written) {
-        Concrete before = byte_of(source, byte), after = byte_of(target, byte);
+        Concrete before = cell_byte(source, byte), after = cell_byte(target, byte);
         bool undef = source->undef >> byte & 1;
         if (undef && !after.poison)
             continue;
@@ -242,7 +232,8 @@ static bool cells_race(const Cell *a, const Cell *b) {
 bool lanes_race(const Run *run) {
     CellVec shared = {0};
     VEC_EACH (cell, executor_memory(run->executor)->cells)
-        if (!wave_is_local(cell->object) && cell->address >> 32 != PRIVATE_APERTURE >> 32)
+        if (cell->address >> 32 == LDS_APERTURE >> 32 ||
+            (!wave_is_local(cell->object) && cell->address >> 32 != PRIVATE_APERTURE >> 32))
             VEC_PUSH(shared, *cell);
     if (shared.count)
         qsort(shared.at, shared.count, sizeof(Cell), compare_places);

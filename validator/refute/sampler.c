@@ -199,6 +199,10 @@ static Pointer point_into(World *world, unsigned object, const WaveInput *hints,
 static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, unsigned own,
                               unsigned neighbour, Mood mood, Rng *rng) {
     WaveSpace space = input->type.format;
+    if (input->kind == INPUT_ID) {
+        unsigned object = input->object ? input->object : unnamed_object(sampler, space, own);
+        return (Pointer){world_object_base(sampler->layout, object), object};
+    }
     if (mood >= MOOD_MIXED && sampler->has_poison && rng_percent(rng, 8))
         return (Pointer){space == SPACE_GLOBAL ? 0 : UINT32_MAX, OBJECT_NONE};
     unsigned object = unnamed_object(sampler, space, rng_percent(rng, 25) ? neighbour : own);

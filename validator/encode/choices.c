@@ -1,0 +1,288 @@
+// Free choices. Each of the target's is a variable. The source may set its own to anything that it
+// could know, and sets them to their twins' in the target.
+#include "core/support/rng.h"
+#include "validator/encode/walk.h"
+#include "validator/term/rules.h"
+
+enum { KIND_APPROXIMATE = 0xff };
+
+static unsigned kind_of(const WaveInst *inst) {
+    return inst->op == OP_APPROXIMATE ? KIND_APPROXIMATE : inst->imm & 0xff;
+}
+
+// Twins have the same natural value; for floats, whichever NaN that may be.
+static Term key_term(Walk *walk, unsigned kind, Term natural) {
+    TermGraph *graph = walk->graph;
+    bool is_canonical =
+        term_op(graph, natural) == OP_NAN_PICK && term_operand(graph, natural, 2) == TERM_FALSE;
+    return kind == CHOICE_NAN || (kind == KIND_APPROXIMATE && is_canonical)
+               ? term_float_core(graph, natural)
+               : natural;
+}
+
+static void *twin_key(const Lane *lane, unsigned kind, Term key) {
+    return GSIZE_TO_POINTER((uint64_t)key << 32 | lane->id << 8 | kind);
+}
+
+static uint32_t latest_twin(const Walk *walk, const Lane *lane, unsigned kind, Term key) {
+    return GPOINTER_TO_UINT(
+        g_hash_table_lookup(walk->encoder->latest_twin, twin_key(lane, kind, key)));
+}
+
+static Twin *twin_at(const Walk *walk, uint32_t index_plus_one) {
+    return &walk->encoder->twins.at[index_plus_one - 1];
+}
+
+// Choices that no path makes both of can be one variable, so copies in two arms need no telling
+// apart.
+static Term shareable_variable(Walk *walk, const Lane *lane, const WaveInst *inst,
+                               uint32_t latest) {
+    enum { LOOKED_AT = 16 };
+    Term barred[LOOKED_AT], found = NO_TERM;
+    unsigned count = 0, barred_count = 0;
+    for (uint32_t at = latest; at; at = twin_at(walk, at)->next_alike) {
+        const Twin *twin = twin_at(walk, at);
+        if (++count > LOOKED_AT)
+            return NO_TERM;
+        if (twin->imm != inst->imm || twin->loop != current_loop(walk) ||
+            bdd_and(walk->bdds, twin->guard, lane->guard) != BDD_FALSE)
+            barred[barred_count++] = twin->variable;
+    }
+    for (uint32_t at = latest; at; at = twin_at(walk, at)->next_alike) {
+        bool is_free = true;
+        for (unsigned i = 0; i < barred_count; i++)
+            is_free &= barred[i] != twin_at(walk, at)->variable;
+        found = is_free ? twin_at(walk, at)->variable : found;
+    }
+    return found;
+}
+
+static Term choose_for_target(Walk *walk, Lane *lane, const WaveInst *inst, Term natural,
+                              Term when) {
+    Encoder *encoder = walk->encoder;
+    unsigned kind = kind_of(inst);
+    Term key = key_term(walk, kind, natural);
+    uint32_t latest = latest_twin(walk, lane, kind, key);
+    Term variable = shareable_variable(walk, lane, inst, latest);
+    if (!variable) {
+        // The key names all that the function records, so encoding again finds the same one.
+        uint64_t identity = hash_combine((uint64_t)natural << 32 | encoder->twins.count,
+                                         (uint64_t)current_loop(walk) << 8 | kind);
+        bool is_redrawn = kind == CHOICE_UNDEF || kind == KIND_APPROXIMATE;
+        variable = term_apply(walk->graph,
+                              (Function){.kind = FUNCTION_FRESH,
+                                         .type.width = term_width(walk->graph, natural),
+                                         .key = identity | (uint64_t)1 << 63,
+                                         .natural = natural,
+                                         .flags = is_redrawn ? TERM_HAS_UNDEF : 0,
+                                         .scope = current_loop(walk)},
+                              NULL, 0);
+    }
+    Term result = kind == CHOICE_NAN ? variable : term_select(walk->graph, when, variable, natural);
+    VEC_PUSH(encoder->twins, (Twin){.variable = variable,
+                                    .result = result,
+                                    .guard = lane->guard,
+                                    .reg = inst->result,
+                                    .imm = inst->imm,
+                                    .next_alike = latest,
+                                    .loop = current_loop(walk),
+                                    .lane = lane->id});
+    g_hash_table_insert(encoder->latest_twin, twin_key(lane, kind, key),
+                        GUINT_TO_POINTER(encoder->twins.count));
+    return result;
+}
+
+// A choice that the target makes anew in each trip is no value for one made before the loop.
+static int rate_twin(Walk *walk, const Lane *lane, const WaveInst *inst, const Twin *twin) {
+    if (!has_entered(walk, twin->loop) || (inst->op == OP_APPROXIMATE && twin->imm & ~inst->imm))
+        return -1;
+    int paths = twin->guard == lane->guard ? 3
+                : bdd_implies(walk->bdds, lane->guard, twin->guard)
+                    ? 2
+                    : bdd_and(walk->bdds, lane->guard, twin->guard) != BDD_FALSE;
+    return 32 * (twin->imm == inst->imm) + 16 * (paths > 0) + 8 * (paths == 3) +
+           4 * !twin->is_used + paths;
+}
+
+static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term key) {
+    enum { LOOKED_AT = 256 };
+    Twin *best = NULL;
+    int best_score = 0, count = 0;
+    for (uint32_t at = latest_twin(walk, lane, kind_of(inst), key); at && count++ < LOOKED_AT;
+         at = twin_at(walk, at)->next_alike) {
+        int score = rate_twin(walk, lane, inst, twin_at(walk, at));
+        // Of equals, an unused one is taken in order, and a used one is the nearest.
+        if (score > best_score || (score == best_score && (!best || !best->is_used)))
+            best = twin_at(walk, at), best_score = score;
+    }
+    if (best)
+        best->is_used = true;
+    return best;
+}
+
+static Term negated(TermGraph *graph, Term term) {
+    unsigned width = term_width(graph, term);
+    FloatFormat format = width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
+    return term_make(graph, OP_FNEG, width, format, term, NO_TERM, NO_TERM);
+}
+
+static bool may_be_float(const TermGraph *graph, Term term) {
+    unsigned op = term_op(graph, term), width = term_width(graph, term);
+    return (width == 16 || width == 32 || width == 64) &&
+           (op >= OP_COUNT || op == OP_SELECT || wave_ops[op].properties & OP_IS_FLOAT);
+}
+
+// What the source picks where the target has no such choice left.
+static Term without_twin(Walk *walk, const WaveInst *inst, Term natural, Term when) {
+    TermGraph *graph = walk->graph;
+    if (kind_of(inst) == CHOICE_FREEZE) {
+        unsigned last_scope = 0;
+        while (has_entered(walk, last_scope + 1))
+            last_scope++;
+        Term guess = match_guess(walk->encoder->matcher, natural, last_scope);
+        return guess ? guess : natural;
+    }
+    // Of two alternatives, the one that the target computes.
+    Term same = inside(graph, when, OP_NOT);
+    if (kind_of(inst) != CHOICE_FLOAT || term_op(graph, same) != OP_EQ ||
+        term_node(graph, natural)->flags & TERM_IN_TARGET)
+        return natural;
+    Term other = term_operand(graph, same, term_operand(graph, same, 0) == natural);
+    Term core = term_float_core(graph, other);
+    return term_node(graph, core)->flags & TERM_IN_TARGET ? other : natural;
+}
+
+static Term choose_for_source(Walk *walk, Lane *lane, const WaveInst *inst, Term natural,
+                              Term when) {
+    TermGraph *graph = walk->graph;
+    unsigned kind = kind_of(inst);
+    Term key = key_term(walk, kind, natural);
+    const Twin *twin = find_twin(walk, lane, inst, key);
+    Term value = twin ? twin->result : NO_TERM;
+    if (!twin && (kind == CHOICE_NAN || kind == KIND_APPROXIMATE) && may_be_float(graph, key) &&
+        (twin = find_twin(walk, lane, inst, negated(graph, key))))
+        value = kind == CHOICE_NAN ? twin->result : negated(graph, twin->result);
+    if (kind == CHOICE_NAN)
+        return twin ? value
+                    : term_fresh(graph, (Function){.kind = FUNCTION_FRESH,
+                                                   .type.width = term_width(graph, natural),
+                                                   .natural = natural});
+    value = value ? value : without_twin(walk, inst, natural, when);
+    // An alternative that differs only where the source is free needs no select.
+    bool is_alternative = term_op(graph, inside(graph, when, OP_NOT)) == OP_EQ &&
+                          term_not(graph, term_eq(graph, natural, value)) == when;
+    return is_alternative ? value : term_select(graph, when, value, natural);
+}
+
+Term encode_choice(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Encoder *encoder = walk->encoder;
+    TermGraph *graph = walk->graph;
+    Term natural = read_term(walk, lane, inst->in[0]), when = read_term(walk, lane, inst->in[1]);
+    if (when == TERM_FALSE)
+        return natural;
+    if (!walk->is_source)
+        return choose_for_target(walk, lane, inst, natural, when);
+    encoder->used_source_choices = true;
+    // An approximation is anything when it has to explain a difference, but no proof may use that.
+    if (!encoder->options.frees_source_choices ||
+        (inst->op == OP_APPROXIMATE && !encoder->options.world))
+        return choose_for_source(walk, lane, inst, natural, when);
+    Function choice = {.kind = FUNCTION_SOURCE_CHOICE,
+                       .type.width = term_width(graph, natural),
+                       .natural = natural};
+    return term_select(graph, when, term_fresh(graph, choice), natural);
+}
+
+static void collect_disjuncts(const TermGraph *graph, Term term, TermVec *parts) {
+    if (term_op(graph, term) == OP_OR) {
+        collect_disjuncts(graph, term_operand(graph, term, 0), parts);
+        collect_disjuncts(graph, term_operand(graph, term, 1), parts);
+    } else if (term != TERM_FALSE) {
+        VEC_PUSH(*parts, term);
+    }
+}
+
+// Whether the target's NaN has its payload from operands that the source's operation has too.
+static bool allows_all(const TermGraph *graph, const TermVec *ways, Term target_allows) {
+    if (term_op(graph, target_allows) == OP_OR)
+        return allows_all(graph, ways, term_operand(graph, target_allows, 0)) &&
+               allows_all(graph, ways, term_operand(graph, target_allows, 1));
+    VEC_EACH (way, *ways)
+        if (*way == target_allows)
+            return true;
+    return target_allows == TERM_FALSE;
+}
+
+// An operand itself, up to its sign, if the operation leaves its value alone.
+static Term unchanged_operand(TermGraph *graph, const WaveInst *inst, const TermVec *ways,
+                              Term core) {
+    VEC_EACH (way, *ways) {
+        Term operand = term_op(graph, *way) == OP_NAN_FROM ? term_operand(graph, *way, 1) : NO_TERM;
+        for (int signs = 0; operand && signs < 4; signs++) {
+            if (term_float_core(graph, operand) == core)
+                return operand;
+            operand = term_make(graph, signs == 1 ? OP_FABS : OP_FNEG, term_width(graph, core),
+                                inst->imm, operand, NO_TERM, NO_TERM);
+        }
+    }
+    return NO_TERM;
+}
+
+// Passing a payload on leaves later operations the most to choose from.
+static Term first_nan_operand(TermGraph *graph, const WaveInst *inst, const TermVec *ways,
+                              Term core) {
+    Term nan = term_constant(graph, term_width(graph, core), 0);
+    VEC_EACH (way, *ways) {
+        Term from = *way, is_nan = TERM_TRUE;
+        for (unsigned i = 0; term_op(graph, *way) == OP_AND && i < 2; i++) {
+            Term part = term_operand(graph, *way, i);
+            *(term_op(graph, part) == OP_NAN_FROM ? &from : &is_nan) = part;
+        }
+        if (term_op(graph, from) != OP_NAN_FROM)
+            continue;
+        Term operand = term_operand(graph, from, 1);
+        is_nan = term_and(graph, is_nan,
+                          term_make(graph, OP_FISNAN, 1, inst->imm, operand, NO_TERM, NO_TERM));
+        nan = term_select(graph, is_nan, operand, nan);
+    }
+    return term_make(graph, OP_NAN_PICK, term_width(graph, core), inst->imm, core, nan, TERM_TRUE);
+}
+
+static Twin *twin_with_variable(Walk *walk, const Lane *lane, Term core, Term variable) {
+    for (uint32_t at = latest_twin(walk, lane, CHOICE_NAN, core); at;
+         at = twin_at(walk, at)->next_alike)
+        if (twin_at(walk, at)->variable == variable)
+            return twin_at(walk, at);
+    return NULL;
+}
+
+// The source's NaN is chosen here, where its operands are known: the choice itself was a stand-in.
+Term encode_nan_pick(Walk *walk, Lane *lane, const WaveInst *inst) {
+    TermGraph *graph = walk->graph;
+    Term exact = read_term(walk, lane, inst->in[0]), choice = read_term(walk, lane, inst->in[1]);
+    Term allows = read_term(walk, lane, inst->in[2]), core = term_float_core(graph, exact);
+    Term picked =
+        term_make(graph, OP_NAN_PICK, term_width(graph, exact), inst->imm, exact, choice, allows);
+    const Function *function = term_function(graph, choice);
+    if (!function || function->kind != FUNCTION_FRESH || term_op(graph, picked) != OP_NAN_PICK)
+        return picked;
+    Twin *twin = twin_with_variable(walk, lane, core, choice);
+    if (!walk->is_source) {
+        if (twin)
+            twin->picked = picked, twin->allowed = allows;
+        return picked;
+    }
+    if (term_node(graph, picked)->flags & TERM_IN_TARGET)
+        return picked;
+    bool is_negated = !twin && may_be_float(graph, core);
+    twin = is_negated ? twin_with_variable(walk, lane, negated(graph, core), choice) : twin;
+    TermVec ways = {0};
+    collect_disjuncts(graph, allows, &ways);
+    Term result = twin && twin->picked && allows_all(graph, &ways, twin->allowed)
+                      ? (is_negated ? negated(graph, twin->picked) : twin->picked)
+                      : unchanged_operand(graph, inst, &ways, core);
+    if (!result)
+        result = twin ? picked : first_nan_operand(graph, inst, &ways, core);
+    VEC_FREE(ways);
+    return result;
+}

@@ -1,0 +1,361 @@
+// Walks the blocks in the executor's order, with a path condition where it has a mask.
+#include "core/support/clock.h"
+#include "validator/encode/walk.h"
+
+enum { MOST_TERMS = 3000000, IDLE_LANE = 0xfe };
+
+Encoder *encoder_new(const WaveProgram *source, const WaveProgram *target, EncodeOptions options) {
+    Encoder *encoder = g_new0(Encoder, 1);
+    encoder->interface = source->interface;
+    encoder->graph = term_graph_new(source->interface);
+    encoder->bdds = bdd_table_new(encoder->graph);
+    encoder->memory = term_memory_new(encoder->graph);
+    encoder->memory->checks_bounds = !options.against_machine;
+    encoder->lemmas = lemmas_new(encoder->memory, encoder->bdds);
+    encoder->matcher = matcher_new(encoder->lemmas, source, target);
+    encoder->options = options;
+    encoder->source.program = source;
+    encoder->target.program = target;
+    encoder->latest_twin = g_hash_table_new(NULL, NULL);
+    encoder->guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    region_index(encoder, REGION_SHARED);
+    for (int side = 0; side < (target ? 2 : 1); side++)
+        VEC_EACH (access, (side ? target : source)->accesses)
+            region_index(encoder, access->region);
+    return encoder;
+}
+
+static void encoding_clear(Encoding *encoding) {
+    VEC_FREE(encoding->undefined);
+    VEC_FREE(encoding->excluded);
+    VEC_FREE(encoding->unsure);
+    VEC_FREE(encoding->reached);
+    VEC_FREE(encoding->accesses);
+    for (unsigned lane = 0; lane <= MAX_MODELLED_LANES; lane++)
+        VEC_FREE(encoding->ends[lane].results);
+    VEC_EACH (loop, encoding->loops) {
+        VEC_FREE(loop->values);
+        VEC_FREE(loop->memories);
+        VEC_FREE(loop->writes.stores);
+    }
+    VEC_FREE(encoding->loops);
+    *encoding = (Encoding){.program = encoding->program};
+}
+
+void encoder_free(Encoder *encoder) {
+    if (!encoder)
+        return;
+    encoding_clear(&encoder->source);
+    encoding_clear(&encoder->target);
+    VEC_FREE(encoder->cases);
+    VEC_FREE(encoder->regions);
+    VEC_FREE(encoder->shapes);
+    VEC_FREE(encoder->twins);
+    VEC_FREE(encoder->pure_calls);
+    VEC_FREE(encoder->call_terms);
+    VEC_FREE(encoder->crossings);
+    g_hash_table_unref(encoder->latest_twin);
+    g_hash_table_unref(encoder->guesses);
+    matcher_free(encoder->matcher);
+    lemmas_free(encoder->lemmas);
+    term_memory_free(encoder->memory);
+    bdd_table_free(encoder->bdds);
+    term_graph_free(encoder->graph);
+    g_free(encoder);
+}
+
+uint32_t region_index(Encoder *encoder, uint32_t region) {
+    for (uint32_t index = 0; index < encoder->regions.count; index++)
+        if (encoder->regions.at[index] == region)
+            return index;
+    VEC_PUSH(encoder->regions, region);
+    return encoder->regions.count - 1;
+}
+
+Term guarded_any(Encoder *encoder, const GuardedVec *items) {
+    TermGraph *graph = encoder->graph;
+    Term any = TERM_FALSE, here = TERM_FALSE;
+    for (uint32_t i = 0; i < items->count; i++) {
+        here = term_or(graph, here, items->at[i].condition);
+        if (i + 1 < items->count && items->at[i + 1].guard == items->at[i].guard)
+            continue;
+        any =
+            term_or(graph, any, term_and(graph, bdd_term(encoder->bdds, items->at[i].guard), here));
+        here = TERM_FALSE;
+    }
+    return any;
+}
+
+static void encode_pure(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Value a = read_value(walk, lane, inst->in[0]), b = read_value(walk, lane, inst->in[1]);
+    Value c = read_value(walk, lane, inst->in[2]), result = {0};
+    if (inst->op == OP_COPY)
+        result = a;
+    else if (inst->op == OP_SELECT)
+        result = select_value(walk, lane, a.term, b, c);
+    else if (inst->op == OP_EXTRACT && lane->is_idle)
+        result.term = encode_idle_bit(walk, lane, inst, a.term);
+    if (!result.term)
+        result.term = term_make(walk->graph, inst->op, wave_width(walk->program, inst->result),
+                                inst->imm, a.term, b.term, c.term);
+    write_value(walk, lane, inst->result, result);
+}
+
+static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
+    Matcher *matcher = walk->encoder->matcher;
+    if (term_is_logic(walk->graph, value.term))
+        value.term = bdd_term(walk->bdds, bdd_of_term(walk->bdds, value.term));
+    if (!walk->is_source) {
+        match_note(matcher, (TargetValue){value.term, poison, lane->guard, value.first_case,
+                                          value.case_count, 0});
+        return value;
+    }
+    TargetValue twin = match_value(matcher, value.term, poison, lane->guard);
+    if (twin.value == value.term)
+        return value;
+    bool has_cases = twin.case_count && bdd_implies(walk->bdds, lane->guard, twin.guard);
+    return (Value){twin.value, twin.first_case, has_cases ? twin.case_count : 0};
+}
+
+static void encode_named(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Value value = read_value(walk, lane, inst->in[0]);
+    Term other = read_term(walk, lane, inst->in[1]);
+    Matcher *matcher = walk->encoder->matcher;
+    if (inst->op == OP_NAMED)
+        value = name_value(walk, lane, value, other);
+    else if (walk->is_source && inst->op == OP_NAMED_POISON)
+        value.term = match_poison(matcher, value.term, other, lane->guard);
+    else if (walk->is_source)
+        value = (Value){.term = match_lighter_poison(matcher, value.term)};
+    write_value(walk, lane, inst->result, value);
+}
+
+static void encode_stop(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Guarded item = {lane->guard, read_term(walk, lane, inst->in[0])};
+    if (item.condition == TERM_FALSE)
+        return;
+    term_mark_all(walk->graph, item.condition, walk->is_source ? TERM_IN_SOURCE : TERM_IN_TARGET);
+    if (inst->op == OP_UNSURE_IF) {
+        VEC_PUSH(walk->out->unsure, item);
+        lane->guard = bdd_without(walk->bdds, lane->guard, bdd_of_term(walk->bdds, item.condition));
+        return;
+    }
+    GuardedVec *list = inst->op == OP_UNDEFINED_IF ? &walk->out->undefined : &walk->out->excluded;
+    VEC_PUSH(*list, item);
+    if (walk->is_source)
+        lemmas_assume_false(walk->encoder->lemmas, item.guard, item.condition);
+}
+
+static Term encode_leaf(Walk *walk, Lane *lane, const WaveInst *inst) {
+    switch (inst->op) {
+    case OP_INPUT: {
+        Term input =
+            encode_input(walk->encoder, inst->imm / PART_COUNT, inst->imm % PART_COUNT, lane->id);
+        bool is_value = inst->imm % PART_COUNT == PART_VALUE;
+        return is_value ? name_value(walk, lane, (Value){.term = input}, TERM_FALSE).term : input;
+    }
+    case OP_LANE_ID:
+        return encode_lane_id(walk, lane);
+    case OP_LAUNCHED:
+        return encode_launched(walk->encoder, lane->id);
+    case OP_CHOICE:
+    case OP_APPROXIMATE:
+        return encode_choice(walk, lane, inst);
+    case OP_NAN_PICK:
+        return encode_nan_pick(walk, lane, inst);
+    default:
+        return memory_query(walk->graph, inst->op, read_term(walk, lane, inst->in[0]));
+    }
+}
+
+static void encode_in_lane(Walk *walk, Lane *lane, const WaveInst *inst) {
+    switch (inst->op) {
+    case OP_NAMED:
+    case OP_NAMED_POISON:
+    case OP_PASS_POISON:
+        encode_named(walk, lane, inst);
+        break;
+    case OP_LOAD:
+    case OP_STORE:
+        encode_access(walk, lane, inst);
+        break;
+    case OP_FORGET:
+        encode_forget(walk, lane, inst);
+        break;
+    case OP_CALL:
+        encode_call(walk, lane, inst);
+        break;
+    case OP_UNDEFINED_IF:
+    case OP_EXCLUDE_IF:
+    case OP_UNSURE_IF:
+        encode_stop(walk, lane, inst);
+        break;
+    default:
+        if (wave_ops[inst->op].properties & OP_IS_PURE && inst->op != OP_NAN_PICK)
+            encode_pure(walk, lane, inst);
+        else
+            write_term(walk, lane, inst->result, encode_leaf(walk, lane, inst));
+    }
+}
+
+static void send(Walk *walk, Lane *lane, uint32_t block, Bdd guard) {
+    Bdd *waiting = &lane->waiting[walk->program->nest->position[block]];
+    *waiting = bdd_or(walk->bdds, *waiting, guard);
+}
+
+static void leave_block(Walk *walk, Lane *lane, const WaveBlock *block) {
+    if (block->exit == EXIT_RETURN) {
+        Bdd *returned = &walk->out->ends[lane - walk->lanes].returned;
+        *returned = bdd_or(walk->bdds, *returned, lane->guard);
+    } else if (block->exit == EXIT_JUMP) {
+        send(walk, lane, block->targets[0], lane->guard);
+    } else {
+        // Machine code branches as one, even where only the first lane's terms show that.
+        Lane *decider = walk->program->is_machine_code ? walk->lanes : lane;
+        Bdd holds = bdd_of_term(walk->bdds, read_term(walk, decider, block->condition));
+        send(walk, lane, block->targets[0], bdd_and(walk->bdds, lane->guard, holds));
+        send(walk, lane, block->targets[1], bdd_without(walk->bdds, lane->guard, holds));
+    }
+}
+
+static bool has_given_up(Walk *walk) {
+    Encoder *encoder = walk->encoder;
+    return encoder->gave_up |= walk->bdds->exhausted || walk->graph->nodes.count > MOST_TERMS ||
+                               clock_now() > encoder->options.deadline;
+}
+
+static void encode_block(Walk *walk, uint32_t position) {
+    uint32_t index = walk->program->nest->order.at[position];
+    const WaveBlock *block = &walk->program->blocks.at[index];
+    Lane *end = walk->lanes + walk->lane_count;
+    bool is_reached = false;
+    for (Lane *lane = walk->lanes; lane < end; lane++) {
+        lane->guard = lane->waiting[position];
+        lane->waiting[position] = BDD_FALSE;
+        is_reached |= lane->guard != BDD_FALSE;
+    }
+    if (!is_reached || has_given_up(walk))
+        return;
+    if (walk->is_source)
+        walk->out->reached.at[index] =
+            bdd_or(walk->bdds, walk->out->reached.at[index], walk->lanes->guard);
+    VEC_EACH (inst, block->insts) {
+        bool crosses = wave_ops[inst->op].properties & OP_IS_CROSS_LANE;
+        if (walk->bdds->exhausted)
+            return;
+        if (crosses && (walk->lane_count > 1 || walk->lanes->guard != BDD_FALSE))
+            encode_cross_lane(walk, inst);
+        for (Lane *lane = walk->lanes; lane < end && !crosses; lane++)
+            if (lane->guard != BDD_FALSE)
+                encode_in_lane(walk, lane, inst);
+    }
+    for (Lane *lane = walk->lanes; lane < end; lane++)
+        if (lane->guard != BDD_FALSE)
+            leave_block(walk, lane, block);
+}
+
+static void encode_range(Walk *walk, uint32_t first, uint32_t end);
+
+void encode_trip(Walk *walk, const Cycle *cycle) {
+    encode_block(walk, cycle->first);
+    encode_range(walk, cycle->first + 1, cycle->end);
+}
+
+// The bound counts back edges, so the header runs once more than that.
+static void encode_unrolled(Walk *walk, const Cycle *cycle) {
+    Lane *end = walk->lanes + walk->lane_count;
+    bool repeats = true;
+    for (unsigned trip = 0;
+         trip <= walk->encoder->options.unroll && repeats && !walk->encoder->gave_up; trip++) {
+        encode_trip(walk, cycle);
+        repeats = false;
+        for (Lane *lane = walk->lanes; lane < end; lane++)
+            repeats |= lane->waiting[cycle->first] != BDD_FALSE;
+    }
+    for (Lane *lane = walk->lanes; lane < end; lane++) {
+        walk->out->exceeded = bdd_or(walk->bdds, walk->out->exceeded, lane->waiting[cycle->first]);
+        lane->waiting[cycle->first] = BDD_FALSE;
+    }
+}
+
+static void encode_range(Walk *walk, uint32_t first, uint32_t end) {
+    const CycleNest *nest = walk->program->nest;
+    for (uint32_t position = first; position < end && !walk->encoder->gave_up;) {
+        uint32_t cycle = cycle_headed_by(nest, nest->order.at[position]);
+        if (cycle == NO_CYCLE)
+            encode_block(walk, position);
+        else if (walk->encoder->options.unroll)
+            encode_unrolled(walk, &nest->cycles.at[cycle]);
+        else
+            encode_arbitrary_trip(walk, cycle);
+        position = cycle == NO_CYCLE ? position + 1 : nest->cycles.at[cycle].end;
+    }
+}
+
+static void start_lane(Walk *walk, Lane *lane) {
+    Encoder *encoder = walk->encoder;
+    lane->slots = g_new0(Slot, walk->slot_count);
+    lane->waiting = g_new0(Bdd, walk->program->nest->order.count);
+    lane->guard = BDD_TRUE;
+    write_term(walk, lane, state_slot(walk, SLOT_TRACE),
+               memory_state(encoder->memory, PLANE_DATA, ANY_REGION, 0));
+    write_term(walk, lane, state_slot(walk, SLOT_EVENTS), term_constant(walk->graph, 32, 0));
+    VEC_EACH (region, encoder->regions)
+        for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
+            write_term(walk, lane, memory_slot(walk, *region, plane),
+                       memory_state(encoder->memory, plane, 0, 0));
+    lane->waiting[0] = walk->program->is_machine_code
+                           ? BDD_TRUE
+                           : bdd_of_term(walk->bdds, encode_launched(encoder, lane->id));
+}
+
+static void finish_lane(Walk *walk, Lane *lane) {
+    LaneEnd *end = &walk->out->ends[lane - walk->lanes];
+    if (!has_given_up(walk)) {
+        lane->guard = BDD_TRUE;
+        end->trace = read_term(walk, lane, state_slot(walk, SLOT_TRACE));
+        lane->guard = end->returned == BDD_FALSE ? BDD_TRUE : end->returned;
+        end->memory = read_memory(walk, lane, REGION_SHARED);
+        VEC_EACH (result, walk->program->results)
+            VEC_PUSH(end->results, read_scalar(walk, lane, result));
+    }
+    g_free(lane->slots);
+    g_free(lane->waiting);
+}
+
+static void encode_program(Encoder *encoder, Encoding *out) {
+    const WaveProgram *program = out->program;
+    Walk walk = {.encoder = encoder,
+                 .graph = encoder->graph,
+                 .bdds = encoder->bdds,
+                 .program = program,
+                 .out = out,
+                 .is_source = out == &encoder->source,
+                 .lane_count = MAX(encoder->options.lane_count, 1) + program->is_machine_code};
+    walk.slot_count = state_slot(&walk, SLOT_FIRST_MEMORY + encoder->regions.count * PLANE_COUNT);
+    while (out->reached.count < program->blocks.count)
+        VEC_PUSH(out->reached, BDD_FALSE);
+    for (unsigned i = 0; i < walk.lane_count; i++) {
+        walk.lanes[i].is_idle = program->is_machine_code && i + 1 == walk.lane_count;
+        walk.lanes[i].id = walk.lanes[i].is_idle ? IDLE_LANE : encoder->options.lanes[i];
+        start_lane(&walk, &walk.lanes[i]);
+    }
+    encode_range(&walk, 0, program->nest->order.count);
+    for (unsigned i = 0; i < walk.lane_count; i++)
+        finish_lane(&walk, &walk.lanes[i]);
+    VEC_FREE(walk.open_loops);
+    has_given_up(&walk);
+}
+
+bool encode_pair(Encoder *encoder) {
+    encoding_clear(&encoder->source);
+    encoding_clear(&encoder->target);
+    encoder->cases.count = encoder->twins.count = encoder->pure_calls.count = 0;
+    encoder->call_terms.count = encoder->crossings.count = 0;
+    g_hash_table_remove_all(encoder->latest_twin);
+    matcher_restart(encoder->matcher);
+    if (encoder->target.program)
+        encode_program(encoder, &encoder->target);
+    encode_program(encoder, &encoder->source);
+    return !encoder->gave_up;
+}

@@ -1,0 +1,165 @@
+// Turns wave programs into terms: the target first, then the source, which copies the target's
+// choices and merges its values into the target's.
+#pragma once
+
+#include "validator/match/match.h"
+
+// Against machine code, all of outside memory is this one object.
+enum { MAX_MODELLED_LANES = 5, OBJECT_OF_MACHINE = OBJECT_FIRST_NOALIAS - 1 };
+
+typedef struct {
+    // With no lanes listed, one lane stands for any, and cross-lane operations are opaque.
+    unsigned lane_count;
+    uint8_t lanes[MAX_MODELLED_LANES];
+    unsigned unroll;           // repeats of each cycle; 0 encodes one arbitrary trip, for induction
+    bool frees_source_choices; // they become variables instead of copies
+    bool against_machine;
+    World *world; // if not NULL it gives the inputs, and every listed lane is launched
+    double deadline;
+} EncodeOptions;
+
+typedef struct {
+    Term value, poison, object;
+} TermScalar;
+
+typedef struct {
+    Bdd guard;
+    Term condition;
+} Guarded;
+
+typedef VEC(Guarded) GuardedVec;
+
+typedef struct {
+    Term planes[PLANE_COUNT];
+} MemoryPlanes;
+
+typedef struct {
+    Bdd returned;
+    VEC(TermScalar) results;
+    MemoryPlanes memory; // the shared region, at the return
+    Term trace;          // wherever the lane ends
+} LaneEnd;
+
+typedef struct {
+    Bdd guard;
+    Location at;
+    uint8_t alias_class;
+    bool stores;
+} ClassedAccess;
+
+// A variable that a loop carries from trip to trip.
+typedef struct {
+    Reg reg, poison_reg;
+    TermScalar initial, next;
+    Term symbol; // NO_TERM if it is guessed never to change
+} Carried;
+
+typedef struct {
+    uint32_t region;
+    MemoryPlanes initial, next;
+} CarriedMemory;
+
+typedef struct {
+    uint32_t cycle;
+    uint32_t partner; // the number of the target's loop, from 1, or one beyond them all
+    Bdd entered, repeats;
+    bool must_progress;
+    VEC(Carried) values;
+    VEC(CarriedMemory) memories;
+    Term trace; // at the entry, if the loop has events
+    LoopWrites writes;
+} EncodedLoop;
+
+typedef struct {
+    const WaveProgram *program;
+    GuardedVec undefined, excluded, unsure;
+    Bdd exceeded; // a cycle needs more trips
+    LaneEnd ends[MAX_MODELLED_LANES + 1];
+    IndexVec reached; // a Bdd for each block
+    VEC(ClassedAccess) accesses;
+    VEC(EncodedLoop) loops;
+} Encoding;
+
+// A call's callee and what it may look at. TERM_EVENT's operands are the trace, the planes of
+// memory, and value, poison and object of each argument.
+enum { EVENT_FIRST_PLANE = 1, EVENT_FIRST_ARGUMENT = EVENT_FIRST_PLANE + PLANE_COUNT };
+
+typedef struct {
+    uint32_t callee;
+    WaveReach reads;
+    uint64_t unread_arguments;
+} EventShape;
+
+// A choice of the target.
+typedef struct {
+    Term variable, result;
+    Bdd guard;
+    Reg reg;
+    uint32_t imm, next_alike;
+    uint16_t loop;
+    uint8_t lane;
+    bool is_used;
+    Term picked, allowed; // of a NaN: the NAN_PICK that uses it, and that one's last operand
+} Twin;
+
+// Its arguments' values and its results' parts are in Encoder.call_terms.
+typedef struct {
+    uint32_t callee;
+    uint32_t first_argument, argument_count, first_result, result_count;
+    Term halts;
+} PureCall;
+
+// What earlier rounds of induction found out about a carried variable.
+typedef struct {
+    uint64_t colour; // only variables of one colour may share a symbol
+    bool varies;
+} Guess;
+
+typedef struct {
+    Bdd guard;
+    Term value;
+} Case;
+
+typedef struct Encoder {
+    const WaveInterface *interface;
+    TermGraph *graph;
+    BddTable *bdds;
+    TermMemory *memory;
+    Lemmas *lemmas;
+    Matcher *matcher;
+    EncodeOptions options;
+    Encoding target, source;
+    bool gave_up; // too large, or out of time
+
+    VEC(Case) cases;
+    IndexVec regions;
+    VEC(EventShape) shapes;
+    VEC(Twin) twins;
+    GHashTable *latest_twin; // index plus one
+    VEC(PureCall) pure_calls;
+    TermVec call_terms, crossings;
+    GHashTable *guesses;
+    bool used_source_choices;
+} Encoder;
+
+Encoder *encoder_new(const WaveProgram *source, const WaveProgram *target, EncodeOptions options);
+void encoder_free(Encoder *encoder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encoder, encoder_free)
+
+// Encodes the target, if there is one, and the source. Returns false if it gave up.
+bool encode_pair(Encoder *encoder);
+
+Term encode_input(Encoder *encoder, uint32_t index, WavePart part, unsigned lane);
+Term encode_launched(Encoder *encoder, unsigned lane);
+// What the event with that number answers: `index` is wave_input_imm(result, part).
+Term encode_event_result(Encoder *encoder, Term event, uint32_t index, WaveType type);
+Term encode_event_halts(Encoder *encoder, Term event);
+
+Guess *encoder_guess(Encoder *encoder, bool of_source, uint32_t cycle, Reg reg);
+// Whether samples suggest that they are equal under the guard, poison aside.
+bool carried_agree(Encoder *encoder, TermScalar a, TermScalar b, Bdd guard);
+// Returns whether the store is new.
+bool loop_writes_add(LoopWrites *writes, LoopStore store);
+
+// Whether any of them holds.
+Term guarded_any(Encoder *encoder, const GuardedVec *items);

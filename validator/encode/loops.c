@@ -1,0 +1,289 @@
+// One arbitrary trip of a loop, for induction. What the loop changes becomes symbols at its header,
+// shared by the two sides where they are guessed to agree; prove/induction.c checks the guesses.
+#include "core/support/rng.h"
+#include "validator/encode/walk.h"
+
+Guess *encoder_guess(Encoder *encoder, bool of_source, uint32_t cycle, Reg reg) {
+    void *key = GSIZE_TO_POINTER((uint64_t)reg << 32 | cycle << 1 | of_source);
+    Guess *guess = g_hash_table_lookup(encoder->guesses, key);
+    if (!guess)
+        g_hash_table_insert(encoder->guesses, key, guess = g_new0(Guess, 1));
+    return guess;
+}
+
+static bool same_store(const LoopStore *a, const LoopStore *b) {
+    return a->object == b->object && a->address == b->address &&
+           a->access.bytes == b->access.bytes && a->access.alias_class == b->access.alias_class &&
+           a->access.space == b->access.space && a->access.any_space == b->access.any_space;
+}
+
+bool loop_writes_add(LoopWrites *writes, LoopStore store) {
+    VEC_EACH (known, writes->stores)
+        if (same_store(known, &store))
+            return false;
+    VEC_PUSH(writes->stores, store);
+    return true;
+}
+
+void note_loop_store(Walk *walk, LoopStore store) {
+    VEC_EACH (index, walk->open_loops) {
+        EncodedLoop *loop = &walk->out->loops.at[*index];
+        LoopStore fixed = store;
+        if (term_node(walk->graph, store.object)->scope >= loop->partner)
+            fixed.object = NO_TERM;
+        if (term_node(walk->graph, store.address)->scope >= loop->partner)
+            fixed.address = NO_TERM;
+        fixed.access.bytes = fixed.address ? fixed.access.bytes : 0;
+        loop_writes_add(&loop->writes, fixed);
+    }
+}
+
+void note_loop_event(Walk *walk) {
+    VEC_EACH (index, walk->open_loops)
+        walk->out->loops.at[*index].writes.has_event = true;
+}
+
+typedef struct {
+    IndexVec variables, regions;
+    bool has_events, must_progress;
+} Changes;
+
+static void add_once(IndexVec *list, uint32_t item) {
+    VEC_EACH (known, *list)
+        if (*known == item)
+            return;
+    VEC_PUSH(*list, item);
+}
+
+static void note_change(const Walk *walk, const WaveInst *inst, Changes *changes) {
+    const WaveProgram *program = walk->program;
+    if (inst->op == OP_COPY && program->registers.at[inst->result].variable) {
+        add_once(&changes->variables, inst->result);
+    } else if (inst->op == OP_STORE) {
+        add_once(&changes->regions, program->accesses.at[inst->imm].region);
+    } else if (inst->op == OP_FORGET) {
+        uint32_t own = region_of_local(program, inst->imm);
+        VEC_EACH (region, walk->encoder->regions)
+            if (own == *region || (own == ANY_REGION && *region != REGION_CONSTANT))
+                add_once(&changes->regions, *region);
+    } else if (inst->op == OP_CALL && program->calls.at[inst->imm].is_event) {
+        changes->has_events = true;
+        if (program->calls.at[inst->imm].writes != REACH_NOTHING)
+            add_once(&changes->regions, REGION_SHARED);
+    }
+}
+
+static Changes find_changes(const Walk *walk, const Cycle *cycle) {
+    Changes changes = {0};
+    for (uint32_t at = cycle->first; at < cycle->end; at++) {
+        const WaveBlock *block = &walk->program->blocks.at[walk->program->nest->order.at[at]];
+        changes.must_progress |= block->must_progress;
+        VEC_EACH (inst, block->insts)
+            note_change(walk, inst, &changes);
+    }
+    return changes;
+}
+
+// The variable that a register of the header is a copy of.
+static Reg copied_variable(const WaveBlock *header, const WaveInst *user, Reg reg) {
+    for (const WaveInst *inst = header->insts.at; inst < user; inst++)
+        if (inst->result == reg && inst->op == OP_COPY)
+            return inst->in[0];
+    return reg;
+}
+
+static const WaveInst *naming_of(const WaveBlock *header, Reg variable) {
+    VEC_EACH (inst, header->insts)
+        if (inst->op == OP_NAMED && copied_variable(header, inst, inst->in[0]) == variable)
+            return inst;
+    return NULL;
+}
+
+static Reg poison_of(const Walk *walk, const WaveBlock *header, Reg variable) {
+    const WaveInst *naming = naming_of(header, variable);
+    Reg poison = naming ? copied_variable(header, naming, naming->in[1]) : 0;
+    return walk->program->registers.at[poison].variable ? poison : 0;
+}
+
+static WaveType type_of(const Walk *walk, const WaveBlock *header, Reg variable) {
+    const WaveInst *naming = naming_of(header, variable);
+    WaveType plain = {.width = wave_width(walk->program, variable)};
+    WaveType type = naming ? walk->program->origins.at[naming->origin].type : plain;
+    return type.width == plain.width ? type : plain;
+}
+
+static TermScalar read_carried(Walk *walk, const Carried *carried) {
+    Term value = read_term(walk, walk->lanes, carried->reg);
+    return (TermScalar){.value = value,
+                        .poison = carried->poison_reg
+                                      ? read_term(walk, walk->lanes, carried->poison_reg)
+                                      : TERM_FALSE};
+}
+
+static Term loop_symbol(Walk *walk, uint64_t identity, WaveType type, bool is_poison) {
+    uint16_t loop = current_loop(walk);
+    return term_apply(walk->graph,
+                      (Function){.kind = FUNCTION_LOOP,
+                                 .type = type,
+                                 .key = hash_combine(identity, loop << 1 | is_poison),
+                                 .is_rare = is_poison,
+                                 .scope = loop},
+                      NULL, 0);
+}
+
+static uint64_t own_identity(const Walk *walk, Reg reg) {
+    return (uint64_t)reg << 1 | walk->is_source;
+}
+
+bool carried_agree(Encoder *encoder, TermScalar a, TermScalar b, Bdd guard) {
+    Samples *samples = &encoder->matcher->samples;
+    if (a.value == b.value)
+        return true;
+    if (term_width(encoder->graph, a.value) != term_width(encoder->graph, b.value))
+        return false;
+    LaneMask defined = ~samples_where(samples, a.poison) & ~samples_where(samples, b.poison);
+    LaneMask wanted = defined & samples_where(samples, bdd_term(encoder->bdds, guard));
+    return defined && !((wanted ? wanted : defined) & ~samples_agree(samples, a.value, b.value));
+}
+
+// The target's variable whose symbol this one takes, or NULL.
+static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carried *carried) {
+    Encoder *encoder = walk->encoder;
+    if (loop->partner > encoder->target.loops.count)
+        return NULL;
+    const EncodedLoop *other = &encoder->target.loops.at[loop->partner - 1];
+    uint64_t colour = encoder_guess(encoder, walk->is_source, loop->cycle, carried->reg)->colour;
+    const Carried *found = NULL;
+    VEC_EACH (peer, other->values) {
+        if (!peer->symbol ||
+            encoder_guess(encoder, false, other->cycle, peer->reg)->colour != colour)
+            continue;
+        if (peer->initial.value == carried->initial.value)
+            return peer;
+        if (!found && walk->is_source &&
+            carried_agree(encoder, peer->initial, carried->initial, loop->entered))
+            found = peer;
+    }
+    return found;
+}
+
+static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const WaveBlock *header) {
+    // The object of a pointer that steps through one array is worth keeping.
+    if (!naming_of(header, carried->reg) &&
+        !encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->varies)
+        return;
+    const Carried *peer = find_peer(walk, loop, carried);
+    carried->symbol = peer ? peer->symbol
+                           : loop_symbol(walk, own_identity(walk, carried->reg),
+                                         type_of(walk, header, carried->reg), false);
+    write_term(walk, walk->lanes, carried->reg, carried->symbol);
+    if (carried->poison_reg)
+        write_term(
+            walk, walk->lanes, carried->poison_reg,
+            loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
+}
+
+static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes) {
+    Lane *lane = walk->lanes;
+    const WaveProgram *program = walk->program;
+    const WaveBlock *header = &program->blocks.at[program->nest->cycles.at[loop->cycle].header];
+    g_autoptr(GHashTable) flags = g_hash_table_new(NULL, NULL);
+    VEC_EACH (reg, changes->variables)
+        if (has_value(walk, lane, *reg))
+            g_hash_table_add(flags, GUINT_TO_POINTER(poison_of(walk, header, *reg)));
+    VEC_EACH (reg, changes->variables) {
+        if (!has_value(walk, lane, *reg)) {
+            WaveType type = {.width = wave_width(program, *reg)};
+            write_term(walk, lane, *reg, loop_symbol(walk, own_identity(walk, *reg), type, false));
+        } else if (!g_hash_table_contains(flags, GUINT_TO_POINTER(*reg))) {
+            Carried carried = {.reg = *reg, .poison_reg = poison_of(walk, header, *reg)};
+            carried.initial = read_carried(walk, &carried);
+            VEC_PUSH(loop->values, carried);
+        }
+    }
+    VEC_EACH (carried, loop->values)
+        give_symbol(walk, loop, carried, header);
+}
+
+static void cut_states(Walk *walk, EncodedLoop *loop, const Changes *changes) {
+    Lane *lane = walk->lanes;
+    TermMemory *memory = walk->encoder->memory;
+    while (memory->loops.count <= loop->partner)
+        VEC_PUSH(memory->loops, (LoopWrites){0});
+    VEC_EACH (region, changes->regions) {
+        CarriedMemory carried = {.region = *region, .initial = read_memory(walk, lane, *region)};
+        VEC_PUSH(loop->memories, carried);
+        for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
+            Term unknown =
+                memory_state(memory, plane, (uint64_t)loop->partner << 32 | *region, loop->partner);
+            write_term(walk, lane, memory_slot(walk, *region, plane),
+                       term_raw(walk->graph, TERM_LOOP_MEMORY, 0, loop->partner,
+                                (Term[]){carried.initial.planes[plane], unknown}, 2));
+        }
+    }
+    if (!changes->has_events)
+        return;
+    loop->trace = read_term(walk, lane, state_slot(walk, SLOT_TRACE));
+    write_term(walk, lane, state_slot(walk, SLOT_TRACE),
+               memory_state(memory, PLANE_DATA, (uint64_t)loop->partner << 32 | ANY_REGION,
+                            loop->partner));
+    write_term(walk, lane, state_slot(walk, SLOT_EVENTS),
+               loop_symbol(walk, UINT64_MAX, (WaveType){.width = 32}, false));
+}
+
+// The first loop of the target in the same outer one that is entered on the most alike inputs.
+static uint32_t find_partner(Walk *walk, Bdd entered) {
+    Encoder *encoder = walk->encoder;
+    uint32_t outer = current_loop(walk), count = encoder->target.loops.count;
+    uint32_t best = count + 1 + walk->out->loops.count;
+    uint32_t parent =
+        outer && outer <= count ? encoder->target.loops.at[outer - 1].cycle : NO_CYCLE;
+    int best_score = -1;
+    for (uint32_t number = 1; number <= count && outer <= count; number++) {
+        const EncodedLoop *other = &encoder->target.loops.at[number - 1];
+        if (has_entered(walk, number) ||
+            encoder->target.program->nest->cycles.at[other->cycle].parent != parent)
+            continue;
+        if (other->entered == entered)
+            return number;
+        int score = __builtin_popcountll(samples_agree(&encoder->matcher->samples,
+                                                       bdd_term(walk->bdds, entered),
+                                                       bdd_term(walk->bdds, other->entered)));
+        if (score > best_score)
+            best = number, best_score = score;
+    }
+    return best;
+}
+
+void encode_arbitrary_trip(Walk *walk, uint32_t index) {
+    const Cycle *cycle = &walk->program->nest->cycles.at[index];
+    Lane *lane = walk->lanes;
+    lane->guard = lane->waiting[cycle->first];
+    uint32_t own = walk->out->loops.count;
+    uint32_t number = walk->is_source ? find_partner(walk, lane->guard) : own + 1;
+    walk->encoder->gave_up |= cycle->irreducible || number >= MOST_LOOPS;
+    if (lane->guard == BDD_FALSE || walk->encoder->gave_up)
+        return;
+    Changes changes = find_changes(walk, cycle);
+    VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,
+                                             .partner = number,
+                                             .entered = lane->guard,
+                                             .must_progress = changes.must_progress});
+    VEC_PUSH(walk->open_loops, own);
+    walk->entered_loops[number / 64] |= (uint64_t)1 << number % 64;
+    cut_variables(walk, &walk->out->loops.at[own], &changes);
+    cut_states(walk, &walk->out->loops.at[own], &changes);
+    VEC_FREE(changes.variables);
+    VEC_FREE(changes.regions);
+
+    encode_trip(walk, cycle);
+
+    EncodedLoop *loop = &walk->out->loops.at[own];
+    lane->guard = loop->repeats = lane->waiting[cycle->first];
+    lane->waiting[cycle->first] = BDD_FALSE;
+    VEC_EACH (carried, loop->values)
+        carried->next = read_carried(walk, carried);
+    VEC_EACH (carried, loop->memories)
+        carried->next = read_memory(walk, lane, carried->region);
+    walk->open_loops.count--;
+}

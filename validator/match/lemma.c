@@ -1,0 +1,327 @@
+#include "validator/match/lemma.h"
+
+#include "core/support/clock.h"
+#include "core/support/rng.h"
+
+enum {
+    LOGIC_WORK = 20000,
+    MOST_OPENED = 1500,
+    MOST_EXCUSES = 400,
+    RELEVANCE_DEPTH = 4,
+    EFFORT = 600000,
+};
+
+Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds) {
+    Lemmas *lemmas = g_new0(Lemmas, 1);
+    lemmas->graph = memory->graph;
+    lemmas->memory = memory;
+    lemmas->bdds = bdds;
+    lemmas->results = g_hash_table_new(NULL, NULL);
+    return lemmas;
+}
+
+void lemmas_free(Lemmas *lemmas) {
+    VEC_FREE(lemmas->false_under);
+    VEC_FREE(lemmas->facts);
+    VEC_FREE(lemmas->seen);
+    VEC_FREE(lemmas->open);
+    VEC_FREE(lemmas->depths);
+    g_hash_table_unref(lemmas->results);
+    g_free(lemmas);
+}
+
+void lemmas_forget_facts(Lemmas *lemmas) {
+    lemmas->false_under.count = lemmas->facts.count = 0;
+    lemmas->facts_hash = 0;
+    lemmas->missed_solver = false;
+}
+
+static uint32_t *entry(IndexVec *table, Term term) {
+    while (table->count <= term)
+        VEC_PUSH(*table, 0);
+    return &table->at[term];
+}
+
+void lemmas_assume_false(Lemmas *lemmas, Bdd guard, Term condition) {
+    TermGraph *graph = lemmas->graph;
+    Bdd known = *entry(&lemmas->false_under, condition);
+    if (bdd_implies(lemmas->bdds, guard, known))
+        return;
+    *entry(&lemmas->false_under, condition) = bdd_or(lemmas->bdds, known, guard);
+    lemmas->facts_hash = hash_combine(lemmas->facts_hash, (uint64_t)guard << 32 | condition);
+    if (term_op(graph, condition) == OP_OR) {
+        lemmas_assume_false(lemmas, guard, term_operand(graph, condition, 0));
+        lemmas_assume_false(lemmas, guard, term_operand(graph, condition, 1));
+    } else if (known == BDD_FALSE) {
+        VEC_PUSH(lemmas->facts, condition);
+    }
+}
+
+static bool has_flags(const Lemmas *lemmas, Term term, unsigned flags) {
+    return (term_node(lemmas->graph, term)->flags & flags) == flags;
+}
+
+typedef struct {
+    Lemmas *lemmas;
+    GHashTable *results;
+    Bdd guard;
+} Unfolding;
+
+// A flag is unfolded through that many named ones, and then stands for itself.
+static Bdd unfold(Unfolding *unfolding, Term term, unsigned depth) {
+    Lemmas *lemmas = unfolding->lemmas;
+    BddTable *bdds = lemmas->bdds;
+    void *known;
+    if (g_hash_table_lookup_extended(unfolding->results, GUINT_TO_POINTER(term), NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    Bdd result, excluded = *entry(&lemmas->false_under, term);
+    bool is_named = has_flags(lemmas, term, TERM_NAMED_POISON);
+    if (bdds->exhausted || (excluded && bdd_implies(bdds, unfolding->guard, excluded)))
+        return BDD_FALSE;
+    if (!term_is_logic(lemmas->graph, term) || bdd_is_known(bdds, term)) {
+        result = bdd_of_term(bdds, term);
+    } else if (is_named && !depth) {
+        result = bdd_atom(bdds, term);
+    } else {
+        Bdd operands[3] = {0};
+        for (unsigned i = 0; i < term_node(lemmas->graph, term)->count; i++)
+            operands[i] = unfold(unfolding, term_operand(lemmas->graph, term, i), depth - is_named);
+        result = bdd_combine(bdds, term_op(lemmas->graph, term), operands);
+    }
+    result = bdd_without(bdds, result, excluded);
+    g_hash_table_insert(unfolding->results, GUINT_TO_POINTER(term), GUINT_TO_POINTER(result));
+    return result;
+}
+
+// The parts of a disjunction, nearest first.
+static TermVec disjuncts_of(Lemmas *lemmas, Term term) {
+    TermVec parts = {0};
+    uint32_t stamp = ++lemmas->stamp;
+    VEC_PUSH(parts, term);
+    for (uint32_t next = 0; next < parts.count && parts.count < MOST_EXCUSES; next++) {
+        for (unsigned i = 0; term_op(lemmas->graph, parts.at[next]) == OP_OR && i < 2; i++) {
+            Term part = term_operand(lemmas->graph, parts.at[next], i);
+            if (*entry(&lemmas->seen, part) != stamp)
+                VEC_PUSH(parts, part);
+            *entry(&lemmas->seen, part) = stamp;
+        }
+    }
+    return parts;
+}
+
+static bool is_evident_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, unsigned depth,
+                          bool *ran_out) {
+    BddTable *bdds = lemmas->bdds;
+    g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+    Unfolding unfolding = {lemmas, results, lemma.guard};
+    BddAttempt attempt = bdd_begin_attempt(bdds, LOGIC_WORK);
+    // An excuse that is no plain disjunction is unfolded as well; the others are simply false.
+    Bdd care = lemma.guard;
+    for (uint32_t i = 0; i < MIN(excuses->count, 8 * depth); i++)
+        if (term_op(lemmas->graph, excuses->at[i]) != OP_OR &&
+            term_is_logic(lemmas->graph, excuses->at[i]))
+            care = bdd_without(bdds, care, unfold(&unfolding, excuses->at[i], depth));
+    g_hash_table_remove_all(results);
+    VEC_EACH (excuse, *excuses)
+        g_hash_table_insert(results, GUINT_TO_POINTER(*excuse), GUINT_TO_POINTER(BDD_FALSE));
+    bool holds = bdd_implies(bdds, care, unfold(&unfolding, lemma.claim, depth));
+    *ran_out = !bdd_end_attempt(bdds, attempt);
+    return holds && !*ran_out;
+}
+
+bool lemma_is_evident(Lemmas *lemmas, Lemma lemma) {
+    if (lemma.claim == TERM_TRUE || lemma.guard == BDD_FALSE || lemma.unless == TERM_TRUE)
+        return true;
+    TermVec excuses = disjuncts_of(lemmas, lemma.unless);
+    bool holds = false, ran_out = false;
+    for (unsigned depth = 1; depth <= 16 && !holds && !ran_out; depth *= 4)
+        holds = is_evident_at(lemmas, lemma, &excuses, depth, &ran_out);
+    VEC_FREE(excuses);
+    return holds;
+}
+
+static bool is_costly(const TermNode *node) {
+    if (node->op >= OP_COUNT)
+        return true;
+    unsigned properties = wave_ops[node->op].properties;
+    return properties & OP_IS_ARITHMETIC && !(properties & OP_IS_TEST) && node->op != OP_FMIN &&
+           node->op != OP_FMAX;
+}
+
+// Opens all that only one side has, and shared terms through `depth` named values.
+static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
+    TermGraph *graph = lemmas->graph;
+    TermNode node = *term_node(graph, term);
+    if (!node.width || node.op == TERM_CONSTANT || lemmas->opened > MOST_OPENED ||
+        (*entry(&lemmas->seen, term) == lemmas->stamp && *entry(&lemmas->depths, term) >= depth))
+        return;
+    *entry(&lemmas->seen, term) = lemmas->stamp;
+    *entry(&lemmas->depths, term) = depth;
+    bool is_shared = has_flags(lemmas, term, TERM_IN_SOURCE | TERM_IN_TARGET);
+    bool is_boundary = term_is_logic(graph, term) ? node.flags & TERM_NAMED_POISON
+                                                  : node.flags & TERM_NAMED || is_costly(&node);
+    if (node.op == TERM_ACROSS || (is_shared && is_boundary && !depth--))
+        return;
+    if (is_shared && is_costly(&node))
+        depth = 0;
+    lemmas->opened += *entry(&lemmas->open, term) != lemmas->stamp;
+    *entry(&lemmas->open, term) = lemmas->stamp;
+    if (node.op == TERM_LOAD && !is_shared) {
+        Term cells = memory_expand_load(lemmas->memory, term);
+        open_cone(lemmas, cells, depth);
+        return;
+    }
+    if (node.op == TERM_LOAD)
+        *entry(&lemmas->open, term) = 0;
+    for (unsigned i = 0; node.op != TERM_LOAD && i < node.count; i++)
+        open_cone(lemmas, term_operand(graph, term, i), depth);
+}
+
+static bool touches_cone(Lemmas *lemmas, Term term, unsigned depth) {
+    const TermNode *node = term_node(lemmas->graph, term);
+    if (*entry(&lemmas->seen, term) == lemmas->stamp)
+        return true;
+    bool stops = !depth || is_costly(node) || (node->op == OP_SELECT && node->width > 1);
+    for (unsigned i = 0; !stops && i < node->count; i++)
+        if (touches_cone(lemmas, term_operand(lemmas->graph, term, i),
+                         depth - (node->flags & TERM_NAMED && depth > 1 ? 2 : 1)))
+            return true;
+    return false;
+}
+
+typedef struct {
+    TermVec formulas;
+    TermVec logic, relevant; // to be opened once all have been judged against the claim's cone
+    GHashTable *visited;
+} Premises;
+
+static void sort_out_logic(Lemmas *lemmas, Premises *premises, Term term) {
+    if (!g_hash_table_add(premises->visited, GUINT_TO_POINTER(term)))
+        return;
+    if (!term_is_logic(lemmas->graph, term)) {
+        if (touches_cone(lemmas, term, RELEVANCE_DEPTH))
+            VEC_PUSH(premises->relevant, term);
+        return;
+    }
+    VEC_PUSH(premises->logic, term);
+    for (unsigned i = 0; i < term_node(lemmas->graph, term)->count; i++) {
+        Term operand = term_operand(lemmas->graph, term, i);
+        if (!has_flags(lemmas, operand, TERM_NAMED_POISON) ||
+            !term_is_logic(lemmas->graph, operand) || bdd_is_known(lemmas->bdds, operand))
+            sort_out_logic(lemmas, premises, operand);
+    }
+}
+
+static void deny_if_relevant(Lemmas *lemmas, Premises *premises, Term term, Bdd guard, Bdd under) {
+    TermGraph *graph = lemmas->graph;
+    bool is_disjunction = term_op(graph, term) == OP_OR;
+    if (!touches_cone(lemmas, term,
+                      is_disjunction ? 0 : RELEVANCE_DEPTH + term_is_logic(graph, term)) ||
+        bdd_and(lemmas->bdds, guard, under) == BDD_FALSE)
+        return;
+    Term when = bdd_term(lemmas->bdds, bdd_restrict(lemmas->bdds, under, guard));
+    Term denial = term_not(graph, term_and(graph, when, term));
+    VEC_PUSH(premises->formulas, denial);
+    if (is_disjunction && when == TERM_TRUE) {
+        VEC_PUSH(premises->logic, denial);
+        return;
+    }
+    sort_out_logic(lemmas, premises, denial);
+    sort_out_logic(lemmas, premises, term);
+}
+
+static void gather_premises(Lemmas *lemmas, Premises *premises, Lemma lemma, const TermVec *excuses,
+                            const TermVec *cone) {
+    Term guard = bdd_term(lemmas->bdds, lemma.guard);
+    VEC_PUSH(premises->formulas, guard);
+    sort_out_logic(lemmas, premises, guard);
+    VEC_EACH (excuse, *excuses)
+        deny_if_relevant(lemmas, premises, *excuse, lemma.guard, BDD_TRUE);
+    for (int pass = 0; pass < 2; pass++) {
+        const TermVec *terms = pass ? cone : &lemmas->facts;
+        for (uint32_t i = 0; i < terms->count; i++)
+            deny_if_relevant(lemmas, premises, terms->at[i], lemma.guard,
+                             *entry(&lemmas->false_under, terms->at[i]));
+    }
+}
+
+// The disjunctions in the claim that are known not to hold somewhere.
+static void find_denied(Lemmas *lemmas, Term term, GHashTable *visited, TermVec *found) {
+    if (term_width(lemmas->graph, term) != 1 || !g_hash_table_add(visited, GUINT_TO_POINTER(term)))
+        return;
+    if (*entry(&lemmas->false_under, term) && term_op(lemmas->graph, term) == OP_OR)
+        VEC_PUSH(*found, term);
+    if (*entry(&lemmas->open, term) != lemmas->stamp)
+        return;
+    for (unsigned i = 0; i < term_node(lemmas->graph, term)->count; i++)
+        find_denied(lemmas, term_operand(lemmas->graph, term, i), visited, found);
+}
+
+static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, unsigned depth,
+                        bool is_exact) {
+    Term denial = term_not(lemmas->graph, lemma.claim);
+    lemmas->stamp++;
+    lemmas->opened = 0;
+    open_cone(lemmas, denial, depth);
+    if (lemmas->opened > MOST_OPENED)
+        return ANSWER_UNKNOWN;
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    Premises premises = {.visited = visited};
+    TermVec denied = {0};
+    find_denied(lemmas, denial, visited, &denied);
+    g_hash_table_remove_all(visited);
+    VEC_PUSH(premises.formulas, denial);
+    gather_premises(lemmas, &premises, lemma, excuses, &denied);
+    VEC_EACH (term, premises.logic)
+        *entry(&lemmas->open, *term) = lemmas->stamp;
+    VEC_EACH (term, premises.relevant) {
+        *entry(&lemmas->open, *term) = lemmas->stamp;
+        for (unsigned i = 0; i < term_node(lemmas->graph, *term)->count; i++)
+            open_cone(lemmas, term_operand(lemmas->graph, *term, i), MAX(depth, 1));
+    }
+    Answer answer = solver_check(lemmas->solver, &(Query){.formulas = premises.formulas.at,
+                                                          .count = premises.formulas.count,
+                                                          .open = &lemmas->open,
+                                                          .stamp = lemmas->stamp,
+                                                          .is_exact = is_exact,
+                                                          .effort = EFFORT,
+                                                          .deadline = lemmas->deadline});
+    VEC_FREE(denied);
+    VEC_FREE(premises.formulas);
+    VEC_FREE(premises.logic);
+    VEC_FREE(premises.relevant);
+    return answer;
+}
+
+static bool holds_by_solver(Lemmas *lemmas, Lemma lemma) {
+    static const unsigned depths[] = {0, 2, 6};
+    TermVec excuses = disjuncts_of(lemmas, lemma.unless);
+    Answer answer = ANSWER_YES;
+    int exact_depth = -1;
+    for (size_t i = 0; i < G_N_ELEMENTS(depths) && answer == ANSWER_YES; i++) {
+        answer = refute_at(lemmas, lemma, &excuses, depths[i], false);
+        if (answer == ANSWER_YES && solver_abstracted(lemmas->solver) && i < 2)
+            exact_depth = (int)depths[i];
+    }
+    for (int depth = 0; answer != ANSWER_NO && depth <= exact_depth; depth += 2)
+        if ((answer = refute_at(lemmas, lemma, &excuses, depth, true)) == ANSWER_UNKNOWN)
+            break;
+    VEC_FREE(excuses);
+    return answer == ANSWER_NO;
+}
+
+bool lemma_holds(Lemmas *lemmas, Lemma lemma) {
+    if (lemma_is_evident(lemmas, lemma))
+        return true;
+    lemmas->missed_solver |= !lemmas->solver;
+    if (!lemmas->solver || clock_now() > lemmas->deadline)
+        return false;
+    uint64_t hash = hash_combine(hash_combine(lemmas->facts_hash, lemma.guard),
+                                 (uint64_t)lemma.claim << 32 | lemma.unless);
+    void *known = NULL;
+    if (!g_hash_table_lookup_extended(lemmas->results, GSIZE_TO_POINTER(hash), NULL, &known)) {
+        known = GINT_TO_POINTER(holds_by_solver(lemmas, lemma));
+        g_hash_table_insert(lemmas->results, GSIZE_TO_POINTER(hash), known);
+    }
+    return known;
+}

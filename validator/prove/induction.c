@@ -1,0 +1,205 @@
+// Guesses start optimistic: variables that start equal stay equal, and loops store nothing. Each
+// round splits what its trip contradicts. Only the goals make the last guesses a proof.
+#include "validator/prove/induction.h"
+
+#include "core/support/rng.h"
+
+enum { MOST_ROUNDS = 16, ROUNDS_THAT_FORGET = 10 };
+
+typedef struct {
+    Encoder *encoder;
+    const EncodedLoop *source, *target;
+} LoopPair;
+
+// The first of the target's variables with that symbol and exactly that next value.
+static const Carried *leader_of(LoopPair pair, const Carried *carried) {
+    VEC_EACH (other, pair.target->values)
+        if (other->symbol == carried->symbol && other->next.value == carried->next.value)
+            return other;
+    return NULL;
+}
+
+static const Carried *leader_by_samples(LoopPair pair, const Carried *carried, GHashTable *taken) {
+    const Carried *found = NULL;
+    VEC_EACH (other, pair.target->values) {
+        if (other->symbol != carried->symbol || leader_of(pair, other) != other ||
+            !carried_agree(pair.encoder, other->next, carried->next, pair.source->repeats))
+            continue;
+        if (!g_hash_table_contains(taken, other))
+            return other;
+        found = found ? found : other;
+    }
+    return found;
+}
+
+static const Carried *first_with_symbol(LoopPair pair, Term symbol) {
+    VEC_EACH (other, pair.target->values)
+        if (other->symbol == symbol)
+            return other;
+    return NULL;
+}
+
+// Those that keep to the first variable with their symbol keep their colour.
+static bool recolour(LoopPair pair, bool of_source, const Carried *carried, const Carried *leader) {
+    const Carried *first = first_with_symbol(pair, carried->symbol);
+    if (!first || leader == first)
+        return false;
+    Guess *guess = encoder_guess(pair.encoder, of_source,
+                                 (of_source ? pair.source : pair.target)->cycle, carried->reg);
+    guess->colour = hash_combine(guess->colour, leader ? leader->reg : UINT64_MAX);
+    return true;
+}
+
+static bool split_symbols(LoopPair pair) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    bool changed = false;
+    VEC_EACH (carried, pair.source->values)
+        g_hash_table_add(taken, (void *)leader_of(pair, carried));
+    VEC_EACH (carried, pair.source->values) {
+        if (!carried->symbol)
+            continue;
+        const Carried *leader = leader_of(pair, carried);
+        leader = leader ? leader : leader_by_samples(pair, carried, taken);
+        g_hash_table_add(taken, (void *)leader);
+        changed |= recolour(pair, true, carried, leader);
+    }
+    VEC_EACH (carried, pair.target->values)
+        if (carried->symbol)
+            changed |= recolour(pair, false, carried, leader_of(pair, carried));
+    return changed;
+}
+
+static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_source) {
+    bool changed = false;
+    VEC_EACH (carried, loop->values) {
+        if (carried->symbol || carried->next.value == carried->initial.value ||
+            term_op(encoder->graph, carried->next.value) == TERM_ANY)
+            continue;
+        encoder_guess(encoder, of_source, loop->cycle, carried->reg)->varies = changed = true;
+    }
+    return changed;
+}
+
+static bool gather_writes(Encoder *encoder) {
+    bool changed = false;
+    for (int side = 0; side < 2; side++) {
+        VEC_EACH (loop, (side ? &encoder->source : &encoder->target)->loops) {
+            LoopWrites *writes = &encoder->memory->loops.at[loop->partner];
+            changed |= loop->writes.has_event && !writes->has_event;
+            writes->has_event |= loop->writes.has_event;
+            VEC_EACH (store, loop->writes.stores)
+                changed |= loop_writes_add(writes, *store);
+        }
+    }
+    return changed;
+}
+
+// Stores of earlier rounds may be in terms that no longer occur, and would only get in the way.
+static bool update_writes(Encoder *encoder, bool forgets) {
+    if (!gather_writes(encoder))
+        return false;
+    VEC_EACH (writes, encoder->memory->loops)
+        writes->stores.count = forgets ? 0 : writes->stores.count;
+    gather_writes(encoder);
+    term_memory_forget_results(encoder->memory);
+    return true;
+}
+
+static LoopPair pair_of(Encoder *encoder, const EncodedLoop *source) {
+    bool has_partner = source->partner <= encoder->target.loops.count;
+    return (LoopPair){encoder, source,
+                      has_partner ? &encoder->target.loops.at[source->partner - 1] : NULL};
+}
+
+static bool refine_guesses(Encoder *encoder, bool forgets) {
+    bool changed = update_writes(encoder, forgets);
+    VEC_EACH (loop, encoder->target.loops)
+        changed |= find_variation(encoder, loop, false);
+    VEC_EACH (loop, encoder->source.loops)
+        changed |= find_variation(encoder, loop, true);
+    // Values say little while loads still pass stores that they should not.
+    if (changed)
+        return true;
+    VEC_EACH (loop, encoder->source.loops)
+        if (pair_of(encoder, loop).target)
+            changed |= split_symbols(pair_of(encoder, loop));
+    return changed;
+}
+
+static bool loops_pair_up(Encoder *encoder) {
+    VEC_EACH (loop, encoder->source.loops) {
+        const EncodedLoop *other = pair_of(encoder, loop).target;
+        if (!other || (other->must_progress && !loop->must_progress) ||
+            !other->trace != !loop->trace)
+            return false;
+    }
+    return encoder->source.loops.count == encoder->target.loops.count;
+}
+
+bool induction_encode(Encoder *encoder) {
+    // Z3 is worth asking about values only once the guesses have settled.
+    Solver *solver = g_steal_pointer(&encoder->lemmas->solver);
+    for (unsigned round = 0; round < MOST_ROUNDS && encode_pair(encoder); round++) {
+        if (refine_guesses(encoder, round < ROUNDS_THAT_FORGET))
+            continue;
+        bool is_last = !solver || !encoder->lemmas->missed_solver;
+        encoder->lemmas->solver = solver ? g_steal_pointer(&solver) : encoder->lemmas->solver;
+        if (is_last || !loops_pair_up(encoder))
+            return loops_pair_up(encoder);
+    }
+    return false;
+}
+
+bool induction_encode_alone(Encoder *encoder) {
+    for (unsigned round = 0; round < MOST_ROUNDS && encode_pair(encoder); round++)
+        if (!refine_guesses(encoder, false))
+            return true;
+    return false;
+}
+
+// Variables that share a symbol are equal unless poison, and the target's is no more often poison.
+static void add_equalities(Goals *goals, LoopPair pair, bool at_entry) {
+    TermGraph *graph = goals->encoder->graph;
+    const EncodedLoop *loops[] = {pair.source, pair.target};
+    Bdd guard = at_entry ? pair.source->entered : pair.source->repeats;
+    const char *what = at_entry ? "a value that enters a loop" : "a value that a loop carries";
+    for (int targets = 0; targets <= 2; targets++) {
+        VEC_EACH (a, loops[targets == 2]->values) {
+            VEC_EACH (b, loops[targets > 0]->values) {
+                if (!a->symbol || a->symbol != b->symbol || (targets != 1 && a >= b))
+                    continue;
+                TermScalar first = at_entry ? a->initial : a->next;
+                TermScalar second = at_entry ? b->initial : b->next;
+                if (targets != 1)
+                    first.poison = term_or(graph, first.poison, second.poison);
+                goals_add(goals, guard, scalar_refines(graph, first, second), what);
+            }
+        }
+    }
+}
+
+static void add_memories(Goals *goals, LoopPair pair) {
+    VEC_EACH (source, pair.source->memories) {
+        VEC_EACH (target, pair.target->memories) {
+            if (source->region != target->region)
+                continue;
+            goals_add_memory(goals, pair.source->entered, source->initial, target->initial,
+                             OBJECT_WILD, "memory that enters a loop");
+            goals_add_memory(goals, pair.source->repeats, source->next, target->next, OBJECT_WILD,
+                             "memory that a loop carries");
+        }
+    }
+}
+
+void induction_add_goals(Goals *goals) {
+    VEC_EACH (loop, goals->encoder->source.loops) {
+        LoopPair pair = pair_of(goals->encoder, loop);
+        goals_add_same_paths(goals, loop->entered, pair.target->entered, "when a loop is entered");
+        goals_add_same_paths(goals, loop->repeats, pair.target->repeats, "when a loop repeats");
+        add_equalities(goals, pair, true);
+        add_equalities(goals, pair, false);
+        add_memories(goals, pair);
+        if (loop->trace)
+            goals_add_trace(goals, loop->entered, loop->trace, pair.target->trace);
+    }
+}

@@ -1,0 +1,13 @@
+// Proves loops for every trip count: the two sides go round in step, and carry equal state.
+#pragma once
+
+#include "validator/prove/goals.h"
+
+// Encodes the pair until its guesses about the loops are consistent. False if they never are, or
+// if the loops do not pair up.
+bool induction_encode(Encoder *encoder);
+// The same for an encoder with no target.
+bool induction_encode_alone(Encoder *encoder);
+
+// That the guesses hold on entry and are kept by a trip.
+void induction_add_goals(Goals *goals);

@@ -1,0 +1,226 @@
+// Tries ways of encoding the pair in turn: loops by induction, then unrolled; lanes as one that
+// stands for any, then a few given ones; the source's choices copied, then quantified.
+#include "validator/prove/prove.h"
+
+#include "core/support/clock.h"
+#include "validator/prove/induction.h"
+#include "validator/prove/settle.h"
+
+enum { MOST_TRIPS = 1024, MOST_QUANTIFIED_TERMS = 4000 };
+
+typedef struct {
+    Refuter *refuter;
+    const LoweredPair *pair;
+    CheckResult *result;
+    unsigned steps;
+    // Of the last attempt.
+    const char *failed;
+    bool used_source_choices, is_small;
+    bool *is_dead; // blocks of the source that are known to be reached by no run
+} Prover;
+
+typedef struct {
+    Encoder *encoder;
+    Settler settler;
+} Attempt;
+
+static void attempt_clear(Attempt *attempt) {
+    solver_free(attempt->settler.solver);
+    encoder_free(attempt->encoder);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+static Attempt begin_attempt(Prover *prover, const WaveProgram *target, EncodeOptions options,
+                             double share) {
+    double now = clock_now(), seconds = share * (prover->refuter->deadline - now);
+    options.deadline = now + seconds;
+    options.against_machine = prover->pair->target->is_machine_code;
+    Encoder *encoder = encoder_new(prover->pair->source, target, options);
+    Solver *solver =
+        prover->steps & (STEP_ABSTRACT | STEP_EXACT) ? solver_new(encoder->memory) : NULL;
+    encoder->memory->trusts_classes = true;
+    encoder->lemmas->solver = prover->steps & STEP_ABSTRACT ? solver : NULL;
+    encoder->lemmas->deadline = now + 0.8 * seconds;
+    encoder->matcher->is_on = prover->steps & (STEP_SAME_TERMS | STEP_ABSTRACT) && target &&
+                              !options.frees_source_choices;
+    return (Attempt){encoder,
+                     {encoder, solver, prover->refuter, prover->steps, options.deadline, NULL}};
+}
+
+static Outcome settle(Prover *prover, Attempt *attempt) {
+    Encoder *encoder = attempt->encoder;
+    g_auto(Goals) goals = goals_begin(encoder);
+    induction_add_goals(&goals);
+    goals_add_refinement(&goals);
+    Outcome outcome = settle_goals(&attempt->settler, &goals);
+    prover->failed = attempt->settler.failed;
+    prover->used_source_choices = encoder->used_source_choices;
+    prover->is_small = encoder->graph->nodes.count < MOST_QUANTIFIED_TERMS;
+    return outcome;
+}
+
+static Outcome try_induction(Prover *prover) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, (EncodeOptions){0}, 0.6);
+    if (!induction_encode(attempt.encoder))
+        return OUTCOME_FAILS;
+    // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
+    if (attempt.settler.steps & STEP_ABSTRACT)
+        attempt.settler.steps &= ~STEP_EXACT;
+    Outcome outcome = settle(prover, &attempt);
+    if (outcome == OUTCOME_HOLDS)
+        check_result_set(prover->result, VERDICT_PROVED, "for every trip count, by induction");
+    return outcome;
+}
+
+// Arbitrary trips cover all real ones, so a block that they never reach is dead.
+static bool is_dead(Prover *prover, uint32_t block) {
+    g_auto(Attempt) attempt = begin_attempt(prover, NULL, (EncodeOptions){0}, 0.3);
+    if (!induction_encode_alone(attempt.encoder))
+        return false;
+    Term reached = bdd_term(attempt.encoder->bdds, attempt.encoder->source.reached.at[block]);
+    return prover->is_dead[block] =
+               settle_is_possible(&attempt.settler, reached, false) == ANSWER_NO;
+}
+
+// The name of a live block of the source that no run within the bounds goes through, or NULL.
+static const char *find_unreached(Prover *prover, Attempt *attempt) {
+    Encoder *encoder = attempt->encoder;
+    const WaveProgram *source = prover->pair->source;
+    Bdd exceeded = bdd_or(encoder->bdds, encoder->source.exceeded, encoder->target.exceeded);
+    TermVec missing = {0};
+    IndexVec blocks = {0};
+    VEC_EACH (block, source->nest->order) {
+        Term reached =
+            bdd_term(encoder->bdds,
+                     bdd_without(encoder->bdds, encoder->source.reached.at[*block], exceeded));
+        if (source->blocks.at[*block].name && !prover->is_dead[*block] &&
+            !samples_where(&encoder->matcher->samples, reached)) {
+            VEC_PUSH(missing, reached);
+            VEC_PUSH(blocks, *block);
+        }
+    }
+    const char *name = NULL;
+    for (uint32_t i = 0; i < missing.count && !name; i++) {
+        if (!missing.at[i])
+            continue;
+        if (settle_is_possible(&attempt->settler, missing.at[i], false) != ANSWER_YES) {
+            name = is_dead(prover, blocks.at[i]) ? NULL : source->blocks.at[blocks.at[i]].name;
+            continue;
+        }
+        for (uint32_t later = i + 1; later < missing.count; later++)
+            if (missing.at[later] && solver_value(attempt->settler.solver, missing.at[later]))
+                missing.at[later] = NO_TERM;
+    }
+    VEC_FREE(missing);
+    VEC_FREE(blocks);
+    return name;
+}
+
+static void pronounce_proof(Prover *prover, const EncodeOptions *options, bool is_cut_short) {
+    g_autoptr(GString) bounds = g_string_new(NULL);
+    if (is_cut_short)
+        g_string_printf(bounds, "loops that repeat at most %u times", options->unroll);
+    if (options->lane_count)
+        g_string_append_printf(bounds, "%sexec masks within lanes", is_cut_short ? ", and " : "");
+    for (unsigned i = 0; i < options->lane_count; i++)
+        g_string_append_printf(bounds, "%s %u",
+                               !i                            ? ""
+                               : i + 1 < options->lane_count ? ","
+                                                             : " and",
+                               options->lanes[i]);
+    if (bounds->len)
+        check_result_set(prover->result, VERDICT_BOUNDED, "for %s", bounds->str);
+    else
+        check_result_set(prover->result, VERDICT_PROVED, "for every input");
+}
+
+// Sets *unreached if the bound must be raised.
+static Outcome try_bound(Prover *prover, EncodeOptions options, double share,
+                         const char **unreached) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, share);
+    Encoder *encoder = attempt.encoder;
+    if (!encode_pair(encoder)) {
+        prover->failed = "the size of the program";
+        return OUTCOME_TOO_HARD;
+    }
+    Outcome outcome = settle(prover, &attempt);
+    if (outcome != OUTCOME_HOLDS)
+        return outcome;
+    BddTable *bdds = encoder->bdds;
+    Term source_exceeds = bdd_term(bdds, encoder->source.exceeded);
+    Term target_lags =
+        bdd_term(bdds, bdd_without(bdds, encoder->target.exceeded, encoder->source.exceeded));
+    // The target may need more trips than the source, or may never end.
+    bool lags = settle_is_possible(&attempt.settler, target_lags, true) != ANSWER_NO;
+    bool is_cut_short =
+        lags || settle_is_possible(&attempt.settler, source_exceeds, true) != ANSWER_NO;
+    if (prover->result->verdict == VERDICT_WRONG)
+        return OUTCOME_REFUTED;
+    *unreached = is_cut_short ? find_unreached(prover, &attempt) : NULL;
+    if (bdds->exhausted)
+        return OUTCOME_TOO_HARD;
+    if (!*unreached)
+        pronounce_proof(prover, &options, is_cut_short);
+    return OUTCOME_HOLDS;
+}
+
+static Outcome try_unrolling(Prover *prover, EncodeOptions options, double share) {
+    for (options.unroll = MAX(prover->refuter->options->unroll, 1);; options.unroll *= 2) {
+        const char *unreached = NULL;
+        Outcome outcome = try_bound(prover, options, share, &unreached);
+        if (outcome != OUTCOME_HOLDS || !unreached)
+            return outcome;
+        if (options.unroll >= MOST_TRIPS || clock_now() > prover->refuter->deadline) {
+            check_result_set(prover->result, VERDICT_UNKNOWN,
+                             "block %s is not reached when loops repeat at most %u times",
+                             unreached, options.unroll);
+            return OUTCOME_HOLDS;
+        }
+    }
+}
+
+static bool is_open(Outcome outcome) {
+    return outcome == OUTCOME_FAILS || outcome == OUTCOME_TOO_HARD;
+}
+
+static Outcome try_encodings(Prover *prover) {
+    const WaveProgram *source = prover->pair->source, *target = prover->pair->target;
+    bool is_wave = source->wave_size > 1 && prover->refuter->trial.is_wave;
+    Outcome outcome = OUTCOME_FAILS;
+    EncodeOptions options = {0};
+    if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
+        outcome = try_induction(prover);
+    if (is_open(outcome) && !target->is_machine_code)
+        outcome = try_unrolling(prover, options, is_wave ? 0.4 : 1);
+    if (is_open(outcome) && is_wave) {
+        options.lanes[options.lane_count++] = 0;
+        if (!target->is_machine_code)
+            options.lanes[options.lane_count++] = 1;
+        options.lanes[options.lane_count++] = source->wave_size / 2 + 1;
+        outcome = try_unrolling(prover, options, 1);
+    }
+    if (outcome != OUTCOME_FAILS || !prover->used_source_choices || !(prover->steps & STEP_EXACT))
+        return outcome;
+    if (refute_suspects(prover->refuter, source_cannot_explain))
+        return OUTCOME_REFUTED;
+    options.frees_source_choices = true;
+    return prover->is_small ? try_unrolling(prover, options, 1) : outcome;
+}
+
+void prove_pair(Refuter *refuter) {
+    const LoweredPair *pair = refuter->trial.pair;
+    g_autofree bool *is_dead = g_new0(bool, pair->source->blocks.count);
+    Prover prover = {.refuter = refuter,
+                     .pair = pair,
+                     .result = refuter->result,
+                     .steps = refuter->options->steps,
+                     .is_dead = is_dead};
+    Outcome outcome = try_encodings(&prover);
+    const char *what = prover.failed ? prover.failed : "the loops";
+    if (outcome == OUTCOME_TOO_HARD)
+        check_result_set(refuter->result, VERDICT_UNKNOWN, "timed out or gave up on %s", what);
+    else if (outcome == OUTCOME_FAILS)
+        check_result_set(refuter->result, VERDICT_UNKNOWN,
+                         "no proof about %s, and no counterexample that replays", what);
+}

@@ -1,0 +1,23 @@
+// Works through a list of goals, cheapest means first.
+#pragma once
+
+#include "validator/prove/goals.h"
+#include "validator/refute/refute.h"
+
+typedef enum { OUTCOME_HOLDS, OUTCOME_REFUTED, OUTCOME_FAILS, OUTCOME_TOO_HARD } Outcome;
+
+typedef struct {
+    Encoder *encoder;
+    Solver *solver; // NULL if no step may use Z3
+    Refuter *refuter;
+    unsigned steps;
+    double deadline;
+    const char *failed; // what a goal that did not hold was about
+} Settler;
+
+// OUTCOME_FAILS means a model that did not replay.
+Outcome settle_goals(Settler *settler, Goals *goals);
+
+// Whether a defined run of the source can satisfy the condition. With `replays_model`, a model is
+// tried as a counterexample, and the refuter's result says whether it was one.
+Answer settle_is_possible(Settler *settler, Term condition, bool replays_model);

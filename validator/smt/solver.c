@@ -1,0 +1,157 @@
+#include "core/support/clock.h"
+#include "validator/smt/translate.h"
+
+Solver *solver_new(TermMemory *memory) {
+    Solver *solver = g_new0(Solver, 1);
+    solver->memory = memory;
+    solver->graph = memory->graph;
+    solver->translations = g_hash_table_new(NULL, NULL);
+    solver->floats = g_hash_table_new(NULL, NULL);
+    return solver;
+}
+
+static void drop_model(Solver *solver) {
+    if (solver->model)
+        Z3_model_dec_ref(solver->z3, solver->model);
+    solver->model = NULL;
+}
+
+void solver_free(Solver *solver) {
+    if (!solver)
+        return;
+    drop_model(solver);
+    if (solver->z3)
+        Z3_del_context(solver->z3);
+    g_hash_table_unref(solver->translations);
+    g_hash_table_unref(solver->floats);
+    VEC_FREE(solver->axioms);
+    VEC_FREE(solver->source_choices);
+    VEC_FREE(solver->objects);
+    VEC_FREE(solver->addresses);
+    g_free(solver);
+}
+
+static void start_query(Solver *solver, const Query *query) {
+    if (!solver->z3) {
+        Z3_config config = Z3_mk_config();
+        solver->z3 = Z3_mk_context(config);
+        Z3_del_config(config);
+        // Running out of memory must end as an unknown answer, not end the process.
+        Z3_set_error_handler(solver->z3, NULL);
+    }
+    drop_model(solver);
+    solver->query = *query;
+    solver->abstracted = solver->has_floats = false;
+    solver->axioms.count = solver->source_choices.count = 0;
+    solver->objects.count = solver->addresses.count = 0;
+    g_hash_table_remove_all(solver->translations);
+    g_hash_table_remove_all(solver->floats);
+}
+
+static Z3_ast conjoin(Solver *solver, const Term *terms, uint32_t count) {
+    g_autofree Z3_ast *parts = g_new(Z3_ast, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = translate(solver, terms[i]);
+    parts[count] = Z3_mk_true(solver->z3);
+    return Z3_mk_and(solver->z3, count + 1, parts);
+}
+
+static Z3_ast whole_formula(Solver *solver) {
+    Z3_context z3 = solver->z3;
+    Z3_ast formula = conjoin(solver, solver->query.formulas, solver->query.count);
+    // Axioms speak only of terms that have been translated or closed already, and of their own.
+    solver->query.open = NULL;
+    TermVec facts = {0};
+    state_object_axioms(solver, &facts);
+    formula = smt_and(solver, formula, conjoin(solver, facts.at, facts.count));
+    VEC_FREE(facts);
+    VEC_PUSH(solver->axioms, formula);
+    formula = Z3_mk_and(z3, solver->axioms.count, solver->axioms.at);
+    if (!solver->query.quantifies || !solver->source_choices.count)
+        return formula;
+    return Z3_mk_forall_const(z3, 0, solver->source_choices.count, solver->source_choices.at, 0,
+                              NULL, formula);
+}
+
+static Z3_tactic chain_tactics(Z3_context z3, const char *const *names) {
+    Z3_tactic first = Z3_mk_tactic(z3, *names);
+    Z3_tactic_inc_ref(z3, first);
+    if (!names[1])
+        return first;
+    Z3_tactic rest = chain_tactics(z3, names + 1), both = Z3_tactic_and_then(z3, first, rest);
+    Z3_tactic_inc_ref(z3, both);
+    Z3_tactic_dec_ref(z3, first);
+    Z3_tactic_dec_ref(z3, rest);
+    return both;
+}
+
+static Z3_solver pick_engine(const Solver *solver) {
+    Z3_context z3 = solver->z3;
+    static const char *const with_floats[] = {
+        "simplify", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
+    static const char *const plain[] = {
+        "simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
+    if (solver->query.effort && !solver->has_floats && !solver->query.quantifies)
+        return Z3_mk_simple_solver(z3);
+    Z3_tactic tactic = chain_tactics(z3, solver->has_floats ? with_floats : plain);
+    Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
+    Z3_tactic_dec_ref(z3, tactic);
+    return engine;
+}
+
+static void set_limits(const Solver *solver, Z3_solver engine, double seconds) {
+    Z3_context z3 = solver->z3;
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
+                       (unsigned)CLAMP(seconds * 1000, 1, 1e9));
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), solver->query.effort);
+    Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+    Z3_solver_set_params(z3, engine, params);
+    Z3_params_dec_ref(z3, params);
+}
+
+Answer solver_check(Solver *solver, const Query *query) {
+    if (clock_now() >= query->deadline)
+        return ANSWER_UNKNOWN;
+    start_query(solver, query);
+    Z3_context z3 = solver->z3;
+    Z3_ast formula = whole_formula(solver);
+    if (!formula)
+        return ANSWER_UNKNOWN;
+    Z3_solver engine = pick_engine(solver);
+    Z3_solver_inc_ref(z3, engine);
+    set_limits(solver, engine, query->deadline - clock_now());
+    Z3_solver_assert(z3, engine, formula);
+    Z3_lbool found = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, engine) : Z3_L_UNDEF;
+    if (found == Z3_L_TRUE && !query->open && (solver->model = Z3_solver_get_model(z3, engine)))
+        Z3_model_inc_ref(z3, solver->model);
+    Z3_solver_dec_ref(z3, engine);
+    return found == Z3_L_FALSE ? ANSWER_NO : found == Z3_L_TRUE ? ANSWER_YES : ANSWER_UNKNOWN;
+}
+
+bool solver_abstracted(const Solver *solver) {
+    return solver->abstracted;
+}
+
+Bits solver_value(Solver *solver, Term term) {
+    Z3_context z3 = solver->z3;
+    uint32_t object_count = solver->objects.count;
+    Z3_ast bits = translate_bits(solver, term), part;
+    solver->objects.count = object_count;
+    unsigned width = term_width(solver->graph, term);
+    Bits value = 0;
+    for (unsigned low = 0; solver->model && low < width; low += 64) {
+        uint64_t word = 0;
+        if (Z3_model_eval(z3, solver->model, Z3_mk_extract(z3, MIN(low + 64, width) - 1, low, bits),
+                          true, &part) &&
+            Z3_is_numeral_ast(z3, part))
+            Z3_get_numeral_uint64(z3, part, &word);
+        value |= (Bits)word << low;
+    }
+    return value;
+}
+
+const TermVec *solver_objects(const Solver *solver) {
+    return &solver->objects;
+}

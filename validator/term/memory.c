@@ -1,0 +1,427 @@
+#include "validator/term/memory.h"
+
+#include "core/support/rng.h"
+#include "validator/term/linear.h"
+#include "validator/term/rules.h"
+
+#include <string.h>
+
+typedef struct {
+    Term state, object, address;
+    uint32_t access; // with bit 31 set for an expansion
+} Request;
+
+static guint hash_request(const void *pointer) {
+    const Request *request = pointer;
+    return (guint)hash_combine((uint64_t)request->state << 32 | request->object,
+                               (uint64_t)request->address << 32 | request->access);
+}
+
+static gboolean same_request(const void *a, const void *b) {
+    return !memcmp(a, b, sizeof(Request));
+}
+
+TermMemory *term_memory_new(TermGraph *graph) {
+    TermMemory *memory = g_new0(TermMemory, 1);
+    memory->graph = graph;
+    memory->results = g_hash_table_new_full(hash_request, same_request, g_free, NULL);
+    return memory;
+}
+
+void term_memory_free(TermMemory *memory) {
+    VEC_EACH (loop, memory->loops)
+        VEC_FREE(loop->stores);
+    VEC_FREE(memory->loops);
+    g_hash_table_unref(memory->results);
+    g_free(memory);
+}
+
+void term_memory_forget_results(TermMemory *memory) {
+    g_hash_table_remove_all(memory->results);
+}
+
+static Term recall(const TermMemory *memory, const Request *request) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(memory->results, request));
+}
+
+static Term remember(TermMemory *memory, const Request *request, Term result) {
+    g_hash_table_insert(memory->results, g_memdup2(request, sizeof *request),
+                        GUINT_TO_POINTER(result));
+    return result;
+}
+
+static uint32_t pack(WaveAccess access) {
+    return access.plane | (access.any_space ? 3 : access.space) << 2 | access.bytes << 8 |
+           access.alias_class << 16;
+}
+
+WaveAccess memory_access_of(const TermGraph *graph, Term load_or_store) {
+    uint32_t imm = term_node(graph, load_or_store)->imm;
+    return (WaveAccess){.plane = imm & 3,
+                        .space = (imm >> 2 & 3) % 3,
+                        .any_space = (imm >> 2 & 3) == 3,
+                        .bytes = (uint8_t)(imm >> 8),
+                        .alias_class = (uint8_t)(imm >> 16)};
+}
+
+Term memory_state(TermMemory *memory, WavePlane plane, uint64_t state, uint16_t scope) {
+    Function cells = {.kind = FUNCTION_CELL, .key = state << 8 | plane, .scope = scope};
+    return term_raw(memory->graph, TERM_STATE, 0, term_declare(memory->graph, cells), NULL, 0);
+}
+
+typedef struct {
+    enum { APART, MAYBE, OVERLAPS } kind;
+    int offset; // of the first access from the second, if they overlap
+} Alias;
+
+// A 32-bit address in its aperture is compared by its low half, where its sums are visible.
+static bool subtract_addresses(TermMemory *memory, Term a, Term b, Linear *difference,
+                               bool *exact) {
+    TermGraph *graph = memory->graph;
+    const TermNode *x = term_node(graph, a), *y = term_node(graph, b);
+    bool is_narrow = ((x->zeros | x->ones) & (y->zeros | y->ones)) >> 40 == bits_ones(24);
+    *exact = !is_narrow || (memory->checks_bounds && x->ones >> 40 == y->ones >> 40);
+    if (is_narrow && !term_is_constant(graph, a)) {
+        a = term_extract(graph, a, 0, 32);
+        b = term_extract(graph, b, 0, 32);
+    } else {
+        *exact = true;
+    }
+    linear_start(difference, term_width(graph, a));
+    return linear_add(graph, difference, a, 1) && linear_add(graph, difference, b, ~(Bits)0);
+}
+
+static Alias compare_addresses(TermMemory *memory, Location a, unsigned a_bytes, Location b,
+                               unsigned b_bytes) {
+    Linear difference;
+    bool exact;
+    if (!subtract_addresses(memory, a.address, b.address, &difference, &exact))
+        return (Alias){MAYBE, 0};
+    // The distance is known up to a multiple of the smallest power of two in its variable part.
+    unsigned known = difference.width;
+    for (const Addend *it = difference.addends; it < difference.addends + difference.count; it++)
+        known = MIN(known, bits_trailing_zeros(it->factor) +
+                               bits_trailing_zeros(unsigned_max(memory->graph, it->term)));
+    Bits ahead = difference.constant & bits_ones(known), behind = -ahead & bits_ones(known);
+    if (ahead >= b_bytes && behind >= a_bytes)
+        return (Alias){APART, 0};
+    if (difference.count || !exact || a.object != b.object)
+        return (Alias){MAYBE, 0};
+    return (Alias){OVERLAPS, ahead < b_bytes ? (int)ahead : -(int)behind};
+}
+
+static Alias compare_accesses(TermMemory *memory, WaveAccess load, Location at, WaveAccess store,
+                              Location to) {
+    TermGraph *graph = memory->graph;
+    if ((!load.any_space && !store.any_space && load.space != store.space) ||
+        (to.object && term_eq(graph, at.object, to.object) == TERM_FALSE))
+        return (Alias){APART, 0};
+    Alias alias = {MAYBE, 0};
+    if (to.address)
+        alias = compare_addresses(memory, at, load.bytes, to, store.bytes);
+    if (alias.kind == MAYBE && memory->trusts_classes &&
+        graph->interface->disjoint_classes[load.alias_class] >> store.alias_class & 1)
+        alias.kind = APART;
+    return alias;
+}
+
+static Location location_of(const TermGraph *graph, Term load_or_store) {
+    return (Location){term_operand(graph, load_or_store, 1), term_operand(graph, load_or_store, 2)};
+}
+
+Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, Location at,
+                        Term value) {
+    TermGraph *graph = memory->graph;
+    if (term_op(graph, before) == TERM_STORE && term_operand(graph, before, 1) == at.object &&
+        term_operand(graph, before, 2) == at.address &&
+        memory_access_of(graph, before).bytes <= access.bytes)
+        before = term_operand(graph, before, 0);
+    return term_raw(graph, TERM_STORE, 0, pack(access),
+                    (Term[]){before, at.object, at.address, value}, 4);
+}
+
+static Term is_below(TermGraph *graph, Term object, unsigned first_id) {
+    return term_with(graph, OP_ULT, object, first_id);
+}
+
+Term memory_is_reached(TermMemory *memory, WaveReach reach, Term object, const TermVec *passed) {
+    TermGraph *graph = memory->graph;
+    Term reached = TERM_FALSE;
+    if (reach == REACH_NOTHING || is_below(graph, object, OBJECT_FIRST_PRIVATE) == TERM_FALSE)
+        return reached;
+    VEC_EACH (argument, *passed) {
+        Term is_wild = term_with(graph, OP_EQ, *argument, OBJECT_WILD);
+        reached =
+            term_or(graph, reached, term_or(graph, is_wild, term_eq(graph, object, *argument)));
+    }
+    if (reach == REACH_ARGUMENTS)
+        return reached;
+    reached = term_or(graph, reached, is_below(graph, object, OBJECT_FIRST_NOALIAS));
+    VEC_EACH (named, graph->interface->objects)
+        if (named->captured && (named->kind == OBJECT_NOALIAS || named->kind == OBJECT_ESCAPED))
+            reached = term_or(graph, reached, term_with(graph, OP_EQ, object, named->id));
+    return reached;
+}
+
+static Term havoc_reaches(TermMemory *memory, Term havoc, Term object) {
+    TermGraph *graph = memory->graph;
+    TermVec passed = {0};
+    for (unsigned i = 2; i < term_node(graph, havoc)->count; i++)
+        VEC_PUSH(passed, term_operand(graph, havoc, i));
+    Term reached = memory_is_reached(memory, term_node(graph, havoc)->imm, object, &passed);
+    VEC_FREE(passed);
+    return term_and(graph, reached, memory_query(graph, OP_OBJECT_WRITABLE, object));
+}
+
+static bool loop_spares(TermMemory *memory, const LoopWrites *loop, WaveAccess access,
+                        Location at) {
+    if (loop->has_event && is_below(memory->graph, at.object, OBJECT_FIRST_PRIVATE) != TERM_FALSE)
+        return false;
+    VEC_EACH (store, loop->stores)
+        if (compare_accesses(memory, access, at, store->access,
+                             (Location){store->object, store->address})
+                .kind != APART)
+            return false;
+    return true;
+}
+
+// Whether the state's latest step leaves the place alone.
+static bool passes(TermMemory *memory, Term state, WaveAccess access, Location at, Alias *alias) {
+    TermGraph *graph = memory->graph;
+    uint32_t imm = term_node(graph, state)->imm;
+    *alias = (Alias){MAYBE, 0};
+    switch (term_op(graph, state)) {
+    case TERM_STORE:
+        *alias = compare_accesses(memory, access, at, memory_access_of(graph, state),
+                                  location_of(graph, state));
+        return alias->kind == APART;
+    case TERM_HAVOC:
+        return havoc_reaches(memory, state, at.object) == TERM_FALSE;
+    case TERM_FORGET:
+        return term_with(graph, OP_EQ, at.object, imm) == TERM_FALSE;
+    case TERM_LOOP_MEMORY:
+        return loop_spares(memory, &memory->loops.at[imm], access, at);
+    default:
+        return false;
+    }
+}
+
+static Location further(TermGraph *graph, Location at, unsigned bytes) {
+    return (Location){at.object, term_with(graph, OP_ADD, at.address, bytes)};
+}
+
+static Term read_from_store(TermMemory *memory, Term store, WaveAccess access, Location at,
+                            int offset) {
+    TermGraph *graph = memory->graph;
+    int stored = memory_access_of(graph, store).bytes;
+    unsigned cell = wave_cell_width(access.plane);
+    if (offset >= 0 && offset + access.bytes <= stored)
+        return term_extract(graph, term_operand(graph, store, 3), offset * cell,
+                            access.bytes * cell);
+    WaveAccess low = access, high = access;
+    low.bytes = offset < 0 ? -offset : stored - offset;
+    high.bytes = access.bytes - low.bytes;
+    Term first = memory_read(memory, store, low, at);
+    return term_concat(graph, memory_read(memory, store, high, further(graph, at, low.bytes)),
+                       first);
+}
+
+static Term fresh_local_cell(TermGraph *graph, WavePlane plane) {
+    return term_constant(graph, wave_cell_width(plane),
+                         plane == PLANE_UNDEF || plane == PLANE_PROVENANCE ? ~(Bits)0 : 0);
+}
+
+// Loads whose cells are constants are expanded at once, and all others when a solver needs them.
+static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess access, Location at) {
+    TermGraph *graph = memory->graph;
+    if (term_op(graph, state) == TERM_FORGET)
+        return term_is_constant(graph, at.object);
+    if (graph->oracle)
+        return true;
+    if (term_op(graph, state) != TERM_STATE ||
+        graph->functions.at[term_node(graph, state)->imm].key >> 8)
+        return false;
+    Term is_outside = is_below(graph, at.object, OBJECT_FIRST_ESCAPED);
+    if (is_outside == TERM_FALSE || (is_outside == TERM_TRUE && access.plane == PLANE_UNDEF))
+        return true;
+    const WaveObject *named = term_is_constant(graph, at.object)
+                                  ? wave_find_object(graph->interface, term_value(graph, at.object))
+                                  : NULL;
+    if (!named || !named->contents)
+        return false;
+    Term base = memory_query(graph, OP_OBJECT_BASE, at.object);
+    return term_is_constant(graph, term_binary(graph, OP_SUB, at.address, base)) ||
+           (access.plane == PLANE_POISON && !named->poison_bytes);
+}
+
+Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at) {
+    TermGraph *graph = memory->graph;
+    Alias alias;
+    while (passes(memory, state, access, at, &alias))
+        state = term_operand(graph, state, 0);
+    if (alias.kind == OVERLAPS)
+        return read_from_store(memory, state, access, at, alias.offset);
+    if (term_op(graph, state) == OP_SELECT) {
+        Request request = {state, at.object, at.address, pack(access)};
+        Term known = recall(memory, &request);
+        if (known)
+            return known;
+        Term if_true = memory_read(memory, term_operand(graph, state, 1), access, at);
+        Term if_false = memory_read(memory, term_operand(graph, state, 2), access, at);
+        return remember(memory, &request,
+                        term_select(graph, term_operand(graph, state, 0), if_true, if_false));
+    }
+    if (term_op(graph, state) == TERM_LOOP_MEMORY)
+        state = term_operand(graph, state, 1);
+    access.alias_class = 0;
+    Term load = term_raw(graph, TERM_LOAD, access.bytes * wave_cell_width(access.plane),
+                         pack(access), (Term[]){state, at.object, at.address}, 3);
+    return expands_to_constant(memory, state, access, at) ? memory_expand_load(memory, load) : load;
+}
+
+static Term initializer_cell(TermGraph *graph, const WaveObject *object, WavePlane plane,
+                             uint64_t offset) {
+    const uint8_t *flags = plane == PLANE_POISON ? object->poison_bytes : object->undef_bytes;
+    if (plane == PLANE_POISON || plane == PLANE_UNDEF)
+        return flags && flags[offset] ? TERM_TRUE : TERM_FALSE;
+    VEC_EACH (relocation, object->relocations) {
+        if (offset - relocation->offset >= relocation->bytes)
+            continue;
+        Term target = term_constant(graph, OBJECT_WIDTH, relocation->target);
+        uint64_t addend = 0;
+        for (unsigned i = relocation->bytes; i--;)
+            addend = addend << 8 | object->contents[relocation->offset + i];
+        Term address =
+            term_with(graph, OP_ADD, memory_query(graph, OP_OBJECT_BASE, target), addend);
+        return plane == PLANE_DATA
+                   ? term_extract(graph, address, 8 * (offset - relocation->offset), 8)
+                   : target;
+    }
+    return term_constant(graph, wave_cell_width(plane),
+                         plane == PLANE_DATA ? object->contents[offset] : OBJECT_WILD);
+}
+
+// Picks among the 2^bits cells from `first` by the offset's low bits.
+static Term look_up(TermGraph *graph, const WaveObject *object, WavePlane plane, Term offset,
+                    uint64_t first, unsigned bits) {
+    if (!bits)
+        return initializer_cell(graph, object, plane, first);
+    uint64_t middle = first + ((uint64_t)1 << --bits);
+    Term upper = middle < object->size ? term_extract(graph, offset, bits, 1) : TERM_FALSE;
+    Term high = upper == TERM_FALSE ? NO_TERM : look_up(graph, object, plane, offset, middle, bits);
+    Term low = upper == TERM_TRUE ? NO_TERM : look_up(graph, object, plane, offset, first, bits);
+    return high && low ? term_select(graph, upper, high, low) : high | low;
+}
+
+unsigned outside_object_width(const WaveInterface *interface, bool after_call) {
+    bool may_escape = interface->objects_of_kind[OBJECT_NOALIAS].count ||
+                      interface->objects_of_kind[OBJECT_ESCAPED].count;
+    return bits_length(after_call && may_escape ? OBJECT_FIRST_PRIVATE - 1
+                                                : OBJECT_FIRST_NOALIAS - 1);
+}
+
+static Term outside_cell(TermGraph *graph, Function function, WavePlane plane, const Term *operands,
+                         unsigned count) {
+    if (plane == PLANE_UNDEF)
+        return TERM_FALSE;
+    function.type.width =
+        plane == PLANE_PROVENANCE
+            ? outside_object_width(graph->interface, function.kind != FUNCTION_CELL)
+            : wave_cell_width(plane);
+    return term_zext(graph, term_apply(graph, function, operands, count), wave_cell_width(plane));
+}
+
+Term memory_event_writes(TermGraph *graph, Term event, Location at) {
+    return term_apply(graph, (Function){.kind = FUNCTION_EVENT_WRITES, .type.width = 1},
+                      (Term[]){event, at.object, at.address}, 3);
+}
+
+Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at) {
+    return outside_cell(graph, (Function){.kind = FUNCTION_EVENT_CELL, .key = plane}, plane,
+                        (Term[]){event, at.object, at.address}, 3);
+}
+
+enum { LARGEST_SEARCHED_TABLE = 1024 };
+
+static Term state_cell(TermGraph *graph, Term state, WavePlane plane, Location at) {
+    Function cells = graph->functions.at[term_node(graph, state)->imm];
+    const Term operands[] = {at.object, at.address};
+    cells.type.width = wave_cell_width(plane);
+    if (cells.key >> 8)
+        return term_apply(graph, cells, operands, 2);
+    Term cell = outside_cell(graph, cells, plane, operands, 2);
+    VEC_EACH (object, graph->interface->objects) {
+        Term is_it = object->contents && object->size
+                         ? term_with(graph, OP_EQ, at.object, object->id)
+                         : TERM_FALSE;
+        if (is_it == TERM_FALSE)
+            continue;
+        Term base =
+            memory_query(graph, OP_OBJECT_BASE, term_constant(graph, OBJECT_WIDTH, object->id));
+        Term offset = term_binary(graph, OP_SUB, at.address, base);
+        if (plane == PLANE_POISON && !object->poison_bytes)
+            cell = term_and(graph, term_not(graph, is_it), cell);
+        else if (term_is_constant(graph, offset) || object->size <= LARGEST_SEARCHED_TABLE)
+            cell = term_select(
+                graph, is_it,
+                look_up(graph, object, plane, offset, 0, bits_length(object->size - 1)), cell);
+    }
+    return term_select(graph, is_below(graph, at.object, OBJECT_FIRST_ESCAPED), cell,
+                       fresh_local_cell(graph, plane));
+}
+
+static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwise) {
+    WaveAccess access = memory_access_of(graph, store);
+    Location to = location_of(graph, store);
+    unsigned cell = wave_cell_width(access.plane), index_bits = bits_length(access.bytes - 1);
+    Term distance = term_binary(graph, OP_SUB, at.address, to.address);
+    Term hits = term_and(graph, term_eq(graph, at.object, to.object),
+                         term_with(graph, OP_ULT, distance, access.bytes));
+    Term value = term_operand(graph, store, 3), picked = term_extract(graph, value, 0, cell);
+    for (unsigned byte = 1; byte < access.bytes; byte++) {
+        Term is_it = term_with(graph, OP_EQ, term_extract(graph, distance, 0, index_bits), byte);
+        picked = term_select(graph, is_it, term_extract(graph, value, byte * cell, cell), picked);
+    }
+    return term_select(graph, hits, picked, otherwise);
+}
+
+static Term expand_cell(TermMemory *memory, Term state, WaveAccess access, Location at) {
+    TermGraph *graph = memory->graph;
+    if (term_op(graph, state) == TERM_STATE)
+        return state_cell(graph, state, access.plane, at);
+    Term older = memory_read(memory, term_operand(graph, state, 0), access, at);
+    if (term_op(graph, state) == TERM_STORE)
+        return stored_cell(graph, state, at, older);
+    if (term_op(graph, state) == TERM_FORGET)
+        return term_select(graph, term_with(graph, OP_EQ, at.object, term_node(graph, state)->imm),
+                           fresh_local_cell(graph, access.plane), older);
+    Term event = term_operand(graph, state, 1), writes = memory_event_writes(graph, event, at);
+    Term written = memory_event_cell(graph, access.plane, event, at);
+    return term_select(graph, term_and(graph, havoc_reaches(memory, state, at.object), writes),
+                       written, older);
+}
+
+Term memory_expand_load(TermMemory *memory, Term load) {
+    TermGraph *graph = memory->graph;
+    Request request = {.state = load, .access = 1U << 31};
+    Term result = recall(memory, &request);
+    if (result)
+        return result;
+    WaveAccess access = memory_access_of(graph, load), one = access;
+    one.bytes = 1;
+    for (unsigned byte = 0; byte < access.bytes; byte++) {
+        Term cell = expand_cell(memory, term_operand(graph, load, 0), one,
+                                further(graph, location_of(graph, load), byte));
+        result = result ? term_concat(graph, cell, result) : cell;
+    }
+    return remember(memory, &request, result);
+}
+
+Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects) {
+    TermGraph *graph = memory->graph;
+    while (term_op(graph, state) == TERM_STORE &&
+           memory_is_reached(memory, REACH_ARGUMENTS, term_operand(graph, state, 1), objects) ==
+               TERM_FALSE)
+        state = term_operand(graph, state, 0);
+    return state;
+}

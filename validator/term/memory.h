@@ -1,0 +1,56 @@
+// Memory as terms. A load passes the stores that cannot touch it, and reads from those that must.
+#pragma once
+
+#include "validator/term/term.h"
+
+// A store of a loop. What varies from trip to trip is NO_TERM.
+typedef struct {
+    Term object, address;
+    WaveAccess access;
+} LoopStore;
+
+typedef struct {
+    VEC(LoopStore) stores;
+    bool has_event; // that may write
+} LoopWrites;
+
+typedef struct {
+    TermGraph *graph;
+    bool trusts_classes; // loads pass stores of a disjoint alias class
+    bool checks_bounds;  // an access that leaves its object makes the rest irrelevant
+    VEC(LoopWrites) loops;
+    GHashTable *results;
+} TermMemory;
+
+TermMemory *term_memory_new(TermGraph *graph);
+void term_memory_free(TermMemory *memory);
+// After a change to `loops` or `trusts_classes`.
+void term_memory_forget_results(TermMemory *memory);
+
+typedef struct {
+    Term object, address;
+} Location;
+
+// State 0 is the initial memory; others are unknown ones.
+Term memory_state(TermMemory *memory, WavePlane plane, uint64_t state, uint16_t scope);
+Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, Location at,
+                        Term value);
+Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at);
+// A TERM_LOAD in terms of the cells and stores below it.
+Term memory_expand_load(TermMemory *memory, Term load);
+// Without the latest stores that go to none of these objects.
+Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects);
+
+// Whether the event with that number writes a cell that it reaches, and what.
+Term memory_event_writes(TermGraph *graph, Term event, Location at);
+Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at);
+
+WaveAccess memory_access_of(const TermGraph *graph, Term load_or_store);
+
+// Whether a call reaches the object, given those that it was passed.
+Term memory_is_reached(TermMemory *memory, WaveReach reach, Term object, const TermVec *passed);
+
+// `op` is OP_OBJECT_BASE, _SIZE, _WRITABLE or _AT.
+Term memory_query(TermGraph *graph, WaveOp op, Term operand);
+// The width of the ids that outside pointers can have: at the entry, or once a call has run.
+unsigned outside_object_width(const WaveInterface *interface, bool after_call);
