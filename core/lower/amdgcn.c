@@ -33,13 +33,26 @@ static uint64_t required_group_size(Lowering *l, unsigned dimension) {
     return size;
 }
 
-static uint64_t group_size_limit(Lowering *l, unsigned dimension) {
+static uint64_t flat_size_limit(Lowering *l) {
     const char *flat = string_attribute(l->function, "amdgpu-flat-work-group-size");
     const char *most = flat ? strchr(flat, ',') : NULL;
-    uint64_t limit = required_group_size(l, dimension);
-    if (!limit && most)
-        limit = strtoull(most + 1, NULL, 10);
+    uint64_t limit = most ? strtoull(most + 1, NULL, 10) : 0;
     return limit && limit < MAX_GROUP_SIZE ? limit : MAX_GROUP_SIZE;
+}
+
+static uint64_t group_size_limit(Lowering *l, unsigned dimension) {
+    uint64_t required = required_group_size(l, dimension);
+    return required ? MIN(required, MAX_GROUP_SIZE) : flat_size_limit(l);
+}
+
+void exclude_missing_lanes(Lowering *l) {
+    uint64_t size =
+        required_group_size(l, 0) * required_group_size(l, 1) * required_group_size(l, 2);
+    size = size ? size : flat_size_limit(l);
+    if (size < l->pair->options.wave_size)
+        wave_stop_if(&l->builder, OP_EXCLUDE_IF,
+                     is_at_least(l, emit(l, OP_LANE_ID, 32, 0, 0, 0), size),
+                     "a lane outside its group");
 }
 
 // The launch is the source's, and it is the same wherever in the function the id is read.

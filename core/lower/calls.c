@@ -2,7 +2,8 @@
 #include "core/lower/claims.h"
 #include "core/lower/emit.h"
 
-// A callee's own undefined behaviour is one value of a wide result, which runs all but never draw.
+// A callee's own undefined behaviour is one value of a wide result, which runs all but never draw,
+// or poison: a callee that fails on some argument also fails on poison, which that refines.
 enum { FAILURE_WIDTH = 32, FAILURE = 0x5a17c3e9 };
 
 void pass_argument(Lowering *l, WaveCall *call, Scalar scalar) {
@@ -248,14 +249,16 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     else if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN) && l->side == SOURCE)
         doubt(l, "a call that can only unwind");
     Scalars results = add_results(l, &call, op->shape);
-    Reg failure = 0, freed = 0;
+    WaveScalar failure = {0};
+    Reg freed = 0;
     if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
-        failure = add_result(l, &call, integer_type(FAILURE_WIDTH)).value;
+        failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
     if (l->freed_by_callee && call.writes != REACH_NOTHING && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
     wave_call(&l->builder, call);
-    if (failure)
-        undefined_if(l, equals(l, failure, FAILURE), "a call that is not speculatable");
+    if (failure.value)
+        undefined_if(l, either(l, failure.poison, equals(l, failure.value, FAILURE)),
+                     "a call that is not speculatable");
     if (freed)
         note_freed(l, can_be_freed(l, &call, freed), freed);
 

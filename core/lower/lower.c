@@ -127,6 +127,8 @@ static WaveProgram *lower_side(Lowering *l) {
                             pair->options.wave_size);
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
+    if (l->layout->is_amdgcn && l->side == SOURCE)
+        exclude_missing_lanes(l);
     declare_locals(l);
     if (!pair->failed)
         lower_arguments(l);

@@ -337,6 +337,11 @@ void show_heap_to_caller(Lowering *l);
 // NULL if the call is not of a library function that has a model.
 const Rule *library_rule(const Lowering *l, LLVMValueRef call);
 
+// amdgcn.c
+
+// A group that is smaller than a wave fills only its first lanes.
+void exclude_missing_lanes(Lowering *l);
+
 // hints.c
 
 Scalars no_result(Lowering *l, const Operation *op);
