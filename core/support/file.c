@@ -62,7 +62,11 @@ static const char *normalise_text(GString *text) {
     }
     if (starts_with(text->str, text->len, "\xef\xbb\xbf"))
         g_string_erase(text, 0, 3);
-    if (memchr(text->str, '\0', text->len) || !memchr(text->str, '\r', text->len))
+    if (!text->len || memchr(text->str, '\0', text->len))
+        return NULL;
+    if (text->str[text->len - 1] != '\n')
+        g_string_append_c(text, '\n');
+    if (!memchr(text->str, '\r', text->len))
         return NULL;
     size_t kept = 0;
     for (const char *at = text->str; *at; at++) {

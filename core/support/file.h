@@ -7,8 +7,8 @@
 
 enum { FILE_SIZE_LIMIT = 1 << 30 };
 
-// Any path, pipe or "-". Text comes back as UTF-8 with LF line ends and no byte-order mark; LLVM
-// bitcode and other binary data come back as they are.
+// Any path, pipe or "-". Text comes back as UTF-8 with no byte-order mark and an LF after each
+// line; LLVM bitcode and other binary data come back as they are.
 GString *file_read(const char *path, GError **error);
 // "<stdin>" for "-", else the path.
 const char *file_display_name(const char *path);

@@ -212,7 +212,10 @@ static bool check_jobs(Parser *parser) {
 bool config_parse(const char *text, const char *path, CampaignConfig *config, GError **error) {
     *config = (CampaignConfig){.time = 3600, .slice = 60, .memory = 0x1p32};
     Parser parser = {.config = config, .path = path, .error = error};
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GString) plain = g_string_new(text);
+    // Text pasted from a web page has no-break spaces.
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_auto(GStrv) lines = g_strsplit(plain->str, "\n", -1);
     bool parsed = true;
     for (char **line = lines; *line && parsed; line++)
         parsed = parse_line(&parser, *line);

@@ -20,3 +20,5 @@ config.substitutions += [
 ]
 if lit_config.params["sanitized"] == "ON":
     config.available_features.add("sanitized")
+    # By default a sanitizer exits with 1, which a test would take for a finding.
+    config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "exitcode=99"
