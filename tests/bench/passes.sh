@@ -15,15 +15,15 @@ for seed in 1 2 3 4 5; do
     "$build/wavecheck" fuzz --passes 'wc-select-to-branch<as-reviewed>' --corpus none --seed $seed \
         --time 30 --out reviewed-$seed > /dev/null 2>&1 || true
     python3 - reviewed-$seed <<'PYTHON'
-import json, pathlib, sys
+import json, pathlib, re, sys
 
 run = pathlib.Path(sys.argv[1])
 first = {}
 for found in json.loads((run / "stats.json").read_text())["findings"]:
-    finding = json.loads((run / "findings" / found["id"] / "finding.json").read_text())
-    if "branch on poison" in finding["reason"]:
+    folder = run / "findings" / found["id"]
+    if "branch on poison" in json.loads((folder / "finding.json").read_text())["reason"]:
         first.setdefault("branch on poison", found["seconds"])
-    elif finding["witness"]["difference"]["kind"] == "calls":
+    elif re.search(r"\.sink:.*\n.* call ", (folder / "after.ll").read_text()):
         first.setdefault("sunk call", found["seconds"])
 print(run.name, *(f"{fault}: {first[fault]:.1f} s;" if fault in first else f"{fault}: missed;"
                   for fault in ("branch on poison", "sunk call")))
