@@ -42,7 +42,10 @@ typedef enum {
     OVERWRITE_IF_PARTED, // only when lanes of the wave go toward the dead block
 } OverwriteWhen;
 
-// A copy of the function, in its module, in which lanes read any value where they would read an
+// A copy in the same module that may use cross-lane operations. `copies` may be NULL.
+LLVMValueRef convergent_copy_new(LLVMValueRef function, GHashTable *copies);
+
+// Such a copy in which lanes read any value where they would read an
 // overwritten register. Free it with overwritten_copy_free().
 LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate *candidates,
                                   unsigned count, OverwriteWhen when);

@@ -24,15 +24,18 @@ static CheckResult check_copy(const Search *search, LLVMValueRef copy, CheckOpti
     options.timeout = MAX((search->deadline - clock_now()) * share, least_timeout);
     CheckResult answer = {0};
     g_autoptr(GError) error = NULL;
-    if (!check_functions(search->function, copy, &options, &answer, &error))
+    LLVMValueRef source = convergent_copy_new(search->function, NULL);
+    if (!check_functions(source, copy, &options, &answer, &error))
         check_result_set(&answer, VERDICT_UNKNOWN, "%s", error->message);
+    LLVMDeleteFunction(source);
     overwritten_copy_free(copy);
     return answer;
 }
 
-static CheckResult compare(const Search *search, const Candidate *candidates, unsigned count,
-                           OverwriteWhen when, double share) {
-    return check_copy(search, overwritten_copy_new(search->uniformity, candidates, count, when),
+static CheckResult check_always(const Search *search, const Candidate *candidates, unsigned count,
+                                double share) {
+    return check_copy(search,
+                      overwritten_copy_new(search->uniformity, candidates, count, OVERWRITE_ALWAYS),
                       *search->options, share);
 }
 
@@ -55,7 +58,12 @@ static void require_parting(const Search *search, const Candidate *candidates, u
     bool runs_empty = false;
     for (unsigned index = 0; index < count; index++)
         runs_empty |= candidates[index].runs_empty;
-    CheckResult parted = compare(search, candidates, count, OVERWRITE_IF_PARTED, share);
+    CheckOptions options = *search->options;
+    if (runs_empty) // only the witness is at stake, which is not worth the solver's time
+        options.steps &= STEP_EXECUTE;
+    CheckResult parted = check_copy(
+        search, overwritten_copy_new(search->uniformity, candidates, count, OVERWRITE_IF_PARTED),
+        options, share);
     if (runs_empty && parted.verdict != VERDICT_WRONG) {
         check_result_clear(&parted);
         return;
@@ -108,7 +116,7 @@ static void report_each(const Search *search, const CandidateList *candidates,
     bool explained = false;
     for (unsigned index = 0; candidates->count > 1 && index < candidates->count; index++) {
         double share = 0.5 / (candidates->count - index);
-        answers[index] = compare(search, &candidates->at[index], 1, OVERWRITE_ALWAYS, share);
+        answers[index] = check_always(search, &candidates->at[index], 1, share);
         require_parting(search, &candidates->at[index], 1, share, &answers[index]);
         explained |= answers[index].verdict == VERDICT_WRONG ||
                      (together->verdict != VERDICT_WRONG && !is_ruled_out(&answers[index]));
@@ -143,8 +151,7 @@ void hazard_check_function(LLVMValueRef function, const CheckOptions *options,
         candidates_find(uniformity, &(UseJudge){uses_matter, &search});
     if (!candidates.count)
         return;
-    g_auto(CheckResult) together =
-        compare(&search, candidates.at, candidates.count, OVERWRITE_ALWAYS, 0.5);
+    g_auto(CheckResult) together = check_always(&search, candidates.at, candidates.count, 0.5);
     require_parting(&search, candidates.at, candidates.count, 0.5, &together);
     if (is_ruled_out(&together))
         check_result_set(result, together.verdict,

@@ -12,7 +12,7 @@
 // `hazards` gets an object for each candidate that was not ruled out, with a one-line "message", a
 // "status" of "shown" or "undecided", and if shown a "witness". `explanation` has the same for a
 // person. Only a candidate costs a call of check_functions(), for which the function's module
-// holds a copy of it for a while.
+// holds copies of it for a while.
 void hazard_check_function(LLVMValueRef function, const CheckOptions *options, CheckResult *result);
 
 // The same for MIR, by its shape alone: `hazard` or `proved`, or `unsupported` unless it is in SSA

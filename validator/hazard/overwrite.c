@@ -1,6 +1,7 @@
 // Builds the function that an overwritten SGPR would turn the original into.
 #include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
+#include "core/llvm/kinds.h"
 #include "validator/hazard/candidates.h"
 
 #include <string.h>
@@ -88,12 +89,19 @@ static void overwrite(const Uniformity *uniformity, const Candidate *candidate,
     edit_set_incoming(phi, early, value);
 }
 
+LLVMValueRef convergent_copy_new(LLVMValueRef function, GHashTable *copies) {
+    LLVMValueRef copy = edit_clone_function(function, "copy", copies);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(copy));
+    LLVMAddAttributeAtIndex(copy, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, attribute_kind("convergent"), 0));
+    return copy;
+}
+
 LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate *candidates,
                                   unsigned count, OverwriteWhen when) {
     const FunctionCfg *cfg = uniformity->cfg;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    LLVMValueRef copy =
-        edit_clone_function(LLVMGetBasicBlockParent(cfg->blocks.at[0]), "overwritten", copies);
+    LLVMValueRef copy = convergent_copy_new(LLVMGetBasicBlockParent(cfg->blocks.at[0]), copies);
     for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++)
         VEC_EACH (exposure, candidate->exposures)
             overwrite(uniformity, candidate, exposure, when, copies);
@@ -104,7 +112,7 @@ LLVMValueRef overwritten_copy_new(const Uniformity *uniformity, const Candidate 
 
 LLVMValueRef overwritten_uses_new(LLVMValueRef function, const UseList *uses) {
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    LLVMValueRef copy = edit_clone_function(function, "overwritten", copies);
+    LLVMValueRef copy = convergent_copy_new(function, copies);
     // One value for all, since a phi's entries for one block must agree.
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(uses->at[0].user, uses->at[0].operand));
     g_autoptr(EditBuilder) builder =

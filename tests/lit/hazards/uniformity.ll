@@ -1,5 +1,5 @@
 ; RUN: wavecheck opt --passes wc-trust-uniformity %s | FileCheck %s
-; RUN: %{exits} 3 validate %s --passes wc-trust-uniformity --function f --steps execute --hazards off
+; RUN: %{exits} 3 validate %s --passes wc-trust-uniformity --function f --steps execute --hazards off | grep unknown
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @f(
