@@ -81,6 +81,8 @@ static Term choose_for_target(Walk *walk, Lane *lane, const WaveInst *inst, Term
     Term result = kind == CHOICE_NAN ? variable : term_select(walk->graph, when, variable, natural);
     VEC_PUSH(encoder->twins, (Twin){.variable = variable,
                                     .result = result,
+.key = key,
+.is_approximation = inst->op == OP_APPROXIMATE,
                                     .guard = lane->guard,
                                     .reg = inst->result,
                                     .imm = inst->imm,
@@ -117,6 +119,35 @@ static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term 
     }
     if (best)
         best->is_used = true;
+    return best;
+}
+
+// A pass that merged the operation with one from another path left it other operands.
+static Twin *find_twin_by_samples(Walk *walk, const Lane *lane, const WaveInst *inst, Term key) {
+    enum { LOOKED_AT = 4000 };
+    Encoder *encoder = walk->encoder;
+    Samples *samples = &encoder->matcher->samples;
+    const TermGraph *graph = walk->graph;
+    if (!encoder->matcher->is_on || encoder->twins.count > LOOKED_AT)
+        return NULL;
+    LaneMask here = samples_where(samples, bdd_term(walk->bdds, lane->guard));
+    Twin *best = NULL;
+    int best_score = 0;
+    VEC_EACH (twin, encoder->twins) {
+        uint64_t support = term_node(graph, key)->support;
+        if (twin->imm != inst->imm || twin->is_approximation != (inst->op == OP_APPROXIMATE) || twin->lane != lane->id ||
+            term_width(graph, twin->key) != term_width(graph, key) ||
+            __builtin_popcountll(support & ~term_node(graph, twin->key)->support) > 1)
+            continue;
+        LaneMask agree = samples_agree(samples, key, twin->key);
+        int score = here & ~agree || __builtin_popcountll(agree) < 4 ? -1 : rate_twin(walk, lane, inst, twin);
+        score = score < 48 ? -1 : score + 2 * __builtin_popcountll(agree);
+        if (score > best_score)
+            best = twin, best_score = score;
+    }
+    // An approximation may only stand in for one of the same value.
+    if (best && inst->op == OP_APPROXIMATE && !match_terms(encoder->matcher, key, best->key, lane->guard))
+        return NULL;
     return best;
 }
 
@@ -162,6 +193,9 @@ static Term choose_for_source(Walk *walk, Lane *lane, const WaveInst *inst, Term
     if (!twin && (kind == CHOICE_NAN || kind == KIND_APPROXIMATE) && may_be_float(graph, key) &&
         (twin = find_twin(walk, lane, inst, negated(graph, key))))
         value = kind == CHOICE_NAN ? twin->result : negated(graph, twin->result);
+    if (!twin && (twin = find_twin_by_samples(walk, lane, inst, key)))
+        value = twin->variable;
+    walk->last_nan = kind == CHOICE_NAN ? twin : walk->last_nan;
     if (kind == CHOICE_NAN)
         return twin ? value
                     : term_fresh(graph, (Function){.kind = FUNCTION_FRESH,
@@ -282,7 +316,7 @@ Term encode_nan_pick(Walk *walk, Lane *lane, const WaveInst *inst) {
                       ? (is_negated ? negated(graph, twin->picked) : twin->picked)
                       : unchanged_operand(graph, inst, &ways, core);
     if (!result)
-        result = twin ? picked : first_nan_operand(graph, inst, &ways, core);
+        result = walk->last_nan ? picked : first_nan_operand(graph, inst, &ways, core);
     VEC_FREE(ways);
     return result;
 }

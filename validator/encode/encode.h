@@ -92,7 +92,8 @@ typedef struct {
 
 // A choice of the target.
 typedef struct {
-    Term variable, result;
+    Term variable, result, key;
+    bool is_approximation;
     Bdd guard;
     Reg reg;
     uint32_t imm, next_alike;
@@ -140,6 +141,7 @@ typedef struct Encoder {
     TermVec call_terms, crossings;
     GHashTable *guesses;
     bool used_source_choices;
+    bool has_lone_crossing; // a cross-lane operation of the source that the target lacks
 } Encoder;
 
 Encoder *encoder_new(const WaveProgram *source, const WaveProgram *target, EncodeOptions options);

@@ -88,6 +88,7 @@ static Term find_crossing(Walk *walk, const Lane *lane, Term crossing) {
         if (same)
             return other;
     }
+    encoder->has_lone_crossing |= !(own.flags & TERM_IN_TARGET);
     return crossing;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     Lane lanes[MAX_MODELLED_LANES + 1];
     unsigned lane_count;
     uint32_t slot_count;
+    const Twin *last_nan; // of the source's latest choice of a NaN, or NULL
     IndexVec open_loops;                     // indices into out->loops, outermost first
     uint64_t entered_loops[MOST_LOOPS / 64]; // a bit for each number
 } Walk;

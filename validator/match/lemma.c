@@ -16,12 +16,15 @@ Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds) {
     lemmas->graph = memory->graph;
     lemmas->memory = memory;
     lemmas->bdds = bdds;
+    lemmas->widener.graph = memory->graph;
     lemmas->results = g_hash_table_new(NULL, NULL);
     return lemmas;
 }
 
 void lemmas_free(Lemmas *lemmas) {
     VEC_FREE(lemmas->false_under);
+    VEC_FREE(lemmas->true_under);
+    widener_clear(&lemmas->widener);
     VEC_FREE(lemmas->facts);
     VEC_FREE(lemmas->seen);
     VEC_FREE(lemmas->open);
@@ -31,7 +34,7 @@ void lemmas_free(Lemmas *lemmas) {
 }
 
 void lemmas_forget_facts(Lemmas *lemmas) {
-    lemmas->false_under.count = lemmas->facts.count = 0;
+    lemmas->false_under.count = lemmas->true_under.count = lemmas->facts.count = 0;
     lemmas->facts_hash = 0;
     lemmas->missed_solver = false;
 }
@@ -49,7 +52,13 @@ void lemmas_assume_false(Lemmas *lemmas, Bdd guard, Term condition) {
         return;
     *entry(&lemmas->false_under, condition) = bdd_or(lemmas->bdds, known, guard);
     lemmas->facts_hash = hash_combine(lemmas->facts_hash, (uint64_t)guard << 32 | condition);
-    if (term_op(graph, condition) == OP_OR) {
+    Term holds = term_op(graph, condition) == OP_NOT ? term_operand(graph, condition, 0) : NO_TERM;
+    if (holds)
+        *entry(&lemmas->true_under, holds) = lemmas->false_under.at[condition];
+    if (term_op(graph, holds) == OP_AND) {
+        lemmas_assume_false(lemmas, guard, term_not(graph, term_operand(graph, holds, 0)));
+        lemmas_assume_false(lemmas, guard, term_not(graph, term_operand(graph, holds, 1)));
+    } else if (term_op(graph, condition) == OP_OR) {
         lemmas_assume_false(lemmas, guard, term_operand(graph, condition, 0));
         lemmas_assume_false(lemmas, guard, term_operand(graph, condition, 1));
     } else if (known == BDD_FALSE) {
@@ -78,6 +87,9 @@ static Bdd unfold(Unfolding *unfolding, Term term, unsigned depth) {
     bool is_named = has_flags(lemmas, term, TERM_NAMED_POISON);
     if (bdds->exhausted || (excluded && bdd_implies(bdds, unfolding->guard, excluded)))
         return BDD_FALSE;
+    Bdd included = *entry(&lemmas->true_under, term);
+    if (included && bdd_implies(bdds, unfolding->guard, included))
+        return BDD_TRUE;
     if (!term_is_logic(lemmas->graph, term) || bdd_is_known(bdds, term)) {
         result = bdd_of_term(bdds, term);
     } else if (is_named && !depth) {
@@ -88,7 +100,7 @@ static Bdd unfold(Unfolding *unfolding, Term term, unsigned depth) {
             operands[i] = unfold(unfolding, term_operand(lemmas->graph, term, i), depth - is_named);
         result = bdd_combine(bdds, term_op(lemmas->graph, term), operands);
     }
-    result = bdd_without(bdds, result, excluded);
+    result = bdd_or(bdds, bdd_without(bdds, result, excluded), included);
     g_hash_table_insert(unfolding->results, GUINT_TO_POINTER(term), GUINT_TO_POINTER(result));
     return result;
 }
@@ -98,6 +110,7 @@ static TermVec disjuncts_of(Lemmas *lemmas, Term term) {
     TermVec parts = {0};
     uint32_t stamp = ++lemmas->stamp;
     VEC_PUSH(parts, term);
+    *entry(&lemmas->seen, term) = stamp;
     for (uint32_t next = 0; next < parts.count && parts.count < MOST_EXCUSES; next++) {
         for (unsigned i = 0; term_op(lemmas->graph, parts.at[next]) == OP_OR && i < 2; i++) {
             Term part = term_operand(lemmas->graph, parts.at[next], i);
@@ -132,12 +145,36 @@ static bool is_evident_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, u
 bool lemma_is_evident(Lemmas *lemmas, Lemma lemma) {
     if (lemma.claim == TERM_TRUE || lemma.guard == BDD_FALSE || lemma.unless == TERM_TRUE)
         return true;
+    Term denial = term_not(lemmas->graph, lemma.claim);
+    if (bdd_implies(lemmas->bdds, lemma.guard, *entry(&lemmas->false_under, denial)))
+        return true;
     TermVec excuses = disjuncts_of(lemmas, lemma.unless);
     bool holds = false, ran_out = false;
     for (unsigned depth = 1; depth <= 16 && !holds && !ran_out; depth *= 4)
         holds = is_evident_at(lemmas, lemma, &excuses, depth, &ran_out);
     VEC_FREE(excuses);
     return holds;
+}
+
+typedef struct {
+    Lemmas *lemmas;
+    Bdd guard;
+} WrapFacts;
+
+// disjuncts_of() has just marked the excuses as seen.
+static bool cannot_wrap(void *context, Term wraps) {
+    const WrapFacts *facts = context;
+    Lemmas *lemmas = facts->lemmas;
+    return *entry(&lemmas->seen, wraps) == lemmas->stamp ||
+           bdd_implies(lemmas->bdds, facts->guard, *entry(&lemmas->false_under, wraps));
+}
+
+bool lemma_sums_agree(Lemmas *lemmas, Lemma lemma, Term a, Term b) {
+    TermVec excuses = disjuncts_of(lemmas, lemma.unless);
+    VEC_FREE(excuses);
+    Term difference = term_binary(lemmas->graph, OP_SUB, a, b);
+    return term_equals(lemmas->graph,
+                       widen(&lemmas->widener, difference, cannot_wrap, &(WrapFacts){lemmas, lemma.guard}), 0);
 }
 
 static bool is_costly(const TermNode *node) {
@@ -279,13 +316,18 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
         for (unsigned i = 0; i < term_node(lemmas->graph, *term)->count; i++)
             open_cone(lemmas, term_operand(lemmas->graph, *term, i), MAX(depth, 1));
     }
-    Answer answer = solver_check(lemmas->solver, &(Query){.formulas = premises.formulas.at,
-                                                          .count = premises.formulas.count,
-                                                          .open = &lemmas->open,
-                                                          .stamp = lemmas->stamp,
-                                                          .is_exact = is_exact,
-                                                          .effort = EFFORT,
-                                                          .deadline = lemmas->deadline});
+    Query query = {.formulas = premises.formulas.at,
+                   .count = premises.formulas.count,
+                   .open = &lemmas->open,
+                   .stamp = lemmas->stamp,
+                   .is_exact = is_exact,
+                   .hides_floats = !is_exact,
+                   .effort = EFFORT,
+                   .deadline = lemmas->deadline};
+    Answer answer = solver_check(lemmas->solver, &query);
+    query.hides_floats = false;
+    if (answer == ANSWER_YES && solver_hid_floats(lemmas->solver))
+        answer = solver_check(lemmas->solver, &query);
     VEC_FREE(denied);
     VEC_FREE(premises.formulas);
     VEC_FREE(premises.logic);

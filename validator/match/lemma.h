@@ -2,6 +2,7 @@
 // no undefined behaviour so far. Only what the sides do not share is opened.
 #pragma once
 
+#include "validator/match/widen.h"
 #include "validator/smt/solver.h"
 #include "validator/term/bdd.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     bool missed_solver; // a lemma since the facts were forgotten would have gone to it
     double deadline;
     IndexVec false_under; // for each term, the Bdd under which it is known not to hold
+    IndexVec true_under;
+    Widener widener;
     TermVec facts;        // the terms that have one and are no disjunction
     uint64_t facts_hash;
     GHashTable *results;
@@ -35,5 +38,7 @@ typedef struct {
 
 // By path conditions and the logic of flags alone.
 bool lemma_is_evident(Lemmas *lemmas, Lemma lemma);
+// Whether two sums are the same once extensions are moved inward; `claim` is not used.
+bool lemma_sums_agree(Lemmas *lemmas, Lemma lemma, Term a, Term b);
 // By Z3 too, with little effort.
 bool lemma_holds(Lemmas *lemmas, Lemma lemma);

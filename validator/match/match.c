@@ -143,7 +143,9 @@ static const Candidate *prove_one(Matcher *matcher, const CandidateVec *candidat
     TermGraph *graph = matcher->graph;
     VEC_EACH (candidate, *candidates) {
         Term claim = term_likeness(graph, value, candidate->value.value, RELATION_SAME);
-        if (lemma_is_evident(matcher->lemmas, (Lemma){claim, guard, poison}))
+        Lemma lemma = {claim, guard, poison};
+        if (lemma_is_evident(matcher->lemmas, lemma) ||
+            (term_width(graph, value) > 1 && lemma_sums_agree(matcher->lemmas, lemma, value, candidate->value.value)))
             return candidate;
     }
     for (uint32_t i = 0; i < MIN(candidates->count, MOST_SOLVER_TRIES); i++) {

@@ -16,6 +16,7 @@ typedef struct {
     // Of the last attempt.
     const char *failed;
     bool used_source_choices, is_small;
+    bool needs_lanes;
     bool *is_dead; // blocks of the source that are known to be reached by no run
 } Prover;
 
@@ -53,6 +54,9 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     g_auto(Goals) goals = goals_begin(encoder);
     induction_add_goals(&goals);
     goals_add_refinement(&goals);
+    prover->needs_lanes = encoder->has_lone_crossing;
+    if (prover->needs_lanes && !encoder->options.lane_count)
+        attempt->settler.deadline -= 0.6 * (attempt->settler.deadline - clock_now());
     Outcome outcome = settle_goals(&attempt->settler, &goals);
     prover->failed = attempt->settler.failed;
     prover->used_source_choices = encoder->used_source_choices;
@@ -136,9 +140,8 @@ static void pronounce_proof(Prover *prover, const EncodeOptions *options, bool i
 }
 
 // Sets *unreached if the bound must be raised.
-static Outcome try_bound(Prover *prover, EncodeOptions options, double share,
-                         const char **unreached) {
-    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, share);
+static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unreached) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, 1);
     Encoder *encoder = attempt.encoder;
     if (!encode_pair(encoder)) {
         prover->failed = "the size of the program";
@@ -165,10 +168,10 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, double share,
     return OUTCOME_HOLDS;
 }
 
-static Outcome try_unrolling(Prover *prover, EncodeOptions options, double share) {
+static Outcome try_unrolling(Prover *prover, EncodeOptions options) {
     for (options.unroll = MAX(prover->refuter->options->unroll, 1);; options.unroll *= 2) {
         const char *unreached = NULL;
-        Outcome outcome = try_bound(prover, options, share, &unreached);
+        Outcome outcome = try_bound(prover, options, &unreached);
         if (outcome != OUTCOME_HOLDS || !unreached)
             return outcome;
         if (options.unroll >= MOST_TRIPS || clock_now() > prover->refuter->deadline) {
@@ -192,20 +195,20 @@ static Outcome try_encodings(Prover *prover) {
     if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
         outcome = try_induction(prover);
     if (is_open(outcome) && !target->is_machine_code)
-        outcome = try_unrolling(prover, options, is_wave ? 0.4 : 1);
-    if (is_open(outcome) && is_wave) {
+        outcome = try_unrolling(prover, options);
+    if (is_wave && (outcome == OUTCOME_FAILS || (outcome == OUTCOME_TOO_HARD && prover->needs_lanes))) {
         options.lanes[options.lane_count++] = 0;
         if (!target->is_machine_code)
             options.lanes[options.lane_count++] = 1;
         options.lanes[options.lane_count++] = source->wave_size / 2 + 1;
-        outcome = try_unrolling(prover, options, 1);
+        outcome = try_unrolling(prover, options);
     }
     if (outcome != OUTCOME_FAILS || !prover->used_source_choices || !(prover->steps & STEP_EXACT))
         return outcome;
     if (refute_suspects(prover->refuter, source_cannot_explain))
         return OUTCOME_REFUTED;
     options.frees_source_choices = true;
-    return prover->is_small ? try_unrolling(prover, options, 1) : outcome;
+    return prover->is_small ? try_unrolling(prover, options) : outcome;
 }
 
 void prove_pair(Refuter *refuter) {

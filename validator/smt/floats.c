@@ -183,6 +183,10 @@ static Z3_ast by_guessing(Floats f, const TermNode *node, const Term *operands, 
 }
 
 Z3_ast translate_float(Solver *solver, const TermNode *node, const Term *operands) {
+    if (solver->query.hides_floats && node->op != OP_FNEG && node->op != OP_FABS) {
+        solver->hid_floats = true;
+        return smt_uninterpreted(solver, node, operands);
+    }
     Floats f = floats_of(solver, node->imm & 0xff);
     Z3_ast in[3] = {0};
     for (unsigned i = 0; i < node->count; i++)

@@ -41,7 +41,7 @@ static void start_query(Solver *solver, const Query *query) {
     }
     drop_model(solver);
     solver->query = *query;
-    solver->abstracted = solver->has_floats = false;
+    solver->abstracted = solver->hid_floats = solver->has_floats = false;
     solver->axioms.count = solver->source_choices.count = 0;
     solver->objects.count = solver->addresses.count = 0;
     g_hash_table_remove_all(solver->translations);
@@ -132,6 +132,10 @@ Answer solver_check(Solver *solver, const Query *query) {
 
 bool solver_abstracted(const Solver *solver) {
     return solver->abstracted;
+}
+
+bool solver_hid_floats(const Solver *solver) {
+    return solver->hid_floats;
 }
 
 Bits solver_value(Solver *solver, Term term) {

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t stamp;
     // Floats, and products and quotients of variables, are otherwise uninterpreted.
     bool is_exact;
+    bool hides_floats; // their comparisons and NaNs too, which leaves Z3 equalities alone
     bool places_objects;    // they are aligned, apart, and as large as declared
     bool keeps_views_apart; // noalias objects too, which a witness needs and a proof must not
     bool quantifies;        // the formulas must hold for every choice of the source
@@ -30,6 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 Answer solver_check(Solver *solver, const Query *query);
 // Whether the last query left an operation uninterpreted that an exact one would not.
 bool solver_abstracted(const Solver *solver);
+bool solver_hid_floats(const Solver *solver);
 
 // After ANSWER_YES: the value of any term, and the terms for objects that the query spoke of.
 Bits solver_value(Solver *solver, Term term);

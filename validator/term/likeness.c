@@ -73,7 +73,10 @@ static Term relate(void *context, Term a, Term b) {
     bool is_settled = width && term_is_constant(graph, result);
     if (!is_settled && (width ? likeness->value_pairs-- : likeness->state_pairs--) > 0) {
         Term alike = term_split_selects(graph, a, b, relate, likeness);
-        result = term_or(graph, result, alike ? alike : relate_operands(likeness, a, b));
+        bool share_condition = term_operand(graph, a, 0) == term_operand(graph, b, 0);
+        result = alike ? term_or(graph, result, alike) : result;
+        if (!alike || (width && !share_condition))
+            result = term_or(graph, result, relate_operands(likeness, a, b));
     }
     g_hash_table_insert(results, term_pair_key(a, b), GUINT_TO_POINTER(result));
     return result;
