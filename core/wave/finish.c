@@ -1,16 +1,6 @@
 // The last step of building: the order of the blocks, dead code, and which writes need a mask.
 #include "core/wave/builder.h"
 
-static CycleNest *find_cycles(const WaveProgram *program) {
-    g_autoptr(Graph) graph = graph_new(program->blocks.count);
-    for (uint32_t from = 0; from < program->blocks.count; from++) {
-        const WaveBlock *block = &program->blocks.at[from];
-        for (unsigned i = 0; i < wave_target_count(block); i++)
-            graph_add_edge(graph, from, block->targets[i]);
-    }
-    return cycle_nest_new(graph);
-}
-
 // Named values stay for traces, and loads for the alias classes that they may break.
 static bool always_stays(const WaveProgram *program, const WaveInst *inst) {
     return wave_ops[inst->op].properties & OP_IS_EFFECT || inst->op == OP_NAMED ||
@@ -63,10 +53,7 @@ static void mark_outliving(WaveProgram *program) {
             defined_in[VEC_POP(regs)] = *index;
         VEC_EACH (inst, block->insts)
             wave_append_reads(program, inst, &regs);
-        if (block->exit == EXIT_BRANCH)
-            VEC_PUSH(regs, block->condition);
-        else if (block->exit == EXIT_RETURN)
-            wave_append_scalars(&program->results, &regs);
+        wave_append_exit_reads(program, block, &regs);
         while (regs.count) {
             Reg reg = VEC_POP(regs);
             uint32_t cycle = nest->innermost[defined_in[reg]];
@@ -82,7 +69,8 @@ static void mark_outliving(WaveProgram *program) {
 WaveProgram *wave_finish(WaveBuilder *builder) {
     WaveProgram *program = g_steal_pointer(&builder->program);
     wave_abandon(builder);
-    program->nest = find_cycles(program);
+    g_autoptr(Graph) graph = wave_graph(program);
+    program->nest = cycle_nest_new(graph);
     drop_dead_code(program);
     mark_outliving(program);
     return program;

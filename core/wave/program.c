@@ -38,6 +38,23 @@ void wave_append_reads(const WaveProgram *program, const WaveInst *inst, IndexVe
         VEC_PUSH(*regs, inst->in[i]);
 }
 
+void wave_append_exit_reads(const WaveProgram *program, const WaveBlock *block, IndexVec *regs) {
+    if (block->exit == EXIT_BRANCH)
+        VEC_PUSH(*regs, block->condition);
+    else if (block->exit == EXIT_RETURN)
+        wave_append_scalars(&program->results, regs);
+}
+
+Graph *wave_graph(const WaveProgram *program) {
+    Graph *graph = graph_new(program->blocks.count);
+    for (uint32_t from = 0; from < program->blocks.count; from++) {
+        const WaveBlock *block = &program->blocks.at[from];
+        for (unsigned i = 0; i < wave_target_count(block); i++)
+            graph_add_edge(graph, from, block->targets[i]);
+    }
+    return graph;
+}
+
 void wave_append_writes(const WaveProgram *program, const WaveInst *inst, IndexVec *regs) {
     if (inst->op == OP_CALL)
         wave_append_scalars(&program->calls.at[inst->imm].results, regs);
@@ -112,10 +129,7 @@ char *wave_program_text(const WaveProgram *program) {
             append_registers(text, program, &regs);
             g_string_append_c(text, '\n');
         }
-        if (block->exit == EXIT_RETURN)
-            wave_append_scalars(&program->results, &regs);
-        else if (block->exit == EXIT_BRANCH)
-            VEC_PUSH(regs, block->condition);
+        wave_append_exit_reads(program, block, &regs);
         g_string_append(text, block->exit == EXIT_RETURN ? " return" : " go");
         append_registers(text, program, &regs);
         for (unsigned i = 0; i < wave_target_count(block); i++)

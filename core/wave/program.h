@@ -131,6 +131,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WaveProgram, wave_program_free)
 // Appends the registers that the instruction reads, or writes.
 void wave_append_reads(const WaveProgram *program, const WaveInst *inst, IndexVec *regs);
 void wave_append_writes(const WaveProgram *program, const WaveInst *inst, IndexVec *regs);
+void wave_append_exit_reads(const WaveProgram *program, const WaveBlock *block, IndexVec *regs);
 void wave_append_scalars(const WaveScalarVec *scalars, IndexVec *regs);
 
 // Adds to `needed`, one flag a register, all that the flagged ones are computed from.
@@ -139,6 +140,8 @@ void wave_mark_sources(const WaveProgram *program, bool *needed);
 static inline unsigned wave_target_count(const WaveBlock *block) {
     return block->exit == EXIT_BRANCH ? 2 : block->exit == EXIT_JUMP;
 }
+
+Graph *wave_graph(const WaveProgram *program);
 
 // A listing for debugging. The caller frees it.
 char *wave_program_text(const WaveProgram *program);

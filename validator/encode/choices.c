@@ -81,8 +81,8 @@ static Term choose_for_target(Walk *walk, Lane *lane, const WaveInst *inst, Term
     Term result = kind == CHOICE_NAN ? variable : term_select(walk->graph, when, variable, natural);
     VEC_PUSH(encoder->twins, (Twin){.variable = variable,
                                     .result = result,
-.key = key,
-.is_approximation = inst->op == OP_APPROXIMATE,
+                                    .key = key,
+                                    .is_approximation = inst->op == OP_APPROXIMATE,
                                     .guard = lane->guard,
                                     .reg = inst->result,
                                     .imm = inst->imm,
@@ -135,18 +135,21 @@ static Twin *find_twin_by_samples(Walk *walk, const Lane *lane, const WaveInst *
     int best_score = 0;
     VEC_EACH (twin, encoder->twins) {
         uint64_t support = term_node(graph, key)->support;
-        if (twin->imm != inst->imm || twin->is_approximation != (inst->op == OP_APPROXIMATE) || twin->lane != lane->id ||
-            term_width(graph, twin->key) != term_width(graph, key) ||
+        if (twin->imm != inst->imm || twin->is_approximation != (inst->op == OP_APPROXIMATE) ||
+            twin->lane != lane->id || term_width(graph, twin->key) != term_width(graph, key) ||
             __builtin_popcountll(support & ~term_node(graph, twin->key)->support) > 1)
             continue;
         LaneMask agree = samples_agree(samples, key, twin->key);
-        int score = here & ~agree || __builtin_popcountll(agree) < 4 ? -1 : rate_twin(walk, lane, inst, twin);
+        int score = here & ~agree || __builtin_popcountll(agree) < 4
+                        ? -1
+                        : rate_twin(walk, lane, inst, twin);
         score = score < 48 ? -1 : score + 2 * __builtin_popcountll(agree);
         if (score > best_score)
             best = twin, best_score = score;
     }
     // An approximation may only stand in for one of the same value.
-    if (best && inst->op == OP_APPROXIMATE && !match_terms(encoder->matcher, key, best->key, lane->guard))
+    if (best && inst->op == OP_APPROXIMATE &&
+        !match_terms(encoder->matcher, key, best->key, lane->guard))
         return NULL;
     return best;
 }

@@ -39,7 +39,7 @@ static void encoding_clear(Encoding *encoding) {
         VEC_FREE(loop->writes.stores);
     }
     VEC_FREE(encoding->loops);
-    *encoding = (Encoding){.program = encoding->program};
+    *encoding = (Encoding){.program = encoding->program, .liveness = encoding->liveness};
 }
 
 void encoder_free(Encoder *encoder) {
@@ -47,6 +47,8 @@ void encoder_free(Encoder *encoder) {
         return;
     encoding_clear(&encoder->source);
     encoding_clear(&encoder->target);
+    liveness_free(encoder->source.liveness);
+    liveness_free(encoder->target.liveness);
     VEC_FREE(encoder->cases);
     VEC_FREE(encoder->regions);
     VEC_FREE(encoder->shapes);

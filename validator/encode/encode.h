@@ -2,6 +2,7 @@
 // choices and merges its values into the target's.
 #pragma once
 
+#include "core/wave/liveness.h"
 #include "validator/match/match.h"
 
 // Against machine code, all of outside memory is this one object.
@@ -72,6 +73,7 @@ typedef struct {
 
 typedef struct {
     const WaveProgram *program;
+    Liveness *liveness; // once a loop has needed it
     GuardedVec undefined, excluded, unsure;
     Bdd exceeded; // a cycle needs more trips
     LaneEnd ends[MAX_MODELLED_LANES + 1];

@@ -55,10 +55,11 @@ static void add_once(IndexVec *list, uint32_t item) {
     VEC_PUSH(*list, item);
 }
 
-static void note_change(const Walk *walk, const WaveInst *inst, Changes *changes) {
+static void note_change(const Walk *walk, uint32_t header, const WaveInst *inst, Changes *changes) {
     const WaveProgram *program = walk->program;
     if (inst->op == OP_COPY && program->registers.at[inst->result].variable) {
-        add_once(&changes->variables, inst->result);
+        if (liveness_at_entry(walk->out->liveness, header, inst->result))
+            add_once(&changes->variables, inst->result);
     } else if (inst->op == OP_STORE) {
         add_once(&changes->regions, program->accesses.at[inst->imm].region);
     } else if (inst->op == OP_FORGET) {
@@ -75,11 +76,13 @@ static void note_change(const Walk *walk, const WaveInst *inst, Changes *changes
 
 static Changes find_changes(const Walk *walk, const Cycle *cycle) {
     Changes changes = {0};
+    if (!walk->out->liveness)
+        walk->out->liveness = liveness_new(walk->program);
     for (uint32_t at = cycle->first; at < cycle->end; at++) {
         const WaveBlock *block = &walk->program->blocks.at[walk->program->nest->order.at[at]];
         changes.must_progress |= block->must_progress;
         VEC_EACH (inst, block->insts)
-            note_change(walk, inst, &changes);
+            note_change(walk, cycle->header, inst, &changes);
     }
     return changes;
 }
@@ -184,22 +187,17 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
 }
 
 static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes) {
-    Lane *lane = walk->lanes;
     const WaveProgram *program = walk->program;
     const WaveBlock *header = &program->blocks.at[program->nest->cycles.at[loop->cycle].header];
     g_autoptr(GHashTable) flags = g_hash_table_new(NULL, NULL);
     VEC_EACH (reg, changes->variables)
-        if (has_value(walk, lane, *reg))
-            g_hash_table_add(flags, GUINT_TO_POINTER(poison_of(walk, header, *reg)));
+        g_hash_table_add(flags, GUINT_TO_POINTER(poison_of(walk, header, *reg)));
     VEC_EACH (reg, changes->variables) {
-        if (!has_value(walk, lane, *reg)) {
-            WaveType type = {.width = wave_width(program, *reg)};
-            write_term(walk, lane, *reg, loop_symbol(walk, own_identity(walk, *reg), type, false));
-        } else if (!g_hash_table_contains(flags, GUINT_TO_POINTER(*reg))) {
-            Carried carried = {.reg = *reg, .poison_reg = poison_of(walk, header, *reg)};
-            carried.initial = read_carried(walk, &carried);
-            VEC_PUSH(loop->values, carried);
-        }
+        if (g_hash_table_contains(flags, GUINT_TO_POINTER(*reg)))
+            continue;
+        Carried carried = {.reg = *reg, .poison_reg = poison_of(walk, header, *reg)};
+        carried.initial = read_carried(walk, &carried);
+        VEC_PUSH(loop->values, carried);
     }
     VEC_EACH (carried, loop->values)
         give_symbol(walk, loop, carried, header);

@@ -140,15 +140,6 @@ void write_value(Walk *walk, Lane *lane, Reg reg, Value value) {
     slot->guard = lane->guard;
 }
 
-bool has_value(Walk *walk, Lane *lane, Reg reg) {
-    Slot *slot = &lane->slots[reg];
-    settle(walk, slot, slot_width(walk, reg));
-    for (uint32_t at = 0; at < slot->case_count; at++)
-        if (bdd_and(walk->bdds, cases_at(walk, slot->first_case + at)->guard, lane->guard))
-            return true;
-    return false;
-}
-
 // A select is merged like a phi, so that turning one into the other changes nothing.
 Value select_value(Walk *walk, Lane *lane, Term condition, Value if_true, Value if_false) {
     TermGraph *graph = walk->graph;

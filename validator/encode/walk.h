@@ -36,7 +36,7 @@ typedef struct {
     Lane lanes[MAX_MODELLED_LANES + 1];
     unsigned lane_count;
     uint32_t slot_count;
-    const Twin *last_nan; // of the source's latest choice of a NaN, or NULL
+    const Twin *last_nan;                    // of the source's latest choice of a NaN, or NULL
     IndexVec open_loops;                     // indices into out->loops, outermost first
     uint64_t entered_loops[MOST_LOOPS / 64]; // a bit for each number
 } Walk;
@@ -66,7 +66,6 @@ static inline bool has_entered(const Walk *walk, unsigned loop) {
 // values.c: these work under the lane's guard.
 Value read_value(Walk *walk, Lane *lane, Reg reg);
 void write_value(Walk *walk, Lane *lane, Reg reg, Value value);
-bool has_value(Walk *walk, Lane *lane, Reg reg);
 Value select_value(Walk *walk, Lane *lane, Term condition, Value if_true, Value if_false);
 
 static inline Term read_term(Walk *walk, Lane *lane, Reg reg) {

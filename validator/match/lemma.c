@@ -173,8 +173,9 @@ bool lemma_sums_agree(Lemmas *lemmas, Lemma lemma, Term a, Term b) {
     TermVec excuses = disjuncts_of(lemmas, lemma.unless);
     VEC_FREE(excuses);
     Term difference = term_binary(lemmas->graph, OP_SUB, a, b);
-    return term_equals(lemmas->graph,
-                       widen(&lemmas->widener, difference, cannot_wrap, &(WrapFacts){lemmas, lemma.guard}), 0);
+    return term_equals(
+        lemmas->graph,
+        widen(&lemmas->widener, difference, cannot_wrap, &(WrapFacts){lemmas, lemma.guard}), 0);
 }
 
 static bool is_costly(const TermNode *node) {
@@ -340,9 +341,9 @@ static bool holds_by_solver(Lemmas *lemmas, Lemma lemma) {
     TermVec excuses = disjuncts_of(lemmas, lemma.unless);
     Answer answer = ANSWER_YES;
     int exact_depth = -1;
-    for (size_t i = 0; i < G_N_ELEMENTS(depths) && answer == ANSWER_YES; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(depths) - lemma.is_hunch && answer == ANSWER_YES; i++) {
         answer = refute_at(lemmas, lemma, &excuses, depths[i], false);
-        if (answer == ANSWER_YES && solver_abstracted(lemmas->solver) && i < 2)
+        if (answer == ANSWER_YES && solver_abstracted(lemmas->solver) && i < 2 && !lemma.is_hunch)
             exact_depth = (int)depths[i];
     }
     for (int depth = 0; answer != ANSWER_NO && depth <= exact_depth; depth += 2)

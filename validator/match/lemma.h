@@ -16,7 +16,7 @@ typedef struct {
     IndexVec false_under; // for each term, the Bdd under which it is known not to hold
     IndexVec true_under;
     Widener widener;
-    TermVec facts;        // the terms that have one and are no disjunction
+    TermVec facts; // the terms that have one and are no disjunction
     uint64_t facts_hash;
     GHashTable *results;
     // The abstraction being built: entries equal to `stamp` are set.
@@ -33,7 +33,8 @@ void lemmas_assume_false(Lemmas *lemmas, Bdd guard, Term condition);
 typedef struct {
     Term claim;
     Bdd guard;
-    Term unless; // a poison flag that excuses the claim, or TERM_FALSE
+    Term unless;   // a poison flag that excuses the claim, or TERM_FALSE
+    bool is_hunch; // more likely false than true, so not worth exact arithmetic
 } Lemma;
 
 // By path conditions and the logic of flags alone.

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_EVIDENT_TRIES = 6, MOST_SOLVER_TRIES = 2, SEARCH_WINDOW = 3000 };
+enum { MOST_EVIDENT_TRIES = 6, MOST_SOLVER_TRIES = 2, SEARCH_WINDOW = 3000, CONVINCING = 10000 };
 
 Matcher *matcher_new(Lemmas *lemmas, const WaveProgram *source, const WaveProgram *target) {
     Matcher *matcher = g_new0(Matcher, 1);
@@ -85,8 +85,8 @@ static int rate(Matcher *matcher, Term value, const Candidate *candidate, LaneMa
     if (!is_telling && (strangers > 2 || !(own->support & other->support)))
         return -1;
     int distance = abs((int)candidate->index - (int)matcher->position);
-    return 4000 + 20 * __builtin_popcountll(agree) - 50 * strangers - MIN(distance, 400) +
-           (other->flags & TERM_IN_SOURCE ? 0 : 500);
+    return (is_telling ? CONVINCING : 0) + 4000 + 20 * __builtin_popcountll(agree) -
+           50 * strangers - MIN(distance, 400) + (other->flags & TERM_IN_SOURCE ? 0 : 500);
 }
 
 static CandidateVec find_candidates(Matcher *matcher, Term value, Term poison, Bdd guard) {
@@ -143,14 +143,16 @@ static const Candidate *prove_one(Matcher *matcher, const CandidateVec *candidat
     TermGraph *graph = matcher->graph;
     VEC_EACH (candidate, *candidates) {
         Term claim = term_likeness(graph, value, candidate->value.value, RELATION_SAME);
-        Lemma lemma = {claim, guard, poison};
+        Lemma lemma = {claim, guard, poison, false};
         if (lemma_is_evident(matcher->lemmas, lemma) ||
-            (term_width(graph, value) > 1 && lemma_sums_agree(matcher->lemmas, lemma, value, candidate->value.value)))
+            (term_width(graph, value) > 1 &&
+             lemma_sums_agree(matcher->lemmas, lemma, value, candidate->value.value)))
             return candidate;
     }
     for (uint32_t i = 0; i < MIN(candidates->count, MOST_SOLVER_TRIES); i++) {
         Term claim = claim_for_solver(graph, value, candidates->at[i].value.value);
-        if (lemma_holds(matcher->lemmas, (Lemma){claim, guard, poison}))
+        if (lemma_holds(matcher->lemmas,
+                        (Lemma){claim, guard, poison, candidates->at[i].score < CONVINCING}))
             return &candidates->at[i];
     }
     return NULL;
@@ -190,7 +192,7 @@ static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {
                 (pass == 2 && tries >= MOST_SOLVER_TRIES))
                 continue;
             tries++;
-            Lemma lemma = {term_not(matcher->graph, other), guard, poison};
+            Lemma lemma = {term_not(matcher->graph, other), guard, poison, false};
             if (pass == 1 ? lemma_is_evident(lemmas, lemma) : lemma_holds(lemmas, lemma))
                 return other;
         }
@@ -238,6 +240,6 @@ bool match_terms(Matcher *matcher, Term a, Term b, Bdd guard) {
     if (!matcher->is_on || samples_where(&matcher->samples, bdd_term(lemmas->bdds, guard)) &
                                ~samples_agree(&matcher->samples, a, b))
         return false;
-    return lemma_holds(
-        lemmas, (Lemma){term_likeness(matcher->graph, a, b, RELATION_SAME), guard, TERM_FALSE});
+    return lemma_holds(lemmas, (Lemma){term_likeness(matcher->graph, a, b, RELATION_SAME), guard,
+                                       TERM_FALSE, false});
 }

@@ -43,7 +43,8 @@ static void index_new_terms(Widener *widener) {
             term_binary(graph, op, term_operand(graph, wraps, 0), term_operand(graph, wraps, 1)));
         GArray *list = g_hash_table_lookup(widener->wraps_of, result);
         if (!list)
-            g_hash_table_insert(widener->wraps_of, result, list = g_array_new(FALSE, FALSE, sizeof(Term)));
+            g_hash_table_insert(widener->wraps_of, result,
+                                list = g_array_new(FALSE, FALSE, sizeof(Term)));
         g_array_append_val(list, wraps);
     }
 }
@@ -65,7 +66,8 @@ static Term find_parts(Widening *widening, bool is_signed, Term narrow, WaveOp *
         *op = operation_of(kind);
         if (is_signed == (kind != OP_UADD_WRAPS && kind != OP_UMUL_WRAPS) &&
             !is_open(widening, term_operand(graph, wraps, 0)) &&
-            !is_open(widening, term_operand(graph, wraps, 1)) && widening->judge(widening->context, wraps))
+            !is_open(widening, term_operand(graph, wraps, 1)) &&
+            widening->judge(widening->context, wraps))
             return wraps;
     }
     *op = term_op(graph, narrow);
@@ -73,7 +75,8 @@ static Term find_parts(Widening *widening, bool is_signed, Term narrow, WaveOp *
         return NO_TERM;
     WaveOp kind = *op == OP_ADD ? (is_signed ? OP_SADD_WRAPS : OP_UADD_WRAPS)
                                 : (is_signed ? OP_SMUL_WRAPS : OP_UMUL_WRAPS);
-    Term wraps = term_binary(graph, kind, term_operand(graph, narrow, 0), term_operand(graph, narrow, 1));
+    Term wraps =
+        term_binary(graph, kind, term_operand(graph, narrow, 0), term_operand(graph, narrow, 1));
     return wraps == TERM_FALSE ? narrow : NO_TERM;
 }
 
@@ -87,7 +90,8 @@ static Term extended(Widening *widening, WaveOp extension, unsigned width, Term 
     Term parts = find_parts(widening, extension == OP_SEXT, narrow, &op);
     if (parts) {
         Term a = extended(widening, extension, width, term_operand(graph, parts, 0));
-        result = term_binary(graph, op, a, extended(widening, extension, width, term_operand(graph, parts, 1)));
+        result = term_binary(graph, op, a,
+                             extended(widening, extension, width, term_operand(graph, parts, 1)));
     }
     widening->depth--;
     return result;

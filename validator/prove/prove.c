@@ -196,7 +196,8 @@ static Outcome try_encodings(Prover *prover) {
         outcome = try_induction(prover);
     if (is_open(outcome) && !target->is_machine_code)
         outcome = try_unrolling(prover, options);
-    if (is_wave && (outcome == OUTCOME_FAILS || (outcome == OUTCOME_TOO_HARD && prover->needs_lanes))) {
+    if (is_wave &&
+        (outcome == OUTCOME_FAILS || (outcome == OUTCOME_TOO_HARD && prover->needs_lanes))) {
         options.lanes[options.lane_count++] = 0;
         if (!target->is_machine_code)
             options.lanes[options.lane_count++] = 1;

@@ -129,6 +129,16 @@ Term rule_flag_arithmetic(const Redex *redex) {
     return term_binary(redex->graph, redex->op == OP_MUL ? OP_AND : OP_XOR, redex->a, redex->b);
 }
 
+Term rule_flag_factor(const Redex *redex) {
+    TermGraph *graph = redex->graph;
+    Term first = widened_flag(graph, redex->a),
+         flag = first ? first : widened_flag(graph, redex->b);
+    if (!flag || term_is_constant(graph, redex->b))
+        return NO_TERM;
+    return term_select(graph, flag, first ? redex->b : redex->a,
+                       term_constant(graph, redex->width, 0));
+}
+
 Term rule_polynomial(const Redex *redex) {
     TermGraph *graph = redex->graph;
     Linear sum;

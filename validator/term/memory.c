@@ -129,14 +129,28 @@ static Location location_of(const TermGraph *graph, Term load_or_store) {
     return (Location){term_operand(graph, load_or_store, 1), term_operand(graph, load_or_store, 2)};
 }
 
+// The state without a recent store to that very place.
+static Term without_store(TermGraph *graph, Term state, unsigned bytes, Location at,
+                          unsigned depth) {
+    if (!depth || term_op(graph, state) != TERM_STORE)
+        return state;
+    Location to = location_of(graph, state);
+    Term before = term_operand(graph, state, 0);
+    if (to.object == at.object && to.address == at.address &&
+        memory_access_of(graph, state).bytes <= bytes)
+        return before;
+    Term fewer = without_store(graph, before, bytes, at, depth - 1);
+    return fewer == before
+               ? state
+               : term_raw(graph, TERM_STORE, 0, term_node(graph, state)->imm,
+                          (Term[]){fewer, to.object, to.address, term_operand(graph, state, 3)}, 4);
+}
+
 Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, Location at,
                         Term value) {
-    TermGraph *graph = memory->graph;
-    if (term_op(graph, before) == TERM_STORE && term_operand(graph, before, 1) == at.object &&
-        term_operand(graph, before, 2) == at.address &&
-        memory_access_of(graph, before).bytes <= access.bytes)
-        before = term_operand(graph, before, 0);
-    return term_raw(graph, TERM_STORE, 0, pack(access),
+    enum { LOOKED_BACK = 32 };
+    before = without_store(memory->graph, before, access.bytes, at, LOOKED_BACK);
+    return term_raw(memory->graph, TERM_STORE, 0, pack(access),
                     (Term[]){before, at.object, at.address, value}, 4);
 }
 

@@ -40,6 +40,16 @@ static inline bool is_power_of_two(const TermGraph *graph, Term term) {
     return term_is_constant(graph, term) && bits_popcount(term_value(graph, term)) == 1;
 }
 
+// The flag that a wider term is the zero extension of, else NO_TERM.
+static inline Term widened_flag(const TermGraph *graph, Term term) {
+    if (term_is_constant(graph, term))
+        return term_value(graph, term) > 1 ? NO_TERM
+               : term_value(graph, term)   ? TERM_TRUE
+                                           : TERM_FALSE;
+    Term inner = term_op(graph, term) == OP_ZEXT ? term_operand(graph, term, 0) : NO_TERM;
+    return term_width(graph, inner) == 1 ? inner : NO_TERM;
+}
+
 // The operand of a term with that operator, else NO_TERM.
 static inline Term inside(const TermGraph *graph, Term term, unsigned op) {
     return term_op(graph, term) == op ? term_operand(graph, term, 0) : NO_TERM;

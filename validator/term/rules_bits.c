@@ -114,6 +114,9 @@ Term rule_extract_from_arithmetic(const Redex *redex) {
     unsigned shift = bits_trailing_zeros(term_value(graph, b));
     if (op == OP_MUL && is_power_of_two(graph, b) && shift <= redex->imm)
         return term_extract(graph, a, redex->imm - shift, redex->width);
+    if (op == OP_MUL && term_is_constant(graph, b) && shift >= redex->imm)
+        return term_with(graph, OP_MUL, term_extract(graph, a, 0, redex->width),
+                         term_value(graph, b) >> redex->imm);
     return NO_TERM;
 }
 

@@ -91,10 +91,10 @@ Term rule_nested_select(const Redex *redex) {
 Term rule_flag_select(const Redex *redex) {
     TermGraph *graph = redex->graph;
     Term a = redex->a, b = redex->b, c = redex->c;
-    if (redex->width > 1 && term_equals(graph, b, 1) && term_equals(graph, c, 0))
-        return term_zext(graph, a, redex->width);
-    if (redex->width > 1 && term_equals(graph, b, 0) && term_equals(graph, c, 1))
-        return term_zext(graph, term_not(graph, a), redex->width);
+    if (redex->width > 1 && widened_flag(graph, b) && widened_flag(graph, c))
+        return term_zext(graph,
+                         term_select(graph, a, widened_flag(graph, b), widened_flag(graph, c)),
+                         redex->width);
     if (redex->width != 1)
         return NO_TERM;
     if (b == TERM_TRUE || b == a)
@@ -181,6 +181,20 @@ Term rule_narrow_comparison(const Redex *redex) {
             redex->b)
         return NO_TERM;
     return term_binary(graph, redex->op, a, b);
+}
+
+// A value equals the extension of its low bits just if a shift by the rest would not wrap.
+Term rule_lossless_shift(const Redex *redex) {
+    TermGraph *graph = redex->graph;
+    unsigned extension = term_op(graph, redex->b), width = term_width(graph, redex->a);
+    if (extension != OP_SEXT && extension != OP_ZEXT)
+        return NO_TERM;
+    Term low = term_operand(graph, redex->b, 0);
+    unsigned kept = term_width(graph, low);
+    if (kept < 2 || term_extract(graph, redex->a, 0, kept) != low)
+        return NO_TERM;
+    return term_not(graph, term_with(graph, extension == OP_SEXT ? OP_SMUL_WRAPS : OP_UMUL_WRAPS,
+                                     redex->a, (Bits)1 << (width - kept)));
 }
 
 static bool corner_fits(WaveOp op, SignedBits a, SignedBits b, unsigned width) {
