@@ -276,7 +276,7 @@ static void judge_slice(Campaign *campaign, const Slice *slice, const ProcessRes
     g_autofree char *failure = cut_short ? NULL : slice_failure(slice, result, counts);
     number_add(record, "slices", 1);
     if (!failure) {
-        job->works = true;
+        job->works |= number_at(counts, "programs") > 0;
         job->failures = 0;
         log_line(campaign, "%s: %.0f programs in %.0f s, %.0f changed, %.0f features", name,
                  number_at(counts, "programs"), result->seconds, number_at(counts, "changed"),

@@ -3,7 +3,7 @@ import shutil
 
 from harness import *
 
-Path("night.conf").write_text("[campaign]\ntime = 1\njobs = 1\n[job a]\npasses = dce\ncorpus = none\n")
+Path("night.conf").write_text("[campaign]\ntime = 2\njobs = 1\n[job a]\npasses = dce\ncorpus = none\n")
 
 
 def run_shards(night):
