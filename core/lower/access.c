@@ -71,6 +71,13 @@ static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {
     return invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
 }
 
+// LangRef does not say whether such a callee can free, so nothing may depend on the answer.
+static void check_perhaps_freed(Lowering *l, const Site *site) {
+    Reg is_freed = both(l, site->when, binary(l, OP_EQ, l->perhaps_freed, site->object));
+    wave_stop_if(&l->builder, l->side == SOURCE ? OP_UNDEFINED_IF : OP_UNSURE_IF, is_freed,
+                 "a use of what a callee may have freed");
+}
+
 Site open_site(Lowering *l, AccessRequest request) {
     Scalar pointer = request.pointer;
     LLVMValueRef handle = request.handle;
@@ -81,6 +88,7 @@ Site open_site(Lowering *l, AccessRequest request) {
     }
     Site site = {.address = flat_address(l, pointer), .when = request.when};
     site.object = resolve_object(l, handle, pointer.object, site.address);
+    redirect_null(l, &site.object, &site.address);
     site.dead = is_dead_local(l, handle, site.object);
     choose_planes(l, &request, &site);
 
@@ -94,6 +102,8 @@ Site open_site(Lowering *l, AccessRequest request) {
     undefined_if(l, both(l, site.when, is_misaligned(l, pointer.value, request.alignment)),
                  writes ? "misaligned store" : "misaligned load");
     undefined_if(l, both(l, site.when, is_freed(l, handle, site.object)), "use after free");
+    if (l->perhaps_freed && !local_of(l, handle))
+        check_perhaps_freed(l, &site);
     // In bounds, an allocation is not null.
     const Local *local = local_of(l, handle);
     if (local)

@@ -73,7 +73,7 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
              attributes->dereferenceable_or_null))
             can = both(l, can, differ(l, object, argument->scalars.at[0].object));
     }
-    Reg reached = constant(l, 1, call->writes == REACH_EVERYTHING);
+    Reg reached = constant(l, 1, call->writes != REACH_ARGUMENTS);
     for (uint32_t i = 0; i < MIN(call->arguments.count, 64); i++)
         if (call->arguments.at[i].object && !(call->unwritten_arguments >> i & 1))
             reached = either(l, reached, binary(l, OP_EQ, object, call->arguments.at[i].object));
@@ -81,9 +81,22 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
 }
 
 // One freed object is enough to show any access that only the target makes after a call.
-static void note_freed(Lowering *l, Reg can, Reg object) {
-    Reg frees = both(l, can, equals(l, l->freed_by_callee, OBJECT_NONE));
-    wave_assign(&l->builder, l->freed_by_callee, pick(l, frees, object, l->freed_by_callee));
+static void note_freed(Lowering *l, const WaveCall *call, Reg object) {
+    if (call->writes == REACH_NOTHING && !l->perhaps_freed)
+        l->perhaps_freed = object_variable(l);
+    Reg variable = call->writes == REACH_NOTHING ? l->perhaps_freed : l->freed_by_callee;
+    Reg frees = both(l, can_be_freed(l, call, object), equals(l, variable, OBJECT_NONE));
+    wave_assign(&l->builder, variable, pick(l, frees, object, variable));
+}
+
+// No callee can return a pointer into a noalias argument that it was never shown.
+static void exclude_unseen_objects(Lowering *l, Scalars results) {
+    for (uint32_t i = 0; i < results.count && l->side == SOURCE; i++)
+        EACH_LANE (index, results.at[i].object ? l->pair->own_objects & ~(l->kept | l->seen) : 0) {
+            Reg own = value_as_is(l, LLVMGetParam(l->function, index)).at[0].object;
+            wave_stop_if(&l->builder, OP_EXCLUDE_IF, binary(l, OP_EQ, results.at[i].object, own),
+                         "a result that points into a noalias argument");
+        }
 }
 
 bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
@@ -251,16 +264,18 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     Scalars results = add_results(l, &call, op->shape);
     WaveScalar failure = {0};
     Reg freed = 0;
-    if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
+    if (!call.is_event && !call.may_not_return && !(flags & ATTR_SPECULATABLE) &&
+        l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
-    if (l->freed_by_callee && call.writes != REACH_NOTHING && !(flags & ATTR_NOFREE))
+    if (l->freed_by_callee && call.is_event && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
     wave_call(&l->builder, call);
     if (failure.value)
         undefined_if(l, either(l, failure.poison, equals(l, failure.value, FAILURE)),
                      "a call that is not speculatable");
     if (freed)
-        note_freed(l, can_be_freed(l, &call, freed), freed);
+        note_freed(l, &call, freed);
+    exclude_unseen_objects(l, results);
 
     EACH_LANE (i, claims.of[CLAIM_RETURNED])
         results = regroup(l, operand(l, op, i), op->shape);

@@ -212,6 +212,14 @@ static void compare_claims(Pair *pair, LLVMValueRef call) {
         known = declared ? claims_of(target, declared, LLVMGetNumArgOperands(call)) : (Claims){0};
         own = claims_of(target, call, LLVMGetNumArgOperands(call));
     }
+    // What the source's module declares holds of that function, however it is reached.
+    if (declared && facts->by_address) {
+        Claims of_declared = claims_of(target, declared, LLVMGetNumArgOperands(call));
+        Claims of_call = claims_of(target, call, LLVMGetNumArgOperands(call));
+        if (!claims_more(&of_call, &of_declared) &&
+            !(target->attributes & INHERITED & ~known.of[CLAIM_FUNCTION]))
+            return;
+    }
     if (claims_more(&own, &known))
         block_proof(pair, format_text(pair, "the target claims more of %s than the source does",
                                       facts->callee.name));

@@ -57,7 +57,7 @@ static void require_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar poi
     const char *reason = "a pointer that is not dereferenceable";
     if (!pointer.object || (!attributes->dereferenceable && !attributes->dereferenceable_or_null))
         return;
-    if (attributes->dereferenceable && is_valid_null(l, handle))
+    if (attributes->dereferenceable && address_space_of(handle) && is_valid_null(l, handle))
         unsure_if(l, equals(l, pointer.object, OBJECT_NONE),
                   "null where it may be dereferenceable");
     if (attributes->dereferenceable)

@@ -44,11 +44,16 @@ Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
     return freed;
 }
 
-Reg new_freed_variable(Lowering *l) {
+Reg object_variable(Lowering *l) {
     Reg variable = wave_variable(&l->builder, OBJECT_WIDTH);
     uint32_t block = enter_prologue(l);
     wave_assign(&l->builder, variable, constant(l, OBJECT_WIDTH, OBJECT_NONE));
     l->builder.block = block;
+    return variable;
+}
+
+Reg new_freed_variable(Lowering *l) {
+    Reg variable = object_variable(l);
     VEC_PUSH(l->freed, variable);
     return variable;
 }

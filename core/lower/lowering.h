@@ -166,6 +166,7 @@ struct Lowering {
     Reg denormal_modes[4]; // see floats.c
     VEC(Reg) freed;        // variables: objects that have been freed
     Reg freed_by_callee;   // the one of those for opaque calls, if they may free
+    Reg perhaps_freed;     // likewise, by a callee that writes only inaccessible memory
 };
 
 // lower.c
@@ -302,6 +303,8 @@ Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg
 Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object);
 Reg is_misaligned(Lowering *l, Reg address, uint64_t alignment);
 Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
+// Under null_pointer_is_valid, sends a pointer of no object to one that stands for what is at null.
+void redirect_null(Lowering *l, Reg *object, Reg *address);
 // Whether it may be based on a null at which there may be memory.
 bool is_valid_null(Lowering *l, LLVMValueRef pointer);
 bool pair_has_wild_pointers(const Pair *pair);
@@ -324,6 +327,8 @@ Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape);
 enum { ALLOCATION_THROWS = 1 }; // as a rule's detail
 void survey_heap(Pair *pair);
 Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object);
+// These start as OBJECT_NONE; the second is one of `freed`.
+Reg object_variable(Lowering *l);
 Reg new_freed_variable(Lowering *l);
 Scalars lower_malloc(Lowering *l, const Operation *op);
 Scalars lower_calloc(Lowering *l, const Operation *op);

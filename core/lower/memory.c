@@ -16,15 +16,20 @@ static Reg flags_in_memory_order(Lowering *l, Reg flags) {
     return l->layout->big_endian ? unary(l, OP_REVERSE_BITS, flags) : flags;
 }
 
-// Bytes that do not all come from one pointer are an integer, and zero is null.
-static Reg load_object(Lowering *l, const Site *site, Reg address, unsigned bytes) {
-    if (!pair_has_wild_pointers(l->pair))
-        return load_plane(l, site, PLANE_PROVENANCE, 1);
+// Bytes that do not all come from one pointer are an integer, and zero is null. In a pair that
+// makes no integers, they are pieces of the caller's pointers, and poison.
+static void load_object(Lowering *l, const Site *site, Scalar *pointer, unsigned bytes) {
     Reg cells = load_plane(l, site, PLANE_PROVENANCE, bytes);
     Reg first = slice(l, cells, 0, OBJECT_WIDTH), wild = constant(l, OBJECT_WIDTH, OBJECT_WILD);
-    Reg object = pick(l, binary(l, OP_EQ, cells, repeat_object(l, first, bytes)), first, wild);
-    return pick(l, both(l, equals(l, address, 0), equals(l, object, OBJECT_WILD)),
-                constant(l, OBJECT_WIDTH, OBJECT_NONE), object);
+    Reg is_whole = binary(l, OP_EQ, cells, repeat_object(l, first, bytes));
+    if (!pair_has_wild_pointers(l->pair)) {
+        pointer->object = first;
+        poison_if(l, pointer, invert(l, is_whole));
+        return;
+    }
+    Reg object = pick(l, is_whole, first, wild);
+    pointer->object = pick(l, both(l, equals(l, pointer->value, 0), equals(l, object, OBJECT_WILD)),
+                           constant(l, OBJECT_WIDTH, OBJECT_NONE), object);
 }
 
 static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
@@ -40,7 +45,7 @@ static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
         result.partly_undef = true;
     }
     if (type.kind == TYPE_POINTER)
-        result.object = load_object(l, site, result.value, bytes);
+        load_object(l, site, &result, bytes);
     return result;
 }
 

@@ -21,8 +21,12 @@ Reg flat_address(Lowering *l, Scalar pointer) {
 Reg resolve_object(Lowering *l, LLVMValueRef pointer, Reg object, Reg address) {
     if (!may_be_wild(l, pointer))
         return object;
-    return pick(l, equals(l, object, OBJECT_WILD),
-                emit(l, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0), object);
+    Reg found = emit(l, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0);
+    // A guess cannot reach a local whose address was never taken.
+    if (l->locals.count && !l->pair->has_placed_globals)
+        found = pick(l, is_at_least(l, found, OBJECT_FIRST_PRIVATE),
+                     constant_like(l, found, OBJECT_NONE), found);
+    return pick(l, equals(l, object, OBJECT_WILD), found, object);
 }
 
 Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object) {
@@ -51,9 +55,22 @@ Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg b
     return either(l, too_small, binary(l, OP_ULT, binary(l, OP_SUB, size, bytes), offset));
 }
 
+void redirect_null(Lowering *l, Reg *object, Reg *address) {
+    if (!(l->attributes & ATTR_NULL_IS_VALID) || l->layout->is_amdgcn)
+        return;
+    const WaveObject *stand_in = wave_add_object(
+        l->pair->interface, (WaveObject){.key = "null", .kind = OBJECT_GLOBAL, .alignment = 16});
+    Reg id = constant(l, OBJECT_WIDTH, stand_in ? stand_in->id : OBJECT_NONE),
+        is_null = equals(l, *object, OBJECT_NONE);
+    *address = pick(l, is_null, binary(l, OP_ADD, *address, emit(l, OP_OBJECT_BASE, 64, 0, id, 0)),
+                    *address);
+    *object = pick(l, is_null, id, *object);
+}
+
 Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg bytes) {
     Reg address = flat_address(l, pointer);
     Reg object = resolve_object(l, handle, pointer.object, address);
+    redirect_null(l, &object, &address);
     return either(l, is_outside(l, handle, object, address, bytes), is_freed(l, handle, object));
 }
 
@@ -62,8 +79,8 @@ Reg is_misaligned(Lowering *l, Reg address, uint64_t alignment) {
 }
 
 bool is_valid_null(Lowering *l, LLVMValueRef pointer) {
-    return roots_of(l, pointer).kinds & ROOT_NULL &&
-           (l->attributes & ATTR_NULL_IS_VALID || address_space_of(pointer) != 0);
+    return l->attributes & ATTR_NULL_IS_VALID ||
+           (roots_of(l, pointer).kinds & ROOT_NULL && address_space_of(pointer) != 0);
 }
 
 typedef struct {

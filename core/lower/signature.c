@@ -129,6 +129,7 @@ void lower_arguments(Lowering *l) {
     const Shape *shape =
         shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function)));
     l->results = new_scalars(l, shape->count * (1 + l->pair->returns_undef));
+    l->builder.program->repeated_results = l->results.count - shape->count;
     for (uint32_t i = 0; i < l->results.count; i++) {
         WaveType type = shape->types[i % shape->count];
         Scalar *it = &l->results.at[i];

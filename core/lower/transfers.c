@@ -1,7 +1,7 @@
 // memcpy, memmove and memset: written out if they are short, else loops over bytes.
 #include "core/lower/access.h"
 
-enum { CHUNK = 8, MAX_WRITTEN_OUT = 1024 };
+enum { CHUNK = 8, MAX_WRITTEN_OUT = 4096 };
 
 static bool is_short(const Lowering *l, Reg count, unsigned *bytes) {
     Bits value;
