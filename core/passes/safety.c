@@ -21,15 +21,21 @@ static bool is_safe_divisor(LLVMValueRef divisor, bool is_signed) {
            !(is_signed && divisor == LLVMConstAllOnes(type));
 }
 
-// The declaration's attributes cannot be dropped, and with no argument nothing can break them.
+// The declaration's attributes cannot be dropped.
 static bool callee_is_strict(LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    unsigned count = LLVMCountParams(callee);
-    for (unsigned index = 0; count && index <= count; index++)
+    for (unsigned index = 0; index <= LLVMCountParams(callee); index++)
         for (const char *const *name = strict_attributes; *name; name++)
             if (LLVMGetEnumAttributeAtIndex(callee, index, attribute_kind(*name)))
                 return true;
     return false;
+}
+
+// With no argument, only what the call itself promises can break the declaration's attributes.
+static bool can_speculate_call(LLVMValueRef call) {
+    return *callee_name(call) && call_has_attribute(call, "speculatable") && can_delay(call) &&
+           !effects_may_read(call) &&
+           (!callee_is_strict(call) || (!LLVMGetNumArgOperands(call) && !instruction_flags(call)));
 }
 
 bool can_speculate(LLVMValueRef instruction) {
@@ -41,9 +47,7 @@ bool can_speculate(LLVMValueRef instruction) {
     case LLVMSRem:
         return is_safe_divisor(LLVMGetOperand(instruction, 1), true);
     case LLVMCall:
-        return *callee_name(instruction) && call_has_attribute(instruction, "speculatable") &&
-               can_delay(instruction) && !effects_may_read(instruction) &&
-               !callee_is_strict(instruction);
+        return can_speculate_call(instruction);
     case LLVMFNeg:
     case LLVMICmp:
     case LLVMFCmp:
@@ -61,13 +65,20 @@ bool can_speculate(LLVMValueRef instruction) {
     }
 }
 
-void prepare_speculation(LLVMValueRef instruction) {
-    for (const char *const *name = strict_attributes; *name; name++) {
+static void drop_promises(LLVMValueRef instruction, const char *const *names) {
+    for (const char *const *name = names; *name; name++) {
         LLVMSetMetadata(instruction, metadata_kind(instruction, *name), NULL);
         if (LLVMIsACallInst(instruction))
             for (unsigned index = 0; index <= LLVMGetNumArgOperands(instruction); index++)
                 LLVMRemoveCallSiteEnumAttribute(instruction, index, attribute_kind(*name));
     }
+}
+
+void prepare_speculation(LLVMValueRef instruction) {
+    static const char *const making_poison[] = {"range", "nonnull", "align", "nofpclass", NULL};
+    drop_promises(instruction, strict_attributes);
+    if (LLVMIsACallInst(instruction) && callee_is_strict(instruction))
+        drop_promises(instruction, making_poison);
 }
 
 bool can_delay(LLVMValueRef instruction) {

@@ -171,6 +171,21 @@ join:
   ret void
 }
 
+; Outside the arm, the range may not hold, and the declaration forbids the poison that follows.
+; CHECK-LABEL: @range_of_a_noundef_result(
+; CHECK-NEXT: entry:
+; CHECK-NEXT: %a = call i32 @id(){{$}}
+define void @range_of_a_noundef_result(i1 %c) {
+entry:
+  br i1 %c, label %arm, label %join
+arm:
+  %a = call range(i32 0, 8) i32 @id(), !range !{i32 0, i32 8}
+  br label %join
+join:
+  ret void
+}
+
+declare noundef i32 @id() speculatable nounwind willreturn memory(none)
 declare i32 @pure(i32) nounwind willreturn memory(none)
 declare i32 @cross_lane(i32) convergent speculatable nounwind willreturn memory(none)
 declare i32 @strict(i32 noundef) speculatable nounwind willreturn memory(none)
