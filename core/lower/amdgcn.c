@@ -55,6 +55,46 @@ void exclude_missing_lanes(Lowering *l) {
                      "a lane outside its group");
 }
 
+static bool casts_address_space(LLVMValueRef value) {
+    if (opcode_of(value) == LLVMAddrSpaceCast)
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (LLVMIsAConstantExpr(LLVMGetOperand(value, i)) &&
+            casts_address_space(LLVMGetOperand(value, i)))
+            return true;
+    return false;
+}
+
+// An id is needed only by the intrinsic of its name. The pointers into the launch's data also serve
+// casts, traps and whatever has no model.
+static bool may_need(const Value *value, const char *attribute, const char *input) {
+    bool is_id = strstr(input, ".id") || strcmp(input, "dispatch.ptr") == 0;
+    if (!LLVMIsACallInst(value->handle))
+        return !is_id && casts_address_space(value->handle);
+    LLVMValueRef callee = direct_callee(value->handle);
+    if (!callee || !LLVMGetIntrinsicID(callee))
+        return !callee || !string_attribute(callee, attribute);
+    const char *name = name_of(callee);
+    if (is_id)
+        return g_str_has_suffix(name, input);
+    return value->rule == &opaque_call_rule || casts_address_space(value->handle) ||
+           strstr(name, "amdgcn.is.") ||
+           (g_str_has_suffix(name, ".ptr") && !g_str_has_suffix(name, "dispatch.ptr"));
+}
+
+bool amdgpu_attribute_holds(Lowering *l, const char *key) {
+    if (l->side == SOURCE)
+        return false;
+    if (!g_str_has_prefix(key, "amdgpu-no-") && strcmp(key, "amdgpu-agpr-alloc") != 0)
+        return strcmp(key, "amdgpu-waves-per-eu") == 0 || strcmp(key, "amdgpu-memory-bound") == 0 ||
+               strcmp(key, "amdgpu-wave-limiter") == 0;
+    g_autofree char *input = g_strdelimit(g_strdup(key + strlen("amdgpu-no-")), "-", '.');
+    VEC_EACH (value, l->instructions)
+        if (may_need(*value, key, input))
+            return false;
+    return true;
+}
+
 // The launch is the source's, and it is the same wherever in the function the id is read.
 static Scalars work_item_id(Lowering *l, const Operation *op) {
     WaveInput input = launch_input(op);

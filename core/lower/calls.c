@@ -247,6 +247,14 @@ static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
         pass_wave(l, call);
 }
 
+static void only_propagate_poison(Lowering *l, const WaveCall *call, Scalars results) {
+    Reg any = l->no;
+    VEC_EACH (argument, call->arguments)
+        any = either(l, any, argument->poison);
+    for (uint32_t i = 0; i < results.count; i++)
+        results.at[i].poison = both(l, results.at[i].poison, any);
+}
+
 static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     const CalleeFacts *facts = callee_facts(l, op->handle);
     Claims claims = claims_in_force(l, op->handle, facts);
@@ -277,6 +285,8 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
         note_freed(l, &call, freed);
     exclude_unseen_objects(l, results);
 
+    if (flags & ATTR_MAKES_NO_POISON)
+        only_propagate_poison(l, &call, results);
     EACH_LANE (i, claims.of[CLAIM_RETURNED])
         results = regroup(l, operand(l, op, i), op->shape);
     for (uint32_t i = 0; i < results.count; i++)

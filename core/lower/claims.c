@@ -10,7 +10,7 @@
 #define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC)
 #define PROMISES                                                                                   \
     (INHERITED | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK | ATTR_SPECULATABLE |           \
-     ATTR_NOALIAS)
+     ATTR_NOALIAS | ATTR_MAKES_NO_POISON)
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
 

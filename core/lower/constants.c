@@ -17,15 +17,23 @@ bool constant_holds_undef(LLVMValueRef constant) {
     return false;
 }
 
-static Scalars zeros(Lowering *l, const Shape *shape, bool is_undef) {
+// Every use draws its bits afresh, so a merge is free to put the other side's bits here.
+static Scalars undef_of(Lowering *l, const Shape *shape) {
+    Scalars scalars = poison_of(l, shape);
+    for (Scalar *it = scalars.at; it < scalars.at + scalars.count; it++) {
+        it->poison = l->no;
+        it->undef = constant(l, bytes_of(it->type.width), ~(Bits)0);
+    }
+    return scalars;
+}
+
+static Scalars zeros(Lowering *l, const Shape *shape) {
     Scalars scalars = new_scalars(l, shape->count);
     for (uint32_t i = 0; i < shape->count; i++) {
         WaveType type = shape->types[i];
         scalars.at[i] = scalar_of(l, type, constant(l, type.width, 0));
         if (type.kind == TYPE_POINTER)
             scalars.at[i].object = constant(l, OBJECT_WIDTH, OBJECT_NONE);
-        if (is_undef)
-            scalars.at[i].undef = constant(l, bytes_of(type.width), ~(Bits)0);
     }
     return scalars;
 }
@@ -52,8 +60,10 @@ static Scalars by_kind(Lowering *l, Value *value) {
     const Shape *shape = value->shape;
     if (LLVMIsPoison(handle))
         return poison_of(l, shape);
-    if (LLVMIsUndef(handle) || LLVMIsNull(handle))
-        return zeros(l, shape, LLVMIsUndef(handle));
+    if (LLVMIsUndef(handle))
+        return undef_of(l, shape);
+    if (LLVMIsNull(handle))
+        return zeros(l, shape);
     if (LLVMIsAGlobalValue(handle) && shape->has_pointer)
         return one_scalar(l, global_address(l, handle));
     if (LLVMIsAConstantExpr(handle) && (value->rule = rule_for(l, handle)))

@@ -164,7 +164,7 @@ static bool is_kind_among(LLVMContextRef context, unsigned kind, const char *nam
 static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
     static const char modelled[] = "tbaa llvm.loop fpmath range noundef nonnull align alias.scope "
                                    "noalias invariant.load dereferenceable dereferenceable_or_null";
-    static const char hints[] = "prof unpredictable nontemporal annotation irr_loop DIAssignID "
+    static const char hints[] = "dbg prof unpredictable nontemporal annotation irr_loop DIAssignID "
                                 "make.implicit nosanitize memprof callsite pcsections srcloc "
                                 "heapallocsite amdgpu.last.use";
     // Passes use these to change what a function computes; the rest only guide the back end.

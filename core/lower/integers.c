@@ -2,6 +2,11 @@
 #include "core/lower/emit.h"
 
 static Reg wraps(Lowering *l, WaveOp primitive, bool is_signed, Reg a, Reg b) {
+    Bits amount;
+    // In the form of the multiplication that passes turn it into and out of.
+    if (primitive == OP_SHL && wave_is_constant(&l->builder, b, &amount) &&
+        amount < width_of(l, a) - 1)
+        return wraps(l, OP_MUL, is_signed, a, constant_like(l, a, (Bits)1 << amount));
     switch (primitive) {
     case OP_ADD:
         return binary(l, is_signed ? OP_SADD_WRAPS : OP_UADD_WRAPS, a, b);

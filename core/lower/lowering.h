@@ -346,6 +346,8 @@ const Rule *library_rule(const Lowering *l, LLVMValueRef call);
 
 // A group that is smaller than a wave fills only its first lanes.
 void exclude_missing_lanes(Lowering *l);
+// Whether an "amdgpu-" attribute is a mere hint, or the function plainly keeps it.
+bool amdgpu_attribute_holds(Lowering *l, const char *key);
 
 // hints.c
 

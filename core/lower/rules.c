@@ -83,7 +83,7 @@ Scalars poison_of(Lowering *l, const Shape *shape) {
         scalars.at[i] = (Scalar){
             .value = wave_unobservable(&l->builder, type.width),
             .poison = l->yes,
-            .object = type.kind == TYPE_POINTER ? constant(l, OBJECT_WIDTH, OBJECT_NONE) : 0,
+            .object = type.kind == TYPE_POINTER ? wave_unobservable(&l->builder, OBJECT_WIDTH) : 0,
             .type = type,
         };
     }

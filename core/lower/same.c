@@ -155,12 +155,15 @@ static bool same_metadata(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(a));
     size_t count, other_count;
     LLVMValueMetadataEntry *x = entries_of(a, &count), *y = entries_of(b, &other_count);
-    bool same = count == other_count;
-    for (unsigned i = 0; i < count && same; i++)
-        same = LLVMValueMetadataEntriesGetKind(x, i) == LLVMValueMetadataEntriesGetKind(y, i) &&
+    // Debug information is kind 0, and comes first.
+    unsigned i = count && !LLVMValueMetadataEntriesGetKind(x, 0);
+    unsigned j = other_count && !LLVMValueMetadataEntriesGetKind(y, 0);
+    bool same = count - i == other_count - j;
+    for (; i < count && same; i++, j++)
+        same = LLVMValueMetadataEntriesGetKind(x, i) == LLVMValueMetadataEntriesGetKind(y, j) &&
                same_value(matcher,
                           LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(x, i)),
-                          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(y, i)));
+                          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(y, j)));
     LLVMDisposeValueMetadataEntries(x);
     LLVMDisposeValueMetadataEntries(y);
     return same;

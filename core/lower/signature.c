@@ -262,10 +262,13 @@ static void promise_string_attributes(Lowering *l) {
         const char *key = LLVMGetStringAttributeKind(list[i], &key_length);
         const char *value = LLVMGetStringAttributeValue(list[i], &value_length);
         bool is_fast_math = g_str_has_suffix(key, "-fp-math") && !g_str_has_prefix(key, "denormal");
-        if (is_fast_math && value_length && *value == 't' && l->side == SOURCE &&
-            l->pair->options.for_machine_code)
+        bool is_set = value_length && *value == 't';
+        if (is_fast_math && is_set && l->side == SOURCE && l->pair->options.for_machine_code)
             doubt(l, format_text(l->pair, "\"%s\"", key));
-        if (is_fast_math || g_str_has_prefix(key, "amdgpu-") || g_str_has_prefix(key, "denormal"))
+
+        if (is_fast_math || (g_str_has_prefix(key, "amdgpu-") && !amdgpu_attribute_holds(l, key)) ||
+            g_str_has_prefix(key, "denormal") ||
+            (is_set && strcmp(key, "uniform-work-group-size") == 0))
             promise(l, format_text(l->pair, "\"%.*s\"=\"%.*s\"", (int)key_length, key,
                                    (int)value_length, value_length ? value : ""));
     }

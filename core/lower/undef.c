@@ -190,6 +190,8 @@ Scalar sample_bytes(Lowering *l, Scalar scalar) {
         sample = pick(l, any, mixed, scalar.value);
     }
     scalar.value = sample;
+    if (scalar.object)
+        scalar.object = choice(l, CHOICE_UNDEF, user, scalar.object, any);
     scalar.vague = either(l, scalar.vague, any);
     scalar.undef = 0;
     return scalar;

@@ -71,24 +71,24 @@ define float @tgt.wrong.reassociated(float %a, float %b, float %c) {
   ret float %r
 }
 
-define float @src.safe.reassociated_with_leave(float %a, float %b, float %c) {
-  %x = fadd reassoc nsz ninf float %a, %b
-  %r = fadd reassoc nsz ninf float %x, %c
-  ret float %r
+define half @src.safe.reassociated_with_leave(half %a, half %b, half %c) {
+  %x = fadd reassoc nsz ninf half %a, %b
+  %r = fadd reassoc nsz ninf half %x, %c
+  ret half %r
 }
-define float @tgt.safe.reassociated_with_leave(float %a, float %b, float %c) {
-  %x = fadd reassoc nsz ninf float %b, %c
-  %r = fadd reassoc nsz ninf float %a, %x
-  ret float %r
+define half @tgt.safe.reassociated_with_leave(half %a, half %b, half %c) {
+  %x = fadd reassoc nsz ninf half %b, %c
+  %r = fadd reassoc nsz ninf half %a, %x
+  ret half %r
 }
 
-define float @src.open.leave_invented(float %a, float %b) {
-  %r = fadd float %a, %b
-  ret float %r
+define half @src.open.leave_invented(half %a, half %b) {
+  %r = fadd half %a, %b
+  ret half %r
 }
-define float @tgt.open.leave_invented(float %a, float %b) {
-  %r = fadd reassoc float %a, %b
-  ret float %r
+define half @tgt.open.leave_invented(half %a, half %b) {
+  %r = fadd reassoc half %a, %b
+  ret half %r
 }
 
 define half @src.right.fmuladd_fused(half %a, half %b, half %c) {
@@ -100,13 +100,13 @@ define half @tgt.right.fmuladd_fused(half %a, half %b, half %c) {
   ret half %r
 }
 
-define float @src.wrong.fma_unfused(float %a, float %b, float %c) {
-  %r = call float @llvm.fma(float %a, float %b, float %c)
-  ret float %r
+define half @src.wrong.fma_unfused(half %a, half %b, half %c) {
+  %r = call half @llvm.fma(half %a, half %b, half %c)
+  ret half %r
 }
-define float @tgt.wrong.fma_unfused(float %a, float %b, float %c) {
-  %r = call float @llvm.fmuladd(float %a, float %b, float %c)
-  ret float %r
+define half @tgt.wrong.fma_unfused(half %a, half %b, half %c) {
+  %r = call half @llvm.fmuladd(half %a, half %b, half %c)
+  ret half %r
 }
 
 define float @src.wrong.minimum_becomes_minimumnum(float %a, float %b) {

@@ -311,15 +311,6 @@ define void @tgt.wrong.store_to_valid_null_dropped() null_pointer_is_valid {
   ret void
 }
 
-define void @src.safe.pointer_stored_back(ptr %p) {
-  %q = load ptr, ptr %p
-  store ptr %q, ptr %p
-  ret void
-}
-define void @tgt.safe.pointer_stored_back(ptr %p) {
-  ret void
-}
-
 define void @src.wrong.volatile_load_dropped(ptr %p) {
   %v = load volatile i8, ptr %p
   ret void

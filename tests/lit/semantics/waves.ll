@@ -186,6 +186,24 @@ define i32 @tgt.right.id_is_bounded() #0 "amdgpu-flat-work-group-size"="1,256" {
   ret i32 %id
 }
 
+define i32 @src.right.unused_id_declared() #0 {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
+}
+define i32 @tgt.right.unused_id_declared() #0 "amdgpu-no-workitem-id-y" {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
+}
+
+define i32 @src.open.used_id_denied() #0 {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
+}
+define i32 @tgt.open.used_id_denied() #0 "amdgpu-no-workitem-id-x" {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
+}
+
 define i8 @src.right.spaces_are_disjoint(ptr addrspace(1) %p, ptr addrspace(3) %q) #0 {
   store i8 1, ptr addrspace(1) %p
   store i8 2, ptr addrspace(3) %q
