@@ -14,6 +14,8 @@ if(FUZZ_CLANG)
 endif()
 find_file(AFL_RUNTIME afl-compiler-rt.o PATHS /usr/lib /usr/local/lib PATH_SUFFIXES afl)
 
+set(CMAKE_INSTALL_RPATH ${LLVM_LIBDIR})
+
 # Instrumented copies of core/passes come before wavecheck_core on the link line, so they win.
 function(add_harness name source coverage)
   file(GLOB passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/passes/*.c)

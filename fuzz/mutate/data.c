@@ -1,6 +1,7 @@
 // Mutators of operands and instructions, and splices from another program.
 #include "fuzz/mutate/mutation.h"
 
+#include "core/llvm/effects.h"
 #include "core/llvm/module.h"
 #include "core/llvm/pipeline.h"
 
@@ -214,6 +215,12 @@ static bool is_portable(LLVMValueRef instruction) {
     return true;
 }
 
+// A target's intrinsics mean nothing on another, nor a kernel's ids in a shader.
+static bool needs_other_target(const Mutation *m, LLVMValueRef instruction) {
+    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(m->donor));
+    return g_str_has_prefix(callee_name(instruction), "llvm.amdgcn.") && !g_str_equal(triple, LLVMGetTarget(module_of(m)));
+}
+
 // The donor's value before `place`: a copy of its expression, on leaves of our own.
 static LLVMValueRef graft(Mutation *m, LLVMValueRef value, LLVMValueRef place, unsigned depth) {
     if (LLVMIsAFunction(value) && LLVMGetIntrinsicID(value)) {
@@ -224,7 +231,7 @@ static LLVMValueRef graft(Mutation *m, LLVMValueRef value, LLVMValueRef place, u
     }
     if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAConstantDataVector(value))
         return value;
-    if (!depth || !is_portable(value))
+    if (!depth || !is_portable(value) || needs_other_target(m, value))
         return pick_operand(m, place, LLVMTypeOf(value));
     g_auto(ValueList) operands = {0};
     for (int i = 0; i < LLVMGetNumOperands(value); i++)

@@ -29,16 +29,32 @@ static const char *most_telling(const Traits *traits) {
                               : "plain";
 }
 
+static void add_words(GString *cause, const char *words) {
+    if (*words)
+        g_string_append_printf(cause, "%s%s", cause->len ? " " : "", words);
+}
+
+// In a program that needs several blocks, which instructions fill them is an accident.
+static void add_control_traits(GString *cause, const Traits *traits) {
+    static const char *const SHAPES[] = {"loop", "switch"};
+    add_words(cause, "control");
+    for (size_t i = 0; i < G_N_ELEMENTS(SHAPES); i++)
+        add_words(cause, words_include(traits->notable, SHAPES[i]) ? SHAPES[i] : "");
+}
+
 static char *back_end_cause(const Finding *finding, const Traits *traits) {
-    bool overwrites = finding->reason && strstr(finding->reason, "SGPR overwrite");
+    GString *cause = g_string_new(strstr(finding->llc_args, "global-isel") ? "global-isel" : "dag");
     g_autofree char *chosen = traits_of_assembly(finding->after ? finding->after : "");
-    bool is_control = words_include(traits->all, "phi");
-    return g_strconcat(strstr(finding->llc_args, "global-isel") ? "global-isel " : "",
-                       strstr(finding->llc_args, "-O0") ? "O0 " : "",
-                       overwrites               ? "sgpr-overwrite"
-                       : *chosen && !is_control ? chosen
-                                                : most_telling(traits),
-                       NULL);
+    add_words(cause, strstr(finding->llc_args, "-O0") ? "O0" : "");
+    if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
+        add_words(cause, "sgpr-overwrite");
+    else if (*chosen && !*traits->rare)
+        add_words(cause, chosen);
+    else if (traits->blocks > 2 && !*traits->rare)
+        add_control_traits(cause, traits);
+    else
+        add_words(cause, most_telling(traits));
+    return g_string_free(cause, FALSE);
 }
 
 // A bug that needs no rare trait is told by how it shows.
@@ -51,7 +67,12 @@ static char *pass_cause(const CheckResult *result, const Traits *traits) {
                          : result->difference == DIFFERENCE_POISON      ? "poison"
                          : result->difference == DIFFERENCE_TERMINATION ? "termination"
                                                                         : "value";
-    return g_strjoin(" ", manner, most_telling(traits), NULL);
+    GString *cause = g_string_new(manner);
+    if (traits->blocks > 4)
+        add_control_traits(cause, traits);
+    else
+        add_words(cause, most_telling(traits));
+    return g_string_free(cause, FALSE);
 }
 
 static char *cause_of(const Finding *finding, const CheckResult *result) {

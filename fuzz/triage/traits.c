@@ -97,6 +97,8 @@ static void add_token(GHashTable **tiers, const char *spelling) {
         }
     if (strstr(token, "with.overflow"))
         g_hash_table_add(tiers[RARE], g_strdup("with.overflow"));
+    else if (token[0] == 'i' && g_ascii_isdigit(token[1]) && !lists("i1 i8 i16 i32 i64", token))
+        g_hash_table_add(tiers[RARE], g_strdup("odd-width"));
     else if (is_intrinsic)
         g_hash_table_add(tiers[NOTABLE], g_strdup("intrinsic"));
     else if (token[0] == '@')
@@ -127,14 +129,17 @@ static void add_function(GHashTable **tiers, LLVMValueRef function) {
 
 Traits traits_of_program(const char *text, size_t size) {
     GHashTable *tiers[TIERS] = {word_set(), word_set(), word_set()};
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    unsigned blocks = 0;
+ g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = module_parse(context, text, size, "", NULL);
     for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
          function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            add_function(tiers, function);
+        if (!LLVMIsDeclaration(function)) {
+ add_function(tiers, function);
+ blocks += LLVMCountBasicBlocks(function);
+ }
     Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
-                     sorted_words(tiers[COMMON]), NULL};
+                     sorted_words(tiers[COMMON]), NULL, blocks};
     traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common, NULL);
     return traits;
 }

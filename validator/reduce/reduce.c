@@ -55,7 +55,7 @@ static bool still_fails(Reduction *r, const char *text, const Subject *subject) 
     g_auto(TrialResult) trial = {0};
     attempt(r, text, subject, &trial);
     g_autofree char *cause = cause_of(&trial, subject);
-    if (trial.fault != r->wanted.fault || !g_str_equal(cause, r->cause) ||
+    if (trial.fault != r->wanted.fault || (*r->cause && !g_str_equal(cause, r->cause)) ||
         plainness(trial.result.difference) < plainness(r->wanted.result.difference))
         return false;
     r->wanted.result.difference = trial.result.difference;
@@ -287,6 +287,9 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     reduce_llc_args(r);
     g_autofree char *unshrunk = g_strdup(out->before);
     g_autofree char *shrunk = shrink_module(unshrunk, r->wanted.function, judge, r);
+    g_autofree char *restricted = in_dialect(shrunk, &r->subject);
+    set_text(&out->before, restricted);
+    reduce_llc_args(r);
     g_autofree char *tidy = with_tidy_names(shrunk);
     bool confirmed = finish_with(r, tidy, &full) || finish_with(r, shrunk, &full);
     if (!confirmed && r->wanted.fault == FAULT_CRASH) {
