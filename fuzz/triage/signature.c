@@ -70,8 +70,9 @@ static char *pass_cause(const CheckResult *result, const Traits *traits) {
     GString *cause = g_string_new(manner);
     if (traits->blocks > 4)
         add_control_traits(cause, traits);
-    else
-        add_words(cause, most_telling(traits));
+    else if (result->difference == DIFFERENCE_POISON && words_include(traits->notable, "load"))
+        add_words(cause, "load"); // the calls and stores around it only make or show the poison
+    else add_words(cause, most_telling(traits));
     return g_string_free(cause, FALSE);
 }
 
