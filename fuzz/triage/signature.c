@@ -42,13 +42,17 @@ static void add_control_traits(GString *cause, const Traits *traits) {
         add_words(cause, words_include(traits->notable, SHAPES[i]) ? SHAPES[i] : "");
 }
 
+const char *selector_name(const char *llc_args) {
+ return strstr(llc_args, "global-isel") ? "global-isel" : "dag";
+}
+
 static char *back_end_cause(const Finding *finding, const Traits *traits) {
-    GString *cause = g_string_new(strstr(finding->llc_args, "global-isel") ? "global-isel" : "dag");
+    GString *cause = g_string_new(selector_name(finding->llc_args));
     g_autofree char *chosen = traits_of_assembly(finding->after ? finding->after : "");
     add_words(cause, strstr(finding->llc_args, "-O0") ? "O0" : "");
     if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
-        add_words(cause, "sgpr-overwrite");
-    else if (*chosen && !*traits->rare)
+ add_words(cause, words_include(traits->rare, "convergent") ? "sgpr-overwrite convergent" : "sgpr-overwrite");
+ else if (*chosen && !*traits->rare)
         add_words(cause, chosen);
     else if (traits->blocks > 2 && !*traits->rare)
         add_control_traits(cause, traits);
@@ -117,6 +121,15 @@ const char *signature_cause(const char *signature) {
     return signature;
 }
 
+// A reduced program does not keep one of these by accident.
+static bool adds_decisive_trait(const char *cause, const char *other) {
+    static const char *const DECISIVE[] = {"convergent", "undef", "with.overflow", "odd-width"};
+    for (size_t i = 0; i < G_N_ELEMENTS(DECISIVE); i++)
+        if (words_include(other, DECISIVE[i]) && !words_include(cause, DECISIVE[i]))
+            return true;
+    return false;
+}
+
 bool signature_covers(const char *signature, const char *other) {
     g_auto(GStrv) own = g_strsplit(signature, SEPARATOR, 3);
     g_auto(GStrv) its = g_strsplit(other, SEPARATOR, 3);
@@ -125,7 +138,7 @@ bool signature_covers(const char *signature, const char *other) {
         return false;
     bool by_message = g_str_equal(own[0], finding_kind_name(FINDING_CRASH)) ||
                       g_str_equal(own[0], finding_kind_name(FINDING_INVALID_IR));
-    return by_message ? g_str_equal(own[2], its[2]) : words_include(its[2], own[2]);
+    return by_message ? g_str_equal(own[2], its[2]) : words_include(its[2], own[2]) && !adds_decisive_trait(own[2], its[2]);
 }
 
 static void known_bug_free(void *data) {

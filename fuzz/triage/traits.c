@@ -140,7 +140,7 @@ Traits traits_of_program(const char *text, size_t size) {
  }
     Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
                      sorted_words(tiers[COMMON]), NULL, blocks};
-    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common, NULL);
+    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common, blocks > 1 ? "control" : "", NULL);
     return traits;
 }
 

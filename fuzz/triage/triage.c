@@ -20,12 +20,14 @@ typedef struct {
     uint64_t seed;
     char *text;
     Traits traits;
-    uint64_t rank;
+ char *steps;
+ uint64_t rank;
 } Waiting;
 
 static void waiting_free(void *data) {
     Waiting *waiting = data;
     g_free(waiting->text);
+ g_free(waiting->steps);
     traits_clear(&waiting->traits);
     g_free(waiting);
 }
@@ -36,6 +38,7 @@ static void filed_free(void *data) {
     g_free(filed->signature);
     g_free(filed->known);
     g_free(filed->needs);
+ g_free(filed->step);
     g_free(filed);
 }
 
@@ -51,6 +54,7 @@ static Filed *file_finding(Triage *triage, const char *path, GError **error) {
         .signature = g_strdup(finding.signature),
         .known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature)),
         .kind = finding.kind,
+ .step = g_strdup(finding.llc_args ? selector_name(finding.llc_args) : finding.pass_at_fault),
         .differences = ~0u,
         .needs =
             g_strdup(words_include(traits.all, cause) && !finding.llc_args ? cause : traits.all),
@@ -81,6 +85,11 @@ void triage_clear(Triage *triage) {
     *triage = (Triage){0};
 }
 
+// A preset such as default<O2> may hold any pass.
+static bool may_run(const Waiting *waiting, const char *step) {
+    return !step || strstr(waiting->steps, step) || strstr(waiting->steps, "<O");
+}
+
 static bool is_lookalike(const Triage *triage, const Waiting *waiting) {
     if (waiting->fault == FAULT_INTERNAL)
         return true;
@@ -88,7 +97,7 @@ static bool is_lookalike(const Triage *triage, const Waiting *waiting) {
     for (unsigned i = 0; i < triage->filed->len; i++) {
         const Filed *filed = triage->filed->pdata[i];
         if (miscompiles == (filed->kind == FINDING_WRONG || filed->kind == FINDING_HAZARD) &&
-            filed->differences >> waiting->difference & 1 &&
+            filed->differences >> waiting->difference & 1 && may_run(waiting, filed->step) &&
             words_include(waiting->traits.all, filed->needs))
             return true;
     }
@@ -124,8 +133,9 @@ void triage_add(Triage *triage, const Suspect *suspect) {
                          suspect->by_solver,
                          suspect->seed,
                          g_strndup(suspect->text, suspect->size),
-                         traits_of_program(suspect->text, suspect->size),
-                         0};
+                         traits_of_program(suspect->text, suspect->size), NULL, 0};
+ g_auto(Variant) variant = job_variant(triage->job, suspect->seed);
+ waiting->steps = g_strjoin(" ", variant.passes ? variant.passes : "", variant.llc_args ? selector_name(variant.llc_args) : "", NULL);
     waiting->rank = rank(triage, waiting);
     g_ptr_array_add(triage->waiting, waiting);
     if (triage->waiting->len > MOST_WAITING)

@@ -1,0 +1,19 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+; Function Attrs: nounwind willreturn memory(none)
+declare i32 @pure.i32.i32(i32) #0
+
+define i32 @f(i32 %a0) {
+entry:
+  %v0 = call range(i32 0, 13) i32 @pure.i32.i32(i32 %a0)
+  br i1 true, label %b2, label %b1
+
+b1:                                               ; preds = %entry
+  ret i32 0
+
+b2:                                               ; preds = %entry
+  ret i32 %v0
+}
+
+attributes #0 = { nounwind willreturn memory(none) }

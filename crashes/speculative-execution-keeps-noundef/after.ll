@@ -1,0 +1,19 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
+declare i32 @llvm.usub.sat.i32(i32, i32) #0
+
+define i32 @f(i32 %a0) {
+entry:
+  %v0 = call noundef i32 @llvm.usub.sat.i32(i32 %a0, i32 0)
+  br i1 true, label %b2, label %b1
+
+b1:                                               ; preds = %entry
+  br label %b2
+
+b2:                                               ; preds = %b1, %entry
+  ret i32 0
+}
+
+attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }

@@ -1,0 +1,39 @@
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define i32 @f(i1 %a0, i1 %a1) {
+entry:
+  %a0.inv = xor i1 %a0, true
+  %a1.inv = xor i1 %a1, true
+  %v0 = extractvalue { i32, i32 } zeroinitializer, 1
+  br i1 %a1.inv, label %b1, label %Flow
+
+b1:                                               ; preds = %entry
+  br i1 %a0.inv, label %b2, label %Flow1
+
+Flow:                                             ; preds = %Flow1, %entry
+  %0 = phi i32 [ %2, %Flow1 ], [ %v0, %entry ]
+  %1 = phi i1 [ %3, %Flow1 ], [ %a1, %entry ]
+  br i1 %1, label %b4, label %b5
+
+b2:                                               ; preds = %b1
+  br i1 false, label %b3, label %Flow2
+
+Flow1:                                            ; preds = %Flow2, %b1
+  %2 = phi i32 [ 1, %Flow2 ], [ %v0, %b1 ]
+  %3 = phi i1 [ %4, %Flow2 ], [ %a0, %b1 ]
+  br label %Flow
+
+b3:                                               ; preds = %b2
+  br label %Flow2
+
+Flow2:                                            ; preds = %b3, %b2
+  %4 = phi i1 [ false, %b3 ], [ true, %b2 ]
+  br label %Flow1
+
+b4:                                               ; preds = %Flow
+  br label %b5
+
+b5:                                               ; preds = %b4, %Flow
+  ret i32 %0
+}
