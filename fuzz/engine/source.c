@@ -13,7 +13,9 @@ enum {
     CROSSOVER_PERCENT = 15,
     LISTING_INTERVAL = 20000,
     PAUSE_MICROSECONDS = 5000,
-    LARGEST_GROWTH_BYTES = 3500, OVERGROWTH_PERCENT = 10, TRIES = 8,
+    LARGEST_GROWTH_BYTES = 3500,
+    OVERGROWTH_PERCENT = 10,
+    TRIES = 8,
 };
 
 void source_init(Source *source, Oracle *oracle, bool has_feedback) {
@@ -101,7 +103,8 @@ static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
     char *text = (crosses ? mutate_crossover : mutate_program)(
         oracle_context(source->oracle), parent, donor.size ? donor : (Program){0}, rng_next(rng));
     // Larger programs show more features, so an engine would let them grow for ever.
-    if (text && strlen(text) > MAX(parent.size, LARGEST_GROWTH_BYTES) && !rng_percent(rng, OVERGROWTH_PERCENT))
+    if (text && strlen(text) > MAX(parent.size, LARGEST_GROWTH_BYTES) &&
+        !rng_percent(rng, OVERGROWTH_PERCENT))
         g_clear_pointer(&text, g_free);
     return text;
 }

@@ -36,7 +36,9 @@ static void draw_mix(Generator *g, const Profile *profile) {
     g->attribute_percent =
         gen_has(g, FEATURE_ATTRIBUTES) ? PERCENTS[gen_below(g, MIN(choices, 3))] : 0;
     g->constant_percent = 15 + gen_below(g, 40);
-    g->compound_percent = profile->never & FEATURE_LOOPS ? 8 : profile->statements <= 4 ? 25 : 55 + gen_below(g, 40);
+    g->compound_percent = profile->never & FEATURE_LOOPS ? 8
+                          : profile->statements <= 4     ? 25
+                                                         : 55 + gen_below(g, 40);
     g->expression_depth = 1 + gen_below(g, 3);
     gen_draw_palettes(g);
     gen_draw_expression_weights(g);

@@ -65,7 +65,10 @@ static const Profile PROFILES[] = {
     {"function", "callable amdgcn functions", NULL, ENTRY_FUNCTION, FEATURE_WIDTHS, NOT_COMPILED,
      8},
     {"alu", "instruction selection: idioms in short amdgcn functions", NULL, ENTRY_FUNCTION,
-     ARITHMETIC, NOT_COMPILED | CONTROL | FEATURE_MACHINES | FEATURE_SWITCHES | FEATURE_UNDEF | FEATURE_CROSS_LANE, 7},
+     ARITHMETIC,
+     NOT_COMPILED | CONTROL | FEATURE_MACHINES | FEATURE_SWITCHES | FEATURE_UNDEF |
+         FEATURE_CROSS_LANE,
+     7},
     {"masks", "exec masks and SGPRs: divergent CFGs with undef phis in shaders", NULL, ENTRY_SHADER,
      FEATURE_UNDEF, NOT_COMPILED | RICH_DATA, 9},
 };

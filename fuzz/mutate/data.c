@@ -218,7 +218,8 @@ static bool is_portable(LLVMValueRef instruction) {
 // A target's intrinsics mean nothing on another, nor a kernel's ids in a shader.
 static bool needs_other_target(const Mutation *m, LLVMValueRef instruction) {
     const char *triple = LLVMGetTarget(LLVMGetGlobalParent(m->donor));
-    return g_str_has_prefix(callee_name(instruction), "llvm.amdgcn.") && !g_str_equal(triple, LLVMGetTarget(module_of(m)));
+    return g_str_has_prefix(callee_name(instruction), "llvm.amdgcn.") &&
+           !g_str_equal(triple, LLVMGetTarget(module_of(m)));
 }
 
 // The donor's value before `place`: a copy of its expression, on leaves of our own.

@@ -43,7 +43,7 @@ static void add_control_traits(GString *cause, const Traits *traits) {
 }
 
 const char *selector_name(const char *llc_args) {
- return strstr(llc_args, "global-isel") ? "global-isel" : "dag";
+    return strstr(llc_args, "global-isel") ? "global-isel" : "dag";
 }
 
 static char *back_end_cause(const Finding *finding, const Traits *traits) {
@@ -51,8 +51,9 @@ static char *back_end_cause(const Finding *finding, const Traits *traits) {
     g_autofree char *chosen = traits_of_assembly(finding->after ? finding->after : "");
     add_words(cause, strstr(finding->llc_args, "-O0") ? "O0" : "");
     if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
- add_words(cause, words_include(traits->rare, "convergent") ? "sgpr-overwrite convergent" : "sgpr-overwrite");
- else if (*chosen && !*traits->rare)
+        add_words(cause, words_include(traits->rare, "convergent") ? "sgpr-overwrite convergent"
+                                                                   : "sgpr-overwrite");
+    else if (*chosen && !*traits->rare)
         add_words(cause, chosen);
     else if (traits->blocks > 2 && !*traits->rare)
         add_control_traits(cause, traits);
@@ -76,7 +77,8 @@ static char *pass_cause(const CheckResult *result, const Traits *traits) {
         add_control_traits(cause, traits);
     else if (result->difference == DIFFERENCE_POISON && words_include(traits->notable, "load"))
         add_words(cause, "load"); // the calls and stores around it only make or show the poison
-    else add_words(cause, most_telling(traits));
+    else
+        add_words(cause, most_telling(traits));
     return g_string_free(cause, FALSE);
 }
 
@@ -138,7 +140,8 @@ bool signature_covers(const char *signature, const char *other) {
         return false;
     bool by_message = g_str_equal(own[0], finding_kind_name(FINDING_CRASH)) ||
                       g_str_equal(own[0], finding_kind_name(FINDING_INVALID_IR));
-    return by_message ? g_str_equal(own[2], its[2]) : words_include(its[2], own[2]) && !adds_decisive_trait(own[2], its[2]);
+    return by_message ? g_str_equal(own[2], its[2])
+                      : words_include(its[2], own[2]) && !adds_decisive_trait(own[2], its[2]);
 }
 
 static void known_bug_free(void *data) {

@@ -130,17 +130,18 @@ static void add_function(GHashTable **tiers, LLVMValueRef function) {
 Traits traits_of_program(const char *text, size_t size) {
     GHashTable *tiers[TIERS] = {word_set(), word_set(), word_set()};
     unsigned blocks = 0;
- g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = module_parse(context, text, size, "", NULL);
     for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function)) {
- add_function(tiers, function);
- blocks += LLVMCountBasicBlocks(function);
- }
+            add_function(tiers, function);
+            blocks += LLVMCountBasicBlocks(function);
+        }
     Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
                      sorted_words(tiers[COMMON]), NULL, blocks};
-    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common, blocks > 1 ? "control" : "", NULL);
+    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common,
+                           blocks > 1 ? "control" : "", NULL);
     return traits;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     char *notable; // selects, memory, calls, switches, loops, division
     char *common;  // the other opcodes
     char *all;
- unsigned blocks;
+    unsigned blocks;
 } Traits;
 
 // All empty if the text is not valid IR.

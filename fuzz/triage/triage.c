@@ -20,14 +20,14 @@ typedef struct {
     uint64_t seed;
     char *text;
     Traits traits;
- char *steps;
- uint64_t rank;
+    char *steps;
+    uint64_t rank;
 } Waiting;
 
 static void waiting_free(void *data) {
     Waiting *waiting = data;
     g_free(waiting->text);
- g_free(waiting->steps);
+    g_free(waiting->steps);
     traits_clear(&waiting->traits);
     g_free(waiting);
 }
@@ -38,7 +38,7 @@ static void filed_free(void *data) {
     g_free(filed->signature);
     g_free(filed->known);
     g_free(filed->needs);
- g_free(filed->step);
+    g_free(filed->step);
     g_free(filed);
 }
 
@@ -54,7 +54,8 @@ static Filed *file_finding(Triage *triage, const char *path, GError **error) {
         .signature = g_strdup(finding.signature),
         .known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature)),
         .kind = finding.kind,
- .step = g_strdup(finding.llc_args ? selector_name(finding.llc_args) : finding.pass_at_fault),
+        .step =
+            g_strdup(finding.llc_args ? selector_name(finding.llc_args) : finding.pass_at_fault),
         .differences = ~0u,
         .needs =
             g_strdup(words_include(traits.all, cause) && !finding.llc_args ? cause : traits.all),
@@ -133,9 +134,12 @@ void triage_add(Triage *triage, const Suspect *suspect) {
                          suspect->by_solver,
                          suspect->seed,
                          g_strndup(suspect->text, suspect->size),
-                         traits_of_program(suspect->text, suspect->size), NULL, 0};
- g_auto(Variant) variant = job_variant(triage->job, suspect->seed);
- waiting->steps = g_strjoin(" ", variant.passes ? variant.passes : "", variant.llc_args ? selector_name(variant.llc_args) : "", NULL);
+                         traits_of_program(suspect->text, suspect->size),
+                         NULL,
+                         0};
+    g_auto(Variant) variant = job_variant(triage->job, suspect->seed);
+    waiting->steps = g_strjoin(" ", variant.passes ? variant.passes : "",
+                               variant.llc_args ? selector_name(variant.llc_args) : "", NULL);
     waiting->rank = rank(triage, waiting);
     g_ptr_array_add(triage->waiting, waiting);
     if (triage->waiting->len > MOST_WAITING)

@@ -59,7 +59,7 @@ TEST(more_traits_are_the_same_bug_and_fewer_are_not) {
     assert_true(signature_covers("wrong | gvn | range", "wrong | gvn | noundef range"));
     assert_true(signature_covers("wrong | * | range", "wrong | licm | range"));
     assert_false(signature_covers("wrong | gvn | range", "wrong | gvn | range undef"));
- assert_false(signature_covers("wrong | gvn | noundef range", "wrong | gvn | range"));
+    assert_false(signature_covers("wrong | gvn | noundef range", "wrong | gvn | range"));
     assert_false(signature_covers("wrong | gvn | range", "wrong | gvn-hoist | range"));
     assert_false(signature_covers("wrong | gvn | range", "hang | gvn | range"));
     assert_false(signature_covers("crash | llc | cannot select", "crash | llc | cannot select it"));

@@ -1,14 +1,11 @@
 target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
 target triple = "amdgcn-amd-amdhsa"
 
-define <4 x i16> @f(<4 x i16> %a0) {
+define i64 @f(i64 %a0) {
 entry:
-  br i1 false, label %b2, label %b1
-
-b1:
-  br label %b2
-
-b2:
-  %v0 = phi <4 x i16> [ %a0, %entry ], [ zeroinitializer, %b1 ]
-  ret <4 x i16> %v0
+  %v0 = shl i64 4, 31
+  %v1 = ashr i64 %v0, 31
+  %v2 = ashr i64 %a0, 32
+  %v3 = srem i64 %v1, %v2
+  ret i64 %v3
 }

@@ -1,20 +1,10 @@
 target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
 target triple = "amdgcn-amd-amdhsa"
 
-define i32 @f(i32 %a0) {
+declare { i48, i1 } @llvm.smul.with.overflow.i48(i48, i48)
+
+define { i48, i1 } @f(i48 %a0) {
 entry:
-  %v0 = trunc i32 %a0 to i16
-  %v1 = sext i16 %v0 to i48
-  %v2 = and i48 %v1, 0
-  br label %b1
-
-b1:
-  %v3 = sext i16 %v0 to i48
-  br label %b2
-
-b2:
-  %v4 = zext i16 %v0 to i32
-  %v5 = trunc i48 %v3 to i32
-  %v6 = add i32 %v4, %v5
-  ret i32 %v6
+  %v0 = call { i48, i1 } @llvm.smul.with.overflow.i48(i48 %a0, i48 1)
+  ret { i48, i1 } %v0
 }
