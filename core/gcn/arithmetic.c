@@ -27,7 +27,7 @@ static Reg add(Machine *m, Operation *o) {
         WaveOp wraps = o->is_signed ? (op == OP_ADD ? OP_SADD_WRAPS : OP_SSUB_WRAPS)
                                     : (op == OP_ADD ? OP_UADD_WRAPS : OP_ULT);
         o->carry = either(m, o->carry, binary(m, wraps, result, term));
-        result = binary(m, op, result, term);
+        result = binary_or_quotient(m, op, result, term);
     }
     if (!modifier(m, "clamp"))
         return result;
@@ -69,6 +69,7 @@ static Reg multiply(Machine *m, Operation *o) {
 }
 
 static Reg multiply_high(Machine *m, Operation *o) {
+    m->multiplies_high = true;
     return field(m, product(m, o, o->detail, 64), 32, 32);
 }
 

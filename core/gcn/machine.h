@@ -90,6 +90,7 @@ struct Machine {
     Reg write_enable;           // if not 0, DPP lets only these lanes write
     Reg gpr_index;              // while s_set_gpr_idx_on holds
     unsigned gpr_index_operands;
+    bool multiplies_high; // so far; if not, there is no division to look for
 
     Reg lane_id, launched, entry_exec;
     bool ieee_mode, clamps_nan;
@@ -267,6 +268,11 @@ Reg float_magnitude(Machine *m, Reg a);
 Reg flush_input(Machine *m, FloatFormat format, Reg a);
 // Applies the output modifier, flushing and clamp.
 Reg finish_float(Machine *m, FloatFormat format, Reg a);
+
+// division.c
+
+// The primitive, or the division by a constant that it completes.
+Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b);
 
 // address.c
 

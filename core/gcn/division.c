@@ -1,0 +1,130 @@
+// llc divides by a constant by multiplying with its reciprocal, which no solver can see through.
+// Where the multiplier provably gives the quotient for every dividend, the division is restored.
+// The conditions are those of Granlund and Montgomery's method.
+#include "core/gcn/machine.h"
+
+enum { SEARCH_DEPTH = 256 };
+
+// The primitive that gave the value, if it is `op` and lies shortly before in this block.
+static bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found) {
+    const WaveBlock *block = &m->builder.program->blocks.at[m->builder.block];
+    uint32_t count = block->insts.count;
+    for (uint32_t i = count; i > count - MIN(count, SEARCH_DEPTH); i--)
+        if (block->insts.at[i - 1].result == value) {
+            *found = block->insts.at[i - 1];
+            return found->op == op;
+        }
+    return false;
+}
+
+// `value` is `op` of `*operand` and a constant.
+static bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, Bits *known) {
+    WaveInst inst;
+    if (!is_made_by(m, value, op, &inst))
+        return false;
+    bool is_first = wave_ops[op].properties & OP_IS_COMMUTES && is_constant(m, inst.in[0], NULL);
+    *operand = inst.in[is_first];
+    return is_constant(m, inst.in[!is_first], known);
+}
+
+// dividend * multiplier >> shift, with no bit lost.
+typedef struct {
+    Reg dividend;
+    SignedBits multiplier;
+    unsigned shift;
+} Scaled;
+
+static bool is_high_product(const Machine *m, Reg value, WaveOp extension, Scaled *scaled) {
+    WaveInst high, wide;
+    Reg factor;
+    Bits multiplier;
+    if (!is_made_by(m, value, OP_EXTRACT, &high) || high.imm != 32 || width_of(m, high.in[0]) != 64 ||
+        !has_constant(m, high.in[0], OP_MUL, &factor, &multiplier) ||
+        !is_made_by(m, factor, extension, &wide) || width_of(m, wide.in[0]) != 32)
+        return false;
+    *scaled = (Scaled){wide.in[0], bits_signed(multiplier, 64), 32};
+    return extension == OP_ZEXT ? !(multiplier >> 32) : scaled->multiplier == bits_signed(multiplier & UINT32_MAX, 32);
+}
+
+// With t the high product, ((x - t) >> 1) + t stands for a multiplier of 33 bits.
+static bool is_wide_product(const Machine *m, Reg value, Scaled *scaled) {
+    WaveInst sum, difference;
+    if (!is_made_by(m, value, OP_ADD, &sum))
+        return false;
+    for (unsigned i = 0; i < 2; i++) {
+        Reg halved;
+        Bits amount;
+        if (is_high_product(m, sum.in[i], OP_ZEXT, scaled) &&
+            has_constant(m, sum.in[!i], OP_LSHR, &halved, &amount) && amount == 1 &&
+            is_made_by(m, halved, OP_SUB, &difference) && difference.in[0] == scaled->dividend &&
+            difference.in[1] == sum.in[i]) {
+            scaled->multiplier += (SignedBits)1 << 32;
+            scaled->shift++;
+            return true;
+        }
+    }
+    return false;
+}
+
+// A negative multiplier with the dividend added stands for one of 32 unsigned bits.
+static bool is_signed_product(const Machine *m, Reg value, Scaled *scaled) {
+    WaveInst sum;
+    if (!is_made_by(m, value, OP_ADD, &sum))
+        return is_high_product(m, value, OP_SEXT, scaled);
+    for (unsigned i = 0; i < 2; i++)
+        if (is_high_product(m, sum.in[i], OP_SEXT, scaled) && sum.in[!i] == scaled->dividend &&
+            scaled->multiplier < 0) {
+            scaled->multiplier += (SignedBits)1 << 32;
+            return true;
+        }
+    return false;
+}
+
+// The multiplier is 2^shift / divisor, rounded up; the excess must never reach the next quotient.
+// That is hardest for the last dividend before a multiple of the divisor.
+static uint32_t divisor_behind(uint64_t multiplier, unsigned shift, uint32_t largest_dividend) {
+    Bits power = (Bits)1 << shift, divisor = multiplier ? (power + multiplier - 1) / multiplier : 0;
+    if (divisor < 2 || divisor > largest_dividend)
+        return 0;
+    Bits excess = multiplier * divisor - power;
+    Bits hardest = largest_dividend - ((Bits)largest_dividend + 1) % divisor;
+    return excess && excess * hardest < power ? (uint32_t)divisor : 0;
+}
+
+static Reg unsigned_quotient(Machine *m, Reg value, Reg amount) {
+    Scaled scaled;
+    Bits shift, early = 0;
+    if (!is_constant(m, amount, &shift) || shift >= 32 ||
+        !(is_high_product(m, value, OP_ZEXT, &scaled) || is_wide_product(m, value, &scaled)))
+        return 0;
+    // An even divisor's factors of two may have been shifted out first.
+    Reg whole;
+    if (!has_constant(m, scaled.dividend, OP_LSHR, &whole, &early) || early >= 32)
+        whole = scaled.dividend, early = 0;
+    uint32_t divisor = divisor_behind(scaled.multiplier, scaled.shift + shift, UINT32_MAX >> early);
+    return divisor ? with_constant(m, OP_UDIV, whole, (Bits)divisor << early) : 0;
+}
+
+// Adding the sign turns rounding down into rounding toward zero.
+static Reg signed_quotient(Machine *m, Reg floor, Reg sign) {
+    Reg product = floor, signed_value;
+    Bits shift = 0, amount;
+    Scaled scaled;
+    if (!has_constant(m, sign, OP_LSHR, &signed_value, &amount) || amount != 31)
+        return 0;
+    if (floor != signed_value && (!has_constant(m, floor, OP_ASHR, &product, &shift) || shift >= 32))
+        return 0;
+    if (product != signed_value || !is_signed_product(m, product, &scaled) || scaled.multiplier <= 0)
+        return 0;
+    uint32_t divisor = divisor_behind(scaled.multiplier, scaled.shift + shift, (uint32_t)1 << 31);
+    return divisor && divisor <= INT32_MAX ? with_constant(m, OP_SDIV, scaled.dividend, divisor) : 0;
+}
+
+Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b) {
+    Reg quotient = 0;
+    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_LSHR)
+        quotient = unsigned_quotient(m, a, b);
+    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_ADD && !(quotient = signed_quotient(m, a, b)))
+        quotient = signed_quotient(m, b, a);
+    return quotient ? quotient : binary(m, op, a, b);
+}
