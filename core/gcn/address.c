@@ -37,8 +37,8 @@ static WaveAccess access_to(const Segment *segment, unsigned bytes) {
                         .region = FIRST_SEGMENT_REGION + segment->space};
 }
 
-static WaveAccess outside_access(unsigned bytes) {
-    return (WaveAccess){PLANE_DATA, bytes, .any_space = true, .region = REGION_SHARED};
+static WaveAccess outside_access(Pointer pointer, unsigned bytes) {
+    return (WaveAccess){PLANE_DATA, bytes, .space = pointer.space, .any_space = pointer.is_flat, .region = REGION_SHARED};
 }
 
 static Reg segment_address(Machine *m, Segment *segment, Reg offset) {
@@ -183,7 +183,7 @@ Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
     if (may_be_outside(m, pointer)) {
         Reg address = flat_address(m, pointer);
         Reg object = outside_object(m, address, both(m, when, inside));
-        value = wave_load(&m->builder, outside_access(bytes), object, address,
+        value = wave_load(&m->builder, outside_access(pointer, bytes), object, address,
                           both(m, when, negate(m, inside)));
     }
     for (Window *window = windows; window < windows + count; window++) {
@@ -225,7 +225,7 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
                  "a store beyond the %u bytes of %s that are declared",
                  is_lds ? m->lds.size : m->stack.size, is_lds ? "LDS" : "scratch");
     }
-    wave_store(&m->builder, outside_access(bytes), object, address, outside, value);
+    wave_store(&m->builder, outside_access(pointer, bytes), object, address, outside, value);
 }
 
 // The bytes from the end of the last s_getpc_b64 to this instruction's literal, or -1.
