@@ -38,7 +38,8 @@ static WaveAccess access_to(const Segment *segment, unsigned bytes) {
 }
 
 static WaveAccess outside_access(Pointer pointer, unsigned bytes) {
-    return (WaveAccess){PLANE_DATA, bytes, .space = pointer.space, .any_space = pointer.is_flat, .region = REGION_SHARED};
+    return (WaveAccess){PLANE_DATA, bytes, .space = pointer.space, .any_space = pointer.is_flat,
+                        .region = REGION_SHARED};
 }
 
 static Reg segment_address(Machine *m, Segment *segment, Reg offset) {

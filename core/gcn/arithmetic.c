@@ -29,8 +29,9 @@ static Reg add(Machine *m, Operation *o) {
         o->carry = either(m, o->carry, binary(m, wraps, result, term));
         result = binary_or_quotient(m, op, result, term);
     }
+    Reg high = o->in[2] ? high_half_of_sum(m, op, o->in[0], o->in[1], o->in[2]) : 0;
     if (!modifier(m, "clamp"))
-        return result;
+        return high ? high : result;
     Reg limit = o->is_signed
                     ? with_constant(m, OP_XOR, with_constant(m, OP_ASHR, result, o->width - 1),
                                     bits_sign(o->width))

@@ -103,7 +103,7 @@ void form_scalar(Machine *m) {
     for (unsigned i = 0; i < source_count(row); i++) {
         OperandType type = row->types[i + 1];
         if (type == FLAG)
-            o.in[i] = field(m, read_registers(m, LOCATION_SCC, 1), 0, 1);
+            o.in[i] = read_scc(m);
         else
             o.in[i] = read_source(m, operand_at(m, is_accumulator(row, i) ? 0 : next++), type, i);
     }

@@ -22,6 +22,7 @@ typedef struct {
     Reg halves[2];       // it is these two joined
     Reg bit;             // of a mask: the lane's own bit
     uint32_t bit_block;  // if not 0, `bit` may be used only in this block
+    Reg condition;       // of a ballot: what `bit` is in the lanes of within[0]
     Reg within[2];       // of a mask: it is a subset of these
     Reg fresh, stale;    // it is `fresh` in some lanes and `stale` in the rest:
     Reg fresh_mask;      // in those of this mask, or else
@@ -211,7 +212,8 @@ Reg whole_ballot(Machine *m, Reg bit);
 Reg active_ballot(Machine *m, Reg bit);
 // AND, OR, XOR or NOT (b is 0), for values that may be masks.
 Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b);
-// A value that equals `value` in the active lanes.
+// Values that equal `value`, or the lane's bit of `mask`, in the active lanes.
+Reg active_bit(Machine *m, Reg mask);
 Reg in_active_lanes(Machine *m, Reg value);
 Reg merge_active_lanes(Machine *m, Reg fresh, Reg stale);
 Reg merge_one_lane(Machine *m, unsigned lane, Reg fresh, Reg stale);
@@ -235,11 +237,12 @@ bool expect_vector_register(Machine *m, const Operand *operand, unsigned count);
 Reg operand_bits(Machine *m, const Operand *operand, OperandType type);
 // The same for an operand that can have no source modifier.
 Reg plain_operand(Machine *m, unsigned index, OperandType type);
-// The lane's bit of a mask.
+// The lane's bit of a mask, right in the active lanes only.
 Reg read_flag(Machine *m, const Operand *operand);
 void write_scalar(Machine *m, const Operand *operand, Reg value);
 void write_vector(Machine *m, const Operand *operand, Reg value);
 void write_exec(Machine *m, Reg mask);
+Reg read_scc(Machine *m);
 void write_scc(Machine *m, Reg bit);
 
 // forms.c
@@ -269,8 +272,12 @@ Reg flush_input(Machine *m, FloatFormat format, Reg a);
 // Applies the output modifier, flushing and clamp.
 Reg finish_float(Machine *m, FloatFormat format, Reg a);
 
-// division.c
+// idioms.c
 
+// `op` (ADD or SUB) of two high halves and the carry out of their low halves, taken from one 64-bit
+// operation; or 0 if the carry is something else.
+Reg high_half_of_sum(Machine *m, WaveOp op, Reg a, Reg b, Reg carry);
+bool is_low_half_of_sum(Machine *m, Reg half, Reg whole);
 // The primitive, or the division by a constant that it completes.
 Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b);
 

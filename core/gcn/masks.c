@@ -23,7 +23,8 @@ static void remember(Machine *m, Reg value, Reg first_new, Provenance made) {
 
 Reg join_halves(Machine *m, Reg high, Reg low) {
     Provenance top = *provenance(m, high), bottom = *provenance(m, low);
-    if (top.whole && top.whole == bottom.whole && top.is_high_half && !bottom.is_high_half)
+    if (top.is_high_half &&
+        (top.whole == bottom.whole ? !bottom.is_high_half : is_low_half_of_sum(m, low, top.whole)))
         return top.whole;
     Reg first_new = next_reg(m), value = wave_concat(&m->builder, high, low);
     if (width_of(m, high) == 32 && width_of(m, low) == 32)
@@ -73,13 +74,15 @@ Reg mask_bit(Machine *m, Reg mask) {
     return bit;
 }
 
-static Reg ballot_within(Machine *m, Reg bit, Reg within) {
+static Reg ballot_within(Machine *m, Reg condition, Reg within) {
+    Reg bit = within ? both(m, condition, mask_bit(m, within)) : condition;
     Bits value;
     if (is_constant(m, bit, &value))
         return constant(m, m->wave_size, -value);
     Reg first_new = next_reg(m);
     Reg mask = widen(m, wave_emit(&m->builder, OP_BALLOT, 64, 0, bit, 0, 0), m->wave_size);
-    remember(m, mask, first_new, (Provenance){.bit = bit, .within = {within}});
+    remember(m, mask, first_new,
+             (Provenance){.bit = bit, .condition = condition, .within = {within}});
     return mask;
 }
 
@@ -88,7 +91,7 @@ Reg whole_ballot(Machine *m, Reg bit) {
 }
 
 Reg active_ballot(Machine *m, Reg bit) {
-    return ballot_within(m, both(m, bit, exec_bit(m)), exec_mask(m));
+    return ballot_within(m, bit, exec_mask(m));
 }
 
 static bool is_subset(Machine *m, Reg part, Reg whole, unsigned depth) {
@@ -119,6 +122,13 @@ Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b) {
     Reg first_new = next_reg(m), value = b ? binary(m, op, a, b) : negate(m, a);
     remember(m, value, first_new, made);
     return value;
+}
+
+Reg active_bit(Machine *m, Reg mask) {
+    Provenance made = *provenance(m, mask);
+    bool covers = made.condition && made.within[0] &&
+                  is_subset(m, exec_mask(m), made.within[0], MAX_SUBSET_DEPTH);
+    return covers ? made.condition : mask_bit(m, mask);
 }
 
 Reg in_active_lanes(Machine *m, Reg value) {

@@ -193,7 +193,7 @@ Reg read_flag(Machine *m, const Operand *operand) {
     if (m->options->trace)
         for (unsigned i = 0; i < operand->count; i++)
             VEC_PUSH(m->mask_reads, operand->location + i);
-    return mask_bit(m, operand_bits(m, operand, m->wave_size == 64 ? U64 : U32));
+    return active_bit(m, operand_bits(m, operand, m->wave_size == 64 ? U64 : U32));
 }
 
 void write_scalar(Machine *m, const Operand *operand, Reg value) {
@@ -215,6 +215,12 @@ void write_vector(Machine *m, const Operand *operand, Reg value) {
 void write_exec(Machine *m, Reg mask) {
     write_location(m, LOCATION_EXEC, mask);
     trace_write(m, WRITE_REGISTER, LOCATION_EXEC, mask);
+}
+
+Reg read_scc(Machine *m) {
+    if (m->options->trace)
+        VEC_PUSH(m->reads, LOCATION_SCC);
+    return read_location(m, LOCATION_SCC);
 }
 
 void write_scc(Machine *m, Reg bit) {

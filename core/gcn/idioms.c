@@ -1,6 +1,6 @@
-// llc divides by a constant by multiplying with its reciprocal, which no solver can see through.
-// Where the multiplier provably gives the quotient for every dividend, the division is restored.
-// The conditions are those of Granlund and Montgomery's method.
+// Restores two operations that llc takes apart, so that both sides of a proof have the same term: a
+// 64-bit addition from its halves, and a division by a constant from the multiplication with its
+// reciprocal (Granlund and Montgomery's method), which no solver sees through. Both are exact.
 #include "core/gcn/machine.h"
 
 enum { SEARCH_DEPTH = 256 };
@@ -27,6 +27,42 @@ static bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, B
     return is_constant(m, inst.in[!is_first], known);
 }
 
+static bool belong_together(Machine *m, Reg high, Reg low) {
+    Reg whole = provenance(m, high)->whole;
+    return whole && whole == provenance(m, low)->whole;
+}
+
+Reg high_half_of_sum(Machine *m, WaveOp op, Reg a, Reg b, Reg carry) {
+    WaveInst low;
+    if (!is_made_by(m, carry, op == OP_ADD ? OP_UADD_WRAPS : OP_ULT, &low) ||
+        width_of(m, low.in[0]) != 32)
+        return 0;
+    bool swaps =
+        op == OP_ADD && (belong_together(m, a, low.in[1]) || belong_together(m, b, low.in[0]));
+    Reg left = join_halves(m, a, low.in[swaps]);
+    return dword_of(m, binary(m, op, left, join_halves(m, b, low.in[!swaps])), 1);
+}
+
+static bool is_low_half_of(Machine *m, Reg half, Reg whole) {
+    Bits part, all;
+    if (is_constant(m, half, &part) && is_constant(m, whole, &all))
+        return part == (uint32_t)all;
+    Provenance made = *provenance(m, half);
+    return (made.whole == whole && !made.is_high_half) || provenance(m, whole)->halves[0] == half;
+}
+
+bool is_low_half_of_sum(Machine *m, Reg half, Reg whole) {
+    WaveInst narrow, wide;
+    WaveOp op = is_made_by(m, whole, OP_ADD, &wide) ? OP_ADD : OP_SUB;
+    if (!is_made_by(m, whole, op, &wide) || !is_made_by(m, half, op, &narrow))
+        return false;
+    for (unsigned swaps = 0; swaps <= (op == OP_ADD); swaps++)
+        if (is_low_half_of(m, narrow.in[swaps], wide.in[0]) &&
+            is_low_half_of(m, narrow.in[!swaps], wide.in[1]))
+            return true;
+    return false;
+}
+
 // dividend * multiplier >> shift, with no bit lost.
 typedef struct {
     Reg dividend;
@@ -38,12 +74,14 @@ static bool is_high_product(const Machine *m, Reg value, WaveOp extension, Scale
     WaveInst high, wide;
     Reg factor;
     Bits multiplier;
-    if (!is_made_by(m, value, OP_EXTRACT, &high) || high.imm != 32 || width_of(m, high.in[0]) != 64 ||
+    if (!is_made_by(m, value, OP_EXTRACT, &high) || high.imm != 32 ||
+        width_of(m, high.in[0]) != 64 ||
         !has_constant(m, high.in[0], OP_MUL, &factor, &multiplier) ||
         !is_made_by(m, factor, extension, &wide) || width_of(m, wide.in[0]) != 32)
         return false;
     *scaled = (Scaled){wide.in[0], bits_signed(multiplier, 64), 32};
-    return extension == OP_ZEXT ? !(multiplier >> 32) : scaled->multiplier == bits_signed(multiplier & UINT32_MAX, 32);
+    return extension == OP_ZEXT ? !(multiplier >> 32)
+                                : scaled->multiplier == bits_signed(multiplier & UINT32_MAX, 32);
 }
 
 // With t the high product, ((x - t) >> 1) + t stands for a multiplier of 33 bits.
@@ -112,19 +150,23 @@ static Reg signed_quotient(Machine *m, Reg floor, Reg sign) {
     Scaled scaled;
     if (!has_constant(m, sign, OP_LSHR, &signed_value, &amount) || amount != 31)
         return 0;
-    if (floor != signed_value && (!has_constant(m, floor, OP_ASHR, &product, &shift) || shift >= 32))
+    if (floor != signed_value &&
+        (!has_constant(m, floor, OP_ASHR, &product, &shift) || shift >= 32))
         return 0;
-    if (product != signed_value || !is_signed_product(m, product, &scaled) || scaled.multiplier <= 0)
+    if (product != signed_value || !is_signed_product(m, product, &scaled) ||
+        scaled.multiplier <= 0)
         return 0;
     uint32_t divisor = divisor_behind(scaled.multiplier, scaled.shift + shift, (uint32_t)1 << 31);
-    return divisor && divisor <= INT32_MAX ? with_constant(m, OP_SDIV, scaled.dividend, divisor) : 0;
+    return divisor && divisor <= INT32_MAX ? with_constant(m, OP_SDIV, scaled.dividend, divisor)
+                                           : 0;
 }
 
 Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b) {
     Reg quotient = 0;
     if (width_of(m, a) == 32 && m->multiplies_high && op == OP_LSHR)
         quotient = unsigned_quotient(m, a, b);
-    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_ADD && !(quotient = signed_quotient(m, a, b)))
+    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_ADD &&
+        !(quotient = signed_quotient(m, a, b)))
         quotient = signed_quotient(m, b, a);
     return quotient ? quotient : binary(m, op, a, b);
 }
