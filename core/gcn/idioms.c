@@ -156,9 +156,12 @@ static Reg signed_quotient(Machine *m, Reg floor, Reg sign) {
     if (product != signed_value || !is_signed_product(m, product, &scaled) ||
         scaled.multiplier <= 0)
         return 0;
-    uint32_t divisor = divisor_behind(scaled.multiplier, scaled.shift + shift, (uint32_t)1 << 31);
-    return divisor && divisor <= INT32_MAX ? with_constant(m, OP_SDIV, scaled.dividend, divisor)
-                                           : 0;
+    shift += scaled.shift;
+    uint32_t divisor = divisor_behind(scaled.multiplier, shift, INT32_MAX);
+    Bits lowest = bits_sign(32); // has no positive twin
+    if (!divisor || (lowest * scaled.multiplier - 1) >> shift != lowest / divisor)
+        return 0;
+    return with_constant(m, OP_SDIV, scaled.dividend, divisor);
 }
 
 Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b) {
