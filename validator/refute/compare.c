@@ -7,6 +7,7 @@ typedef struct {
     Memory *source_memory, *target_memory;
     unsigned lane;
     Difference at, found;
+    bool callees_differ; // one was given a way to memory on one side only
 } Comparison;
 
 static void report(Comparison *comparison, DifferenceKind kind, Doubt doubt) {
@@ -14,7 +15,7 @@ static void report(Comparison *comparison, DifferenceKind kind, Doubt doubt) {
     LaneMask lane = lane_bit(comparison->lane);
     if (source->tainted & lane)
         doubt = MAX(doubt, DOUBT_SOURCE_CHOICE);
-    if (comparison->target->outcome->tainted & lane || (doubt && !source->chose))
+    if (comparison->target->outcome->tainted & lane || comparison->callees_differ || (doubt && !source->chose))
         doubt = DOUBT_UNMODELLED;
     if (comparison->found.kind && comparison->found.doubt <= doubt)
         return;
@@ -126,6 +127,17 @@ static const Event *event_of(const Memory *memory, unsigned lane, uint32_t index
     return index < memory->lanes[lane].events.count ? &memory->lanes[lane].events.at[index] : NULL;
 }
 
+// A pointer may refine poison, or lose its provenance, and the world's callee then reaches more or less.
+static bool passes_other_objects(const Comparison *comparison, const Event *source, const Event *target) {
+    for (uint32_t i = 0; i < source->call->arguments.count; i++) {
+        Concrete given = comparison->source_memory->arguments.at[source->first_argument + i];
+        Concrete passed = comparison->target_memory->arguments.at[target->first_argument + i];
+        if ((given.poison ? OBJECT_NONE : given.object) != (passed.poison ? OBJECT_NONE : passed.object))
+            return true;
+    }
+    return false;
+}
+
 // Returns whether both sides went through the same calls, up to the target's undefined behaviour.
 static bool compare_events(Comparison *comparison, bool target_failed) {
     Memory *before = comparison->source_memory, *after = comparison->target_memory;
@@ -151,6 +163,7 @@ static bool compare_events(Comparison *comparison, bool target_failed) {
                            after->arguments.at[target->first_argument + i], doubt);
         }
         compare_views(comparison, view_at(before, source), view_at(after, target), index, doubt);
+        comparison->callees_differ |= passes_other_objects(comparison, source, target);
     }
 }
 

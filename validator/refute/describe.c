@@ -199,8 +199,9 @@ void describe_end(GString *text, const WaveProgram *program, const Executor *exe
     LaneMask bit = lane_bit(lane);
     if (outcome->returned & bit) {
         g_string_append(text, "returns");
-        VEC_EACH (result, program->results) {
-            g_string_append(text, result == program->results.at ? " " : ", ");
+        for (uint32_t i = 0; i < program->results.count - program->repeated_results; i++) {
+            const WaveScalar *result = &program->results.at[i];
+            g_string_append(text, i ? ", " : " ");
             describe_value(text, program->interface, world, result->type,
                            executor_scalar(executor, result, lane));
         }

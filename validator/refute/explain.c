@@ -137,6 +137,7 @@ static void append_end(GString *text, const Story *story, const Run *run, unsign
 static char *summarise(const Story *story) {
     const Difference *difference = &story->difference;
     const Run *source = &story->trial->source, *target = &story->trial->target;
+    uint32_t shown = source->program->results.count - source->program->repeated_results;
     GString *text = g_string_new(NULL);
     if (story->trial->is_wave)
         g_string_printf(text, "in lane %u, ", difference->lane);
@@ -151,7 +152,9 @@ static char *summarise(const Story *story) {
         break;
     case SITE_RESULT:
         g_string_append(text, "the result");
-        if (source->program->results.count > 1)
+        if (difference->index >= shown)
+            g_string_append(text, ", at a second use,");
+        else if (shown > 1)
             g_string_append_printf(text, "[%u]", difference->index);
         append_both_values(text, story, source->program->results.at[difference->index].type);
         break;

@@ -238,6 +238,8 @@ static Bits sample_input(const Sampler *sampler, const Question *question) {
     WavePart part = question->index % PART_COUNT;
     const WaveInput *input = &sampler->interface->inputs.at[index];
     unsigned lane = question->lane + sampler->first_lane;
+    if (input->kind == INPUT_GARBAGE && part == PART_VALUE)
+        return hash_word(sampler->seed + ((uint64_t)sampler->round << 40) + (uint64_t)index * MAX_LANES + lane);
     Mood mood = mood_of(sampler, lane);
     if (part == PART_POISON) {
         Rng rng = rng_about(sampler, lane, question->index);
@@ -255,8 +257,6 @@ static Bits sample_input(const Sampler *sampler, const Question *question) {
         Pointer pointer = sample_pointer(sampler, input, own, may_alias ? first : own, mood, &rng);
         return part == PART_OBJECT ? pointer.object : pointer.address;
     }
-    if (input->kind == INPUT_GARBAGE)
-        return random_bits(&rng);
     if (input->kind != INPUT_ARGUMENT)
         return sample_id(sampler, input, lane, &rng);
     // Inputs that agree with each other, and lanes that agree, open paths that chance would not.
@@ -332,11 +332,19 @@ static Bits sample_result(const Sampler *sampler, const Question *question, Wave
     return part == PART_OBJECT ? pointer.object : pointer.address;
 }
 
+// Answers that are one draw, not part of a value.
+static Rng rng_for(const Sampler *sampler, Question question) {
+    question.lane += question.kind == FACT_CHOICE ? sampler->first_lane : 0;
+    return rng_about(sampler, FACT_CHOICE, question_hash(&question));
+}
+
+static bool by_chance(const Sampler *sampler, const Question *question, unsigned percent) {
+    Rng rng = rng_for(sampler, *question);
+    return rng_percent(&rng, percent);
+}
+
 static Bits answer(void *context, const Question *question, const Hint *hint) {
     const Sampler *sampler = context;
-    Question own = *question;
-    own.lane += question->kind == FACT_CHOICE ? sampler->first_lane : 0;
-    Rng rng = rng_about(sampler, FACT_CHOICE, question_hash(&own));
     switch (question->kind) {
     case FACT_INPUT:
         return sample_input(sampler, question);
@@ -345,21 +353,21 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     case FACT_OBJECT_SIZE:
         return object_size(sampler, question->object);
     case FACT_OBJECT_READONLY:
-        return sampler->has_poison && sampler->round > 0 && rng_percent(&rng, 4);
+        return sampler->has_poison && sampler->round > 0 && by_chance(sampler, question, 4);
     case FACT_OBJECT_AT:
         return object_at(sampler, question->key);
     case FACT_MEMORY:
         return sample_memory(sampler, question);
     case FACT_EVENT_WRITES:
-        return rng_percent(&rng, 60) ? 0xff : 0;
+        return by_chance(sampler, question, 60) ? 0xff : 0;
     case FACT_CALL_RESULT:
         return sample_result(sampler, question, hint->type);
     case FACT_CALL_HALTS:
-        return sampler->round % 2 && rng_percent(&rng, 30);
+        return sampler->round % 2 && by_chance(sampler, question, 30);
     default:
         if (sampler->round % 2 == 0)
             return 0;
-        return hint->natural ^ sample_value(sampler, hint->type, MOOD_MIXED, rng_next(&rng));
+        return hint->natural ^ sample_value(sampler, hint->type, MOOD_MIXED, rng_for(sampler, *question).state);
     }
 }
 
