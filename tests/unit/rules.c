@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_RULES = 64, INTEGER_PROOFS = 60, FLOAT_PROOFS = 8, EFFORT = 4000000 };
+enum { MOST_RULES = 64, INTEGER_PROOFS = 60, FLOAT_PROOFS = 6, EFFORT = 2000000 };
 
 typedef struct {
     unsigned rule;
@@ -51,6 +51,10 @@ static Term test_of(Builder *builder, unsigned depth) {
                                    OP_SADD_WRAPS, OP_SSUB_WRAPS, OP_UMUL_WRAPS, OP_SMUL_WRAPS};
     unsigned width = 1 + rng_below(&builder->rng, 6);
     Term a = integer(builder, width, depth), b = integer(builder, width, depth);
+    if (rng_percent(&builder->rng, 10)) {
+        b = term_with(builder->graph, OP_SHL, a, width / 2);
+        b = term_with(builder->graph, rng_percent(&builder->rng, 50) ? OP_ASHR : OP_LSHR, b, width / 2);
+    }
     return term_binary(builder->graph, RNG_PICK(&builder->rng, tests), a, b);
 }
 

@@ -117,7 +117,7 @@ static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term 
         if (score > best_score || (score == best_score && (!best || !best->is_used)))
             best = twin_at(walk, at), best_score = score;
     }
-    if (best)
+    if (best && !walk->is_probing)
         best->is_used = true;
     return best;
 }

@@ -107,6 +107,8 @@ static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
     Matcher *matcher = walk->encoder->matcher;
     if (term_is_logic(walk->graph, value.term))
         value.term = bdd_term(walk->bdds, bdd_of_term(walk->bdds, value.term));
+    if (walk->is_probing)
+        return value;
     if (!walk->is_source) {
         match_note(matcher, (TargetValue){value.term, poison, lane->guard, value.first_case,
                                           value.case_count, 0});
@@ -238,7 +240,7 @@ static void encode_block(Walk *walk, uint32_t position) {
     }
     if (!is_reached || has_given_up(walk))
         return;
-    if (walk->is_source)
+    if (walk->is_source && !walk->is_probing)
         walk->out->reached.at[index] =
             bdd_or(walk->bdds, walk->out->reached.at[index], walk->lanes->guard);
     VEC_EACH (inst, block->insts) {

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t lanes[MAX_MODELLED_LANES];
     unsigned unroll;           // repeats of each cycle; 0 encodes one arbitrary trip, for induction
     bool frees_source_choices; // they become variables instead of copies
+    bool probes_first_trips;
     bool against_machine;
     World *world; // if not NULL it gives the inputs, and every listed lane is launched
     double deadline;

@@ -26,6 +26,8 @@ bool loop_writes_add(LoopWrites *writes, LoopStore store) {
 }
 
 void note_loop_store(Walk *walk, LoopStore store) {
+    if (walk->is_probing)
+        return;
     VEC_EACH (index, walk->open_loops) {
         EncodedLoop *loop = &walk->out->loops.at[*index];
         LoopStore fixed = store;
@@ -253,15 +255,37 @@ static uint32_t find_partner(Walk *walk, Bdd entered) {
     return best;
 }
 
+// What a pass hoists out of a loop may be safe only because the first trip does it.
+static void probe_first_trip(Walk *walk, const Cycle *cycle) {
+    Lane *lane = walk->lanes, saved = *lane;
+    lane->slots = g_memdup2(saved.slots, walk->slot_count * sizeof *saved.slots);
+    lane->waiting = g_memdup2(saved.waiting, walk->program->nest->order.count * sizeof *saved.waiting);
+    bool matches = walk->encoder->matcher->is_on;
+    walk->encoder->matcher->is_on = false;
+    walk->is_probing = true;
+    encode_trip(walk, cycle);
+    walk->is_probing = false;
+    walk->encoder->matcher->is_on = matches;
+    g_free(lane->slots);
+    g_free(lane->waiting);
+    *lane = saved;
+}
+
 void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     const Cycle *cycle = &walk->program->nest->cycles.at[index];
     Lane *lane = walk->lanes;
+    if (walk->is_probing) {
+        encode_trip(walk, cycle);
+        return;
+    }
     lane->guard = lane->waiting[cycle->first];
     uint32_t own = walk->out->loops.count;
     uint32_t number = walk->is_source ? find_partner(walk, lane->guard) : own + 1;
     walk->encoder->gave_up |= cycle->irreducible || number >= MOST_LOOPS;
     if (lane->guard == BDD_FALSE || walk->encoder->gave_up)
         return;
+    if (walk->is_source && walk->encoder->options.probes_first_trips)
+        probe_first_trip(walk, cycle);
     Changes changes = find_changes(walk, cycle);
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,
                                              .partner = number,

@@ -33,6 +33,7 @@ typedef struct {
     const WaveProgram *program;
     Encoding *out;
     bool is_source;
+    bool is_probing; // a loop's first trip, only for its undefined behaviour
     Lane lanes[MAX_MODELLED_LANES + 1];
     unsigned lane_count;
     uint32_t slot_count;

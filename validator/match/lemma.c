@@ -18,6 +18,8 @@ Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds) {
     lemmas->bdds = bdds;
     lemmas->widener.graph = memory->graph;
     lemmas->results = g_hash_table_new(NULL, NULL);
+    lemmas->resisting = g_hash_table_new(NULL, NULL);
+    lemmas->effort = EFFORT;
     return lemmas;
 }
 
@@ -30,6 +32,7 @@ void lemmas_free(Lemmas *lemmas) {
     VEC_FREE(lemmas->open);
     VEC_FREE(lemmas->depths);
     g_hash_table_unref(lemmas->results);
+    g_hash_table_unref(lemmas->resisting);
     g_free(lemmas);
 }
 
@@ -323,7 +326,7 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
                    .stamp = lemmas->stamp,
                    .is_exact = is_exact,
                    .hides_floats = !is_exact,
-                   .effort = EFFORT,
+                   .effort = lemmas->effort,
                    .deadline = lemmas->deadline};
     Answer answer = solver_check(lemmas->solver, &query);
     query.hides_floats = false;
@@ -359,7 +362,7 @@ bool lemma_holds(Lemmas *lemmas, Lemma lemma) {
     lemmas->missed_solver |= !lemmas->solver;
     if (!lemmas->solver || clock_now() > lemmas->deadline)
         return false;
-    uint64_t hash = hash_combine(hash_combine(lemmas->facts_hash, lemma.guard),
+    uint64_t hash = hash_combine(hash_combine(lemmas->facts_hash + lemmas->effort, lemma.guard),
                                  (uint64_t)lemma.claim << 32 | lemma.unless);
     void *known = NULL;
     if (!g_hash_table_lookup_extended(lemmas->results, GSIZE_TO_POINTER(hash), NULL, &known)) {
@@ -367,4 +370,32 @@ bool lemma_holds(Lemmas *lemmas, Lemma lemma) {
         g_hash_table_insert(lemmas->results, GSIZE_TO_POINTER(hash), known);
     }
     return known;
+}
+
+static bool is_clear_by_parts(Lemmas *lemmas, Term flag, Lemma lemma, bool insists, GHashTable *done) {
+    TermGraph *graph = lemmas->graph;
+    if (!g_hash_table_add(done, GUINT_TO_POINTER(flag)))
+        return true;
+    if (!insists && g_hash_table_contains(lemmas->resisting, GUINT_TO_POINTER(flag)))
+        return false;
+    lemma.claim = term_not(graph, flag);
+    bool is_clear;
+    if (term_op(graph, flag) == OP_OR) {
+        // The older part first: if that has resisted, the newer is not worth a query.
+        is_clear = lemma_is_evident(lemmas, lemma) ||
+                   (is_clear_by_parts(lemmas, term_operand(graph, flag, 0), lemma, insists, done) &&
+                    is_clear_by_parts(lemmas, term_operand(graph, flag, 1), lemma, insists, done));
+    } else {
+        is_clear = lemma_holds(lemmas, lemma);
+    }
+    if (!is_clear && lemmas->solver)
+        g_hash_table_add(lemmas->resisting, GUINT_TO_POINTER(flag));
+    if (is_clear && insists && lemma.unless == TERM_FALSE)
+        lemmas_assume_false(lemmas, lemma.guard, flag);
+    return is_clear;
+}
+
+bool lemma_flag_is_clear(Lemmas *lemmas, Term flag, Bdd guard, Term unless, bool insists) {
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    return is_clear_by_parts(lemmas, flag, (Lemma){NO_TERM, guard, unless, false}, insists, done);
 }

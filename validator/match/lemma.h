@@ -18,7 +18,8 @@ typedef struct {
     Widener widener;
     TermVec facts; // the terms that have one and are no disjunction
     uint64_t facts_hash;
-    GHashTable *results;
+    GHashTable *results, *resisting;
+    unsigned effort; // Z3's, for a query
     // The abstraction being built: entries equal to `stamp` are set.
     IndexVec seen, open, depths;
     uint32_t stamp, opened;
@@ -41,5 +42,8 @@ typedef struct {
 bool lemma_is_evident(Lemmas *lemmas, Lemma lemma);
 // Whether two sums are the same once extensions are moved inward; `claim` is not used.
 bool lemma_sums_agree(Lemmas *lemmas, Lemma lemma, Term a, Term b);
+// Whether the flag is clear, shown for each of its disjuncts apart. One that has resisted before is
+// not tried again unless `insists`.
+bool lemma_flag_is_clear(Lemmas *lemmas, Term flag, Bdd guard, Term unless, bool insists);
 // By Z3 too, with little effort.
 bool lemma_holds(Lemmas *lemmas, Lemma lemma);

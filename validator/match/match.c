@@ -26,7 +26,8 @@ void matcher_free(Matcher *matcher) {
 }
 
 void matcher_restart(Matcher *matcher) {
-    matcher->values.count = matcher->position = 0;
+    matcher->values.count = matcher->position = matcher->facts_seen = 0;
+    matcher->overflowed = 0;
     g_hash_table_remove_all(matcher->latest);
     g_hash_table_remove_all(matcher->lighter);
     lemmas_forget_facts(matcher->lemmas);
@@ -89,11 +90,24 @@ static int rate(Matcher *matcher, Term value, const Candidate *candidate, LaneMa
            50 * strangers - MIN(distance, 400) + (other->flags & TERM_IN_SOURCE ? 0 : 500);
 }
 
+// Samples break most bounds, so of the source's undefined behaviour only overflow rules one out.
+static LaneMask samples_without_overflow(Matcher *matcher) {
+    Lemmas *lemmas = matcher->lemmas;
+    for (; matcher->facts_seen < lemmas->facts.count; matcher->facts_seen++) {
+        Term fact = lemmas->facts.at[matcher->facts_seen];
+        unsigned op = term_op(matcher->graph, fact);
+        if (op >= OP_UADD_WRAPS && op <= OP_SMUL_WRAPS)
+            matcher->overflowed |= samples_where(&matcher->samples, fact) &
+                                   samples_where(&matcher->samples, bdd_term(lemmas->bdds, lemmas->false_under.at[fact]));
+    }
+    return __builtin_popcountll(matcher->overflowed) > 52 ? UINT64_MAX : ~matcher->overflowed;
+}
+
 static CandidateVec find_candidates(Matcher *matcher, Term value, Term poison, Bdd guard) {
     TermGraph *graph = matcher->graph;
     Samples *samples = &matcher->samples;
     BddTable *bdds = matcher->lemmas->bdds;
-    LaneMask defined = ~samples_where(samples, poison);
+    LaneMask defined = ~samples_where(samples, poison) & samples_without_overflow(matcher);
     LaneMask wanted = defined & samples_where(samples, bdd_term(bdds, guard));
     bool is_reached = __builtin_popcountll(wanted) >= 3;
     bool is_telling = varies(matcher, value, is_reached ? wanted : defined);
@@ -193,7 +207,7 @@ static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {
                 continue;
             tries++;
             Lemma lemma = {term_not(matcher->graph, other), guard, poison, false};
-            if (pass == 1 ? lemma_is_evident(lemmas, lemma) : lemma_holds(lemmas, lemma))
+            if (pass == 1 ? lemma_is_evident(lemmas, lemma) : lemma_flag_is_clear(lemmas, other, guard, poison, false))
                 return other;
         }
     }

@@ -4,6 +4,8 @@
 
 enum { MOST_TRACE_PAIRS = 100000 };
 
+const char GOAL_DEFINED[] = "the target's undefined behaviour";
+
 Goals goals_begin(Encoder *encoder) {
     TermGraph *graph = encoder->graph;
     Goals goals = {.encoder = encoder, .traces = g_hash_table_new(NULL, NULL)};
@@ -30,9 +32,13 @@ void goals_add(Goals *goals, Bdd guard, Term claim, const char *what) {
     add(goals, (Goal){guard, claim, NO_TERM, what});
 }
 
+// Where the sides' path conditions have little in common this is left to Z3, which is told too.
 static Bdd within_bounds(Encoder *encoder, Bdd guard) {
-    return bdd_without(encoder->bdds, guard,
-                       bdd_or(encoder->bdds, encoder->source.exceeded, encoder->target.exceeded));
+    enum { WORK = 5000 };
+    BddAttempt attempt = bdd_begin_attempt(encoder->bdds, WORK);
+    Bdd within = bdd_without(encoder->bdds, bdd_without(encoder->bdds, guard, encoder->source.exceeded),
+                             encoder->target.exceeded);
+    return bdd_end_attempt(encoder->bdds, attempt) ? within : guard;
 }
 
 void goals_add_same_paths(Goals *goals, Bdd source, Bdd target, const char *what) {
@@ -216,7 +222,7 @@ void goals_add_trace(Goals *goals, Bdd guard, Term source, Term target) {
 static void add_never(Goals *goals, const GuardedVec *items, const char *what) {
     Encoder *encoder = goals->encoder;
     VEC_EACH (item, *items)
-        goals_add(goals, bdd_without(encoder->bdds, item->guard, encoder->source.exceeded),
+        goals_add(goals, item->guard,
                   term_not(encoder->graph, item->condition), what);
 }
 
@@ -279,7 +285,7 @@ static void add_lane(Goals *goals, unsigned lane) {
 
 void goals_add_refinement(Goals *goals) {
     Encoder *encoder = goals->encoder;
-    add_never(goals, &encoder->target.undefined, "the target's undefined behaviour");
+    add_never(goals, &encoder->target.undefined, GOAL_DEFINED);
     if (!encoder->options.against_machine)
         add_never(goals, &encoder->target.excluded, "the target's assumptions about its inputs");
     add_never(goals, &encoder->target.unsure, "a case that is not modelled");

@@ -64,8 +64,9 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     return outcome;
 }
 
-static Outcome try_induction(Prover *prover) {
-    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, (EncodeOptions){0}, 0.6);
+static Outcome try_induction(Prover *prover, bool probes_first_trips) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target,
+                                            (EncodeOptions){.probes_first_trips = probes_first_trips}, 0.6);
     if (!induction_encode(attempt.encoder))
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
@@ -91,13 +92,12 @@ static bool is_dead(Prover *prover, uint32_t block) {
 static const char *find_unreached(Prover *prover, Attempt *attempt) {
     Encoder *encoder = attempt->encoder;
     const WaveProgram *source = prover->pair->source;
-    Bdd exceeded = bdd_or(encoder->bdds, encoder->source.exceeded, encoder->target.exceeded);
+    TermGraph *graph = encoder->graph;
+    Term within = term_not(graph, term_or(graph, bdd_term(encoder->bdds, encoder->source.exceeded), bdd_term(encoder->bdds, encoder->target.exceeded)));
     TermVec missing = {0};
     IndexVec blocks = {0};
     VEC_EACH (block, source->nest->order) {
-        Term reached =
-            bdd_term(encoder->bdds,
-                     bdd_without(encoder->bdds, encoder->source.reached.at[*block], exceeded));
+        Term reached = term_and(graph, bdd_term(encoder->bdds, encoder->source.reached.at[*block]), within);
         if (source->blocks.at[*block].name && !prover->is_dead[*block] &&
             !samples_where(&encoder->matcher->samples, reached)) {
             VEC_PUSH(missing, reached);
@@ -152,8 +152,7 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unr
         return outcome;
     BddTable *bdds = encoder->bdds;
     Term source_exceeds = bdd_term(bdds, encoder->source.exceeded);
-    Term target_lags =
-        bdd_term(bdds, bdd_without(bdds, encoder->target.exceeded, encoder->source.exceeded));
+    Term target_lags = term_and(encoder->graph, bdd_term(bdds, encoder->target.exceeded), term_not(encoder->graph, source_exceeds));
     // The target may need more trips than the source, or may never end.
     bool lags = settle_is_possible(&attempt.settler, target_lags, true) != ANSWER_NO;
     bool is_cut_short =
@@ -193,7 +192,9 @@ static Outcome try_encodings(Prover *prover) {
     Outcome outcome = OUTCOME_FAILS;
     EncodeOptions options = {0};
     if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
-        outcome = try_induction(prover);
+        outcome = try_induction(prover, false);
+    if (is_open(outcome) && prover->failed == GOAL_DEFINED)
+        outcome = try_induction(prover, true);
     if (is_open(outcome) && !target->is_machine_code)
         outcome = try_unrolling(prover, options);
     if (is_wave &&

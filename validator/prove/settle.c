@@ -3,7 +3,7 @@
 #include "core/support/clock.h"
 #include "validator/prove/model.h"
 
-enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, MOST_FAILED_LEMMAS = 6 };
+enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, MOST_FAILED_LEMMAS = 2 };
 
 // What may be assumed: the source is defined, the inputs are possible, and some lane runs.
 static TermVec assumptions(Encoder *encoder) {
@@ -46,6 +46,10 @@ Answer settle_is_possible(Settler *settler, Term condition, bool replays_model) 
 }
 
 typedef bool LemmaProver(Lemmas *lemmas, Lemma lemma);
+
+static bool holds_by_parts(Lemmas *lemmas, Lemma lemma) {
+    return lemma_flag_is_clear(lemmas, term_not(lemmas->graph, lemma.claim), lemma.guard, lemma.unless, true);
+}
 
 // A conjunction is proved part by part, and what is left of it is returned.
 static Term reduce(Encoder *encoder, LemmaProver *prover, Lemma lemma, int *splits, int *failures) {
@@ -103,7 +107,9 @@ static Term any_fails(Goals *goals) {
             term_or(graph, any,
                     term_and(graph, bdd_term(encoder->bdds, goal->guard), term_not(graph, claim)));
     }
-    return any;
+    Term exceeds = term_or(graph, bdd_term(encoder->bdds, encoder->source.exceeded),
+                           bdd_term(encoder->bdds, encoder->target.exceeded));
+    return term_and(graph, any, term_not(graph, exceeds));
 }
 
 static void name_failure(Settler *settler, Goals *goals) {
@@ -140,8 +146,10 @@ Outcome settle_goals(Settler *settler, Goals *goals) {
     Encoder *encoder = settler->encoder;
     if (settler->steps & (STEP_SAME_TERMS | STEP_ABSTRACT))
         drop_proved(goals, lemma_is_evident, INT_MAX);
+    // These lemmas are certainly needed, unlike those that matching tries.
+    encoder->lemmas->effort *= 5;
     if (settler->steps & STEP_ABSTRACT && encoder->graph->nodes.count > SMALL_GRAPH)
-        drop_proved(goals, lemma_holds, MOST_FAILED_LEMMAS);
+        drop_proved(goals, holds_by_parts, MOST_FAILED_LEMMAS);
     if (encoder->bdds->exhausted)
         return OUTCOME_TOO_HARD;
     if (!goals->list.count)

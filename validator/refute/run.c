@@ -18,6 +18,7 @@ typedef struct {
 Witness run_sample_witness(const WaveProgram *program, uint64_t seed, LaneMask lanes) {
     g_auto(Sampler) sampler = sampler_for(program, NULL);
     sampler.seed = seed;
+    sampler.is_tame = true;
     g_autoptr(World) world = sampler_world(&sampler, true);
     g_autoptr(Executor) executor = executor_new(program);
     executor_run(executor, &(RunOptions){.world = world, .lanes = lanes, .step_limit = STEP_LIMIT});

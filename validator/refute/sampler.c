@@ -216,7 +216,9 @@ static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, un
 }
 
 static Mood mood_of(const Sampler *sampler, unsigned lane) {
-    static const Mood moods[] = {MOOD_TAME,  MOOD_MIXED, MOOD_TINY, MOOD_WILD,
+    if (sampler->is_tame)
+        return MOOD_TAME;
+    static const Mood moods[] = {MOOD_TAME, MOOD_MIXED, MOOD_TINY, MOOD_WILD,
                                  MOOD_MIXED, MOOD_TAME,  MOOD_WILD, MOOD_MIXED};
     return moods[(sampler->round + lane) % G_N_ELEMENTS(moods)];
 }

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-enum { MEMO_COUNT = 1 << 14, WORK = 40000000, WORK_PER_TERM = 400, RESTRICT = UINT32_MAX >> 1 };
+enum { FIRST_MEMO_COUNT = 1024, WORK = 4000000, WORK_PER_TERM = 400, RESTRICT = UINT32_MAX >> 1 };
 
 BddTable *bdd_table_new(TermGraph *graph) {
     BddTable *table = g_new0(BddTable, 1);
     table->graph = graph;
-    table->memos = g_new0(BddMemo, MEMO_COUNT);
+    table->memos = g_new0(BddMemo, table->memo_count = FIRST_MEMO_COUNT);
     table->budget = WORK;
     VEC_PUSH(table->nodes, (BddNode){.term = TERM_FALSE});
     VEC_PUSH(table->nodes, (BddNode){.term = TERM_TRUE});
@@ -48,6 +48,8 @@ static Bdd make(BddTable *table, Term atom, Bdd if_true, Bdd if_false) {
         table->bucket_count = MAX(1024, 4 * table->bucket_count);
         g_free(table->buckets);
         table->buckets = g_new0(Bdd, table->bucket_count);
+        g_free(table->memos);
+        table->memos = g_new0(BddMemo, table->memo_count = 2 * table->bucket_count);
         for (Bdd bdd = BDD_TRUE + 1; bdd < table->nodes.count; bdd++)
             link_node(table, bdd);
     }
@@ -75,7 +77,7 @@ static Bdd branch(const BddTable *table, Bdd bdd, Term atom, bool holds) {
 
 // Returns whether *result is settled, by the memo or because the work has run out.
 static bool recall(BddTable *table, uint32_t a, uint32_t b, uint32_t c, Bdd *result) {
-    const BddMemo *memo = &table->memos[hash_three(a, b, c) % MEMO_COUNT];
+    const BddMemo *memo = &table->memos[hash_three(a, b, c) & (table->memo_count - 1)];
     bool known = memo->key[0] == a && memo->key[1] == b && memo->key[2] == c;
     table->exhausted |= !known && --table->budget < 0;
     *result = known ? memo->result : BDD_FALSE;
@@ -84,7 +86,7 @@ static bool recall(BddTable *table, uint32_t a, uint32_t b, uint32_t c, Bdd *res
 
 static Bdd remember(BddTable *table, uint32_t a, uint32_t b, uint32_t c, Bdd result) {
     if (!table->exhausted)
-        table->memos[hash_three(a, b, c) % MEMO_COUNT] = (BddMemo){{a, b, c}, result};
+        table->memos[hash_three(a, b, c) & (table->memo_count - 1)] = (BddMemo){{a, b, c}, result};
     return result;
 }
 

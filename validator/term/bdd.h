@@ -24,7 +24,7 @@ typedef struct {
     TermGraph *graph;
     VEC(BddNode) nodes;
     Bdd *buckets;
-    uint32_t bucket_count;
+    uint32_t bucket_count, memo_count;
     BddMemo *memos;
     IndexVec of_term; // plus one
     // Work that is left. Once it runs out, results are meaningless and `exhausted` is set.
