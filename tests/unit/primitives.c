@@ -23,7 +23,8 @@ static WaveType integer(unsigned width) {
 
 static Shape float_shape(WaveOp op, FloatFormat format, Rng *rng) {
     WaveType type = {TYPE_FLOAT, float_width(format), format};
-    Shape shape = {op, wave_ops[op].properties & OP_IS_TEST ? 1 : type.width, format, {type, type, type}};
+    Shape shape = {
+        op, wave_ops[op].properties & OP_IS_TEST ? 1 : type.width, format, {type, type, type}};
     if (op == OP_FROUND)
         shape.imm = float_imm(format, rng_below(rng, ROUND_TO_ZERO + 1));
     if (op == OP_FCONVERT) {
@@ -66,17 +67,23 @@ static void compare_with_z3(TermGraph *graph, Solver *solver, const Shape *shape
     Reg in[3] = {0};
     for (unsigned i = 0; i < count; i++) {
         const char key[] = {(char)('a' + i), 0};
-        in[i] = wave_input(&builder, wave_add_input(interface, (WaveInput){.key = key, .type = shape->types[i]}), PART_VALUE);
+        in[i] = wave_input(
+            &builder, wave_add_input(interface, (WaveInput){.key = key, .type = shape->types[i]}),
+            PART_VALUE);
     }
     Reg result = wave_emit(&builder, shape->op, shape->width, shape->imm, in[0], in[1], in[2]);
-    VEC_PUSH(builder.program->results, (WaveScalar){result, wave_constant(&builder, 1, 0), 0, integer(shape->width)});
+    VEC_PUSH(builder.program->results,
+             (WaveScalar){result, wave_constant(&builder, 1, 0), 0, integer(shape->width)});
     g_autoptr(WaveProgram) program = wave_finish(&builder);
     g_autoptr(World) world = world_new(interface, NULL, NULL, false);
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         uint64_t shared = rng_next(rng);
         for (unsigned i = 0; i < count; i++)
-            world_set(world, (Question){.kind = FACT_INPUT, .lane = lane, .index = wave_input_imm(i, PART_VALUE)},
-                      sample_value(&(Sampler){0}, shape->types[i], lane % 2 ? MOOD_WILD : MOOD_MIXED,
+            world_set(world,
+                      (Question){
+                          .kind = FACT_INPUT, .lane = lane, .index = wave_input_imm(i, PART_VALUE)},
+                      sample_value(&(Sampler){0}, shape->types[i],
+                                   lane % 2 ? MOOD_WILD : MOOD_MIXED,
                                    lane % 16 ? rng_next(rng) : shared));
     }
     g_autoptr(Executor) together = executor_new(program);
@@ -85,15 +92,20 @@ static void compare_with_z3(TermGraph *graph, Solver *solver, const Shape *shape
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         Term operands[3] = {0};
         for (unsigned i = 0; i < count; i++)
-            operands[i] = term_constant(graph, shape->types[i].width, world_input(world, i, PART_VALUE, lane));
-        Bits expected = solver_value(solver, term_raw(graph, shape->op, shape->width, shape->imm, operands, count));
+            operands[i] = term_constant(graph, shape->types[i].width,
+                                        world_input(world, i, PART_VALUE, lane));
+        Bits expected = solver_value(
+            solver, term_raw(graph, shape->op, shape->width, shape->imm, operands, count));
         executor_run(alone, &(RunOptions){.world = world, .lanes = lane_bit(lane)});
-        if (executor_read(together, result, lane) != expected || executor_read(alone, result, lane) != expected)
-            fail_msg("%s<%u> to %u bits of 0x%llx, 0x%llx, 0x%llx: Z3 gives 0x%llx, the executor 0x%llx",
-                     wave_ops[shape->op].name, shape->imm, shape->width,
-                     (unsigned long long)term_value(graph, operands[0]), (unsigned long long)term_value(graph, operands[1]),
-                     (unsigned long long)term_value(graph, operands[2]), (unsigned long long)expected,
-                     (unsigned long long)executor_read(together, result, lane));
+        if (executor_read(together, result, lane) != expected ||
+            executor_read(alone, result, lane) != expected)
+            fail_msg(
+                "%s<%u> to %u bits of 0x%llx, 0x%llx, 0x%llx: Z3 gives 0x%llx, the executor 0x%llx",
+                wave_ops[shape->op].name, shape->imm, shape->width,
+                (unsigned long long)term_value(graph, operands[0]),
+                (unsigned long long)term_value(graph, operands[1]),
+                (unsigned long long)term_value(graph, operands[2]), (unsigned long long)expected,
+                (unsigned long long)executor_read(together, result, lane));
     }
 }
 
@@ -102,15 +114,18 @@ TEST(the_executor_agrees_with_z3_on_every_primitive) {
     g_autoptr(TermGraph) graph = term_graph_new(interface);
     TermMemory *memory = term_memory_new(graph);
     Solver *solver = solver_new(memory);
-    assert_int_equal(solver_check(solver, &(Query){.is_exact = true, .deadline = clock_now() + 1000}), ANSWER_YES);
+    assert_int_equal(
+        solver_check(solver, &(Query){.is_exact = true, .deadline = clock_now() + 1000}),
+        ANSWER_YES);
     Rng rng = {7};
     for (WaveOp op = 0; op < OP_COUNT; op++) {
         // Z3 has no fmod; the comparison with native code covers it.
         if (!(wave_ops[op].properties & OP_IS_PURE) || op == OP_FREM)
             continue;
         for (unsigned i = 0; i < G_N_ELEMENTS(widths); i++) {
-            Shape shape = wave_ops[op].properties & OP_IS_FLOAT ? float_shape(op, i % (FORMAT_DOUBLE + 1), &rng)
-                                                                : integer_shape(op, widths[i], &rng);
+            Shape shape = wave_ops[op].properties & OP_IS_FLOAT
+                              ? float_shape(op, i % (FORMAT_DOUBLE + 1), &rng)
+                              : integer_shape(op, widths[i], &rng);
             compare_with_z3(graph, solver, &shape, &rng);
         }
     }
@@ -119,6 +134,7 @@ TEST(the_executor_agrees_with_z3_on_every_primitive) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_executor_agrees_with_z3_on_every_primitive)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_executor_agrees_with_z3_on_every_primitive)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

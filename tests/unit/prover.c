@@ -15,7 +15,8 @@ static void write_operand(GString *text, Rng *rng, unsigned *next) {
     if (rng_percent(rng, 30))
         g_string_append_printf(text, "  %%v%u = add i4 0, %u\n", ++*next, rng_below(rng, 8));
     else
-        g_string_append_printf(text, "  %%v%u = load i4, ptr %s\n", ++*next, RNG_PICK(rng, variables));
+        g_string_append_printf(text, "  %%v%u = load i4, ptr %s\n", ++*next,
+                               RNG_PICK(rng, variables));
 }
 
 static unsigned write_condition(GString *text, Rng *rng, unsigned *next) {
@@ -23,21 +24,25 @@ static unsigned write_condition(GString *text, Rng *rng, unsigned *next) {
     write_operand(text, rng, next);
     write_operand(text, rng, next);
     unsigned own = ++*next;
-    g_string_append_printf(text, "  %%v%u = icmp %s i4 %%v%u, %%v%u\n", own, RNG_PICK(rng, predicates), own - 2, own - 1);
+    g_string_append_printf(text, "  %%v%u = icmp %s i4 %%v%u, %%v%u\n", own,
+                           RNG_PICK(rng, predicates), own - 2, own - 1);
     return own;
 }
 
 static void write_assignment(GString *text, Rng *rng, unsigned *next) {
-    static const char *const ops[] = {"add", "add nsw", "sub", "sub nuw", "mul", "mul nsw", "and", "or",
-                                      "xor", "shl", "lshr", "ashr", "udiv", "srem"};
+    static const char *const ops[] = {"add",     "add nsw", "sub",  "sub nuw", "mul",
+                                      "mul nsw", "and",     "or",   "xor",     "shl",
+                                      "lshr",    "ashr",    "udiv", "srem"};
     unsigned condition = rng_percent(rng, 25) ? write_condition(text, rng, next) : 0;
     write_operand(text, rng, next);
     write_operand(text, rng, next);
     unsigned own = ++*next;
     if (condition)
-        g_string_append_printf(text, "  %%v%u = select i1 %%v%u, i4 %%v%u, i4 %%v%u\n", own, condition, own - 2, own - 1);
+        g_string_append_printf(text, "  %%v%u = select i1 %%v%u, i4 %%v%u, i4 %%v%u\n", own,
+                               condition, own - 2, own - 1);
     else
-        g_string_append_printf(text, "  %%v%u = %s i4 %%v%u, %%v%u\n", own, RNG_PICK(rng, ops), own - 2, own - 1);
+        g_string_append_printf(text, "  %%v%u = %s i4 %%v%u, %%v%u\n", own, RNG_PICK(rng, ops),
+                               own - 2, own - 1);
     g_string_append_printf(text, "  store i4 %%v%u, ptr %s\n", own, RNG_PICK(rng, variables));
 }
 
@@ -49,7 +54,8 @@ static void write_statements(GString *text, Rng *rng, unsigned *next, unsigned d
             write_assignment(text, rng, next);
         } else if (kind < 4) {
             unsigned n = write_condition(text, rng, next);
-            g_string_append_printf(text, "  br i1 %%v%u, label %%then%u, label %%else%u\nthen%u:\n", n, n, n, n);
+            g_string_append_printf(text, "  br i1 %%v%u, label %%then%u, label %%else%u\nthen%u:\n",
+                                   n, n, n, n);
             write_statements(text, rng, next, depth - 1);
             if (rng_percent(rng, 20))
                 g_string_append_printf(text, "  br label %%done\nelse%u:\n", n);
@@ -59,24 +65,31 @@ static void write_statements(GString *text, Rng *rng, unsigned *next, unsigned d
             g_string_append_printf(text, "  br label %%join%u\njoin%u:\n", n, n);
         } else {
             unsigned n = ++*next;
-            g_string_append_printf(text, "  br label %%enter%u\nenter%u:\n  br label %%loop%u\nloop%u:\n", n, n, n, n);
-            g_string_append_printf(text, "  %%i%u = phi i4 [ 0, %%enter%u ], [ %%j%u, %%latch%u ]\n", n, n, n, n);
+            g_string_append_printf(
+                text, "  br label %%enter%u\nenter%u:\n  br label %%loop%u\nloop%u:\n", n, n, n, n);
+            g_string_append_printf(
+                text, "  %%i%u = phi i4 [ 0, %%enter%u ], [ %%j%u, %%latch%u ]\n", n, n, n, n);
             write_statements(text, rng, next, depth - 1);
-            g_string_append_printf(text, "  br label %%latch%u\nlatch%u:\n  %%j%u = add i4 %%i%u, 1\n", n, n, n, n);
+            g_string_append_printf(
+                text, "  br label %%latch%u\nlatch%u:\n  %%j%u = add i4 %%i%u, 1\n", n, n, n, n);
             g_string_append_printf(text, "  %%more%u = icmp ult i4 %%j%u, %%b\n", n, n);
-            g_string_append_printf(text, "  br i1 %%more%u, label %%loop%u, label %%exit%u\nexit%u:\n", n, n, n, n);
+            g_string_append_printf(
+                text, "  br i1 %%more%u, label %%loop%u, label %%exit%u\nexit%u:\n", n, n, n, n);
         }
     }
 }
 
 static LLVMModuleRef narrow_program(LLVMContextRef context, Rng *rng) {
-    g_autoptr(GString) text = g_string_new("define i4 @f(i4 %a, i4 %b) {\nentry:\n"
-                                           "  %x = alloca i4\n  %y = alloca i4\n  %z = alloca i4\n"
-                                           "  store i4 %a, ptr %x\n  store i4 %b, ptr %y\n  store i4 3, ptr %z\n");
+    g_autoptr(GString) text =
+        g_string_new("define i4 @f(i4 %a, i4 %b) {\nentry:\n"
+                     "  %x = alloca i4\n  %y = alloca i4\n  %z = alloca i4\n"
+                     "  store i4 %a, ptr %x\n  store i4 %b, ptr %y\n  store i4 3, ptr %z\n");
     unsigned next = 0;
     write_statements(text, rng, &next, 2);
-    g_string_append(text, "  br label %done\ndone:\n  %p = load i4, ptr %x\n  %q = load i4, ptr %y\n"
-                          "  %r = load i4, ptr %z\n  %s = xor i4 %p, %q\n  %t = add i4 %s, %r\n  ret i4 %t\n}\n");
+    g_string_append(
+        text,
+        "  br label %done\ndone:\n  %p = load i4, ptr %x\n  %q = load i4, ptr %y\n"
+        "  %r = load i4, ptr %z\n  %s = xor i4 %p, %q\n  %t = add i4 %s, %r\n  ret i4 %t\n}\n");
     g_autoptr(GError) error = NULL;
     LLVMModuleRef module = module_parse(context, text->str, text->len, "narrow", &error);
     assert_no_error(error);
@@ -113,12 +126,15 @@ typedef struct {
 static void compare(LLVMModuleRef before, LLVMModuleRef after, unsigned steps, Tally *tally) {
     g_autoptr(WaveInterface) interface = wave_interface_new();
     LoweredPair pair;
-    assert_true(lower_pair(interface, LLVMGetNamedFunction(before, "f"), LLVMGetNamedFunction(after, "f"),
-                           &(LowerOptions){.wave_size = 1}, &pair, NULL));
+    assert_true(lower_pair(interface, LLVMGetNamedFunction(before, "f"),
+                           LLVMGetNamedFunction(after, "f"), &(LowerOptions){.wave_size = 1}, &pair,
+                           NULL));
     int doubt = try_every_input(&pair);
     g_auto(CheckResult) result = {0};
-    check_programs(&pair, &(CheckOptions){.steps = steps, .timeout = 20, .unroll = 2, .terse = true}, &result);
-    if ((doubt == DOUBT_NONE && result.verdict == VERDICT_PROVED) || (doubt < 0 && result.verdict == VERDICT_WRONG))
+    check_programs(
+        &pair, &(CheckOptions){.steps = steps, .timeout = 20, .unroll = 2, .terse = true}, &result);
+    if ((doubt == DOUBT_NONE && result.verdict == VERDICT_PROVED) ||
+        (doubt < 0 && result.verdict == VERDICT_WRONG))
         fail_msg("%s with steps %u: %s\n%s\n%s", verdict_name(result.verdict), steps, result.reason,
                  module_text(before), module_text(after));
     tally->right += doubt < 0;
@@ -130,9 +146,16 @@ static void compare(LLVMModuleRef before, LLVMModuleRef after, unsigned steps, T
 }
 
 TEST(the_prover_agrees_with_brute_force) {
-    static const char *const pipelines[] = {"instcombine<no-verify-fixpoint>", "simplifycfg", "gvn", "early-cse,sink",
-                                            "structurizecfg", "loop-mssa(licm)", "jump-threading", "reassociate",
-                                            "gvn-hoist,speculative-execution", "loop(loop-rotate)"};
+    static const char *const pipelines[] = {"instcombine<no-verify-fixpoint>",
+                                            "simplifycfg",
+                                            "gvn",
+                                            "early-cse,sink",
+                                            "structurizecfg",
+                                            "loop-mssa(licm)",
+                                            "jump-threading",
+                                            "reassociate",
+                                            "gvn-hoist,speculative-execution",
+                                            "loop(loop-rotate)"};
     static const unsigned steps[] = {STEP_SAME_TERMS, STEP_ABSTRACT, STEP_EXACT};
     Tally tallies[G_N_ELEMENTS(steps)] = {0};
     Rng rng = {11};
@@ -144,12 +167,13 @@ TEST(the_prover_agrees_with_brute_force) {
         const char *how;
         g_autoptr(LLVMModule) broken = round % 2 ? break_module(after, &rng, &how) : NULL;
         compare(before, broken ? broken : after, steps[0], &tallies[0]);
-        compare(before, broken ? broken : after, steps[1 + round / 2 % 2], &tallies[1 + round / 2 % 2]);
+        compare(before, broken ? broken : after, steps[1 + round / 2 % 2],
+                &tallies[1 + round / 2 % 2]);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         const Tally *tally = &tallies[i];
-        print_message("steps %u: proved %u of %u, refuted %u of %u\n", steps[i], tally->proved, tally->right,
-                      tally->refuted, tally->wrong);
+        print_message("steps %u: proved %u of %u, refuted %u of %u\n", steps[i], tally->proved,
+                      tally->right, tally->refuted, tally->wrong);
         assert_true(tally->wrong > PROGRAMS / 20);
         assert_true(tally->proved > tally->right * (i ? 0.9 : 0.5));
         assert_true(!i || tally->refuted > tally->wrong * 0.7);

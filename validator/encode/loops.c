@@ -259,7 +259,8 @@ static uint32_t find_partner(Walk *walk, Bdd entered) {
 static void probe_first_trip(Walk *walk, const Cycle *cycle) {
     Lane *lane = walk->lanes, saved = *lane;
     lane->slots = g_memdup2(saved.slots, walk->slot_count * sizeof *saved.slots);
-    lane->waiting = g_memdup2(saved.waiting, walk->program->nest->order.count * sizeof *saved.waiting);
+    lane->waiting =
+        g_memdup2(saved.waiting, walk->program->nest->order.count * sizeof *saved.waiting);
     bool matches = walk->encoder->matcher->is_on;
     walk->encoder->matcher->is_on = false;
     walk->is_probing = true;

@@ -4,7 +4,7 @@
 #include "core/support/rng.h"
 
 enum {
-    LOGIC_WORK = 20000,
+    EFFORT_PER_LOGIC_STEP = 150,
     MOST_OPENED = 1500,
     MOST_EXCUSES = 400,
     RELEVANCE_DEPTH = 4,
@@ -130,7 +130,7 @@ static bool is_evident_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, u
     BddTable *bdds = lemmas->bdds;
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
     Unfolding unfolding = {lemmas, results, lemma.guard};
-    BddAttempt attempt = bdd_begin_attempt(bdds, LOGIC_WORK);
+    BddAttempt attempt = bdd_begin_attempt(bdds, lemmas->effort / EFFORT_PER_LOGIC_STEP);
     // An excuse that is no plain disjunction is unfolded as well; the others are simply false.
     Bdd care = lemma.guard;
     for (uint32_t i = 0; i < MIN(excuses->count, 8 * depth); i++)
@@ -298,6 +298,16 @@ static void find_denied(Lemmas *lemmas, Term term, GHashTable *visited, TermVec 
         find_denied(lemmas, term_operand(lemmas->graph, term, i), visited, found);
 }
 
+static Answer ask(Lemmas *lemmas, Query query) {
+    query.is_quick = true;
+    query.effort = lemmas->effort / 2;
+    Answer answer = solver_check(lemmas->solver, &query);
+    query.is_quick = false;
+    query.effort = lemmas->effort * 2;
+    return answer == ANSWER_UNKNOWN && !query.is_exact ? solver_check(lemmas->solver, &query)
+                                                       : answer;
+}
+
 static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, unsigned depth,
                         bool is_exact) {
     Term denial = term_not(lemmas->graph, lemma.claim);
@@ -326,12 +336,12 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
                    .stamp = lemmas->stamp,
                    .is_exact = is_exact,
                    .hides_floats = !is_exact,
-                   .effort = lemmas->effort,
+
                    .deadline = lemmas->deadline};
-    Answer answer = solver_check(lemmas->solver, &query);
+    Answer answer = ask(lemmas, query);
     query.hides_floats = false;
     if (answer == ANSWER_YES && solver_hid_floats(lemmas->solver))
-        answer = solver_check(lemmas->solver, &query);
+        answer = ask(lemmas, query);
     VEC_FREE(denied);
     VEC_FREE(premises.formulas);
     VEC_FREE(premises.logic);
@@ -372,7 +382,8 @@ bool lemma_holds(Lemmas *lemmas, Lemma lemma) {
     return known;
 }
 
-static bool is_clear_by_parts(Lemmas *lemmas, Term flag, Lemma lemma, bool insists, GHashTable *done) {
+static bool is_clear_by_parts(Lemmas *lemmas, Term flag, Lemma lemma, bool insists,
+                              GHashTable *done) {
     TermGraph *graph = lemmas->graph;
     if (!g_hash_table_add(done, GUINT_TO_POINTER(flag)))
         return true;

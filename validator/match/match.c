@@ -97,8 +97,10 @@ static LaneMask samples_without_overflow(Matcher *matcher) {
         Term fact = lemmas->facts.at[matcher->facts_seen];
         unsigned op = term_op(matcher->graph, fact);
         if (op >= OP_UADD_WRAPS && op <= OP_SMUL_WRAPS)
-            matcher->overflowed |= samples_where(&matcher->samples, fact) &
-                                   samples_where(&matcher->samples, bdd_term(lemmas->bdds, lemmas->false_under.at[fact]));
+            matcher->overflowed |=
+                samples_where(&matcher->samples, fact) &
+                samples_where(&matcher->samples,
+                              bdd_term(lemmas->bdds, lemmas->false_under.at[fact]));
     }
     return __builtin_popcountll(matcher->overflowed) > 52 ? UINT64_MAX : ~matcher->overflowed;
 }
@@ -207,7 +209,8 @@ static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {
                 continue;
             tries++;
             Lemma lemma = {term_not(matcher->graph, other), guard, poison, false};
-            if (pass == 1 ? lemma_is_evident(lemmas, lemma) : lemma_flag_is_clear(lemmas, other, guard, poison, false))
+            if (pass == 1 ? lemma_is_evident(lemmas, lemma)
+                          : lemma_flag_is_clear(lemmas, other, guard, poison, false))
                 return other;
         }
     }

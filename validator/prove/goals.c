@@ -36,8 +36,9 @@ void goals_add(Goals *goals, Bdd guard, Term claim, const char *what) {
 static Bdd within_bounds(Encoder *encoder, Bdd guard) {
     enum { WORK = 5000 };
     BddAttempt attempt = bdd_begin_attempt(encoder->bdds, WORK);
-    Bdd within = bdd_without(encoder->bdds, bdd_without(encoder->bdds, guard, encoder->source.exceeded),
-                             encoder->target.exceeded);
+    Bdd within =
+        bdd_without(encoder->bdds, bdd_without(encoder->bdds, guard, encoder->source.exceeded),
+                    encoder->target.exceeded);
     return bdd_end_attempt(encoder->bdds, attempt) ? within : guard;
 }
 
@@ -222,8 +223,7 @@ void goals_add_trace(Goals *goals, Bdd guard, Term source, Term target) {
 static void add_never(Goals *goals, const GuardedVec *items, const char *what) {
     Encoder *encoder = goals->encoder;
     VEC_EACH (item, *items)
-        goals_add(goals, item->guard,
-                  term_not(encoder->graph, item->condition), what);
+        goals_add(goals, item->guard, term_not(encoder->graph, item->condition), what);
 }
 
 // The target may claim of an address only what the source claims of it.

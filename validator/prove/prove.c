@@ -65,8 +65,9 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
 }
 
 static Outcome try_induction(Prover *prover, bool probes_first_trips) {
-    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target,
-                                            (EncodeOptions){.probes_first_trips = probes_first_trips}, 0.6);
+    g_auto(Attempt) attempt =
+        begin_attempt(prover, prover->pair->target,
+                      (EncodeOptions){.probes_first_trips = probes_first_trips}, 0.6);
     if (!induction_encode(attempt.encoder))
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
@@ -93,11 +94,13 @@ static const char *find_unreached(Prover *prover, Attempt *attempt) {
     Encoder *encoder = attempt->encoder;
     const WaveProgram *source = prover->pair->source;
     TermGraph *graph = encoder->graph;
-    Term within = term_not(graph, term_or(graph, bdd_term(encoder->bdds, encoder->source.exceeded), bdd_term(encoder->bdds, encoder->target.exceeded)));
+    Term within = term_not(graph, term_or(graph, bdd_term(encoder->bdds, encoder->source.exceeded),
+                                          bdd_term(encoder->bdds, encoder->target.exceeded)));
     TermVec missing = {0};
     IndexVec blocks = {0};
     VEC_EACH (block, source->nest->order) {
-        Term reached = term_and(graph, bdd_term(encoder->bdds, encoder->source.reached.at[*block]), within);
+        Term reached =
+            term_and(graph, bdd_term(encoder->bdds, encoder->source.reached.at[*block]), within);
         if (source->blocks.at[*block].name && !prover->is_dead[*block] &&
             !samples_where(&encoder->matcher->samples, reached)) {
             VEC_PUSH(missing, reached);
@@ -152,7 +155,8 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unr
         return outcome;
     BddTable *bdds = encoder->bdds;
     Term source_exceeds = bdd_term(bdds, encoder->source.exceeded);
-    Term target_lags = term_and(encoder->graph, bdd_term(bdds, encoder->target.exceeded), term_not(encoder->graph, source_exceeds));
+    Term target_lags = term_and(encoder->graph, bdd_term(bdds, encoder->target.exceeded),
+                                term_not(encoder->graph, source_exceeds));
     // The target may need more trips than the source, or may never end.
     bool lags = settle_is_possible(&attempt.settler, target_lags, true) != ANSWER_NO;
     bool is_cut_short =

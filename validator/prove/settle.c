@@ -39,7 +39,8 @@ Answer settle_is_possible(Settler *settler, Term condition, bool replays_model) 
     if (condition == TERM_FALSE || !settler->solver)
         return condition == TERM_FALSE ? ANSWER_NO : ANSWER_UNKNOWN;
     Answer answer =
-        ask(settler, condition, (Query){.effort = PROBE_EFFORT, .deadline = settler->deadline});
+        ask(settler, condition,
+            (Query){.is_quick = true, .effort = PROBE_EFFORT, .deadline = settler->deadline});
     if (answer == ANSWER_YES && replays_model)
         replays(settler);
     return answer;
@@ -48,7 +49,8 @@ Answer settle_is_possible(Settler *settler, Term condition, bool replays_model) 
 typedef bool LemmaProver(Lemmas *lemmas, Lemma lemma);
 
 static bool holds_by_parts(Lemmas *lemmas, Lemma lemma) {
-    return lemma_flag_is_clear(lemmas, term_not(lemmas->graph, lemma.claim), lemma.guard, lemma.unless, true);
+    return lemma_flag_is_clear(lemmas, term_not(lemmas->graph, lemma.claim), lemma.guard,
+                               lemma.unless, true);
 }
 
 // A conjunction is proved part by part, and what is left of it is returned.
@@ -144,10 +146,10 @@ static Outcome ask_about_all(Settler *settler, Goals *goals, bool is_exact, doub
 
 Outcome settle_goals(Settler *settler, Goals *goals) {
     Encoder *encoder = settler->encoder;
-    if (settler->steps & (STEP_SAME_TERMS | STEP_ABSTRACT))
-        drop_proved(goals, lemma_is_evident, INT_MAX);
     // These lemmas are certainly needed, unlike those that matching tries.
     encoder->lemmas->effort *= 5;
+    if (settler->steps & (STEP_SAME_TERMS | STEP_ABSTRACT))
+        drop_proved(goals, lemma_is_evident, INT_MAX);
     if (settler->steps & STEP_ABSTRACT && encoder->graph->nodes.count > SMALL_GRAPH)
         drop_proved(goals, holds_by_parts, MOST_FAILED_LEMMAS);
     if (encoder->bdds->exhausted)

@@ -15,7 +15,8 @@ static void report(Comparison *comparison, DifferenceKind kind, Doubt doubt) {
     LaneMask lane = lane_bit(comparison->lane);
     if (source->tainted & lane)
         doubt = MAX(doubt, DOUBT_SOURCE_CHOICE);
-    if (comparison->target->outcome->tainted & lane || comparison->callees_differ || (doubt && !source->chose))
+    if (comparison->target->outcome->tainted & lane || comparison->callees_differ ||
+        (doubt && !source->chose))
         doubt = DOUBT_UNMODELLED;
     if (comparison->found.kind && comparison->found.doubt <= doubt)
         return;
@@ -127,12 +128,15 @@ static const Event *event_of(const Memory *memory, unsigned lane, uint32_t index
     return index < memory->lanes[lane].events.count ? &memory->lanes[lane].events.at[index] : NULL;
 }
 
-// A pointer may refine poison, or lose its provenance, and the world's callee then reaches more or less.
-static bool passes_other_objects(const Comparison *comparison, const Event *source, const Event *target) {
+// A pointer may refine poison, or lose its provenance, and the world's callee then reaches more or
+// less.
+static bool passes_other_objects(const Comparison *comparison, const Event *source,
+                                 const Event *target) {
     for (uint32_t i = 0; i < source->call->arguments.count; i++) {
         Concrete given = comparison->source_memory->arguments.at[source->first_argument + i];
         Concrete passed = comparison->target_memory->arguments.at[target->first_argument + i];
-        if ((given.poison ? OBJECT_NONE : given.object) != (passed.poison ? OBJECT_NONE : passed.object))
+        if ((given.poison ? OBJECT_NONE : given.object) !=
+            (passed.poison ? OBJECT_NONE : passed.object))
             return true;
     }
     return false;

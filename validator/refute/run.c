@@ -38,7 +38,9 @@ static void trace_value(const Tracer *tracer, const Executor *executor, const Wa
     EACH_LANE (lane, lanes) {
         g_autoptr(GString) value = g_string_new(NULL);
         describe_value(value, program->interface, tracer->witness->world, type,
-                       executor_scalar(executor, &(WaveScalar){.value = inst->result, .poison = inst->in[1]}, lane));
+                       executor_scalar(executor,
+                                       &(WaveScalar){.value = inst->result, .poison = inst->in[1]},
+                                       lane));
         g_strv_builder_add(builder, value->str);
     }
     g_auto(GStrv) values = g_strv_builder_end(builder);
@@ -94,14 +96,15 @@ static void describe_stores(GString *text, const WaveProgram *program, Executor 
     VEC_FREE(cells);
 }
 
-bool run_and_describe(const WaveProgram *program, const Witness *witness, bool traces, GString *text) {
+bool run_and_describe(const WaveProgram *program, const Witness *witness, bool traces,
+                      GString *text) {
     g_autoptr(Executor) executor = executor_new(program);
-    const RunOutcome *outcome =
-        executor_run(executor, &(RunOptions){.world = witness->world,
-                                             .lanes = witness->lanes,
-                                             .step_limit = STEP_LIMIT,
-                                             .observer = traces ? trace : NULL,
-                                             .observer_context = &(Tracer){program, witness, text}});
+    const RunOutcome *outcome = executor_run(
+        executor, &(RunOptions){.world = witness->world,
+                                .lanes = witness->lanes,
+                                .step_limit = STEP_LIMIT,
+                                .observer = traces ? trace : NULL,
+                                .observer_context = &(Tracer){program, witness, text}});
     if (text->len > TRACE_BYTES)
         g_string_append(text, "... the rest of the trace is left out\n");
     EACH_LANE (lane, witness->lanes) {

@@ -7,4 +7,5 @@
 Witness run_sample_witness(const WaveProgram *program, uint64_t seed, LaneMask lanes);
 
 // With `traces`, each block and value comes first. Returns whether every lane returned.
-bool run_and_describe(const WaveProgram *program, const Witness *witness, bool traces, GString *text);
+bool run_and_describe(const WaveProgram *program, const Witness *witness, bool traces,
+                      GString *text);

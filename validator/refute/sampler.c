@@ -218,7 +218,7 @@ static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, un
 static Mood mood_of(const Sampler *sampler, unsigned lane) {
     if (sampler->is_tame)
         return MOOD_TAME;
-    static const Mood moods[] = {MOOD_TAME, MOOD_MIXED, MOOD_TINY, MOOD_WILD,
+    static const Mood moods[] = {MOOD_TAME,  MOOD_MIXED, MOOD_TINY, MOOD_WILD,
                                  MOOD_MIXED, MOOD_TAME,  MOOD_WILD, MOOD_MIXED};
     return moods[(sampler->round + lane) % G_N_ELEMENTS(moods)];
 }
@@ -241,7 +241,8 @@ static Bits sample_input(const Sampler *sampler, const Question *question) {
     const WaveInput *input = &sampler->interface->inputs.at[index];
     unsigned lane = question->lane + sampler->first_lane;
     if (input->kind == INPUT_GARBAGE && part == PART_VALUE)
-        return hash_word(sampler->seed + ((uint64_t)sampler->round << 40) + (uint64_t)index * MAX_LANES + lane);
+        return hash_word(sampler->seed + ((uint64_t)sampler->round << 40) +
+                         (uint64_t)index * MAX_LANES + lane);
     Mood mood = mood_of(sampler, lane);
     if (part == PART_POISON) {
         Rng rng = rng_about(sampler, lane, question->index);
@@ -369,7 +370,8 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     default:
         if (sampler->round % 2 == 0)
             return 0;
-        return hint->natural ^ sample_value(sampler, hint->type, MOOD_MIXED, rng_for(sampler, *question).state);
+        return hint->natural ^
+               sample_value(sampler, hint->type, MOOD_MIXED, rng_for(sampler, *question).state);
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     unsigned wave_size;
     bool has_poison; // inputs and memory may be poison
     bool loads_pointers;
-    bool is_tame; // only what real callers pass
+    bool is_tame;  // only what real callers pass
     World *layout; // answers about objects, without recording them
     // Set for each world.
     uint64_t seed;

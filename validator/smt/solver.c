@@ -85,15 +85,18 @@ static Z3_tactic chain_tactics(Z3_context z3, const char *const *names) {
     return both;
 }
 
+// Z3's core solver starts fastest, but bit-blasting for its SAT solver gets much further.
 static Z3_solver pick_engine(const Solver *solver) {
     Z3_context z3 = solver->z3;
-    static const char *const with_floats[] = {
-        "simplify", "fpa2bv", "simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
-    static const char *const plain[] = {
-        "simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
-    if (solver->query.effort && !solver->has_floats && !solver->query.quantifies)
+    static const char *const quantified[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
+    static const char *const with_floats[] = {"simplify", "fpa2bv", "simplify", "qfufbv", NULL};
+    static const char *const plain[] = {"qfufbv", NULL};
+    if (solver->query.is_quick && !solver->has_floats)
         return Z3_mk_simple_solver(z3);
-    Z3_tactic tactic = chain_tactics(z3, solver->has_floats ? with_floats : plain);
+    bool has_quantifier = solver->query.quantifies && solver->source_choices.count;
+    Z3_tactic tactic = chain_tactics(z3, has_quantifier       ? quantified
+                                         : solver->has_floats ? with_floats
+                                                              : plain);
     Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_tactic_dec_ref(z3, tactic);
     return engine;
