@@ -149,6 +149,15 @@ char *compile_with_log(const GString *input, const char *llc_args, const char *c
                : NULL;
 }
 
+// Some AMDGPU passes read the global option, not the target machine's.
+static void set_selector(bool global_isel) {
+    static bool current;
+    if (global_isel != current)
+        LLVMParseCommandLineOptions(
+            2, (const char *[]){"llc", global_isel ? "-global-isel=1" : "-global-isel=0"}, NULL);
+    current = global_isel;
+}
+
 // Consumes the module.
 static char *emit(LLVMModuleRef module, const LlcArgs *args, GError **error) {
     g_autofree char *triple =
@@ -161,6 +170,7 @@ static char *emit(LLVMModuleRef module, const LlcArgs *args, GError **error) {
         fail_with(error, ERROR_BAD_INPUT, "the module names no target: add -mcpu or -mtriple");
     char *assembly = NULL;
     if (machine) {
+        set_selector(args->global_isel);
         LLVMSetTarget(module, triple);
         LLVMMemoryBufferRef buffer = NULL;
         char *message = NULL;
