@@ -21,14 +21,16 @@ rm -rf "$out"
 for seed in 1 2 3 4 5 6; do
     show "Fuzzing one pass from an empty corpus" \
         wavecheck fuzz --passes fix-irreducible --corpus none --time 10 --seed "$seed" --out "$out"
-    findings=("$out"/findings/wrong-*)
-    [[ ! -d ${findings[0]} ]] || break
+    # One without undef is the easiest to follow.
+    programs=("$out"/findings/wrong-*/before.ll)
+    program=$({ grep -L undef "${programs[@]}"; ls "${programs[@]}"; } 2>/dev/null | sed -n 1p || true)
+    [[ -z $program ]] || break
 done
 
-if [[ -d ${findings[0]} ]]; then
-    show "The shrunk program" cat "${findings[0]}/before.ll"
-    show "It replays" wavecheck repro "${findings[0]}"
-    printf '\nA bug report that is ready to file: %s\n' "${findings[0]}/README.md"
+if [[ -n $program ]]; then
+    show "The shrunk program" cat "$program"
+    show "It replays" wavecheck repro "${program%/*}"
+    printf '\nA bug report that is ready to file: %s\n' "${program%/*}/README.md"
 else
     printf '\nThe fuzzer found no miscompile of fix-irreducible in this LLVM.\n'
 fi
