@@ -55,8 +55,11 @@ TEST(linked_and_external_tools_agree) {
     g_autofree char *theirs = pipeline_run_text(input, "instcombine", &external, NULL);
     assert_string_equal(ours, theirs);
     assert_non_null(strstr(ours, "shl"));
-    const char *arguments[] = {"-mcpu=gfx900 -start-after=amdgpu-rewrite-undef-for-phi",
-                               "-mcpu gfx1100 -O0 -mattr=+wavefrontsize64"};
+    const char *arguments[] = {
+        "-mcpu=gfx900 -start-after=amdgpu-rewrite-undef-for-phi",
+        "-mcpu=gfx900 -start-after=amdgpu-rewrite-undef-for-phi -global-isel",
+        "-mcpu=gfx950 -start-after=amdgpu-rewrite-undef-for-phi",
+        "-mcpu gfx1100 -O0 -mattr=+wavefrontsize64"};
     for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++) {
         g_autofree char *our_code = compile_text(input, arguments[i], &linked, NULL);
         g_autofree char *their_code = compile_text(input, arguments[i], &external, NULL);
