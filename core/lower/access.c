@@ -46,7 +46,7 @@ static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
 }
 
 static void choose_planes(Lowering *l, const AccessRequest *request, Site *site) {
-    const Pair *pair = l->pair;
+
     const Local *local = local_of(l, request->handle);
     unsigned space = address_space_of(request->handle);
     site->access.space = request->pointer.type.format;
@@ -59,8 +59,7 @@ static void choose_planes(Lowering *l, const AccessRequest *request, Site *site)
         site->access.alias_class = alias_class_of(l, l->current->handle);
     site->planes[PLANE_DATA] = site->planes[PLANE_POISON] = true;
     site->planes[PLANE_UNDEF] = may_point_at_undef(l, request->handle);
-    site->planes[PLANE_PROVENANCE] =
-        pair->loads_pointers || pair->stores_pointers || pair->copies_memory;
+    site->planes[PLANE_PROVENANCE] = l->pair->tracks_provenance;
 }
 
 static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {

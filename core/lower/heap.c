@@ -20,8 +20,7 @@ void survey_heap(Pair *pair) {
                 continue;
             pair->sides[side]->writes_memory = true;
             pair->sides[side]->has_calls |= in_a_loop;
-            pair->copies_memory |= is_intrinsic(*value, "realloc");
-            pair->stores_data |= is_intrinsic(*value, "calloc");
+
             if (in_a_loop)
                 (*value)->rule = &opaque_call_rule;
         }

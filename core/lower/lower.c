@@ -149,6 +149,8 @@ static void survey_pair(Pair *pair, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         survey_roots(pair->sides[i]);
     pair_locals(pair);
+    for (unsigned i = 0; i < count; i++)
+        survey_traffic(pair->sides[i]);
     for (bool again = true; again;) {
         again = false;
         for (unsigned i = 0; i < count; i++)

@@ -1,7 +1,7 @@
 // The state and the helpers that the files of this folder share.
 //
-// A pair is surveyed first (survey.c, roots.c, undef.c, claims.c, locals.c), so that both sides are
-// lowered under the same decisions. Then each instruction is lowered by its Rule.
+// A pair is surveyed first (see survey_pair()), so that both sides are lowered under the same
+// decisions. Then each instruction is lowered by its Rule.
 #pragma once
 
 #include "core/lower/attributes.h"
@@ -84,6 +84,7 @@ typedef struct Local {
     bool passed;       // an event or a callee sees it
     bool captured;     // and so may later ones
     bool own_region;
+    uint8_t traffic;
     uint16_t id;
     Reg alive, dynamic_size; // variables
 } Local;
@@ -132,7 +133,8 @@ typedef struct {
     struct AliasTable *aliases;
 
     // What either side does.
-    bool casts_to_pointers, loads_pointers, stores_pointers, stores_data, copies_memory;
+    bool tracks_provenance, has_wild_pointers;
+    uint8_t shared_traffic; // see traffic.c
     bool observes_addresses;
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
@@ -242,6 +244,10 @@ Local *local_of(Lowering *l, LLVMValueRef pointer);
 bool may_be_local(Lowering *l, LLVMValueRef pointer);
 uint64_t argument_root(unsigned index);
 
+// traffic.c
+
+void survey_traffic(Lowering *l);
+
 // locals.c
 
 void pair_locals(Pair *pair);
@@ -307,7 +313,6 @@ Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
 void redirect_null(Lowering *l, Reg *object, Reg *address);
 // Whether it may be based on a null at which there may be memory.
 bool is_valid_null(Lowering *l, LLVMValueRef pointer);
-bool pair_has_wild_pointers(const Pair *pair);
 
 // calls.c
 

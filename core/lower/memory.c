@@ -22,7 +22,7 @@ static void load_object(Lowering *l, const Site *site, Scalar *pointer, unsigned
     Reg cells = load_plane(l, site, PLANE_PROVENANCE, bytes);
     Reg first = slice(l, cells, 0, OBJECT_WIDTH), wild = constant(l, OBJECT_WIDTH, OBJECT_WILD);
     Reg is_whole = binary(l, OP_EQ, cells, repeat_object(l, first, bytes));
-    if (!pair_has_wild_pointers(l->pair)) {
+    if (!l->pair->has_wild_pointers) {
         pointer->object = first;
         poison_if(l, pointer, invert(l, is_whole));
         return;

@@ -1,13 +1,8 @@
 // Pointer arithmetic, casts and comparisons, and the bounds of objects.
 #include "core/lower/emit.h"
 
-bool pair_has_wild_pointers(const Pair *pair) {
-    return pair->casts_to_pointers ||
-           (pair->loads_pointers && (pair->stores_data || pair->copies_memory));
-}
-
 static bool may_be_wild(Lowering *l, LLVMValueRef pointer) {
-    return roots_of(l, pointer).kinds & ROOT_UNKNOWN && pair_has_wild_pointers(l->pair);
+    return roots_of(l, pointer).kinds & ROOT_UNKNOWN && l->pair->has_wild_pointers;
 }
 
 static Reg widen_address(Lowering *l, Reg address, WaveType type) {

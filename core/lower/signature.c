@@ -286,8 +286,7 @@ void compare_signatures(Pair *pair) {
         block_proof(pair, "only the target has a function attribute that is not checked");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function))
         block_proof(pair, "the calling convention changed");
-    if (target->casts_to_pointers && !source->casts_to_pointers)
-        block_proof(pair, "only the target makes a pointer from an integer");
+
     if (may_know_its_callers(pair))
         block_refutation(pair, "the function is internal, and its callers may justify the change");
     promise_string_attributes(source);

@@ -1,5 +1,4 @@
-// The first look at a function: its blocks in order, the names, types and rules of its values, and
-// the kinds of things that it does to memory.
+// The first look at a function: its blocks in order, the names, types and rules of its values.
 #include "core/lower/lowering.h"
 
 Value *value_of(Lowering *l, LLVMValueRef handle) {
@@ -76,7 +75,7 @@ static void order_blocks(Lowering *l) {
 
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
     if (opcode == LLVMIntToPtr)
-        l->pair->casts_to_pointers = l->casts_to_pointers = true;
+        l->casts_to_pointers = true;
     if (opcode == LLVMAddrSpaceCast &&
         layout_is_constant_space(l->layout, address_space_of(value->handle)))
         l->casts_to_constant = true;
@@ -99,29 +98,11 @@ static void survey_operand(Lowering *l, LLVMValueRef handle) {
         survey_operand(l, LLVMGetOperand(handle, i));
 }
 
-static void note_stored(Lowering *l, const Shape *shape) {
-    l->writes_memory = true;
-    l->pair->stores_pointers |= shape->has_pointer;
-    for (uint32_t i = 0; i < shape->count; i++)
-        l->pair->stores_data |= shape->types[i].kind != TYPE_POINTER;
-}
-
-static void note_call(Lowering *l, const Value *value) {
-    Pair *pair = l->pair;
-    if (value->rule == &opaque_call_rule) {
-        l->has_calls = true;
-        LLVMValueRef callee = LLVMGetCalledValue(value->handle);
-        if (!LLVMIsAFunction(callee) && !LLVMIsAInlineAsm(callee))
-            g_hash_table_add(pair->addresses, LLVMGetCalledFunctionType(value->handle));
-    } else if (is_intrinsic(value, "memset")) {
-        l->writes_memory = pair->stores_data = true;
-    } else if (is_intrinsic(value, "memcpy") || is_intrinsic(value, "memmove")) {
-        l->writes_memory = pair->copies_memory = true;
-    } else if (is_intrinsic(value, "masked.store") || is_intrinsic(value, "masked.scatter")) {
-        note_stored(l, value_of(l, LLVMGetOperand(value->handle, 0))->shape);
-    } else if (is_intrinsic(value, "masked.load") || is_intrinsic(value, "masked.gather")) {
-        pair->loads_pointers |= value->shape->has_pointer;
-    }
+static void note_opaque_call(Lowering *l, LLVMValueRef call) {
+    l->has_calls = true;
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAFunction(callee) && !LLVMIsAInlineAsm(callee))
+        g_hash_table_add(l->pair->addresses, LLVMGetCalledFunctionType(call));
 }
 
 static void survey_instruction(Lowering *l, Value *value) {
@@ -137,16 +118,8 @@ static void survey_instruction(Lowering *l, Value *value) {
     for (int i = 0, count = LLVMGetNumOperands(handle); i < count; i++)
         survey_operand(l, LLVMGetOperand(handle, i));
     note_opcode(l, value, opcode);
-    if (opcode == LLVMLoad)
-        l->pair->loads_pointers |= value->shape->has_pointer;
-    else if (opcode == LLVMStore)
-        note_stored(l, value_of(l, LLVMGetOperand(handle, 0))->shape);
-    else if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
-        note_stored(l, value_of(l, LLVMGetOperand(handle, 1))->shape);
-    else if (opcode == LLVMFence)
-        l->writes_memory = true;
-    else if (opcode == LLVMCall)
-        note_call(l, value);
+    if (value->rule == &opaque_call_rule)
+        note_opaque_call(l, handle);
 }
 
 void survey_function(Lowering *l) {
