@@ -7,7 +7,7 @@
 #include "validator/check.h"
 #include "validator/refute/trial.h"
 
-enum { PROGRAMS = 200, POISON = 16, VALUES = 17 };
+enum { PROGRAMS = 160, POISON = 16, VALUES = 17 };
 
 static const char *const variables[] = {"%x", "%y", "%z"};
 

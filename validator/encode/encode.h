@@ -14,7 +14,8 @@ typedef struct {
     uint8_t lanes[MAX_MODELLED_LANES];
     unsigned unroll;           // repeats of each cycle; 0 encodes one arbitrary trip, for induction
     bool frees_source_choices; // they become variables instead of copies
-    bool probes_first_trips;
+    // Induction also looks at the source's first trips, and guesses that counters stay nonnegative.
+    bool strengthens;
     bool against_machine;
     World *world; // if not NULL it gives the inputs, and every listed lane is launched
     double deadline;
@@ -116,7 +117,7 @@ typedef struct {
 // What earlier rounds of induction found out about a carried variable.
 typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
-    bool varies;
+    bool varies, turns_negative;
 } Guess;
 
 typedef struct {

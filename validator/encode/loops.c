@@ -172,15 +172,25 @@ static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carri
     return found;
 }
 
+static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carried,
+                       const WaveBlock *header) {
+    WaveType type = type_of(walk, header, carried->reg);
+    uint64_t identity = own_identity(walk, carried->reg);
+    if (!walk->encoder->options.strengthens || type.kind != TYPE_INTEGER || type.width < 8 ||
+        !(term_node(walk->graph, carried->initial.value)->zeros & bits_sign(type.width)) ||
+        encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->turns_negative)
+        return loop_symbol(walk, identity, type, false);
+    Term magnitude = loop_symbol(walk, identity, (WaveType){.width = type.width - 1}, false);
+    return term_zext(walk->graph, magnitude, type.width);
+}
+
 static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const WaveBlock *header) {
     // The object of a pointer that steps through one array is worth keeping.
     if (!naming_of(header, carried->reg) &&
         !encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->varies)
         return;
     const Carried *peer = find_peer(walk, loop, carried);
-    carried->symbol = peer ? peer->symbol
-                           : loop_symbol(walk, own_identity(walk, carried->reg),
-                                         type_of(walk, header, carried->reg), false);
+    carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
     write_term(walk, walk->lanes, carried->reg, carried->symbol);
     if (carried->poison_reg)
         write_term(
@@ -285,7 +295,7 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     walk->encoder->gave_up |= cycle->irreducible || number >= MOST_LOOPS;
     if (lane->guard == BDD_FALSE || walk->encoder->gave_up)
         return;
-    if (walk->is_source && walk->encoder->options.probes_first_trips)
+    if (walk->is_source && walk->encoder->options.strengthens)
         probe_first_trip(walk, cycle);
     Changes changes = find_changes(walk, cycle);
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,

@@ -5,7 +5,13 @@
 
 #include <stdlib.h>
 
-enum { MOST_EVIDENT_TRIES = 6, MOST_SOLVER_TRIES = 2, SEARCH_WINDOW = 3000, CONVINCING = 10000 };
+enum {
+    MOST_EVIDENT_TRIES = 6,
+    MOST_SOLVER_TRIES = 2,
+    SEARCH_WINDOW = 3000,
+    CONVINCING = 10000,
+    PATIENCE = 24
+};
 
 Matcher *matcher_new(Lemmas *lemmas, const WaveProgram *source, const WaveProgram *target) {
     Matcher *matcher = g_new0(Matcher, 1);
@@ -26,7 +32,7 @@ void matcher_free(Matcher *matcher) {
 }
 
 void matcher_restart(Matcher *matcher) {
-    matcher->values.count = matcher->position = matcher->facts_seen = 0;
+    matcher->values.count = matcher->position = matcher->facts_seen = matcher->misses = 0;
     matcher->overflowed = 0;
     g_hash_table_remove_all(matcher->latest);
     g_hash_table_remove_all(matcher->lighter);
@@ -184,9 +190,14 @@ TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard) {
     } else if (matcher->is_on && !(term_node(graph, plain)->flags & TERM_IN_TARGET) &&
                term_node(graph, plain)->count && clock_now() < matcher->lemmas->deadline) {
         CandidateVec candidates = find_candidates(matcher, value, poison, guard);
+        // After a real difference nothing that follows from it matches, so patience runs out.
+        if (matcher->misses > PATIENCE)
+            candidates.count = MIN(candidates.count, matcher->misses % 8 == 0);
         const Candidate *proved = prove_one(matcher, &candidates, value, poison, guard);
         if (proved && !(term_node(graph, proved->value.value)->flags & TERM_IN_SOURCE))
             matcher->position = proved->index;
+        matcher->misses =
+            proved ? 0 : matcher->misses + (candidates.count || matcher->misses > PATIENCE);
         result = proved ? proved->value : result;
         VEC_FREE(candidates);
     }

@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *latest;  // index plus one, by value
     GHashTable *lighter; // the target's flag, by the source's that covers it
     uint32_t position;   // of the last match: the sides mostly keep their order
+    uint32_t misses;     // candidates that failed since the last match
     uint32_t facts_seen;
     LaneMask overflowed; // samples that those facts rule out
     bool is_on;

@@ -4,8 +4,6 @@
 
 enum { MOST_TRACE_PAIRS = 100000 };
 
-const char GOAL_DEFINED[] = "the target's undefined behaviour";
-
 Goals goals_begin(Encoder *encoder) {
     TermGraph *graph = encoder->graph;
     Goals goals = {.encoder = encoder, .traces = g_hash_table_new(NULL, NULL)};
@@ -285,7 +283,7 @@ static void add_lane(Goals *goals, unsigned lane) {
 
 void goals_add_refinement(Goals *goals) {
     Encoder *encoder = goals->encoder;
-    add_never(goals, &encoder->target.undefined, GOAL_DEFINED);
+    add_never(goals, &encoder->target.undefined, "the target's undefined behaviour");
     if (!encoder->options.against_machine)
         add_never(goals, &encoder->target.excluded, "the target's assumptions about its inputs");
     add_never(goals, &encoder->target.unsure, "a case that is not modelled");

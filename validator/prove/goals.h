@@ -17,8 +17,6 @@ typedef struct {
     GHashTable *traces;
 } Goals;
 
-extern const char GOAL_DEFINED[]; // what the goals against undefined behaviour are about
-
 Goals goals_begin(Encoder *encoder);
 void goals_clear(Goals *goals);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Goals, goals_clear)

@@ -80,6 +80,34 @@ static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_so
     return changed;
 }
 
+// Whether a variable that is guessed never to be negative keeps to that with this value.
+static Term keeps_its_sign(TermGraph *graph, const Carried *carried, TermScalar scalar) {
+    if (term_op(graph, carried->symbol) != OP_ZEXT)
+        return TERM_TRUE;
+    return term_or(graph, scalar.poison,
+                   term_not(graph, term_with(graph, OP_SLT, scalar.value, 0)));
+}
+
+// Only the source's flags keep a counter from wrapping, so its variables decide for both.
+static bool find_negatives(LoopPair pair) {
+    Encoder *encoder = pair.encoder;
+    bool changed = false;
+    VEC_EACH (carried, pair.source->values) {
+        Term keeps = keeps_its_sign(encoder->graph, carried, carried->next);
+        Samples *samples = &encoder->matcher->samples;
+        if (!(samples_where(samples, bdd_term(encoder->bdds, pair.source->repeats)) &
+              ~samples_where(samples, keeps)))
+            continue;
+        changed = encoder_guess(encoder, true, pair.source->cycle, carried->reg)->turns_negative =
+            true;
+        VEC_EACH (other, pair.target->values)
+            if (other->symbol == carried->symbol)
+                encoder_guess(encoder, false, pair.target->cycle, other->reg)->turns_negative =
+                    true;
+    }
+    return changed;
+}
+
 static bool gather_writes(Encoder *encoder) {
     bool changed = false;
     for (int side = 0; side < 2; side++) {
@@ -122,7 +150,8 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
         return true;
     VEC_EACH (loop, encoder->source.loops)
         if (pair_of(encoder, loop).target)
-            changed |= split_symbols(pair_of(encoder, loop));
+            changed |=
+                split_symbols(pair_of(encoder, loop)) || find_negatives(pair_of(encoder, loop));
     return changed;
 }
 
@@ -178,6 +207,16 @@ static void add_equalities(Goals *goals, LoopPair pair, bool at_entry) {
     }
 }
 
+static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *paths) {
+    TermGraph *graph = goals->encoder->graph;
+    VEC_EACH (carried, loop->values) {
+        goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
+                  "a counter's sign");
+        goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next),
+                  "a counter's sign");
+    }
+}
+
 static void add_memories(Goals *goals, LoopPair pair) {
     VEC_EACH (source, pair.source->memories) {
         VEC_EACH (target, pair.target->memories) {
@@ -198,6 +237,8 @@ void induction_add_goals(Goals *goals) {
         goals_add_same_paths(goals, loop->repeats, pair.target->repeats, "when a loop repeats");
         add_equalities(goals, pair, true);
         add_equalities(goals, pair, false);
+        add_signs(goals, pair.source, loop);
+        add_signs(goals, pair.target, loop);
         add_memories(goals, pair);
         if (loop->trace)
             goals_add_trace(goals, loop->entered, loop->trace, pair.target->trace);

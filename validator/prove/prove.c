@@ -64,10 +64,10 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     return outcome;
 }
 
-static Outcome try_induction(Prover *prover, bool probes_first_trips) {
+static Outcome try_induction(Prover *prover, bool strengthens) {
     g_auto(Attempt) attempt =
-        begin_attempt(prover, prover->pair->target,
-                      (EncodeOptions){.probes_first_trips = probes_first_trips}, 0.6);
+        begin_attempt(prover, prover->pair->target, (EncodeOptions){.strengthens = strengthens},
+                      strengthens ? 0.6 : 0.4);
     if (!induction_encode(attempt.encoder))
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
@@ -197,7 +197,7 @@ static Outcome try_encodings(Prover *prover) {
     EncodeOptions options = {0};
     if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
         outcome = try_induction(prover, false);
-    if (is_open(outcome) && prover->failed == GOAL_DEFINED)
+    if (is_open(outcome) && prover->failed)
         outcome = try_induction(prover, true);
     if (is_open(outcome) && !target->is_machine_code)
         outcome = try_unrolling(prover, options);

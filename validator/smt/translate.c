@@ -124,6 +124,37 @@ static bool is_hard(const Solver *solver, const TermNode *node, const Term *oper
            term_width(solver->graph, operands[0]) > ALWAYS_EXACT_WIDTH;
 }
 
+// The facts about signs and sizes from which passes infer flags.
+static Z3_ast bound_by_operands(Solver *solver, const TermNode *node, const Term *operands,
+                                Z3_ast result) {
+    Z3_context z3 = solver->z3;
+    unsigned width = term_width(solver->graph, operands[0]);
+    Z3_ast a = translate(solver, operands[0]), b = translate(solver, operands[1]);
+    Z3_ast zero = smt_number(solver, width, 0), divides = Z3_mk_not(z3, Z3_mk_eq(z3, b, zero));
+    Z3_ast both_nonnegative = Z3_mk_bvsge(z3, Z3_mk_bvor(z3, a, b), zero);
+    TermNode signed_wraps = {.op = OP_SMUL_WRAPS, .width = 1, .count = 2};
+    switch (node->op) {
+    case OP_UDIV:
+        return Z3_mk_implies(z3, divides, Z3_mk_bvule(z3, result, a));
+    case OP_SDIV:
+        return Z3_mk_implies(z3, smt_and(solver, divides, both_nonnegative),
+                             Z3_mk_bvule(z3, result, a));
+    case OP_UREM:
+        return Z3_mk_implies(z3, divides, Z3_mk_bvult(z3, result, b));
+    case OP_SREM:
+        return Z3_mk_implies(z3, smt_and(solver, divides, both_nonnegative),
+                             Z3_mk_bvult(z3, result, b));
+    case OP_MUL:
+    case OP_UMUL_WRAPS:
+        return Z3_mk_implies(z3,
+                             smt_and(solver, both_nonnegative,
+                                     node->op == OP_MUL ? Z3_mk_bvslt(z3, result, zero) : result),
+                             smt_uninterpreted(solver, &signed_wraps, operands));
+    default:
+        return Z3_mk_true(z3);
+    }
+}
+
 static Z3_ast on_vectors(Solver *solver, const TermNode *node, const Term *operands) {
     static BinaryMaker *const binary[OP_COUNT] = {
         [OP_ADD] = Z3_mk_bvadd,   [OP_SUB] = Z3_mk_bvsub,    [OP_MUL] = Z3_mk_bvmul,
@@ -164,7 +195,9 @@ static Z3_ast on_primitive(Solver *solver, const TermNode *node, const Term *ope
         return translate_float(solver, node, operands);
     if (!solver->query.is_exact && is_hard(solver, node, operands)) {
         solver->abstracted = true;
-        return smt_uninterpreted(solver, node, operands);
+        Z3_ast result = smt_uninterpreted(solver, node, operands);
+        VEC_PUSH(solver->axioms, bound_by_operands(solver, node, operands, result));
+        return result;
     }
     Z3_ast in[3] = {0};
     for (unsigned i = 0; i < node->count; i++)
