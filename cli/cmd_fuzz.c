@@ -87,9 +87,10 @@ static bool read_stop_kinds(const char *name, unsigned *kinds, GError **error) {
                                "--stop-at must be any, wrong, hazard, crash, invalid-ir or hang");
 }
 
-static bool make_plan(const Flags *flags, const Job *job, RunPlan *plan, GError **error) {
+static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
     *plan = (RunPlan){.folder = flags->out,
-                      .seed = flags->seed,
+                      .engine = ENGINE_RANDOM,
+ .seed = flags->seed,
                       .workers = flags->workers,
                       .seconds = flags->seconds,
                       .programs = flags->programs,
@@ -107,7 +108,7 @@ static bool make_plan(const Flags *flags, const Job *job, RunPlan *plan, GError 
         return fail_with(error, ERROR_BAD_INPUT, "--jobs must be from 1 to %d", MOST_WORKERS);
     return (!flags->shard || read_shard(flags->shard, &plan->seed, error)) &&
            (!flags->stop_at || read_stop_kinds(flags->stop_at, &plan->stop_kinds, error)) &&
-           engine_choose(flags->minimizes ? "random" : flags->engine, job, &plan->engine, error);
+           (!flags->engine || flags->minimizes || engine_choose(flags->engine, &plan->engine, error));
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
@@ -120,7 +121,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
          "Stop at the first unknown finding of this kind, or of any", "KIND|any"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out, "For the results; a run resumes there",
          "DIR"},
-        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random", "NAME"},
+        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random (random)", "NAME"},
         {"corpus", 0, 0, G_OPTION_ARG_FILENAME, &flags.corpus,
          "Any .ll files to start from (the shipped seeds)", "DIR|none"},
         {"known", 0, 0, G_OPTION_ARG_FILENAME, &flags.known, "The list of known bugs", "FILE"},
@@ -136,7 +137,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     RunPlan plan;
     if (!command_parse_flags(command, entries, &argc, &argv, &error) ||
         (argc > 1 && !fail_with(&error, ERROR_BAD_INPUT, "unexpected operand '%s'", argv[1])) ||
-        !job_prepare(&job, &error) || !make_plan(&flags, &job, &plan, &error))
+        !job_prepare(&job, &error) || !make_plan(&flags, &plan, &error))
         return command_fail(error);
     g_autoptr(GPtrArray) known_bugs = flags.known ? known_bugs_read(flags.known, &error) : NULL;
     g_autofree char *seeds = flags.corpus || flags.minimizes ? NULL : install_find("seeds");

@@ -37,13 +37,7 @@ static bool check_engine(Engine engine, GError **error) {
     return true;
 }
 
-bool engine_choose(const char *name, const Job *job, Engine *engine, GError **error) {
-    if (!name) {
-        // Only the random engine can hand an external compiler many programs at once.
-        bool guided = !job_is_external(job) && check_engine(ENGINE_LIBFUZZER, NULL);
-        *engine = guided ? ENGINE_LIBFUZZER : ENGINE_RANDOM;
-        return true;
-    }
+bool engine_choose(const char *name, Engine *engine, GError **error) {
     for (*engine = 0; *engine < ENGINE_COUNT; ++*engine)
         if (g_str_equal(name, NAMES[*engine]))
             return check_engine(*engine, error);

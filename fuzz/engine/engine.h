@@ -7,8 +7,8 @@
 typedef enum { ENGINE_RANDOM, ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_COUNT } Engine;
 
 const char *engine_name(Engine engine);
-// `name` may be NULL for the default. Fails if the engine was not built or is not installed.
-bool engine_choose(const char *name, const Job *job, Engine *engine, GError **error);
+// Fails if the engine was not built or is not installed.
+bool engine_choose(const char *name, Engine *engine, GError **error);
 
 // `descriptor` is the board's.
 Process *engine_start(Engine engine, const Job *job, Board *board, int descriptor, unsigned slot,

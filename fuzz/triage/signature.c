@@ -53,7 +53,7 @@ static char *back_end_cause(const Finding *finding, const Traits *traits) {
     if (finding->reason && strstr(finding->reason, "SGPR overwrite"))
         add_words(cause, words_include(traits->rare, "convergent") ? "sgpr-overwrite convergent"
                                                                    : "sgpr-overwrite");
-    else if (*chosen && !*traits->rare)
+    else if (*chosen && !*traits->rare && !words_include(traits->notable, "division"))
         add_words(cause, chosen);
     else if (traits->blocks > 2 && !*traits->rare)
         add_control_traits(cause, traits);
@@ -89,6 +89,12 @@ static char *cause_of(const Finding *finding, const CheckResult *result) {
     return finding->llc_args ? back_end_cause(finding, &traits) : pass_cause(result, &traits);
 }
 
+// Where the programs on a stack were installed means nothing to the reader of a report.
+static char *without_folders(const char *message) {
+    g_autoptr(GRegex) regex = g_regex_new("(^|[( ])\\.{0,2}/[^ (\\n]*/", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, message, -1, 0, "\\1", 0, NULL);
+}
+
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
     const TrialResult *trial = &reduced->trial;
     *finding = (Finding){
@@ -102,7 +108,7 @@ void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Fi
         .compiler = toolchain_version(reduced->llc_args ? toolchain->llc : toolchain->opt, NULL),
         .reason = trial->message ? g_strndup(trial->message, strcspn(trial->message, "\n"))
                                  : g_strdup(trial->result.reason),
-        .details = g_strdup(trial->message ? trial->message : trial->result.explanation),
+        .details = trial->message ? without_folders(trial->message) : g_strdup(trial->result.explanation),
         .witness = json_incref(trial->result.witness),
         .hazards = json_incref(trial->result.hazards),
         .extra = json_pack("{si si si}", "instructions_before", reduced->instructions_before,
