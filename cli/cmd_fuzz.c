@@ -90,7 +90,7 @@ static bool read_stop_kinds(const char *name, unsigned *kinds, GError **error) {
 static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
     *plan = (RunPlan){.folder = flags->out,
                       .engine = ENGINE_RANDOM,
- .seed = flags->seed,
+                      .seed = flags->seed,
                       .workers = flags->workers,
                       .seconds = flags->seconds,
                       .programs = flags->programs,
@@ -108,7 +108,8 @@ static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
         return fail_with(error, ERROR_BAD_INPUT, "--jobs must be from 1 to %d", MOST_WORKERS);
     return (!flags->shard || read_shard(flags->shard, &plan->seed, error)) &&
            (!flags->stop_at || read_stop_kinds(flags->stop_at, &plan->stop_kinds, error)) &&
-           (!flags->engine || flags->minimizes || engine_choose(flags->engine, &plan->engine, error));
+           (!flags->engine || flags->minimizes ||
+            engine_choose(flags->engine, &plan->engine, error));
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
@@ -121,7 +122,8 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
          "Stop at the first unknown finding of this kind, or of any", "KIND|any"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out, "For the results; a run resumes there",
          "DIR"},
-        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random (random)", "NAME"},
+        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random (random)",
+         "NAME"},
         {"corpus", 0, 0, G_OPTION_ARG_FILENAME, &flags.corpus,
          "Any .ll files to start from (the shipped seeds)", "DIR|none"},
         {"known", 0, 0, G_OPTION_ARG_FILENAME, &flags.known, "The list of known bugs", "FILE"},

@@ -67,7 +67,7 @@ static bool prepare(Supervisor *s, GError **error) {
         return false;
     s->board->seed = plan->seed;
     s->board->replay_only = plan->replay_only;
- s->board->has_given_corpus = plan->corpus_required;
+    s->board->has_given_corpus = plan->corpus_required;
     g_strlcpy(s->board->folder, s->folder, sizeof s->board->folder);
     for (unsigned i = 0; i < plan->workers && plan->programs; i++)
         s->board->slots[i].quota = (plan->programs + i) / plan->workers;

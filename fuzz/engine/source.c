@@ -9,7 +9,8 @@ enum {
 
     MUTATION_PERCENT = 40,
     MUTATION_PERCENT_WITHOUT_FEEDBACK = 15,
-    MUTATION_PERCENT_OF_GIVEN_CORPUS = 70, SHARED_PARENT_PERCENT = 10,
+    MUTATION_PERCENT_OF_GIVEN_CORPUS = 70,
+    SHARED_PARENT_PERCENT = 10,
     CROSSOVER_PERCENT = 15,
     LISTING_INTERVAL = 20000,
     PAUSE_MICROSECONDS = 5000,
@@ -117,7 +118,9 @@ static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
         return next_replay(source);
     if (replay_only)
         return NULL;
-    unsigned percent = source->oracle->board->has_given_corpus ? MUTATION_PERCENT_OF_GIVEN_CORPUS : source->has_feedback ? MUTATION_PERCENT : MUTATION_PERCENT_WITHOUT_FEEDBACK;
+    unsigned percent = source->oracle->board->has_given_corpus ? MUTATION_PERCENT_OF_GIVEN_CORPUS
+                       : source->has_feedback                  ? MUTATION_PERCENT
+                                                               : MUTATION_PERCENT_WITHOUT_FEEDBACK;
     return rng_percent(rng, percent) ? mutant(source, rng, parent, donor) : generated(source, rng);
 }
 

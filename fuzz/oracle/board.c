@@ -77,6 +77,7 @@ void slot_recover(Slot *slot) {
     Stage stage = atomic_exchange(&slot->stage, STAGE_IDLE);
     if (stage == STAGE_IDLE)
         return;
+    slot->counts.programs++;
     slot->current.fault = stage == STAGE_COMPILE ? FAULT_CRASH : FAULT_INTERNAL;
     slot_post(slot, &slot->current);
 }

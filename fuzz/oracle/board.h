@@ -59,7 +59,7 @@ typedef struct {
     uint64_t seed;
     unsigned slot_count;
     bool replay_only;
- bool has_given_corpus; // the user's own, which deserves more mutation
+    bool has_given_corpus; // the user's own, which deserves more mutation
     char folder[PATH_MAX]; // of the run; empty for a harness that runs by hand
     atomic_uint feature_count;
     atomic_bool features[FEATURE_SPACE];

@@ -91,7 +91,8 @@ static char *cause_of(const Finding *finding, const CheckResult *result) {
 
 // Where the programs on a stack were installed means nothing to the reader of a report.
 static char *without_folders(const char *message) {
-    g_autoptr(GRegex) regex = g_regex_new("(^|[( ])\\.{0,2}/[^ (\\n]*/", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("(^|[( ])\\.{0,2}/[^ (\\n]*/", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_regex_replace(regex, message, -1, 0, "\\1", 0, NULL);
 }
 
@@ -108,7 +109,8 @@ void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Fi
         .compiler = toolchain_version(reduced->llc_args ? toolchain->llc : toolchain->opt, NULL),
         .reason = trial->message ? g_strndup(trial->message, strcspn(trial->message, "\n"))
                                  : g_strdup(trial->result.reason),
-        .details = trial->message ? without_folders(trial->message) : g_strdup(trial->result.explanation),
+        .details =
+            trial->message ? without_folders(trial->message) : g_strdup(trial->result.explanation),
         .witness = json_incref(trial->result.witness),
         .hazards = json_incref(trial->result.hazards),
         .extra = json_pack("{si si si}", "instructions_before", reduced->instructions_before,
