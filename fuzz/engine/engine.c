@@ -72,6 +72,8 @@ static int run_random(void *context, GString *reply G_GNUC_UNUSED) {
     g_auto(Source) source = {0};
     oracle_init(&oracle, post->job, post->board, post->slot);
     source_init(&source, &oracle, false);
+    // Only triage reads a crashed compiler's stack, which takes longer to name than a batch to run.
+    g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", TRUE);
     // A batch cannot tell which of its programs was replayed.
     bool batches = job_is_external(post->job) && !post->board->replay_only;
     for (unsigned size = 4 * SMALLEST_BATCH;;) {

@@ -1,0 +1,28 @@
+; RUN: opt -S '-passes=loop-mssa(licm)' %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: %v1 = load i32, ptr null, align 4
+; MISCOMPILED{LITERAL}: br label %b1
+; MISCOMPILED{LITERAL}: br label %b2
+; MISCOMPILED{LITERAL}: br i1 true, label %b2, label %b3
+; MISCOMPILED{LITERAL}: br label %b1
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @f() {
+entry:
+  br label %b1
+
+b1:
+  %v0 = phi i32 [ %v1, %b3 ], [ 0, %entry ]
+  br label %b2
+
+b2:
+  br i1 true, label %b2, label %b3
+
+b3:
+  %v1 = load i32, ptr null, align 4
+  br label %b1
+}

@@ -1,0 +1,14 @@
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7"
+target triple = "amdgcn-amd-amdhsa"
+
+define void @f(ptr addrspace(1) %a0, i1 %a1, i32 %a2) {
+entry:
+  br i1 %a1, label %b2, label %b1
+
+b1:
+  br label %b2
+
+b2:
+  store i32 %a2, ptr addrspace(1) %a0, align 8
+  ret void
+}
