@@ -3,6 +3,7 @@
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
 #include "fuzz/finding_driver.h"
+#include "fuzz/triage/signature.h"
 
 const char *finding_after_name(const Finding *finding) {
     return finding->llc_args ? "after.s" : "after.ll";
@@ -16,6 +17,8 @@ char *finding_title(const Finding *finding) {
                           : finding->llc_args    ? "llc"
                           : finding->passes      ? finding->passes
                                                  : "LLVM";
+    if (finding->kind == FINDING_CRASH && strstr(finding->signature, " | "))
+        return g_strdup_printf("%s crashes: %s", culprit, signature_cause(finding->signature));
     return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],
                            finding->function ? "@" : "",
                            finding->function ? finding->function : "this module");

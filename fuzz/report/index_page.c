@@ -16,7 +16,8 @@ const char *text_or_empty(const json_t *object, const char *key) {
 }
 
 void append_status_tags(GString *page, const json_t *row) {
-    markup(page, "<span class=\"tag %s\">%s</span>", text_or_empty(row, "status"),
+    markup(page, "<span class=\"tag %s\">%s</span>",
+           json_text_at(row, "known") ? "" : text_or_empty(row, "status"),
            text_or_empty(row, "status"));
     if (json_text_at(row, "known"))
         markup(page, " <span class=\"tag\" title=\"%s\">known</span>", json_text_at(row, "known"));
