@@ -1,10 +1,10 @@
 // wavecheck gen: writes generated programs.
 #include "cli/command.h"
 #include "core/support/error.h"
+#include "core/support/file.h"
 #include "core/support/rng.h"
 #include "fuzz/gen/generate.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 static void list_profiles(void) {
@@ -20,14 +20,10 @@ static bool write_programs(const GenerateOptions *options, uint64_t seed, int co
         return fail_with(error, ERROR_BAD_INPUT, "--count must be at least 1");
     if (count > 1 && !folder)
         return fail_with(error, ERROR_BAD_INPUT, "more than one program needs --out DIR");
-    if (folder && g_mkdir_with_parents(folder, 0777))
-        return fail_with(error, ERROR_SYSTEM, "cannot make %s: %s", folder, g_strerror(errno));
     for (int i = 0; i < count; i++) {
         g_autofree char *text = generate_program(hash_combine(seed, i), options);
-        if (!folder)
-            return fputs(text, stdout) >= 0 || fail_with(error, ERROR_SYSTEM, "cannot write");
-        g_autofree char *path = g_strdup_printf("%s/%06d.ll", folder, i);
-        if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
+        g_autofree char *path = folder ? g_strdup_printf("%s/%06d.ll", folder, i) : g_strdup("-");
+        if (!file_write(path, text, -1, error))
             return false;
     }
     return true;

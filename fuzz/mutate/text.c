@@ -87,6 +87,9 @@ bool mutate_type(Rng *rng, GString *text) {
     static const char *const PATTERNS[] = {"\\bi8\\b(?!:)", "\\bi16\\b(?!:)", "\\bi32\\b(?!:)",
                                            "\\bi64\\b(?!:)"};
     static const char *const TYPES[] = {"i8", "i16", "i32", "i64", "i24", "i128"};
+    // The verifier accepts a ballot of any width, but only a wave's has a meaning.
+    if (strstr(text->str, "llvm.amdgcn.ballot"))
+        return false;
     const GRegex *regex = compiled(RNG_PICK(rng, PATTERNS));
     g_autofree char *retyped =
         g_regex_replace_literal(regex, text->str, -1, 0, RNG_PICK(rng, TYPES), 0, NULL);
