@@ -107,13 +107,16 @@ static bool is_irreducible(LLVMContextRef context, const char *text) {
 
 TEST(extra_edges_make_loops_irreducible) {
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    unsigned made = 0;
+    unsigned made = 0, add_edge = 0;
+    while (!g_str_equal(mutator_name(add_edge), "add-edge"))
+        add_edge++;
     for (unsigned seed = 0; seed < 200; seed++) {
         g_autofree char *text = generated("loops", seed);
-        g_autofree char *mutant = mutate_program(context, program_of(text), (Program){0}, seed);
+        g_autofree char *mutant =
+            mutate_with(add_edge, context, program_of(text), (Program){0}, seed);
         made += mutant && is_irreducible(context, mutant) && !is_irreducible(context, text);
     }
-    assert_int_not_equal(made, 0);
+    assert_in_range(made, 3, 200);
 }
 
 TEST(a_seed_names_one_mutant) {
