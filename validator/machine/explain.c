@@ -66,7 +66,9 @@ static GcnRepairVec repairs_for(const History *history, Scope scope, const Stale
 static const StaleRead *find_overwrite(const Subject *subject, const History *history,
                                        const Replay *wrong) {
     unsigned experiments = 0;
-    for (int by_scalar_unit = 0; by_scalar_unit < 2; by_scalar_unit++)
+    // Changing such a mask can end any endless loop, whatever its cause.
+    int units = wrong->difference.kind == DIFFERENCE_TERMINATION ? 1 : 2;
+    for (int by_scalar_unit = 0; by_scalar_unit < units; by_scalar_unit++)
         for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
             VEC_EACH (read, history->stale_reads) {
                 if (is_read_by_scalar_unit(history, read) != by_scalar_unit)

@@ -63,29 +63,55 @@ void replay_clear(Replay *replay) {
 }
 
 // A shader that returns a value in an SGPR promises that it is the same in all lanes.
-static bool breaks_uniform_result(const Subject *subject, const CheckResult *result) {
-    g_auto(Replay) replay = {0};
-    if (result->difference != DIFFERENCE_VALUE || !subject_replay(subject, result, &replay) ||
-        replay.difference.site != SITE_RESULT ||
-        !subject->function->signature.results.at[replay.difference.index].in_sgpr)
+static bool breaks_uniform_result(const Subject *subject, const Replay *replay) {
+    const Difference *difference = &replay->difference;
+    if (difference->site != SITE_RESULT || !subject->function->signature.results.at[difference->index].in_sgpr)
         return false;
-    const WaveScalar *scalar = &subject->pair.source->results.at[replay.difference.index];
-    EACH_LANE (lane, replay.trial.lanes) {
-        Concrete value = executor_scalar(replay.trial.source.executor, scalar, lane);
-        if (value.poison || value.tainted || value.value != replay.difference.source.value)
+    const WaveScalar *scalar = &subject->pair.source->results.at[difference->index];
+    EACH_LANE (lane, replay->trial.lanes) {
+        Concrete value = executor_scalar(replay->trial.source.executor, scalar, lane);
+        if (value.poison || value.tainted || value.value != difference->source.value)
             return true;
     }
     return false;
 }
 
-static void check_subject(const Subject *subject, const CheckOptions *options,
-                          CheckResult *result) {
-    check_programs(&subject->pair, options, result);
-    if (result->verdict == VERDICT_WRONG && breaks_uniform_result(subject, result)) {
-        check_result_clear(result);
-        check_result_set(result, VERDICT_UNKNOWN,
-                         "a result that differs between lanes is returned in an SGPR");
+// Each lane has its own view of memory, but a caller sees what any of them stored.
+static bool is_stored_by_another_lane(const Replay *replay) {
+    if (replay->difference.site != SITE_MEMORY)
+        return false;
+    Place place = replay->difference.place;
+    LaneMask writers = 0;
+    VEC_EACH (cell, executor_memory(replay->trial.target.executor)->cells) {
+        uint64_t byte = place.address - cell->address;
+        if (cell->object != place.object || byte >= CELL_BYTES || !(cell->written >> byte & 1))
+            continue;
+        if ((uint8_t)(cell->data >> 8 * byte) != replay->difference.source.value)
+            return false;
+        writers |= lane_bit(cell->lane);
     }
+    return writers;
+}
+
+// Why a difference is none that a caller could see or complain of, or NULL.
+static const char *find_excuse(const Subject *subject, const CheckResult *wrong) {
+    g_auto(Replay) replay = {0};
+    if (!subject_replay(subject, wrong, &replay))
+        return NULL;
+    if (breaks_uniform_result(subject, &replay))
+        return "a result that differs between lanes is returned in an SGPR";
+    return is_stored_by_another_lane(&replay) ? "a lane leaves out a store that another lane makes" : NULL;
+}
+
+static void check_subject(const Subject *subject, const CheckOptions *options, CheckResult *result) {
+    check_programs(&subject->pair, options, result);
+    const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(subject, result) : NULL;
+    if (!excuse)
+        return;
+    unsigned runs = result->runs;
+    check_result_clear(result);
+    check_result_set(result, VERDICT_UNKNOWN, "%s", excuse);
+    result->runs = runs;
 }
 
 // The code is wrong only if it is under every launch.
