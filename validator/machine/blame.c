@@ -46,7 +46,8 @@ static char *pass_in_title(const char *title) {
 static char *blame_ir_pass(const Inquiry *inquiry) {
     static const char mark[] = "*** IR Dump After ";
     g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
-    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter, NULL};
+    // A kernel stays comparable only while it has its arguments.
+    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter, "-amdgpu-ir-lower-kernel-arguments=0", NULL};
     g_autofree char *log = inquiry->compile(inquiry->context, arguments);
     const char *previous = "";
     size_t previous_size = 0;
@@ -54,9 +55,7 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
         const char *text = title + strcspn(title, "\n");
         next = strstr(text, mark);
         size_t size = next ? (size_t)(next - text) : strlen(text);
-        // From here on, the IR means something only to the back end.
-        if (g_str_has_prefix(text, "\n# Machine code") ||
-            g_strstr_len(text, size, "@llvm.amdgcn.kernarg.segment.ptr"))
+        if (g_str_has_prefix(text, "\n# Machine code"))
             break;
         while (size && text[size - 1] != '\n')
             size--;
