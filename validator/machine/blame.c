@@ -16,13 +16,12 @@ typedef struct {
 } Inquiry;
 
 static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size) {
-    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(inquiry->source));
-    LLVMModuleRef module = module_parse(context, text, size, "llc's dump", NULL);
+    LLVMModuleRef original = LLVMGetGlobalParent(inquiry->source);
+    g_autoptr(GError) error = NULL;
+    LLVMModuleRef module = module_parse_like(LLVMGetModuleContext(original), text, size, "dump", original, &error);
+    // llc does not verify between its passes. Syntax that is only too new for us tells nothing.
     if (!module)
-        return false;
-    // llc spells out the layout that the source leaves unsaid.
-    if (!*LLVMGetDataLayoutStr(LLVMGetGlobalParent(inquiry->source)))
-        LLVMSetDataLayout(module, "");
+        return strstr(error->message, "error: invalid IR: ");
     LLVMValueRef function = LLVMGetNamedFunction(module, inquiry->name);
     g_auto(CheckResult) result = {0};
     // Poison in the IR need not be what the machine code showed.
