@@ -18,7 +18,8 @@ typedef struct {
 static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size) {
     LLVMModuleRef original = LLVMGetGlobalParent(inquiry->source);
     g_autoptr(GError) error = NULL;
-    LLVMModuleRef module = module_parse_like(LLVMGetModuleContext(original), text, size, "dump", original, &error);
+    LLVMModuleRef module =
+        module_parse_like(LLVMGetModuleContext(original), text, size, "dump", original, &error);
     // llc does not verify between its passes. Syntax that is only too new for us tells nothing.
     if (!module)
         return strstr(error->message, "error: invalid IR: ");
@@ -46,7 +47,8 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
     static const char mark[] = "*** IR Dump After ";
     g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
     // A kernel stays comparable only while it has its arguments.
-    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter, "-amdgpu-ir-lower-kernel-arguments=0", NULL};
+    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter,
+                               "-amdgpu-ir-lower-kernel-arguments=0", NULL};
     g_autofree char *log = inquiry->compile(inquiry->context, arguments);
     const char *previous = "";
     size_t previous_size = 0;

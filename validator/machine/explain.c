@@ -17,9 +17,11 @@ static bool is_cured(const Subject *subject, const Replay *wrong, GcnRepairVec r
     if (!repaired)
         return false;
     LoweredPair pair = {.source = subject->pair.source, .target = repaired};
+    // Made anew, for any object that this lowering has added.
+    g_autoptr(World) world = world_copy_facts(wrong->witness.world);
     g_auto(Trial) trial = trial_begin(&pair);
     trial.step_limit = REPLAY_STEPS;
-    trial_run(&trial, wrong->witness.world, wrong->witness.lanes);
+    trial_run(&trial, world, wrong->witness.lanes);
     unsigned lane = wrong->difference.lane;
     if (!(trial.compared & lane_bit(lane)))
         return false;

@@ -106,8 +106,10 @@ bool history_record(History *history, const Subject *subject, const Witness *wit
         return false;
     VEC_PUSH(history->steps, (Step){0});
     Recorder recorder = {history, .exec = witness->lanes};
+    // A world knows only the objects of its time, and this lowering may have added one.
+    g_autoptr(World) world = world_copy_facts(witness->world);
     g_autoptr(Executor) executor = executor_new(history->program);
-    executor_run(executor, &(RunOptions){witness->world, witness->lanes, .step_limit = STEP_LIMIT,
+    executor_run(executor, &(RunOptions){world, witness->lanes, .step_limit = STEP_LIMIT,
                                          .observer = observe, .observer_context = &recorder});
     VEC_FREE(recorder.writers);
     return true;

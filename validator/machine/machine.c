@@ -65,7 +65,8 @@ void replay_clear(Replay *replay) {
 // A shader that returns a value in an SGPR promises that it is the same in all lanes.
 static bool breaks_uniform_result(const Subject *subject, const Replay *replay) {
     const Difference *difference = &replay->difference;
-    if (difference->site != SITE_RESULT || !subject->function->signature.results.at[difference->index].in_sgpr)
+    if (difference->site != SITE_RESULT ||
+        !subject->function->signature.results.at[difference->index].in_sgpr)
         return false;
     const WaveScalar *scalar = &subject->pair.source->results.at[difference->index];
     EACH_LANE (lane, replay->trial.lanes) {
@@ -100,10 +101,12 @@ static const char *find_excuse(const Subject *subject, const CheckResult *wrong)
         return NULL;
     if (breaks_uniform_result(subject, &replay))
         return "a result that differs between lanes is returned in an SGPR";
-    return is_stored_by_another_lane(&replay) ? "a lane leaves out a store that another lane makes" : NULL;
+    return is_stored_by_another_lane(&replay) ? "a lane leaves out a store that another lane makes"
+                                              : NULL;
 }
 
-static void check_subject(const Subject *subject, const CheckOptions *options, CheckResult *result) {
+static void check_subject(const Subject *subject, const CheckOptions *options,
+                          CheckResult *result) {
     check_programs(&subject->pair, options, result);
     const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(subject, result) : NULL;
     if (!excuse)
