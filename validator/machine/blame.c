@@ -3,7 +3,7 @@
 #include "validator/machine/machine.h"
 
 #include "core/llvm/module.h"
-#include "core/support/vec.h"
+#include "validator/machine/subject.h"
 
 #include <string.h>
 
@@ -15,6 +15,20 @@ typedef struct {
     void *context;
 } Inquiry;
 
+// On the witness alone: a pass that is wrong for other inputs did not cause this difference.
+static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
+    const CheckOptions *options = &inquiry->replay;
+    unsigned wave_size =
+        options->wave_size ? options->wave_size : lower_wave_size(function, options->cpu);
+    g_auto(Subject) subject = {.interface = wave_interface_new()};
+    g_auto(Replay) replay = {0};
+    return lower_pair(subject.interface, inquiry->source, function,
+                      &(LowerOptions){.wave_size = wave_size ? wave_size : 64}, &subject.pair,
+                      NULL) &&
+           subject_replay(&subject, options->witness, &replay) && !replay.difference.doubt &&
+           replay.difference.kind != DIFFERENCE_CALLS;
+}
+
 static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size) {
     LLVMModuleRef original = LLVMGetGlobalParent(inquiry->source);
     g_autoptr(GError) error = NULL;
@@ -24,12 +38,7 @@ static bool dump_is_wrong(const Inquiry *inquiry, const char *text, size_t size)
     if (!module)
         return strstr(error->message, "error: invalid IR: ");
     LLVMValueRef function = LLVMGetNamedFunction(module, inquiry->name);
-    g_auto(CheckResult) result = {0};
-    // Poison in the IR need not be what the machine code showed.
-    bool is_wrong = function && !LLVMIsDeclaration(function) &&
-                    check_functions(inquiry->source, function, &inquiry->replay, &result, NULL) &&
-                    result.verdict == VERDICT_WRONG && result.difference != DIFFERENCE_POISON &&
-                    result.difference != DIFFERENCE_CALLS;
+    bool is_wrong = function && !LLVMIsDeclaration(function) && shows_difference(inquiry, function);
     LLVMDisposeModule(module);
     return is_wrong;
 }
@@ -44,13 +53,18 @@ static char *pass_in_title(const char *title) {
 }
 
 static char *blame_ir_pass(const Inquiry *inquiry) {
-    static const char mark[] = "*** IR Dump After ";
+    static const char mark[] = "*** IR Dump ", after[] = "After ";
+    // A region pass dumps only its region, so its work shows in the dump before the next pass.
     g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
     // A kernel stays comparable only while it has its arguments.
-    const char *arguments[] = {"-print-after-all", "-print-module-scope", filter,
-                               "-amdgpu-ir-lower-kernel-arguments=0", NULL};
+    const char *arguments[] = {"-print-before-all",
+                               "-print-after-all",
+                               "-print-module-scope",
+                               filter,
+                               "-amdgpu-ir-lower-kernel-arguments=0",
+                               NULL};
     g_autofree char *log = inquiry->compile(inquiry->context, arguments);
-    const char *previous = "";
+    const char *previous = "", *last_pass = NULL;
     size_t previous_size = 0;
     for (const char *title = log ? strstr(log, mark) : NULL, *next; title; title = next) {
         const char *text = title + strcspn(title, "\n");
@@ -58,6 +72,8 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
         size_t size = next ? (size_t)(next - text) : strlen(text);
         if (g_str_has_prefix(text, "\n# Machine code"))
             break;
+        if (g_str_has_prefix(title + strlen(mark), after))
+            last_pass = title + strlen(mark) + strlen(after);
         while (size && text[size - 1] != '\n')
             size--;
         // After a module pass, the filter leaves the function alone, without its declarations.
@@ -65,7 +81,7 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
             continue;
         if ((size != previous_size || memcmp(text, previous, size) != 0) &&
             dump_is_wrong(inquiry, text, size))
-            return pass_in_title(title + strlen(mark));
+            return last_pass ? pass_in_title(last_pass) : NULL;
         previous = text;
         previous_size = size;
     }

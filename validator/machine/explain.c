@@ -187,7 +187,7 @@ static void tell_steps(GString *text, const History *history, const Difference *
 void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
     g_auto(Replay) replay = {0};
     g_auto(History) history = {0};
-    if (!subject_replay(subject, result, &replay) ||
+    if (!subject_replay(subject, result->witness, &replay) ||
         !history_record(&history, subject, &replay.witness, replay.difference.lane))
         return;
     const StaleRead *overwrite = find_overwrite(subject, &history, &replay);

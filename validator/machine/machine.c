@@ -48,10 +48,10 @@ void subject_clear(Subject *subject) {
     g_clear_pointer(&subject->interface, wave_interface_free);
 }
 
-bool subject_replay(const Subject *subject, const CheckResult *wrong, Replay *replay) {
+bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay) {
     *replay = (Replay){.trial = trial_begin(&subject->pair)};
     replay->trial.step_limit = REPLAY_STEPS;
-    if (witness_from_json(subject->pair.source, wrong->witness, false, &replay->witness, NULL))
+    if (witness_from_json(subject->pair.source, witness, false, &replay->witness, NULL))
         replay->difference =
             trial_run(&replay->trial, replay->witness.world, replay->witness.lanes);
     return replay->difference.kind;
@@ -97,7 +97,7 @@ static bool is_stored_by_another_lane(const Replay *replay) {
 // Why a difference is none that a caller could see or complain of, or NULL.
 static const char *find_excuse(const Subject *subject, const CheckResult *wrong) {
     g_auto(Replay) replay = {0};
-    if (!subject_replay(subject, wrong, &replay))
+    if (!subject_replay(subject, wrong->witness, &replay))
         return NULL;
     if (breaks_uniform_result(subject, &replay))
         return "a result that differs between lanes is returned in an SGPR";

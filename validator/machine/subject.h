@@ -20,7 +20,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
 enum { REPLAY_STEPS = 1 << 24 };
 
-// A `wrong` result's witness, run again.
+// A witness, run again.
 typedef struct {
     Witness witness;
     Trial trial;
@@ -28,7 +28,7 @@ typedef struct {
 } Replay;
 
 // False if it shows no difference; the replay must be cleared either way.
-bool subject_replay(const Subject *subject, const CheckResult *wrong, Replay *replay);
+bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay);
 void replay_clear(Replay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
