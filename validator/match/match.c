@@ -145,7 +145,7 @@ static CandidateVec find_candidates(Matcher *matcher, Term value, Term poison, B
     if (found.count)
         qsort(found.at, found.count, sizeof *found.at, by_score);
     found.count = MIN(found.count, MOST_EVIDENT_TRIES);
-    if (wanted && !varies(matcher, value, wanted) && !found.count) {
+    if (wanted && (is_reached || width == 1) && !varies(matcher, value, wanted) && !found.count) {
         Term constant =
             term_constant(graph, width, samples_value(samples, value, __builtin_ctzll(wanted)));
         VEC_PUSH(found, (Candidate){{.value = constant}, matcher->position, 0});
