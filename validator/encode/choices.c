@@ -169,11 +169,15 @@ static bool may_be_float(const TermGraph *graph, Term term) {
 // What the source picks where the target has no such choice left.
 static Term without_twin(Walk *walk, const WaveInst *inst, Term natural, Term when) {
     TermGraph *graph = walk->graph;
-    if (kind_of(inst) == CHOICE_FREEZE) {
+    bool is_undef = kind_of(inst) == CHOICE_UNDEF;
+    if (kind_of(inst) == CHOICE_FREEZE ||
+        (is_undef && !(term_node(graph, natural)->flags & TERM_IN_TARGET) &&
+         walk->encoder->matcher->is_on)) {
         unsigned last_scope = 0;
         while (has_entered(walk, last_scope + 1))
             last_scope++;
-        Term guess = match_guess(walk->encoder->matcher, natural, last_scope);
+        Term guess = match_guess(walk->encoder->matcher, natural, is_undef ? when : TERM_FALSE,
+                                 last_scope, is_undef);
         return guess ? guess : natural;
     }
     // Of two alternatives, the one that the target computes.

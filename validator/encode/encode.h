@@ -14,7 +14,8 @@ typedef struct {
     uint8_t lanes[MAX_MODELLED_LANES];
     unsigned unroll;           // repeats of each cycle; 0 encodes one arbitrary trip, for induction
     bool frees_source_choices; // they become variables instead of copies
-    // Induction also looks at the source's first trips, and guesses that counters stay nonnegative.
+    // Induction also looks at the source's first trips, and guesses that variables do not turn
+    // negative or poison.
     bool strengthens;
     bool against_machine;
     World *world; // if not NULL it gives the inputs, and every listed lane is launched
@@ -54,7 +55,8 @@ typedef struct {
 typedef struct {
     Reg reg, poison_reg;
     TermScalar initial, next;
-    Term symbol; // NO_TERM if it is guessed never to change
+    Term symbol;        // NO_TERM if it is guessed never to change
+    bool stays_defined; // it is guessed never to be poison
 } Carried;
 
 typedef struct {
@@ -117,7 +119,7 @@ typedef struct {
 // What earlier rounds of induction found out about a carried variable.
 typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
-    bool varies, turns_negative;
+    bool varies, turns_negative, turns_poison;
 } Guess;
 
 typedef struct {

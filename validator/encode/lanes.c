@@ -2,7 +2,8 @@
 #include "validator/encode/walk.h"
 #include "validator/term/rules.h"
 
-enum { ALL_LANES = 0xff };
+// No work-group has more than 1,024 work-items.
+enum { ALL_LANES = 0xff, WORKITEM_BITS = 10 };
 
 // Inputs of the wave itself, numbered apart from the interface's.
 #define INPUT_LAUNCHED UINT32_MAX
@@ -28,10 +29,13 @@ Term encode_input(Encoder *encoder, uint32_t index, WavePart part, unsigned lane
     if (part == PART_VALUE && input->kind == INPUT_WORKITEM_X && encoder->options.lane_count &&
         lane < MAX_LANES && encoder->source.program->wave_size > 1) {
         unsigned low = bits_length(encoder->source.program->wave_size - 1);
-        Term wave = input_variable(encoder, imm, ALL_LANES, (WaveType){.width = 10 - low});
+        Term wave =
+            input_variable(encoder, imm, ALL_LANES, (WaveType){.width = WORKITEM_BITS - low});
         return term_zext(graph, term_concat(graph, wave, term_constant(graph, low, lane)), width);
     }
     WaveType type = input->type;
+    if (g_str_has_prefix(input->key, "workitem.id."))
+        type.width = WORKITEM_BITS;
     if (part != PART_VALUE)
         type = (WaveType){
             .width = part == PART_OBJECT ? outside_object_width(encoder->interface, false) : 1};

@@ -192,7 +192,10 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
     const Carried *peer = find_peer(walk, loop, carried);
     carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
     write_term(walk, walk->lanes, carried->reg, carried->symbol);
-    if (carried->poison_reg)
+    carried->stays_defined =
+        walk->encoder->options.strengthens && carried->initial.poison == TERM_FALSE &&
+        !encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->turns_poison;
+    if (carried->poison_reg && !carried->stays_defined)
         write_term(
             walk, walk->lanes, carried->poison_reg,
             loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
@@ -259,6 +262,8 @@ static uint32_t find_partner(Walk *walk, Bdd entered) {
         int score = __builtin_popcountll(samples_agree(&encoder->matcher->samples,
                                                        bdd_term(walk->bdds, entered),
                                                        bdd_term(walk->bdds, other->entered)));
+        // Samples seldom reach loops in the arms of a deep branch, but those never run together.
+        score += bdd_and(walk->bdds, entered, other->entered) != BDD_FALSE ? 2 * MAX_LANES : 0;
         if (score > best_score)
             best = number, best_score = score;
     }

@@ -207,6 +207,10 @@ static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
         depth = 0;
     lemmas->opened += *entry(&lemmas->open, term) != lemmas->stamp;
     *entry(&lemmas->open, term) = lemmas->stamp;
+    if (lemmas->as_written && term_as_written(graph, term) != term) {
+        open_cone(lemmas, term_as_written(graph, term), depth);
+        return;
+    }
     if (node.op == TERM_LOAD && !is_shared) {
         Term cells = memory_expand_load(lemmas->memory, term);
         open_cone(lemmas, cells, depth);
@@ -219,9 +223,10 @@ static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
 }
 
 static bool touches_cone(Lemmas *lemmas, Term term, unsigned depth) {
-    const TermNode *node = term_node(lemmas->graph, term);
     if (*entry(&lemmas->seen, term) == lemmas->stamp)
         return true;
+    term = lemmas->as_written ? term_as_written(lemmas->graph, term) : term;
+    const TermNode copy = *term_node(lemmas->graph, term), *node = &copy;
     bool stops = !depth || is_costly(node) || (node->op == OP_SELECT && node->width > 1);
     for (unsigned i = 0; !stops && i < node->count; i++)
         if (touches_cone(lemmas, term_operand(lemmas->graph, term, i),
@@ -335,6 +340,7 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
                    .open = &lemmas->open,
                    .stamp = lemmas->stamp,
                    .is_exact = is_exact,
+                   .as_written = lemmas->as_written,
                    .hides_floats = !is_exact,
 
                    .deadline = lemmas->deadline};
@@ -350,18 +356,29 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
 }
 
 static bool holds_by_solver(Lemmas *lemmas, Lemma lemma) {
-    static const unsigned depths[] = {0, 2, 6};
+    static const struct {
+        unsigned depth;
+        bool as_written;
+    } levels[] = {{0, true}, {1, false}, {2, true}, {6, false}};
     TermVec excuses = disjuncts_of(lemmas, lemma.unless);
     Answer answer = ANSWER_YES;
-    int exact_depth = -1;
-    for (size_t i = 0; i < G_N_ELEMENTS(depths) - lemma.is_hunch && answer == ANSWER_YES; i++) {
-        answer = refute_at(lemmas, lemma, &excuses, depths[i], false);
-        if (answer == ANSWER_YES && solver_abstracted(lemmas->solver) && i < 2 && !lemma.is_hunch)
-            exact_depth = (int)depths[i];
+    bool may_be_exact[G_N_ELEMENTS(levels)] = {0};
+    unsigned stalls = 0;
+    for (size_t i = 0;
+         i < (lemma.is_hunch ? 2 : G_N_ELEMENTS(levels)) && answer != ANSWER_NO && stalls < 2;
+         i++) {
+        lemmas->as_written = levels[i].as_written;
+        answer = refute_at(lemmas, lemma, &excuses, levels[i].depth, false);
+        may_be_exact[i] =
+            answer == ANSWER_YES && solver_abstracted(lemmas->solver) && !lemma.is_hunch;
+        stalls += answer == ANSWER_UNKNOWN;
     }
-    for (int depth = 0; answer != ANSWER_NO && depth <= exact_depth; depth += 2)
-        if ((answer = refute_at(lemmas, lemma, &excuses, depth, true)) == ANSWER_UNKNOWN)
+    for (size_t i = 0; i < G_N_ELEMENTS(levels) && answer != ANSWER_NO; i += 2) {
+        lemmas->as_written = levels[i].as_written;
+        if (may_be_exact[i] &&
+            (answer = refute_at(lemmas, lemma, &excuses, levels[i].depth, true)) == ANSWER_UNKNOWN)
             break;
+    }
     VEC_FREE(excuses);
     return answer == ANSWER_NO;
 }

@@ -23,6 +23,7 @@ typedef struct {
     // The abstraction being built: entries equal to `stamp` are set.
     IndexVec seen, open, depths;
     uint32_t stamp, opened;
+    bool as_written;
 } Lemmas;
 
 Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds);

@@ -247,18 +247,25 @@ Term match_lighter_poison(const Matcher *matcher, Term poison) {
     return lighter ? lighter : poison;
 }
 
-Term match_guess(Matcher *matcher, Term value, uint16_t last_scope) {
-    Term best = NO_TERM;
+Term match_guess(Matcher *matcher, Term value, Term unless, uint16_t last_scope,
+                 bool may_be_undef) {
+    LaneMask free = samples_where(&matcher->samples, unless);
+    const TargetValue *best = NULL;
+    int best_score = -1;
     VEC_EACH (other, matcher->values) {
         const TermNode *node = term_node(matcher->graph, other->value);
-        if (node->width != term_width(matcher->graph, value) || node->flags & TERM_HAS_UNDEF ||
-            node->scope > last_scope || other->poison != TERM_FALSE ||
-            samples_agree(&matcher->samples, value, other->value) != UINT64_MAX)
+        if (node->width != term_width(matcher->graph, value) || node->scope > last_scope ||
+            (!may_be_undef && (node->flags & TERM_HAS_UNDEF || other->poison != TERM_FALSE)))
             continue;
-        if (!best || (term_node(matcher->graph, best)->flags & ~node->flags & TERM_IN_SOURCE))
-            best = other->value;
+        LaneMask agree = samples_agree(&matcher->samples, value, other->value);
+        int score =
+            (agree | free) != UINT64_MAX || !agree
+                ? -1
+                : __builtin_popcountll(agree) + (node->flags & TERM_IN_SOURCE ? 0 : MAX_LANES);
+        if (score > best_score)
+            best = other, best_score = score;
     }
-    return best;
+    return best ? best->value : NO_TERM;
 }
 
 bool match_terms(Matcher *matcher, Term a, Term b, Bdd guard) {

@@ -38,7 +38,8 @@ TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard);
 Term match_poison(Matcher *matcher, Term poison, Term value, Bdd guard);
 // The target's flag, if match_poison() gave this one; it is never set where this one is not.
 Term match_lighter_poison(const Matcher *matcher, Term poison);
-// A value of the target that samples like this one and is never poison, or NO_TERM.
-Term match_guess(Matcher *matcher, Term value, uint16_t last_scope);
+// A value of the target that samples like this one wherever `unless` is clear, or NO_TERM. Unless
+// `may_be_undef`, it is neither undef nor poison.
+Term match_guess(Matcher *matcher, Term value, Term unless, uint16_t last_scope, bool may_be_undef);
 // Whether two terms are equal under the guard.
 bool match_terms(Matcher *matcher, Term a, Term b, Bdd guard);

@@ -4,7 +4,9 @@
 
 #include "core/support/rng.h"
 
-enum { MOST_ROUNDS = 16, ROUNDS_THAT_FORGET = 10 };
+enum { MOST_ROUNDS = 32, ROUNDS_THAT_FORGET = 24 };
+
+const char GOAL_SIGN[] = "a counter's sign";
 
 typedef struct {
     Encoder *encoder;
@@ -72,6 +74,11 @@ static bool split_symbols(LoopPair pair) {
 static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_source) {
     bool changed = false;
     VEC_EACH (carried, loop->values) {
+        Lemma is_defined = {term_not(encoder->graph, carried->next.poison), loop->repeats,
+                            TERM_FALSE, false};
+        if (carried->stays_defined && !lemma_is_evident(encoder->lemmas, is_defined))
+            encoder_guess(encoder, of_source, loop->cycle, carried->reg)->turns_poison = changed =
+                true;
         if (carried->symbol || carried->next.value == carried->initial.value ||
             term_op(encoder->graph, carried->next.value) == TERM_ANY)
             continue;
@@ -86,6 +93,21 @@ static Term keeps_its_sign(TermGraph *graph, const Carried *carried, TermScalar 
         return TERM_TRUE;
     return term_or(graph, scalar.poison,
                    term_not(graph, term_with(graph, OP_SLT, scalar.value, 0)));
+}
+
+// A target that is guessed to be poison where the source is not could never be proved.
+static bool align_poison(LoopPair pair) {
+    bool changed = false;
+    VEC_EACH (carried, pair.source->values) {
+        VEC_EACH (other, pair.target->values) {
+            if (!carried->symbol || other->symbol != carried->symbol || !carried->stays_defined ||
+                other->stays_defined)
+                continue;
+            encoder_guess(pair.encoder, true, pair.source->cycle, carried->reg)->turns_poison =
+                changed = true;
+        }
+    }
+    return changed;
 }
 
 // Only the source's flags keep a counter from wrapping, so its variables decide for both.
@@ -150,8 +172,9 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
         return true;
     VEC_EACH (loop, encoder->source.loops)
         if (pair_of(encoder, loop).target)
-            changed |=
-                split_symbols(pair_of(encoder, loop)) || find_negatives(pair_of(encoder, loop));
+            changed |= split_symbols(pair_of(encoder, loop)) ||
+                       find_negatives(pair_of(encoder, loop)) ||
+                       align_poison(pair_of(encoder, loop));
     return changed;
 }
 
@@ -211,9 +234,8 @@ static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *
     TermGraph *graph = goals->encoder->graph;
     VEC_EACH (carried, loop->values) {
         goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
-                  "a counter's sign");
-        goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next),
-                  "a counter's sign");
+                  GOAL_SIGN);
+        goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next), GOAL_SIGN);
     }
 }
 

@@ -9,5 +9,7 @@ bool induction_encode(Encoder *encoder);
 // The same for an encoder with no target.
 bool induction_encode_alone(Encoder *encoder);
 
+extern const char GOAL_SIGN[]; // what the goals of a guess about a sign are about
+
 // That the guesses hold on entry and are kept by a trip.
 void induction_add_goals(Goals *goals);

@@ -64,10 +64,18 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     return outcome;
 }
 
-static Outcome try_induction(Prover *prover, bool strengthens) {
-    g_auto(Attempt) attempt =
-        begin_attempt(prover, prover->pair->target, (EncodeOptions){.strengthens = strengthens},
-                      strengthens ? 0.6 : 0.4);
+static bool is_open(Outcome outcome) {
+    return outcome == OUTCOME_FAILS || outcome == OUTCOME_TOO_HARD;
+}
+
+static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target,
+                                            (EncodeOptions){.strengthens = strengthens}, 0.7);
+    if (!uses_solver) {
+        attempt.encoder->lemmas->solver = NULL;
+        attempt.settler.steps = STEP_SAME_TERMS;
+    }
+    prover->failed = NULL;
     if (!induction_encode(attempt.encoder))
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
@@ -77,6 +85,19 @@ static Outcome try_induction(Prover *prover, bool strengthens) {
     if (outcome == OUTCOME_HOLDS)
         check_result_set(prover->result, VERDICT_PROVED, "for every trip count, by induction");
     return outcome;
+}
+
+// Most pairs need neither Z3 nor guesses beyond equality.
+static Outcome try_inductions(Prover *prover) {
+    Outcome outcome = OUTCOME_FAILS;
+    if (prover->steps & STEP_SAME_TERMS) {
+        outcome = try_induction(prover, false, false);
+        if (!is_open(outcome) || !prover->failed)
+            return outcome;
+    }
+    outcome = try_induction(prover, true, true);
+    bool guessed_badly = !prover->failed || prover->failed == GOAL_SIGN;
+    return is_open(outcome) && guessed_badly ? try_induction(prover, false, true) : outcome;
 }
 
 // Arbitrary trips cover all real ones, so a block that they never reach is dead.
@@ -186,19 +207,13 @@ static Outcome try_unrolling(Prover *prover, EncodeOptions options) {
     }
 }
 
-static bool is_open(Outcome outcome) {
-    return outcome == OUTCOME_FAILS || outcome == OUTCOME_TOO_HARD;
-}
-
 static Outcome try_encodings(Prover *prover) {
     const WaveProgram *source = prover->pair->source, *target = prover->pair->target;
     bool is_wave = source->wave_size > 1 && prover->refuter->trial.is_wave;
     Outcome outcome = OUTCOME_FAILS;
     EncodeOptions options = {0};
     if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
-        outcome = try_induction(prover, false);
-    if (is_open(outcome) && prover->failed)
-        outcome = try_induction(prover, true);
+        outcome = try_inductions(prover);
     if (is_open(outcome) && !target->is_machine_code)
         outcome = try_unrolling(prover, options);
     if (is_wave &&

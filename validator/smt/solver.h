@@ -13,9 +13,10 @@ typedef struct {
     uint32_t stamp;
     // Floats, and products and quotients of variables, are otherwise uninterpreted.
     bool is_exact;
-    bool hides_floats;      // their comparisons and NaNs too, which leaves Z3 equalities alone
-    bool is_quick;          // likely to be easy, so that the time to start counts most
-    bool places_objects;    // they are aligned, apart, and as large as declared
+    bool as_written;     // sums are taken as the programs computed them, not in their normal form
+    bool hides_floats;   // their comparisons and NaNs too, which leaves Z3 equalities alone
+    bool is_quick;       // likely to be easy, so that the time to start counts most
+    bool places_objects; // they are aligned, apart, and as large as declared
     bool keeps_views_apart; // noalias objects too, which a witness needs and a proof must not
     bool quantifies;        // the formulas must hold for every choice of the source
     unsigned effort;        // Z3's resource limit, or 0 for none

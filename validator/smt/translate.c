@@ -231,6 +231,8 @@ static Z3_ast translate_anew(Solver *solver, Term term) {
         !query->open || (term < query->open->count && query->open->at[term] == query->stamp);
     if (!is_open || !node.width || !node.count || node.op == TERM_ACROSS)
         return variable_for(solver, term);
+    if (query->as_written && term_as_written(graph, term) != term)
+        return translate(solver, term_as_written(graph, term));
     if (node.op == TERM_LOAD)
         return translate(solver, memory_expand_load(solver->memory, term));
     g_autofree Term *operands =

@@ -146,7 +146,14 @@ static bool folds(const TermGraph *graph, Term term) {
 }
 
 static Term rewrite(TermGraph *graph, Redex *redex) {
-    Term rewritten = apply_rules(redex);
+    Term first_new = graph->nodes.count, rewritten = apply_rules(redex);
+    if (rewritten >= first_new && term_op(graph, rewritten) == OP_ADD && redex->op >= OP_ADD &&
+        redex->op <= OP_MUL) {
+        TermNode *sum = term_node(graph, rewritten);
+        sum->written_op = redex->op;
+        sum->written[0] = redex->a;
+        sum->written[1] = redex->b;
+    }
     if (rewritten)
         return rewritten;
     const Term operands[] = {redex->a, redex->b, redex->c};
@@ -184,6 +191,13 @@ Term term_make(TermGraph *graph, WaveOp op, unsigned width, uint32_t imm, Term a
     wanted.result = rewrite(graph, &(Redex){graph, op, width, imm, a, b, c});
     *cached = wanted;
     return wanted.result;
+}
+
+Term term_as_written(TermGraph *graph, Term term) {
+    TermNode node = *term_node(graph, term);
+    Term written =
+        node.written[0] ? term_raw(graph, node.written_op, node.width, 0, node.written, 2) : term;
+    return term_node(graph, written)->written[0] ? term : written;
 }
 
 uint32_t term_declare(TermGraph *graph, Function function) {

@@ -42,6 +42,9 @@ typedef struct {
     uint16_t scope; // the last loop, from 1, whose state it depends on
     uint8_t width, flags;
     Term core; // see term_float_core(), or NO_TERM until asked
+    // The sum, difference or product that first gave this normal form, if it is not that itself.
+    uint8_t written_op;
+    Term written[2];
 } TermNode;
 
 typedef enum {
@@ -168,6 +171,9 @@ Term term_select(TermGraph *graph, Term condition, Term if_true, Term if_false);
 Term term_extract(TermGraph *graph, Term a, unsigned low, unsigned width);
 Term term_concat(TermGraph *graph, Term high, Term low);
 Term term_zext(TermGraph *graph, Term a, unsigned width);
+
+// The term as a program first computed it, which keeps the intermediate results that it has.
+Term term_as_written(TermGraph *graph, Term term);
 
 // The same float, except perhaps for which NaN it is, with no choice of a NaN left in it.
 Term term_float_core(TermGraph *graph, Term term);
