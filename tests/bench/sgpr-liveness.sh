@@ -14,21 +14,31 @@ check() {
     validate --jobs "${JOBS:-0}" --steps execute "$@" || true
 }
 
+# From in.ll, the MIR and assembly of the three variants.
+compile() {
+    local llc=(llc-22 -mcpu="$cpu") skip=(-start-after=amdgpu-rewrite-undef-for-phi annotated.ll)
+    opt-22 -mcpu="$cpu" -passes=$structurize -S in.ll -o structured.ll &&
+        opt-22 -mcpu="$cpu" -passes=si-annotate-control-flow -S structured.ll -o annotated.ll &&
+        "${llc[@]}" "${skip[@]}" -stop-after=amdgpu-isel -o skipped.mir &&
+        "${llc[@]}" "${skip[@]}" -o skipped.s &&
+        "${llc[@]}" -stop-after=amdgpu-isel in.ll -o stock.mir &&
+        "${llc[@]}" in.ll -o stock.s
+}
+
+programs=0
 for batch in $(seq "$batches"); do
     wavecheck gen --profile "${PROFILE:-masks}" --seed "$batch" --count 200 --out "$batch"
     for file in "$batch"/*.ll; do
         sed -i "s/@f(/@f${batch}_$(basename "$file" .ll)(/" "$file"
     done
     llvm-link-22 -S "$batch"/*.ll -o in.ll
-    opt-22 -mcpu="$cpu" -passes=$structurize -S in.ll -o structured.ll
-    opt-22 -mcpu="$cpu" -passes=si-annotate-control-flow -S structured.ll -o annotated.ll
-    skip=(-mcpu="$cpu" -start-after=amdgpu-rewrite-undef-for-phi annotated.ll)
-    llc-22 "${skip[@]}" -stop-after=amdgpu-isel -o skipped.mir
-    llc-22 "${skip[@]}" -o skipped.s
+    if ! compile 2> "$batch/errors"; then
+        echo "batch $batch is left out: LLVM crashes on it without our pass ($work/$batch/errors)"
+        continue
+    fi
+    programs=$((programs + 200))
     wavecheck opt --passes wc-fix-sgpr-liveness skipped.mir -o fixed.mir
     llc-22 -mcpu="$cpu" -start-after=amdgpu-isel fixed.mir -o fixed.s
-    llc-22 -mcpu="$cpu" -stop-after=amdgpu-isel in.ll -o stock.mir
-    llc-22 -mcpu="$cpu" in.ll -o stock.s
     check structured.ll --hazards error >> ir.log
     for variant in skipped fixed stock; do
         check $variant.mir >> $variant.mir.log
@@ -45,7 +55,7 @@ count() {
 }
 overwrite='wrong.*SGPR overwrite'
 
-echo "$((batches * 200)) programs for $cpu, kept in $work"
+echo "$programs programs for $cpu, kept in $work"
 for variant in skipped fixed stock; do
     echo "$variant: $(count $variant.mir.log hazard) with a hazard in MIR," \
         "$(count $variant.log "$overwrite") with an SGPR overwrite in the assembly," \
