@@ -14,13 +14,14 @@ check() {
     validate --jobs "${JOBS:-0}" --steps execute "$@" || true
 }
 
-# From in.ll, the MIR and assembly of the three variants.
+# From in.ll, the MIR and assembly of each variant but the fixed one.
 compile() {
     local llc=(llc-22 -mcpu="$cpu") skip=(-start-after=amdgpu-rewrite-undef-for-phi annotated.ll)
     opt-22 -mcpu="$cpu" -passes=$structurize -S in.ll -o structured.ll &&
         opt-22 -mcpu="$cpu" -passes=si-annotate-control-flow -S structured.ll -o annotated.ll &&
         "${llc[@]}" "${skip[@]}" -stop-after=amdgpu-isel -o skipped.mir &&
         "${llc[@]}" "${skip[@]}" -o skipped.s &&
+        "${llc[@]}" -start-after=si-annotate-control-flow annotated.ll -o guarded.s &&
         "${llc[@]}" -stop-after=amdgpu-isel in.ll -o stock.mir &&
         "${llc[@]}" in.ll -o stock.s
 }
@@ -40,6 +41,7 @@ for batch in $(seq "$batches"); do
     wavecheck opt --passes wc-fix-sgpr-liveness skipped.mir -o fixed.mir
     llc-22 -mcpu="$cpu" -start-after=amdgpu-isel fixed.mir -o fixed.s
     check structured.ll --hazards error >> ir.log
+    check in.ll guarded.s --mcpu "$cpu" --hazards off >> guarded.log
     for variant in skipped fixed stock; do
         check $variant.mir >> $variant.mir.log
         check in.ll $variant.s --mcpu "$cpu" --hazards off >> $variant.log
@@ -70,5 +72,5 @@ names skipped.log "$overwrite" > overwritten
 without "overwritten with no hazard in MIR" overwritten <(names skipped.mir.log hazard)
 without "overwritten with no witness on IR" overwritten <(names ir.log hazard)
 without "overwritten with no warning on IR" overwritten <(names ir.log 'hazard|warning')
-without "wrong after the fix but not from stock llc" <(names fixed.log wrong) <(names stock.log wrong)
+without "wrong after the fix but not with LLVM's guard" <(names fixed.log wrong) <(names guarded.log wrong)
 without "made wrong by the fix" <(names fixed.log wrong) <(names skipped.log wrong)

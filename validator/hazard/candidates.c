@@ -5,8 +5,9 @@
 #include "core/llvm/effects.h"
 
 // Whether a use needs the value at the end of the node. A constant has no register of its own.
-static bool live_out(const FunctionCfg *cfg, const UseJudge *judge, LLVMValueRef value,
+static bool live_out(const Uniformity *uniformity, const UseJudge *judge, LLVMValueRef value,
                      uint32_t node) {
+    const FunctionCfg *cfg = uniformity->cfg;
     if (LLVMIsAConstant(value))
         return false;
     uint32_t home = LLVMIsAInstruction(value) ? cfg_node_of(cfg, value) : NO_NODE;
@@ -16,6 +17,9 @@ static bool live_out(const FunctionCfg *cfg, const UseJudge *judge, LLVMValueRef
     g_auto(ValueList) users = value_users(value);
     UseList later = {0};
     VEC_EACH (user, users) {
+        // A divergent phi reads a copy in a VGPR, which may be made at the definition.
+        if (LLVMIsAPHINode(*user) && is_divergent(uniformity, *user))
+            continue;
         for (int index = 0; index < LLVMGetNumOperands(*user); index++) {
             if (LLVMGetOperand(*user, index) != value)
                 continue;
@@ -64,7 +68,7 @@ static void add_exposures(const Uniformity *uniformity, const UseJudge *judge,
                                  cfg_node(cfg, LLVMGetIncomingBlock(phi, undef))};
             if (LLVMIsUndef(LLVMGetIncomingValue(phi, undef)) &&
                 divergence_runs_past(divergence, exposure.early, exposure.dead, join) &&
-                !live_out(cfg, judge, value, exposure.dead)) {
+                !live_out(uniformity, judge, value, exposure.dead)) {
                 VEC_PUSH(candidate->exposures, exposure);
                 candidate->runs_empty |= runs_empty(uniformity, &exposure);
             }

@@ -200,3 +200,17 @@ join:
   %r = select i1 %odd, i32 0, i32 %p
   ret i32 %r
 }
+
+; CHECK: @later_use_reads_a_vgpr_copy: hazard: the SGPR of %p
+define amdgpu_gfx i32 @later_use_reads_a_vgpr_copy(i32 inreg %k, i32 %x, i32 %y) {
+entry:
+  %c = icmp ult i32 %x, %y
+  br i1 %c, label %arm, label %join
+arm:
+  br label %join
+join:
+  %per_lane = phi i32 [ %k, %arm ], [ %x, %entry ]
+  %p = phi i32 [ undef, %arm ], [ %k, %entry ]
+  %r = select i1 %c, i32 %per_lane, i32 %p
+  ret i32 %r
+}
