@@ -41,6 +41,7 @@ static void start_query(Solver *solver, const Query *query) {
     }
     drop_model(solver);
     solver->query = *query;
+    solver->needs_model = !query->open;
     solver->abstracted = solver->hid_floats = solver->has_floats = false;
     solver->axioms.count = solver->source_choices.count = 0;
     solver->objects.count = solver->addresses.count = 0;
@@ -85,52 +86,66 @@ static Z3_tactic chain_tactics(Z3_context z3, const char *const *names) {
     return both;
 }
 
-// Z3's core solver starts fastest, but bit-blasting for its SAT solver gets much further.
-static Z3_solver pick_engine(const Solver *solver) {
-    Z3_context z3 = solver->z3;
-    static const char *const quantified[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
-    static const char *const with_floats[] = {"simplify", "fpa2bv", "simplify", "qfufbv", NULL};
-    static const char *const plain[] = {"qfufbv", NULL};
-    if (solver->query.is_quick && !solver->has_floats)
+static const char *const lazy_tactics[] = {
+    "simplify", "fpa2bv", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
+static const char *const eager_tactics[] = {"simplify", "fpa2bv", "simplify", "qfufbv", NULL};
+
+// With no tactics it is Z3's core solver, which starts fastest.
+static Z3_solver new_engine(Z3_context z3, const char *const *tactics) {
+    if (!tactics)
         return Z3_mk_simple_solver(z3);
-    bool has_quantifier = solver->query.quantifies && solver->source_choices.count;
-    Z3_tactic tactic = chain_tactics(z3, has_quantifier       ? quantified
-                                         : solver->has_floats ? with_floats
-                                                              : plain);
+    Z3_tactic tactic = chain_tactics(z3, tactics);
     Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_tactic_dec_ref(z3, tactic);
     return engine;
 }
 
-static void set_limits(const Solver *solver, Z3_solver engine, double seconds) {
+static void set_limits(const Solver *solver, Z3_solver engine, unsigned effort) {
+    double seconds = solver->query.deadline - clock_now();
     Z3_context z3 = solver->z3;
     Z3_params params = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, params);
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
                        (unsigned)CLAMP(seconds * 1000, 1, 1e9));
-    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), solver->query.effort);
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), effort);
     Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, engine, params);
     Z3_params_dec_ref(z3, params);
 }
 
-Answer solver_check(Solver *solver, const Query *query) {
-    if (clock_now() >= query->deadline)
-        return ANSWER_UNKNOWN;
-    start_query(solver, query);
+static Answer decide(Solver *solver, Z3_ast formula, const char *const *tactics, unsigned effort) {
     Z3_context z3 = solver->z3;
-    Z3_ast formula = whole_formula(solver);
-    if (!formula)
-        return ANSWER_UNKNOWN;
-    Z3_solver engine = pick_engine(solver);
+    Z3_solver engine = new_engine(z3, tactics);
     Z3_solver_inc_ref(z3, engine);
-    set_limits(solver, engine, query->deadline - clock_now());
+    set_limits(solver, engine, effort);
     Z3_solver_assert(z3, engine, formula);
     Z3_lbool found = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, engine) : Z3_L_UNDEF;
-    if (found == Z3_L_TRUE && !query->open && (solver->model = Z3_solver_get_model(z3, engine)))
+    if (found == Z3_L_TRUE && solver->needs_model &&
+        (solver->model = Z3_solver_get_model(z3, engine)))
         Z3_model_inc_ref(z3, solver->model);
     Z3_solver_dec_ref(z3, engine);
     return found == Z3_L_FALSE ? ANSWER_NO : found == Z3_L_TRUE ? ANSWER_YES : ANSWER_UNKNOWN;
+}
+
+// Bit-blasting everything at once gets furthest, but the lazy solver settles some queries
+// instantly.
+Answer solver_check(Solver *solver, const Query *query) {
+    enum { LAZY_EFFORT = 200000 };
+    if (clock_now() >= query->deadline)
+        return ANSWER_UNKNOWN;
+    start_query(solver, query);
+    Z3_ast formula = whole_formula(solver);
+    if (!formula)
+        return ANSWER_UNKNOWN;
+    if (query->quantifies && solver->source_choices.count)
+        return decide(solver, formula, lazy_tactics, query->effort);
+    if (query->is_quick && !solver->has_floats)
+        return decide(solver, formula, NULL, query->effort);
+    Answer answer = query->open || solver->has_floats
+                        ? ANSWER_UNKNOWN
+                        : decide(solver, formula, lazy_tactics, LAZY_EFFORT);
+    return answer != ANSWER_UNKNOWN ? answer
+                                    : decide(solver, formula, eager_tactics, query->effort);
 }
 
 bool solver_abstracted(const Solver *solver) {

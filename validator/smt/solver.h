@@ -35,6 +35,7 @@ Answer solver_check(Solver *solver, const Query *query);
 bool solver_abstracted(const Solver *solver);
 bool solver_hid_floats(const Solver *solver);
 
-// After ANSWER_YES: the value of any term, and the terms for objects that the query spoke of.
+// After ANSWER_YES to a query with all terms open: the value of any term, and the terms for objects
+// that the query spoke of.
 Bits solver_value(Solver *solver, Term term);
 const TermVec *solver_objects(const Solver *solver);

@@ -16,7 +16,7 @@ struct Solver {
     VEC(Z3_ast) axioms;
     VEC(Z3_app) source_choices;
     TermVec objects, addresses; // that a base or size, or an object, was asked of
-    bool abstracted, hid_floats, has_floats;
+    bool needs_model, abstracted, hid_floats, has_floats;
 };
 
 Z3_ast translate(Solver *solver, Term term);
