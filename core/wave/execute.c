@@ -217,6 +217,9 @@ static void execute_input(Executor *executor, const WaveInst *inst) {
         write_all(executor, inst->result, world_input(options->world, index, part, 0));
         return;
     }
+    if (part == PART_VALUE &&
+        world_fill_garbage(options->world, index, register_words(executor, inst->result)))
+        return;
     EACH_LANE (lane, executor->active)
         write_lane(executor, inst->result, lane, world_input(options->world, index, part, lane));
 }

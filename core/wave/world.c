@@ -8,7 +8,8 @@ struct World {
     const WaveInterface *interface;
     WorldSource *source;
     void *context;
-    bool records, separate_lanes;
+    bool records, separate_lanes, has_garbage_seed;
+    uint64_t garbage_seed;
     VEC(Fact) facts;
     uint32_t *slots, slot_count; // open addressing: an index into `facts`, plus one
     uint64_t *layout;            // where each named object lies unless the inputs say otherwise
@@ -106,6 +107,26 @@ void world_separate_lanes(World *world) {
 
 bool world_is_uniform(const World *world, uint32_t input) {
     return world->interface->inputs.at[input].uniform && !world->separate_lanes;
+}
+
+void world_seed_garbage(World *world, uint64_t seed) {
+    world->garbage_seed = seed;
+    world->has_garbage_seed = !world->records;
+}
+
+uint64_t garbage_for(uint64_t seed, uint32_t input, unsigned lane) {
+    return hash_word(seed + (uint64_t)input * MAX_LANES + lane);
+}
+
+bool world_fill_garbage(const World *world, uint32_t input, uint64_t lanes[MAX_LANES]) {
+    const WaveInput *known = &world->interface->inputs.at[input];
+    if (!world->has_garbage_seed || known->kind != INPUT_GARBAGE || known->type.width == 1 ||
+        known->type.width > 64)
+        return false;
+    uint64_t ones = (uint64_t)bits_ones(known->type.width);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        lanes[lane] = garbage_for(world->garbage_seed, input, lane) & ones;
+    return true;
 }
 
 Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane) {

@@ -235,14 +235,17 @@ static Bits sample_id(const Sampler *sampler, const WaveInput *input, unsigned l
     return input->low + rng_below(rng, rng_percent(rng, 70) ? 3 : 64) % span;
 }
 
+static uint64_t garbage_seed(const Sampler *sampler) {
+    return rng_about(sampler, FACT_INPUT, INPUT_GARBAGE).state;
+}
+
 static Bits sample_input(const Sampler *sampler, const Question *question) {
     uint32_t index = question->index / PART_COUNT;
     WavePart part = question->index % PART_COUNT;
     const WaveInput *input = &sampler->interface->inputs.at[index];
     unsigned lane = question->lane + sampler->first_lane;
     if (input->kind == INPUT_GARBAGE && part == PART_VALUE)
-        return hash_word(sampler->seed + ((uint64_t)sampler->round << 40) +
-                         (uint64_t)index * MAX_LANES + lane);
+        return garbage_for(garbage_seed(sampler), index, lane);
     Mood mood = mood_of(sampler, lane);
     if (part == PART_POISON) {
         Rng rng = rng_about(sampler, lane, question->index);
@@ -378,5 +381,7 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
 World *sampler_world(Sampler *sampler, bool records) {
     if (!sampler->layout)
         sampler->layout = world_new(sampler->interface, answer, sampler, false);
-    return world_new(sampler->interface, answer, sampler, records);
+    World *world = world_new(sampler->interface, answer, sampler, records);
+    world_seed_garbage(world, garbage_seed(sampler));
+    return world;
 }
