@@ -45,12 +45,17 @@ Term rule_power_of_two_division(const Redex *redex) {
                                 : term_with(graph, OP_AND, redex->a, divisor - 1);
 }
 
-Term rule_low_mask(const Redex *redex) {
+Term rule_field_mask(const Redex *redex) {
     TermGraph *graph = redex->graph;
-    Bits mask = term_value(graph, redex->b);
-    if (!term_is_constant(graph, redex->b) || !mask || mask & (mask + 1))
+    if (!term_is_constant(graph, redex->b) || !term_value(graph, redex->b))
         return NO_TERM;
-    return term_zext(graph, term_extract(graph, redex->a, 0, bits_length(mask)), redex->width);
+    unsigned low = bits_trailing_zeros(term_value(graph, redex->b));
+    Bits field = term_value(graph, redex->b) >> low;
+    if (field & (field + 1))
+        return NO_TERM;
+    Term bits =
+        term_zext(graph, term_extract(graph, redex->a, low, bits_length(field)), redex->width);
+    return term_with(graph, OP_SHL, bits, low);
 }
 
 Term rule_disjoint_constant(const Redex *redex) {
