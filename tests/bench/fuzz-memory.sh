@@ -17,7 +17,7 @@ memory() {
 
 fuzz run 1800 --pass-pool sink,early-cse,sccp,instsimplify,wc-sink ${ENGINE:+--engine "$ENGINE"} &
 for tenth in {1..10}; do
-    sleep "$(jq -n "179 * $scale")"
+    sleep "$(jq -n "175 * $scale")"
     echo "$((10 * tenth))%: $(($(memory $!) / 1024)) MB, $(jq -r '"\(.programs) programs, \(.restarts) restarts"' "$work/run/stats.json")"
 done
 wait
