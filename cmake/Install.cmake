@@ -32,6 +32,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The programs opt and llc expand default<O2> and resume from MIR.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS llvm-${llvm_major})
+# dpkg-shlibdeps can miss the library, which it reaches through a link of the -dev package.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-${llvm_major}, libllvm${llvm_major}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++, graphviz")
 include(CPack)
