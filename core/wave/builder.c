@@ -215,10 +215,6 @@ Reg wave_unary(WaveBuilder *builder, WaveOp op, Reg a) {
     return wave_binary(builder, op, a, 0);
 }
 
-Reg wave_binary_constant(WaveBuilder *builder, WaveOp op, Reg a, Bits b) {
-    return wave_binary(builder, op, a, wave_constant(builder, width_of(builder, a), b));
-}
-
 Reg wave_select(WaveBuilder *builder, Reg condition, Reg if_true, Reg if_false) {
     return wave_emit(builder, OP_SELECT, width_of(builder, if_true), 0, condition, if_true,
                      if_false);

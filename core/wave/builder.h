@@ -39,7 +39,6 @@ Reg wave_emit(WaveBuilder *builder, WaveOp op, unsigned width, uint32_t imm, Reg
 // For primitives with no `imm` that give one bit or their first operand's width.
 Reg wave_unary(WaveBuilder *builder, WaveOp op, Reg a);
 Reg wave_binary(WaveBuilder *builder, WaveOp op, Reg a, Reg b);
-Reg wave_binary_constant(WaveBuilder *builder, WaveOp op, Reg a, Bits b);
 // For FLOAT primitives that give one bit or a float of the same format.
 Reg wave_float(WaveBuilder *builder, WaveOp op, FloatFormat format, Reg a, Reg b, Reg c);
 Reg wave_select(WaveBuilder *builder, Reg condition, Reg if_true, Reg if_false);

@@ -85,10 +85,6 @@ Bits executor_read(const Executor *executor, Reg reg, unsigned lane) {
     return read_lane(executor, reg, lane);
 }
 
-LaneMask executor_taint(const Executor *executor, Reg reg) {
-    return executor->taints[reg];
-}
-
 Concrete executor_scalar(const Executor *executor, const WaveScalar *scalar, unsigned lane) {
     const LaneMask *taints = executor->taints;
     return (Concrete){.value = read_lane(executor, scalar->value, lane),
@@ -296,7 +292,6 @@ static void execute_impure(Executor *executor, const WaveInst *inst) {
         copy_operand(executor, inst);
         executor->taints[inst->result] |=
             flags_of(executor, inst->in[1]) | (executor->taints[inst->in[1]] & executor->active);
-        executor->outcome.unexplored |= flags_of(executor, inst->in[1]);
         break;
     case OP_NAMED:
         copy_operand(executor, inst);

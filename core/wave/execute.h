@@ -34,7 +34,6 @@ typedef struct {
     LaneMask unfinished; // at the step limit, or at UNSURE_IF
     LaneMask tainted;    // its path or its end depends on a tainted value
     LaneMask chose;      // it made a choice of a source's, or one of CHOICE_TOLERANCE
-    LaneMask unexplored; // it met an approximation or a hidden meaning
     const WaveInst *stopped_at[MAX_LANES]; // for halted, undefined and excluded lanes, or NULL
     uint64_t steps;
 } RunOutcome;
@@ -47,7 +46,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)
 const RunOutcome *executor_run(Executor *executor, const RunOptions *options);
 
 Bits executor_read(const Executor *executor, Reg reg, unsigned lane);
-// The lanes where the value rests on a source's choice, an approximation or a hidden meaning.
-LaneMask executor_taint(const Executor *executor, Reg reg);
 Concrete executor_scalar(const Executor *executor, const WaveScalar *scalar, unsigned lane);
 Memory *executor_memory(Executor *executor);

@@ -86,8 +86,6 @@ static void call_in_lane(Executor *executor, const WaveInst *inst, unsigned lane
     Hint hint = {.call = call, .arguments = executor->argument_values.at};
     if (call->may_not_return && (digest.poison || digest.tainted))
         executor->outcome.tainted |= lane_bit(lane);
-    if (hidden)
-        executor->outcome.unexplored |= lane_bit(lane);
     if (hidden && passes_bad_pointer(executor, call))
         executor->outcome.tainted |= lane_bit(lane);
     if (call->never_returns ||

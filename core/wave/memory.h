@@ -22,7 +22,9 @@ typedef struct {
     Bits value;
     uint16_t object;
     bool poison;
-    bool tainted, poison_tainted; // the value or object; the flag
+    // The value or object, and the flag, rest on a source's choice, an approximation or a hidden
+    // meaning.
+    bool tainted, poison_tainted;
 } Concrete;
 
 typedef VEC(Cell) CellVec;

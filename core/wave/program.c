@@ -1,7 +1,5 @@
 #include "core/wave/program.h"
 
-#include <inttypes.h>
-
 void wave_program_free(WaveProgram *program) {
     if (!program)
         return;
@@ -96,46 +94,4 @@ void wave_mark_sources(const WaveProgram *program, bool *needed) {
     VEC_FREE(definitions);
     VEC_FREE(regs);
     VEC_FREE(pending);
-}
-
-static void append_registers(GString *text, const WaveProgram *program, IndexVec *regs) {
-    VEC_EACH (reg, *regs) {
-        const WaveRegister *info = &program->registers.at[*reg];
-        if (info->unobservable)
-            g_string_append(text, " any");
-        else if (info->constant && info->value >> 64)
-            g_string_append_printf(text, " 0x%" PRIx64 "%016" PRIx64, (uint64_t)(info->value >> 64),
-                                   (uint64_t)info->value);
-        else if (info->constant)
-            g_string_append_printf(text, " 0x%" PRIx64, (uint64_t)info->value);
-        else
-            g_string_append_printf(text, " %c%u", info->variable ? 'v' : 'r', *reg);
-        g_string_append_printf(text, ":%u", info->width);
-    }
-    regs->count = 0;
-}
-
-char *wave_program_text(const WaveProgram *program) {
-    GString *text = g_string_new(NULL);
-    IndexVec regs = {0};
-    VEC_EACH (index, program->nest->order) {
-        const WaveBlock *block = &program->blocks.at[*index];
-        g_string_append_printf(text, "b%u: %s\n", *index, block->name ? block->name : "");
-        VEC_EACH (inst, block->insts) {
-            wave_append_writes(program, inst, &regs);
-            append_registers(text, program, &regs);
-            g_string_append_printf(text, " = %s<%u>", wave_ops[inst->op].name, inst->imm);
-            wave_append_reads(program, inst, &regs);
-            append_registers(text, program, &regs);
-            g_string_append_c(text, '\n');
-        }
-        wave_append_exit_reads(program, block, &regs);
-        g_string_append(text, block->exit == EXIT_RETURN ? " return" : " go");
-        append_registers(text, program, &regs);
-        for (unsigned i = 0; i < wave_target_count(block); i++)
-            g_string_append_printf(text, " b%u", block->targets[i]);
-        g_string_append_c(text, '\n');
-    }
-    VEC_FREE(regs);
-    return g_string_free(text, FALSE);
 }

@@ -95,7 +95,6 @@ typedef enum {
     CHOICE_FREEZE,
     CHOICE_NAN,
     CHOICE_FLOAT,     // fusing, flushing, the sign of a zero
-    CHOICE_ADDRESS,   // what depends on where locals lie
     CHOICE_TOLERANCE, // hardware's error: a difference counts only if every setting shows it
 } WaveChoiceKind;
 
@@ -142,9 +141,6 @@ static inline unsigned wave_target_count(const WaveBlock *block) {
 }
 
 Graph *wave_graph(const WaveProgram *program);
-
-// A listing for debugging. The caller frees it.
-char *wave_program_text(const WaveProgram *program);
 
 static inline unsigned wave_width(const WaveProgram *program, Reg reg) {
     return program->registers.at[reg].width;

@@ -40,7 +40,6 @@ static Attempt begin_attempt(Prover *prover, const WaveProgram *target, EncodeOp
     Encoder *encoder = encoder_new(prover->pair->source, target, options);
     Solver *solver =
         prover->steps & (STEP_ABSTRACT | STEP_EXACT) ? solver_new(encoder->memory) : NULL;
-    encoder->memory->trusts_classes = true;
     encoder->lemmas->solver = prover->steps & STEP_ABSTRACT ? solver : NULL;
     encoder->lemmas->deadline = now + 0.8 * seconds;
     encoder->matcher->is_on = prover->steps & (STEP_SAME_TERMS | STEP_ABSTRACT) && target &&

@@ -119,7 +119,7 @@ static Alias compare_accesses(TermMemory *memory, WaveAccess load, Location at, 
     Alias alias = {MAYBE, 0};
     if (to.address)
         alias = compare_addresses(memory, at, load.bytes, to, store.bytes);
-    if (alias.kind == MAYBE && memory->trusts_classes &&
+    if (alias.kind == MAYBE &&
         graph->interface->disjoint_classes[load.alias_class] >> store.alias_class & 1)
         alias.kind = APART;
     return alias;

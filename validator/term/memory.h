@@ -16,15 +16,14 @@ typedef struct {
 
 typedef struct {
     TermGraph *graph;
-    bool trusts_classes; // loads pass stores of a disjoint alias class
-    bool checks_bounds;  // an access that leaves its object makes the rest irrelevant
+    bool checks_bounds; // an access that leaves its object makes the rest irrelevant
     VEC(LoopWrites) loops;
     GHashTable *results;
 } TermMemory;
 
 TermMemory *term_memory_new(TermGraph *graph);
 void term_memory_free(TermMemory *memory);
-// After a change to `loops` or `trusts_classes`.
+// After a change to `loops`.
 void term_memory_forget_results(TermMemory *memory);
 
 typedef struct {
