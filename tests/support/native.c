@@ -21,6 +21,10 @@ LLVMExecutionEngineRef native_compile(LLVMModuleRef module) {
     return engine;
 }
 
+// UBSan would look for a type signature just before the code, where the JIT may have mapped nothing.
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
 void native_call(LLVMExecutionEngineRef engine, const char *name, NativeRun *run) {
     uint64_t (*function)(uint64_t, uint64_t, uint32_t, uint32_t, void *);
     uint64_t address = LLVMGetFunctionAddress(engine, name);
