@@ -21,7 +21,8 @@ LLVMExecutionEngineRef native_compile(LLVMModuleRef module) {
     return engine;
 }
 
-// UBSan would look for a type signature just before the code, where the JIT may have mapped nothing.
+// UBSan would look for a type signature just before the code, where the JIT may have mapped
+// nothing.
 #ifdef __clang__
 __attribute__((no_sanitize("function")))
 #endif
