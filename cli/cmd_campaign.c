@@ -6,19 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-static bool parse_shard(const char *text, unsigned *shard, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
-    guint64 index = 0, count = 0;
-    if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 0, count, &index, NULL))
-        return fail_with(error, ERROR_BAD_INPUT,
-                         "--shard takes I/N, with I at most N and N at most %d, not '%s'",
-                         MOST_SHARDS, text);
-    *shard = (unsigned)index;
-    return true;
-}
-
 static bool override(CampaignConfig *config, const char *time, int jobs, char **opt, char **llc,
                      GError **error) {
     if (time && (config->time = duration_parse(time)) < 1)
@@ -56,7 +43,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     if (command_parse_flags(command, flags, &argc, &argv, &error) && (argc != 2 || !out))
         fail_with(&error, ERROR_BAD_INPUT,
                   "campaign takes a config file, or 'default', and --out DIR");
-    if (error || (shard_text && !parse_shard(shard_text, &shard, &error)) ||
+    if (error || (shard_text && !command_parse_shard(shard_text, &shard, &error)) ||
         !config_read(argv[1], &config, &error) ||
         !override(&config, time, jobs, &opt, &llc, &error) || !campaign_check(&config, &error) ||
         !(ledger = ledger_open(out, &error)))

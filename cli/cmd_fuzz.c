@@ -68,14 +68,11 @@ static void print_progress(const Stats *stats, bool is_final) {
                 stats->triage->internal_errors, stats->triage->folder);
 }
 
-static bool read_shard(const char *shard, uint64_t *seed, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(shard, "/", -1);
-    guint64 index, count;
-    if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXUINT32, &count, NULL) ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 0, count, &index, NULL))
-        return fail_with(error, ERROR_BAD_INPUT, "--shard must be I/N, with I at most N");
-    *seed = hash_combine(*seed, index);
+static bool read_shard(const char *text, uint64_t *seed, GError **error) {
+    unsigned shard = 0;
+    if (!command_parse_shard(text, &shard, error))
+        return false;
+    *seed = hash_combine(*seed, shard);
     return true;
 }
 
@@ -88,7 +85,7 @@ static bool read_stop_kinds(const char *name, unsigned *kinds, GError **error) {
 }
 
 static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
-    *plan = (RunPlan){.folder = flags->out,
+    *plan = (RunPlan){.folder = flags->out ? flags->out : "wavecheck-out",
                       .engine = ENGINE_RANDOM,
                       .seed = flags->seed,
                       .workers = flags->workers,
@@ -98,7 +95,7 @@ static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
                       .interrupted = &interrupted,
                       .on_finding = print_finding,
                       .on_progress = print_progress};
-    if (!flags->out || !*flags->out)
+    if (!*plan->folder)
         return fail_with(error, ERROR_BAD_INPUT, "give a folder for the results with --out DIR");
     if (!(flags->seconds >= 0) || flags->programs < 0)
         return fail_with(error, ERROR_BAD_INPUT, "--time and --runs cannot be negative");
@@ -120,8 +117,8 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         {"runs", 0, 0, G_OPTION_ARG_INT64, &flags.programs, "Stop after this many programs", "N"},
         {"stop-at", 0, 0, G_OPTION_ARG_STRING, &flags.stop_at,
          "Stop at the first unknown finding of this kind, or of any", "KIND|any"},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out, "For the results; a run resumes there",
-         "DIR"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out,
+         "For the results; a run resumes there (wavecheck-out)", "DIR"},
         {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random (random)",
          "NAME"},
         {"corpus", 0, 0, G_OPTION_ARG_FILENAME, &flags.corpus,

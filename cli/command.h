@@ -24,5 +24,8 @@ typedef struct Command {
 bool command_parse_flags(const Command *command, const GOptionEntry *flags, int *argc, char ***argv,
                          GError **error);
 
+// The I of --shard I/N.
+bool command_parse_shard(const char *text, unsigned *shard, GError **error);
+
 // Prints the error and frees it.
 ExitStatus command_fail(GError *error);
