@@ -1,4 +1,5 @@
 // Blocks, edges and phis.
+#include "core/llvm/cfg.h"
 #include "core/lower/claims.h"
 #include "core/lower/emit.h"
 
@@ -122,7 +123,7 @@ static Scalars lower_switch(Lowering *l, const Operation *op) {
     Reg value =
         value_defined(l, LLVMGetOperand(op->handle, 0), "switch on poison or undef").at[0].value;
     for (unsigned i = 1, count = LLVMGetNumSuccessors(op->handle); i < count; i++) {
-        Reg matches = equals(l, value, constant_bits(switch_case(op->handle, i)));
+        Reg matches = equals(l, value, constant_bits(switch_case_value(op->handle, i)));
         uint32_t edge = edge_to(l, successor(l, op, i)), next = wave_new_block(&l->builder, NULL);
         wave_branch(&l->builder, matches, edge, next);
         l->builder.block = next;

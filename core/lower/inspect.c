@@ -102,14 +102,6 @@ const char *name_of(LLVMValueRef value) {
     return length ? name : "";
 }
 
-LLVMValueRef switch_case(LLVMValueRef instruction, unsigned index) {
-#if LLVM_VERSION_MAJOR >= 22
-    return LLVMGetSwitchCaseValue(instruction, index);
-#else
-    return LLVMGetOperand(instruction, 2 * index);
-#endif
-}
-
 unsigned sync_scope_of(LLVMValueRef instruction) {
 #if LLVM_VERSION_MAJOR >= 20
     return LLVMIsAtomic(instruction) ? LLVMGetAtomicSyncScopeID(instruction) : 0;

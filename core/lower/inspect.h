@@ -28,8 +28,6 @@ Bits parse_bits(const char *text, const char **end);
 
 // Empty if it has none.
 const char *name_of(LLVMValueRef value);
-// The value that leads to successor `index`, from 1.
-LLVMValueRef switch_case(LLVMValueRef instruction, unsigned index);
 // Equal for equal scopes in one context.
 unsigned sync_scope_of(LLVMValueRef instruction);
 // The function that a call names with its own type, or NULL.

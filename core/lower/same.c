@@ -1,4 +1,5 @@
 // Whether two functions are the same but for the names of their values. A "no" is always safe.
+#include "core/llvm/cfg.h"
 #include "core/llvm/target.h"
 #include "core/lower/lowering.h"
 
@@ -195,7 +196,7 @@ static bool same_lists(Matcher *matcher, LLVMValueRef a, LLVMValueRef b, LLVMOpc
                               LLVMBasicBlockAsValue(LLVMGetIncomingBlock(b, i)));
     else if (opcode == LLVMSwitch)
         for (unsigned i = 1; same && i < LLVMGetNumSuccessors(a); i++)
-            same = switch_case(a, i) == switch_case(b, i);
+            same = switch_case_value(a, i) == switch_case_value(b, i);
     else
         for (unsigned i = 0; same && i < LLVMGetNumMaskElements(a); i++)
             same = LLVMGetMaskValue(a, i) == LLVMGetMaskValue(b, i);
