@@ -67,7 +67,7 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     const Lowering *source = l->pair->sides[SOURCE];
     for (unsigned i = 0; i < l->parameter_count; i++) {
         const Attributes *attributes = &source->parameters[i];
-        const Value *argument = value_of(l, LLVMGetParam(l->function, i));
+        const Value *argument = &l->arguments[i];
         if (argument->roots.only &&
             (attributes->dereferenceable || attributes->flags & ATTR_NOFREE ||
              attributes->dereferenceable_or_null))
@@ -256,7 +256,7 @@ static void only_propagate_poison(Lowering *l, const WaveCall *call, Scalars res
 }
 
 static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
-    const CalleeFacts *facts = callee_facts(l, op->handle);
+    const CalleeFacts *facts = l->current->callee;
     Claims claims = claims_in_force(l, op->handle, facts);
     AttributeFlags flags = claims.of[CLAIM_FUNCTION];
     check_callee(l, op->handle, facts);
@@ -294,4 +294,4 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     return results;
 }
 
-const Rule opaque_call_rule = {LLVMCall, .whole = lower_opaque_call, .properties = RULE_SETTLES};
+const Rule opaque_call_rule = {LLVMCall, .whole = lower_opaque_call, .properties = RULE_SETTLES | RULE_OPAQUE};

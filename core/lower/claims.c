@@ -14,11 +14,6 @@
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
 
-bool is_opaque_call(const Value *value) {
-    return value->rule == &opaque_call_rule ||
-           (value->rule->intrinsic && g_str_has_suffix(value->rule->intrinsic, ".barrier"));
-}
-
 // `holder` is the call or its callee.
 static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
     Claims claims = {
@@ -82,7 +77,7 @@ static bool is_called_by_address(Lowering *l, LLVMValueRef call) {
     if (LLVMIsAInlineAsm(callee) || (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee)))
         return false;
     return !LLVMIsAFunction(callee) ||
-           g_hash_table_contains(l->pair->addresses, LLVMGetCalledFunctionType(call));
+           pointer_map_get(&l->pair->addresses, LLVMGetCalledFunctionType(call));
 }
 
 static void append_types(Lowering *l, GString *key, LLVMTypeRef type) {
@@ -102,7 +97,8 @@ static char *callee_key(Lowering *l, LLVMValueRef call) {
         g_string_append(key, text);
         LLVMDisposeMessage(text);
     } else if (!is_called_by_address(l, call)) {
-        g_string_append_printf(key, "@%s", callee == l->function ? "" : name_of(callee));
+        g_string_append_c(key, '@');
+        g_string_append(key, callee == l->function ? "" : name_of(callee));
         if (!*name_of(callee))
             unsupported(l, "a call of a function without a name");
         if (direct_callee(call) && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)) &&
@@ -141,17 +137,13 @@ static CalleeFacts *find_facts(Lowering *l, LLVMValueRef call) {
     facts = ARENA_NEW(&pair->arena, CalleeFacts, 1);
     LLVMValueRef callee = LLVMGetCalledValue(call);
     facts->by_address = is_called_by_address(l, call);
-    facts->callee.key = format_text(pair, "%s", key);
+    facts->callee.key = g_string_chunk_insert(pair->interface->strings, key);
     facts->callee.name = facts->by_address         ? "a function pointer"
                          : LLVMIsAFunction(callee) ? format_text(pair, "@%s", name_of(callee))
                                                    : "inline assembly";
     memset(facts->by_all, 0xff, sizeof facts->by_all);
     g_hash_table_insert(pair->claims, (char *)facts->callee.key, facts);
     return facts;
-}
-
-const CalleeFacts *callee_facts(Lowering *l, LLVMValueRef call) {
-    return find_facts(l, call);
 }
 
 // The callee as the other side's module declares it, or NULL.
@@ -163,8 +155,9 @@ static LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
     return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), name_of(callee));
 }
 
-static void note_call(Lowering *l, LLVMValueRef call) {
-    CalleeFacts *facts = find_facts(l, call);
+static void note_call(Lowering *l, Value *value) {
+    LLVMValueRef call = value->handle;
+    CalleeFacts *facts = value->callee = find_facts(l, call);
     Claims claims = claims_of_call(l, call);
     Side side = l->side;
     for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++) {
@@ -197,9 +190,8 @@ static void note_call(Lowering *l, LLVMValueRef call) {
         claims.of[CLAIM_UNMODELLED] || claims.of[CLAIM_FUNCTION] & (ATTR_NOALIAS | ATTR_UNKNOWN);
 }
 
-static void compare_claims(Pair *pair, LLVMValueRef call) {
+static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     Lowering *target = pair->sides[TARGET];
-    CalleeFacts *facts = find_facts(target, call);
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
     // Calls that claim different things cannot be told apart once they have changed.
@@ -227,11 +219,10 @@ static void compare_claims(Pair *pair, LLVMValueRef call) {
 
 // A callee with a hidden meaning may be undefined, or never return, where a run says it returns.
 // That only matters if the pass has looked inside it.
-static void check_replacement(Lowering *l, LLVMValueRef call) {
-    const CalleeFacts *facts = find_facts(l, call);
+static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
     LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
     bool has_body = callee && !LLVMIsDeclaration(callee);
-    if (!has_hidden_meaning(l, call) ||
+    if (!facts->callee.has_hidden_meaning || !has_hidden_meaning(l, call) ||
         facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE)
         return;
     if (facts->calls[TARGET] < facts->calls[SOURCE] ||
@@ -245,19 +236,19 @@ void survey_claims(Pair *pair) {
     for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++) {
         Lowering *l = pair->sides[side];
         VEC_EACH (value, l->instructions)
-            if (is_opaque_call(*value)) {
+            if (has_property(*value, RULE_OPAQUE)) {
                 l->current = *value;
-                note_call(l, (*value)->handle);
+                note_call(l, *value);
             }
     }
     if (!pair->sides[TARGET])
         return;
     VEC_EACH (value, pair->sides[TARGET]->instructions)
-        if (is_opaque_call(*value))
-            compare_claims(pair, (*value)->handle);
+        if (has_property(*value, RULE_OPAQUE))
+            compare_claims(pair, (*value)->handle, (*value)->callee);
     VEC_EACH (value, pair->sides[SOURCE]->instructions)
-        if (is_opaque_call(*value))
-            check_replacement(pair->sides[SOURCE], (*value)->handle);
+        if (has_property(*value, RULE_OPAQUE))
+            check_replacement(pair->sides[SOURCE], (*value)->handle, (*value)->callee);
 }
 
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {

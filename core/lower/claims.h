@@ -19,7 +19,7 @@ typedef struct {
     uint64_t of[CLAIM_COUNT];
 } Claims;
 
-typedef struct {
+typedef struct CalleeFacts {
     WaveCallee callee;
     bool by_address;          // it may be what an indirect call reaches, so it is called like one
     bool is_convergent;       // by any call in the source
@@ -29,10 +29,8 @@ typedef struct {
     unsigned calls[2];
 } CalleeFacts;
 
-// Whether the instruction is lowered as a call of an unknown function.
-bool is_opaque_call(const Value *value);
+// Gives each opaque call its `callee`.
 void survey_claims(Pair *pair);
-const CalleeFacts *callee_facts(Lowering *l, LLVMValueRef call);
 // Those that a call is lowered under.
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);
 // Whether no call in the source claims as much, nor anything known about the callee.

@@ -50,6 +50,7 @@ static Scalars members(Lowering *l, const Value *value) {
 }
 
 static Scalars expression(Lowering *l, Value *value) {
+    value->flags = flags_of(value->handle, value->rule->opcode);
     if (has_inrange(value->handle))
         doubt(l, "inrange");
     return apply_rule(l, value);
@@ -66,7 +67,7 @@ static Scalars by_kind(Lowering *l, Value *value) {
         return zeros(l, shape);
     if (LLVMIsAGlobalValue(handle) && shape->has_pointer)
         return one_scalar(l, global_address(l, handle));
-    if (LLVMIsAConstantExpr(handle) && (value->rule = rule_for(l, handle)))
+    if (LLVMIsAConstantExpr(handle) && (value->rule = rule_for(l, handle, opcode_of(handle))))
         return expression(l, value);
     bool is_number = LLVMIsAConstantInt(handle) || LLVMIsAConstantFP(handle);
     if (is_number && LLVMGetTypeKind(LLVMTypeOf(handle)) != LLVMVectorTypeKind) {

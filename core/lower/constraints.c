@@ -4,11 +4,11 @@
 #include <string.h>
 
 Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type) {
-    Range *range = g_hash_table_lookup(l->pair->ranges, attribute);
+    Range *range = pointer_map_get(&l->pair->ranges, attribute);
     if (!range) {
         range = ARENA_NEW(&l->pair->arena, Range, 1);
         *range = range_attribute_value(attribute, scalar_type(type));
-        g_hash_table_insert(l->pair->ranges, attribute, range);
+        pointer_map_set(&l->pair->ranges, attribute, range);
     }
     return *range;
 }
@@ -133,15 +133,16 @@ static void add_metadata(Attributes *attributes, LLVMValueRef instruction, const
         attributes->flags |= ATTR_NOUNDEF;
 }
 
-void constrain_result(Lowering *l, LLVMValueRef instruction, Scalars scalars) {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    if (!scalars.count || (opcode != LLVMCall && opcode != LLVMLoad && opcode != LLVMIntToPtr))
+void constrain_result(Lowering *l, const Value *value, Scalars scalars) {
+    LLVMValueRef instruction = value->handle;
+    LLVMOpcode opcode = value->rule->opcode;
+    if (!scalars.count || (!is_call(value->rule) && opcode != LLVMLoad && opcode != LLVMIntToPtr))
         return;
     Attributes attributes = {0};
-    if (opcode == LLVMCall)
+    if (is_call(value->rule))
         attributes = attributes_of(l->layout, instruction, LLVMAttributeReturnIndex);
-    if (LLVMHasMetadata(instruction)) {
-        add_metadata(&attributes, instruction, value_of(l, instruction)->shape);
+    if (value->has_metadata) {
+        add_metadata(&attributes, instruction, value->shape);
         LLVMValueRef ranges = metadata_named(instruction, "range");
         if (ranges && attributes.flags & ATTR_NOUNDEF)
             constrain(l, instruction, scalars, &(Attributes){.flags = ATTR_NOUNDEF});
@@ -162,15 +163,16 @@ static bool is_kind_among(LLVMContextRef context, unsigned kind, const char *nam
 }
 
 static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
-    static const char modelled[] = "tbaa llvm.loop fpmath range noundef nonnull align alias.scope "
+    static const char usual[] = "prof tbaa llvm.loop";
+    static const char modelled[] = "fpmath range noundef nonnull align alias.scope "
                                    "noalias invariant.load dereferenceable dereferenceable_or_null";
-    static const char hints[] = "dbg prof unpredictable nontemporal annotation irr_loop DIAssignID "
+    static const char hints[] = "unpredictable nontemporal annotation irr_loop DIAssignID "
                                 "make.implicit nosanitize memprof callsite pcsections srcloc "
                                 "heapallocsite amdgpu.last.use";
     // Passes use these to change what a function computes; the rest only guide the back end.
     static const char exploited[] = "invariant.group callees noalias.addrspace captures";
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-    if (is_kind_among(context, kind, modelled) || is_kind_among(context, kind, hints))
+    if (is_kind_among(context, kind, usual) || is_kind_among(context, kind, modelled) || is_kind_among(context, kind, hints))
         return;
     promise_with_key(l, format_text(l->pair, "!%u", kind), "metadata that has no model");
     if (is_kind_among(context, kind, exploited) ||
@@ -179,8 +181,6 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
 }
 
 void check_metadata(Lowering *l, LLVMValueRef instruction) {
-    if (!LLVMHasMetadata(instruction))
-        return;
     size_t count;
     LLVMValueMetadataEntry *entries =
         LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);

@@ -1,6 +1,5 @@
 // Blocks, edges and phis.
 #include "core/llvm/cfg.h"
-#include "core/lower/claims.h"
 #include "core/lower/emit.h"
 
 // A pointer that is always based on one argument, global or local needs no variable for that.
@@ -52,9 +51,9 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
 // No IR value is a variable, so the order of these assignments does not matter.
 static void assign_phis(Lowering *l, const Block *to) {
     LLVMBasicBlockRef from = l->blocks.at[l->current->block].handle;
-    for (Value **phi = &l->instructions.at[to->first]; (*phi)->rule->opcode == LLVMPHI; phi++) {
-        Scalars variables = phi_variables(l, *phi);
-        Scalars values = value_as_is(l, incoming_value((*phi)->handle, from));
+    for (Value *phi = to->values; phi->rule->opcode == LLVMPHI; phi++) {
+        Scalars variables = phi_variables(l, phi);
+        Scalars values = value_as_is(l, incoming_value(phi->handle, from));
         for (uint32_t i = 0; i < values.count; i++) {
             Scalar variable = variables.at[i], value = values.at[i];
             assign_part(l, variable.value, value.value);
@@ -85,13 +84,13 @@ static Scalars lower_phi(Lowering *l, const Operation *op) {
     return result;
 }
 
-static const Block *successor(Lowering *l, const Operation *op, unsigned index) {
-    return &l->blocks.at[block_index(l, LLVMGetSuccessor(op->handle, index))];
+static const Block *successor(const Lowering *l, unsigned index) {
+    return l->blocks.at[l->current->block].successors[index];
 }
 
 // The wave block that a conditional edge goes to.
 static uint32_t edge_to(Lowering *l, const Block *to) {
-    if (l->instructions.at[to->first]->rule->opcode != LLVMPHI)
+    if (to->values->rule->opcode != LLVMPHI)
         return to->wave_block;
     WaveBuilder *builder = &l->builder;
     uint32_t from = builder->block, edge = wave_new_block(builder, NULL);
@@ -109,12 +108,12 @@ static void jump_to(Lowering *l, const Block *to) {
 
 static Scalars lower_branch(Lowering *l, const Operation *op) {
     if (!LLVMIsConditional(op->handle)) {
-        jump_to(l, successor(l, op, 0));
+        jump_to(l, successor(l, 0));
         return (Scalars){0};
     }
     Reg condition =
         value_defined(l, LLVMGetCondition(op->handle), "branch on poison or undef").at[0].value;
-    uint32_t if_true = edge_to(l, successor(l, op, 0)), if_false = edge_to(l, successor(l, op, 1));
+    uint32_t if_true = edge_to(l, successor(l, 0)), if_false = edge_to(l, successor(l, 1));
     wave_branch(&l->builder, condition, if_true, if_false);
     return (Scalars){0};
 }
@@ -124,11 +123,11 @@ static Scalars lower_switch(Lowering *l, const Operation *op) {
         value_defined(l, LLVMGetOperand(op->handle, 0), "switch on poison or undef").at[0].value;
     for (unsigned i = 1, count = LLVMGetNumSuccessors(op->handle); i < count; i++) {
         Reg matches = equals(l, value, constant_bits(switch_case_value(op->handle, i)));
-        uint32_t edge = edge_to(l, successor(l, op, i)), next = wave_new_block(&l->builder, NULL);
+        uint32_t edge = edge_to(l, successor(l, i)), next = wave_new_block(&l->builder, NULL);
         wave_branch(&l->builder, matches, edge, next);
         l->builder.block = next;
     }
-    jump_to(l, successor(l, op, 0));
+    jump_to(l, successor(l, 0));
     return (Scalars){0};
 }
 
@@ -191,9 +190,10 @@ static void mark_progress(Lowering *l) {
     const CycleNest *nest = l->nest;
     uint8_t *latches = ARENA_NEW(&l->pair->arena, uint8_t, nest->cycles.count);
     VEC_EACH (index, nest->order) {
-        LLVMValueRef exit = l->instructions.at[l->blocks.at[*index].end - 1]->handle;
-        for (unsigned i = 0, count = LLVMGetNumSuccessors(exit); i < count; i++) {
-            uint32_t cycle = cycle_headed_by(nest, block_index(l, LLVMGetSuccessor(exit, i)));
+        const Block *block = &l->blocks.at[*index];
+        LLVMValueRef exit = terminator_of(block)->handle;
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            uint32_t cycle = cycle_headed_by(nest, block_index(l, block->successors[i]));
             if (cycle != NO_CYCLE && cycle_contains(nest, cycle, *index))
                 latches[cycle] |= asks_for_progress(exit) ? ASKED : NOT_ASKED;
         }
@@ -221,7 +221,7 @@ static bool only_repackages(const Value *value) {
 
 static void check_call_site(Lowering *l, const Value *value) {
     convergence_token(l, value->handle);
-    if (!is_opaque_call(value) &&
+    if (!has_property(value, RULE_OPAQUE) &&
         LLVMGetCallSiteAttributeCount(value->handle, LLVMAttributeFunctionIndex) &&
         attributes_of(l->layout, value->handle, LLVMAttributeFunctionIndex).flags & ATTR_NORETURN)
         undefined_if(l, l->yes, "return from a noreturn call");
@@ -236,8 +236,9 @@ static void lower_instruction(Lowering *l, Value *value) {
                                      .type = shape->count ? shape->types[0] : (WaveType){0},
                                      .elements = shape->count,
                                  });
-    check_metadata(l, value->handle);
-    if (LLVMIsACallInst(value->handle))
+    if (value->has_metadata)
+        check_metadata(l, value->handle);
+    if (is_call(value->rule))
         check_call_site(l, value);
     value->scalars = apply_rule(l, value);
     if (!only_repackages(value))
@@ -257,8 +258,8 @@ void lower_blocks(Lowering *l) {
     VEC_EACH (index, l->nest->order) {
         const Block *block = &l->blocks.at[*index];
         builder->block = block->wave_block;
-        for (uint32_t i = block->first; i < block->end && !l->pair->failed; i++)
-            lower_instruction(l, l->instructions.at[i]);
+        for (uint32_t i = 0; i < block->count && !l->pair->failed; i++)
+            lower_instruction(l, &block->values[i]);
     }
     l->current = NULL;
     if (l->attributes & ATTR_MUSTPROGRESS)

@@ -33,9 +33,9 @@ static unsigned depth_of(const Lowering *l, uint32_t block) {
 static unsigned *count_latches(Lowering *l, uint64_t *edges) {
     unsigned *latches = ARENA_NEW(&l->pair->arena, unsigned, l->nest->cycles.count);
     VEC_EACH (index, l->nest->order) {
-        LLVMValueRef exit = LLVMGetBasicBlockTerminator(l->blocks.at[*index].handle);
-        for (unsigned i = 0, count = LLVMGetNumSuccessors(exit); i < count; i++) {
-            uint32_t to = block_index(l, LLVMGetSuccessor(exit, i));
+        const Block *block = &l->blocks.at[*index];
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            uint32_t to = block_index(l, block->successors[i]);
             uint32_t cycle = cycle_headed_by(l->nest, to);
             *edges += hash_combine(*index, to);
             if (cycle != NO_CYCLE && cycle_contains(l->nest, cycle, *index))

@@ -123,12 +123,14 @@ static Scalars barrier(Lowering *l, const Operation *op) {
     return keeps_order(l) ? opaque_call_rule.whole(l, op) : (Scalars){0};
 }
 
+enum { BARRIER = RULE_CONVERGENT | RULE_OPAQUE };
+
 const Rule event_rules[] = {
     {LLVMAtomicRMW, .whole = read_modify_write, .properties = RULE_SETTLES},
     {LLVMAtomicCmpXchg, .whole = compare_exchange, .properties = RULE_SETTLES},
     {LLVMFence, .whole = fence},
-    {.intrinsic = "amdgcn.s.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
-    {.intrinsic = "amdgcn.wave.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
-    {.intrinsic = "amdgcn.sched.barrier", .whole = barrier, .properties = RULE_CONVERGENT},
+    {.intrinsic = "amdgcn.s.barrier", .whole = barrier, .properties = BARRIER},
+    {.intrinsic = "amdgcn.wave.barrier", .whole = barrier, .properties = BARRIER},
+    {.intrinsic = "amdgcn.sched.barrier", .whole = barrier, .properties = BARRIER},
     {0},
 };

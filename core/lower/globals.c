@@ -171,7 +171,7 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
         block_proof(pair, reason);
         block_refutation(pair, reason);
     }
-    bool is_dropped = !other || !g_hash_table_contains(pair->sides[!l->side]->values, other);
+    bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
     if (is_dropped && is_local_linkage(global) && !LLVMIsGlobalConstant(global))
         block_refutation(pair, format_text(pair, "only one side uses the internal %s", key));
     if (!other && l->side == TARGET && (l->kept | l->handed_back | l->seen) & ROOT_GLOBAL)

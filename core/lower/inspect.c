@@ -43,8 +43,8 @@ static bool is_same_sign(LLVMValueRef compare) {
 #endif
 }
 
-unsigned flags_of(LLVMValueRef value) {
-    switch (opcode_of(value)) {
+unsigned flags_of(LLVMValueRef value, LLVMOpcode opcode) {
+    switch (opcode) {
     case LLVMAdd:
     case LLVMSub:
     case LLVMMul:

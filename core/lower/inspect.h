@@ -19,7 +19,7 @@ enum {
 
 // These take an instruction or a constant expression.
 LLVMOpcode opcode_of(LLVMValueRef value);
-unsigned flags_of(LLVMValueRef value);
+unsigned flags_of(LLVMValueRef value, LLVMOpcode opcode);
 
 // The bits of an integer or float constant of at most 128 bits.
 Bits constant_bits(LLVMValueRef constant);

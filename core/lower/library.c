@@ -24,8 +24,10 @@ static const char others[] =
     "vec_realloc write ";
 
 static bool is_listed(const char *list, const char *name, size_t length) {
-    g_autofree char *word = g_strdup_printf(" %.*s ", (int)length, name);
-    return strstr(list, word);
+    for (const char *at = list + 1; length && (at = memmem(at, strlen(at), name, length)); at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
 }
 
 static bool is_math(const char *name, size_t length) {

@@ -276,7 +276,7 @@ static Scalars lower_lifetime(Lowering *l, const Operation *op) {
 
 const Rule local_rules[] = {
     {LLVMAlloca, .whole = lower_alloca, .properties = RULE_SETTLES},
-    {.intrinsic = "lifetime.start", .whole = lower_lifetime, .detail = true},
-    {.intrinsic = "lifetime.end", .whole = lower_lifetime, .detail = false},
+    {.intrinsic = "lifetime.start", .whole = lower_lifetime, .detail = true, RULE_MARKS_LIFETIME},
+    {.intrinsic = "lifetime.end", .whole = lower_lifetime, .detail = false, RULE_MARKS_LIFETIME},
     {0},
 };

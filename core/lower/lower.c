@@ -104,16 +104,12 @@ static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {
     l->layout = &pair->layout;
     l->side = side;
     l->function = function;
-    l->values = g_hash_table_new(NULL, NULL);
-    l->block_indices = g_hash_table_new(NULL, NULL);
     return l;
 }
 
 static void lowering_clear(Lowering *l) {
-    g_hash_table_unref(l->values);
-    g_hash_table_unref(l->block_indices);
-    VEC_FREE(l->instructions);
-    VEC_FREE(l->blocks);
+    word_map_clear(&l->values);
+    word_map_clear(&l->blocks_by_handle);
     VEC_FREE(l->locals);
     VEC_FREE(l->freed);
     if (l->nest)
@@ -123,7 +119,7 @@ static void lowering_clear(Lowering *l) {
 static WaveProgram *lower_side(Lowering *l) {
     Pair *pair = l->pair;
     l->current = NULL;
-    l->builder = wave_begin(pair->interface, format_text(pair, "%s", name_of(l->function)),
+    l->builder = wave_begin(pair->interface, name_of(l->function),
                             pair->options.wave_size);
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
@@ -174,10 +170,8 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         .options = *options,
         .error = error,
         .result = result,
-        .ranges = g_hash_table_new(NULL, NULL),
         .claims = g_hash_table_new(g_str_hash, g_str_equal),
         .promises = g_hash_table_new(g_str_hash, g_str_equal),
-        .addresses = g_hash_table_new(NULL, NULL),
     };
     // The layouts agree, but the source's may be left implied.
     pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
@@ -195,10 +189,10 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
 
     for (unsigned i = 0; i < count; i++)
         lowering_clear(pair.sides[i]);
-    g_hash_table_unref(pair.ranges);
+    word_map_clear(&pair.ranges);
     g_hash_table_unref(pair.claims);
     g_hash_table_unref(pair.promises);
-    g_hash_table_unref(pair.addresses);
+    word_map_clear(&pair.addresses);
     layout_clear(&pair.layout);
     arena_clear(&pair.arena);
     return !pair.failed;

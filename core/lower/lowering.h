@@ -35,6 +35,12 @@ enum {
     RULE_ALLOCATES = 1 << 5,
     RULE_FREES = 1 << 6,
     RULE_GIVES_FIRST = 1 << 7, // its result is its first operand
+    RULE_LOADS = 1 << 8, // through its first operand
+    RULE_STORES = 1 << 9, // its first operand, through its second
+    RULE_FILLS = 1 << 10, // memory at its first operand, with its second
+    RULE_COPIES = 1 << 11, // memory to its first operand, from its second
+    RULE_MARKS_LIFETIME = 1 << 12,
+    RULE_OPAQUE = 1 << 13, // it is known by its attributes
 };
 
 // The meaning of an opcode or an intrinsic. `each` gives one element from one element of each
@@ -48,6 +54,10 @@ typedef struct {
     unsigned detail; // whatever the handler makes of it
     unsigned properties;
 } Rule;
+
+static inline bool is_call(const Rule *rule) {
+    return rule->intrinsic || rule->opcode == LLVMCall;
+}
 
 struct Operation {
     LLVMValueRef handle; // an instruction or a constant expression
@@ -92,11 +102,16 @@ typedef struct Local {
 enum { UNDEF_BYTES = 1 << 0, UNDEF_PARTLY = 1 << 1, UNDEF_VAGUE = 1 << 2 };
 
 // An argument, an instruction or a constant.
-typedef struct {
+typedef struct Value {
     LLVMValueRef handle;
     const char *name;
     const Shape *shape;
     const Rule *rule;
+    struct Value **operands; // of a reachable instruction: those that carry data
+    unsigned operand_count;
+    unsigned flags;
+    struct CalleeFacts *callee; // of an opaque call
+    bool is_constant, has_metadata;
     Scalars scalars;
     Scalars variables; // of a phi
     Roots roots;
@@ -107,10 +122,13 @@ typedef struct {
     bool sample_is_new; // it has one use, which has not yet taken the sample in `scalars`
 } Value;
 
-typedef struct {
+typedef struct Block {
     LLVMBasicBlockRef handle;
     const char *name;
-    uint32_t first, end; // its instructions
+    Value *values; // its instructions
+    uint32_t count;
+    struct Block **successors;
+    uint32_t successor_count;
     uint32_t wave_block;
 } Block;
 
@@ -126,10 +144,10 @@ typedef struct {
     LoweredPair *result;
     Lowering *sides[2]; // the target is NULL for a function alone
 
-    GHashTable *ranges;    // of range attributes
+    WordMap ranges;    // of range attributes
     GHashTable *claims;    // by callee; see claims.c
     GHashTable *promises;  // the source's; see promise()
-    GHashTable *addresses; // the types of indirect calls
+    WordMap addresses; // the types of indirect calls
     struct AliasTable *aliases;
 
     // What either side does.
@@ -139,6 +157,7 @@ typedef struct {
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
     bool returns_undef;
+    uint32_t **argument_inputs; // of each scalar of each argument
     uint64_t own_objects; // the arguments that have an object to themselves
 } Pair;
 
@@ -151,9 +170,10 @@ struct Lowering {
     Attributes *parameters, returned;
     unsigned parameter_count;
 
-    GHashTable *values, *block_indices;
-    VEC(Value *) instructions; // of reachable blocks, each after those that dominate it
-    VEC(Block) blocks;
+    WordMap values, blocks_by_handle;
+    Value *arguments;
+    struct { Value **at; uint32_t count; } instructions; // of reachable blocks, each after those that dominate it
+    struct { Block *at; uint32_t count; } blocks;
     VEC(Local *) locals;
     CycleNest *nest;
     // Roots: of pointers that are kept or returned, passed to a callee, or ordered against others.
@@ -191,7 +211,14 @@ void exploitable_promise(Lowering *l, const char *what);
 
 void survey_function(Lowering *l);
 Value *value_of(Lowering *l, LLVMValueRef handle);
-uint32_t block_index(const Lowering *l, LLVMBasicBlockRef block);
+
+static inline uint32_t block_index(const Lowering *l, const Block *block) {
+    return block - l->blocks.at;
+}
+
+static inline Value *terminator_of(const Block *block) {
+    return &block->values[block->count - 1];
+}
 
 // rules.c
 
@@ -199,10 +226,15 @@ extern const Rule integer_rules[], float_rules[], vector_rules[], pointer_rules[
     transfer_rules[], event_rules[], local_rules[], control_rules[], hint_rules[], lane_rules[],
     amdgcn_rules[], opaque_call_rule;
 // NULL if it has none.
-const Rule *rule_for(const Lowering *l, LLVMValueRef handle);
+const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode);
 // By opcode, or else by name. NULL if the table has none.
 const Rule *find_rule(const Rule *table, unsigned opcode, const char *intrinsic);
 bool is_intrinsic(const Value *value, const char *name);
+
+static inline bool has_property(const Value *value, unsigned properties) {
+    return value->rule->properties & properties;
+}
+
 Scalars apply_rule(Lowering *l, const Value *value);
 // Passes each through NAMED.
 void name_scalars(Lowering *l, Scalars scalars);
@@ -270,7 +302,7 @@ Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type);
 // The poison and undefined behaviour that attributes add to settled scalars. `handle` is the value.
 void constrain(Lowering *l, LLVMValueRef handle, Scalars scalars, const Attributes *attributes);
 // The same for a result, by its call's attributes and its metadata.
-void constrain_result(Lowering *l, LLVMValueRef instruction, Scalars scalars);
+void constrain_result(Lowering *l, const Value *value, Scalars scalars);
 // Notes what an instruction's other metadata promises.
 void check_metadata(Lowering *l, LLVMValueRef instruction);
 // A sample of the value as a callee or the caller gets it.

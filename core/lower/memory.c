@@ -262,11 +262,11 @@ static Scalars masked_store(Lowering *l, const Operation *op) {
 }
 
 const Rule memory_rules[] = {
-    {LLVMLoad, .whole = lower_load},
-    {LLVMStore, .whole = lower_store},
-    {.intrinsic = "masked.load", .whole = masked_load},
-    {.intrinsic = "masked.store", .whole = masked_store},
-    {.intrinsic = "masked.gather", .whole = masked_load, .detail = true},
-    {.intrinsic = "masked.scatter", .whole = masked_store, .detail = true},
+    {LLVMLoad, .whole = lower_load, .properties = RULE_LOADS},
+    {LLVMStore, .whole = lower_store, .properties = RULE_STORES},
+    {.intrinsic = "masked.load", .whole = masked_load, .properties = RULE_LOADS},
+    {.intrinsic = "masked.store", .whole = masked_store, .properties = RULE_STORES},
+    {.intrinsic = "masked.gather", .whole = masked_load, .detail = true, RULE_LOADS},
+    {.intrinsic = "masked.scatter", .whole = masked_store, .detail = true, RULE_STORES},
     {0},
 };

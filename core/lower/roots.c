@@ -39,11 +39,14 @@ static Roots constant_roots(Lowering *l, LLVMValueRef constant) {
     return merge_operands(l, constant);
 }
 
-Roots roots_of(Lowering *l, LLVMValueRef pointer) {
-    Value *value = value_of(l, pointer);
-    if (value->shape->has_pointer && !value->roots.kinds && LLVMIsAConstant(pointer))
-        value->roots = constant_roots(l, pointer);
+static Roots roots_of_value(Lowering *l, Value *value) {
+    if (value->is_constant && value->shape->has_pointer && !value->roots.kinds)
+        value->roots = constant_roots(l, value->handle);
     return value->roots;
+}
+
+Roots roots_of(Lowering *l, LLVMValueRef pointer) {
+    return roots_of_value(l, value_of(l, pointer));
 }
 
 Local *local_of(Lowering *l, LLVMValueRef pointer) {
@@ -113,19 +116,16 @@ static void note_call(Lowering *l, const Value *value, unsigned index, Roots roo
         AttributeFlags flags = attributes_of(l->layout, call, index + 1).flags;
         bool comes_back = value->shape->count && !(flags & (ATTR_NOT_RETURNED | ATTR_RETURNED));
         let_out(l, roots, !(flags & ATTR_BYVAL) && (!(flags & ATTR_NOT_KEPT) || comes_back));
-    } else if (is_intrinsic(value, "lifetime")) {
+    } else if (has_property(value, RULE_MARKS_LIFETIME)) {
         Local *local = local_of(l, LLVMGetOperand(call, index));
         if (local)
-            local->has_lifetime |=
-                is_intrinsic(value, "lifetime.start") || is_intrinsic(value, "lifetime.end");
-    } else if (is_intrinsic(value, "memcpy") || is_intrinsic(value, "memmove") ||
-               is_intrinsic(value, "memset")) {
+            local->has_lifetime = true;
+    } else if (has_property(value, RULE_COPIES | RULE_FILLS)) {
         if (is_volatile_transfer(call))
             let_out(l, roots, false);
-    } else if (is_intrinsic(value, "masked")) {
-        if (index == 0 && !value->shape->count)
-            let_out(l, roots, true);
-        else if (index > 0 && value->shape->count)
+    } else if (has_property(value, RULE_LOADS | RULE_STORES)) {
+        bool is_data = has_property(value, RULE_STORES) == (index == 0);
+        if (is_data)
             let_out(l, roots, true);
     } else if (value->rule->properties & RULE_CONVERGENT) {
         let_out(l, roots, true);
@@ -189,7 +189,7 @@ static void find_locals(Lowering *l) {
 void survey_roots(Lowering *l) {
     find_locals(l);
     for (unsigned i = 0; i < l->parameter_count; i++) {
-        Value *argument = value_of(l, LLVMGetParam(l->function, i));
+        Value *argument = &l->arguments[i];
         if (argument->shape->has_pointer)
             argument->roots =
                 (Roots){argument_root(i), argument->shape->count == 1 ? argument->handle : NULL};
@@ -206,9 +206,8 @@ void survey_roots(Lowering *l) {
         }
     }
     VEC_EACH (it, l->instructions)
-        for (unsigned i = 0, count = data_operand_count((*it)->handle); i < count; i++) {
-            LLVMValueRef used = LLVMGetOperand((*it)->handle, i);
-            Roots roots = LLVMValueIsBasicBlock(used) ? (Roots){0} : roots_of(l, used);
+        for (unsigned i = 0; i < (*it)->operand_count; i++) {
+            Roots roots = roots_of_value(l, (*it)->operands[i]);
             if (roots.kinds)
                 note_use(l, *it, i, roots);
         }

@@ -37,10 +37,9 @@ static void *index_rules(void *unused G_GNUC_UNUSED) {
     return index;
 }
 
-const Rule *rule_for(const Lowering *l, LLVMValueRef handle) {
+const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) {
     static GOnce once = G_ONCE_INIT;
     const RuleIndex *index = g_once(&once, index_rules, NULL);
-    LLVMOpcode opcode = opcode_of(handle);
     if (opcode != LLVMCall)
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
     LLVMValueRef callee = direct_callee(handle);
@@ -59,11 +58,8 @@ const Rule *find_rule(const Rule *table, unsigned opcode, const char *intrinsic)
     return NULL;
 }
 
-// "memcpy" also matches "memcpy.inline".
 bool is_intrinsic(const Value *value, const char *name) {
-    const char *own = value->rule->intrinsic;
-    size_t length = strlen(name);
-    return own && strncmp(own, name, length) == 0 && (!own[length] || own[length] == '.');
+    return value->rule->intrinsic && strcmp(value->rule->intrinsic, name) == 0;
 }
 
 Scalars new_scalars(Lowering *l, uint32_t count) {
@@ -92,7 +88,7 @@ Scalars poison_of(Lowering *l, const Shape *shape) {
 
 Scalars operand(Lowering *l, const Operation *op, unsigned index) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, index);
-    if (!LLVMIsACallInst(op->handle))
+    if (!is_call(op->rule))
         return value_sample(l, handle);
     Attributes attributes = attributes_of(l->layout, op->handle, index + 1);
     return value_passed(l, handle, &attributes);
@@ -133,13 +129,13 @@ Scalars apply_rule(Lowering *l, const Value *value) {
         .handle = value->handle,
         .rule = value->rule,
         .shape = value->shape,
-        .flags = flags_of(value->handle),
+        .flags = value->flags,
     };
     Scalars result = op.rule->each ? apply_to_each(l, &op) : op.rule->whole(l, &op);
     if (l->pair->failed)
         return poison_of(l, op.shape);
-    if (LLVMIsAInstruction(op.handle))
-        constrain_result(l, op.handle, result);
+    if (!value->is_constant)
+        constrain_result(l, value, result);
     return result;
 }
 

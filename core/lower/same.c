@@ -7,11 +7,18 @@
 #include <string.h>
 
 typedef struct {
-    GHashTable *mates; // of values and nodes that are taken to be the same
-    GHashTable *taken; // the other way round, for nodes whose identity matters
+    WordMap mates; // of values and nodes that are taken to be the same
+    WordMap taken; // the other way round, for nodes whose identity matters
 } Matcher;
 
 static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b);
+
+// Whether nothing had been matched with it yet.
+static bool take(Matcher *matcher, LLVMValueRef b) {
+    bool is_free = !pointer_map_get(&matcher->taken, b);
+    pointer_map_set(&matcher->taken, b, b);
+    return is_free;
+}
 
 // A second module in one context gets its own copies of the named structs.
 bool same_type(LLVMTypeRef a, LLVMTypeRef b) {
@@ -89,7 +96,7 @@ static bool same_definition(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
         !same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) ||
         LLVMGetLinkage(a) != LLVMGetLinkage(b) || LLVMIsDeclaration(a) != LLVMIsDeclaration(b))
         return false;
-    g_hash_table_insert(matcher->mates, a, b);
+    pointer_map_set(&matcher->mates, a, b);
     if (LLVMIsAFunction(a))
         return LLVMGetFunctionCallConv(a) == LLVMGetFunctionCallConv(b) && same_attributes(a, b);
     if (LLVMIsAGlobalVariable(a) &&
@@ -104,9 +111,9 @@ static bool same_node(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     if (!LLVMIsAMDNode(a) || !LLVMIsAMDNode(b) || LLVMIsAValueAsMetadata(a) ||
         LLVMIsAValueAsMetadata(b))
         return a == b;
-    if (!g_hash_table_add(matcher->taken, b))
+    if (!take(matcher, b))
         return false;
-    g_hash_table_insert(matcher->mates, a, b);
+    pointer_map_set(&matcher->mates, a, b);
     // Every kind of node but a tuple is debug information.
     LLVMMetadataKind kind = LLVMGetMetadataKind(LLVMValueAsMetadata(a));
     if (kind != LLVMGetMetadataKind(LLVMValueAsMetadata(b)))
@@ -115,9 +122,10 @@ static bool same_node(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static bool same_expression(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
-    if (opcode_of(a) != opcode_of(b) || flags_of(a) != flags_of(b))
+    LLVMOpcode opcode = opcode_of(a);
+    if (opcode != opcode_of(b) || flags_of(a, opcode) != flags_of(b, opcode))
         return false;
-    if (opcode_of(a) == LLVMGetElementPtr &&
+    if (opcode == LLVMGetElementPtr &&
         !same_type(LLVMGetGEPSourceElementType(a), LLVMGetGEPSourceElementType(b)))
         return false;
     return same_operands(matcher, a, b);
@@ -126,7 +134,7 @@ static bool same_expression(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
 static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     if (!a || !b)
         return a == b;
-    LLVMValueRef mate = g_hash_table_lookup(matcher->mates, a);
+    LLVMValueRef mate = pointer_map_get(&matcher->mates, a);
     LLVMValueKind kind = LLVMGetValueKind(a);
     if (mate || kind != LLVMGetValueKind(b))
         return mate == b;
@@ -135,7 +143,7 @@ static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     if (a == b || !LLVMIsAConstant(a) || !same_type(LLVMTypeOf(a), LLVMTypeOf(b)))
         return a == b;
     if (LLVMIsAGlobalValue(a))
-        return strcmp(name_of(a), name_of(b)) == 0 && g_hash_table_add(matcher->taken, b) &&
+        return strcmp(name_of(a), name_of(b)) == 0 && take(matcher, b) &&
                (*name_of(a) || (LLVMIsAGlobalVariable(a) && LLVMIsGlobalConstant(a))) &&
                (!LLVMIsAGlobalVariable(a) || LLVMGetAlignment(a) == LLVMGetAlignment(b)) &&
                same_definition(matcher, a, b);
@@ -252,13 +260,13 @@ static bool same_details(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
 // Takes arguments, blocks and instructions to be the same by their position.
 static bool match_positions(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     for (unsigned i = 0; i < LLVMCountParams(a); i++)
-        g_hash_table_insert(matcher->mates, LLVMGetParam(a, i), LLVMGetParam(b, i));
+        pointer_map_set(&matcher->mates, LLVMGetParam(a, i), LLVMGetParam(b, i));
     LLVMBasicBlockRef x = LLVMGetFirstBasicBlock(a), y = LLVMGetFirstBasicBlock(b);
     for (; x && y; x = LLVMGetNextBasicBlock(x), y = LLVMGetNextBasicBlock(y)) {
-        g_hash_table_insert(matcher->mates, LLVMBasicBlockAsValue(x), LLVMBasicBlockAsValue(y));
+        pointer_map_set(&matcher->mates, LLVMBasicBlockAsValue(x), LLVMBasicBlockAsValue(y));
         LLVMValueRef p = LLVMGetFirstInstruction(x), q = LLVMGetFirstInstruction(y);
         for (; p && q; p = LLVMGetNextInstruction(p), q = LLVMGetNextInstruction(q))
-            g_hash_table_insert(matcher->mates, p, q);
+            pointer_map_set(&matcher->mates, p, q);
         if (p || q)
             return false;
     }
@@ -269,7 +277,7 @@ static bool same_body(Matcher *matcher, LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef a = LLVMGetFirstInstruction(block); a; a = LLVMGetNextInstruction(a)) {
-            LLVMValueRef b = g_hash_table_lookup(matcher->mates, a);
+            LLVMValueRef b = pointer_map_get(&matcher->mates, a);
             if (!same_type(LLVMTypeOf(a), LLVMTypeOf(b)) || !same_expression(matcher, a, b) ||
                 !same_details(matcher, a, b) || !same_metadata(matcher, a, b))
                 return false;
@@ -277,20 +285,16 @@ static bool same_body(Matcher *matcher, LLVMValueRef function) {
     return true;
 }
 
-static Matcher matcher_new(void) {
-    return (Matcher){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
-}
-
 static bool matcher_finish(Matcher *matcher, bool answer) {
-    g_hash_table_unref(matcher->mates);
-    g_hash_table_unref(matcher->taken);
+    word_map_clear(&matcher->mates);
+    word_map_clear(&matcher->taken);
     return answer;
 }
 
 bool same_global(LLVMValueRef a, LLVMValueRef b) {
     if (a == b)
         return true;
-    Matcher matcher = matcher_new();
+    Matcher matcher = {0};
     return matcher_finish(&matcher, same_definition(&matcher, a, b));
 }
 
@@ -299,8 +303,8 @@ bool lower_same_function(LLVMValueRef a, LLVMValueRef b) {
         strcmp(LLVMGetTarget(LLVMGetGlobalParent(a)), LLVMGetTarget(LLVMGetGlobalParent(b))) != 0 ||
         !same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) || !same_attributes(a, b))
         return false;
-    Matcher matcher = matcher_new();
-    g_hash_table_insert(matcher.mates, a, b);
+    Matcher matcher = {0};
+    pointer_map_set(&matcher.mates, a, b);
     return matcher_finish(&matcher, match_positions(&matcher, a, b) && same_body(&matcher, a) &&
                                         same_operands(&matcher, a, b) &&
                                         same_metadata(&matcher, a, b));

@@ -14,7 +14,6 @@ Layout layout_of(LLVMModuleRef module, Arena *arena) {
         .text = LLVMGetDataLayoutStr(module),
         .is_amdgcn = g_str_has_prefix(LLVMGetTarget(module), "amdgcn"),
         .arena = arena,
-        .shapes = g_hash_table_new(NULL, NULL),
     };
     // As opt and llc do.
     if (layout.is_amdgcn && !*layout.text &&
@@ -27,7 +26,7 @@ Layout layout_of(LLVMModuleRef module, Arena *arena) {
 }
 
 void layout_clear(Layout *layout) {
-    g_hash_table_unref(layout->shapes);
+    word_map_clear(&layout->shapes);
     if (layout->own_text)
         LLVMDisposeTargetData(layout->data);
     g_free(layout->own_text);
@@ -149,13 +148,15 @@ static void set_members(Layout *layout, Shape *shape, LLVMTypeRef type) {
 }
 
 const Shape *shape_of(Layout *layout, LLVMTypeRef type) {
-    Shape *shape = g_hash_table_lookup(layout->shapes, type);
+    Shape *shape = pointer_map_get(&layout->shapes, type);
     if (shape)
         return shape;
     shape = ARENA_NEW(layout->arena, Shape, 1);
-    g_hash_table_insert(layout->shapes, type, shape);
+    pointer_map_set(&layout->shapes, type, shape);
     switch (LLVMGetTypeKind(type)) {
     case LLVMVoidTypeKind:
+        shape->is_void = true;
+        break;
     case LLVMLabelTypeKind:
     case LLVMMetadataTypeKind:
     case LLVMTokenTypeKind:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/support/arena.h"
+#include "core/support/word_map.h"
 #include "core/wave/interface.h"
 
 #include <llvm-c/Core.h>
@@ -13,7 +14,7 @@ enum { AS_FLAT, AS_GLOBAL, AS_REGION, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTA
 typedef struct {
     uint32_t count;
     WaveType *types;
-    bool has_pointer;
+    bool is_void, has_pointer;
     bool has_padding;        // in memory, between or after its fields
     LLVMTypeRef unsupported; // the part that has no model, or NULL
 } Shape;
@@ -24,7 +25,7 @@ typedef struct {
     char *own_text; // if the module has no layout, and `data` was made for it
     bool is_amdgcn, big_endian;
     Arena *arena;
-    GHashTable *shapes;
+    WordMap shapes;
 } Layout;
 
 Layout layout_of(LLVMModuleRef module, Arena *arena);

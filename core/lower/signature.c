@@ -9,7 +9,7 @@ static bool is_kernel(LLVMValueRef function) {
 }
 
 static bool is_pointer_argument(Lowering *l, unsigned index) {
-    return value_of(l, LLVMGetParam(l->function, index))->roots.only;
+    return l->arguments[index].roots.only;
 }
 
 // A noalias argument may still point into another's object, which shows if they are compared.
@@ -50,7 +50,7 @@ static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
 }
 
 static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element) {
-    const Value *argument = value_of(l, LLVMGetParam(l->function, index));
+    const Value *argument = &l->arguments[index];
     const Attributes *attributes = &l->parameters[index];
     WaveInput input = {
         .key = format_text(l->pair, "arg%u.%u", index, element),
@@ -74,9 +74,8 @@ static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element
     return input;
 }
 
-Scalar read_input(Lowering *l, WaveInput wanted) {
+static Scalar input_scalar(Lowering *l, uint32_t index) {
     WaveBuilder *builder = &l->builder;
-    uint32_t index = wave_add_input(l->pair->interface, wanted);
     const WaveInput *input = &l->pair->interface->inputs.at[index];
     Scalar scalar = scalar_of(l, input->type, wave_input(builder, index, PART_VALUE));
     if (input->may_be_poison)
@@ -87,13 +86,30 @@ Scalar read_input(Lowering *l, WaveInput wanted) {
     return scalar;
 }
 
+Scalar read_input(Lowering *l, WaveInput wanted) {
+    return input_scalar(l, wave_add_input(l->pair->interface, wanted));
+}
+
+// The source says what they are.
+static void declare_inputs(Lowering *l) {
+    Pair *pair = l->pair;
+    pair->argument_inputs = ARENA_NEW(&pair->arena, uint32_t *, l->parameter_count);
+    for (unsigned index = 0; index < l->parameter_count; index++) {
+        uint32_t count = l->arguments[index].shape->count;
+        pair->argument_inputs[index] = ARENA_NEW(&pair->arena, uint32_t, count);
+        for (uint32_t i = 0; i < count; i++)
+            pair->argument_inputs[index][i] =
+                wave_add_input(pair->interface, describe_argument(l, index, i));
+    }
+}
+
 static void lower_argument(Lowering *l, unsigned index) {
-    Value *argument = value_of(l, LLVMGetParam(l->function, index));
+    Value *argument = &l->arguments[index];
     Attributes attributes = l->parameters[index];
     wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
     argument->scalars = new_scalars(l, argument->shape->count);
     for (uint32_t i = 0; i < argument->shape->count; i++)
-        argument->scalars.at[i] = read_input(l, describe_argument(l, index, i));
+        argument->scalars.at[i] = input_scalar(l, l->pair->argument_inputs[index][i]);
     // Here the argument is the copy, whose alignment `align` gives.
     attributes.flags &= ~ATTR_BYVAL;
     constrain(l, argument->handle, argument->scalars, &attributes);
@@ -121,6 +137,8 @@ void lower_arguments(Lowering *l) {
         unsupported(l, "a function attribute that has no model");
     if (l->attributes & ATTR_NULL_IS_VALID && l->pair->observes_addresses)
         block_proof(l->pair, "an object may lie at null");
+    if (l->side == SOURCE)
+        declare_inputs(l);
     for (unsigned i = 0; i < l->parameter_count; i++) {
         lower_argument(l, i);
         if (l->parameters[i].flags & ATTRS_NO_CAPTURE)

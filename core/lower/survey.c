@@ -1,26 +1,35 @@
 // The first look at a function: its blocks in order, the names, types and rules of its values.
 #include "core/lower/lowering.h"
 
-Value *value_of(Lowering *l, LLVMValueRef handle) {
-    Value *value = g_hash_table_lookup(l->values, handle);
-    if (value)
-        return value;
-    value = ARENA_NEW(&l->pair->arena, Value, 1);
+#include <string.h>
+
+static void enter_value(Lowering *l, Value *value, LLVMValueRef handle) {
     value->handle = handle;
     value->shape = shape_of(l->layout, LLVMTypeOf(handle));
-    g_hash_table_insert(l->values, handle, value);
+    pointer_map_set(&l->values, handle, value);
+}
+
+Value *value_of(Lowering *l, LLVMValueRef handle) {
+    Value *value = pointer_map_get(&l->values, handle);
+    if (!value) {
+        value = ARENA_NEW(&l->pair->arena, Value, 1);
+        enter_value(l, value, handle);
+        value->is_constant = LLVMIsAConstant(handle);
+    }
     return value;
 }
 
-uint32_t block_index(const Lowering *l, LLVMBasicBlockRef block) {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(l->block_indices, block));
-}
-
-static const char *source_name(Lowering *l, LLVMValueRef handle, const char *sigil,
-                               unsigned *slot) {
-    const char *name = name_of(handle);
-    return *name ? format_text(l->pair, "%s%s", sigil, name)
-                 : format_text(l->pair, "%s%u", sigil, (*slot)++);
+// Every value gets one, so the usual case avoids printf.
+static const char *value_name(Lowering *l, LLVMValueRef handle, unsigned *slot) {
+    char text[64] = "%";
+    size_t length;
+    const char *name = LLVMGetValueName2(handle, &length);
+    if (!length)
+        return format_text(l->pair, "%%%u", (*slot)++);
+    if (length >= sizeof text)
+        return format_text(l->pair, "%%%s", name);
+    memcpy(text + 1, name, length);
+    return g_string_chunk_insert_len(l->pair->interface->strings, text, (gssize)length + 1);
 }
 
 static void require_shape(Lowering *l, const Shape *shape) {
@@ -31,46 +40,65 @@ static void require_shape(Lowering *l, const Shape *shape) {
     LLVMDisposeMessage(text);
 }
 
+// Returns how many instructions there are.
+static uint32_t list_blocks(Lowering *l) {
+    uint32_t total = 0;
+    l->blocks.count = LLVMCountBasicBlocks(l->function);
+    l->blocks.at = ARENA_NEW(&l->pair->arena, Block, l->blocks.count);
+    word_map_reserve(&l->blocks_by_handle, l->blocks.count);
+    LLVMBasicBlockRef handle = LLVMGetFirstBasicBlock(l->function);
+    VEC_EACH (block, l->blocks) {
+        block->handle = handle;
+        pointer_map_set(&l->blocks_by_handle, handle, block);
+        for (LLVMValueRef it = LLVMGetFirstInstruction(handle); it; it = LLVMGetNextInstruction(it))
+            block->count++;
+        total += block->count;
+        handle = LLVMGetNextBasicBlock(handle);
+    }
+    return total;
+}
+
 // Unnamed values and blocks get the numbers that LLVM prints.
-static void name_everything(Lowering *l) {
+static void list_values(Lowering *l) {
     unsigned slot = 0;
+    l->arguments = ARENA_NEW(&l->pair->arena, Value, l->parameter_count);
     for (unsigned i = 0; i < l->parameter_count; i++) {
-        Value *value = value_of(l, LLVMGetParam(l->function, i));
-        value->name = source_name(l, value->handle, "%", &slot);
+        Value *value = &l->arguments[i];
+        enter_value(l, value, LLVMGetParam(l->function, i));
+        value->name = value_name(l, value->handle, &slot);
         require_shape(l, value->shape);
     }
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(l->function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        uint32_t index = l->blocks.count;
-        g_hash_table_insert(l->block_indices, block, GUINT_TO_POINTER(index));
-        VEC_PUSH(l->blocks, {.handle = block,
-                             .name = source_name(l, LLVMBasicBlockAsValue(block), "", &slot)});
-        for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
-             it = LLVMGetNextInstruction(it)) {
-            Value *value = value_of(l, it);
-            value->block = index;
-            if (LLVMGetTypeKind(LLVMTypeOf(it)) != LLVMVoidTypeKind)
-                value->name = source_name(l, it, "%", &slot);
+    VEC_EACH (block, l->blocks) {
+        block->name = LLVMGetBasicBlockName(block->handle);
+        if (!*block->name)
+            block->name = format_text(l->pair, "%u", slot++);
+        block->values = ARENA_NEW(&l->pair->arena, Value, block->count);
+        LLVMValueRef handle = LLVMGetFirstInstruction(block->handle);
+        for (Value *value = block->values; handle; value++) {
+            enter_value(l, value, handle);
+            value->block = block_index(l, block);
+            if (!value->shape->is_void)
+                value->name = value_name(l, handle, &slot);
+            handle = LLVMGetNextInstruction(handle);
         }
     }
 }
 
 static void order_blocks(Lowering *l) {
     g_autoptr(Graph) graph = graph_new(l->blocks.count);
-    for (uint32_t from = 0; from < l->blocks.count; from++) {
-        LLVMValueRef exit = LLVMGetBasicBlockTerminator(l->blocks.at[from].handle);
-        for (unsigned i = 0, count = LLVMGetNumSuccessors(exit); i < count; i++)
-            graph_add_edge(graph, from, block_index(l, LLVMGetSuccessor(exit, i)));
+    VEC_EACH (block, l->blocks) {
+        LLVMValueRef exit = terminator_of(block)->handle;
+        block->successor_count = LLVMGetNumSuccessors(exit);
+        block->successors = ARENA_NEW(&l->pair->arena, Block *, block->successor_count);
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            block->successors[i] = pointer_map_get(&l->blocks_by_handle, LLVMGetSuccessor(exit, i));
+            graph_add_edge(graph, block_index(l, block), block_index(l, block->successors[i]));
+        }
     }
     l->nest = cycle_nest_new(graph);
-    VEC_EACH (index, l->nest->order) {
-        Block *block = &l->blocks.at[*index];
-        block->first = l->instructions.count;
-        for (LLVMValueRef it = LLVMGetFirstInstruction(block->handle); it;
-             it = LLVMGetNextInstruction(it))
-            VEC_PUSH(l->instructions, value_of(l, it));
-        block->end = l->instructions.count;
-    }
+    VEC_EACH (index, l->nest->order)
+        for (uint32_t i = 0; i < l->blocks.at[*index].count; i++)
+            l->instructions.at[l->instructions.count++] = &l->blocks.at[*index].values[i];
 }
 
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
@@ -81,42 +109,60 @@ static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
         l->casts_to_constant = true;
 }
 
-static void survey_operand(Lowering *l, LLVMValueRef handle) {
-    if (!LLVMIsAConstant(handle) || g_hash_table_contains(l->values, handle))
-        return;
-    Value *value = value_of(l, handle);
+static Value *survey_operand(Lowering *l, LLVMValueRef handle) {
+    Value *value = pointer_map_get(&l->values, handle);
+    if (value)
+        return value;
+    value = value_of(l, handle);
+    if (!value->is_constant)
+        return value;
     require_shape(l, value->shape);
+    if (LLVMIsAConstantInt(handle))
+        return value;
     if (constant_holds_undef(handle))
         value->undef = UNDEF_BYTES;
     if (is_placed_by_back_end(l, handle))
         l->pair->has_placed_globals = l->pair->shares_undef = true;
     if (LLVMIsAGlobalValue(handle))
-        return;
+        return value;
     if (LLVMIsAConstantExpr(handle))
         note_opcode(l, value, LLVMGetConstOpcode(handle));
     for (int i = 0, count = LLVMGetNumOperands(handle); i < count; i++)
         survey_operand(l, LLVMGetOperand(handle, i));
+    return value;
+}
+
+static void survey_operands(Lowering *l, Value *value, LLVMOpcode opcode) {
+    unsigned count = LLVMGetNumOperands(value->handle);
+    // A branch's operands end with its successors.
+    if (opcode == LLVMBr)
+        count -= l->blocks.at[value->block].successor_count;
+    value->operands = ARENA_NEW(&l->pair->arena, Value *, count);
+    for (unsigned i = 0; i < count; i++)
+        value->operands[i] = survey_operand(l, LLVMGetOperand(value->handle, i));
+    value->operand_count = opcode == LLVMCall ? LLVMGetNumArgOperands(value->handle) : count;
 }
 
 static void note_opaque_call(Lowering *l, LLVMValueRef call) {
     l->has_calls = true;
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee) && !LLVMIsAInlineAsm(callee))
-        g_hash_table_add(l->pair->addresses, LLVMGetCalledFunctionType(call));
+        pointer_map_set(&l->pair->addresses, LLVMGetCalledFunctionType(call), call);
 }
 
 static void survey_instruction(Lowering *l, Value *value) {
     LLVMValueRef handle = value->handle;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(handle);
     l->current = value;
-    value->rule = rule_for(l, handle);
+    value->rule = rule_for(l, handle, opcode);
     if (!value->rule) {
         unsupported(l, "this kind of instruction");
         return;
     }
     require_shape(l, value->shape);
-    for (int i = 0, count = LLVMGetNumOperands(handle); i < count; i++)
-        survey_operand(l, LLVMGetOperand(handle, i));
+    value->flags = flags_of(handle, opcode);
+    value->has_metadata = LLVMHasMetadata(handle);
+    survey_operands(l, value, opcode);
     note_opcode(l, value, opcode);
     if (value->rule == &opaque_call_rule)
         note_opaque_call(l, handle);
@@ -135,7 +181,10 @@ void survey_function(Lowering *l) {
         l->parameters[i] = attributes_of(l->layout, l->function, i + 1);
     require_shape(l, shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function))));
 
-    name_everything(l);
+    uint32_t count = list_blocks(l);
+    l->instructions.at = ARENA_NEW(&l->pair->arena, Value *, count);
+    word_map_reserve(&l->values, l->parameter_count + count + count / 2);
+    list_values(l);
     order_blocks(l);
     VEC_EACH (value, l->instructions)
         if (!l->pair->failed)

@@ -27,17 +27,15 @@ static void note_store(Lowering *l, const Shape *shape, LLVMValueRef pointer) {
 static void note_instruction(Lowering *l, const Value *value) {
     LLVMValueRef handle = value->handle;
     unsigned opcode = value->rule->opcode;
-    bool copies = is_intrinsic(value, "memcpy") || is_intrinsic(value, "memmove") ||
-                  is_intrinsic(value, "realloc");
-    if (opcode == LLVMLoad || is_intrinsic(value, "masked.load") ||
-        is_intrinsic(value, "masked.gather")) {
+    bool copies = has_property(value, RULE_COPIES) ||                  is_intrinsic(value, "realloc");
+    if (has_property(value, RULE_LOADS)) {
         note_load(l, value->shape, LLVMGetOperand(handle, 0));
-    } else if (opcode == LLVMStore || is_intrinsic(value, "masked")) {
-        note_store(l, value_of(l, LLVMGetOperand(handle, 0))->shape, LLVMGetOperand(handle, 1));
+    } else if (has_property(value, RULE_STORES)) {
+        note_store(l, value->operands[0]->shape, LLVMGetOperand(handle, 1));
     } else if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) {
         note_load(l, value->shape, LLVMGetOperand(handle, 0));
-        note_store(l, value_of(l, LLVMGetOperand(handle, 1))->shape, LLVMGetOperand(handle, 0));
-    } else if (copies || is_intrinsic(value, "memset") || is_intrinsic(value, "calloc")) {
+        note_store(l, value->operands[1]->shape, LLVMGetOperand(handle, 0));
+    } else if (copies || has_property(value, RULE_FILLS) || is_intrinsic(value, "calloc")) {
         l->writes_memory = true;
         l->pair->tracks_provenance |= copies;
         note(l, value->local ? handle : LLVMGetOperand(handle, 0), STORES_DATA);

@@ -129,10 +129,10 @@ Scalars lower_copy(Lowering *l, const Operation *op) {
 }
 
 const Rule transfer_rules[] = {
-    {.intrinsic = "memset", .whole = lower_memset},
-    {.intrinsic = "memset.inline", .whole = lower_memset},
-    {.intrinsic = "memcpy", .whole = lower_copy},
-    {.intrinsic = "memcpy.inline", .whole = lower_copy},
-    {.intrinsic = "memmove", .whole = lower_copy, .detail = true},
+    {.intrinsic = "memset", .whole = lower_memset, .properties = RULE_FILLS},
+    {.intrinsic = "memset.inline", .whole = lower_memset, .properties = RULE_FILLS},
+    {.intrinsic = "memcpy", .whole = lower_copy, .properties = RULE_COPIES},
+    {.intrinsic = "memcpy.inline", .whole = lower_copy, .properties = RULE_COPIES},
+    {.intrinsic = "memmove", .whole = lower_copy, .detail = true, RULE_COPIES},
     {0},
 };

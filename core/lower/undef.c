@@ -7,11 +7,6 @@
 
 enum { MAX_TREE_SIZE = 8 };
 
-static unsigned undef_of(Lowering *l, LLVMValueRef handle) {
-    const Value *value = g_hash_table_lookup(l->values, handle);
-    return value ? value->undef : 0;
-}
-
 static bool has_own_region(Lowering *l, LLVMValueRef pointer) {
     const Local *local = local_of(l, pointer);
     return local && local->own_region;
@@ -46,20 +41,20 @@ static unsigned result_undef(Lowering *l, const Value *value) {
     if (rule->properties & RULE_SETTLES)
         return 0;
     unsigned undef = 0;
-    for (unsigned i = 0, count = data_operand_count(value->handle); i < count; i++) {
-        unsigned carried = undef_of(l, LLVMGetOperand(value->handle, i));
+    for (unsigned i = 0; i < value->operand_count; i++) {
+        unsigned carried = value->operands[i]->undef;
         if (carried)
             undef |=
                 rule->properties & RULE_MOVES && !is_selector(value, i) ? carried : UNDEF_VAGUE;
     }
-    if ((is_intrinsic(value, "masked.load") || is_intrinsic(value, "masked.gather")) &&
+    if (has_property(value, RULE_LOADS) &&
         may_point_at_undef(l, LLVMGetOperand(value->handle, 0)))
         undef |= UNDEF_BYTES | UNDEF_PARTLY;
     // A bitcast may join undef bytes to others, or have to sample them; so may flags.
     if (undef && rule->opcode == LLVMBitCast &&
-        value_of(l, LLVMGetOperand(value->handle, 0))->shape->count + value->shape->count > 2)
+        value->operands[0]->shape->count + value->shape->count > 2)
         undef |= UNDEF_PARTLY | UNDEF_VAGUE;
-    if (undef && flags_of(value->handle))
+    if (undef && value->flags)
         undef |= UNDEF_VAGUE;
     return undef;
 }
@@ -68,16 +63,15 @@ static bool puts_undef_in_shared_memory(Lowering *l, const Value *value) {
     LLVMValueRef handle = value->handle;
     if (value->local)
         return !value->local->own_region;
-    if (value->rule->opcode == LLVMStore || is_intrinsic(value, "masked.store") ||
-        is_intrinsic(value, "masked.scatter")) {
-        const Value *stored = value_of(l, LLVMGetOperand(handle, 0));
+    if (has_property(value, RULE_STORES)) {
+        const Value *stored = value->operands[0];
         return (stored->undef & UNDEF_BYTES || stored->shape->has_padding) &&
                !has_own_region(l, LLVMGetOperand(handle, 1));
     }
-    if (is_intrinsic(value, "memset"))
-        return undef_of(l, LLVMGetOperand(handle, 1)) & UNDEF_BYTES &&
+    if (has_property(value, RULE_FILLS))
+        return value->operands[1]->undef & UNDEF_BYTES &&
                !has_own_region(l, LLVMGetOperand(handle, 0));
-    if (is_intrinsic(value, "memcpy") || is_intrinsic(value, "memmove"))
+    if (has_property(value, RULE_COPIES))
         return may_point_at_undef(l, LLVMGetOperand(handle, 1)) &&
                !has_own_region(l, LLVMGetOperand(handle, 0));
     return false;
@@ -110,13 +104,13 @@ static bool is_used_once(Lowering *l, const Value *value) {
                l->nest->innermost[value->block];
 }
 
-static unsigned tree_size(Lowering *l, const Value *value) {
+static unsigned tree_size(const Value *value) {
     if (!(value->rule->properties & RULE_REPEATABLE) ||
-        flags_of(value->handle) & LLVMFastMathNoSignedZeros)
+        value->flags & LLVMFastMathNoSignedZeros)
         return 0;
     unsigned size = 1;
-    for (unsigned i = 0, count = data_operand_count(value->handle); i < count; i++) {
-        const Value *from = value_of(l, LLVMGetOperand(value->handle, i));
+    for (unsigned i = 0; i < value->operand_count; i++) {
+        const Value *from = value->operands[i];
         if (from->undef & UNDEF_VAGUE && !from->tree_size)
             return 0;
         size += from->tree_size;
@@ -138,7 +132,7 @@ void plan_samples(Lowering *l, Value *value) {
         return;
     }
     value->undef |= UNDEF_VAGUE;
-    value->tree_size = tree_size(l, value);
+    value->tree_size = tree_size(value);
     value->sample_is_new = !(value->rule->properties & RULE_MOVES) && is_used_once(l, value);
 }
 

@@ -2,6 +2,11 @@
 
 #include "core/support/rng.h"
 
+// Growing from nothing would be a large part of what a small program costs.
+enum { FIRST_REGISTERS = 256, FIRST_ORIGINS = 64, FIRST_BLOCKS = 16, FIRST_INSTS = 32 };
+
+#define VEC_START(vec, room) ((vec).capacity = (room), (vec).at = g_malloc((room) * sizeof *(vec).at))
+
 static WaveRegister *info_of(const WaveBuilder *builder, Reg reg) {
     return &builder->program->registers.at[reg];
 }
@@ -10,21 +15,26 @@ static unsigned width_of(const WaveBuilder *builder, Reg reg) {
     return info_of(builder, reg)->width;
 }
 
-static Reg new_register(WaveBuilder *builder, unsigned width, WaveRegister info) {
+static inline Reg new_register(WaveBuilder *builder, unsigned width, WaveRegister info) {
     g_assert(width >= 1 && width <= MAX_WIDTH);
     info.width = width;
     VEC_PUSH(builder->program->registers, info);
     return builder->program->registers.count - 1;
 }
 
-static void append(WaveBuilder *builder, WaveInst inst) {
+static inline void append(WaveBuilder *builder, WaveInst inst) {
     inst.origin = builder->origin;
-    VEC_PUSH(builder->program->blocks.at[builder->block].insts, inst);
+    WaveBlock *block = &builder->program->blocks.at[builder->block];
+    if (!block->insts.at)
+        VEC_START(block->insts, FIRST_INSTS);
+    VEC_PUSH(block->insts, inst);
 }
 
 WaveBuilder wave_begin(WaveInterface *interface, const char *name, unsigned wave_size) {
-    WaveBuilder builder = {.program = g_new0(WaveProgram, 1),
-                           .constants = g_hash_table_new(NULL, NULL)};
+    WaveBuilder builder = {.program = g_new0(WaveProgram, 1)};
+    VEC_START(builder.program->registers, FIRST_REGISTERS);
+    VEC_START(builder.program->origins, FIRST_ORIGINS);
+    VEC_START(builder.program->blocks, FIRST_BLOCKS);
     builder.program->interface = interface;
     builder.program->name = wave_intern(&builder, name);
     builder.program->wave_size = wave_size;
@@ -36,7 +46,7 @@ WaveBuilder wave_begin(WaveInterface *interface, const char *name, unsigned wave
 
 void wave_abandon(WaveBuilder *builder) {
     g_clear_pointer(&builder->program, wave_program_free);
-    g_clear_pointer(&builder->constants, g_hash_table_unref);
+    word_map_clear(&builder->constants);
 }
 
 const char *wave_intern(WaveBuilder *builder, const char *text) {
@@ -73,13 +83,12 @@ void wave_branch(WaveBuilder *builder, Reg condition, uint32_t if_true, uint32_t
 // Constants are shared through their hash; two that collide merely go unshared.
 Reg wave_constant(WaveBuilder *builder, unsigned width, Bits value) {
     value &= bits_ones(width);
-    void *key = GSIZE_TO_POINTER(
-        hash_combine(hash_combine(width, (uint64_t)value), (uint64_t)(value >> 64)));
-    Reg reg = GPOINTER_TO_UINT(g_hash_table_lookup(builder->constants, key));
+    uint64_t key = hash_combine(hash_combine(width, (uint64_t)value), (uint64_t)(value >> 64));
+    Reg reg = GPOINTER_TO_UINT(word_map_get(&builder->constants, key));
     if (width_of(builder, reg) == width && info_of(builder, reg)->value == value)
         return reg;
     reg = new_register(builder, width, (WaveRegister){.value = value, .constant = true});
-    g_hash_table_insert(builder->constants, key, GUINT_TO_POINTER(reg));
+    word_map_set(&builder->constants, key, GUINT_TO_POINTER(reg));
     return reg;
 }
 

@@ -2,13 +2,14 @@
 // a constant), so lowerings need no cases for values that cannot be poison. It asserts on widths.
 #pragma once
 
+#include "core/support/word_map.h"
 #include "core/wave/program.h"
 
 typedef struct {
     WaveProgram *program;
     uint32_t block;  // where instructions go; set it freely
     uint32_t origin; // what they come from; see wave_set_origin()
-    GHashTable *constants;
+    WordMap constants;
 } WaveBuilder;
 
 // Starts a program with an empty entry block.
