@@ -294,4 +294,5 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     return results;
 }
 
-const Rule opaque_call_rule = {LLVMCall, .whole = lower_opaque_call, .properties = RULE_SETTLES | RULE_OPAQUE};
+const Rule opaque_call_rule = {LLVMCall, .whole = lower_opaque_call,
+                               .properties = RULE_SETTLES | RULE_OPAQUE};

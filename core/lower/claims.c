@@ -185,9 +185,10 @@ static void note_call(Lowering *l, Value *value) {
     bool is_movable =
         !has_all(flags, ATTRS_NO_WRITES) &&
         (flags & ATTR_NO_HIDDEN_WRITE ? flags & ATTR_WILLRETURN : flags & ATTR_NO_HIDDEN_READ);
-    facts->callee.has_hidden_meaning |=
-        has_hidden_meaning(l, call) || is_movable || is_redeclared || is_restricted ||
-        claims.of[CLAIM_UNMODELLED] || claims.of[CLAIM_FUNCTION] & (ATTR_NOALIAS | ATTR_UNKNOWN);
+    facts->callee.has_hidden_meaning = facts->callee.has_hidden_meaning ||
+                                       has_hidden_meaning(l, call) || is_movable || is_redeclared ||
+                                       is_restricted || claims.of[CLAIM_UNMODELLED] ||
+                                       claims.of[CLAIM_FUNCTION] & (ATTR_NOALIAS | ATTR_UNKNOWN);
 }
 
 static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {

@@ -172,7 +172,8 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
     // Passes use these to change what a function computes; the rest only guide the back end.
     static const char exploited[] = "invariant.group callees noalias.addrspace captures";
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-    if (is_kind_among(context, kind, usual) || is_kind_among(context, kind, modelled) || is_kind_among(context, kind, hints))
+    if (is_kind_among(context, kind, usual) || is_kind_among(context, kind, modelled) ||
+        is_kind_among(context, kind, hints))
         return;
     promise_with_key(l, format_text(l->pair, "!%u", kind), "metadata that has no model");
     if (is_kind_among(context, kind, exploited) ||

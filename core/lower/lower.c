@@ -119,8 +119,7 @@ static void lowering_clear(Lowering *l) {
 static WaveProgram *lower_side(Lowering *l) {
     Pair *pair = l->pair;
     l->current = NULL;
-    l->builder = wave_begin(pair->interface, name_of(l->function),
-                            pair->options.wave_size);
+    l->builder = wave_begin(pair->interface, name_of(l->function), pair->options.wave_size);
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
     if (l->layout->is_amdgcn && l->side == SOURCE)

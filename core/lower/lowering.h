@@ -35,10 +35,10 @@ enum {
     RULE_ALLOCATES = 1 << 5,
     RULE_FREES = 1 << 6,
     RULE_GIVES_FIRST = 1 << 7, // its result is its first operand
-    RULE_LOADS = 1 << 8, // through its first operand
-    RULE_STORES = 1 << 9, // its first operand, through its second
-    RULE_FILLS = 1 << 10, // memory at its first operand, with its second
-    RULE_COPIES = 1 << 11, // memory to its first operand, from its second
+    RULE_LOADS = 1 << 8,       // through its first operand
+    RULE_STORES = 1 << 9,      // its first operand, through its second
+    RULE_FILLS = 1 << 10,      // memory at its first operand, with its second
+    RULE_COPIES = 1 << 11,     // memory to its first operand, from its second
     RULE_MARKS_LIFETIME = 1 << 12,
     RULE_OPAQUE = 1 << 13, // it is known by its attributes
 };
@@ -107,16 +107,15 @@ typedef struct Value {
     const char *name;
     const Shape *shape;
     const Rule *rule;
-    struct Value **operands; // of a reachable instruction: those that carry data
-    unsigned operand_count;
-    unsigned flags;
+    struct Value **operands;    // of a reachable instruction: those that carry data
     struct CalleeFacts *callee; // of an opaque call
-    bool is_constant, has_metadata;
     Scalars scalars;
     Scalars variables; // of a phi
     Roots roots;
     Local *local;
-    uint32_t block;
+    uint32_t block, operand_count;
+    uint16_t flags;
+    bool is_constant, has_metadata;
     uint8_t undef;      // what it may carry: UNDEF_*
     uint8_t tree_size;  // instructions to lower again for another sample; 0 if that cannot be done
     bool sample_is_new; // it has one use, which has not yet taken the sample in `scalars`
@@ -144,10 +143,10 @@ typedef struct {
     LoweredPair *result;
     Lowering *sides[2]; // the target is NULL for a function alone
 
-    WordMap ranges;    // of range attributes
-    GHashTable *claims;    // by callee; see claims.c
-    GHashTable *promises;  // the source's; see promise()
-    WordMap addresses; // the types of indirect calls
+    WordMap ranges;       // of range attributes
+    GHashTable *claims;   // by callee; see claims.c
+    GHashTable *promises; // the source's; see promise()
+    WordMap addresses;    // the types of indirect calls
     struct AliasTable *aliases;
 
     // What either side does.
@@ -158,7 +157,7 @@ typedef struct {
     bool shares_undef;       // undef may reach memory that has no region of its own
     bool returns_undef;
     uint32_t **argument_inputs; // of each scalar of each argument
-    uint64_t own_objects; // the arguments that have an object to themselves
+    uint64_t own_objects;       // the arguments that have an object to themselves
 } Pair;
 
 struct Lowering {
@@ -172,8 +171,14 @@ struct Lowering {
 
     WordMap values, blocks_by_handle;
     Value *arguments;
-    struct { Value **at; uint32_t count; } instructions; // of reachable blocks, each after those that dominate it
-    struct { Block *at; uint32_t count; } blocks;
+    struct {
+        Value **at;
+        uint32_t count;
+    } instructions; // of reachable blocks, each after those that dominate it
+    struct {
+        Block *at;
+        uint32_t count;
+    } blocks;
     VEC(Local *) locals;
     CycleNest *nest;
     // Roots: of pointers that are kept or returned, passed to a callee, or ordered against others.

@@ -27,7 +27,7 @@ static void note_store(Lowering *l, const Shape *shape, LLVMValueRef pointer) {
 static void note_instruction(Lowering *l, const Value *value) {
     LLVMValueRef handle = value->handle;
     unsigned opcode = value->rule->opcode;
-    bool copies = has_property(value, RULE_COPIES) ||                  is_intrinsic(value, "realloc");
+    bool copies = has_property(value, RULE_COPIES) || is_intrinsic(value, "realloc");
     if (has_property(value, RULE_LOADS)) {
         note_load(l, value->shape, LLVMGetOperand(handle, 0));
     } else if (has_property(value, RULE_STORES)) {

@@ -47,8 +47,7 @@ static unsigned result_undef(Lowering *l, const Value *value) {
             undef |=
                 rule->properties & RULE_MOVES && !is_selector(value, i) ? carried : UNDEF_VAGUE;
     }
-    if (has_property(value, RULE_LOADS) &&
-        may_point_at_undef(l, LLVMGetOperand(value->handle, 0)))
+    if (has_property(value, RULE_LOADS) && may_point_at_undef(l, LLVMGetOperand(value->handle, 0)))
         undef |= UNDEF_BYTES | UNDEF_PARTLY;
     // A bitcast may join undef bytes to others, or have to sample them; so may flags.
     if (undef && rule->opcode == LLVMBitCast &&
@@ -105,8 +104,7 @@ static bool is_used_once(Lowering *l, const Value *value) {
 }
 
 static unsigned tree_size(const Value *value) {
-    if (!(value->rule->properties & RULE_REPEATABLE) ||
-        value->flags & LLVMFastMathNoSignedZeros)
+    if (!(value->rule->properties & RULE_REPEATABLE) || value->flags & LLVMFastMathNoSignedZeros)
         return 0;
     unsigned size = 1;
     for (unsigned i = 0; i < value->operand_count; i++) {

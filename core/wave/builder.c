@@ -3,9 +3,10 @@
 #include "core/support/rng.h"
 
 // Growing from nothing would be a large part of what a small program costs.
-enum { FIRST_REGISTERS = 256, FIRST_ORIGINS = 64, FIRST_BLOCKS = 16, FIRST_INSTS = 32 };
+enum { FIRST_REGISTERS = 192, FIRST_ORIGINS = 64, FIRST_BLOCKS = 16, FIRST_INSTS = 32 };
 
-#define VEC_START(vec, room) ((vec).capacity = (room), (vec).at = g_malloc((room) * sizeof *(vec).at))
+#define VEC_START(vec, room)                                                                       \
+    ((vec).capacity = (room), (vec).at = g_malloc((room) * sizeof *(vec).at))
 
 static WaveRegister *info_of(const WaveBuilder *builder, Reg reg) {
     return &builder->program->registers.at[reg];
