@@ -7,6 +7,7 @@
 #include "core/llvm/pipeline.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
 

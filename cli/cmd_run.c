@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "validator/machine/machine.h"
 #include "validator/module/input.h"
 #include "validator/refute/run.h"

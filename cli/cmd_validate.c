@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "core/support/error.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/finding_minimize.h"
 #include "validator/module/output.h"
 

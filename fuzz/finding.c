@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/finding_driver.h"
 #include "fuzz/finding_report.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/llvm/module.h"
 #include "core/llvm/names.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/process.h"
 
 enum { BUFFER_ALIGNMENT = 64, LARGEST_BUFFER = 1 << 24, WORD = 8, RESULT_BYTES = 1024 };
@@ -75,7 +75,7 @@ static void add_buffer(Driver *driver, const char *key, const json_t *buffer) {
                            name, padding + size + WORD, BUFFER_ALIGNMENT);
     size_t i;
     json_t *cell;
-    json_array_foreach(json_object_get(buffer, "memory"), i, cell) {
+    json_array_foreach (json_object_get(buffer, "memory"), i, cell) {
         int64_t offset = number_of(json_object_get(cell, "offset"));
         uint64_t bytes = GUINT64_SWAP_LE_BE((uint64_t)number_of(json_object_get(cell, "bytes")));
         driver->possible &= !json_object_get(cell, "points_into");
@@ -212,9 +212,9 @@ static int write_driver(void *context, GString *reply) {
                      true};
     const char *key;
     json_t *buffer;
-    json_object_foreach(json_object_get(finding->witness, "buffers"), key,
-                        buffer) if (json_object_get(buffer, "address"))
-        add_buffer(&driver, key, buffer);
+    json_object_foreach (json_object_get(finding->witness, "buffers"), key, buffer)
+        if (json_object_get(buffer, "address"))
+            add_buffer(&driver, key, buffer);
     add_call(&driver, function, finding->function);
     g_string_printf(reply, "\n%s\ndefine i32 @main() {\n%s%s  ret i32 0\n}\n\n%s",
                     driver.globals->str, driver.setup->str, driver.prints->str, printer);

@@ -1,6 +1,6 @@
 #include "fuzz/stats.h"
 
-#include "core/support/file.h"
+#include "core/support/json.h"
 
 enum { MOST_SAMPLES = 240, TOP_REASONS = 12 };
 
@@ -42,7 +42,7 @@ static json_t *top_reasons(const Board *board) {
     while (json_object_size(all) && json_object_size(top) < TOP_REASONS) {
         const char *key, *commonest = NULL;
         json_t *count, *most = NULL;
-        json_object_foreach(all, key, count) {
+        json_object_foreach (all, key, count) {
             if (json_integer_value(count) > json_integer_value(most)) {
                 commonest = key;
                 most = count;

@@ -119,8 +119,9 @@ static void read_bytes(Reader *reader, unsigned object, const json_t *run) {
 static void read_buffers(Reader *reader, json_t *buffers) {
     const char *name;
     json_t *buffer;
-    json_object_foreach(buffers, name, buffer) declare_buffer(reader, name, buffer);
-    json_object_foreach(buffers, name, buffer) {
+    json_object_foreach (buffers, name, buffer)
+        declare_buffer(reader, name, buffer);
+    json_object_foreach (buffers, name, buffer) {
         const json_t *runs = json_object_get(buffer, "memory");
         for (size_t i = 0; i < json_array_size(runs); i++)
             read_bytes(reader, GPOINTER_TO_UINT(g_hash_table_lookup(reader->objects, name)),

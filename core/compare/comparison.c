@@ -1,6 +1,6 @@
 #include "core/compare/comparison.h"
 
-#include "core/support/file.h"
+#include "core/support/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +38,7 @@ void comparison_free(Comparison *comparison) {
     g_free(comparison);
 }
 
-static json_int_t number_at(const json_t *object, const char *key) {
+static json_int_t integer_at(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
@@ -50,7 +50,7 @@ static json_t *change_to_json(Change change) {
 static void add_mnemonics(Comparison *comparison, const json_t *function, bool is_after) {
     const char *mnemonic;
     json_t *count;
-    json_object_foreach(json_object_get(function, "mnemonics"), mnemonic, count) {
+    json_object_foreach (json_object_get(function, "mnemonics"), mnemonic, count) {
         Change *change = g_hash_table_lookup(comparison->mnemonics, mnemonic);
         if (!change)
             g_hash_table_insert(comparison->mnemonics, g_strdup(mnemonic),
@@ -67,7 +67,7 @@ static void add_function(Comparison *comparison, const char *file, const char *n
     add_mnemonics(comparison, after, true);
     g_autoptr(json_t) row = json_pack("{so ss}", "file", json_text(file), "function", name);
     for (unsigned index = 0; index < MEASURE_COUNT; index++) {
-        Change change = {number_at(before, measures[index]), number_at(after, measures[index])};
+        Change change = {integer_at(before, measures[index]), integer_at(after, measures[index])};
         comparison->totals[index].before += change.before;
         comparison->totals[index].after += change.after;
         json_object_set_new(row, measures[index], change_to_json(change));
@@ -80,10 +80,10 @@ void comparison_add(Comparison *comparison, const char *file, json_t *before, js
     comparison->files++;
     const char *name;
     json_t *function;
-    json_object_foreach(before, name, function) {
+    json_object_foreach (before, name, function) {
         add_function(comparison, file, name, function, json_object_get(after, name));
     }
-    json_object_foreach(after, name, function) {
+    json_object_foreach (after, name, function) {
         if (!json_object_get(before, name))
             add_function(comparison, file, name, NULL, function);
     }
@@ -111,9 +111,9 @@ static int by_file(const void *one, const void *other) {
 static int by_movement(const void *one, const void *other) {
     for (unsigned index = 0; index < MEASURE_COUNT; index++) {
         json_int_t first =
-            number_at(json_object_get(*(json_t *const *)one, measures[index]), "delta");
+            integer_at(json_object_get(*(json_t *const *)one, measures[index]), "delta");
         json_int_t second =
-            number_at(json_object_get(*(json_t *const *)other, measures[index]), "delta");
+            integer_at(json_object_get(*(json_t *const *)other, measures[index]), "delta");
         if (llabs(first) != llabs(second))
             return order_numbers(llabs(second), llabs(first));
     }
@@ -121,8 +121,8 @@ static int by_movement(const void *one, const void *other) {
 }
 
 static int by_delta(const void *one, const void *other) {
-    int order = order_numbers(number_at(*(json_t *const *)one, "delta"),
-                              number_at(*(json_t *const *)other, "delta"));
+    int order = order_numbers(integer_at(*(json_t *const *)one, "delta"),
+                              integer_at(*(json_t *const *)other, "delta"));
     return order ? order : order_texts(one, other, "mnemonic");
 }
 
@@ -155,33 +155,34 @@ json_t *comparison_to_json(Comparison *comparison, unsigned top) {
 }
 
 static void print_change(FILE *stream, const json_t *change, const char *label) {
-    fprintf(stream, "%+7lld %9lld %9lld  %s\n", number_at(change, "delta"),
-            number_at(change, "before"), number_at(change, "after"), label);
+    fprintf(stream, "%+7lld %9lld %9lld  %s\n", integer_at(change, "delta"),
+            integer_at(change, "before"), integer_at(change, "after"), label);
 }
 
 void comparison_print(const json_t *report, FILE *stream) {
     fprintf(stream, "%lld of %lld functions changed, in %lld file%s\n\n",
-            number_at(report, "changed_functions"), number_at(report, "functions"),
-            number_at(report, "files"), number_at(report, "files") == 1 ? "" : "s");
+            integer_at(report, "changed_functions"), integer_at(report, "functions"),
+            integer_at(report, "files"), integer_at(report, "files") == 1 ? "" : "s");
     fprintf(stream, "%7s %9s %9s\n", "delta", "before", "after");
     size_t index;
     json_t *row;
-    json_array_foreach(json_object_get(report, "mnemonics"), index, row) {
-        if (number_at(row, "delta"))
+    json_array_foreach (json_object_get(report, "mnemonics"), index, row) {
+        if (integer_at(row, "delta"))
             print_change(stream, row, json_text_at(row, "mnemonic"));
     }
     print_change(stream, json_object_get(report, "instructions"), "all instructions");
     print_change(stream, json_object_get(report, "sgprs"), "SGPRs, summed over functions");
     print_change(stream, json_object_get(report, "vgprs"), "VGPRs, summed over functions");
-    json_array_foreach(json_object_get(report, "moved_most"), index, row) {
+    json_array_foreach (json_object_get(report, "moved_most"), index, row) {
         if (!index)
             fprintf(stream, "\nmoved most:\n%7s %9s %9s %6s %6s\n", "delta", "before", "after",
                     "SGPRs", "VGPRs");
         const json_t *instructions = json_object_get(row, "instructions");
         fprintf(stream, "%+7lld %9lld %9lld %+6lld %+6lld  %s (%s)\n",
-                number_at(instructions, "delta"), number_at(instructions, "before"),
-                number_at(instructions, "after"), number_at(json_object_get(row, "sgprs"), "delta"),
-                number_at(json_object_get(row, "vgprs"), "delta"), json_text_at(row, "function"),
+                integer_at(instructions, "delta"), integer_at(instructions, "before"),
+                integer_at(instructions, "after"),
+                integer_at(json_object_get(row, "sgprs"), "delta"),
+                integer_at(json_object_get(row, "vgprs"), "delta"), json_text_at(row, "function"),
                 json_text_at(row, "file"));
     }
     size_t failures = json_array_size(json_object_get(report, "failures"));

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NEWEST_FORMAT = 1, READ_CHUNK = 1 << 16 };
+enum { FILE_SIZE_LIMIT = 1 << 30, READ_CHUNK = 1 << 16, OPEN_FOLDERS = 16 };
 
 const char *file_display_name(const char *path) {
     return g_str_equal(path, "-") ? "<stdin>" : path;
@@ -118,7 +118,7 @@ static bool write_in_place(const char *path, const char *bytes, size_t size, GEr
 bool file_write(const char *path, const char *bytes, gssize size, GError **error) {
     struct stat status;
     if (g_str_equal(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
-        g_str_has_prefix(path, "/dev/std"))
+        g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/"))
         return write_in_place(path, bytes, size < 0 ? strlen(bytes) : (size_t)size, error);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) failure = NULL;
@@ -134,45 +134,6 @@ bool file_write(const char *path, const char *bytes, gssize size, GError **error
 bool file_write_in(const char *folder, const char *name, const char *text, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return file_write(path, text, -1, error);
-}
-
-json_t *file_read_json(const char *path, GError **error) {
-    g_autoptr(GString) text = file_read(path, error);
-    if (!text)
-        return NULL;
-    json_error_t problem;
-    g_autoptr(json_t) json = json_loadb(text->str, text->len, 0, &problem);
-    json_int_t format = json_integer_value(json_object_get(json, "format"));
-    if (!json)
-        fail_with(error, ERROR_BAD_INPUT, "%s:%d:%d: error: %s", path, problem.line, problem.column,
-                  problem.text);
-    else if (format < 1)
-        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected an object with \"format\": 1", path);
-    else if (format > NEWEST_FORMAT)
-        fail_with(error, ERROR_BAD_INPUT,
-                  "%s: error: format %lld is from a newer wavecheck; this one reads format %d",
-                  path, (long long)format, NEWEST_FORMAT);
-    else
-        return g_steal_pointer(&json);
-    return NULL;
-}
-
-bool file_write_json(const char *path, const json_t *json, GError **error) {
-    char *dumped = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
-    g_autofree char *text = g_strconcat(dumped, "\n", NULL);
-    free(dumped);
-    return file_write(path, text, -1, error);
-}
-
-json_t *json_text(const char *text) {
-    if (!text)
-        return json_null();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
-const char *json_text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -196,5 +157,5 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 }
 
 void folder_remove(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

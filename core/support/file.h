@@ -2,10 +2,7 @@
 #pragma once
 
 #include <glib.h>
-#include <jansson.h>
 #include <stdbool.h>
-
-enum { FILE_SIZE_LIMIT = 1 << 30 };
 
 // Any path, pipe or "-". Text comes back as UTF-8 with no byte-order mark and an LF after each
 // line; LLVM bitcode and other binary data come back as they are.
@@ -18,15 +15,6 @@ bool bytes_are_bitcode(const char *bytes, size_t size);
 // A `size` of -1 means up to the first NUL.
 bool file_write(const char *path, const char *bytes, gssize size, GError **error);
 bool file_write_in(const char *folder, const char *name, const char *text, GError **error);
-
-// A JSON object whose "format" is one that this version reads.
-json_t *file_read_json(const char *path, GError **error);
-bool file_write_json(const char *path, const json_t *json, GError **error);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-// Never NULL for a non-NULL text: bytes that are not UTF-8 are replaced. NULL gives JSON's null.
-json_t *json_text(const char *text);
-// The string under `key`, or NULL.
-const char *json_text_at(const json_t *object, const char *key);
 
 bool folder_make(const char *path, GError **error);
 // The sorted paths of the entries that end in `suffix` (which may be ""), but for hidden ones.

@@ -4,8 +4,8 @@
 
 #include "core/support/clock.h"
 #include "core/support/error.h"
-#include "core/support/file.h"
 #include "core/support/install.h"
+#include "core/support/json.h"
 #include "core/support/terminal.h"
 #include "fuzz/campaign/recheck.h"
 #include "fuzz/campaign/workspace.h"
@@ -393,7 +393,8 @@ static void begin_night(Campaign *campaign) {
         return;
     const char *id;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) log_finding(campaign, id);
+    json_object_foreach (ledger->findings, id, entry)
+        log_finding(campaign, id);
 }
 
 static void end_night(Campaign *campaign) {

@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/triage/signature.h"
 
 #include <errno.h>
@@ -26,16 +27,6 @@ static bool has(const Ledger *ledger, const char *name) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-void number_add(json_t *object, const char *key, double amount) {
-    double sum = number_at(object, key) + amount;
-    bool is_whole = sum == floor(sum) && fabs(sum) < 0x1p53;
-    json_object_set_new(object, key, is_whole ? json_integer((json_int_t)sum) : json_real(sum));
-}
-
 static json_t *member(json_t *object, const char *key) {
     if (!json_is_object(json_object_get(object, key)))
         json_object_set_new(object, key, json_object());
@@ -56,7 +47,7 @@ void counts_add(json_t *sum, const json_t *counts) {
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         json_t *table = member(sum, tables[i]), *count;
         const char *key;
-        json_object_foreach(json_object_get(counts, tables[i]), key, count)
+        json_object_foreach (json_object_get(counts, tables[i]), key, count)
             number_add(table, key, json_number_value(count));
     }
     number_add(sum, "features",
@@ -68,7 +59,7 @@ json_t *night_totals(const json_t *night) {
     const char *name;
     double features = 0;
     counts_add(totals, NULL);
-    json_object_foreach(json_object_get(night, "jobs"), name, job) {
+    json_object_foreach (json_object_get(night, "jobs"), name, job) {
         counts_add(totals, job);
         features += number_at(job, "features");
     }
@@ -89,15 +80,16 @@ static void forget_old_nights(Ledger *ledger) {
     const char *name;
     json_object_del(old, "timeline");
     json_object_del(old, "dropped");
-    json_object_foreach(json_object_get(old, "jobs"), name, job)
+    json_object_foreach (json_object_get(old, "jobs"), name, job)
         json_object_del(job, "unknown_reasons");
 }
 
 json_t *ledger_begin_night(Ledger *ledger) {
     const char *id;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) json_object_set_new(
-        entry, "was", json_string(entry_status(entry) == STATUS_FIXED ? "fixed" : "failing"));
+    json_object_foreach (ledger->findings, id, entry)
+        json_object_set_new(entry, "was",
+                            json_string(entry_status(entry) == STATUS_FIXED ? "fixed" : "failing"));
     g_autofree char *part = g_uuid_string_random();
     json_t *night = json_pack("{sI s[s] si sb s{} s[] s[]}", "started",
                               (json_int_t)(g_get_real_time() / G_USEC_PER_SEC), "parts", part,
@@ -128,7 +120,7 @@ bool entry_met_by(const json_t *entry, const char *job) {
 const char *ledger_same_bug(const Ledger *ledger, const char *signature) {
     const char *id, *fixed = NULL;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) {
+    json_object_foreach (ledger->findings, id, entry) {
         const char *own = json_text_at(entry, "signature");
         if (!own || !(g_str_equal(own, signature) || signature_covers(own, signature)))
             continue;
@@ -161,7 +153,7 @@ unsigned ledger_count(const Ledger *ledger, unsigned counts[STATUS_COUNT]) {
     const char *id;
     json_t *entry;
     memset(counts, 0, STATUS_COUNT * sizeof *counts);
-    json_object_foreach(ledger->findings, id, entry) {
+    json_object_foreach (ledger->findings, id, entry) {
         counts[entry_status(entry)]++;
         unlisted += entry_status(entry) != STATUS_FIXED && !json_text_at(entry, "known");
     }
@@ -200,7 +192,9 @@ static void reconcile(Ledger *ledger, const char *job) {
 static bool has_valid_shape(const Ledger *ledger) {
     size_t i;
     json_t *night;
-    json_array_foreach(ledger->nights, i, night) if (!json_is_object(night)) return false;
+    json_array_foreach (ledger->nights, i, night)
+        if (!json_is_object(night))
+            return false;
     return json_is_array(ledger->nights) && json_is_object(ledger->findings);
 }
 

@@ -42,8 +42,6 @@ json_t *night_job(json_t *night, const char *name);
 void counts_add(json_t *sum, const json_t *counts);
 // The counts of all its jobs, with the sum of their features.
 json_t *night_totals(const json_t *night);
-double number_at(const json_t *object, const char *key);
-void number_add(json_t *object, const char *key, double amount);
 
 // Marks it as failing, and enters it if it is new. `job` may be NULL.
 json_t *ledger_enter(Ledger *ledger, const char *id, const char *job);

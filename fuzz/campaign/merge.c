@@ -1,6 +1,7 @@
 #include "fuzz/campaign/merge.h"
 
 #include "core/support/file.h"
+#include "core/support/json.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -24,15 +25,18 @@ static const Ledger *input_at(const Merge *merge, unsigned index) {
 static bool contains(const json_t *array, const json_t *value) {
     size_t i;
     json_t *element;
-    json_array_foreach(array, i, element) if (json_equal(element, value)) return true;
+    json_array_foreach (array, i, element)
+        if (json_equal(element, value))
+            return true;
     return false;
 }
 
 static bool nights_overlap(const json_t *one, const json_t *other) {
     size_t i;
     json_t *part;
-    json_array_foreach(json_object_get(one, "parts"), i,
-                       part) if (contains(json_object_get(other, "parts"), part)) return true;
+    json_array_foreach (json_object_get(one, "parts"), i, part)
+        if (contains(json_object_get(other, "parts"), part))
+            return true;
     return false;
 }
 
@@ -44,7 +48,9 @@ static json_t *earlier_night(const Ledger *ledger, size_t back) {
 static bool has_night(const Ledger *ledger, const json_t *night) {
     size_t i;
     json_t *own;
-    json_array_foreach(ledger->nights, i, own) if (nights_overlap(night, own)) return true;
+    json_array_foreach (ledger->nights, i, own)
+        if (nights_overlap(night, own))
+            return true;
     return false;
 }
 
@@ -70,8 +76,9 @@ static const json_t *point_at(const json_t *night, double seconds) {
     const json_t *latest = NULL;
     size_t i;
     json_t *point;
-    json_array_foreach(json_object_get(night, "timeline"), i,
-                       point) if (number_at(point, "seconds") <= ceil(seconds)) latest = point;
+    json_array_foreach (json_object_get(night, "timeline"), i, point)
+        if (number_at(point, "seconds") <= ceil(seconds))
+            latest = point;
     return latest;
 }
 
@@ -98,7 +105,7 @@ static void add_night(json_t *night, const json_t *other) {
                fmin(0, number_at(other, "started") - number_at(night, "started")));
     const char *name;
     json_t *job;
-    json_object_foreach(json_object_get(other, "jobs"), name, job) {
+    json_object_foreach (json_object_get(other, "jobs"), name, job) {
         counts_add(night_job(night, name), job);
         g_autoptr(json_t) description = json_deep_copy(job);
         json_object_update_missing(night_job(night, name), description);
@@ -144,7 +151,7 @@ static bool add_corpus(Merge *merge, const Ledger *from, GError **error) {
 static void drop_redundant(const Merge *merge, const Ledger *from) {
     size_t i;
     json_t *dropped;
-    json_array_foreach(json_object_get(ledger_night(from), "dropped"), i, dropped) {
+    json_array_foreach (json_object_get(ledger_night(from), "dropped"), i, dropped) {
         const char *name = json_string_value(dropped);
         if (!name || strchr(name, '/') || g_hash_table_contains(merge->offered, name))
             continue;
@@ -191,7 +198,7 @@ static char *id_in_output(const Merge *merge, const char *their_id, const Findin
 static bool add_findings(Merge *merge, const Ledger *from, bool adds_to_night, GError **error) {
     const char *their_id;
     json_t *entry;
-    json_object_foreach(from->findings, their_id, entry) {
+    json_object_foreach (from->findings, their_id, entry) {
         g_autofree char *path = ledger_finding_path(from, their_id);
         g_auto(Finding) finding = {0};
         g_autoptr(GError) problem = NULL;

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/recheck.h"
 
 #include "core/support/clock.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
 #include "fuzz/campaign/campaign.h"
@@ -63,7 +63,7 @@ static bool match_known_bugs(const CampaignConfig *config, const Ledger *ledger,
         return false;
     const char *id;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) {
+    json_object_foreach (ledger->findings, id, entry) {
         const char *signature = json_text_at(entry, "signature");
         json_object_set_new(entry, "known",
                             json_text(signature ? known_bugs_match(bugs, signature) : NULL));
@@ -76,8 +76,9 @@ bool recheck_findings(const CampaignConfig *config, Ledger *ledger, double deadl
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     const char *id;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) if (entry_status(entry) != STATUS_NEW)
-        g_ptr_array_add(ids, (char *)id);
+    json_object_foreach (ledger->findings, id, entry)
+        if (entry_status(entry) != STATUS_NEW)
+            g_ptr_array_add(ids, (char *)id);
     Pool pool = {.count = ids->len,
                  .jobs = (unsigned)config->cores,
                  .memory = (uint64_t)config->memory,

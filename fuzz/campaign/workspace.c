@@ -3,6 +3,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -40,7 +41,7 @@ static bool lend_corpus(const Ledger *ledger, const char *job, const char *path,
 static void lend_findings(const Ledger *ledger, const char *job, const char *folder) {
     const char *id;
     json_t *entry;
-    json_object_foreach(ledger->findings, id, entry) {
+    json_object_foreach (ledger->findings, id, entry) {
         g_autofree char *finding = ledger_finding_path(ledger, id);
         g_autofree char *alias = g_build_filename(folder, id, NULL);
         if (entry_status(entry) != STATUS_FIXED && entry_met_by(entry, job) &&
@@ -134,7 +135,7 @@ static bool take_corpus(Ledger *ledger, const char *path, const char *job, bool 
     g_autoptr(json_t) inherited = completed ? read_member(path, inherited_list) : NULL;
     size_t i;
     json_t *name;
-    json_array_foreach(json_object_get(inherited, "corpus"), i, name) {
+    json_array_foreach (json_object_get(inherited, "corpus"), i, name) {
         const char *text = json_string_value(name);
         if (!text || strchr(text, '/'))
             continue;

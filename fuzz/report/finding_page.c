@@ -1,6 +1,7 @@
 // The page of one finding.
 #include "core/llvm/toolchain.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/process.h"
 #include "fuzz/finding_report.h"
 #include "fuzz/report/drawing.h"
@@ -85,9 +86,9 @@ static void append_assembly(GString *page, const Finding *finding) {
 static const json_t *told_lane(const json_t *difference, json_int_t lane) {
     size_t i;
     json_t *told;
-    json_array_foreach(json_object_get(difference, "lanes"), i,
-                       told) if (json_integer_value(json_object_get(told, "lane")) ==
-                                 lane) return told;
+    json_array_foreach (json_object_get(difference, "lanes"), i, told)
+        if (json_integer_value(json_object_get(told, "lane")) == lane)
+            return told;
     return NULL;
 }
 
@@ -109,7 +110,8 @@ static void append_lanes(GString *page, const json_t *witness) {
     const char *name;
     json_t *values;
     markup(page, "<h2>Lanes</h2>\n<table id=\"lanes\"><tr><th>lane</th>");
-    json_object_foreach(inputs, name, values) markup(page, "<th>%s</th>", name);
+    json_object_foreach (inputs, name, values)
+        markup(page, "<th>%s</th>", name);
     markup(page, "<th>before</th><th>after</th></tr>\n");
     for (int lane = 0; lane < MOST_LANES; lane++) {
         if (!(exec >> lane & 1))
@@ -118,8 +120,9 @@ static void append_lanes(GString *page, const json_t *witness) {
         bool differs =
             difference && json_integer_value(json_object_get(difference, "lane")) == lane;
         markup(page, "<tr class=\"%s\"><td>%d</td>", differs ? "marked" : "", lane);
-        json_object_foreach(inputs, name, values) append_value_cell(
-            page, json_is_array(values) ? json_array_get(values, (size_t)lane) : values);
+        json_object_foreach (inputs, name, values)
+            append_value_cell(page, json_is_array(values) ? json_array_get(values, (size_t)lane)
+                                                          : values);
         markup(page, "<td>%s</td><td>%s</td></tr>\n",
                text_or_empty(json_object_get(told, "source"), "end"),
                text_or_empty(json_object_get(told, "target"), "end"));

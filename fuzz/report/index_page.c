@@ -1,5 +1,5 @@
 // The first page: what is new, how each job did, and how the night went.
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/report/markup.h"
 #include "fuzz/report/pages.h"
@@ -9,11 +9,6 @@
 
 enum { REASONS_SHOWN = 3, NIGHTS_SHOWN = 14, GRID_LINES = 4 };
 static const double plot_left = 56, plot_right = 500, plot_top = 12, plot_bottom = 150;
-
-const char *text_or_empty(const json_t *object, const char *key) {
-    const char *text = json_text_at(object, key);
-    return text ? text : "";
-}
 
 void append_status_tags(GString *page, const json_t *row) {
     markup(page, "<span class=\"tag %s\">%s</span>",
@@ -49,7 +44,7 @@ static void append_findings(GString *page, const json_t *rows) {
                  "happens</th></tr>\n");
     size_t i;
     json_t *row;
-    json_array_foreach(rows, i, row) {
+    json_array_foreach (rows, i, row) {
         g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
         markup(page, "<tr><td>");
         append_status_tags(page, row);
@@ -71,8 +66,9 @@ static void append_top_reasons(GString *page, const json_t *reasons) {
     for (int shown = 0; shown < REASONS_SHOWN && json_object_size(left); shown++) {
         const char *reason, *top = NULL;
         json_t *count;
-        json_object_foreach(left, reason, count) if (!top || json_number_value(count) >
-                                                                 number_at(left, top)) top = reason;
+        json_object_foreach (left, reason, count)
+            if (!top || json_number_value(count) > number_at(left, top))
+                top = reason;
         markup(page, "%s%.0f × %s", shown ? " · " : "Undecided: ", number_at(left, top), top);
         json_object_del(left, top);
     }
@@ -111,7 +107,8 @@ static void append_jobs(GString *page, json_t *jobs) {
     markup(page, "</tr>\n");
     const char *name;
     json_t *job;
-    json_object_foreach(jobs, name, job) append_job(page, name, job);
+    json_object_foreach (jobs, name, job)
+        append_job(page, name, job);
     markup(page, "</table>\n");
 }
 
@@ -127,7 +124,7 @@ static void append_plot(GString *page, const json_t *timeline, const char *key, 
     double most = 0, latest = 0;
     size_t i;
     json_t *point;
-    json_array_foreach(timeline, i, point) {
+    json_array_foreach (timeline, i, point) {
         most = fmax(most, number_at(point, key));
         latest = fmax(latest, number_at(point, "seconds"));
     }
@@ -152,10 +149,11 @@ static void append_plot(GString *page, const json_t *timeline, const char *key, 
     }
     markup(page, "<path fill=\"none\" stroke=\"#0b5cad\" stroke-width=\"2\" d=\"M%.0f %.0f",
            plot_left, plot_bottom);
-    json_array_foreach(timeline, i, point) markup(
-        page, "H%.1fV%.1f",
-        plot_left + (plot_right - plot_left) * number_at(point, "seconds") / fmax(latest, 1),
-        plot_bottom - (plot_bottom - plot_top) * number_at(point, key) / (step * GRID_LINES));
+    json_array_foreach (timeline, i, point)
+        markup(page, "H%.1fV%.1f",
+               plot_left + (plot_right - plot_left) * number_at(point, "seconds") / fmax(latest, 1),
+               plot_bottom -
+                   (plot_bottom - plot_top) * number_at(point, key) / (step * GRID_LINES));
     markup(page, "\"/></svg></div>\n");
 }
 

@@ -1,5 +1,5 @@
 // JUnit XML: a test case for each job and for each finding. A known finding is skipped.
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/report/markup.h"
 #include "fuzz/report/pages.h"
@@ -43,8 +43,10 @@ char *junit_document(const json_t *summary) {
     const char *name;
     size_t i;
     json_t *each;
-    json_array_foreach(json_object_get(summary, "findings"), i, each) add_finding(&suite, each);
-    json_object_foreach(json_object_get(summary, "jobs"), name, each) add_job(&suite, name, each);
+    json_array_foreach (json_object_get(summary, "findings"), i, each)
+        add_finding(&suite, each);
+    json_object_foreach (json_object_get(summary, "jobs"), name, each)
+        add_job(&suite, name, each);
     return g_strdup_printf(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "<testsuite name=\"wavecheck\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "

@@ -10,5 +10,3 @@ char *junit_document(const json_t *summary);
 
 // Appends a row's status, and whether it is known, as HTML.
 void append_status_tags(GString *page, const json_t *row);
-// The string under `key`, or "".
-const char *text_or_empty(const json_t *object, const char *key);

@@ -1,6 +1,7 @@
 #include "fuzz/report/report.h"
 
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
 #include "fuzz/finding_report.h"
@@ -33,17 +34,16 @@ static json_t *finding_rows(const Ledger *ledger) {
     json_t *rows = json_array(), *entry;
     const char *id;
     for (unsigned rank = 0; rank < 2 * STATUS_COUNT; rank++)
-        json_object_foreach(
-            ledger->findings, id,
-            entry) if (2 * entry_status(entry) + (json_text_at(entry, "known") != NULL) == rank)
-            json_array_append_new(rows, finding_row(ledger, id, entry));
+        json_object_foreach (ledger->findings, id, entry)
+            if (2 * entry_status(entry) + (json_text_at(entry, "known") != NULL) == rank)
+                json_array_append_new(rows, finding_row(ledger, id, entry));
     return rows;
 }
 
 static json_t *night_rows(const Ledger *ledger) {
     json_t *rows = json_array(), *night;
     size_t i;
-    json_array_foreach(ledger->nights, i, night) {
+    json_array_foreach (ledger->nights, i, night) {
         g_autoptr(json_t) totals = night_totals(night);
         json_array_append_new(rows, json_pack("{sO? sO? sO sO}", "number",
                                               json_object_get(night, "number"), "started",

@@ -3,7 +3,7 @@
 
 #include "core/llvm/names.h"
 #include "core/support/clock.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "validator/hazard/candidates.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "validator/module/output.h"
 
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/terminal.h"
 
 static const char *const fault_names[] = {

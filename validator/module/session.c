@@ -1,7 +1,7 @@
 #include "validator/module/session.h"
 
 #include "core/llvm/compile.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
 #include "validator/hazard/hazard.h"

@@ -2,7 +2,7 @@
 #include "validator/reduce/sandbox.h"
 
 #include "core/support/error.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "validator/reduce/shrink.h"
 
 #include <errno.h>
