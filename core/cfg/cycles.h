@@ -3,8 +3,6 @@
 
 #include "core/cfg/graph.h"
 
-#include <stdbool.h>
-
 #define NO_CYCLE UINT32_MAX
 
 typedef struct {

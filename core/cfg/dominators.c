@@ -1,8 +1,6 @@
 // The iterative algorithm of Cooper, Harvey and Kennedy.
 #include "core/cfg/dominators.h"
 
-#include "core/cfg/reach.h"
-
 static uint32_t intersect(const uint32_t *parent, const uint32_t *rank, uint32_t one,
                           uint32_t other) {
     while (one != other) {
@@ -54,42 +52,6 @@ Dominators *dominators_new(const Graph *graph) {
         numbered[parent] += tree->count[node];
     }
     VEC_FREE(order);
-    return tree;
-}
-
-// Node 0 is a common exit, and the others are shifted up by one.
-static Graph *reversed(const Graph *graph) {
-    Graph *reverse = graph_new(graph->count + 1);
-    g_autofree bool *leaves = g_new0(bool, graph->count);
-    for (uint32_t node = 0; node < graph->count; node++) {
-        VEC_EACH (to, graph->successors[node])
-            graph_add_edge(reverse, *to + 1, node + 1);
-        if (!graph->successors[node].count) {
-            graph_add_edge(reverse, 0, node + 1);
-            graph_mark_reached(graph->predecessors, node, NO_NODE, leaves);
-        }
-    }
-    IndexVec order = graph_reverse_postorder(graph);
-    while (order.count) {
-        uint32_t node = VEC_POP(order);
-        if (!leaves[node]) {
-            graph_add_edge(reverse, 0, node + 1);
-            graph_mark_reached(graph->predecessors, node, NO_NODE, leaves);
-        }
-    }
-    VEC_FREE(order);
-    return reverse;
-}
-
-Dominators *post_dominators_new(const Graph *graph) {
-    g_autoptr(Graph) reverse = reversed(graph);
-    Dominators *tree = dominators_new(reverse);
-    for (uint32_t node = 0; node < graph->count; node++) {
-        uint32_t parent = tree->parent[node + 1];
-        tree->parent[node] = parent == 0 || parent == NO_NODE ? NO_NODE : parent - 1;
-        tree->first[node] = tree->first[node + 1];
-        tree->count[node] = tree->count[node + 1];
-    }
     return tree;
 }
 

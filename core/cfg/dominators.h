@@ -1,18 +1,14 @@
-// Dominator and post-dominator trees.
+// The dominator tree of a graph.
 #pragma once
 
 #include "core/cfg/graph.h"
 
-#include <stdbool.h>
-
 typedef struct {
-    uint32_t *parent;        // the immediate dominator; NO_NODE for a root or an unreachable node
+    uint32_t *parent; // the immediate dominator; NO_NODE for the entry or an unreachable node
     uint32_t *first, *count; // a subtree's range in preorder; count is 0 for an unreachable node
 } Dominators;
 
 Dominators *dominators_new(const Graph *graph);
-// A node with no successor is an exit, and so is one node of each cycle that reaches none.
-Dominators *post_dominators_new(const Graph *graph);
 void dominators_free(Dominators *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dominators, dominators_free)
 

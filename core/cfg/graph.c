@@ -1,7 +1,5 @@
 #include "core/cfg/graph.h"
 
-#include <stdbool.h>
-
 Graph *graph_new(uint32_t count) {
     Graph *graph = g_new(Graph, 1);
     *graph = (Graph){count, g_new0(IndexVec, count), g_new0(IndexVec, count)};
@@ -52,4 +50,18 @@ IndexVec graph_reverse_postorder(const Graph *graph) {
         order.at[high] = node;
     }
     return order;
+}
+
+void graph_mark_reached(const IndexVec *edges, uint32_t start, uint32_t avoid, bool *marked) {
+    IndexVec pending = {0};
+    VEC_PUSH(pending, start);
+    while (pending.count) {
+        uint32_t node = VEC_POP(pending);
+        if (node == avoid || marked[node])
+            continue;
+        marked[node] = true;
+        VEC_EACH (next, edges[node])
+            VEC_PUSH(pending, *next);
+    }
+    VEC_FREE(pending);
 }

@@ -3,6 +3,8 @@
 
 #include "core/support/vec.h"
 
+#include <stdbool.h>
+
 #define NO_NODE UINT32_MAX
 
 typedef struct {
@@ -17,3 +19,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 
 // The reachable nodes. The caller frees the vector.
 IndexVec graph_reverse_postorder(const Graph *graph);
+// Marks `start` and all that it reaches along `edges` (a graph's successors or predecessors),
+// entering neither `avoid` (may be NO_NODE) nor a node that is already marked.
+void graph_mark_reached(const IndexVec *edges, uint32_t start, uint32_t avoid, bool *marked);

@@ -73,6 +73,19 @@ LLVMValueRef phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
     return NULL;
 }
 
+LLVMValueRef phi_only_value(LLVMValueRef phi, bool (*skips)(LLVMValueRef phi, LLVMValueRef value)) {
+    LLVMValueRef only = NULL;
+    for (unsigned entry = 0; entry < LLVMCountIncoming(phi); entry++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, entry);
+        if (value == only || skips(phi, value))
+            continue;
+        if (only)
+            return NULL;
+        only = value;
+    }
+    return only;
+}
+
 LLVMValueRef switch_case_value(LLVMValueRef instruction, unsigned successor) {
 #if LLVM_VERSION_MAJOR >= 22
     return LLVMGetSwitchCaseValue(instruction, successor);
@@ -89,16 +102,13 @@ LLVMValueRef terminator_condition(LLVMValueRef terminator) {
     return NULL;
 }
 
-size_t function_instruction_count(LLVMValueRef function) {
-    g_auto(ValueList) instructions = function_instructions(function);
-    return instructions.count;
-}
-
 size_t module_instruction_count(LLVMModuleRef module) {
     size_t count = 0;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        count += function_instruction_count(function);
+         function = LLVMGetNextFunction(function)) {
+        g_auto(ValueList) instructions = function_instructions(function);
+        count += instructions.count;
+    }
     return count;
 }
 
@@ -133,7 +143,7 @@ bool cfg_available_at(const FunctionCfg *cfg, LLVMValueRef value, LLVMValueRef p
         return true;
     if (LLVMGetInstructionParent(value) != LLVMGetInstructionParent(place))
         return dominates(cfg->dominators, cfg_node_of(cfg, value), cfg_node_of(cfg, place));
-    while (place && (place = LLVMGetPreviousInstruction(place)))
+    while ((place = LLVMGetPreviousInstruction(place)))
         if (place == value)
             return true;
     return false;

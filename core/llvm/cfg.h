@@ -29,17 +29,22 @@ BlockList block_predecessors(LLVMBasicBlockRef block);
 // One entry for each use.
 ValueList value_users(LLVMValueRef value);
 
+static inline LLVMValueRef instruction_function(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 LLVMValueRef block_first_non_phi(LLVMBasicBlockRef block);
 // NULL unless exactly one edge enters the block.
 LLVMBasicBlockRef block_single_predecessor(LLVMBasicBlockRef block);
 // NULL if the phi has no entry for the block.
 LLVMValueRef phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block);
+// The one value that a phi has besides those which `skips` accepts, or NULL.
+LLVMValueRef phi_only_value(LLVMValueRef phi, bool (*skips)(LLVMValueRef phi, LLVMValueRef value));
 // The value that sends a switch to its successor number `successor`, from 1; 0 is the default.
 LLVMValueRef switch_case_value(LLVMValueRef instruction, unsigned successor);
 // What a branch or switch tests, or NULL.
 LLVMValueRef terminator_condition(LLVMValueRef terminator);
 
-size_t function_instruction_count(LLVMValueRef function);
 size_t module_instruction_count(LLVMModuleRef module);
 
 // Nodes are blocks in written order, and edges are in successor order. Stale once an edge changes.

@@ -2,6 +2,7 @@
 #include "core/llvm/edit.h"
 
 #include "core/llvm/effects.h"
+#include "core/lower/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
@@ -12,9 +13,7 @@ static LLVMContextRef context_of(LLVMValueRef value) {
 }
 
 static char *copy_name(LLVMValueRef value) {
-    size_t length;
-    const char *name = LLVMGetValueName2(value, &length);
-    return g_strndup(length ? name : "", length);
+    return g_strdup(name_of(value));
 }
 
 EditBuilder *edit_builder_before(LLVMValueRef instruction) {
@@ -27,6 +26,15 @@ EditBuilder *edit_builder_at_end(LLVMBasicBlockRef block) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(LLVMBasicBlockAsValue(block)));
     LLVMPositionBuilderAtEnd(builder, block);
     return builder;
+}
+
+LLVMValueRef edit_build_intrinsic(EditBuilder *builder, const char *name, LLVMTypeRef result,
+                                  LLVMValueRef argument) {
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &result, 1);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &argument, 1, "");
 }
 
 static void insert_before(LLVMValueRef instruction, LLVMValueRef place, const char *name) {
@@ -93,17 +101,8 @@ bool edit_remove_dead_code(LLVMValueRef function) {
     return g_hash_table_size(live) != all.count;
 }
 
-static LLVMValueRef only_value(LLVMValueRef phi) {
-    LLVMValueRef only = NULL;
-    for (unsigned entry = 0; entry < LLVMCountIncoming(phi); entry++) {
-        LLVMValueRef value = LLVMGetIncomingValue(phi, entry);
-        if (value == phi || value == only)
-            continue;
-        if (only)
-            return NULL;
-        only = value;
-    }
-    return only;
+static bool is_itself(LLVMValueRef phi, LLVMValueRef value) {
+    return value == phi;
 }
 
 bool edit_remove_trivial_phis(LLVMValueRef function) {
@@ -112,7 +111,7 @@ bool edit_remove_trivial_phis(LLVMValueRef function) {
         again = false;
         g_auto(ValueList) all = function_instructions(function);
         VEC_EACH (phi, all) {
-            LLVMValueRef value = LLVMIsAPHINode(*phi) ? only_value(*phi) : NULL;
+            LLVMValueRef value = LLVMIsAPHINode(*phi) ? phi_only_value(*phi, is_itself) : NULL;
             if (value) {
                 edit_replace(*phi, value);
                 again = true;

@@ -16,6 +16,9 @@ typedef struct LLVMOpaqueBuilder EditBuilder;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EditBuilder, LLVMDisposeBuilder)
 EditBuilder *edit_builder_before(LLVMValueRef instruction);
 EditBuilder *edit_builder_at_end(LLVMBasicBlockRef block);
+// A call of an intrinsic that is overloaded on its result alone, and takes one argument.
+LLVMValueRef edit_build_intrinsic(EditBuilder *builder, const char *name, LLVMTypeRef result,
+                                  LLVMValueRef argument);
 
 void edit_move_before(LLVMValueRef instruction, LLVMValueRef place);
 // Not for terminators. The copy has the same operands.
@@ -42,8 +45,6 @@ LLVMValueRef edit_clone_function(LLVMValueRef function, const char *name, GHashT
 
 // Sets the value on every entry for the block.
 void edit_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef value);
-// Gives the block's phis one entry for each edge that now enters it.
-void edit_sync_phis(LLVMBasicBlockRef block, EditFill fill);
 
 // Moves `first`, which is no phi, and all after it into a new block that the old one jumps to.
 // No phi is rebuilt.

@@ -61,7 +61,8 @@ static void sync_phi(LLVMValueRef phi, EditFill fill) {
     }
 }
 
-void edit_sync_phis(LLVMBasicBlockRef block, EditFill fill) {
+// Gives the block's phis one entry for each edge that now enters it.
+static void sync_phis(LLVMBasicBlockRef block, EditFill fill) {
     g_auto(ValueList) phis = block_phis(block);
     VEC_EACH (phi, phis)
         sync_phi(*phi, fill);
@@ -109,7 +110,7 @@ LLVMBasicBlockRef edit_split_edge(LLVMBasicBlockRef from, unsigned successor, co
         LLVMValueRef value = phi_value_from(*phi, from);
         LLVMAddIncoming(*phi, &value, &middle, 1);
     }
-    edit_sync_phis(to, LLVMGetPoison);
+    sync_phis(to, LLVMGetPoison);
     return middle;
 }
 
@@ -141,7 +142,7 @@ void edit_replace_terminator(LLVMValueRef old, LLVMValueRef terminator, EditFill
     append_successors(&touched, terminator);
     edit_replace(old, NULL);
     VEC_EACH (block, touched)
-        edit_sync_phis(*block, fill);
+        sync_phis(*block, fill);
 }
 
 void edit_jump_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, EditFill fill) {
@@ -155,8 +156,8 @@ void edit_redirect_edge(LLVMBasicBlockRef from, unsigned successor, LLVMBasicBlo
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
     LLVMBasicBlockRef old = LLVMGetSuccessor(terminator, successor);
     LLVMSetSuccessor(terminator, successor, to);
-    edit_sync_phis(old, fill);
-    edit_sync_phis(to, fill);
+    sync_phis(old, fill);
+    sync_phis(to, fill);
 }
 
 void edit_add_edge(LLVMBasicBlockRef from, LLVMValueRef condition, LLVMBasicBlockRef to,
@@ -208,7 +209,7 @@ bool edit_remove_unreachable_blocks(LLVMValueRef function) {
             edit_replace(last, NULL);
     }
     VEC_EACH (block, touched)
-        edit_sync_phis(*block, LLVMGetPoison);
+        sync_phis(*block, LLVMGetPoison);
     VEC_EACH (block, dead)
         LLVMDeleteBasicBlock(*block);
     return dead.count != 0;

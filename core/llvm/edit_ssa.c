@@ -1,5 +1,4 @@
 // Restores SSA form after edges changed or instructions moved.
-#include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "core/llvm/effects.h"
 
 #include "core/llvm/kinds.h"
+#include "core/lower/inspect.h"
 
 // The `memory` attribute has two bits for each kind of location: read, then write.
 #define MEMORY_READS UINT64_C(0x5555555555555555)
@@ -27,9 +28,12 @@ bool call_has_attribute(LLVMValueRef call, const char *name) {
 
 const char *callee_name(LLVMValueRef value) {
     LLVMValueRef callee = is_call(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
-    size_t length = 0;
-    const char *name = callee ? LLVMGetValueName2(callee, &length) : NULL;
-    return length ? name : "";
+    return callee ? name_of(callee) : "";
+}
+
+bool is_plain_access(LLVMValueRef value) {
+    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !LLVMGetVolatile(value) &&
+           LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
 }
 
 static uint64_t memory_allowed_by(LLVMAttributeRef attribute) {
@@ -40,8 +44,7 @@ static uint64_t memory_effects(LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
     case LLVMStore:
-        if (LLVMGetVolatile(instruction) ||
-            LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+        if (!is_plain_access(instruction))
             return UINT64_MAX;
         return LLVMIsALoadInst(instruction) ? MEMORY_READS : MEMORY_WRITES;
     case LLVMCall:

@@ -8,6 +8,8 @@
 bool call_has_attribute(LLVMValueRef call, const char *name);
 // The callee's name if the value is a direct call, else "".
 const char *callee_name(LLVMValueRef value);
+// Whether it is a load or store that is neither volatile nor atomic.
+bool is_plain_access(LLVMValueRef value);
 
 bool effects_may_read(LLVMValueRef instruction);
 // Volatile and atomic loads count as writes: nothing may be reordered with them.

@@ -2,42 +2,6 @@
 
 #include "core/llvm/edit.h"
 
-#include <llvm/Config/llvm-config.h>
-
-enum { NO_UNSIGNED_WRAP = 1, NO_SIGNED_WRAP = 2 };
-
-unsigned instruction_flags(LLVMValueRef instruction) {
-    if (LLVMCanValueUseFastMathFlags(instruction))
-        return LLVMGetFastMathFlags(instruction);
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMTrunc:
-        return (LLVMGetNUW(instruction) ? NO_UNSIGNED_WRAP : 0) |
-               (LLVMGetNSW(instruction) ? NO_SIGNED_WRAP : 0);
-    case LLVMUDiv:
-    case LLVMSDiv:
-    case LLVMLShr:
-    case LLVMAShr:
-        return LLVMGetExact(instruction);
-    case LLVMOr:
-        return LLVMGetIsDisjoint(instruction);
-    case LLVMZExt:
-    case LLVMUIToFP:
-        return LLVMGetNNeg(instruction);
-    case LLVMGetElementPtr:
-        return LLVMGEPGetNoWrapFlags(instruction);
-#if LLVM_VERSION_MAJOR >= 21
-    case LLVMICmp:
-        return LLVMGetICmpSameSign(instruction);
-#endif
-    default:
-        return 0;
-    }
-}
-
 static LLVMValueRef build_call_like(LLVMBuilderRef builder, LLVMValueRef old,
                                     LLVMValueRef *operands) {
     int count = (int)LLVMGetNumArgOperands(old);
@@ -116,8 +80,8 @@ LLVMValueRef instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
     case LLVMMul:
     case LLVMShl:
     case LLVMTrunc:
-        LLVMSetNUW(instruction, (flags & NO_UNSIGNED_WRAP) != 0);
-        LLVMSetNSW(instruction, (flags & NO_SIGNED_WRAP) != 0);
+        LLVMSetNUW(instruction, (flags & FLAG_NUW) != 0);
+        LLVMSetNSW(instruction, (flags & FLAG_NSW) != 0);
         break;
     case LLVMUDiv:
     case LLVMSDiv:
@@ -133,7 +97,9 @@ LLVMValueRef instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
         LLVMSetNNeg(instruction, flags != 0);
         break;
     case LLVMGetElementPtr:
-        LLVMGEPSetNoWrapFlags(instruction, flags);
+        LLVMGEPSetNoWrapFlags(instruction, (flags & FLAG_INBOUNDS ? LLVMGEPFlagInBounds : 0) |
+                                               (flags & FLAG_NSW ? LLVMGEPFlagNUSW : 0) |
+                                               (flags & FLAG_NUW ? LLVMGEPFlagNUW : 0));
         break;
 #if LLVM_VERSION_MAJOR >= 21
     case LLVMICmp:

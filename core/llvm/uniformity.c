@@ -6,10 +6,9 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/target.h"
+#include "core/lower/shape.h"
 
 #include <string.h>
-
-enum { ADDRESS_SPACE_FLAT = 0, ADDRESS_SPACE_PRIVATE = 5 };
 
 // Beginnings of names after "llvm.amdgcn.".
 static const char *const always_uniform[] = {
@@ -49,8 +48,8 @@ static bool is_always_uniform(LLVMValueRef instruction) {
 static bool is_source(LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad: {
-        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-        return space == ADDRESS_SPACE_FLAT || space == ADDRESS_SPACE_PRIVATE;
+        unsigned space = address_space_of(LLVMGetOperand(instruction, 0));
+        return space == AS_FLAT || space == AS_PRIVATE;
     }
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
@@ -178,11 +177,16 @@ bool function_is_amdgcn(LLVMValueRef function) {
     return g_str_has_prefix(target_triple_of(LLVMGetGlobalParent(function), NULL), "amdgcn");
 }
 
-bool phi_is_partly_undef(LLVMValueRef value) {
+unsigned phi_undefined_entries(LLVMValueRef value) {
     unsigned count = LLVMIsAPHINode(value) ? LLVMCountIncoming(value) : 0, undefined = 0;
     for (unsigned entry = 0; entry < count; entry++)
         undefined += LLVMIsUndef(LLVMGetIncomingValue(value, entry));
-    return undefined && undefined < count;
+    return undefined;
+}
+
+bool phi_is_partly_undef(LLVMValueRef value) {
+    unsigned undefined = phi_undefined_entries(value);
+    return undefined && undefined < LLVMCountIncoming(value);
 }
 
 bool function_has_partly_undef_phi(LLVMValueRef function) {

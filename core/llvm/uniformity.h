@@ -24,6 +24,8 @@ bool branch_is_divergent(const Uniformity *uniformity, uint32_t node);
 
 // By its triple, or if it has none by its calling convention.
 bool function_is_amdgcn(LLVMValueRef function);
+// How many entries are undef or poison; 0 if it is no phi.
+unsigned phi_undefined_entries(LLVMValueRef value);
 // Whether it is a phi with an undef or poison entry and one that is neither.
 bool phi_is_partly_undef(LLVMValueRef value);
 // Cheap, and true of every function in which an SGPR can be overwritten.

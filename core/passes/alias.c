@@ -4,8 +4,8 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/uniformity.h"
-
-#include <llvm-c/Target.h>
+#include "core/lower/inspect.h"
+#include "core/lower/shape.h"
 
 // Offsets stay far from wrapping, even with 32-bit pointers.
 enum { MAX_OFFSET = 1 << 24, MAX_STEPS = 32 };
@@ -16,12 +16,6 @@ typedef struct {
     int64_t offset, size;
     unsigned address_space;
 } Access;
-
-static LLVMOpcode opcode_of(LLVMValueRef value) {
-    if (LLVMIsAConstantExpr(value))
-        return LLVMGetConstOpcode(value);
-    return LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMUnreachable;
-}
 
 static bool has_fixed_size(LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -60,24 +54,21 @@ static bool add_constant_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int6
     return true;
 }
 
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 static bool describe_access(LLVMValueRef instruction, Access *access) {
-    bool is_load = LLVMIsALoadInst(instruction);
-    if ((!is_load && !LLVMIsAStoreInst(instruction)) || LLVMGetVolatile(instruction) ||
-        LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+    if (!is_plain_access(instruction))
         return false;
+    bool is_load = LLVMIsALoadInst(instruction);
     LLVMTypeRef type = LLVMTypeOf(is_load ? instruction : LLVMGetOperand(instruction, 0));
     if (!has_fixed_size(type))
         return false;
     LLVMTargetDataRef layout =
-        LLVMGetModuleDataLayout(LLVMGetGlobalParent(function_of(instruction)));
+        LLVMGetModuleDataLayout(LLVMGetGlobalParent(instruction_function(instruction)));
     LLVMValueRef pointer = LLVMGetOperand(instruction, is_load ? 0 : 1);
     *access = (Access){pointer, pointer, 0, (int64_t)LLVMStoreSizeOfType(layout, type),
-                       LLVMGetPointerAddressSpace(LLVMTypeOf(pointer))};
+                       address_space_of(pointer)};
     for (unsigned step = 0; step < MAX_STEPS; step++) {
+        if (!LLVMIsAInstruction(access->object) && !LLVMIsAConstantExpr(access->object))
+            break;
         LLVMOpcode opcode = opcode_of(access->object);
         if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast)
             break;
@@ -111,9 +102,10 @@ static bool objects_differ(LLVMValueRef one, LLVMValueRef other) {
            (is_own_global(one) && is_own_global(other));
 }
 
-// On amdgcn, LDS (3) and private memory (5) overlap only with themselves and flat addresses (0).
+// On amdgcn, LDS and private memory overlap only with themselves and flat addresses.
 static bool spaces_differ(unsigned one, unsigned other) {
-    return one != other && one && other && (one == 3 || one == 5 || other == 3 || other == 5);
+    return one != other && one != AS_FLAT && other != AS_FLAT &&
+           (one == AS_LDS || one == AS_PRIVATE || other == AS_LDS || other == AS_PRIVATE);
 }
 
 bool memory_conflict(LLVMValueRef one, LLVMValueRef other) {
@@ -129,5 +121,5 @@ bool memory_conflict(LLVMValueRef one, LLVMValueRef other) {
                second.offset < first.offset + first.size;
     return !objects_differ(first.object, second.object) &&
            !(spaces_differ(first.address_space, second.address_space) &&
-             function_is_amdgcn(function_of(one)));
+             function_is_amdgcn(instruction_function(one)));
 }

@@ -6,17 +6,8 @@
 #include "core/passes/pass.h"
 #include "core/passes/safety.h"
 
-static LLVMValueRef only_real_value(LLVMValueRef phi) {
-    LLVMValueRef only = NULL;
-    for (unsigned entry = 0; entry < LLVMCountIncoming(phi); entry++) {
-        LLVMValueRef value = LLVMGetIncomingValue(phi, entry);
-        if (LLVMIsUndef(value) || value == only)
-            continue;
-        if (only)
-            return NULL;
-        only = value;
-    }
-    return only;
+static bool is_undefined(LLVMValueRef phi G_GNUC_UNUSED, LLVMValueRef value) {
+    return LLVMIsUndef(value);
 }
 
 static bool needs_value(const Uniformity *uniformity, LLVMValueRef phi, unsigned undefined) {
@@ -48,7 +39,7 @@ static LLVMValueRef without_poison(const FunctionCfg *cfg, LLVMValueRef value) {
 }
 
 static bool fix_phi(const Uniformity *uniformity, LLVMValueRef phi) {
-    LLVMValueRef value = only_real_value(phi), live = NULL;
+    LLVMValueRef value = phi_only_value(phi, is_undefined), live = NULL;
     if (!value || LLVMIsATerminatorInst(value) || is_divergent(uniformity, phi))
         return false;
     for (unsigned entry = 0; entry < LLVMCountIncoming(phi); entry++) {

@@ -1,7 +1,7 @@
 #include "core/passes/safety.h"
 
-#include "core/llvm/flags.h"
 #include "core/llvm/kinds.h"
+#include "core/llvm/flags.h"
 
 enum { MAX_POISON_DEPTH = 6 };
 
@@ -98,7 +98,7 @@ static bool is_never_poison(LLVMValueRef value, unsigned depth) {
     case LLVMAlloca:
         return true;
     case LLVMLoad:
-        return LLVMGetMetadata(value, metadata_kind(value, "noundef"));
+        return metadata_named(value, "noundef");
     case LLVMCall:
         return LLVMGetCallSiteEnumAttribute(value, LLVMAttributeReturnIndex,
                                             attribute_kind("noundef")) ||

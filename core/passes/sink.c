@@ -1,6 +1,5 @@
 // wc-sink: moves instructions down the dominator tree, toward their uses.
 #include "core/cfg/cycles.h"
-#include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
 #include "core/passes/alias.h"
 #include "core/passes/pass.h"

@@ -1,12 +1,13 @@
 // wc-trust-uniformity: reads every value that LLVM's analysis calls uniform from the first active
 // lane, as an SGPR would hold it. The function stays the same exactly if the analysis is right, so
 // validating or fuzzing this pass checks the analysis.
-#include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
 #include "core/llvm/target.h"
 #include "core/llvm/uniformity.h"
+#include "core/lower/inspect.h"
 #include "core/passes/pass.h"
 
+#include <errno.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -51,9 +52,8 @@ static char *uniformity_report(LLVMValueRef function) {
 static GHashTable *divergent_to_llvm(LLVMValueRef function) {
     static const char divergent_prefix[] = "  DIVERGENT: ", uniform_prefix[] = "             ";
     g_autofree char *report = uniformity_report(function);
-    size_t length;
-    g_autofree char *title = g_strdup_printf("UniformityInfo for function '%s':\n",
-                                             LLVMGetValueName2(function, &length));
+    g_autofree char *title =
+        g_strdup_printf("UniformityInfo for function '%s':\n", name_of(function));
     const char *section = strstr(report, title);
     g_assert(section);
     g_auto(GStrv) lines = g_strsplit(section + strlen(title), "\n", -1);
@@ -85,13 +85,6 @@ static bool fits_readfirstlane(LLVMValueRef value) {
            kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-static bool has_undefined_entry(LLVMValueRef phi) {
-    for (unsigned entry = 0; LLVMIsAPHINode(phi) && entry < LLVMCountIncoming(phi); entry++)
-        if (LLVMIsUndef(LLVMGetIncomingValue(phi, entry)))
-            return true;
-    return false;
-}
-
 static void excuse(GHashTable *excused, ValueList *pending, LLVMValueRef value) {
     if (g_hash_table_add(excused, value))
         VEC_PUSH(*pending, value);
@@ -115,7 +108,7 @@ static GHashTable *excused_values(const FunctionCfg *cfg, const ValueList *instr
     GHashTable *excused = g_hash_table_new(NULL, NULL);
     g_auto(ValueList) pending = {0};
     VEC_EACH (value, *instructions)
-        if (has_undefined_entry(*value) ||
+        if (phi_undefined_entries(*value) ||
             (LLVMIsAFreezeInst(*value) && !fits_readfirstlane(*value)))
             excuse(excused, &pending, *value);
     while (pending.count) {
@@ -132,16 +125,11 @@ static GHashTable *excused_values(const FunctionCfg *cfg, const ValueList *instr
 }
 
 static void read_from_first_lane(LLVMValueRef value) {
-    static const char name[] = "llvm.amdgcn.readfirstlane";
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef intrinsic =
-        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(LLVMGetBasicBlockParent(block)),
-                                    LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
     g_autoptr(EditBuilder) builder = edit_builder_before(
-        LLVMIsAPHINode(value) ? block_first_non_phi(block) : LLVMGetNextInstruction(value));
+        LLVMIsAPHINode(value) ? block_first_non_phi(LLVMGetInstructionParent(value))
+                              : LLVMGetNextInstruction(value));
     LLVMValueRef first =
-        LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic, &value, 1, "");
+        edit_build_intrinsic(builder, "llvm.amdgcn.readfirstlane", LLVMTypeOf(value), value);
     edit_name_after(first, value, ".uniform");
     LLVMReplaceAllUsesWith(value, first);
     LLVMSetOperand(first, 0, value);

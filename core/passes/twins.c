@@ -12,29 +12,14 @@ typedef VEC(LLVMAttributeRef) AttributeList;
 
 // Any other attribute may change what the call does or how it is made.
 static bool is_promise(LLVMAttributeRef attribute, LLVMValueRef call, LLVMAttributeIndex index) {
-    static const char *const promises[] = {"noundef",
-                                           "nonnull",
-                                           "range",
-                                           "nofpclass",
-                                           "dereferenceable",
-                                           "noalias",
-                                           "nocapture",
-                                           "captures",
-                                           "readnone",
-                                           "readonly",
-                                           "writeonly",
-                                           "returned",
-                                           "memory",
-                                           "nounwind",
-                                           "nofree",
-                                           "nosync",
-                                           "willreturn",
-                                           "mustprogress",
-                                           "cold",
-                                           "hot",
-                                           "align",
-                                           "speculatable",
-                                           "dereferenceable_or_null"};
+    // clang-format off
+    static const char *const promises[] = {
+        "noundef", "nonnull", "range", "nofpclass", "align", "dereferenceable",
+        "dereferenceable_or_null", "noalias", "nocapture", "captures", "returned",
+        "readnone", "readonly", "writeonly", "memory", "nounwind", "nofree", "nosync",
+        "willreturn", "mustprogress", "speculatable", "cold", "hot",
+    };
+    // clang-format on
     unsigned byval = attribute_kind("byval");
     if (LLVMIsStringAttribute(attribute) || LLVMGetCallSiteEnumAttribute(call, index, byval))
         return false;
@@ -94,10 +79,6 @@ static bool same_shuffle(LLVMValueRef one, LLVMValueRef other) {
         if (LLVMGetMaskValue(one, index) != LLVMGetMaskValue(other, index))
             return false;
     return true;
-}
-
-static bool is_plain_access(LLVMValueRef access) {
-    return !LLVMGetVolatile(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
 }
 
 // Everything but the operands. The opcodes and types are equal.

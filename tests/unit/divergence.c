@@ -1,5 +1,4 @@
 #include "core/cfg/divergence.h"
-#include "core/cfg/reach.h"
 #include "core/support/rng.h"
 #include "tests/support/test.h"
 

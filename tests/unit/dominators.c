@@ -1,5 +1,4 @@
 #include "core/cfg/dominators.h"
-#include "core/cfg/reach.h"
 #include "core/support/rng.h"
 #include "tests/support/test.h"
 
@@ -29,30 +28,9 @@ TEST(a_dominator_is_on_every_path_from_the_entry) {
     }
 }
 
-TEST(a_post_dominator_is_on_every_path_to_an_exit) {
-    Rng rng = {2};
-    for (int round = 0; round < 2000; round++) {
-        g_autoptr(Graph) graph = random_graph(&rng);
-        g_autoptr(Dominators) tree = post_dominators_new(graph);
-        uint32_t above = rng_below(&rng, graph->count);
-        bool leaves[MAX_NODES] = {0}, around[MAX_NODES] = {0}, all_leave = true;
-        for (uint32_t node = 0; node < graph->count; node++) {
-            if (!graph->successors[node].count) {
-                graph_mark_reached(graph->predecessors, node, NO_NODE, leaves);
-                graph_mark_reached(graph->predecessors, node, above, around);
-            }
-        }
-        for (uint32_t node = 0; node < graph->count; node++)
-            all_leave &= leaves[node];
-        for (uint32_t node = 0; all_leave && node < graph->count; node++)
-            assert_int_equal(dominates(tree, above, node), !around[node]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dominator_is_on_every_path_from_the_entry),
-        cmocka_unit_test(a_post_dominator_is_on_every_path_to_an_exit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

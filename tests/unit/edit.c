@@ -112,7 +112,8 @@ TEST(a_clone_prints_the_same_and_dead_cycles_go) {
         assert_string_equal(original, copied);
     }
     assert_true(edit_remove_dead_code(copy));
-    assert_int_equal(function_instruction_count(copy), originals.count - 2);
+    g_auto(ValueList) left = function_instructions(copy);
+    assert_int_equal(left.count, originals.count - 2);
     assert_false(edit_remove_dead_code(copy));
     LLVMContextDispose(context);
 }

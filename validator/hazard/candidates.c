@@ -1,7 +1,6 @@
 #include "validator/hazard/candidates.h"
 
 #include "core/cfg/divergence.h"
-#include "core/cfg/reach.h"
 #include "core/llvm/effects.h"
 
 // Whether a use needs the value at the end of the node. A constant has no register of its own.

@@ -4,7 +4,7 @@
 #include "core/llvm/names.h"
 #include "core/support/clock.h"
 #include "core/support/json.h"
-#include "validator/hazard/candidates.h"
+#include "validator/hazard/overwrite.h"
 
 typedef struct {
     LLVMValueRef function;

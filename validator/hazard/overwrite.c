@@ -1,20 +1,13 @@
-// Builds the function that an overwritten SGPR would turn the original into.
-#include "core/cfg/reach.h"
+#include "validator/hazard/overwrite.h"
+
 #include "core/llvm/edit.h"
 #include "core/llvm/kinds.h"
-#include "validator/hazard/candidates.h"
-
-#include <string.h>
 
 static const char ballot_name[] = "llvm.amdgcn.ballot.i64";
 
 static LLVMValueRef build_ballot(LLVMBuilderRef builder, LLVMValueRef condition) {
-    LLVMModuleRef module =
-        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    LLVMTypeRef mask = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
-    LLVMValueRef ballot = LLVMGetIntrinsicDeclaration(
-        module, LLVMLookupIntrinsicID(ballot_name, strlen(ballot_name)), &mask, 1);
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(ballot), ballot, &condition, 1, "lanes");
+    LLVMTypeRef mask = LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(condition)));
+    return edit_build_intrinsic(builder, ballot_name, mask, condition);
 }
 
 static LLVMValueRef build_goes_to(LLVMBuilderRef builder, LLVMValueRef terminator,

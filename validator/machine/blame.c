@@ -3,6 +3,7 @@
 #include "validator/machine/machine.h"
 
 #include "core/llvm/module.h"
+#include "core/lower/inspect.h"
 #include "validator/machine/subject.h"
 
 #include <string.h>
@@ -155,8 +156,7 @@ static char *blame_optional_pass(const Inquiry *inquiry) {
 
 char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
                     MachineCompiler *compile, void *context) {
-    size_t length;
-    Inquiry inquiry = {source, LLVMGetValueName2(source, &length), *options, compile, context};
+    Inquiry inquiry = {source, name_of(source), *options, compile, context};
     inquiry.replay.steps = STEP_EXECUTE;
     inquiry.replay.terse = true;
     inquiry.replay.witness = wrong->witness;

@@ -2,7 +2,6 @@
 #include "validator/reduce/shrink.h"
 
 #include "core/cfg/cycles.h"
-#include "core/cfg/reach.h"
 #include "core/llvm/edit.h"
 
 static LLVMValueRef function_of(LLVMValueRef instruction) {

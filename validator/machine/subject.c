@@ -1,0 +1,82 @@
+// Lowers an IR function and its machine code together, and replays witnesses on them.
+#include "validator/machine/subject.h"
+
+#include "core/support/error.h"
+#include "validator/machine/machine.h"
+
+static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source, unsigned wave_size,
+                                 GError **error) {
+    LowerOptions options = {.wave_size = wave_size, .for_machine_code = true};
+    return lower_function(interface, source, &options, error);
+}
+
+// What the IR side keeps opaque, the machine side spells out, so the two cannot be compared.
+static bool is_comparable(const WaveProgram *source, GError **error) {
+    VEC_EACH (block, source->blocks)
+        VEC_EACH (inst, block->insts)
+            if (inst->op == OP_CALL)
+                return fail_with(
+                    error, ERROR_UNSUPPORTED, "a call to %s, against machine code",
+                    source->interface->callees.at[source->calls.at[inst->imm].callee].name);
+    VEC_EACH (object, source->interface->objects)
+        if (object->kind == OBJECT_GLOBAL && object->space == SPACE_LDS)
+            return fail_with(error, ERROR_UNSUPPORTED,
+                             "the LDS variable %s, whose address the machine code does not name",
+                             object->name);
+    return true;
+}
+
+bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
+                   GcnLaunch launch, GError **error) {
+    *subject = (Subject){function, launch, .interface = wave_interface_new()};
+    LoweredPair *pair = &subject->pair;
+    pair->source = lower_source(subject->interface, source, launch.wave_size, error);
+    if (!pair->source || !is_comparable(pair->source, error))
+        return false;
+    GcnCaveats caveats;
+    pair->target =
+        gcn_lower(subject->interface, function, &(GcnOptions){.launch = launch}, &caveats, error);
+    pair->blocks_proof = caveats.blocks_proof;
+    pair->blocks_refutation = caveats.blocks_refutation;
+    return pair->target;
+}
+
+void subject_clear(Subject *subject) {
+    g_clear_pointer(&subject->pair.source, wave_program_free);
+    g_clear_pointer(&subject->pair.target, wave_program_free);
+    g_clear_pointer(&subject->interface, wave_interface_free);
+}
+
+bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay) {
+    *replay = (Replay){.trial = trial_begin(&subject->pair)};
+    replay->trial.step_limit = REPLAY_STEPS;
+    if (witness_from_json(subject->pair.source, witness, false, &replay->witness, NULL))
+        replay->difference =
+            trial_run(&replay->trial, replay->witness.world, replay->witness.lanes);
+    return replay->difference.kind;
+}
+
+void replay_clear(Replay *replay) {
+    trial_clear(&replay->trial);
+    witness_clear(&replay->witness);
+}
+
+WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
+                             const char *function, LLVMValueRef source, unsigned wave_size,
+                             GError **error) {
+    g_autoptr(GcnFunction) code = gcn_function_read(assembly, function, source, error);
+    if (!code)
+        return NULL;
+    GcnLaunchVec launches = gcn_launches(code, wave_size);
+    GcnTrace trace = {0};
+    GcnOptions options = {launches.at[0], .trace = &trace};
+    VEC_FREE(launches);
+    // Lowering the IR gives the interface its inputs and globals.
+    g_autoptr(WaveProgram) original =
+        source ? lower_source(interface, source, options.launch.wave_size, error) : NULL;
+    if (source && !original)
+        return NULL;
+    WaveProgram *program = gcn_lower(interface, code, &options, NULL, error);
+    gcn_trace_clear(&trace);
+    return program;
+}
