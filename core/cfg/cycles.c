@@ -10,7 +10,8 @@ typedef struct {
     CycleNest *nest;
     IndexVec by_rank; // reverse postorder
     uint32_t *rank;
-    bool *unclaimed; // in the region being split, and in no component yet
+    IndexVec component; // ranks
+    bool *unclaimed;    // in the region being split, and in no component yet
 } Splitter;
 
 typedef struct {
@@ -26,22 +27,24 @@ static int compare_indices(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-// The ranks of the unclaimed nodes that reach `root`, which has the lowest rank of them.
-static IndexVec claim_component(Splitter *splitter, uint32_t root, bool *cyclic) {
-    IndexVec ranks = {0};
-    VEC_PUSH(ranks, splitter->rank[root]);
+// Lists the unclaimed nodes that reach `root`, which has the lowest rank of them. Returns whether
+// they are a cycle.
+static bool claim_component(Splitter *splitter, uint32_t root) {
+    IndexVec *ranks = &splitter->component;
+    bool cyclic = false;
+    ranks->count = 0;
+    VEC_PUSH(*ranks, splitter->rank[root]);
     splitter->unclaimed[root] = false;
-    for (uint32_t next = 0; next < ranks.count; next++) {
-        VEC_EACH (from, splitter->graph->predecessors[splitter->by_rank.at[ranks.at[next]]]) {
-            *cyclic |= *from == root;
+    for (uint32_t next = 0; next < ranks->count; next++) {
+        VEC_EACH (from, splitter->graph->predecessors[splitter->by_rank.at[ranks->at[next]]]) {
+            cyclic |= *from == root;
             if (splitter->unclaimed[*from]) {
                 splitter->unclaimed[*from] = false;
-                VEC_PUSH(ranks, splitter->rank[*from]);
+                VEC_PUSH(*ranks, splitter->rank[*from]);
             }
         }
     }
-    qsort(ranks.at, ranks.count, sizeof *ranks.at, compare_indices);
-    return ranks;
+    return cyclic;
 }
 
 static void place(CycleNest *nest, uint32_t node, uint32_t position, uint32_t cycle) {
@@ -60,16 +63,15 @@ static void split(Splitter *splitter, const Region *region, uint32_t skipped, Re
         uint32_t root = splitter->by_rank.at[region->ranks.at[i]];
         if (!splitter->unclaimed[root])
             continue;
-        bool cyclic = false;
-        IndexVec ranks = claim_component(splitter, root, &cyclic);
-        uint32_t size = ranks.count;
-        if (cyclic) {
-            VEC_PUSH(found, (Region){ranks, position, region->cycle});
-        } else {
-            place(splitter->nest, root, position, region->cycle);
-            VEC_FREE(ranks);
+        if (!claim_component(splitter, root)) {
+            place(splitter->nest, root, position++, region->cycle);
+            continue;
         }
-        position += size;
+        IndexVec ranks = splitter->component;
+        splitter->component = (IndexVec){0};
+        qsort(ranks.at, ranks.count, sizeof *ranks.at, compare_indices);
+        VEC_PUSH(found, (Region){ranks, position, region->cycle});
+        position += ranks.count;
     }
     while (found.count)
         VEC_PUSH(*pending, VEC_POP(found));
@@ -97,7 +99,7 @@ CycleNest *cycle_nest_new(const Graph *graph) {
     nest->innermost = new_unset_indices(graph->count);
     g_autofree uint32_t *rank = g_new0(uint32_t, graph->count);
     g_autofree bool *unclaimed = g_new0(bool, graph->count);
-    Splitter splitter = {graph, nest, graph_reverse_postorder(graph), rank, unclaimed};
+    Splitter splitter = {graph, nest, graph_reverse_postorder(graph), rank, {0}, unclaimed};
     Region region = {.cycle = NO_CYCLE};
     for (uint32_t i = 0; i < splitter.by_rank.count; i++) {
         rank[splitter.by_rank.at[i]] = i;
@@ -120,6 +122,7 @@ CycleNest *cycle_nest_new(const Graph *graph) {
     }
     VEC_FREE(pending);
     VEC_FREE(splitter.by_rank);
+    VEC_FREE(splitter.component);
     mark_irreducible(graph, nest);
     return nest;
 }

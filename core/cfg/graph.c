@@ -1,25 +1,33 @@
 #include "core/cfg/graph.h"
 
+// A node's first few edges lie in the graph's one allocation.
+enum { FEW = 2 };
+
 Graph *graph_new(uint32_t count) {
-    Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){count, g_new0(IndexVec, count), g_new0(IndexVec, count)};
+    size_t lists = 2 * (size_t)count;
+    Graph *graph = g_malloc(sizeof(Graph) + lists * (sizeof(IndexVec) + FEW * sizeof(uint32_t)));
+    IndexVec *vecs = (IndexVec *)(graph + 1);
+    for (size_t i = 0; i < lists; i++)
+        vecs[i] = (IndexVec){(uint32_t *)(vecs + lists) + FEW * i, 0, FEW};
+    *graph = (Graph){count, vecs, vecs + count};
     return graph;
 }
 
+static void add_neighbour(IndexVec *list, uint32_t node) {
+    if (list->count == FEW)
+        list->at = g_memdup2(list->at, FEW * sizeof *list->at);
+    VEC_PUSH(*list, node);
+}
+
 void graph_add_edge(Graph *graph, uint32_t from, uint32_t to) {
-    VEC_PUSH(graph->successors[from], to);
-    VEC_PUSH(graph->predecessors[to], from);
+    add_neighbour(&graph->successors[from], to);
+    add_neighbour(&graph->predecessors[to], from);
 }
 
 void graph_free(Graph *graph) {
-    if (!graph)
-        return;
-    for (uint32_t node = 0; node < graph->count; node++) {
-        VEC_FREE(graph->successors[node]);
-        VEC_FREE(graph->predecessors[node]);
-    }
-    g_free(graph->successors);
-    g_free(graph->predecessors);
+    for (size_t i = 0; graph && i < 2 * (size_t)graph->count; i++)
+        if (graph->successors[i].capacity > FEW)
+            g_free(graph->successors[i].at);
     g_free(graph);
 }
 

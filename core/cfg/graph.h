@@ -9,7 +9,7 @@
 
 typedef struct {
     uint32_t count;
-    IndexVec *successors, *predecessors; // one of each for a node; repeated edges repeat
+    IndexVec *successors, *predecessors; // for each node, to read only; repeated edges repeat
 } Graph;
 
 Graph *graph_new(uint32_t count);

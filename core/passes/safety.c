@@ -1,7 +1,7 @@
 #include "core/passes/safety.h"
 
-#include "core/llvm/kinds.h"
 #include "core/llvm/flags.h"
+#include "core/llvm/kinds.h"
 
 enum { MAX_POISON_DEPTH = 6 };
 
