@@ -1,10 +1,12 @@
 // wavecheck run: executes one function of IR or assembly over a wave.
 #include "cli/command.h"
+#include "core/llvm/target.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "validator/machine/machine.h"
 #include "validator/module/input.h"
+#include "validator/module/match.h"
 #include "validator/refute/run.h"
 
 #include <stdio.h>
@@ -25,43 +27,58 @@ static void flags_clear(Flags *flags) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
-// A witness may also stand in a finding.json, or in what `validate --json` printed.
-static json_t *read_witness(const char *path, const char *function, GError **error) {
-    g_autoptr(GString) text = file_read(path, error);
-    json_error_t problem;
-    g_autoptr(json_t) json = text ? json_loadb(text->str, text->len, 0, &problem) : NULL;
-    if (text && !json)
-        fail_with(error, ERROR_BAD_INPUT, "%s:%d:%d: error: %s", path, problem.line, problem.column,
-                  problem.text);
-    const json_t *functions = json_object_get(json, "functions");
-    json_t *found = functions                          ? NULL
-                    : json_object_get(json, "witness") ? json_object_get(json, "witness")
-                                                       : json;
-    for (size_t i = 0; i < json_array_size(functions) && !json_is_object(found); i++) {
-        const json_t *entry = json_array_get(functions, i);
-        if (!function || json_array_size(functions) == 1 ||
-            !g_strcmp0(json_text_at(entry, "name"), function))
-            found = json_object_get(entry, "witness");
+// The first of `validate --json`'s functions that fits and has a witness.
+static json_t *witness_of_function(const json_t *functions, const char *name) {
+    size_t i;
+    json_t *entry;
+    json_array_foreach (functions, i, entry) {
+        bool fits = !name || json_array_size(functions) == 1 ||
+                    g_str_equal(text_or_empty(entry, "name"), name);
+        if (fits && json_is_object(json_object_get(entry, "witness")))
+            return json_object_get(entry, "witness");
     }
-    if (json_is_object(found))
-        return json_incref(found);
-    fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no witness in it", path);
     return NULL;
 }
 
+// A witness may also stand in a finding.json, or in what `validate --json` printed.
+static json_t *read_witness(const char *path, const char *function, GError **error) {
+    g_autoptr(json_t) json = file_read_any_json(path, error);
+    const json_t *functions = json_object_get(json, "functions");
+    json_t *member = json_object_get(json, "witness");
+    json_t *found = functions ? witness_of_function(functions, function) : member ? member : json;
+    if (json_is_object(found))
+        return json_incref(found);
+    fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no witness in it",
+              file_display_name(path));
+    return NULL;
+}
+
+static bool check_one_function(unsigned count, GError **error) {
+    return count == 1 || fail_with(error, ERROR_BAD_INPUT,
+                                   "there are %u functions; pick one with --function", count);
+}
+
 static LLVMValueRef pick_function(LLVMModuleRef module, const char *name, GError **error) {
-    LLVMValueRef found = NULL;
-    unsigned count = 0;
-    for (LLVMValueRef it = LLVMGetFirstFunction(module); it; it = LLVMGetNextFunction(it))
-        if (!LLVMIsDeclaration(it) && (!name || it == LLVMGetNamedFunction(module, name)))
-            found = it, count++;
-    if (count > 1)
-        fail_with(error, ERROR_BAD_INPUT, "there are %u functions; pick one with --function",
-                  count);
-    else if (!count)
-        fail_with(error, ERROR_BAD_INPUT, "no function %s%sis defined", name ? name : "",
-                  name ? " " : "");
-    return count == 1 ? found : NULL;
+    g_auto(FunctionPairs) functions = match_definitions(module);
+    VEC_EACH (function, functions)
+        if (name ? g_str_equal(function->name, name) : check_one_function(functions.count, error))
+            return function->source;
+    fail_with(error, ERROR_BAD_INPUT, "no function %s%sis defined", name ? name : "",
+              name ? " " : "");
+    return NULL;
+}
+
+static LLVMModuleRef parse_ir(const Input *input, LLVMContextRef context, const char *cpu,
+                              GError **error) {
+    if (input->kind != INPUT_IR) {
+        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected LLVM IR or AMDGPU assembly",
+                  input->name);
+        return NULL;
+    }
+    g_autoptr(LLVMModule) module = input_parse(input, context, NULL, error);
+    return module && (!cpu || target_check_cpu(LLVMGetTarget(module), cpu, error))
+               ? g_steal_pointer(&module)
+               : NULL;
 }
 
 static ExitStatus execute(const WaveProgram *program, const Flags *flags, const json_t *given,
@@ -80,17 +97,15 @@ static ExitStatus execute(const WaveProgram *program, const Flags *flags, const 
     return returned ? EXIT_CLEAN : EXIT_FOUND;
 }
 
+// `source` may be NULL.
 static WaveProgram *lower_assembly(WaveInterface *interface, const Assembly *assembly,
                                    LLVMValueRef source, const Flags *flags, GError **error) {
     size_t length;
     const char *name = source ? LLVMGetValueName2(source, &length) : flags->function;
-    if (name || assembly_function_count(assembly) == 1)
-        return machine_program(interface, assembly,
-                               name ? name : assembly_function_name(assembly, 0), source,
-                               flags->wave_size, error);
-    fail_with(error, ERROR_BAD_INPUT, "there are %u functions; pick one with --function",
-              assembly_function_count(assembly));
-    return NULL;
+    if (!name && !check_one_function(assembly_function_count(assembly), error))
+        return NULL;
+    return machine_program(interface, assembly, name ? name : assembly_function_name(assembly, 0),
+                           source, flags->wave_size, error);
 }
 
 static WaveProgram *lower_ir(WaveInterface *interface, LLVMValueRef function, const Flags *flags,
@@ -102,31 +117,37 @@ static WaveProgram *lower_ir(WaveInterface *interface, LLVMValueRef function, co
     return lower_function(interface, function, &(LowerOptions){.wave_size = wave_size}, error);
 }
 
-static ExitStatus run_file(const char *path, const Flags *flags, GError **error) {
-    g_autoptr(Input) input = input_read(path, error);
-    g_autoptr(json_t) given =
-        input && flags->witness ? read_witness(flags->witness, flags->function, error) : NULL;
-    bool is_assembly = input && input->kind == INPUT_ASSEMBLY;
-    g_autoptr(Input) source =
-        is_assembly && flags->source && !*error ? input_read(flags->source, error) : NULL;
-    const Input *ir = is_assembly ? source : input;
-    if (ir && ir->kind != INPUT_IR)
-        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected LLVM IR or AMDGPU assembly",
-                  ir->name);
+// Runs `code` if there is any, else `ir`. One of the two may be NULL.
+static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *flags,
+                             const json_t *given, GError **error) {
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = ir && !*error ? input_parse(ir, context, NULL, error) : NULL;
+    g_autoptr(LLVMModule) module = ir ? parse_ir(ir, context, flags->cpu, error) : NULL;
     LLVMValueRef function = module ? pick_function(module, flags->function, error) : NULL;
+    if (ir ? !function : flags->cpu && !target_check_cpu("", flags->cpu, error))
+        return EXIT_BAD_INPUT;
     g_autoptr(Assembly) assembly =
-        is_assembly && !*error
-            ? assembly_parse(input->text->str, input->text->len, input->name, flags->cpu, error)
-            : NULL;
-    if (*error)
+        code ? assembly_parse(code->text->str, code->text->len, code->name, flags->cpu, error)
+             : NULL;
+    if (code && !assembly)
         return EXIT_BAD_INPUT;
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(WaveProgram) program =
         assembly ? lower_assembly(interface, assembly, function, flags, error)
                  : lower_ir(interface, function, flags, given, error);
     return program ? execute(program, flags, given, error) : EXIT_BAD_INPUT;
+}
+
+static ExitStatus run_file(const char *path, const Flags *flags, GError **error) {
+    g_autoptr(Input) input = input_read(path, error);
+    g_autoptr(json_t) given =
+        input && flags->witness ? read_witness(flags->witness, flags->function, error) : NULL;
+    if (!input || (flags->witness && !given))
+        return EXIT_BAD_INPUT;
+    if (input->kind != INPUT_ASSEMBLY)
+        return run_inputs(input, NULL, flags, given, error);
+    g_autoptr(Input) source = flags->source ? input_read(flags->source, error) : NULL;
+    return flags->source && !source ? EXIT_BAD_INPUT
+                                    : run_inputs(source, input, flags, given, error);
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
@@ -149,7 +170,9 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     if (argc != 2)
         fail_with(&error, ERROR_BAD_INPUT, "run takes one file; see --help");
     if (flags.wave_size && flags.wave_size != 32 && flags.wave_size != 64)
-        fail_with(&error, ERROR_BAD_INPUT, "--wave is 32 or 64");
+        fail_with(&error, ERROR_BAD_INPUT, "--wave takes 32 or 64");
+    if (flags.function && *flags.function == '@')
+        memmove(flags.function, flags.function + 1, strlen(flags.function));
     ExitStatus status = error ? EXIT_BAD_INPUT : run_file(argv[1], &flags, &error);
     if (!error)
         return status;

@@ -1,3 +1,4 @@
+// wavecheck validate: proves or refutes that code means what the IR before it did.
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/json.h"
@@ -98,7 +99,7 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
     options->check.timeout = MIN(flags->timeout, G_MAXINT32 / 1000);
     options->check.unroll = (unsigned)flags->unroll;
     options->check.wave_size = (unsigned)flags->wave;
-    if (flags->wave && flags->llc_args && !strstr(flags->llc_args, "wavefrontsize"))
+    if (flags->wave && flags->llc_args)
         options->toolchain.features = flags->wave == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
     return !flags->steps || parse_steps(flags->steps, &options->check.steps, error);
 }

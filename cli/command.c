@@ -5,6 +5,17 @@
 
 #include <stdio.h>
 
+// An unset shell variable would otherwise send files to the root or to the current folder.
+static bool check_folders(const GOptionEntry *flags, GError **error) {
+    for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
+        bool is_folder = g_strcmp0(flag->arg_description, "DIR") == 0;
+        if (is_folder && g_strcmp0(*(char **)flag->arg_data, "") == 0)
+            return fail_with(error, ERROR_BAD_INPUT, "give a folder with --%s DIR",
+                             flag->long_name);
+    }
+    return true;
+}
+
 bool command_parse_flags(const Command *command, const GOptionEntry *flags, int *argc, char ***argv,
                          GError **error) {
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
@@ -12,7 +23,7 @@ bool command_parse_flags(const Command *command, const GOptionEntry *flags, int 
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
     g_option_context_add_main_entries(context, flags, NULL);
-    return g_option_context_parse(context, argc, argv, error);
+    return g_option_context_parse(context, argc, argv, error) && check_folders(flags, error);
 }
 
 bool command_parse_shard(const char *text, unsigned *shard, GError **error) {

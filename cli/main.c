@@ -37,11 +37,7 @@ static ExitStatus print_version(void) {
     return EXIT_CLEAN;
 }
 
-int main(int argc, char **argv) {
-    // GLib then takes flags and prints help as UTF-8, whatever the user's locale.
-    setlocale(LC_CTYPE, "C.UTF-8");
-    // If this is inherited as ignored, the exit status of every child is lost.
-    signal(SIGCHLD, SIG_DFL);
+static ExitStatus dispatch(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[argc - 1], "--version") == 0)
         return print_version();
     g_autofree char *program = g_path_get_basename(argv[0]);
@@ -58,4 +54,16 @@ int main(int argc, char **argv) {
         fprintf(stderr, "wavecheck: error: there is no command '%s'\n", argv[1]);
     print_usage(asked ? stdout : stderr);
     return asked ? EXIT_CLEAN : EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    // GLib then takes flags and prints help as UTF-8, whatever the user's locale.
+    setlocale(LC_CTYPE, "C.UTF-8");
+    // If this is inherited as ignored, the exit status of every child is lost.
+    signal(SIGCHLD, SIG_DFL);
+    ExitStatus status = dispatch(argc, argv);
+    if (status == EXIT_BAD_INPUT || (fflush(stdout) == 0 && !ferror(stdout)))
+        return status;
+    fputs("wavecheck: error: cannot write to standard output\n", stderr);
+    return EXIT_BAD_INPUT;
 }

@@ -6,6 +6,8 @@
 
 #include <llvm-c/Support.h>
 
+enum { LONGEST_COMPLAINT = 400 };
+
 // The value of "-name=value" or "-name value", with one dash or two; advances *at past the latter.
 static const char *flag_value(char ***at, const char *name) {
     const char *flag = **at + strspn(**at, "-");
@@ -48,6 +50,15 @@ static void add_default(GStrvBuilder *all, char **field, const char *flag, const
     g_strv_builder_add(all, argument);
 }
 
+// A wave size that the toolchain fixes also holds beside the user's own -mattr.
+static void add_wave_size(GStrvBuilder *all, LlcArgs *args, const char *features) {
+    if (!features || !strstr(features, "wavefrontsize") || strstr(args->features, "wavefrontsize"))
+        return;
+    replace(&args->features, g_strjoin(",", args->features, features, NULL));
+    g_autofree char *argument = g_strconcat("-mattr=", features, NULL);
+    g_strv_builder_add(all, argument);
+}
+
 bool llc_args_parse(const char *text, const Toolchain *toolchain, LlcArgs *args, GError **error) {
     *args = (LlcArgs){.level = LLVMCodeGenLevelDefault};
     g_auto(GStrv) words = NULL;
@@ -64,6 +75,7 @@ bool llc_args_parse(const char *text, const Toolchain *toolchain, LlcArgs *args,
             g_strv_builder_add(others, *at);
     add_default(all, &args->cpu, "-mcpu=", toolchain->cpu);
     add_default(all, &args->features, "-mattr=", toolchain->features);
+    add_wave_size(all, args, toolchain->features);
     args->all = g_strv_builder_end(all);
     args->others = g_strv_builder_end(others);
     if (args->features)
@@ -227,7 +239,7 @@ bool compile_check(const char *llc_args, const Toolchain *toolchain, GError **er
     g_autofree char *assembly = run_llc(empty, &args, toolchain, &problem);
     if (!assembly)
         return fail_with(error, ERROR_BAD_INPUT, "bad llc arguments '%s': %.*s", llc_args,
-                         (int)MIN(strlen(problem->message), 400), problem->message);
+                         LONGEST_COMPLAINT, problem->message);
     // llc goes on with a generic processor, which the assembly's target then names.
     return !args.cpu || !strstr(assembly, ".amdgcn_target") || strstr(assembly, args.cpu) ||
            !toolchain->llc ||

@@ -19,10 +19,10 @@ LLVMModuleRef module_parse_like(LLVMContextRef context, const char *bytes, size_
                                 const char *name, LLVMModuleRef like, GError **error);
 bool module_verify(LLVMModuleRef module, GError **error);
 
-// The caller frees these with g_free().
-
-// The value of the line that starts with `key`, "target triple" say, or NULL.
+// The value of the line that starts with `key`, "target triple" say, or NULL. The caller frees it.
 char *module_stated(const char *bytes, size_t size, const char *key);
+
+// The caller frees these with g_free().
 char *module_text(LLVMModuleRef module);
 char *value_text(LLVMValueRef value);
 

@@ -36,13 +36,6 @@ static char *run_opt(const GString *input, const char *passes, const Toolchain *
     return toolchain_run((const char *const *)argv->pdata, input, toolchain->timeout, error);
 }
 
-static bool blame_compiler(GError *problem, const char *passes, GError **error) {
-    g_set_error(error, COMPILER_ERROR, COMPILER_INVALID_IR, "'%s' made invalid IR\n%s", passes,
-                problem->message);
-    g_error_free(problem);
-    return false;
-}
-
 static bool run_external(LLVMModuleRef *module, const char *passes, const Toolchain *toolchain,
                          GError **error) {
     g_autofree char *text = module_text(*module);
@@ -115,10 +108,11 @@ char *pipeline_run_text(const GString *input, const char *passes, const Toolchai
     g_autoptr(LLVMModule) module = module_parse(context, input->str, input->len, "<stdin>", error);
     if (!module || !pipeline_run(&module, passes, toolchain, error))
         return NULL;
-    GError *problem = NULL;
+    g_autoptr(GError) problem = NULL;
     if (module_verify(module, &problem))
         return module_text(module);
-    blame_compiler(problem, passes, error);
+    g_set_error(error, COMPILER_ERROR, COMPILER_INVALID_IR, "'%s' made invalid IR\n%s", passes,
+                problem->message);
     return NULL;
 }
 
@@ -129,9 +123,9 @@ static GString *empty_module(const char *triple, const Toolchain *toolchain) {
     return text;
 }
 
-// Only the program opt can print what a preset stands for.
-static char *expand_preset(const char *preset, const char *triple, const Toolchain *toolchain,
-                           GError **error) {
+// Only the program opt can print what a preset stands for. NULL if it prints passes that it cannot
+// read back, as LLVM 19 and older do for amdgcn.
+static char *expand_preset(const char *preset, const char *triple, const Toolchain *toolchain) {
     g_autofree char *bundled = toolchain_bundled("opt");
     g_autoptr(GPtrArray) argv =
         pipeline_command(toolchain->opt ? toolchain->opt : bundled, preset, toolchain);
@@ -139,8 +133,12 @@ static char *expand_preset(const char *preset, const char *triple, const Toolcha
     g_ptr_array_insert(argv, 1, g_strdup("-disable-verify"));
     g_ptr_array_insert(argv, 1, g_strdup("-disable-output"));
     g_autoptr(GString) input = empty_module(triple, toolchain);
-    char *expanded = toolchain_run((const char *const *)argv->pdata, input, check_timeout, error);
-    return expanded ? g_strchomp(expanded) : NULL;
+    g_autofree char *expanded =
+        toolchain_run((const char *const *)argv->pdata, input, check_timeout, NULL);
+    if (!expanded || !pipeline_check_syntax(g_strchomp(expanded), NULL))
+        return NULL;
+    bool names_classes = g_regex_match_simple("(^|[,(])[A-Z]", expanded, G_REGEX_RAW, 0);
+    return names_classes ? NULL : g_steal_pointer(&expanded);
 }
 
 static bool is_preset(const char *element) {
@@ -154,13 +152,12 @@ GStrv pipeline_split(const char *passes, const char *triple, const Toolchain *to
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_autoptr(GPtrArray) steps = pipeline_flatten(passes, NULL, builtin_pass_claims);
     for (unsigned i = 0; i < steps->len; i++) {
-        if (!is_preset(steps->pdata[i])) {
-            g_strv_builder_add(all, steps->pdata[i]);
+        const char *step = steps->pdata[i];
+        g_autofree char *expanded = is_preset(step) ? expand_preset(step, triple, toolchain) : NULL;
+        if (!expanded) {
+            g_strv_builder_add(all, step);
             continue;
         }
-        g_autofree char *expanded = expand_preset(steps->pdata[i], triple, toolchain, error);
-        if (!expanded || !pipeline_check_syntax(expanded, error))
-            return NULL;
         g_autoptr(GPtrArray) inner = pipeline_flatten(expanded, NULL, builtin_pass_claims);
         for (unsigned j = 0; j < inner->len; j++)
             g_strv_builder_add(all, inner->pdata[j]);

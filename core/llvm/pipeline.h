@@ -18,7 +18,8 @@ char *pipeline_run_text(const GString *input, const char *passes, const Toolchai
 GPtrArray *pipeline_command(const char *opt, const char *passes, const Toolchain *toolchain);
 
 // Pipelines of one pass each, with the adaptors and required analyses that it had, which together
-// do what `passes` does. `default<O2>` and its like are expanded for `triple` (which may be "").
+// do what `passes` does. `default<O2>` and its like are expanded for `triple` (which may be ""),
+// if the toolchain can say what they stand for.
 GStrv pipeline_split(const char *passes, const char *triple, const Toolchain *toolchain,
                      GError **error);
 // "licm" for "require<aa>,function(loop-mssa(licm<allowspeculation>))". The caller frees it.

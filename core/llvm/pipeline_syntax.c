@@ -2,10 +2,18 @@
 
 #include "core/support/error.h"
 
-enum { NESTING_LIMIT = 32, REPEAT_LIMIT = 64 };
+enum { NESTING_LIMIT = 32, REPEAT_LIMIT = 1024 };
+
+// N if the text starts with "repeat<N>", else 1.
+static guint64 repetitions(const char *text) {
+    static const char repeat[] = "repeat<";
+    return g_str_has_prefix(text, repeat) ? g_ascii_strtoull(text + strlen(repeat), NULL, 10) : 1;
+}
 
 static const char *syntax_problem(const char *passes) {
     char expected[NESTING_LIMIT];
+    double runs[NESTING_LIMIT + 1] = {1}; // how often what stands at each depth runs
+    const char *element = passes;
     unsigned depth = 0;
     char previous = ',';
     for (const char *at = passes; *at; previous = *at++) {
@@ -14,9 +22,14 @@ static const char *syntax_problem(const char *passes) {
             return "a pass name is missing";
         if (!in_parameters && previous == ')' && !strchr(",)", *at))
             return "a comma is missing";
+        if (!in_parameters && strchr(",(", previous) && *at != ')')
+            element = at + strspn(at, " ");
         if (*at == '(' || *at == '<') {
             if (depth == NESTING_LIMIT)
                 return "it nests more than 32 deep";
+            runs[depth + 1] = runs[depth] * (double)repetitions(element);
+            if (runs[depth + 1] > REPEAT_LIMIT)
+                return "it repeats a pass more than 1024 times";
             expected[depth++] = *at == '(' ? ')' : '>';
         } else if ((*at == ')' || *at == '>') && (!depth || expected[--depth] != *at)) {
             return "its brackets do not match";
@@ -60,8 +73,7 @@ static void flatten_adaptor(const Flattening *flattening, const char *element, c
     const char *open = find_outside(element, '(');
     g_autofree char *inner = g_strndup(open + 1, strlen(open) - 2);
     if (g_str_has_prefix(element, "repeat<")) {
-        guint64 times = g_ascii_strtoull(element + strlen("repeat<"), NULL, 10);
-        for (guint64 i = 0; i < MIN(times, REPEAT_LIMIT); i++)
+        for (guint64 i = 0; i < repetitions(element); i++)
             flatten(flattening, inner, prefix, depth);
         return;
     }

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Fails unless its brackets match, it nests at most 32 deep and no element is empty.
+// Fails unless its brackets match, no element is empty, and it nests and repeats within limits.
 // The functions below expect a pipeline that passed.
 bool pipeline_check_syntax(const char *passes, GError **error);
 

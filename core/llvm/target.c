@@ -60,17 +60,22 @@ const char *target_triple_for_cpu(const char *cpu, bool has_shaders) {
 }
 
 bool text_has_shaders(const char *ir) {
-    return g_regex_match_simple("amdgpu_[cpvg]s\\b", ir, G_REGEX_RAW, 0);
+    return g_regex_match_simple("amdgpu_[vgpchle]s\\b", ir, G_REGEX_RAW, 0);
+}
+
+static bool is_shader(LLVMValueRef function) {
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return (convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUCSCallConv) ||
+           convention == LLVMAMDGPUHSCallConv || convention == LLVMAMDGPULSCallConv ||
+           convention == LLVMAMDGPUESCallConv;
 }
 
 const char *target_triple_of(LLVMModuleRef module, const char *cpu) {
     if (*LLVMGetTarget(module))
         return LLVMGetTarget(module);
     bool has_shaders = false;
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
-        unsigned convention = LLVMGetFunctionCallConv(f);
-        has_shaders |= convention >= LLVMAMDGPUVSCallConv && convention <= LLVMAMDGPUCSCallConv;
-    }
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+        has_shaders |= is_shader(f);
     return target_triple_for_cpu(cpu, has_shaders);
 }
 
@@ -83,6 +88,8 @@ static int make_machine(void *spec, GString *reply G_GNUC_UNUSED) {
 
 bool target_check_cpu(const char *triple, const char *cpu, GError **error) {
     g_auto(ProcessResult) result = {0};
+    if (!*triple)
+        triple = "amdgcn--";
     if (!find_target(triple, error) ||
         !process_call(make_machine, &(TargetSpec){.triple = triple, .cpu = cpu}, NULL, &result,
                       error))

@@ -24,5 +24,5 @@ bool text_has_shaders(const char *ir);
 // The module's triple, or else the above.
 const char *target_triple_of(LLVMModuleRef module, const char *cpu);
 
-// LLVM only warns of a processor that it does not know; this fails.
+// LLVM only warns of a processor that it does not know; this fails. "" stands for amdgcn.
 bool target_check_cpu(const char *triple, const char *cpu, GError **error);

@@ -66,3 +66,7 @@ void number_add(json_t *object, const char *key, double amount) {
     bool is_whole = sum == floor(sum) && fabs(sum) < largest_exact_integer;
     json_object_set_new(object, key, is_whole ? json_integer((json_int_t)sum) : json_real(sum));
 }
+
+void number_raise(json_t *object, const char *key, double least) {
+    number_add(object, key, fmax(0, least - number_at(object, key)));
+}

@@ -23,3 +23,5 @@ const char *text_or_empty(const json_t *object, const char *key);
 double number_at(const json_t *object, const char *key);
 // A whole sum is stored as an integer.
 void number_add(json_t *object, const char *key, double amount);
+// Keeps the larger of the two.
+void number_raise(json_t *object, const char *key, double least);

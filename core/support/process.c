@@ -286,6 +286,12 @@ bool process_succeeded(const ProcessResult *result) {
     return result->end == PROCESS_EXITED && result->code == 0;
 }
 
+bool process_lacked_memory(const ProcessResult *result) {
+    const char *said = result->errors->str;
+    return result->end == PROCESS_OUT_OF_MEMORY || strstr(said, "failed to allocate") ||
+           strstr(said, "out of memory") || strstr(said, "bad_alloc");
+}
+
 char *process_describe_end(const ProcessResult *result) {
     if (result->end == PROCESS_EXITED)
         return g_strdup_printf("exited with status %d", result->code);

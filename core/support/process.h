@@ -40,6 +40,8 @@ bool process_call(ProcessFunction *function, void *context, const ProcessLimits 
                   ProcessResult *result, GError **error);
 
 bool process_succeeded(const ProcessResult *result);
+// It broke its limit, or said that an allocation failed.
+bool process_lacked_memory(const ProcessResult *result);
 // "exited with status 1", "was killed by SIGSEGV", "timed out" ... The caller frees it.
 char *process_describe_end(const ProcessResult *result);
 void process_result_clear(ProcessResult *result);

@@ -3,6 +3,8 @@
 #include "core/support/error.h"
 #include "tests/support/test.h"
 
+#include <llvm/Config/llvm-config.h>
+
 static const char program[] = "target triple = \"amdgcn-amd-amdhsa\"\n"
                               "define i32 @f(i32 %x) {\n"
                               "  %y = add i32 %x, %x\n"
@@ -29,7 +31,8 @@ TEST(single_passes_keep_their_adaptors_and_analyses) {
 TEST(every_pass_of_a_preset_runs_alone) {
     Toolchain linked = {.cpu = "gfx900"};
     g_auto(GStrv) steps = pipeline_split("default<O2>", "amdgcn-amd-amdhsa", &linked, NULL);
-    assert_true(g_strv_length(steps) > 50);
+    // LLVM 19 cannot print this preset's passes, so there it stays whole.
+    assert_true(g_strv_length(steps) > (LLVM_VERSION_MAJOR > 19 ? 50 : 0));
     g_autoptr(GString) input = g_string_new(program);
     for (char **step = steps; *step; step++) {
         g_autoptr(GError) error = NULL;
@@ -39,7 +42,8 @@ TEST(every_pass_of_a_preset_runs_alone) {
 }
 
 TEST(bad_pipelines_are_refused) {
-    const char *bad[] = {"", "gvn,", "a(b", "a<b)", "function()", "gvm", "wc-nothing"};
+    const char *bad[] = {"",           "gvn,", "a(b",        "a<b)",
+                         "function()", "gvm",  "wc-nothing", "repeat<99>(repeat<99>(wc-sink))"};
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
         g_autoptr(GError) error = NULL;
         assert_false(pipeline_check(bad[i], "", &(Toolchain){0}, &error));
@@ -58,7 +62,7 @@ TEST(linked_and_external_tools_agree) {
     const char *arguments[] = {
         "-mcpu=gfx900 -start-after=amdgpu-rewrite-undef-for-phi",
         "-mcpu=gfx900 -start-after=amdgpu-rewrite-undef-for-phi -global-isel",
-        "-mcpu=gfx950 -start-after=amdgpu-rewrite-undef-for-phi",
+        "-mcpu=gfx942 -start-after=amdgpu-rewrite-undef-for-phi",
         "-mcpu gfx1100 -O0 -mattr=+wavefrontsize64"};
     for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++) {
         g_autofree char *our_code = compile_text(input, arguments[i], &linked, NULL);

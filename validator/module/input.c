@@ -5,31 +5,17 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/process.h"
+#include "validator/module/dumps.h"
 
 enum { NESTING_LIMIT = 1000, LONGEST_ERROR = 2000 };
-static const char dump_mark[] = "*** IR Dump ";
 // A reader's time and memory are limited in proportion to the file.
 static const double reading_seconds = 20, bytes_read_a_second = 1e5;
 static const uint64_t reading_memory = UINT64_C(2) << 30, memory_for_each_byte = 200;
 
-static const char *next_line(const char *line) {
-    const char *end = strchrnul(line, '\n');
-    return end + (*end == '\n');
-}
-
-// The text after the mark, if this line heads a dump.
-static const char *dump_heading(const char *line) {
-    line += strspn(line, "; ");
-    return g_str_has_prefix(line, dump_mark) ? line + strlen(dump_mark) : NULL;
-}
-
 static InputKind kind_of_text(const GString *text) {
     if (mir_detect(text->str, text->len))
         return INPUT_MIR;
-    unsigned dumps = 0;
-    for (const char *line = text->str; *line; line = next_line(line))
-        dumps += dump_heading(line) != NULL;
-    if (dumps > 1)
+    if (dumps_count(text->str) > 1)
         return INPUT_DUMPS;
     return assembly_detect(text->str, text->len) ? INPUT_ASSEMBLY : INPUT_IR;
 }
@@ -43,14 +29,16 @@ static bool check_nesting(const Input *input, GError **error) {
             bool is_string = *at == '"';
             at += strcspn(at + 1, is_string ? "\"\n" : "\n");
             at += is_string && at[1] == '"';
-        } else if (*at == '\n')
-            line++, line_start = at + 1;
-        else if (strchr(")]}>", *at) && depth)
+        } else if (*at == '\n') {
+            line++;
+            line_start = at + 1;
+        } else if (strchr(")]}>", *at) && depth) {
             depth--;
-        else if (strchr("([{<", *at) && ++depth > NESTING_LIMIT)
+        } else if (strchr("([{<", *at) && ++depth > NESTING_LIMIT) {
             return fail_with(error, ERROR_BAD_INPUT,
                              "%s:%u:%td: error: brackets nest deeper than the limit of %d",
                              input->name, line, at - line_start + 1, NESTING_LIMIT);
+        }
     }
     return true;
 }
@@ -60,17 +48,29 @@ typedef struct {
     const GString *bytes;
     LLVMModuleRef like;
     bool prints;
+    unsigned lines_before;
 } Reading;
+
+static LLVMModuleRef parse_reading(const Reading *reading, const GString *bytes, GError **error) {
+    return module_parse_like(LLVMContextCreate(), bytes->str, bytes->len, reading->name,
+                             reading->like, error);
+}
 
 static int read_module(void *context, GString *reply) {
     const Reading *reading = context;
     GError *error = NULL;
-    LLVMModuleRef module =
-        module_parse_like(LLVMContextCreate(), reading->bytes->str, reading->bytes->len,
-                          reading->name, reading->like, &error);
-    if (!module || reading->prints)
-        g_string_append(reply, module ? module_text(module) : error->message);
-    return !module;
+    LLVMModuleRef module = parse_reading(reading, reading->bytes, &error);
+    if (module) {
+        g_string_append(reply, reading->prints ? module_text(module) : "");
+        return 0;
+    }
+    // Again behind empty lines, so that the error has the line number of the whole file.
+    GString *in_place = g_string_new(g_strnfill(reading->lines_before, '\n'));
+    GError *placed = NULL;
+    if (reading->lines_before)
+        parse_reading(reading, g_string_append(in_place, reading->bytes->str), &placed);
+    g_string_append(reply, (placed ? placed : error)->message);
+    return 1;
 }
 
 // Returns the module's text if it was asked for, else an empty one.
@@ -84,10 +84,10 @@ static GString *read_in_child(Reading *reading, GError **error) {
     if (process_succeeded(&result))
         return g_steal_pointer(&result.output);
     g_autofree char *end = process_describe_end(&result);
-    char *said = result.errors->str;
+    const char *said = result.errors->str;
     if (result.end == PROCESS_EXITED && result.output->len)
         fail_with(error, ERROR_BAD_INPUT, "%.*s", LONGEST_ERROR, result.output->str);
-    else if (strstr(said, "out of memory") || strstr(said, "bad_alloc") || strstr(said, "allocate"))
+    else if (process_lacked_memory(&result))
         fail_with(error, ERROR_BAD_INPUT, "%s: error: there is not enough memory to read it",
                   reading->name);
     else
@@ -95,13 +95,6 @@ static GString *read_in_child(Reading *reading, GError **error) {
                   reading->name, reading->prints ? "bitcode" : "IR", end,
                   (int)MIN(strcspn(said, "\n"), LONGEST_ERROR), said);
     return NULL;
-}
-
-// Older LLVMs print the heading of a dump without the semicolon of a comment.
-static void comment_out_heading(GString *text) {
-    for (const char *line = text->str; *line; line = next_line(line))
-        if (g_str_has_prefix(line, dump_mark))
-            text->str[line - text->str] = ';';
 }
 
 Input *input_new(const char *name, GString *bytes, GError **error) {
@@ -124,7 +117,7 @@ Input *input_new(const char *name, GString *bytes, GError **error) {
     }
     input->kind = kind_of_text(bytes);
     if (input->kind == INPUT_IR)
-        comment_out_heading(bytes);
+        dumps_comment_out_headings(bytes);
     return input->kind != INPUT_IR || check_nesting(input, error) ? g_steal_pointer(&input) : NULL;
 }
 
@@ -142,43 +135,6 @@ void input_free(Input *input) {
     g_free(input);
 }
 
-static const char *next_heading(const char *line) {
-    while (*line && !dump_heading(line))
-        line = next_line(line);
-    return line;
-}
-
-GPtrArray *input_split_dumps(const Input *input, GError **error) {
-    g_autoptr(GPtrArray) dumps = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
-    for (const char *line = next_heading(input->text->str), *end; *line; line = end) {
-        const char *heading = dump_heading(line), *body = next_line(line);
-        end = next_heading(body);
-        // -print-changed also prints the headings of passes that changed nothing.
-        if (!g_strstr_len(body, end - body, "define "))
-            continue;
-        if (!g_strstr_len(body, end - body, "; ModuleID")) {
-            fail_with(error, ERROR_BAD_INPUT,
-                      "%s: error: a dump is not a whole module; add -print-module-scope",
-                      input->name);
-            return NULL;
-        }
-        const char *pass = g_str_has_prefix(heading, "After ") ? heading + strlen("After ") : "";
-        g_autofree char *name = g_strndup(pass, strcspn(pass, "*\n"));
-        char *place = strstr(name, " on ");
-        if (place)
-            *place = '\0';
-        GString *text = g_string_new(NULL);
-        for (const char *at = body; at < end; at = next_line(at))
-            if (!g_str_has_prefix(at, "*** "))
-                g_string_append_len(text, at, next_line(at) - at);
-        Input *dump = input_new(g_strchomp(name), text, error);
-        if (!dump)
-            return NULL;
-        g_ptr_array_add(dumps, dump);
-    }
-    return g_steal_pointer(&dumps);
-}
-
 void input_assume(Input *input, const char *key, const char *value) {
     if (input->kind != INPUT_IR || !*value)
         return;
@@ -194,8 +150,8 @@ void input_assume(Input *input, const char *key, const char *value) {
 
 LLVMModuleRef input_parse(const Input *input, LLVMContextRef context, LLVMModuleRef like,
                           GError **error) {
-    g_autoptr(GString) tried =
-        read_in_child(&(Reading){input->name, input->text, like, false}, error);
+    g_autoptr(GString) tried = read_in_child(
+        &(Reading){input->name, input->text, like, .lines_before = input->lines_before}, error);
     return tried ? module_parse_like(context, input->text->str, input->text->len, input->name, like,
                                      error)
                  : NULL;

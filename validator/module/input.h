@@ -1,4 +1,5 @@
-// A file given to validate. Its kind comes from its content.
+// A file of IR, dumps, MIR or assembly, read so that no content can take the caller down. Its kind
+// comes from its content.
 #pragma once
 
 #include "core/llvm/module.h"
@@ -9,8 +10,9 @@ typedef struct {
     InputKind kind;
     char *name;
     GString *text;
-    GString *bitcode;  // what `text` was printed from, or NULL
-    bool printed_here; // by the linked LLVM, whose syntax an older one may not read
+    GString *bitcode;      // what `text` was printed from, or NULL
+    bool printed_here;     // by the linked LLVM, whose syntax an older one may not read
+    unsigned lines_before; // in its file, if it is one of several dumps
 } Input;
 
 Input *input_read(const char *path, GError **error);
@@ -18,10 +20,6 @@ Input *input_read(const char *path, GError **error);
 Input *input_new(const char *name, GString *bytes, GError **error);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
-
-// The modules of an INPUT_DUMPS, each named for the pass that ran before it was printed, or "" if
-// it was printed before a pass.
-GPtrArray *input_split_dumps(const Input *input, GError **error);
 
 // Gives IR that has no line `key`, "target triple" say, one with this value, unless that is "".
 void input_assume(Input *input, const char *key, const char *value);

@@ -15,36 +15,7 @@ static const uint64_t stack_size = UINT64_C(1) << 30; // the prover recurses
 static const double least_seconds = 0.25;
 // A checker is told a little less time than it has, so that it can say how far it got.
 static const double margin_share = 0.05, widest_margin = 1;
-static const double warning_share = 0.1;
-
-static char *share_text(const char *text) {
-    return text ? g_ref_string_new(text) : NULL;
-}
-
-static void assign_text(char **text, char *value) {
-    char *old = *text;
-    *text = value ? g_ref_string_acquire(value) : NULL;
-    if (old)
-        g_ref_string_release(old);
-}
-
-PassStage stage_new(const char *pass, const char *pipeline, const char *llc_args,
-                    const char *before, const char *after) {
-    return (PassStage){share_text(pass), share_text(pipeline), share_text(llc_args),
-                       share_text(before), share_text(after)};
-}
-
-void stage_assign(PassStage *stage, const PassStage *value) {
-    assign_text(&stage->pass, value->pass);
-    assign_text(&stage->pipeline, value->pipeline);
-    assign_text(&stage->llc_args, value->llc_args);
-    assign_text(&stage->before, value->before);
-    assign_text(&stage->after, value->after);
-}
-
-void stage_clear(PassStage *stage) {
-    stage_assign(stage, &(PassStage){0});
-}
+static const double stage_share = 0.5, warning_share = 0.1;
 
 bool verdict_is_worse(Verdict verdict, Verdict than) {
     static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
@@ -82,10 +53,8 @@ void session_record(FunctionReport *report, CheckResult *result, const PassStage
             kept->hazards = g_steal_pointer(&result->hazards);
         stage_assign(&report->stage, stage);
         // Only a failure is worth the memory of its modules.
-        if (kept->verdict != VERDICT_WRONG) {
-            assign_text(&report->stage.before, NULL);
-            assign_text(&report->stage.after, NULL);
-        }
+        if (kept->verdict != VERDICT_WRONG)
+            stage_drop_modules(&report->stage);
     }
     kept->seconds = seconds;
     kept->runs = runs;
@@ -109,22 +78,32 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
     report->result.hazards = hazards;
 }
 
-static void add_note(Session *session, const PassStage *stage, const char *name, const char *what) {
+void session_note(Session *session, const char *name, const char *what, const char *pass) {
     if (is_wanted(session, name))
-        g_ptr_array_add(session->validation->notes,
-                        g_strdup_printf("@%s %s%s%s", name, what, stage->pass ? " by " : "",
-                                        stage->pass ? stage->pass : ""));
+        g_ptr_array_add(
+            session->validation->notes,
+            g_strdup_printf("@%s %s%s%s", name, what, pass ? " by " : "", pass ? pass : ""));
+}
+
+// A report that no stage has spoken for would end as "no pass changed it".
+static void forget_if_unchecked(Session *session, const char *name) {
+    FunctionReport *report = g_hash_table_lookup(session->reports, name);
+    if (!report || report->result.reason)
+        return;
+    g_hash_table_remove(session->reports, name);
+    g_ptr_array_remove(session->validation->functions, report);
 }
 
 static void report_removal(Session *session, const FunctionPair *pair, const PassStage *stage) {
     if (function_is_discardable(pair->source)) {
-        add_note(session, stage, pair->name, "was removed");
+        session_note(session, pair->name, "was removed", stage->pass);
+        forget_if_unchecked(session, pair->name);
         return;
     }
     FunctionReport *report = session_report(session, pair->name);
-    CheckResult result = {0};
     if (!report)
         return;
+    CheckResult result = {0};
     check_result_set(&result, VERDICT_UNKNOWN, "it was removed, so there is nothing to compare");
     session_record(report, &result, stage);
 }
@@ -185,7 +164,6 @@ static json_t *unless_null(json_t *json) {
 static CheckResult read_result(const ProcessResult *child, double timeout) {
     g_autoptr(json_t) json = json_loadb(child->output->str, child->output->len, 0, NULL);
     CheckResult result = {.seconds = child->seconds};
-    const char *said = child->errors->str;
     if (json) {
         result.verdict = (Verdict)json_integer_value(json_array_get(json, 0));
         result.difference = (DifferenceKind)json_integer_value(json_array_get(json, 1));
@@ -196,13 +174,12 @@ static CheckResult read_result(const ProcessResult *child, double timeout) {
         result.hazards = unless_null(json_array_get(json, 6));
     } else if (child->end == PROCESS_TIMED_OUT) {
         check_result_set(&result, VERDICT_UNKNOWN, "timeout after %.3g s", timeout);
-    } else if (child->end == PROCESS_OUT_OF_MEMORY || strstr(said, "failed to allocate") ||
-               strstr(said, "out of memory") || strstr(said, "bad_alloc")) {
+    } else if (process_lacked_memory(child)) {
         check_result_set(&result, VERDICT_UNKNOWN, "the check ran out of memory");
     } else {
         g_autofree char *end = process_describe_end(child);
         check_result_set(&result, VERDICT_UNKNOWN, "internal error: the check %s", end);
-        result.explanation = g_utf8_make_valid(said, -1);
+        result.explanation = g_utf8_make_valid(child->errors->str, -1);
     }
     return result;
 }
@@ -259,18 +236,18 @@ static FunctionReport *undecided_report(Session *session, const char *name) {
 bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,
                          GError **error) {
     Round round = {session, stage, .check = check_pair, .record = record_stage,
-                   .share = session->shares_time ? 0.5 : 1};
+                   .share = session->shares_time ? stage_share : 1};
     VEC_EACH (pair, *pairs) {
         FunctionReport *report;
         if (!pair->source)
-            add_note(session, stage, pair->name, "was added");
+            session_note(session, pair->name, "was added", stage->pass);
         else if (!pair->target)
             report_removal(session, pair, stage);
         else if ((report = undecided_report(session, pair->name)))
             add_task(&round, report, pair->source, pair->target);
         if (pair->new_name) {
             g_autofree char *what = g_strconcat("was renamed to @", pair->new_name, NULL);
-            add_note(session, stage, pair->name, what);
+            session_note(session, pair->name, what, stage->pass);
         }
     }
     return run_round(&round, error);
@@ -285,7 +262,11 @@ static void check_assembly(const Round *round, const Task *task, const CheckOpti
 
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error) {
-    Round round = {session,   stage, assembly, .check = check_assembly, .record = record_stage,
+    Round round = {.session = session,
+                   .stage = stage,
+                   .assembly = assembly,
+                   .check = check_assembly,
+                   .record = record_stage,
                    .share = 1};
     g_auto(FunctionPairs) functions = match_definitions(module);
     VEC_EACH (function, functions) {
@@ -299,7 +280,7 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
         const char *name = assembly_function_name(assembly, i);
         LLVMValueRef function = LLVMGetNamedFunction(module, name);
         if (!function || LLVMIsDeclaration(function))
-            add_note(session, stage, name, "was added");
+            session_note(session, name, "was added", stage->pass);
     }
     return run_round(&round, error);
 }
@@ -321,10 +302,8 @@ static void find_culprit(const Round *round, const Task *task, const CheckOption
 
 static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *report,
                            CheckResult *result) {
-    if (result->verdict != VERDICT_WRONG)
-        return;
-    g_autoptr(GRefString) pass = g_ref_string_new(result->explanation);
-    assign_text(&report->stage.pass, pass);
+    if (result->verdict == VERDICT_WRONG)
+        stage_rename(&report->stage, result->explanation);
 }
 
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,

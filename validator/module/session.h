@@ -16,16 +16,12 @@ typedef struct {
     bool shares_time;
 } Session;
 
-PassStage stage_new(const char *pass, const char *pipeline, const char *llc_args,
-                    const char *before, const char *after);
-void stage_assign(PassStage *stage, const PassStage *value);
-void stage_clear(PassStage *stage);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PassStage, stage_clear)
-
 // Its report, made if need be; NULL if the user asked for another function.
 FunctionReport *session_report(Session *session, const char *name);
 // Keeps the worse of `result` and what the report had, and clears `result`.
 void session_record(FunctionReport *report, CheckResult *result, const PassStage *stage);
+// "@name what by pass", unless the user asked for another function. `pass` may be NULL.
+void session_note(Session *session, const char *name, const char *what, const char *pass);
 bool verdict_is_worse(Verdict verdict, Verdict than);
 
 // These skip functions that are already wrong, and fail only if no process can be started.

@@ -1,9 +1,11 @@
 #include "validator/module/stages.h"
 
+#include "core/gcn/mir.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
 #include "core/support/error.h"
 #include "core/support/terminal.h"
+#include "validator/module/dumps.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -41,9 +43,10 @@ static GString *compile(const Session *session, Compiler *compiler, const Input 
     if (respelt)
         toolchain_respell(compiler == compile_text ? toolchain->llc : toolchain->opt, respelt);
     const GString *original = input->bitcode ? input->bitcode : input->text;
-    Compilation job = {
-        compiler, respelt ? respelt : original, arguments,
-        &(Toolchain){toolchain->opt, toolchain->llc, toolchain->cpu, toolchain->features, 0}};
+    // The time limit is the child's, which covers any program that it starts.
+    Toolchain untimed = *toolchain;
+    untimed.timeout = 0;
+    Compilation job = {compiler, respelt ? respelt : original, arguments, &untimed};
     ProcessLimits limits = {.timeout = toolchain->timeout, .memory = compile_memory};
     if (limits.timeout <= 0)
         limits.timeout = compile_seconds + (double)input->text->len / bytes_compiled_a_second;
@@ -212,6 +215,10 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
                   session->original->text->str, text ? text->str : NULL);
     if (!text)
         return record_fault(session, problem, &stage, error);
+    if (mir_detect(text->str, text->len) || !assembly_detect(text->str, text->len))
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "llc printed no assembly; its arguments must not stop it early, or name "
+                         "an output file or another file type");
     g_autoptr(Assembly) assembly =
         assembly_parse(text->str, text->len, "<output of llc>", session->options.check.cpu, error);
     return assembly && session_check_assembly(session, module, assembly, &stage, error) &&
@@ -219,15 +226,40 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
             session_blame_llc(session, module, input->text, llc_args, error));
 }
 
+static const char *pass_between(const Dump *before, const Dump *after) {
+    return after->moment == DUMP_AFTER     ? after->pass
+           : before->moment == DUMP_BEFORE ? before->pass
+                                           : "a pass that was not dumped";
+}
+
+// For the pass that ran before the first dump, or after the last.
+static void report_unseen_pass(Session *session, const Dump *dump) {
+    const char *side = dump->moment == DUMP_AFTER ? "before" : "after";
+    g_autofree char *why =
+        g_strdup_printf("no dump shows the module %s %s, so that run of it is not checked; add "
+                        "-print-%s",
+                        side, dump->pass, side);
+    FunctionReport *report =
+        dump->function ? g_hash_table_lookup(session->reports, dump->function) : NULL;
+    if (report && !report->result.reason)
+        check_result_set(&report->result, VERDICT_UNKNOWN, "%s", why);
+    else
+        g_ptr_array_add(session->validation->notes, g_steal_pointer(&why));
+}
+
 bool stages_check_dumps(Session *session, const GPtrArray *dumps, GError **error) {
     for (unsigned i = 1; i < dumps->len; i++) {
-        const Input *before = dumps->pdata[i - 1], *after = dumps->pdata[i];
-        g_auto(PassStage) stage =
-            stage_new(*after->name ? after->name : "a pass that was not dumped", NULL, NULL,
-                      before->text->str, after->text->str);
+        const Dump *before = dumps->pdata[i - 1], *after = dumps->pdata[i];
+        g_auto(PassStage) stage = stage_new(pass_between(before, after), NULL, NULL,
+                                            before->module->text->str, after->module->text->str);
         session->shares_time = i + 1 < dumps->len;
-        if (!check_stage(session, before, after, NULL, &stage, error))
+        if (!check_stage(session, before->module, after->module, NULL, &stage, error))
             return false;
     }
+    const Dump *first = dumps->pdata[0], *last = dumps->pdata[dumps->len - 1];
+    if (first->moment == DUMP_AFTER)
+        report_unseen_pass(session, first);
+    if (last->moment == DUMP_BEFORE)
+        report_unseen_pass(session, last);
     return true;
 }

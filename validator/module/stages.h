@@ -17,5 +17,5 @@ bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef modul
 bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
                     LLVMModuleRef module, GError **error);
 
-// Checks consecutive dumps against each other.
+// Checks each of two or more Dumps against the one before.
 bool stages_check_dumps(Session *session, const GPtrArray *dumps, GError **error);

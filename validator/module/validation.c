@@ -1,9 +1,12 @@
 // Picks what to check from the kinds of the files and from the options.
 #include "validator/module/validation.h"
 
+#include "core/gcn/target.h"
 #include "core/llvm/compile.h"
+#include "core/llvm/layout.h"
 #include "core/support/error.h"
 #include "validator/hazard/hazard.h"
+#include "validator/module/dumps.h"
 #include "validator/module/stages.h"
 
 static bool is_amdgcn(LLVMModuleRef module) {
@@ -20,10 +23,8 @@ static bool require_amdgcn(const Input *input, LLVMModuleRef module, GError **er
 static bool check_cpu(const Session *session, LLVMModuleRef module, GError **error) {
     const Toolchain *toolchain = &session->options.toolchain;
     // Another LLVM may know processors that the linked one does not.
-    if (!toolchain->cpu || toolchain->opt || toolchain->llc)
-        return true;
-    const char *triple = *LLVMGetTarget(module) ? LLVMGetTarget(module) : "amdgcn--";
-    return target_check_cpu(triple, toolchain->cpu, error);
+    return !toolchain->cpu || toolchain->opt || toolchain->llc ||
+           target_check_cpu(LLVMGetTarget(module), toolchain->cpu, error);
 }
 
 // Functions that no stage touches need a report too.
@@ -59,6 +60,12 @@ static bool validate_two_modules(Session *session, const Input *first, const Inp
     if (!*LLVMGetTarget(lender))
         LLVMSetTarget(lender, LLVMGetTarget(other));
     LLVMModuleRef before = swapped ? other : lender, after = swapped ? lender : other;
+    g_auto(FunctionPairs) defined = match_definitions(after);
+    if (!defined.count)
+        return fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no function to check",
+                         second->name);
+    if (layouts_mean_the_same(before, after, first->text->str))
+        LLVMSetDataLayout(after, LLVMGetDataLayoutStr(before));
     g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, first->text->str, second->text->str);
     return check_cpu(session, before, error) &&
            stages_check_modules(session, before, after, &stage, error) &&
@@ -77,13 +84,12 @@ static void check_mir_hazards(Session *session, const MirModule *mir) {
     if (session->options.hazards == HAZARDS_OFF)
         return;
     VEC_EACH (function, mir->functions) {
-        FunctionReport *report = session_report(session, (*function)->name);
         g_auto(CheckResult) result = {0};
-        if (!report)
-            continue;
         hazard_check_mir(*function, &result);
         // Beside a check of the assembly, only a hazard has anything to add.
-        if (session->validation->hazards_alone || result.verdict == VERDICT_HAZARD)
+        bool counts = session->validation->hazards_alone || result.verdict == VERDICT_HAZARD;
+        FunctionReport *report = counts ? session_report(session, (*function)->name) : NULL;
+        if (report)
             session_record_hazards(session, report, &result, true);
     }
 }
@@ -140,11 +146,25 @@ static bool validate_compiler(Session *session, Input *input, LLVMModuleRef modu
                           output && !annotated ? result : module, error);
 }
 
+// Helpers that a pair calls need no note.
+static void note_unpaired(Session *session, LLVMModuleRef module, const FunctionPairs *pairs) {
+    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    VEC_EACH (pair, *pairs) {
+        g_hash_table_add(paired, pair->source);
+        g_hash_table_add(paired, pair->target);
+    }
+    g_auto(FunctionPairs) functions = match_definitions(module);
+    VEC_EACH (function, functions)
+        if (!g_hash_table_contains(paired, function->source) && !LLVMGetFirstUse(function->source))
+            session_note(session, function->name, "is in no pair, and was not checked", NULL);
+}
+
 static bool validate_one_module(Session *session, const Input *input, LLVMModuleRef module,
                                 GError **error) {
     bool checks_hazards = session->options.hazards != HAZARDS_OFF && is_amdgcn(module);
     g_auto(FunctionPairs) pairs = match_src_tgt(module);
     if (pairs.count) {
+        note_unpaired(session, module, &pairs);
         g_autofree char *sources = match_one_side(module, false),
                         *targets = match_one_side(module, true);
         g_auto(PassStage) stage = stage_new(NULL, NULL, NULL, sources, targets);
@@ -162,13 +182,14 @@ static bool validate_one_module(Session *session, const Input *input, LLVMModule
 }
 
 static bool validate_dumps(Session *session, const Input *input, GError **error) {
-    g_autoptr(GPtrArray) dumps = input_split_dumps(input, error);
+    g_autoptr(GPtrArray) dumps = dumps_split(input, error);
     if (!dumps)
         return false;
     if (dumps->len < 2)
         return fail_with(error, ERROR_BAD_INPUT, "%s: error: it holds no two modules to compare",
                          input->name);
-    g_autoptr(LLVMModule) first = input_parse(dumps->pdata[0], session->context, NULL, error);
+    const Dump *start = dumps->pdata[0];
+    g_autoptr(LLVMModule) first = input_parse(start->module, session->context, NULL, error);
     if (first)
         report_all(session, first);
     return first && stages_check_dumps(session, dumps, error);
@@ -178,12 +199,13 @@ static bool validate_dumps(Session *session, const Input *input, GError **error)
 static bool pick_dump(Input *input, bool last, GError **error) {
     if (input->kind != INPUT_DUMPS)
         return true;
-    g_autoptr(GPtrArray) dumps = input_split_dumps(input, error);
+    g_autoptr(GPtrArray) dumps = dumps_split(input, error);
     if (!dumps || !dumps->len)
         return fail_with(error, ERROR_BAD_INPUT, "%s: error: no dump holds a function",
                          input->name);
-    const Input *dump = dumps->pdata[last ? dumps->len - 1 : 0];
-    g_string_assign(input->text, dump->text->str);
+    const Dump *dump = dumps->pdata[last ? dumps->len - 1 : 0];
+    g_string_assign(input->text, dump->module->text->str);
+    input->lines_before = dump->module->lines_before;
     input->kind = INPUT_IR;
     return true;
 }
@@ -217,11 +239,17 @@ static bool dispatch(Session *session, Input *first, Input *second, GError **err
 }
 
 // llc's arguments also say what the passes before it and the checker are to assume.
-static void adopt_target(ValidationOptions *options, const LlcArgs *args) {
+static bool adopt_target(ValidationOptions *options, const LlcArgs *args, GError **error) {
+    unsigned asked = options->check.wave_size;
+    if (asked == 32 && args->cpu && (gcn_target_features(args->cpu) & GFX9))
+        return fail_with(error, ERROR_BAD_INPUT, "%s has no waves of 32 lanes", args->cpu);
+    if (asked && args->wave_size && asked != args->wave_size)
+        return fail_with(error, ERROR_BAD_INPUT, "--wave %u contradicts -mattr=%s", asked,
+                         args->features);
     options->toolchain.cpu = options->check.cpu = args->cpu;
     options->toolchain.features = args->features;
-    if (!options->check.wave_size)
-        options->check.wave_size = args->wave_size;
+    options->check.wave_size = asked ? asked : args->wave_size;
+    return true;
 }
 
 static void assume_triple(Input *first, const Input *second, const LlcArgs *args) {
@@ -262,6 +290,14 @@ static void report_free(void *pointer) {
     g_free(report);
 }
 
+static bool fail_for_lack_of_functions(const Session *session, GError **error) {
+    const char *wanted = session->options.function;
+    const GPtrArray *notes = session->validation->notes;
+    return fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no function%s%s to check%s%s",
+                     session->original->name, wanted ? " @" : "", wanted ? wanted : "",
+                     notes->len ? ": " : "", notes->len ? (const char *)notes->pdata[0] : "");
+}
+
 bool validate_inputs(Input *first, Input *second, const ValidationOptions *options,
                      Validation *validation, GError **error) {
     *validation = (Validation){.functions = g_ptr_array_new_with_free_func(report_free),
@@ -271,9 +307,9 @@ bool validate_inputs(Input *first, Input *second, const ValidationOptions *optio
     Session session = {*options, validation, reports, context, first, false};
     g_auto(LlcArgs) args = {0};
     if (!llc_args_parse(options->llc_args ? options->llc_args : "", &options->toolchain, &args,
-                        error))
+                        error) ||
+        !adopt_target(&session.options, &args, error))
         return false;
-    adopt_target(&session.options, &args);
     assume_triple(first, second, &args);
     if (options->llc_args && (*args.others || options->toolchain.llc) &&
         !compile_check(options->llc_args, &options->toolchain, error))
@@ -281,13 +317,7 @@ bool validate_inputs(Input *first, Input *second, const ValidationOptions *optio
     if (!dispatch(&session, first, second, error))
         return false;
     conclude(validation);
-    if (validation->functions->len)
-        return true;
-    if (options->function)
-        return fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no function @%s to check",
-                         first->name, options->function);
-    return fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no function to check",
-                     first->name);
+    return validation->functions->len || fail_for_lack_of_functions(&session, error);
 }
 
 void validation_clear(Validation *validation) {

@@ -5,6 +5,7 @@
 #include "core/llvm/toolchain.h"
 #include "validator/check.h"
 #include "validator/module/input.h"
+#include "validator/module/pass_stage.h"
 
 typedef enum { HAZARDS_WARN, HAZARDS_ERROR, HAZARDS_OFF } HazardMode;
 
@@ -17,14 +18,6 @@ typedef struct {
     HazardMode hazards;
     unsigned jobs; // 0: one for each core
 } ValidationOptions;
-
-// One step of a compiler. Its texts are GRefStrings, or NULL.
-typedef struct {
-    char *pass;     // its name
-    char *pipeline; // what runs it alone
-    char *llc_args; // if it is llc, which runs after `pipeline`; "" if the assembly was given
-    char *before, *after;
-} PassStage;
 
 typedef struct {
     char *name;
