@@ -1,3 +1,4 @@
+// wavecheck merge: joins output folders into one night.
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "fuzz/campaign/merge.h"

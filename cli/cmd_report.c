@@ -1,3 +1,4 @@
+// wavecheck report: writes the report of an output folder.
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "fuzz/report/report.h"

@@ -1,3 +1,4 @@
+// wavecheck repro: replays findings and raw artifacts.
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -12,6 +13,7 @@ typedef struct {
     const char *passes, *llc_args; // for raw artifacts
     bool quiet;
     unsigned replayed, failing, broken;
+    bool saw_output_folder;
 } Replays;
 
 // A fuzzing engine's artifact is the program alone.
@@ -32,11 +34,16 @@ static bool load_artifact(const Replays *replays, const char *path, Finding *fin
     return true;
 }
 
-static void print_outcome(const Replays *replays, const char *path, const Validation *validation) {
+static void print_outcome(const Replays *replays, const char *path, const Finding *finding,
+                          const Validation *validation) {
     bool failed = replay_failed(validation);
-    printf("%s: %s%s%s\n", path, terminal_style(stdout, failed ? STYLE_BAD : STYLE_GOOD),
-           failed ? "still fails" : "no longer fails", terminal_style(stdout, STYLE_PLAIN));
-    if (failed && !replays->quiet)
+    // The replay of a crash or a hang tries no proof.
+    bool lacks_proof = !failed && finding->kind <= FINDING_HAZARD &&
+                       validation_verdict(validation) > VERDICT_BOUNDED;
+    printf("%s: %s%s%s%s\n", path, terminal_style(stdout, failed ? STYLE_BAD : STYLE_GOOD),
+           failed ? "still fails" : "no longer fails", terminal_style(stdout, STYLE_PLAIN),
+           lacks_proof ? ", but is not proved right" : "");
+    if ((failed || lacks_proof) && !replays->quiet)
         validation_print(validation, stdout);
 }
 
@@ -50,7 +57,7 @@ static void replay(Replays *replays, const char *path) {
                     : load_artifact(replays, path, &finding, &error)) &&
         finding_replay(&finding, path, &replays->toolchain, &validation, &error)) {
         replays->failing += replay_failed(&validation);
-        print_outcome(replays, path, &validation);
+        print_outcome(replays, path, &finding, &validation);
         return;
     }
     if (!strstr(error->message, ": error: "))
@@ -65,6 +72,7 @@ static void search(Replays *replays, const char *folder, unsigned depth) {
         replay(replays, folder);
     g_autofree char *findings = g_build_filename(folder, "findings", NULL);
     bool is_output = g_file_test(findings, G_FILE_TEST_IS_DIR);
+    replays->saw_output_folder |= is_output;
     g_autoptr(GPtrArray) entries = folder_list(is_output ? findings : folder, "");
     for (unsigned i = 0; i < entries->len; i++) {
         const char *entry = entries->pdata[i];
@@ -93,7 +101,9 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         SWITCH_FLAG("quiet", &quiet, "Print one line for each finding"),
         {0}};
     GError *error = NULL;
-    if (!command_parse_flags(command, flags, &argc, &argv, &error))
+    if (command_parse_flags(command, flags, &argc, &argv, &error) && !(timeout >= 0))
+        fail_with(&error, ERROR_BAD_INPUT, "--timeout cannot be negative");
+    if (error)
         return command_fail(error);
     Replays replays = {{opt, llc, cpu, NULL, timeout}, passes, llc_args, .quiet = quiet};
     for (int i = 1; i < argc; i++) {
@@ -102,11 +112,11 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         else
             replay(&replays, argv[i]);
     }
-    if (!replays.replayed) {
+    if (!replays.replayed && !replays.saw_output_folder) {
         fail_with(&error, ERROR_BAD_INPUT, "there is no finding to replay; see --help");
         return command_fail(error);
     }
-    if (replays.replayed > 1)
+    if (replays.replayed != 1)
         printf("%u of %u still fail\n", replays.failing, replays.replayed - replays.broken);
     return replays.broken ? EXIT_BAD_INPUT : replays.failing ? EXIT_FOUND : EXIT_CLEAN;
 }

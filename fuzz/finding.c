@@ -31,6 +31,10 @@ const char *finding_kind_name(FindingKind kind) {
     return kind_names[kind];
 }
 
+static const char *after_name(const Finding *finding) {
+    return finding->llc_args ? "after.s" : "after.ll";
+}
+
 char *finding_id(const Finding *finding) {
     g_autofree char *hash =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
@@ -79,9 +83,13 @@ bool finding_exists(const char *folder) {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-bool finding_save(const Finding *finding, const char *folder, GError **error) {
-    if (finding_exists(folder))
-        return write_files(finding, folder, error);
+static bool holds_our_finding(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "finding.json", NULL);
+    g_autoptr(json_t) json = file_read_json(path, NULL);
+    return json_text_at(json, "kind") && json_text_at(json, "signature");
+}
+
+static bool save_in_new_folder(const Finding *finding, const char *folder, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
     g_autofree char *draft = g_build_filename(parent, ".draft-XXXXXX", NULL);
@@ -102,21 +110,36 @@ bool finding_save(const Finding *finding, const char *folder, GError **error) {
     return saved;
 }
 
+bool finding_save(const Finding *finding, const char *folder, GError **error) {
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return save_in_new_folder(finding, folder, error);
+    g_autoptr(GPtrArray) entries = folder_list(folder, "");
+    if (entries->len && !holds_our_finding(folder))
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "%s: error: it holds files that are not a finding of this wavecheck; give "
+                         "an empty or a new folder",
+                         folder);
+    return write_files(finding, folder, error);
+}
+
 static bool matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
 // Returns the field that is not safe to hand to LLVM, or NULL.
 static const char *unsafe_field(const Finding *finding) {
-    static const char plain_flags[] = "^ *(--?[\\w-]+(=[\\w,+-]*)?( +|$)|gfx\\w+( +|$))*$";
+    // No path, no response file and no quoting.
+    static const char plain_flags[] = "^[\\w,+= -]*$";
     static const char outside_flags[] =
-        "(^| )--?(o|I|load[\\w-]*|view-[\\w-]*|print-changed[\\w-]*|time-trace[\\w-]*|"
-        "[\\w-]*(plugin|file|output|path|dir|exec|dot|interactive)[\\w-]*)(=| |$)";
+        "(^| )--?(o|I[\\w-]*|load[\\w-]*|print-changed[\\w-]*|time-trace[\\w-]*|"
+        "[\\w-]*(plugin|file|output|path|interactive)[\\w-]*|"
+        "([\\w-]*-)?(dir|directory|exec-on|dot|view|save|write|log|graph)(-[\\w-]*)?)(=| |$)";
+    static const char outside_passes[] = "(^|[,( ])((dot|view)-|insert-gcov-profiling)";
     if (finding->llc_args &&
         (!matches(plain_flags, finding->llc_args) || matches(outside_flags, finding->llc_args)))
         return "llc_args";
     if (finding->passes && (!matches("^[\\w<>(),;= -]+$", finding->passes) ||
-                            matches("(^|[,( ])(dot|view)-", finding->passes)))
+                            matches(outside_passes, finding->passes)))
         return "passes";
     if (finding->cpu && !matches("^[\\w.-]+$", finding->cpu))
         return "cpu";
@@ -174,7 +197,7 @@ bool finding_load(const char *path, Finding *finding, GError **error) {
     }
     if (!(loaded.before = read_member(folder, "before.ll", error)))
         return false;
-    loaded.after = read_member(folder, finding_after_name(&loaded), NULL);
+    loaded.after = read_member(folder, after_name(&loaded), NULL);
     *finding = loaded;
     loaded = (Finding){0};
     return true;

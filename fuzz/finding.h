@@ -37,8 +37,8 @@ const char *finding_kind_name(FindingKind kind);
 // A folder name such as "wrong-gvn-1a2b3c4d", from the signature. The caller frees it.
 char *finding_id(const Finding *finding);
 
-// A new folder appears whole or not at all. An earlier finding there is replaced file by file; a
-// folder that holds anything else is refused.
+// A new folder appears whole or not at all. A folder that is empty or holds an earlier finding is
+// written file by file; one that holds anything else is refused.
 bool finding_save(const Finding *finding, const char *folder, GError **error);
 bool finding_exists(const char *folder);
 // Takes a folder or its finding.json. Refuses arguments that would make LLVM load code or write

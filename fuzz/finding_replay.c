@@ -2,11 +2,20 @@
 
 static const double check_seconds = 20, hang_seconds = 10;
 
+// A fuzzer's job gives its AMD processor to programs for the host too, where LLVM ignores it.
+static const char *fitting_cpu(const Finding *finding) {
+    g_autofree char *triple =
+        module_stated(finding->before, strlen(finding->before), "target triple");
+    bool is_for_host = triple && *triple && !g_str_has_prefix(triple, "amdgcn");
+    return is_for_host && finding->cpu && g_str_has_prefix(finding->cpu, "gfx") ? NULL
+                                                                                : finding->cpu;
+}
+
 bool finding_replay(const Finding *finding, const char *name, const Toolchain *toolchain,
                     Validation *validation, GError **error) {
     ValidationOptions options = {
         .check = CHECK_DEFAULTS,
-        .toolchain = {toolchain->opt, toolchain->llc, finding->cpu, finding->features,
+        .toolchain = {toolchain->opt, toolchain->llc, fitting_cpu(finding), finding->features,
                       toolchain->timeout},
         .passes = finding->passes,
         // No arguments at all mean that the assembly came ready-made.
@@ -23,7 +32,8 @@ bool finding_replay(const Finding *finding, const char *name, const Toolchain *t
         options.toolchain.timeout = hang_seconds;
     bool is_pair = !options.passes && !options.llc_args && finding->after;
     g_autoptr(Input) before = input_new(name, g_string_new(finding->before), error);
-    g_autoptr(Input) after = is_pair ? input_new(name, g_string_new(finding->after), error) : NULL;
+    g_autoptr(Input) after =
+        before && is_pair ? input_new(name, g_string_new(finding->after), error) : NULL;
     return before && (after || !is_pair) &&
            validate_inputs(before, after, &options, validation, error);
 }

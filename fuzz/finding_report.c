@@ -5,10 +5,6 @@
 #include "fuzz/finding_driver.h"
 #include "fuzz/triage/signature.h"
 
-const char *finding_after_name(const Finding *finding) {
-    return finding->llc_args ? "after.s" : "after.ll";
-}
-
 char *finding_title(const Finding *finding) {
     static const char *const verbs[FINDING_KIND_COUNT] = {"miscompiles", "leaves an SGPR hazard in",
                                                           "crashes on", "makes invalid IR from",
@@ -152,31 +148,28 @@ static void append_checks(GString *test, const char *output) {
     }
 }
 
-// lit would run a RUN line of the input, and FileCheck would obey its checks.
-static void append_without_directives(GString *test, const char *input) {
+// FileCheck would obey the input's own checks.
+static void append_without_comments(GString *test, const char *input) {
     g_autoptr(GRegex) comments =
         g_regex_new("^\\s*;.*\\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *code = g_regex_replace_literal(comments, input, -1, 0, "", 0, NULL);
-    g_autoptr(GString) safe = g_string_new(code);
-    g_string_replace(safe, "RUN:", "RUN\\3A", 0);
-    g_string_append(test, safe->str);
+    g_string_append(test, code);
 }
 
 char *finding_lit_test(const Finding *finding) {
-    GString *test = g_string_new(NULL);
-    g_autofree char *command = finding_command(finding, "%s");
-    g_strdelimit(command, "\n", ' ');
-    if (finding->kind <= FINDING_HAZARD && finding->after) {
-        g_string_printf(test,
-                        "; RUN: %s > %%t\n"
-                        "; RUN: not FileCheck %%s --check-prefix=MISCOMPILED < %%t\n\n"
-                        "; Fails for as long as the output holds this wrong code.\n",
-                        command);
-        append_checks(test, finding->after);
-    } else {
-        g_string_printf(test, "; RUN: %s > %%t\n", command);
+    g_autofree char *command = g_strdelimit(finding_command(finding, "%s"), "\n", ' ');
+    bool has_wrong_code = finding->kind <= FINDING_HAZARD && finding->after;
+    g_autoptr(GString) body = g_string_new("\n");
+    if (has_wrong_code) {
+        g_string_append(body, "; Fails for as long as the output holds this wrong code.\n");
+        append_checks(body, finding->after);
+        g_string_append_c(body, '\n');
     }
-    g_string_append_c(test, '\n');
-    append_without_directives(test, finding->before);
-    return g_string_free(test, FALSE);
+    append_without_comments(body, finding->before);
+    // lit would run whatever follows this, even in a quoted name.
+    g_string_replace(body, "RUN:", "RUN\\3A", 0);
+    return g_strdup_printf(
+        "; RUN: %s > %%t\n%s%s", command,
+        has_wrong_code ? "; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t\n" : "",
+        body->str);
 }

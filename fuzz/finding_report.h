@@ -1,15 +1,11 @@
-// A finding in words for LLVM's maintainers. The caller frees all but the first.
+// A finding in words for LLVM's maintainers. The caller frees each text.
 #pragma once
 
 #include "fuzz/finding.h"
 
-// "after.ll" or "after.s".
-const char *finding_after_name(const Finding *finding);
-
 // "gvn miscompiles @f"
 char *finding_title(const Finding *finding);
-// The shell pipeline that compiles `input` to standard output; stock unless a built-in pass is in
-// it.
+// The shell pipeline that compiles `input` to standard output: stock, but for built-in passes.
 char *finding_command(const Finding *finding, const char *input);
 // Markdown for LLVM's tracker. `driver` is from finding_driver(), or NULL.
 char *finding_bug_report(const Finding *finding, const char *driver);

@@ -4,12 +4,11 @@
 
 #include "core/support/clock.h"
 #include "core/support/error.h"
-#include "core/support/install.h"
 #include "core/support/json.h"
 #include "core/support/terminal.h"
+#include "fuzz/campaign/jobs.h"
 #include "fuzz/campaign/recheck.h"
 #include "fuzz/campaign/workspace.h"
-#include "fuzz/job.h"
 
 #include <math.h>
 #include <signal.h>
@@ -44,7 +43,7 @@ typedef struct {
     const CampaignConfig *config;
     Ledger *ledger;
     json_t *night;
-    unsigned shard, cores;
+    unsigned shard, cores, slices_started;
     double origin, deadline; // when the night would have begun and will end, by clock_now()
     double next_save;
     JobState *jobs;
@@ -52,45 +51,6 @@ typedef struct {
     Process **processes; // by core; NULL where one is free
     GError *error;       // the first; it ends the night
 } Campaign;
-
-Toolchain campaign_toolchain(const CampaignConfig *config, const CampaignJob *job) {
-    return (Toolchain){.opt = job && job->opt ? job->opt : config->opt,
-                       .llc = job && job->llc ? job->llc : config->llc,
-                       .cpu = job ? job->cpu : NULL,
-                       .timeout = most_overrun};
-}
-
-static GStrv list_of(const char *text) {
-    return text ? g_strdupv((char *[]){(char *)text, NULL}) : NULL;
-}
-
-// What a job says in its `flags` is left to its first slice.
-static bool check_job(const CampaignConfig *config, const CampaignJob *job, GError **error) {
-    Toolchain toolchain = campaign_toolchain(config, job);
-    g_auto(GStrv) flags = NULL;
-    if (job->flags && !g_shell_parse_argv(job->flags, NULL, &flags, error))
-        return false;
-    if (!job->passes && !job->llc_args)
-        return true;
-    g_auto(Job) trial = JOB_DEFAULTS;
-    trial.passes = list_of(job->passes);
-    trial.llc_args = list_of(job->llc_args);
-    trial.opt = g_strdup(toolchain.opt);
-    trial.llc = g_strdup(toolchain.llc);
-    trial.cpu = g_strdup(job->cpu);
-    trial.profile_name = g_strdup(job->profile);
-    return job_prepare(&trial, error) && job_check(&trial, error);
-}
-
-bool campaign_check(const CampaignConfig *config, GError **error) {
-    VEC_EACH (job, config->jobs) {
-        if (!check_job(config, job, error)) {
-            g_prefix_error(error, "job '%s' can check nothing: ", job->name);
-            return false;
-        }
-    }
-    return true;
-}
 
 static double elapsed(const Campaign *campaign) {
     return clock_now() - campaign->origin;
@@ -149,42 +109,6 @@ static void save(Campaign *campaign) {
     ledger_save(campaign->ledger, first_error(campaign));
 }
 
-static void add_flag(GStrvBuilder *argv, const char *flag, const char *value) {
-    if (!value)
-        return;
-    g_autofree char *argument = g_strdup_printf("--%s=%s", flag, value);
-    g_strv_builder_add(argv, argument);
-}
-
-static GStrv slice_command(const Campaign *campaign, const Slice *slice, uint64_t number) {
-    const CampaignConfig *config = campaign->config;
-    const CampaignJob *job = &config->jobs.at[slice->job];
-    Toolchain toolchain = campaign_toolchain(config, job);
-    uint64_t seed = (uint64_t)config->seed + ((uint64_t)campaign->shard << SHARD_SHIFT) +
-                    (number << SLICE_SHIFT) % (UINT64_C(1) << SHARD_SHIFT);
-    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, seed & G_MAXINT64);
-    g_autofree char *time_text = g_strdup_printf("%.0f", slice->length);
-    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_autofree char *program = install_program();
-    // The link still leads to this program if a rebuild has replaced its file.
-    g_strv_builder_add(argv, g_file_test(program, G_FILE_TEST_EXISTS) ? program : "/proc/self/exe");
-    g_strv_builder_add(argv, "fuzz");
-    const char *flags[][2] = {{"out", slice->workspace}, {"time", time_text},
-                              {"seed", seed_text},       {"jobs", "1"},
-                              {"passes", job->passes},   {"llc-args", job->llc_args},
-                              {"mcpu", job->cpu},        {"engine", job->engine},
-                              {"profile", job->profile}, {"corpus", job->corpus},
-                              {"opt", toolchain.opt},    {"llc", toolchain.llc},
-                              {"known", config->known}};
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-        add_flag(argv, flags[i][0], flags[i][1]);
-    g_auto(GStrv) more = NULL;
-    if (job->flags && g_shell_parse_argv(job->flags, NULL, &more, NULL))
-        for (char **flag = more; *flag; flag++)
-            g_strv_builder_add(argv, *flag);
-    return g_strv_builder_end(argv);
-}
-
 static bool is_given_up(const JobState *job) {
     return job->failures >= FAILURES_TO_GIVE_UP;
 }
@@ -198,8 +122,10 @@ static int pick_job(const Campaign *campaign) {
         double served = job->granted / campaign->config->jobs.at[i].share;
         if (!job->tried)
             return (int)i;
-        if (!is_given_up(job) && served < least)
-            least = served, best = (int)i;
+        if (!is_given_up(job) && served < least) {
+            least = served;
+            best = (int)i;
+        }
     }
     return best;
 }
@@ -216,6 +142,11 @@ static double slice_length(const Campaign *campaign, unsigned job) {
     return fmax(shortest_slice, floor(fmin(length, campaign->deadline - clock_now())));
 }
 
+static uint64_t slice_seed(const Campaign *campaign, uint64_t number) {
+    return (uint64_t)campaign->config->seed + ((uint64_t)campaign->shard << SHARD_SHIFT) +
+           (number << SLICE_SHIFT) % (UINT64_C(1) << SHARD_SHIFT);
+}
+
 static void start_slice(Campaign *campaign, unsigned core, unsigned job) {
     Slice *slice = &campaign->slices[core];
     g_free(slice->workspace);
@@ -224,28 +155,20 @@ static void start_slice(Campaign *campaign, unsigned core, unsigned job) {
         slice->started + slice->length + CLAMP(slice->length, least_overrun, most_overrun);
     campaign->jobs[job].granted += slice->length;
     campaign->jobs[job].tried = true;
+    campaign->slices_started++;
     // The number is saved as used before it is, so no kill can make a seed repeat.
     uint64_t number = (uint64_t)CLAMP(number_at(campaign->ledger->root, "slices"), 0, 0x1p53);
     number_add(campaign->ledger->root, "slices", 1);
     save(campaign);
-    if (campaign->error ||
-        !(slice->workspace = workspace_prepare(
-              campaign->ledger, campaign->config->jobs.at[job].name, core, &campaign->error)))
+    const CampaignJob *settings = &campaign->config->jobs.at[job];
+    if (campaign->error || !(slice->workspace = workspace_prepare(campaign->ledger, settings->name,
+                                                                  core, &campaign->error)))
         return;
-    g_auto(GStrv) argv = slice_command(campaign, slice, number);
+    g_auto(GStrv) argv = campaign_job_command(campaign->config, settings, slice->workspace,
+                                              slice->length, slice_seed(campaign, number));
     campaign->processes[core] = process_start(
         (const char *const *)argv, NULL,
         &(ProcessLimits){.memory = (uint64_t)campaign->config->memory}, &campaign->error);
-}
-
-static void add_to_timeline(Campaign *campaign) {
-    g_autoptr(json_t) totals = night_totals(campaign->night);
-    unsigned counts[STATUS_COUNT];
-    ledger_count(campaign->ledger, counts);
-    json_array_append_new(json_object_get(campaign->night, "timeline"),
-                          json_pack("{sf sO si}", "seconds", round(elapsed(campaign)), "features",
-                                    json_object_get(totals, "features"), "findings",
-                                    counts[STATUS_NEW] + counts[STATUS_BACK_AGAIN]));
 }
 
 static bool is_ending(const Campaign *campaign) {
@@ -305,7 +228,8 @@ static void finish_slice(Campaign *campaign, unsigned core) {
     workspace_harvest(campaign->ledger, slice->workspace, completed, found, first_error(campaign));
     for (unsigned i = 0; i < found->len; i++)
         log_finding(campaign, found->pdata[i]);
-    add_to_timeline(campaign);
+    json_array_append_new(json_object_get(campaign->night, "timeline"),
+                          ledger_timeline_point(campaign->ledger, round(elapsed(campaign))));
 }
 
 // Asks a slice that is overdue to stop, and later makes it.
@@ -321,15 +245,23 @@ static void hurry(Campaign *campaign, unsigned core) {
     }
 }
 
+static bool has_started_enough(const Campaign *campaign) {
+    return campaign->config->slices && campaign->slices_started >= campaign->config->slices;
+}
+
+static bool wants_slice(const Campaign *campaign) {
+    return !is_ending(campaign) && !has_started_enough(campaign) &&
+           campaign->deadline - clock_now() > shortest_slice / 2;
+}
+
 // Returns whether any slice runs.
 static bool fill_cores(Campaign *campaign) {
     bool any = false;
     for (unsigned core = 0; core < campaign->cores; core++) {
-        bool has_time = campaign->deadline - clock_now() > shortest_slice / 2;
         int job;
         if (campaign->processes[core])
             hurry(campaign, core);
-        else if (!is_ending(campaign) && has_time && (job = pick_job(campaign)) >= 0)
+        else if (wants_slice(campaign) && (job = pick_job(campaign)) >= 0)
             start_slice(campaign, core, (unsigned)job);
         any |= campaign->processes[core] != NULL;
     }
@@ -358,10 +290,8 @@ static void describe_jobs(Campaign *campaign) {
     const CampaignConfig *config = campaign->config;
     for (unsigned i = 0; i < config->jobs.count; i++) {
         const CampaignJob *job = &config->jobs.at[i];
-        Toolchain toolchain = campaign_toolchain(config, job);
         json_t *record = night_job(campaign->night, job->name);
-        g_autofree char *version =
-            toolchain_version(job->llc_args ? toolchain.llc : toolchain.opt, NULL);
+        g_autofree char *version = campaign_job_compiler(config, job);
         json_object_set_new(record, "passes", json_text(job->passes));
         json_object_set_new(record, "llc_args", json_text(job->llc_args));
         json_object_set_new(record, "compiler", json_text(version));
@@ -399,7 +329,8 @@ static void begin_night(Campaign *campaign) {
 
 static void end_night(Campaign *campaign) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    bool ran_out = campaign->deadline - clock_now() < shortest_slice;
+    bool ran_out = campaign->deadline - clock_now() < shortest_slice ||
+                   (has_started_enough(campaign) && !is_ending(campaign));
     json_object_set_new(campaign->night, "finished", json_boolean(ran_out));
     workspace_harvest_all(campaign->ledger, found, first_error(campaign));
     save(campaign);

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <stddef.h>
 
-enum { LONGEST_JOB_NAME = 64, MOST_JOBS = 1000 };
+enum { LONGEST_JOB_NAME = 64, MOST_JOBS = 1000, MINUTE = 60, HOUR = 3600 };
+static const double default_memory = 4 * 0x1p30;
 
 typedef enum { TEXT, PATH, PROGRAM, DURATION, SIZE, WHOLE, WEIGHT } ValueKind;
 
@@ -39,6 +40,7 @@ static const Key job_keys[] = {{"passes", TEXT, offsetof(CampaignJob, passes)},
                                {"llc", PROGRAM, offsetof(CampaignJob, llc)},
                                {"flags", TEXT, offsetof(CampaignJob, flags)},
                                {"share", WEIGHT, offsetof(CampaignJob, share)},
+                               {"min-llvm", WHOLE, offsetof(CampaignJob, least_llvm)},
                                {0}};
 
 typedef struct {
@@ -76,7 +78,7 @@ static double scaled_number(const char *text, const char *units, const double *s
 }
 
 double duration_parse(const char *text) {
-    return scaled_number(text, "smh", (double[]){1, 60, 3600});
+    return scaled_number(text, "smh", (double[]){1, MINUTE, HOUR});
 }
 
 static bool set_number(Parser *parser, const Key *key, const char *value) {
@@ -210,7 +212,7 @@ static bool check_jobs(Parser *parser) {
 }
 
 bool config_parse(const char *text, const char *path, CampaignConfig *config, GError **error) {
-    *config = (CampaignConfig){.time = 3600, .slice = 60, .memory = 0x1p32};
+    *config = (CampaignConfig){.time = HOUR, .slice = MINUTE, .memory = default_memory};
     Parser parser = {.config = config, .path = path, .error = error};
     g_autoptr(GString) plain = g_string_new(text);
     // Text pasted from a web page has no-break spaces.
@@ -241,11 +243,16 @@ static void free_texts(const Key *keys, void *section) {
             g_free(G_STRUCT_MEMBER(char *, section, key->offset));
 }
 
+void config_remove_job(CampaignConfig *config, unsigned index) {
+    CampaignJob *job = &config->jobs.at[index];
+    g_free(job->name);
+    free_texts(job_keys, job);
+    memmove(job, job + 1, (--config->jobs.count - index) * sizeof *job);
+}
+
 void config_clear(CampaignConfig *config) {
-    VEC_EACH (job, config->jobs) {
-        g_free(job->name);
-        free_texts(job_keys, job);
-    }
+    while (config->jobs.count)
+        config_remove_job(config, config->jobs.count - 1);
     VEC_FREE(config->jobs);
     free_texts(campaign_keys, config);
     *config = (CampaignConfig){0};

@@ -11,10 +11,12 @@ typedef struct {
     char *passes, *llc_args, *cpu, *engine, *profile, *corpus, *opt, *llc;
     char *flags; // further ones for `wavecheck fuzz`
     double share;
+    double least_llvm; // the job is left out under an older compiler
 } CampaignJob;
 
 typedef struct {
     double time, slice; // seconds
+    double slices;      // that end the night early; 0: no limit
     double cores;       // 0: all
     double memory;      // bytes, of one worker
     double seed;
@@ -30,6 +32,7 @@ bool config_read(const char *path, CampaignConfig *config, GError **error);
 void config_clear(CampaignConfig *config);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CampaignConfig, config_clear)
 
+void config_remove_job(CampaignConfig *config, unsigned index);
 // NULL if there is none of that name.
 const CampaignJob *config_job(const CampaignConfig *config, const char *name);
 

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -50,8 +49,7 @@ void counts_add(json_t *sum, const json_t *counts) {
         json_object_foreach (json_object_get(counts, tables[i]), key, count)
             number_add(table, key, json_number_value(count));
     }
-    number_add(sum, "features",
-               fmax(0, number_at(counts, "features") - number_at(sum, "features")));
+    number_raise(sum, "features", number_at(counts, "features"));
 }
 
 json_t *night_totals(const json_t *night) {
@@ -158,6 +156,15 @@ unsigned ledger_count(const Ledger *ledger, unsigned counts[STATUS_COUNT]) {
         unlisted += entry_status(entry) != STATUS_FIXED && !json_text_at(entry, "known");
     }
     return unlisted;
+}
+
+json_t *ledger_timeline_point(const Ledger *ledger, double seconds) {
+    g_autoptr(json_t) totals = night_totals(ledger_night(ledger));
+    unsigned counts[STATUS_COUNT];
+    ledger_count(ledger, counts);
+    return json_pack("{sf sO si}", "seconds", seconds, "features",
+                     json_object_get(totals, "features"), "findings",
+                     counts[STATUS_NEW] + counts[STATUS_BACK_AGAIN]);
 }
 
 char *ledger_summary(const Ledger *ledger) {

@@ -54,5 +54,7 @@ FindingStatus entry_status(const json_t *entry);
 const char *status_name(FindingStatus status);
 // How many findings have each status; returns how many of them fail and are not known.
 unsigned ledger_count(const Ledger *ledger, unsigned counts[STATUS_COUNT]);
+// The features and the new findings of the last night so far.
+json_t *ledger_timeline_point(const Ledger *ledger, double seconds);
 // "2 new, 0 back again, 5 still failing, 1 fixed". The caller frees it.
 char *ledger_summary(const Ledger *ledger);

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/merge.h"
 
+#include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
 
@@ -14,8 +15,7 @@ typedef struct {
     GPtrArray *warnings;
     GHashTable *programs; // the corpus of `out`, by job and content
     GHashTable *offered;  // names of the inputs' corpus files
-
-    GHashTable *merged; // ids that an input has spoken for
+    GHashTable *merged;   // ids that an input has spoken for
 } Merge;
 
 static const Ledger *input_at(const Merge *merge, unsigned index) {
@@ -99,8 +99,7 @@ static void add_timeline(json_t *night, const json_t *other) {
 
 static void add_night(json_t *night, const json_t *other) {
     json_array_extend(json_object_get(night, "parts"), json_object_get(other, "parts"));
-    number_add(night, "elapsed",
-               fmax(0, number_at(other, "elapsed") - number_at(night, "elapsed")));
+    number_raise(night, "elapsed", number_at(other, "elapsed"));
     number_add(night, "started",
                fmin(0, number_at(other, "started") - number_at(night, "started")));
     const char *name;
@@ -209,8 +208,13 @@ static bool add_findings(Merge *merge, const Ledger *from, bool adds_to_night, G
         g_autofree char *id = id_in_output(merge, their_id, &finding);
         g_autofree char *home = ledger_finding_path(merge->out, id);
         bool replaces = is_better(merge, id, &finding, entry);
-        if (replaces && !finding_save(&finding, home, error))
-            return false;
+        if (replaces && !finding_save(&finding, home, &problem)) {
+            // What is there may be from a newer wavecheck; only a failing disk ends the merge.
+            if (problem->code != ERROR_BAD_INPUT)
+                return fail_with(error, ERROR_SYSTEM, "%s", problem->message);
+            g_ptr_array_add(merge->warnings, g_strdup(problem->message));
+            continue;
+        }
         add_entry(merge, id, entry, adds_to_night);
         if (replaces)
             json_object_set_new(json_object_get(merge->out->findings, id), "signature",
@@ -235,8 +239,7 @@ static bool merge_all(Merge *merge, GError **error) {
             return false;
         if (is_fresh)
             add_night(night, ledger_night(input));
-        number_add(out->root, "slices",
-                   fmax(0, number_at(input->root, "slices") - number_at(out->root, "slices")));
+        number_raise(out->root, "slices", number_at(input->root, "slices"));
     }
     for (unsigned i = 0; i < merge->inputs->len; i++)
         drop_redundant(merge, input_at(merge, i));
@@ -248,6 +251,5 @@ bool merge_ledgers(const GPtrArray *inputs, Ledger *out, GPtrArray *warnings, GE
     g_autoptr(GHashTable) programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
     return merge_all(&(Merge){inputs, out, warnings, programs, offered, merged}, error);
 }

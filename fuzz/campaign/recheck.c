@@ -4,7 +4,7 @@
 #include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
-#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/jobs.h"
 #include "fuzz/finding_replay.h"
 #include "fuzz/triage/signature.h"
 

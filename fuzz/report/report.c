@@ -1,5 +1,6 @@
 #include "fuzz/report/report.h"
 
+#include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "core/support/pool.h"
@@ -63,10 +64,7 @@ static json_t *summarise(const Ledger *ledger) {
         number_add(by_status, status_name(status), counts[status]);
     json_t *timeline = json_array();
     json_array_extend(timeline, json_object_get(night, "timeline"));
-    json_array_append_new(timeline,
-                          json_pack("{sf sO si}", "seconds", number_at(night, "elapsed"),
-                                    "features", json_object_get(totals, "features"), "findings",
-                                    counts[STATUS_NEW] + counts[STATUS_BACK_AGAIN]));
+    json_array_append_new(timeline, ledger_timeline_point(ledger, number_at(night, "elapsed")));
     return json_pack("{si sO? sO? sO? sO? so so so sO? so so}", "format", 1, "night",
                      json_object_get(night, "number"), "started", json_object_get(night, "started"),
                      "elapsed", json_object_get(night, "elapsed"), "finished",
@@ -132,7 +130,23 @@ static bool write_pages(const Ledger *ledger, const json_t *rows, GError **error
     return !pages.error;
 }
 
+// report.json is written first, so a first page without it is someone else's.
+static bool check_folder(const Ledger *ledger, GError **error) {
+    g_autofree char *index = ledger_path(ledger, "report/index.html");
+    g_autofree char *junit = ledger_path(ledger, "report/junit.xml");
+    g_autofree char *path = ledger_path(ledger, "report/report.json");
+    g_autoptr(json_t) earlier = file_read_json(path, NULL);
+    return json_object_get(earlier, "counts") ||
+           !(g_file_test(index, G_FILE_TEST_EXISTS) || g_file_test(junit, G_FILE_TEST_EXISTS) ||
+             g_file_test(path, G_FILE_TEST_EXISTS)) ||
+           fail_with(error, ERROR_BAD_INPUT,
+                     "%s/report: error: it holds files that are not a report of this wavecheck",
+                     ledger->folder);
+}
+
 bool report_write(const Ledger *ledger, GError **error) {
+    if (!check_folder(ledger, error))
+        return false;
     g_autoptr(json_t) summary = summarise(ledger);
     g_autofree char *index = index_page(summary), *junit = junit_document(summary);
     g_autofree char *json_path = ledger_path(ledger, "report/report.json");

@@ -12,7 +12,9 @@ config.test_source_root = os.path.dirname(__file__)
 build = lit_config.params["build"]
 config.test_exec_root = os.path.join(build, "tests", "lit")
 config.environment["PATH"] = os.pathsep.join([build, lit_config.params["llvm"], os.environ["PATH"]])
+engines = [name for name in ["libfuzzer", "afl"] if os.path.exists(f"{build}/wavecheck-{name}")]
 config.substitutions += [
+    ("%{engines}", " ".join([*engines, "random"])),
     ("%{root}", os.path.dirname(os.path.dirname(config.test_source_root))),
     ("%{build}", build),
     # `%{exits} 3 COMMAND` passes only if COMMAND exits with 3.

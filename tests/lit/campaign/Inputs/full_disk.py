@@ -18,7 +18,6 @@ assert campaign.returncode == 2
 eventually(lambda: not processes_in("disk/out"))
 
 Path("disk/ballast").unlink()
-elapsed = last_night("disk/out")["elapsed"]
-assert "resuming night 1" in run(*COMMAND, "--time", str(int(elapsed) + 2), exits=(1,))
+assert "resuming night 1" in run(*COMMAND, "--slices", "1", exits=(1,))
 assert found <= statuses("disk/out").keys()
 assert "no longer" not in run("repro", "--quiet", "disk/out", exits=(1,))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 # This built-in pass lacks two precautions on purpose, so fuzzing it finds something at once.
 FAULTY = "wc-select-to-branch<as-reviewed>"
+# A job's first slice is a short trial; the second ends on the job's --runs, however slow the machine.
+WHOLE_NIGHT = ["--slices", "2"]
 ADDITION = "define i32 @f(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n"
 
 
@@ -40,15 +42,15 @@ def eventually(condition):
 
 
 def processes_in(folder):
-    """The ids and arguments of the processes that work in the folder."""
-    found = {}
+    """The ids of the processes that work in the folder."""
+    found = []
     for entry in Path("/proc").glob("[0-9]*"):
         try:
             arguments = (entry / "cmdline").read_text(errors="replace").split("\0")
         except OSError:
             continue
         if any(str(Path(folder).resolve()) + "/" in argument for argument in arguments):
-            found[int(entry.name)] = arguments
+            found.append(int(entry.name))
     return found
 
 

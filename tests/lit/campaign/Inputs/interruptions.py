@@ -38,12 +38,12 @@ for _ in range(4):
 
 campaign = start(*COMMAND)
 assert "resuming night 1" in campaign.stdout.readline()
-eventually(lambda: processes_in("out"))
+assert any(" programs in " in line for line in campaign.stdout)
+eventually(lambda: list(Path("out/corpus").glob("a.*.ll")))
 stop(campaign, signal.SIGINT)
 assert "the same command resumes" in campaign.stdout.read()
 assert {name: "new" for name in found}.items() <= statuses("out").items()
 assert not os.path.exists("out/work") and list(Path("out/corpus").glob("a.*.ll"))
 
-elapsed = last_night("out")["elapsed"]
-run(*COMMAND, "--time", str(int(elapsed) + 2), exits=(1,))
+run(*COMMAND, "--slices", "1", exits=(1,))
 assert last_night("out")["number"] == 1 and last_night("out")["finished"]

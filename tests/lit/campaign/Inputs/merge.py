@@ -3,14 +3,16 @@ import shutil
 
 from harness import *
 
-Path("night.conf").write_text("[campaign]\ntime = 2\njobs = 1\n[job a]\npasses = dce\ncorpus = none\n")
+Path("night.conf").write_text(
+    "[campaign]\njobs = 1\n[job a]\npasses = dce\ncorpus = none\nflags = --runs 40\n")
 
 
 def run_shards(night):
     for shard in "01":
         if Path("home").exists():
             shutil.copytree("home", night + shard)
-        run("campaign", "night.conf", "--out", night + shard, "--shard", f"{shard}/3", exits=(0, 1))
+        run("campaign", "night.conf", "--out", night + shard, "--shard", f"{shard}/3",
+            *WHOLE_NIGHT, exits=(0, 1))
 
 
 def corpus(folder):

@@ -1,4 +1,5 @@
 """A worker that hangs or outgrows its memory is replaced, and a useless job stops the campaign."""
+import contextlib
 import os
 import signal
 
@@ -9,12 +10,21 @@ def configure(campaign="", job="passes = dce"):
     Path("night.conf").write_text(f"[campaign]\njobs = 1\nslice = 1\n{campaign}\n[job a]\n{job}\n")
 
 
+def freeze_slice():
+    """Whether a slice is now stopped. One may end just before the signal reaches it."""
+    for worker in processes_in("hung"):
+        with contextlib.suppress(OSError):
+            os.kill(worker, signal.SIGSTOP)
+            if f"T {campaign.pid} " in Path(f"/proc/{worker}/stat").read_text():
+                return True
+    return False
+
+
 configure()
 campaign = start("campaign", "night.conf", "--out", "hung")
-for worker in eventually(lambda: processes_in("hung")):
-    os.kill(worker, signal.SIGSTOP)
+eventually(freeze_slice)
 assert any("a: the worker hung" in line for line in campaign.stdout)
-assert " programs in " in campaign.stdout.readline()
+assert any(" programs in " in line for line in campaign.stdout)
 campaign.terminate()
 campaign.wait()
 eventually(lambda: not processes_in("hung"))
