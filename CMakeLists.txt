@@ -7,7 +7,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
-  # Assertions stay on: a broken invariant must never turn into a verdict.
   add_compile_options(-O2 -g1)
 endif()
 
@@ -34,6 +33,7 @@ add_subdirectory(core)
 add_subdirectory(validator)
 add_subdirectory(fuzz)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(WAVECHECK_TESTS)
   enable_testing()

@@ -15,8 +15,6 @@ add_custom_command(TARGET wavecheck POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink wavecheck
                            ${PROJECT_BINARY_DIR}/validate)
 
-include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)
-
 # Lets install_find() reach seeds/ and the other data from the build folder.
 foreach(folder ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests)
   file(MAKE_DIRECTORY ${folder})

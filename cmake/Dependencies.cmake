@@ -3,13 +3,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED
-             DOC "llvm-config of the LLVM to link")
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config
+             REQUIRED DOC "llvm-config of the LLVM to link")
 foreach(query version includedir libdir bindir)
   string(TOUPPER ${query} name)
   execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE LLVM_${name}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
+if(LLVM_VERSION VERSION_LESS 19 OR NOT EXISTS ${LLVM_INCLUDEDIR}/llvm-c/Core.h)
+  set(found ${LLVM_CONFIG})
+  # So that the next run looks again.
+  unset(LLVM_CONFIG CACHE)
+  message(FATAL_ERROR "wavecheck needs LLVM 19 or later with its headers; ${found} is LLVM "
+                      "${LLVM_VERSION}. Install llvm-22-dev, or set -DLLVM_CONFIG=PATH.")
+endif()
 execute_process(COMMAND ${LLVM_CONFIG} --libs --system-libs OUTPUT_VARIABLE llvm_libraries
                 COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_libraries UNIX_COMMAND "${llvm_libraries}")
