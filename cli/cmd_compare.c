@@ -3,13 +3,13 @@
 #include "core/compare/census.h"
 #include "core/compare/comparison.h"
 #include "core/llvm/compile.h"
-#include "core/llvm/module.h"
 #include "core/llvm/pipeline.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
+#include "validator/module/input.h"
 
 enum { BEFORE, AFTER, SIDES };
 enum { SEARCH_DEPTH = 16 };
@@ -18,7 +18,7 @@ typedef struct {
     const char *passes[SIDES], *llc_args[SIDES];
     Toolchain toolchain;
     GPtrArray *files;
-    GString *standard_input; // if "-" is among the files
+    Input *standard_input; // if "-" is among the files
     Comparison *comparison;
     unsigned finished, compared;
     ExitStatus status;
@@ -35,10 +35,9 @@ static void add_files(GPtrArray *files, const char *path, unsigned depth) {
         add_files(files, entries->pdata[index], depth + 1);
 }
 
-static json_t *build_side(const Survey *survey, const GString *input, const char *name,
-                          unsigned side, GError **error) {
+static json_t *build_side(const Survey *survey, const Input *input, unsigned side, GError **error) {
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, input->str, input->len, name, error);
+    g_autoptr(LLVMModule) module = input_parse(input, context, NULL, error);
     const char *passes = survey->passes[side];
     if (!module || (*passes && !(pipeline_run(&module, passes, &survey->toolchain, error) &&
                                  module_verify(module, error))))
@@ -51,12 +50,12 @@ static json_t *build_side(const Survey *survey, const GString *input, const char
 // Replies with both censuses, or with the error and whose fault it is.
 static void build_file(void *context, unsigned task, GString *reply) {
     const Survey *survey = context;
-    const char *path = survey->files->pdata[task], *name = file_display_name(path);
+    const char *path = survey->files->pdata[task];
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) read = g_str_equal(path, "-") ? NULL : file_read(path, &error);
-    const GString *input = read ? read : survey->standard_input;
-    g_autoptr(json_t) before = error ? NULL : build_side(survey, input, name, BEFORE, &error);
-    g_autoptr(json_t) after = error ? NULL : build_side(survey, input, name, AFTER, &error);
+    g_autoptr(Input) read = g_str_equal(path, "-") ? NULL : input_read(path, &error);
+    const Input *input = read ? read : survey->standard_input;
+    g_autoptr(json_t) before = error ? NULL : build_side(survey, input, BEFORE, &error);
+    g_autoptr(json_t) after = error ? NULL : build_side(survey, input, AFTER, &error);
     g_autoptr(json_t) answer = error ? json_pack("{so sb}", "error", json_text(error->message),
                                                  "bad_input", error->domain != COMPILER_ERROR)
                                      : json_pack("{sO sO}", "before", before, "after", after);
@@ -105,7 +104,12 @@ static double file_timeout(void *context, unsigned task G_GNUC_UNUSED) {
     return ((const Survey *)context)->toolchain.timeout;
 }
 
-static bool prepare(Survey *survey, char **paths, int count, GError **error) {
+// The survey keeps a pointer into `parsed`.
+static bool prepare(Survey *survey, LlcArgs *parsed, char **paths, int count, GError **error) {
+    // The passes should see the processor that llc will.
+    if (!llc_args_parse(survey->llc_args[AFTER], &survey->toolchain, parsed, error))
+        return false;
+    survey->toolchain.cpu = parsed->cpu;
     for (unsigned side = 0; side < SIDES; side++)
         if ((*survey->passes[side] &&
              !pipeline_check(survey->passes[side], "", &survey->toolchain, error)) ||
@@ -114,7 +118,7 @@ static bool prepare(Survey *survey, char **paths, int count, GError **error) {
     for (int index = 0; index < count; index++) {
         add_files(survey->files, paths[index], 0);
         if (g_str_equal(paths[index], "-") && !survey->standard_input &&
-            !(survey->standard_input = file_read("-", error)))
+            !(survey->standard_input = input_read("-", error)))
             return false;
     }
     return survey->files->len ||
@@ -122,8 +126,22 @@ static bool prepare(Survey *survey, char **paths, int count, GError **error) {
                      "compare needs IR files, or folders of .ll or .bc files");
 }
 
+static bool build_all(Survey *survey, unsigned jobs, GError **error) {
+    Pool pool = {.count = survey->files->len,
+                 .jobs = jobs,
+                 .context = survey,
+                 .timeout = file_timeout,
+                 .work = build_file,
+                 .done = take_answer};
+    bool ran = pool_run(&pool, error);
+    terminal_clear_status();
+    return ran;
+}
+
 static bool print_report(const Survey *survey, unsigned top, bool as_json, GError **error) {
     g_autoptr(json_t) report = comparison_to_json(survey->comparison, top);
+    if (!survey->status && !number_at(report, "functions"))
+        return fail_with(error, ERROR_BAD_INPUT, "the files define no function to compare");
     json_object_set_new(report, "passes", json_text(survey->passes[AFTER]));
     json_object_set_new(report, "against", json_text(survey->passes[BEFORE]));
     if (as_json)
@@ -174,25 +192,11 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
                      .toolchain = {.opt = opt, .llc = llc, .cpu = cpu, .timeout = timeout},
                      .files = files,
                      .comparison = comparison_new()};
-    // The passes should see the processor that llc will.
     g_auto(LlcArgs) parsed = {0};
-    if (llc_args_parse(common_args, &survey.toolchain, &parsed, &error)) {
-        survey.toolchain.cpu = parsed.cpu;
-        if (prepare(&survey, argv + 1, argc - 1, &error) &&
-            pool_run(&(Pool){.count = files->len,
-                             .jobs = jobs,
-                             .context = &survey,
-                             .timeout = file_timeout,
-                             .work = build_file,
-                             .done = take_answer},
-                     &error)) {
-            terminal_clear_status();
-            print_report(&survey, top, as_json, &error);
-        }
-    }
+    if (prepare(&survey, &parsed, argv + 1, argc - 1, &error) && build_all(&survey, jobs, &error))
+        print_report(&survey, top, as_json, &error);
     comparison_free(survey.comparison);
-    if (survey.standard_input)
-        g_string_free(survey.standard_input, true);
+    g_clear_pointer(&survey.standard_input, input_free);
     return error ? command_fail(error) : survey.status;
 }
 

@@ -1,17 +1,17 @@
 // wavecheck opt: runs a pipeline on IR or MIR.
 #include "cli/command.h"
-#include "core/llvm/module.h"
 #include "core/llvm/pipeline.h"
 #include "core/llvm/target.h"
 #include "core/passes/registry.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "validator/module/input.h"
 
 #include <stdio.h>
 
 typedef struct {
-    const GString *input;
-    const char *name, *passes;
+    const Input *input;
+    const char *passes;
     Toolchain toolchain;
 } Job;
 
@@ -29,39 +29,44 @@ static void list_passes(void) {
 }
 
 static char *transform_mir(const Job *job, GError **error) {
-    g_autoptr(MirModule) module = mir_parse(job->input->str, job->input->len, job->name, error);
+    const Input *input = job->input;
+    g_autoptr(MirModule) module = mir_parse(input->text->str, input->text->len, input->name, error);
     return module && builtin_pipeline_run_on_mir(job->passes, module, error)
                ? mir_text_for_llc(module)
                : NULL;
 }
 
-static char *transform_ir(const Job *job, GError **error) {
-    if (!job->toolchain.opt) {
-        g_autoptr(LLVMContext) context = LLVMContextCreate();
-        g_autoptr(LLVMModule) module =
-            module_parse(context, job->input->str, job->input->len, job->name, error);
-        const char *cpu = job->toolchain.cpu;
-        if (!module || (cpu && !target_check_cpu(target_triple_of(module, cpu), cpu, error)))
-            return NULL;
-    }
-    return pipeline_run_text(job->input, job->passes, &job->toolchain, error);
-}
-
 // In a child, since LLVM may abort. Replies with the result, or else with the error.
 static int transform(void *context, GString *reply) {
     const Job *job = context;
+    const Input *input = job->input;
     g_autoptr(GError) error = NULL;
-    g_autofree char *output = mir_detect(job->input->str, job->input->len)
+    g_autofree char *output = input->kind == INPUT_MIR
                                   ? transform_mir(job, &error)
-                                  : transform_ir(job, &error);
+                                  : pipeline_run_text(input->bitcode ? input->bitcode : input->text,
+                                                      job->passes, &job->toolchain, &error);
     g_string_append(reply, output ? output : error->message);
     return output ? EXIT_CLEAN : error->domain == COMPILER_ERROR ? EXIT_FOUND : EXIT_BAD_INPUT;
+}
+
+// So that a bad file is not taken for a fault of a pass. Another opt may read other syntax.
+static bool check_input(const Job *job, GError **error) {
+    const Input *input = job->input;
+    if (input->kind != INPUT_IR && input->kind != INPUT_MIR)
+        return fail_with(error, ERROR_BAD_INPUT, "%s: error: expected one module of LLVM IR, or MIR",
+                         input->name);
+    if (input->kind == INPUT_MIR || job->toolchain.opt)
+        return true;
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = input_parse(input, context, NULL, error);
+    const char *cpu = job->toolchain.cpu;
+    return module && (!cpu || target_check_cpu(target_triple_of(module, cpu), cpu, error));
 }
 
 static ExitStatus write_result(const Job *job, const char *path) {
     g_auto(ProcessResult) result = {0};
     GError *error = NULL;
-    if (!process_call(transform, (void *)job, NULL, &result, &error))
+    if (!check_input(job, &error) || !process_call(transform, (void *)job, NULL, &result, &error))
         return command_fail(error);
     if (process_succeeded(&result)) {
         fputs(result.errors->str, stderr);
@@ -101,10 +106,10 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fail_with(&error, ERROR_BAD_INPUT, "opt takes --passes and one file; see --help");
         return command_fail(error);
     }
-    g_autoptr(GString) input = file_read(argv[1], &error);
+    g_autoptr(Input) input = input_read(argv[1], &error);
     if (!input)
         return command_fail(error);
-    Job job = {input, file_display_name(argv[1]), passes, {.opt = opt, .cpu = cpu}};
+    Job job = {input, passes, {.opt = opt, .cpu = cpu}};
     return write_result(&job, output ? output : "-");
 }
 

@@ -16,7 +16,7 @@
 ; JSON: "format":1,"files":2,"functions":4,"changed_functions":2,
 ; JSON-SAME: {"mnemonic":"buffer_load_dword","delta":2,"before":0,"after":2}
 
-; The same pipeline on both sides changes nothing; Both functions return through s[30:31].
+; The same pipeline on both sides changes nothing. Both functions return through s[30:31].
 ; RUN: wavecheck compare --passes mem2reg --against mem2reg --mcpu gfx900 - < %s | FileCheck %s --check-prefix=SAME
 ; SAME: 0 of 2 functions changed
 ; SAME: +0 64 64 SGPRs
@@ -32,6 +32,7 @@
 ; BAD: in 2 files
 ; BAD: 1 file was left out
 ; RUN: %{exits} 2 wavecheck compare --passes no-such-pass %s 2>&1 | grep no-such-pass
+; RUN: echo '; nothing' | %{exits} 2 wavecheck compare --passes gvn --mcpu gfx900 - 2>&1 | grep 'no function'
 ; RUN: %{exits} 2 wavecheck compare --passes gvn 2>&1 | grep 'needs IR files'
 target triple = "amdgcn-amd-amdhsa"
 

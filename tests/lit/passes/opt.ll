@@ -29,6 +29,8 @@
 ; RUN: fails "takes --passes and one file" %s
 ; RUN: echo 'define nonsense' > %t.bad
 ; RUN: fails "%t.bad:1:" --passes wc-sink %t.bad
+; RUN: fails "the file is empty" --passes dce /dev/null
+; RUN: llc -mcpu=gfx900 %s -o - | fails "expected one module of LLVM IR, or MIR" --passes dce -
 ; RUN: llc -mcpu=gfx900 -stop-after=greedy %s -o %t.late.mir
 ; RUN: fails "needs SSA form" --passes wc-fix-sgpr-liveness %t.late.mir
 target triple = "amdgcn-amd-amdhsa"
