@@ -53,8 +53,8 @@ static int transform(void *context, GString *reply) {
 static bool check_input(const Job *job, GError **error) {
     const Input *input = job->input;
     if (input->kind != INPUT_IR && input->kind != INPUT_MIR)
-        return fail_with(error, ERROR_BAD_INPUT, "%s: error: expected one module of LLVM IR, or MIR",
-                         input->name);
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "%s: error: expected one module of LLVM IR, or MIR", input->name);
     if (input->kind == INPUT_MIR || job->toolchain.opt)
         return true;
     g_autoptr(LLVMContext) context = LLVMContextCreate();

@@ -107,7 +107,7 @@ static Reg flat_address(Machine *m, Pointer pointer) {
         (!m->plan->kernarg_in_memory && !is_constant(m, pointer.address, NULL)))
         return pointer.address;
     // A kernel's implicit arguments follow its own.
-    uint64_t start = ((uint64_t)KERNARG_HIGH << 32) + KERNARG_LOW + m->kernarg.size;
+    uint64_t start = ((uint64_t)KERNARG_HIGH << 32) + m->kernarg.start + m->kernarg.size;
     Reg offset = with_constant(m, OP_SUB, pointer.address, start);
     return choose(m, with_constant(m, OP_ULT, offset, IMPLICIT_ARGUMENT_BYTES),
                   binary(m, OP_ADD, m->implicit_arguments, offset), pointer.address);
@@ -161,9 +161,9 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
         return object_base(m, low / 8);
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
-    if (low < KERNARG_LOW)
+    if (low < m->kernarg.start)
         return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
-    return gather(m, kernarg_dword, low - KERNARG_LOW, bytes);
+    return gather(m, kernarg_dword, low - m->kernarg.start, bytes);
 }
 
 static Reg lanes_of(Machine *m, Pointer pointer) {
@@ -218,8 +218,8 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
                  m->stack.size);
         return;
     }
-    Reg address = flat_address(m, pointer),
-        object = outside_object(m, address, both(m, when, inside));
+    Reg address = flat_address(m, pointer);
+    Reg object = outside_object(m, address, both(m, when, inside));
     if (pointer.space != SPACE_GLOBAL) {
         bool is_lds = pointer.space == SPACE_LDS;
         fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
@@ -245,12 +245,11 @@ static int64_t distance_from_pc(const Machine *m) {
 }
 
 static const WaveObject *find_global(Machine *m, const char *symbol, size_t length) {
-    if (g_str_has_prefix(symbol, ".L"))
-        symbol += 2, length -= 2;
-    g_autofree char *key = g_strdup_printf("@%.*s", (int)length, symbol);
+    g_autofree char *spelling = g_strndup(symbol, length);
+    g_autofree char *key = g_strconcat("@", word_symbol(spelling), NULL);
     VEC_EACH (object, m->interface->objects)
         if (!strcmp(object->key, key))
-            return object;
+            return object->kind == OBJECT_GLOBAL ? object : NULL;
     if (m->function->has_source)
         return NULL;
     const char *name = wave_intern(&m->builder, key);
@@ -259,11 +258,11 @@ static const WaveObject *find_global(Machine *m, const char *symbol, size_t leng
 
 // "NAME@KIND@HALF+ADDEND"
 static Reg relocation(Machine *m, const char *word) {
-    const char *kind = strchr(word, '@'), *half = kind ? strchr(kind + 1, '@') : NULL;
+    const char *kind = word_end(word, "@"), *half = *kind ? strchr(kind + 1, '@') : NULL;
     const WaveObject *object = half ? find_global(m, word, kind - word) : NULL;
     int64_t addend = 0;
     if (!object || (!g_str_has_prefix(half, "@lo") && !g_str_has_prefix(half, "@hi")) ||
-        (half[3] && !assembly_integer(half + 3 + (half[3] == '+'), &addend)))
+        (half[3] && !word_integer(half + 3 + (half[3] == '+'), &addend)))
         return 0;
     Reg value = g_str_has_prefix(kind, "@gotpcrel32@")
                     ? constant(m, 64, (uint64_t)GOT_HIGH << 32 | object->id * 8)

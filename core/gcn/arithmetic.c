@@ -1,10 +1,9 @@
 // Integer additions, multiplications, minima and maxima, and sums over bytes.
 #include "core/gcn/machine.h"
 
-enum { MINIMUM, MAXIMUM };
 enum { SIGNS_FROM_NEG_LO = 1 << 8, SKIPS_ZEROS = 1 << 8, SHIFTS_SUM = 1 << 9 };
 
-static Reg extreme(Machine *m, int which, Reg a, Reg b, bool is_signed) {
+Reg integer_extreme(Machine *m, int which, Reg a, Reg b, bool is_signed) {
     Reg a_is_less = less(m, a, b, is_signed);
     return which == MINIMUM ? choose(m, a_is_less, a, b) : choose(m, a_is_less, b, a);
 }
@@ -13,8 +12,8 @@ Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed) {
     unsigned wide_width = width_of(m, wide);
     Reg lowest = constant(m, wide_width, is_signed ? -bits_sign(width) : 0);
     Reg highest = constant(m, wide_width, bits_ones(width - is_signed));
-    Reg raised = extreme(m, MAXIMUM, wide, lowest, true);
-    return field(m, extreme(m, MINIMUM, raised, highest, true), 0, width);
+    Reg raised = integer_extreme(m, MAXIMUM, wide, lowest, true);
+    return field(m, integer_extreme(m, MINIMUM, raised, highest, true), 0, width);
 }
 
 // `detail` is ADD or SUB. A third source is the carry or borrow coming in.
@@ -79,14 +78,15 @@ static Reg min_max(Machine *m, Operation *o) {
     Reg a_is_less = less(m, o->in[0], o->in[1], o->is_signed);
     o->carry = o->detail & 1 ? negate(m, a_is_less) : a_is_less;
     Reg result = choose(m, o->carry, o->in[0], o->in[1]);
-    return o->in[2] ? extreme(m, o->detail >> 1, result, o->in[2], o->is_signed) : result;
+    return o->in[2] ? integer_extreme(m, o->detail >> 1, result, o->in[2], o->is_signed) : result;
 }
 
 static Reg median(Machine *m, Operation *o) {
-    Reg lower = extreme(m, MINIMUM, o->in[0], o->in[1], o->is_signed);
-    Reg upper = extreme(m, MAXIMUM, o->in[0], o->in[1], o->is_signed);
-    return extreme(m, MAXIMUM, lower, extreme(m, MINIMUM, upper, o->in[2], o->is_signed),
-                   o->is_signed);
+    Reg lower = integer_extreme(m, MINIMUM, o->in[0], o->in[1], o->is_signed);
+    Reg upper = integer_extreme(m, MAXIMUM, o->in[0], o->in[1], o->is_signed);
+    return integer_extreme(m, MAXIMUM, lower,
+                           integer_extreme(m, MINIMUM, upper, o->in[2], o->is_signed),
+                           o->is_signed);
 }
 
 // Of the source, or of the wrapped difference of two.

@@ -10,8 +10,8 @@ typedef struct Assembly Assembly;
 bool assembly_detect(const char *text, size_t size);
 
 // Splits the text into functions. `cpu` (may be NULL) serves if the text names no processor. Fails
-// with ERROR_BAD_INPUT, as "name:line: error: ...". What has no model, be it the processor or an
-// instruction, is reported only when a function is lowered.
+// with ERROR_BAD_INPUT, as "name:line:col: error: ...", if it is malformed or cut off. What has no
+// model, be it the processor or an instruction, is reported only when a function is lowered.
 Assembly *assembly_parse(const char *text, size_t size, const char *name, const char *cpu,
                          GError **error);
 void assembly_free(Assembly *assembly);

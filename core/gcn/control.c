@@ -70,8 +70,8 @@ static HardwareField hardware_field(Machine *m, const Operand *operand) {
     int64_t low = 0, width = 32;
     HardwareField result = {"", 0, 32};
     if (count < 3 || strcmp(words[0], "hwreg") != 0 ||
-        (count > 3 && (count < 5 || !assembly_integer(g_strstrip(words[2]), &low) ||
-                       !assembly_integer(g_strstrip(words[3]), &width))) ||
+        (count > 3 && (count < 5 || !word_integer(g_strstrip(words[2]), &low) ||
+                       !word_integer(g_strstrip(words[3]), &width))) ||
         low < 0 || low > 31 || width < 1 || width > 32 - low) {
         gcn_unsupported(m, "operand '%s'", operand->text);
         return result;
@@ -83,7 +83,9 @@ static HardwareField hardware_field(Machine *m, const Operand *operand) {
 }
 
 static bool is_float_mode(const HardwareField *selected) {
-    return g_str_has_suffix(selected->name, "_MODE") && selected->low + selected->width <= 8;
+    return (!strcmp(selected->name, "HW_REG_MODE") ||
+            !strcmp(selected->name, "HW_REG_WAVE_MODE")) &&
+           selected->low + selected->width <= 8;
 }
 
 static void form_get_register(Machine *m) {
@@ -108,7 +110,8 @@ static void form_set_register(Machine *m) {
     HardwareField selected = hardware_field(m, operand_at(m, 0));
     if (is_float_mode(&selected))
         set_mode(m, selected.low, selected.width, plain_operand(m, 1, U32));
-    else if (!strstr(selected.name, "FLAT_SCR")) // where the wave's scratch lies is not modelled
+    // Where the wave's scratch lies, and how it is scheduled, change no value.
+    else if (!strstr(selected.name, "FLAT_SCR") && !strstr(selected.name, "SCHED_MODE"))
         gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
@@ -149,8 +152,8 @@ static const Row rows[] = {
 
     SPECIAL("s_getreg_b32", ALL_GFX, form_get_register, 0, 0, U32),
     SPECIAL("s_setreg_b32 s_setreg_imm32_b32", ALL_GFX, form_set_register, 0, 0, NO_TYPE),
-    SPECIAL("s_round_mode", GFX10_UP, form_set_mode, 0, 0, NO_TYPE),
-    SPECIAL("s_denorm_mode", GFX10_UP, form_set_mode, 4, 0, NO_TYPE),
+    SPECIAL("s_round_mode", GFX10_UP, form_set_mode, MODE_ROUND_32, 0, NO_TYPE),
+    SPECIAL("s_denorm_mode", GFX10_UP, form_set_mode, MODE_DENORMALS_32, 0, NO_TYPE),
     SPECIAL("s_sendmsg", GFX11_UP, form_send_message, 0, 0, NO_TYPE),
     SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, IGNORES_OPERANDS, NO_TYPE),
 

@@ -42,8 +42,7 @@ static Reg to_integer(Machine *m, Operation *o) {
     if (o->detail == ROUNDS_HALF_UP)
         value = float_op(m, OP_FADD, o->format, value, float_constant(m, o->format, 0.5));
     if (o->detail != TRUNCATES)
-        value = wave_emit(&m->builder, OP_FROUND, float_width(o->format),
-                          float_imm(o->format, ROUND_DOWN), value, 0, 0);
+        value = float_round(m, o->format, value, ROUND_DOWN);
     return to_integer_as(m, value, o->format, o->width, type_is_signed(result_type(m)));
 }
 

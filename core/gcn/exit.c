@@ -1,17 +1,20 @@
 // Returns: the results, and what an ordinary function owes its caller.
 #include "core/gcn/machine.h"
 
-enum { FUNCTION_RESULT_VGPRS = 32, SHADER_RESULT_SGPRS = 44 };
+enum { FUNCTION_RESULT_VGPRS = 32, GRAPHICS_RESULT_VGPRS = 136, SHADER_RESULT_SGPRS = 44 };
 
 typedef struct {
     unsigned sgprs, vgprs;
 } Taken;
 
 static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
-    bool is_function = m->function->signature.convention == CONVENTION_FUNCTION;
+    const Signature *signature = &m->function->signature;
+    unsigned vgprs = signature->convention != CONVENTION_FUNCTION ? VGPR_COUNT
+                     : signature->is_graphics                     ? GRAPHICS_RESULT_VGPRS
+                                                                  : FUNCTION_RESULT_VGPRS;
     if (taken->sgprs == SHADER_RESULT_SGPRS && part->in_sgpr)
         gcn_unsupported(m, "so large a result");
-    else if (taken->vgprs == (is_function ? FUNCTION_RESULT_VGPRS : VGPR_COUNT))
+    else if (taken->vgprs == vgprs)
         gcn_unsupported(m, "a result that is returned in memory");
     else
         return read_registers(m, part->in_sgpr ? taken->sgprs++ : LOCATION_VGPR + taken->vgprs++,
@@ -69,6 +72,7 @@ static void assign_results(Machine *m) {
         }
         trace_write(m, WRITE_RESULT, i, value);
     }
+    m->result_vgprs = taken.vgprs;
 }
 
 void gcn_return(Machine *m) {
@@ -85,8 +89,11 @@ void gcn_return(Machine *m) {
 
 // Those that every llc from 13 to 22 saves.
 static bool is_callee_saved(const Machine *m, Location location) {
+    bool is_graphics = m->function->signature.is_graphics;
+    if (location < SGPR_COUNT && is_graphics && location > FRAME_POINTER && location < 64)
+        return false;
     if (location < SGPR_COUNT)
-        return location >= 32 && (location % 16 < 8 || location >= 96);
+        return location >= STACK_POINTER && (location % 16 < 8 || location >= 96);
     if (location >= LOCATION_AGPR)
         return m->features & HAS_CDNA2 && location - LOCATION_AGPR >= 32;
     return location >= LOCATION_VGPR + 40 && location % 16 >= 8;
@@ -110,7 +117,7 @@ void check_callee_saved(Machine *m) {
             unsigned vgpr = location - LOCATION_VGPR;
             if (!location_is_touched(m, location))
                 continue;
-            if (is_callee_saved(m, location))
+            if (is_callee_saved(m, location) && vgpr >= m->result_vgprs)
                 check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
             else if (vgpr < VGPR_COUNT && m->whole_wave_vgprs[vgpr] &&
                      !m->function->signature.writes_lanes)

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-// Bits of a format's two in the MODE register.
-enum { DENORMALS_IN = 1, DENORMALS_OUT = 2 };
 // The `detail` of min_max().
 enum {
     FIRST_IS_MAX = 1,
@@ -67,14 +65,17 @@ static Reg times_power_of_two(Machine *m, FloatFormat format, Reg a, int power) 
     return float_op(m, OP_FMUL, format, a, float_constant(m, format, ldexp(1, power)));
 }
 
+static bool mode_keeps(Machine *m, FloatFormat format, unsigned direction) {
+    Bits mode = 0;
+    if (!is_constant(m, read_location(m, LOCATION_MODE), &mode) ||
+        mode & bits_ones(MODE_DENORMALS_32))
+        gcn_unsupported(m, "a float mode that varies, or does not round to nearest");
+    return mode >> (format == FORMAT_FLOAT ? MODE_DENORMALS_32 : MODE_DENORMALS_16_64) & direction;
+}
+
 static Reg flush(Machine *m, FloatFormat format, Reg a, unsigned direction) {
     uint32_t flags = m->instruction->row->flags;
-    Bits mode = 0;
-    if (flags & KEEPS_DENORMALS)
-        return a;
-    if (!is_constant(m, read_location(m, LOCATION_MODE), &mode) || mode & 0xf)
-        gcn_unsupported(m, "a float mode that varies, or does not round to nearest");
-    if (!(flags & FLUSHES) && mode >> (format == FORMAT_FLOAT ? 4 : 6) & direction)
+    if (flags & KEEPS_DENORMALS || (mode_keeps(m, format, direction) && !(flags & FLUSHES)))
         return a;
     return choose(m, is_zero_or_denormal(m, format, a), sign_of(m, a), a);
 }
@@ -83,13 +84,24 @@ Reg flush_input(Machine *m, FloatFormat format, Reg a) {
     return flush(m, format, a, DENORMALS_IN);
 }
 
-Reg finish_float(Machine *m, FloatFormat format, Reg a) {
+// The hardware ignores it in IEEE mode and if it keeps denormal results, but generations differ on
+// the details. Where it applies, it turns -0 into +0.
+static Reg apply_output_modifier(Machine *m, FloatFormat format, Reg a) {
     int64_t times = integer_modifier(m, "mul", 1), over = integer_modifier(m, "div", 1);
-    if ((times != 1 && times != 2 && times != 4) || (over != 1 && over != 2))
+    if (times == 1 && over == 1)
+        return a;
+    if ((times != 1 && times != 2 && times != 4) || (over != 1 && over != 2)) {
         gcn_unsupported(m, "this output modifier");
-    else if (times != over)
-        a = float_op(m, OP_FMUL, format, a, float_constant(m, format, (double)times / over));
-    a = flush(m, format, a, DENORMALS_OUT);
+        return a;
+    }
+    if (m->ieee_mode || mode_keeps(m, format, DENORMALS_OUT))
+        m->caveats.blocks_proof = "the float mode may turn an output modifier off";
+    a = float_op(m, OP_FMUL, format, a, float_constant(m, format, (double)times / over));
+    return choose(m, is_float_zero(m, a), float_constant(m, format, 0), a);
+}
+
+Reg finish_float(Machine *m, FloatFormat format, Reg a) {
+    a = flush(m, format, apply_output_modifier(m, format, a), DENORMALS_OUT);
     if (!modifier(m, "clamp"))
         return a;
     Reg zero = float_constant(m, format, 0), one = float_constant(m, format, 1);
@@ -160,8 +172,8 @@ static Reg is_signalling(Machine *m, FloatFormat format, Reg a) {
 static Reg extreme(Machine *m, const Operation *o, bool is_max, Reg a, Reg b) {
     FloatFormat format = o->format;
     Reg a_is_nan = test_nan(m, format, a), b_is_nan = test_nan(m, format, b);
-    Reg result = float_op(m, is_max ? OP_FMAX : OP_FMIN, format, a, b),
-        nan = float_constant(m, format, NAN);
+    Reg result = float_op(m, is_max ? OP_FMAX : OP_FMIN, format, a, b);
+    Reg nan = float_constant(m, format, NAN);
     if (o->detail & NAN_WINS)
         return choose(m, either(m, a_is_nan, b_is_nan), nan, result);
     if (o->detail & NUMBER_WINS || !m->ieee_mode)
@@ -186,18 +198,18 @@ static Reg median(Machine *m, Operation *o) {
     return choose(m, has_nan, extreme(m, o, false, extreme(m, o, false, a, b), c), middle);
 }
 
-static Reg round_as(Machine *m, FloatFormat format, Reg a, Rounding rounding) {
+Reg float_round(Machine *m, FloatFormat format, Reg a, Rounding rounding) {
     return wave_emit(&m->builder, OP_FROUND, float_width(format), float_imm(format, rounding), a, 0,
                      0);
 }
 
 static Reg round_to_integer(Machine *m, Operation *o) {
-    return round_as(m, o->format, o->in[0], o->detail);
+    return float_round(m, o->format, o->in[0], o->detail);
 }
 
 // Never reaches 1.
 static Reg fraction(Machine *m, Operation *o) {
-    Reg floor = round_as(m, o->format, o->in[0], ROUND_DOWN);
+    Reg floor = float_round(m, o->format, o->in[0], ROUND_DOWN);
     Reg rest =
         float_op(m, OP_FADD, o->format, o->in[0], apply_sign_modifiers(m, floor, false, true));
     Reg one = float_constant(m, o->format, 1);
@@ -313,8 +325,7 @@ static Reg scale_for_division(Machine *m, Operation *o) {
 // size of the addend, which is that quotient, tells the direction.
 static Reg unscale_quotient(Machine *m, Operation *o) {
     FloatFormat format = o->format;
-    const Operand vcc = {OPERAND_REGISTER, "vcc", LOCATION_VCC, .count = m->wave_size / 32};
-    Reg is_scaled = read_flag(m, &vcc), plain = fused(m, format, o->in[0], o->in[1], o->in[2]);
+    Reg is_scaled = read_flag(m, NULL), plain = fused(m, format, o->in[0], o->in[1], o->in[2]);
     Reg is_small =
         with_constant(m, OP_ULT, exponent_of(m, format, o->in[2]), exponent_bias(format));
     Reg up = times_power_of_two(m, format, plain, division_scale(format)), down;

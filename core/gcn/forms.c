@@ -15,8 +15,7 @@ static unsigned source_count(const Row *row) {
 }
 
 Reg apply_sign_modifiers(Machine *m, Reg value, bool absolute, bool negated) {
-    unsigned width = width_of(m, value);
-    FloatFormat format = width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
+    FloatFormat format = format_of_width(width_of(m, value));
     if (absolute)
         value = float_op(m, OP_FABS, format, value, 0);
     return negated ? float_op(m, OP_FNEG, format, value, 0) : value;
@@ -46,8 +45,7 @@ static Reg source_dwords(Machine *m, const Operand *operand, OperandType type, u
     Encoding encoding = m->instruction->encoding;
     if (encoding == ENCODING_DPP && index == 0)
         return dpp_source(m, operand, MAX(type_width(type), 32));
-    if (m->gpr_index_operands >> index & 1 && type_width(type) <= 32 &&
-        operand->location >= LOCATION_VGPR)
+    if (m->gpr_index_operands >> index & 1 && operand->location >= LOCATION_VGPR)
         return read_indexed(m, operand, m->gpr_index);
     Reg value = operand_bits(m, operand, type);
     if (encoding == ENCODING_SDWA && index < 2) {
@@ -164,7 +162,7 @@ static void write_result(Machine *m, const Operand *destination, Reg result) {
     if (m->pending.value)
         write_vector(m, m->pending.operand, m->pending.value);
     m->pending.value = 0;
-    if (m->gpr_index_operands & INDEXED_DESTINATION && width_of(m, value) == 32)
+    if (m->gpr_index_operands & INDEXED_DESTINATION)
         write_indexed(m, destination, m->gpr_index, value);
     else
         write_vector(m, destination, value);
@@ -172,14 +170,13 @@ static void write_result(Machine *m, const Operand *destination, Reg result) {
 
 void form_vector(Machine *m) {
     const Row *row = m->instruction->row;
-    const Operand vcc = {OPERAND_REGISTER, "vcc", LOCATION_VCC, .count = m->wave_size / 32};
     Operation o = {0};
     unsigned next = row->flags & CARRY_OUT ? 2 : 1;
     for (unsigned i = 0; i < source_count(row); i++) {
         OperandType type = row->types[i + 1];
         if (type == FLAG) // a dual issue does not print it
             o.in[i] =
-                read_flag(m, next < m->instruction->operand_count ? operand_at(m, next++) : &vcc);
+                read_flag(m, next < m->instruction->operand_count ? operand_at(m, next++) : NULL);
         else
             o.in[i] = read_source(m, operand_at(m, is_accumulator(row, i) ? 0 : next++), type, i);
     }

@@ -2,6 +2,7 @@
 #include "core/gcn/function.h"
 
 #include "core/gcn/table.h"
+#include "core/lower/inspect.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ static void begin_block(GcnFunction *function, const char *label) {
     uint32_t here = function->instructions.count;
     if (function->blocks.count)
         VEC_LAST(function->blocks).end = here;
-    VEC_PUSH(function->blocks, (CodeBlock){label, here, here, NO_NODE});
+    VEC_PUSH(function->blocks, (CodeBlock){label, NULL, here, here, NO_NODE});
 }
 
 // `labels` maps each label to its block.
@@ -29,39 +30,37 @@ static bool decode(GcnFunction *function, GHashTable *labels, GError **error) {
         if (!instruction_decode(statement, function->features, function->strings,
                                 &function->instructions, error))
             return false;
-        if (VEC_LAST(function->instructions).row->flags & (BRANCHES | NEVER_FALLS))
+        uint32_t flags = VEC_LAST(function->instructions).row->flags;
+        if (flags & BRANCHES && !statement->target)
+            return fail_with(error, ERROR_UNSUPPORTED, "a branch by a number at line %u",
+                             statement->line);
+        VEC_LAST(function->blocks).target = statement->target;
+        if (flags & (BRANCHES | NEVER_FALLS))
             begin_block(function, NULL);
     }
     begin_block(function, NULL);
     return true;
 }
 
-static bool connect(GcnFunction *function, GHashTable *labels, GError **error) {
+static void connect(GcnFunction *function, GHashTable *labels) {
     function->graph = graph_new(function->blocks.count);
     for (uint32_t node = 0; node + 1 < function->blocks.count; node++) {
         const CodeBlock *block = &function->blocks.at[node];
         const Instruction *last =
             block->end > block->first ? &function->instructions.at[block->end - 1] : NULL;
-        if (last && last->row->flags & BRANCHES) {
-            const char *label = last->operand_count == 1 ? last->operands[0].text : "";
-            uint32_t target = GPOINTER_TO_UINT(g_hash_table_lookup(labels, label));
-            if (!target)
-                return fail_with(error, ERROR_BAD_INPUT, "%s:%u: error: no label '%s' in '%s'",
-                                 function->assembly->name, last->line, label,
-                                 function->listing->name);
-            graph_add_edge(function->graph, node, target);
-        }
+        if (block->target)
+            graph_add_edge(function->graph, node,
+                           GPOINTER_TO_UINT(g_hash_table_lookup(labels, block->target)));
         if (!last || !(last->row->flags & NEVER_FALLS))
             graph_add_edge(function->graph, node, node + 1);
     }
     function->order = graph_reverse_postorder(function->graph);
     for (uint32_t i = 0; i < function->order.count; i++)
         function->blocks.at[function->order.at[i]].position = i;
-    return true;
 }
 
 static Convention guess_convention(const GcnFunction *function) {
-    if (function->listing->has_descriptor)
+    if (function->listing->descriptor)
         return CONVENTION_KERNEL;
     VEC_EACH (instruction, function->instructions)
         if (!strcmp(instruction->mnemonic, "s_setpc_b64"))
@@ -71,10 +70,13 @@ static Convention guess_convention(const GcnFunction *function) {
 
 GcnFunction *gcn_function_read(const Assembly *assembly, const char *name, LLVMValueRef source,
                                GError **error) {
+    // As in llc, the function's own word counts before that of the command line.
+    const char *cpu = source ? string_attribute(source, "target-cpu") : NULL;
+    cpu = cpu && g_str_has_prefix(cpu, "gfx") ? cpu : assembly->cpu;
     g_autoptr(GcnFunction) function = g_new0(GcnFunction, 1);
     *function = (GcnFunction){.assembly = assembly,
-                              .listing = g_hash_table_lookup(assembly->by_name, name),
-                              .features = gcn_target_features(assembly->cpu),
+                              .listing = assembly_listing(assembly, name),
+                              .features = gcn_target_features(cpu),
                               .has_source = source,
                               .strings = g_string_chunk_new(4096)};
     if (!function->listing) {
@@ -82,13 +84,13 @@ GcnFunction *gcn_function_read(const Assembly *assembly, const char *name, LLVMV
         return NULL;
     }
     if (!function->features) {
-        fail_with(error, ERROR_UNSUPPORTED, "processor %s (gfx9 to gfx12 have a model)",
-                  assembly->cpu);
+        fail_with(error, ERROR_UNSUPPORTED, "processor %s (gfx9 to gfx12 have a model)", cpu);
         return NULL;
     }
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!decode(function, labels, error) || !connect(function, labels, error))
+    if (!decode(function, labels, error))
         return NULL;
+    connect(function, labels);
     if (!source)
         function->signature = signature_default(guess_convention(function));
     else if (!signature_read(source, &function->signature, error))
@@ -104,7 +106,6 @@ void gcn_function_free(GcnFunction *function) {
     VEC_FREE(function->instructions);
     VEC_FREE(function->blocks);
     VEC_FREE(function->order);
-    if (function->graph)
-        graph_free(function->graph);
+    graph_free(function->graph);
     g_free(function);
 }

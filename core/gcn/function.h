@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *label;   // or NULL
+    const char *target;  // the label that it may branch to, or NULL
     uint32_t first, end; // its instructions
     uint32_t position;   // in `order`, or NO_NODE if it cannot be reached
 } CodeBlock;
@@ -36,11 +37,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcnFunction, gcn_function_free)
 // Where an ordinary function gets its inreg arguments. That changed in llc 18 and again later.
 typedef enum { INREG_AFTER_IMPLICIT, INREG_IN_FIRST_SGPRS, INREG_IGNORED } InregRule;
 
+enum { PS_INPUT_COUNT = 16, SCRATCH_DESCRIPTOR_SGPRS = 0xf };
+
 // How the code expects to be started.
 typedef struct {
     unsigned wave_size;
-    uint32_t ps_inputs; // which of a pixel shader's first 16 VGPR arguments it is given
+    uint32_t ps_inputs; // which of a pixel shader's first VGPR arguments it is given
     InregRule inreg;
+    // Of a kernel with no descriptor: where the address of its arguments is, and the bytes from
+    // there to the first.
+    Location kernarg_sgpr;
+    uint32_t kernarg_header;
 } GcnLaunch;
 
 typedef VEC(GcnLaunch) GcnLaunchVec;

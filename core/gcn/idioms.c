@@ -137,8 +137,10 @@ static Reg unsigned_quotient(Machine *m, Reg value, Reg amount) {
         return 0;
     // An even divisor's factors of two may have been shifted out first.
     Reg whole;
-    if (!has_constant(m, scaled.dividend, OP_LSHR, &whole, &early) || early >= 32)
-        whole = scaled.dividend, early = 0;
+    if (!has_constant(m, scaled.dividend, OP_LSHR, &whole, &early) || early >= 32) {
+        whole = scaled.dividend;
+        early = 0;
+    }
     uint32_t divisor = divisor_behind(scaled.multiplier, scaled.shift + shift, UINT32_MAX >> early);
     return divisor ? with_constant(m, OP_UDIV, whole, (Bits)divisor << early) : 0;
 }

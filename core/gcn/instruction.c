@@ -2,6 +2,7 @@
 #include "core/gcn/instruction.h"
 
 #include "core/gcn/table.h"
+#include "core/gcn/words.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -122,7 +123,7 @@ static Operand read_operand(char *text) {
     operand.absolute = unwrap(&text, "|", '|') || unwrap(&text, "abs(", ')');
     operand.sign_extended = unwrap(&text, "sext(", ')');
     operand.text = text;
-    if (assembly_integer(text, &operand.integer)) {
+    if (word_integer(text, &operand.integer)) {
         operand.kind = OPERAND_INTEGER;
         operand.is_literal = operand.integer < -16 || operand.integer > 64;
     } else if (read_register(text, &operand)) {
@@ -135,11 +136,12 @@ static Operand read_operand(char *text) {
     return operand;
 }
 
-// Cuts off the next word; brackets hold one together. Tells whether a comma follows it.
+// Cuts off the next word; brackets and quotes hold one together. Tells whether a comma follows it.
 static char *next_word(char **cursor, bool *comma) {
     char *word = *cursor + strspn(*cursor, " \t"), *end = word;
-    for (int depth = 0; *end && (depth > 0 || (*end != ' ' && *end != '\t' && *end != ',')); end++)
-        depth += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
+    for (int depth = 0; *(end = word_end(end, depth ? "()[]" : "([ \t,")) && !strchr(" \t,", *end);
+         end++)
+        depth += *end == '(' || *end == '[' ? 1 : -1;
     char *rest = end + strspn(end, " \t");
     *comma = *rest == ',';
     *cursor = rest + *comma;

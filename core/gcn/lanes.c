@@ -259,14 +259,14 @@ static Reg swizzled_lane(Machine *m, const char *text) {
     unsigned count = g_strv_length(words), keep = ~0u, set = 0, flip = 0;
     const char *kind = count >= 4 && !strcmp(words[0], "swizzle") ? words[1] : "";
     int64_t size = 0, lane = 0;
-    bool has_size = *kind && assembly_integer(words[2], &size) && size > 0 && size <= 32;
+    bool has_size = *kind && word_integer(words[2], &size) && size > 0 && size <= 32;
     if (!strcmp(kind, "QUAD_PERM"))
         return permuted_lane(m, text + strlen("swizzle(QUAD_PERM,"), 4, ')');
     if (!strcmp(kind, "SWAP") && has_size) {
         flip = size;
     } else if (!strcmp(kind, "REVERSE") && has_size) {
         flip = size - 1;
-    } else if (!strcmp(kind, "BROADCAST") && has_size && assembly_integer(words[3], &lane)) {
+    } else if (!strcmp(kind, "BROADCAST") && has_size && word_integer(words[3], &lane)) {
         keep = -size;
         set = lane;
     } else if (!strcmp(kind, "BITMASK_PERM") && strlen(words[2]) == strlen("\"01pip\"")) {
@@ -295,7 +295,8 @@ static void index_range(const Machine *m, const Operand *operand, Location *firs
     bool is_scalar = location_is_scalar(operand->location);
     Location file = is_scalar ? LOCATION_SGPR : LOCATION_VGPR;
     *first = MAX(operand->location, file + INDEX_REACH) - INDEX_REACH;
-    *end = MIN(operand->location + INDEX_REACH, file + m->register_limits[!is_scalar]);
+    *end =
+        MIN(operand->location + INDEX_REACH, file + m->register_limits[is_scalar ? SGPRS : VGPRS]);
 }
 
 Reg read_indexed(Machine *m, const Operand *operand, Reg index) {

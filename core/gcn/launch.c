@@ -3,7 +3,7 @@
 
 #include "core/gcn/table.h"
 
-enum { PS_INPUT_COUNT = 16, MAX_GUESSES = 256 };
+enum { MAX_GUESSES = 256 };
 
 // The size that the instruction's lane masks show, or 0.
 static unsigned size_shown_by(const Instruction *instruction) {
@@ -30,7 +30,9 @@ static unsigned size_shown_by(const Instruction *instruction) {
 static unsigned known_wave_size(const GcnFunction *function, unsigned given) {
     if (function->features & GFX9)
         return 64;
-    int64_t is_32 = listing_declared(function->listing, ".amdhsa_wavefront_size32", -1);
+    const Listing *listing = function->listing;
+    int64_t is_32 = listing_declared(listing, ".amdhsa_wavefront_size32",
+                                     listing_declared(listing, "enable_wavefront_size32", -1));
     if (is_32 >= 0)
         return is_32 ? 32 : 64;
     VEC_EACH (instruction, function->instructions) {
@@ -128,18 +130,19 @@ static IndexVec possible_ps_inputs(const GcnFunction *function) {
 
 // The `.set` lines of llc 20 and later settle it.
 static IndexVec possible_inreg_rules(const GcnFunction *function) {
-    enum { FIRST_SGPRS = 0xffff, LATER_SGPRS = 0x3fff0000, SCRATCH_DESCRIPTOR = 0xf };
+    enum { FIRST_SGPRS = 0xffff, LATER_SGPRS = 0x3fff0000 };
     IndexVec rules = {0};
     bool has_inreg = false;
     VEC_EACH (part, function->signature.arguments)
         has_inreg |= part->in_sgpr;
     if (!has_inreg || function->signature.convention != CONVENTION_FUNCTION ||
+        function->signature.is_graphics ||
         listing_declared(function->listing, "num_vgpr", -1) >= 0) {
         VEC_PUSH(rules, INREG_AFTER_IMPLICIT);
         return rules;
     }
     uint64_t read = read_first(function, LOCATION_SGPR) &
-                    (function->features & ARCHITECTED_SCRATCH ? ~0 : ~SCRATCH_DESCRIPTOR);
+                    (function->features & ARCHITECTED_SCRATCH ? ~0 : ~SCRATCH_DESCRIPTOR_SGPRS);
     InregRule likeliest = read & LATER_SGPRS   ? INREG_AFTER_IMPLICIT
                           : read & FIRST_SGPRS ? INREG_IN_FIRST_SGPRS
                                                : INREG_IGNORED;
@@ -148,15 +151,40 @@ static IndexVec possible_inreg_rules(const GcnFunction *function) {
     return rules;
 }
 
+// A dispatch and a queue pointer may come before that of the arguments. Unknown systems, and PAL
+// in the oldest llc, put the grid's sizes before the first argument.
+static GcnLaunchVec possible_kernarg_places(const GcnFunction *function) {
+    enum { POINTERS = 3, GRID_BYTES = 36 };
+    GcnLaunchVec places = {0};
+    if (function->signature.convention != CONVENTION_KERNEL || function->listing->descriptor) {
+        VEC_PUSH(places, (GcnLaunch){0});
+        return places;
+    }
+    uint64_t read = read_first(function, LOCATION_SGPR);
+    unsigned likeliest = 0;
+    while (likeliest + 1 < POINTERS && (read >> 2 * likeliest & 3) != 3)
+        likeliest++;
+    bool has_grid = function->assembly->system == SYSTEM_NONE;
+    for (unsigned other_header = 0; other_header < 2; other_header++)
+        for (unsigned i = 0; i < POINTERS; i++)
+            VEC_PUSH(places,
+                     (GcnLaunch){.kernarg_sgpr = 2 * ((likeliest + i) % POINTERS),
+                                 .kernarg_header = has_grid != other_header ? GRID_BYTES : 0});
+    return places;
+}
+
 GcnLaunchVec gcn_launches(const GcnFunction *function, unsigned wave_size) {
-    GcnLaunchVec launches = {0};
+    GcnLaunchVec launches = {0}, places = possible_kernarg_places(function);
     unsigned known = known_wave_size(function, wave_size);
     IndexVec guesses = possible_ps_inputs(function), rules = possible_inreg_rules(function);
-    VEC_EACH (inputs, guesses)
-        VEC_EACH (rule, rules)
-            for (unsigned size = 32; size <= 64; size *= 2)
-                if (!known || size == known)
-                    VEC_PUSH(launches, (GcnLaunch){size, *inputs, *rule});
+    VEC_EACH (place, places)
+        VEC_EACH (inputs, guesses)
+            VEC_EACH (rule, rules)
+                for (unsigned size = 32; size <= 64; size *= 2)
+                    if (!known || size == known)
+                        VEC_PUSH(launches, (GcnLaunch){size, *inputs, *rule, place->kernarg_sgpr,
+                                                       place->kernarg_header});
+    VEC_FREE(places);
     VEC_FREE(guesses);
     VEC_FREE(rules);
     return launches;

@@ -88,6 +88,14 @@ void gcn_trace_clear(GcnTrace *trace) {
     VEC_FREE(*trace);
 }
 
+// s_set_gpr_idx_on acts on the vector unit alone.
+static bool can_be_indexed(const Row *row) {
+    for (size_t i = 0; row->form == form_vector && i < G_N_ELEMENTS(row->types); i++)
+        if (type_width(row->types[i]) > 32)
+            return false;
+    return row->form == form_vector || !g_str_has_prefix(row->names, "v_");
+}
+
 static void lower_instruction(Machine *m, const Instruction *instruction) {
     const Row *row = instruction->row;
     begin_instruction(m, instruction);
@@ -95,6 +103,8 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
     if (instruction->encoding != ENCODING_PLAIN && row->form != form_vector &&
         !(row->flags & COMPARES))
         gcn_unsupported(m, "this encoding");
+    else if (m->gpr_index_operands && !can_be_indexed(row))
+        gcn_unsupported(m, "register indexing");
     else
         row->form(m);
     for (unsigned i = 0; i < instruction->modifier_count; i++)
@@ -170,7 +180,7 @@ static WaveProgram *attempt(Machine *m) {
         return NULL;
     }
     WaveProgram *program = wave_finish(&m->builder);
-    if (m->function->listing->has_descriptor && !m->plan->kernarg_in_memory &&
+    if (m->function->signature.convention == CONVENTION_KERNEL && !m->plan->kernarg_in_memory &&
         kernarg_escapes(program)) {
         m->plan->kernarg_in_memory = true;
         g_clear_pointer(&program, wave_program_free);

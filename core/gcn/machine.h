@@ -7,13 +7,15 @@
 
 #include "core/gcn/function.h"
 #include "core/gcn/table.h"
+#include "core/gcn/words.h"
 #include "core/wave/builder.h"
 
 // Addresses that the lowering makes up. Code adds offsets to them and loads through them, and the
 // high half says what is meant.
 enum { CODE_HIGH = 0x7b1c, SCRATCH_HIGH = 0x7b2d, KERNARG_HIGH = 0x7b3e, GOT_HIGH = 0x7b4f };
 enum { DISPATCH_LOW = 0x100, KERNARG_LOW = 0x200 };
-enum { FUNCTION_STACK_POINTER = 0x1230 }; // no better aligned than the ABI promises
+enum { STACK_POINTER = 32, FRAME_POINTER = 33 }; // SGPRs
+enum { FUNCTION_STACK_POINTER = 0x1230 };        // no better aligned than the ABI promises
 
 // What is known about how a value was made. Zero fields say nothing.
 typedef struct {
@@ -65,6 +67,8 @@ typedef struct {
     Reg value;
 } PendingWrite;
 
+enum { SGPRS, VGPRS, AGPRS, REGISTER_FILES };
+
 struct Machine {
     WaveBuilder builder;
     WaveInterface *interface;
@@ -95,14 +99,15 @@ struct Machine {
 
     Reg lane_id, launched, entry_exec;
     bool ieee_mode, clamps_nan;
-    unsigned register_limits[3]; // SGPRs, VGPRs, AGPRs
+    unsigned register_limits[REGISTER_FILES];
     Segment stack, lds, kernarg;
     bool sees_private_aperture, sees_lds_aperture;
     Reg implicit_arguments; // their address, if the source reads them
     Reg workitem_ids[3];
     IndexVec arguments;                // the value of each of the signature's
     bool whole_wave_vgprs[VGPR_COUNT]; // written in lanes that were not launched
-    IndexVec returns;                  // the blocks that return
+    unsigned result_vgprs;
+    IndexVec returns; // the blocks that return
 };
 
 // Short forms of the builder's functions.
@@ -171,6 +176,15 @@ static inline Reg float_op(Machine *m, WaveOp op, FloatFormat format, Reg a, Reg
     return wave_float(&m->builder, op, format, a, b, 0);
 }
 
+static inline int64_t declared(const Machine *m, const char *key, int64_t otherwise) {
+    return listing_declared(m->function->listing, key, otherwise);
+}
+
+// The first `width` bits of it.
+static inline Reg scratch_descriptor(Machine *m, unsigned width) {
+    return constant(m, width, (Bits)SCRATCH_HIGH << 32);
+}
+
 // lower.c
 
 // What follows comes from this instruction.
@@ -237,7 +251,7 @@ bool expect_vector_register(Machine *m, const Operand *operand, unsigned count);
 Reg operand_bits(Machine *m, const Operand *operand, OperandType type);
 // The same for an operand that can have no source modifier.
 Reg plain_operand(Machine *m, unsigned index, OperandType type);
-// The lane's bit of a mask, right in the active lanes only.
+// The lane's bit of a mask, right in the active lanes only. NULL stands for vcc.
 Reg read_flag(Machine *m, const Operand *operand);
 void write_scalar(Machine *m, const Operand *operand, Reg value);
 void write_vector(Machine *m, const Operand *operand, Reg value);
@@ -259,14 +273,20 @@ Reg dpp_source(Machine *m, const Operand *operand, unsigned width);
 Reg read_indexed(Machine *m, const Operand *operand, Reg index);
 void write_indexed(Machine *m, const Operand *operand, Reg index, Reg value);
 
-// arithmetic.c, compare.c, floating.c
+// arithmetic.c
 
+enum { MINIMUM, MAXIMUM };
+Reg integer_extreme(Machine *m, int which, Reg a, Reg b, bool is_signed);
 // Clamps a signed value to the range of a narrower integer.
 Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed);
+
+// floating.c
+
 Reg float_constant(Machine *m, FloatFormat format, double value);
 Reg test_nan(Machine *m, FloatFormat format, Reg a);
 Reg float_convert(Machine *m, Reg a, FloatFormat from, FloatFormat to);
 Reg float_magnitude(Machine *m, Reg a);
+Reg float_round(Machine *m, FloatFormat format, Reg a, Rounding rounding);
 // Flushes a denormal if the mode, or the row, says so.
 Reg flush_input(Machine *m, FloatFormat format, Reg a);
 // Applies the output modifier, flushing and clamp.
@@ -315,17 +335,42 @@ enum { FAMILY_SHIFT = 16 }; // its place in a row's `detail`
 // What the instruction addresses. `address` is the index of the operand with the lane's part.
 Pointer operand_pointer(Machine *m, Family family, unsigned address, unsigned data_operands);
 
-// entry.c, resources.c, exit.c
+// resources.c
 
-void gcn_enter(Machine *m);
-// The dword at that offset from the kernel's first argument.
-Reg kernarg_dword(Machine *m, uint32_t offset);
-// The dword at that offset in the dispatch packet.
-Reg dispatch_dword(Machine *m, uint32_t offset);
 // Reads what the text declares: registers, scratch, LDS and the float mode.
 void read_declarations(Machine *m);
 // Faults if the instruction names a register beyond those declared.
 void check_register_limits(Machine *m);
+
+// entry.c
+
+void gcn_enter(Machine *m);
+// The input with that key, or 0 if the source does not read it.
+Reg source_input(Machine *m, const char *key);
+// Does nothing if `value` is 0.
+void set_at_entry(Machine *m, Location first, Reg value);
+
+// ids.c
+
+Reg workitem_id(Machine *m, unsigned axis);
+// The first `axes` of them, in one register.
+Reg packed_workitem_ids(Machine *m, unsigned axes);
+Reg group_id(Machine *m, unsigned axis);
+// gfx12 keeps the group's ids in trap registers.
+void set_architected_group_ids(Machine *m, bool has_z);
+// Leaves out the launches in which a y or z id is not zero.
+void assume_flat_group(Machine *m);
+
+// kernel.c
+
+void enter_kernel(Machine *m);
+// The dword at that offset from the kernel's first argument.
+Reg kernarg_dword(Machine *m, uint32_t offset);
+// The dword at that offset in the dispatch packet.
+Reg dispatch_dword(Machine *m, uint32_t offset);
+
+// exit.c
+
 void begin_results(Machine *m);
 void gcn_return(Machine *m);
 // Once every block is lowered: faults at each return that has lost a callee-saved register.

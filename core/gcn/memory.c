@@ -179,7 +179,7 @@ static void form_scalar_load(Machine *m) {
     for (unsigned done = 0; done < bytes; done += 16, data.location += 4) {
         unsigned size = MIN(bytes - done, 16);
         data.count = dwords_in(size);
-        Reg value = is_descriptor ? constant(m, 8 * size, (Bits)SCRATCH_HIGH << 32)
+        Reg value = is_descriptor ? scratch_descriptor(m, 8 * size)
                                   : load_bytes(m, advanced(m, pointer, done), size);
         write_scalar(m, &data, resize(m, value, 32 * data.count, detail & SIGNED));
     }

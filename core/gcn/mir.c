@@ -2,6 +2,7 @@
 #include "core/gcn/mir.h"
 
 #include "core/gcn/mir_syntax.h"
+#include "core/gcn/words.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -9,6 +10,8 @@
 typedef struct {
     const char *file;
     MirModule *module;
+    bool is_from_llc;   // and not written by hand
+    GPtrArray *defined; // the names of the functions of the embedded IR
     MirFunction *function;
     GHashTable *nodes; // by block name, plus one
     IndexVec listed;   // for each block, the line of its `successors:`, or 0
@@ -16,13 +19,17 @@ typedef struct {
     GError **error;
 } Reader;
 
-static bool reject(const Reader *reader, const char *problem, const char *subject) {
-    return fail_with(reader->error, ERROR_BAD_INPUT, "%s:%u: error: %s%s%.60s", reader->file,
-                     reader->line, problem, *subject ? ": " : "", subject);
-}
-
 static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
+}
+
+// The column is that of the subject, if the line has it.
+static bool reject(const Reader *reader, const char *problem, const char *subject) {
+    const char *line = reader->module->lines[reader->line - 1], *start = skip_blanks(line);
+    const char *place = strstr(start, subject);
+    return fail_with(reader->error, ERROR_BAD_INPUT, "%s:%u:%td: error: %s%s%.60s", reader->file,
+                     reader->line, (place ? place : start) - line + 1, problem,
+                     *subject ? ": " : "", subject);
 }
 
 static size_t name_length(const char *text) {
@@ -241,13 +248,6 @@ static void read_register_entry(Reader *reader, const char *text) {
                   value_of(class_name, "class"));
 }
 
-static char *yaml_scalar(const char *text) {
-    g_autofree char *value = g_strchomp(g_strdup(text));
-    size_t length = strlen(value);
-    bool quoted = length >= 2 && (*value == '\'' || *value == '"') && value[length - 1] == *value;
-    return quoted ? g_strndup(value + 1, length - 2) : g_steal_pointer(&value);
-}
-
 static bool is_marker(const char *line) {
     return g_str_has_prefix(line, "---") || g_str_has_prefix(line, "...");
 }
@@ -270,32 +270,67 @@ static bool read_fields(Reader *reader, char **first, char **end) {
         if (field[name_length(field)] != ':')
             return reject(reader, "expected 'key: value'", field);
         if ((value = value_of(field, "name")) && !function->name)
-            function->name = yaml_scalar(value);
+            function->name = word_unquote(g_strchomp(g_strdup(value)));
         if ((value = value_of(field, "isSSA")))
             function->is_ssa &= !g_str_has_prefix(value, "false");
     }
     return finish_function(reader);
 }
 
+// Takes `name`, which may be NULL.
+static MirFunction *add_function(MirModule *module, char *name) {
+    MirFunction *function = g_new(MirFunction, 1);
+    *function = (MirFunction){
+        .name = name,
+        .registers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, register_free),
+        .is_ssa = true};
+    VEC_PUSH(module->functions, function);
+    return function;
+}
+
 static bool read_function(Reader *reader, char **first, char **end) {
-    reader->function = g_new0(MirFunction, 1);
-    reader->function->registers =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, register_free);
-    reader->function->is_ssa = true;
-    VEC_PUSH(reader->module->functions, reader->function);
+    reader->function = add_function(reader->module, NULL);
     g_autoptr(GHashTable) nodes = reader->nodes = g_hash_table_new(g_str_hash, g_str_equal);
     bool read = read_fields(reader, first, end);
     VEC_FREE(reader->listed);
     return read;
 }
 
-static void read_embedded_ir(MirModule *module, char **first, char **end) {
-    static const char key[] = "\"target-cpu\"=\"";
-    for (char **line = first; line < end && !module->cpu; line++) {
-        const char *cpu = strstr(*line, key);
-        if (cpu)
-            module->cpu = g_strndup(cpu + strlen(key), name_length(cpu + strlen(key)));
+// From `@name(` or `@"na\6De"(`.
+static char *ir_name(const char *at) {
+    if (at[1] != '"')
+        return g_strndup(at + 1, strcspn(at + 1, "("));
+    GString *name = g_string_new(NULL);
+    for (at += 2; *at && *at != '"'; at++) {
+        bool is_byte = *at == '\\' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
+        g_string_append_c(
+            name, is_byte ? g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]) : *at);
+        at += is_byte ? 2 : g_str_has_prefix(at, "\\\\");
     }
+    return g_string_free(name, false);
+}
+
+static void read_embedded_ir(Reader *reader, char **first, char **end) {
+    static const char key[] = "\"target-cpu\"=\"";
+    reader->is_from_llc = first < end && g_str_has_prefix(skip_blanks(*first), "; ModuleID");
+    for (char **line = first; line < end; line++) {
+        const char *cpu = strstr(*line, key), *name = strchr(*line, '@');
+        if (cpu && !reader->module->cpu)
+            reader->module->cpu = g_strndup(cpu + strlen(key), name_length(cpu + strlen(key)));
+        if (g_str_has_prefix(skip_blanks(*line), "define ") && name && !g_ascii_isdigit(name[1]) &&
+            !strstr(*line, " available_externally "))
+            g_ptr_array_add(reader->defined, ir_name(name));
+    }
+}
+
+// llc prints every function that its IR defines, so the user should hear of one that is missing.
+static void add_missing_functions(const Reader *reader) {
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    VEC_EACH (function, reader->module->functions)
+        g_hash_table_add(present, (*function)->name);
+    for (unsigned i = 0; i < reader->defined->len; i++)
+        if (!g_hash_table_contains(present, reader->defined->pdata[i]))
+            add_function(reader->module, g_strdup(reader->defined->pdata[i]));
 }
 
 static bool is_blank(char **first, char **end) {
@@ -316,30 +351,42 @@ bool mir_detect(const char *text, size_t size) {
     return false;
 }
 
-MirModule *mir_parse(const char *text, size_t size, const char *name, GError **error) {
-    g_autoptr(MirModule) module = g_new0(MirModule, 1);
-    Reader reader = {.file = name, .module = module, .line = 1, .error = error};
-    if (memchr(text, 0, size)) {
-        reject(&reader, "MIR is text, but this has a NUL byte", "");
-        return NULL;
-    }
-    g_autofree char *copy = g_strndup(text, size);
-    module->lines = g_strsplit(copy, "\n", -1);
-    for (char **first = module->lines, **end; *first; first = end) {
-        bool is_ir = g_str_has_prefix(*first, "--- |");
+static bool read_documents(Reader *reader) {
+    char **lines = reader->module->lines;
+    for (char **first = lines, **end; *first; first = end) {
+        bool is_ir = g_str_has_prefix(*first, "--- |"), is_open = g_str_has_prefix(*first, "---");
         first += is_marker(*first);
         for (end = first; *end && !is_marker(*end);)
             end++;
         if (is_ir)
-            read_embedded_ir(module, first, end);
-        else if (!is_blank(first, end) && !read_function(&reader, first, end))
-            return NULL;
+            read_embedded_ir(reader, first, end);
+        // YAML lets the last marker go, but llc always prints it.
+        if (is_open && !*end && reader->is_from_llc) {
+            reader->line = end - lines;
+            return reject(reader, "the file ends without the '...' that closes llc's MIR", "");
+        }
+        if (!is_ir && !is_blank(first, end) && !read_function(reader, first, end))
+            return false;
     }
-    if (!module->functions.count) {
-        reject(&reader, "the MIR holds no function", "");
+    if (!reader->module->functions.count)
+        return reject(reader, "the MIR holds no function", "");
+    if (reader->is_from_llc)
+        add_missing_functions(reader);
+    return true;
+}
+
+MirModule *mir_parse(const char *text, size_t size, const char *name, GError **error) {
+    if (!size || memchr(text, 0, size)) {
+        fail_with(error, ERROR_BAD_INPUT, "%s:1:1: error: MIR is text, but this %s", name,
+                  size ? "has a NUL byte" : "is empty");
         return NULL;
     }
-    return g_steal_pointer(&module);
+    g_autoptr(MirModule) module = g_new0(MirModule, 1);
+    g_autofree char *copy = g_strndup(text, size);
+    module->lines = g_strsplit(copy, "\n", -1);
+    g_autoptr(GPtrArray) defined = g_ptr_array_new_with_free_func(g_free);
+    Reader reader = {.file = name, .module = module, .defined = defined, .line = 1, .error = error};
+    return read_documents(&reader) ? g_steal_pointer(&module) : NULL;
 }
 
 static void function_free(MirFunction *function) {
@@ -370,49 +417,4 @@ void mir_free(MirModule *module) {
     g_strfreev(module->lines);
     g_free(module->cpu);
     g_free(module);
-}
-
-char *mir_text(const MirModule *module) {
-    return g_strjoinv("\n", module->lines);
-}
-
-MirFunction *mir_function(const MirModule *module, const char *name) {
-    VEC_EACH (function, module->functions)
-        if (g_str_equal((*function)->name, name))
-            return *function;
-    return NULL;
-}
-
-// Takes the text.
-static void rewrite_operand(MirInstruction *instruction, unsigned index, char *text) {
-    MirLine line;
-    mir_split_line(*instruction->source, &line);
-    MirSpan span = line.operands.at[index];
-    VEC_FREE(line.operands);
-    g_autofree char *old = *instruction->source;
-    *instruction->source =
-        g_strdup_printf("%.*s%s%s", (int)span.start, old, text, old + span.start + span.length);
-    g_free(instruction->operands.at[index].text);
-    instruction->operands.at[index].text = text;
-}
-
-static void drop_kills(MirInstruction *instruction, const MirRegister *reg) {
-    VEC_EACH (operand, instruction->operands) {
-        if (operand->reg != reg || !mir_has_flag(operand->text, "killed"))
-            continue;
-        GString *text = g_string_new(operand->text);
-        g_string_replace(text, "killed ", "", 1);
-        rewrite_operand(instruction, operand - instruction->operands.at,
-                        g_string_free(text, false));
-    }
-}
-
-void mir_copy_operand(MirFunction *function, MirInstruction *user, unsigned to, unsigned from) {
-    const MirOperand *model = &user->operands.at[from];
-    rewrite_operand(user, to, g_strdup(mir_skip_flags(model->text)));
-    user->operands.at[to].reg = model->reg;
-    user->operands.at[to].is_undef = false;
-    VEC_EACH (block, function->blocks)
-        VEC_EACH (instruction, block->instructions)
-            drop_kills(*instruction, model->reg);
 }

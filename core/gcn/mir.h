@@ -36,8 +36,8 @@ typedef struct {
 
 typedef struct MirFunction {
     char *name;
-    VEC(MirBlock) blocks; // in written order; none for a function without a body
-    Graph *graph;
+    VEC(MirBlock) blocks;  // in written order; none for a function without a body
+    Graph *graph;          // NULL if the file lacks the function
     GHashTable *registers; // by name
     bool is_ssa;
 } MirFunction;
@@ -50,16 +50,13 @@ typedef struct {
 
 // Whether the text looks like MIR, and not like IR or assembly.
 bool mir_detect(const char *text, size_t size);
-// Fails with ERROR_BAD_INPUT, as "name:line: error: ...".
+// Fails with ERROR_BAD_INPUT, as "name:line:col: error: ...", if it is malformed or cut off.
 MirModule *mir_parse(const char *text, size_t size, const char *name, GError **error);
 void mir_free(MirModule *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MirModule, mir_free)
 
-// The caller frees these. The second also rewrites the constructs that llc prints but rejects.
-char *mir_text(const MirModule *module);
+// Rewrites the constructs that llc prints but rejects. The caller frees the text.
 char *mir_text_for_llc(const MirModule *module);
-// NULL if there is none of that name.
-MirFunction *mir_function(const MirModule *module, const char *name);
 
 // Makes a use read what another one does, and drops that register's `killed` flags.
 void mir_copy_operand(MirFunction *function, MirInstruction *user, unsigned to, unsigned from);

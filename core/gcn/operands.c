@@ -30,7 +30,7 @@ const char *modifier(Machine *m, const char *name) {
 int64_t integer_modifier(Machine *m, const char *name, int64_t otherwise) {
     const char *text = modifier(m, name);
     int64_t value = otherwise;
-    if (text && !assembly_integer(text, &value))
+    if (text && !word_integer(text, &value))
         gcn_unsupported(m, "modifier %s:%s", name, text);
     return value;
 }
@@ -189,6 +189,8 @@ Reg plain_operand(Machine *m, unsigned index, OperandType type) {
 }
 
 Reg read_flag(Machine *m, const Operand *operand) {
+    const Operand vcc = {OPERAND_REGISTER, "vcc", LOCATION_VCC, .count = m->wave_size / 32};
+    operand = operand ? operand : &vcc;
     expect_plain(m, operand);
     if (m->options->trace)
         for (unsigned i = 0; i < operand->count; i++)

@@ -3,12 +3,7 @@
 
 #include <string.h>
 
-enum { UNDECLARED_STACK = 1 << 16, LARGEST_SEGMENT = 1 << 20 };
-enum { SGPRS, VGPRS, AGPRS };
-
-static int64_t declared(const Machine *m, const char *key, int64_t otherwise) {
-    return listing_declared(m->function->listing, key, otherwise);
-}
+enum { UNDECLARED_SEGMENT = 1 << 16, LARGEST_SEGMENT = 1 << 20 };
 
 // The least of what the keys declare. The last is a comment, and counts only if the rest are
 // absent.
@@ -26,13 +21,15 @@ static uint32_t least_declared(const Machine *m, const char *const *keys, uint32
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static void read_register_limits(Machine *m) {
-    m->register_limits[SGPRS] = least_declared(
-        m, KEYS(".amdhsa_next_free_sgpr", ".sgpr_count", "numbered_sgpr", "NumSgprs"), SGPR_COUNT,
-        SGPR_COUNT);
+    m->register_limits[SGPRS] =
+        least_declared(m,
+                       KEYS(".amdhsa_next_free_sgpr", ".sgpr_count", "wavefront_sgpr_count",
+                            "numbered_sgpr", "NumSgprs"),
+                       SGPR_COUNT, SGPR_COUNT);
     m->register_limits[VGPRS] =
         least_declared(m,
                        KEYS(".amdhsa_next_free_vgpr", ".amdhsa_accum_offset", ".vgpr_count",
-                            "num_vgpr", "NumVgprs"),
+                            "workitem_vgpr_count", "num_vgpr", "NumVgprs"),
                        VGPR_COUNT, VGPR_COUNT);
     m->register_limits[AGPRS] =
         least_declared(m, KEYS(".agpr_count", "num_agpr", "NumAgprs"), VGPR_COUNT, VGPR_COUNT);
@@ -47,11 +44,11 @@ static void read_modes(Machine *m) {
     int64_t mode = declared(m, "FloatMode", signature->float_mode);
     m->ieee_mode = declared(m, "IeeeMode", signature->ieee_mode);
     m->clamps_nan = signature->clamps_nan || m->features & GFX12;
-    if (m->function->listing->has_descriptor) {
-        mode = (declared(m, ".amdhsa_float_round_mode_32", 0) & 3) |
-               (declared(m, ".amdhsa_float_round_mode_16_64", 0) & 3) << 2 |
-               (declared(m, ".amdhsa_float_denorm_mode_32", 0) & 3) << 4 |
-               (declared(m, ".amdhsa_float_denorm_mode_16_64", 3) & 3) << 6;
+    if (m->function->listing->descriptor == DESCRIPTOR_HSA) {
+        mode = (declared(m, ".amdhsa_float_round_mode_32", 0) & 3) << MODE_ROUND_32 |
+               (declared(m, ".amdhsa_float_round_mode_16_64", 0) & 3) << MODE_ROUND_16_64 |
+               (declared(m, ".amdhsa_float_denorm_mode_32", 0) & 3) << MODE_DENORMALS_32 |
+               (declared(m, ".amdhsa_float_denorm_mode_16_64", 3) & 3) << MODE_DENORMALS_16_64;
         m->ieee_mode = declared(m, ".amdhsa_ieee_mode", 1);
         m->clamps_nan = declared(m, ".amdhsa_dx10_clamp", 1);
     }
@@ -81,14 +78,20 @@ void read_declarations(Machine *m) {
         .size =
             least_declared(m,
                            KEYS(".amdhsa_private_segment_fixed_size", ".private_segment_fixed_size",
-                                ".scratch_memory_size", "private_seg_size", "ScratchSize"),
-                           UNDECLARED_STACK, LARGEST_SEGMENT)};
+                                "workitem_private_segment_byte_size", ".scratch_memory_size",
+                                "private_seg_size", "ScratchSize"),
+                           UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
     m->lds = (Segment){"the group's LDS", SPACE_LDS,
-                       .size = least_declared(m,
-                                              KEYS(".amdhsa_group_segment_fixed_size",
-                                                   ".group_segment_fixed_size", "LDSByteSize"),
-                                              0, LARGEST_SEGMENT)};
-    m->kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL, KERNARG_LOW,
+                       .size = least_declared(
+                           m,
+                           KEYS(".amdhsa_group_segment_fixed_size", ".group_segment_fixed_size",
+                                "workgroup_group_segment_byte_size", "LDSByteSize"),
+                           signature->convention != CONVENTION_FUNCTION && m->function->has_source
+                               ? UNDECLARED_SEGMENT
+                               : 0,
+                           LARGEST_SEGMENT)};
+    m->kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL,
+                           KERNARG_LOW + m->options->launch.kernarg_header,
                            .size = (signature->argument_bytes + 7) / 8 * 8};
     if (declared(m, "has_dyn_sized_stack", 0) || declared(m, ".amdhsa_uses_dynamic_stack", 0))
         gcn_unsupported(m, "a stack of dynamic size");

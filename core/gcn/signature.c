@@ -1,10 +1,14 @@
 // Flattens an IR function's arguments and result, and reads the attributes that shape its entry.
 #include "core/gcn/signature.h"
 
-#include "core/gcn/listing.h"
+#include "core/gcn/words.h"
+#include "core/llvm/cfg.h"
+#include "core/llvm/effects.h"
+#include "core/llvm/kinds.h"
+#include "core/lower/inspect.h"
+#include "core/lower/shape.h"
 #include "core/support/error.h"
 
-#include <llvm-c/Target.h>
 #include <string.h>
 
 // The back end lays out kernel arguments by this, whatever the module says.
@@ -12,12 +16,8 @@ static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64
                                   "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
                                   "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
 
-enum {
-    MAX_PARTS = 4096,
-    MAX_ARGUMENT_BYTES = 1 << 16,
-    MAX_GROUP_SIZE = 1024,
-    ALL_DENORMALS = 0xf0
-};
+enum { MAX_PARTS = 4096, MAX_ARGUMENT_BYTES = 1 << 16, MAX_GROUP_SIZE = 1024 };
+enum { AMDGPU_GFX_CONVENTION = 100 }; // the C API has no name for it
 
 typedef struct {
     LLVMTargetDataRef layout; // NULL unless offsets matter
@@ -25,7 +25,7 @@ typedef struct {
     Part next;
 } Flattener;
 
-static bool scalar_type(LLVMTypeRef type, WaveType *result) {
+static bool part_type(LLVMTypeRef type, WaveType *result) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMIntegerTypeKind:
         *result = (WaveType){TYPE_INTEGER, LLVMGetIntTypeWidth(type), 0};
@@ -44,10 +44,10 @@ static bool scalar_type(LLVMTypeRef type, WaveType *result) {
         return true;
     case LLVMPointerTypeKind: {
         unsigned space = LLVMGetPointerAddressSpace(type);
-        *result = space == 3   ? (WaveType){TYPE_POINTER, 32, SPACE_LDS}
-                  : space == 5 ? (WaveType){TYPE_POINTER, 32, SPACE_PRIVATE}
-                               : (WaveType){TYPE_POINTER, 64, SPACE_GLOBAL};
-        return space <= 5 && space != 2;
+        *result = space == AS_LDS       ? (WaveType){TYPE_POINTER, 32, SPACE_LDS}
+                  : space == AS_PRIVATE ? (WaveType){TYPE_POINTER, 32, SPACE_PRIVATE}
+                                        : (WaveType){TYPE_POINTER, 64, SPACE_GLOBAL};
+        return space <= AS_PRIVATE && space != AS_REGION;
     }
     default:
         return false;
@@ -56,7 +56,7 @@ static bool scalar_type(LLVMTypeRef type, WaveType *result) {
 
 static bool add_value(Flattener *flattener, LLVMTypeRef scalar, unsigned count, uint64_t offset) {
     Part *next = &flattener->next;
-    if (!scalar_type(scalar, &next->type) || flattener->parts->count + count > MAX_PARTS)
+    if (!part_type(scalar, &next->type) || flattener->parts->count + count > MAX_PARTS)
         return false;
     for (unsigned i = 0; i < count; i++, next->element++) {
         next->in_high_half = next->type.width == 16 && i % 2;
@@ -95,17 +95,7 @@ static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
 
 static LLVMAttributeRef attribute_at(LLVMValueRef function, LLVMAttributeIndex index,
                                      const char *name) {
-    return LLVMGetEnumAttributeAtIndex(function, index,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
-// NULL if it is absent. LLVM ends the values of string attributes with a NUL.
-static const char *string_attribute(LLVMValueRef function, const char *name) {
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-    unsigned length;
-    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return attribute && !length ? "" : value;
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
 static Extension extension_at(LLVMValueRef function, LLVMAttributeIndex index) {
@@ -148,12 +138,11 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
         LLVMValueRef argument = LLVMGetParam(function, i);
         uint64_t offset =
             flattener->layout ? place_in_segment(function, i, flattener->layout, signature) : 0;
-        bool is_referenced = referenced_type(function, i);
+        // Elsewhere than in a kernel, a byref argument is a plain pointer.
+        bool is_referenced = flattener->layout && referenced_type(function, i);
         if (attribute_at(function, i + 1, "byval") ||
-            (is_referenced && (!flattener->layout || (offset | signature->argument_bytes) % 4)))
-            return fail_with(
-                error, ERROR_UNSUPPORTED,
-                "a byval argument, or a byref one that is no whole dwords of a kernel's");
+            (is_referenced && offset == signature->argument_bytes))
+            return fail_with(error, ERROR_UNSUPPORTED, "a byval argument, or an empty byref one");
         flattener->next =
             (Part){.argument = i,
                    .value = flattener->next.value,
@@ -186,18 +175,18 @@ static bool read_results(LLVMValueRef function, Signature *signature, GError **e
 static void read_group_limits(LLVMValueRef function, Signature *signature) {
     const char *range = string_attribute(function, "amdgpu-flat-work-group-size");
     int64_t most;
-    if (range && strchr(range, ',') && assembly_integer(strchr(range, ',') + 1, &most))
+    if (range && strchr(range, ',') && word_integer(strchr(range, ',') + 1, &most))
         for (unsigned axis = 0; axis < 3; axis++)
             signature->group_limit[axis] = CLAMP(most, 1, MAX_GROUP_SIZE);
 
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    static const char name[] = "reqd_work_group_size";
-    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    unsigned kind = metadata_kind(function, "reqd_work_group_size");
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
     for (size_t i = 0; i < count; i++) {
-        LLVMValueRef sizes[3],
-            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        LLVMValueRef sizes[3];
+        LLVMValueRef node =
+            LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
         if (LLVMValueMetadataEntriesGetKind(entries, i) != kind ||
             LLVMGetMDNodeNumOperands(node) != 3)
             continue;
@@ -214,16 +203,17 @@ static void read_group_limits(LLVMValueRef function, Signature *signature) {
 // Two bits of the MODE register, from "OUTPUT,INPUT": whether denormals go in, and come out.
 static unsigned denormal_bits(const char *mode) {
     if (!mode)
-        return 3;
+        return DENORMALS_KEPT;
     const char *input = strchr(mode, ',') ? strchr(mode, ',') + 1 : mode;
-    return (g_str_has_prefix(input, "preserve-sign") ? 0 : 1) |
-           (g_str_has_prefix(mode, "preserve-sign") ? 0 : 2);
+    return (g_str_has_prefix(input, "preserve-sign") ? 0 : DENORMALS_IN) |
+           (g_str_has_prefix(mode, "preserve-sign") ? 0 : DENORMALS_OUT);
 }
 
 static void read_modes(LLVMValueRef function, Signature *signature) {
     const char *all = string_attribute(function, "denormal-fp-math");
     const char *single = string_attribute(function, "denormal-fp-math-f32");
-    signature->float_mode = denormal_bits(single ? single : all) << 4 | denormal_bits(all) << 6;
+    signature->float_mode = denormal_bits(single ? single : all) << MODE_DENORMALS_32 |
+                            denormal_bits(all) << MODE_DENORMALS_16_64;
     const char *ieee = string_attribute(function, "amdgpu-ieee");
     if (ieee)
         signature->ieee_mode = !strcmp(ieee, "true");
@@ -238,7 +228,7 @@ static void read_modes(LLVMValueRef function, Signature *signature) {
                                                                   : 0;
     const char *forced = string_attribute(function, "InitialPSInputAddr");
     int64_t inputs;
-    if (forced && assembly_integer(forced, &inputs))
+    if (forced && word_integer(forced, &inputs))
         signature->forced_ps_inputs = inputs;
 }
 
@@ -259,39 +249,48 @@ static uint32_t reserved_sgprs(LLVMValueRef function) {
     return reserved;
 }
 
-static bool may_write_lanes(LLVMValueRef function) {
-    size_t length;
-    for (LLVMValueRef callee = LLVMGetFirstFunction(LLVMGetGlobalParent(function)); callee;
-         callee = LLVMGetNextFunction(callee)) {
-        if (!g_str_has_prefix(LLVMGetValueName2(callee, &length), "llvm.amdgcn.writelane"))
-            continue;
-        for (LLVMUseRef use = LLVMGetFirstUse(callee); use; use = LLVMGetNextUse(use))
-            if (LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))) == function)
-                return true;
+static void read_body(LLVMValueRef function, Signature *signature) {
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (instruction, instructions) {
+        signature->has_alloca |= LLVMIsAAllocaInst(*instruction) != NULL;
+        signature->writes_lanes |=
+            g_str_has_prefix(callee_name(*instruction), "llvm.amdgcn.writelane");
     }
-    return false;
 }
 
-static bool read_convention(LLVMValueRef function, Convention *convention, GError **error) {
-    unsigned number = LLVMGetFunctionCallConv(function);
-    if (number == LLVMAMDGPUKERNELCallConv || number == LLVMSPIRKERNELCallConv)
+static bool read_convention(unsigned number, Convention *convention, GError **error) {
+    switch (number) {
+    case LLVMAMDGPUKERNELCallConv:
+    case LLVMSPIRKERNELCallConv:
         *convention = CONVENTION_KERNEL;
-    else if (number == LLVMAMDGPUCSCallConv || number == LLVMAMDGPUVSCallConv)
+        return true;
+    case LLVMAMDGPUCSCallConv:
+    case LLVMAMDGPUVSCallConv:
+    case LLVMAMDGPULSCallConv:
+    case LLVMAMDGPUHSCallConv:
+    case LLVMAMDGPUESCallConv:
+    case LLVMAMDGPUGSCallConv:
         *convention = CONVENTION_SHADER;
-    else if (number == LLVMAMDGPUPSCallConv)
+        return true;
+    case LLVMAMDGPUPSCallConv:
         *convention = CONVENTION_PIXEL;
-    else if (number == LLVMCCallConv || number == LLVMFastCallConv || number == LLVMColdCallConv)
+        return true;
+    case LLVMCCallConv:
+    case LLVMFastCallConv:
+    case LLVMColdCallConv:
+    case AMDGPU_GFX_CONVENTION:
         *convention = CONVENTION_FUNCTION;
-    else
+        return true;
+    default:
         return fail_with(error, ERROR_UNSUPPORTED, "calling convention %u in machine code", number);
-    return true;
+    }
 }
 
 Signature signature_default(Convention convention) {
     return (Signature){
         .convention = convention,
         .group_limit = {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE},
-        .float_mode = ALL_DENORMALS,
+        .float_mode = DENORMALS_KEPT << MODE_DENORMALS_32 | DENORMALS_KEPT << MODE_DENORMALS_16_64,
         .ieee_mode = convention == CONVENTION_KERNEL || convention == CONVENTION_FUNCTION,
         .clamps_nan = true,
     };
@@ -299,15 +298,17 @@ Signature signature_default(Convention convention) {
 
 bool signature_read(LLVMValueRef function, Signature *signature, GError **error) {
     Convention convention = CONVENTION_FUNCTION;
-    if (!read_convention(function, &convention, error))
+    unsigned number = LLVMGetFunctionCallConv(function);
+    if (!read_convention(number, &convention, error))
         return false;
     *signature = signature_default(convention);
     read_group_limits(function, signature);
     read_modes(function, signature);
-    if (convention == CONVENTION_FUNCTION) {
+    read_body(function, signature);
+    signature->is_graphics = number == AMDGPU_GFX_CONVENTION;
+    signature->is_merged_stage = number == LLVMAMDGPUHSCallConv || number == LLVMAMDGPUGSCallConv;
+    if (convention == CONVENTION_FUNCTION && !signature->is_graphics)
         signature->reserved_sgprs = reserved_sgprs(function);
-        signature->writes_lanes = may_write_lanes(function);
-    }
 
     Flattener flattener = {.parts = &signature->arguments};
     if (convention == CONVENTION_KERNEL)

@@ -12,6 +12,10 @@ typedef enum {
     CONVENTION_FUNCTION,
 } Convention;
 
+// The low byte of the MODE register has four fields of two bits, which start here.
+enum { MODE_ROUND_32 = 0, MODE_ROUND_16_64 = 2, MODE_DENORMALS_32 = 4, MODE_DENORMALS_16_64 = 6 };
+enum { DENORMALS_IN = 1, DENORMALS_OUT = 2, DENORMALS_KEPT = 3 };
+
 typedef enum { EXTEND_ANY, EXTEND_ZERO, EXTEND_SIGN } Extension;
 
 // One scalar of an argument or of the result.
@@ -24,20 +28,22 @@ typedef struct {
     bool in_high_half; // of the register of the scalar before
     bool is_used;
     uint64_t bit_offset;       // in a kernel's argument segment
-    uint64_t referenced_bytes; // of a byref argument, which lie there in its place
+    uint64_t referenced_bytes; // of a kernel's byref argument, which lie there in its place
 } Part;
 
 typedef VEC(Part) PartVec;
 
 typedef struct {
     Convention convention;
+    bool is_graphics;     // an amdgpu_gfx function, which has no implicit inputs
+    bool is_merged_stage; // a hull or geometry shader
     PartVec arguments, results;
     uint64_t argument_bytes; // of a kernel
     unsigned group_limit[3]; // each work-item id is below its limit
     unsigned wave_size;      // or 0
     unsigned float_mode;     // the low byte of the MODE register
     bool has_fixed_group;    // the limits are its very size
-    bool names_cpu;
+    bool names_cpu, has_alloca;
     bool writes_lanes; // the IR itself may write an inactive lane
     bool ieee_mode, clamps_nan;
     uint32_t forced_ps_inputs; // "InitialPSInputAddr"

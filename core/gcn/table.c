@@ -22,9 +22,10 @@ bool type_is_float(OperandType type) {
 }
 
 FloatFormat type_format(OperandType type) {
-    if (type == BF16)
-        return FORMAT_BFLOAT;
-    unsigned width = type_width(type);
+    return type == BF16 ? FORMAT_BFLOAT : format_of_width(type_width(type));
+}
+
+FloatFormat format_of_width(unsigned width) {
     return width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
 }
 

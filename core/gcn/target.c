@@ -5,19 +5,17 @@
 
 enum { CDNA2 = GFX9 | HAS_DOT | HAS_AGPRS | HAS_CDNA2 };
 
+// The first that matches counts. Code object 2 has odd numbers for the variants with xnack.
 static const struct {
     const char *pattern;
     uint32_t features;
 } targets[] = {
-    {"gfx900", GFX9},
-    {"gfx902", GFX9},
-    {"gfx904", GFX9},
-    {"gfx909", GFX9},
-    {"gfx90c", GFX9},
-    {"gfx9-generic", GFX9},
     {"gfx906", GFX9 | HAS_DOT},
+    {"gfx907", GFX9 | HAS_DOT},
     {"gfx908", GFX9 | HAS_DOT | HAS_AGPRS},
     {"gfx90a", CDNA2},
+    {"gfx90?", GFX9},
+    {"gfx9-generic", GFX9},
     {"gfx94?", CDNA2 | HAS_CDNA3},
     {"gfx9-4-generic", CDNA2 | HAS_CDNA3},
     {"gfx950", CDNA2 | HAS_CDNA3 | HAS_CDNA4},

@@ -14,15 +14,16 @@ static void assert_rejected(const char *body, const char *message) {
 }
 
 TEST(errors_name_the_line_and_the_cause) {
-    assert_rejected("  S_NOP 0\n", "in.mir:4: error: expected a block label like 'bb.0:': S_NOP 0");
-    assert_rejected("  bb.0:\n  bb.0:\n", "in.mir:5: error: a block is defined twice: bb.0:");
-    assert_rejected("  bb.0:\n    S_BRANCH %bb.7\n", "in.mir:5: error: no such block: %bb.7");
+    assert_rejected("  S_NOP 0\n",
+                    "in.mir:4:3: error: expected a block label like 'bb.0:': S_NOP 0");
+    assert_rejected("  bb.0:\n  bb.0:\n", "in.mir:5:3: error: a block is defined twice: bb.0:");
+    assert_rejected("  bb.0:\n    S_BRANCH %bb.7\n", "in.mir:5:14: error: no such block: %bb.7");
     assert_rejected("  bb.0:\n    %0 COPY $sgpr0\n",
-                    "in.mir:5: error: expected '=' after the defined registers: %0 COPY $sgpr0");
-    assert_rejected("  bb.0:\n    S_NOP (0\n", "in.mir:5: error: malformed operands: S_NOP (0");
+                    "in.mir:5:5: error: expected '=' after the defined registers: %0 COPY $sgpr0");
+    assert_rejected("  bb.0:\n    S_NOP (0\n", "in.mir:5:5: error: malformed operands: S_NOP (0");
     assert_rejected("  bb.0:\n  bb.1:\n    %1 = PHI %0, %bb.0\n",
-                    "in.mir:6: error: nothing defines the register: %0");
-    assert_rejected("  bb.0:\n    %1 = PHI %1\n", "in.mir:5: error: expected a block after: %1");
+                    "in.mir:6:14: error: nothing defines the register: %0");
+    assert_rejected("  bb.0:\n    %1 = PHI %1\n", "in.mir:5:5: error: expected a block after: %1");
 }
 
 TEST(operands_end_at_commas_outside_strings_comments_and_brackets) {
@@ -34,7 +35,8 @@ TEST(operands_end_at_commas_outside_strings_comments_and_brackets) {
     assert_true(mir_detect(text, strlen(text)));
     g_autoptr(MirModule) module = mir_parse(text, strlen(text), "in.mir", &error);
     assert_no_error(error);
-    MirInstruction **instructions = mir_function(module, "a.b")->blocks.at[0].instructions.at;
+    assert_string_equal(module->functions.at[0]->name, "a.b");
+    MirInstruction **instructions = module->functions.at[0]->blocks.at[0].instructions.at;
     assert_int_equal(instructions[0]->operands.count, 4);
     assert_string_equal(instructions[1]->opcode, "V_OP");
     assert_int_equal(instructions[1]->operands.count, 3);
@@ -92,11 +94,11 @@ TEST(mutated_text_is_rejected_with_a_place_or_comes_back_unchanged) {
         g_autoptr(MirModule) module = mir_parse(text->str, text->len, "in.mir", &error);
         if (!module) {
             assert_true(
-                g_regex_match_simple("^in.mir:\\d+: error: ", error->message, G_REGEX_RAW, 0));
+                g_regex_match_simple("^in.mir:\\d+:\\d+: error: ", error->message, G_REGEX_RAW, 0));
             continue;
         }
         accepted++;
-        g_autofree char *written = mir_text(module);
+        g_autofree char *written = mir_text_for_llc(module);
         assert_string_equal(written, text->str);
         check_and_fix(module);
     }

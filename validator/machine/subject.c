@@ -11,15 +11,18 @@ static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source, 
 }
 
 // What the IR side keeps opaque, the machine side spells out, so the two cannot be compared.
-static bool is_comparable(const WaveProgram *source, GError **error) {
+static bool is_comparable(const WaveProgram *source, Convention convention, GError **error) {
     VEC_EACH (block, source->blocks)
         VEC_EACH (inst, block->insts)
             if (inst->op == OP_CALL)
                 return fail_with(
                     error, ERROR_UNSUPPORTED, "a call to %s, against machine code",
                     source->interface->callees.at[source->calls.at[inst->imm].callee].name);
+    // An ordinary function finds its LDS wherever the kernel that calls it has put it.
     VEC_EACH (object, source->interface->objects)
-        if (object->kind == OBJECT_GLOBAL && object->space == SPACE_LDS)
+        if (object->space == SPACE_LDS &&
+            (object->kind == OBJECT_GLOBAL ||
+             (wave_is_local(object->id) && convention == CONVENTION_FUNCTION)))
             return fail_with(error, ERROR_UNSUPPORTED,
                              "the LDS variable %s, whose address the machine code does not name",
                              object->name);
@@ -31,7 +34,7 @@ bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef s
     *subject = (Subject){function, launch, .interface = wave_interface_new()};
     LoweredPair *pair = &subject->pair;
     pair->source = lower_source(subject->interface, source, launch.wave_size, error);
-    if (!pair->source || !is_comparable(pair->source, error))
+    if (!pair->source || !is_comparable(pair->source, function->signature.convention, error))
         return false;
     GcnCaveats caveats;
     pair->target =

@@ -9,15 +9,22 @@
 ; RUN: %{check} amdgcn-amd-amdpal '-mcpu=gfx900 -O2' SHADERS
 ; RUN: %{check} amdgcn-amd-amdpal '-mcpu=gfx1030 -O0' SHADERS
 ; RUN: %{check} amdgcn-mesa-mesa3d '-mcpu=gfx906 -O0' SHADERS
-; RUN: %{check} amdgcn-- '-mcpu=gfx1201 -O2' SHADERS
+; RUN: %{check} amdgcn-- '-mcpu=gfx1201 -O2 -asm-verbose=0' SHADERS
 ; RUN: sed -n '/^; Kernels/,$p' %s > %t.ll
 ; RUN: %{check} amdgcn-amd-amdhsa '-mcpu=gfx900 -O2' KERNELS
 ; RUN: %{check} amdgcn-amd-amdhsa '-mcpu=gfx90a -O0' KERNELS
 ; RUN: %{check} amdgcn-amd-amdhsa '-mcpu=gfx1100 -O0' KERNELS
 ; RUN: %{check} amdgcn-amd-amdhsa '-mcpu=gfx1201 -O2' KERNELS
 
-; SHADERS-COUNT-5: unknown: no proof was tried
-; KERNELS-COUNT-9: unknown: no proof was tried
+; RUN: sed -n '/^; Kernels of any system/,$p' %s > %t.ll
+; RUN: %{check} amdgcn-- '-mcpu=gfx900 -O0' ANY
+; RUN: %{check} amdgcn-- '-mcpu=gfx1100 -asm-verbose=0' ANY
+; RUN: %{check} amdgcn-amd-amdpal '-mcpu=gfx1030 -O0' ANY
+; RUN: %{check} amdgcn-mesa-mesa3d '-mcpu=gfx90a -O2' ANY
+
+; SHADERS-COUNT-8: unknown: no proof was tried
+; KERNELS-COUNT-12: unknown: no proof was tried
+; ANY-COUNT-2: unknown: no proof was tried
 
 ; %dies is used in the IR, but not after llc has folded it away.
 define amdgpu_ps float @dropped(i32 inreg %u, i32 %unused, i32 %dies, <2 x i32> %pair, i32 %last) {
@@ -61,6 +68,32 @@ define amdgpu_vs float @vertex(i16 %a, i1 zeroext %b) {
   %pick = select i1 %b, i32 %wide, i32 5
   %r = bitcast i32 %pick to float
   ret float %r
+}
+
+@shared = internal addrspace(3) global [64 x float] poison
+
+define amdgpu_cs float @local(i32 %index, float %x) {
+  %i = and i32 %index, 63
+  %cell = getelementptr float, ptr addrspace(3) @shared, i32 %i
+  store volatile float %x, ptr addrspace(3) %cell
+  %r = load volatile float, ptr addrspace(3) %cell
+  ret float %r
+}
+
+define amdgpu_gs float @geometry(i32 inreg %u, float %x) {
+  %slot = alloca float, addrspace(5)
+  store volatile float %x, ptr addrspace(5) %slot
+  %y = load volatile float, ptr addrspace(5) %slot
+  %z = bitcast i32 %u to float
+  %r = fsub float %y, %z
+  ret float %r
+}
+
+; The result reaches into registers that are otherwise callee-saved.
+define amdgpu_gfx <41 x i32> @graphics(i32 inreg %u, <31 x i32> %unused, i32 %last) {
+  %d = sub i32 %last, %u
+  %r = insertelement <41 x i32> zeroinitializer, i32 %d, i32 40
+  ret <41 x i32> %r
 }
 
 ; Kernels and functions
@@ -158,4 +191,30 @@ define i32 @callers_memory(ptr addrspace(5) align 4 %private, ptr addrspace(3) a
   %value = load i32, ptr addrspace(5) %private
   store i32 %old, ptr addrspace(5) %private
   ret i32 %value
+}
+
+define i32 @referenced(ptr addrspace(5) byref([4 x i32]) align 4 %array) {
+  %cell = getelementptr i32, ptr addrspace(5) %array, i32 2
+  %r = load i32, ptr addrspace(5) %cell
+  ret i32 %r
+}
+
+; Kernels of any system
+
+define amdgpu_kernel void @odd_bytes(i8 %a, ptr addrspace(4) byref([5 x i8]) align 1 %bytes, i16 %b, ptr addrspace(1) align 4 %out) {
+  %cell = getelementptr i8, ptr addrspace(4) %bytes, i32 1
+  %value = load i32, ptr addrspace(4) %cell, align 1
+  %wide = zext i16 %b to i32
+  %sum = add i32 %value, %wide
+  store i32 %sum, ptr addrspace(1) %out
+  ret void
+}
+
+define amdgpu_kernel void @started(ptr addrspace(1) align 4 %out, i32 %a) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.y()
+  %sum = add i32 %a, %group
+  %own = getelementptr i32, ptr addrspace(1) %out, i32 %x
+  store i32 %sum, ptr addrspace(1) %own
+  ret void
 }

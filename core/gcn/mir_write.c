@@ -1,7 +1,43 @@
-// Rewrites what llc prints after instruction selection but cannot read back.
+// Edits the text of MIR, and writes it back without what llc prints but cannot read.
 #include "core/gcn/mir.h"
 
+#include "core/gcn/mir_syntax.h"
+
 #include <string.h>
+
+// Takes the text.
+static void rewrite_operand(MirInstruction *instruction, unsigned index, char *text) {
+    MirLine line;
+    mir_split_line(*instruction->source, &line);
+    MirSpan span = line.operands.at[index];
+    VEC_FREE(line.operands);
+    g_autofree char *old = *instruction->source;
+    *instruction->source =
+        g_strdup_printf("%.*s%s%s", (int)span.start, old, text, old + span.start + span.length);
+    g_free(instruction->operands.at[index].text);
+    instruction->operands.at[index].text = text;
+}
+
+static void drop_kills(MirInstruction *instruction, const MirRegister *reg) {
+    VEC_EACH (operand, instruction->operands) {
+        if (operand->reg != reg || !mir_has_flag(operand->text, "killed"))
+            continue;
+        GString *text = g_string_new(operand->text);
+        g_string_replace(text, "killed ", "", 1);
+        rewrite_operand(instruction, operand - instruction->operands.at,
+                        g_string_free(text, false));
+    }
+}
+
+void mir_copy_operand(MirFunction *function, MirInstruction *user, unsigned to, unsigned from) {
+    const MirOperand *model = &user->operands.at[from];
+    rewrite_operand(user, to, g_strdup(mir_skip_flags(model->text)));
+    user->operands.at[to].reg = model->reg;
+    user->operands.at[to].is_undef = false;
+    VEC_EACH (block, function->blocks)
+        VEC_EACH (instruction, block->instructions)
+            drop_kills(*instruction, model->reg);
+}
 
 // The parser does not know memory model relaxation annotations. Dropping one only strengthens a
 // fence.
