@@ -72,6 +72,11 @@ static void note_write(Recorder *recorder, const Step *step, Location location) 
         writers->first_after = index;
 }
 
+static bool writes_exec(const Step *step) {
+    return step->write && step->write->kind == WRITE_REGISTER &&
+           step->write->location == LOCATION_EXEC;
+}
+
 static void observe(void *context, const Executor *executor, uint32_t block G_GNUC_UNUSED,
                     const WaveInst *inst, LaneMask lanes G_GNUC_UNUSED) {
     Recorder *recorder = context;
@@ -87,12 +92,15 @@ static void observe(void *context, const Executor *executor, uint32_t block G_GN
             VEC_PUSH(history->inputs, writers_of(recorder, *location)->last);
     step.end_input = history->inputs.count;
     VEC_PUSH(history->steps, step);
-    if (write->kind == WRITE_REGISTER && write->location == LOCATION_EXEC) {
+    if (writes_exec(&step)) {
         recorder->exec = (LaneMask)step.value;
         return;
     }
-    VEC_EACH (location, write->reads)
-        note_if_stale(recorder, *location);
+    // An instruction that lets the lane in again has read its mask while the lane still waited.
+    const Step *previous = &VEC_LAST(history->steps) - 1;
+    if (!writes_exec(previous) || previous->origin->line != step.origin->line)
+        VEC_EACH (location, write->reads)
+            note_if_stale(recorder, *location);
     for (unsigned i = 0; write->kind == WRITE_REGISTER && i < write->count; i++)
         note_write(recorder, &step, write->location + i);
 }
