@@ -40,8 +40,9 @@ bool command_parse_shard(const char *text, unsigned *shard, GError **error) {
 }
 
 ExitStatus command_fail(GError *error) {
-    bool has_place =
-        g_regex_match_simple("^[^:\\n]+(:\\d+)*: error: ", error->message, G_REGEX_RAW, 0);
+    // "FILE:LINE:COLUMN: error: ", but not a compiler's own error, quoted after its exit status.
+    bool has_place = g_regex_match_simple(
+        "^(?![^:]* exited with status )[^:\\n]+(:\\d+)*: error: ", error->message, G_REGEX_RAW, 0);
     fprintf(stderr, "%s%s\n", has_place ? "" : "wavecheck: error: ", error->message);
     g_error_free(error);
     return EXIT_BAD_INPUT;

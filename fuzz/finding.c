@@ -31,7 +31,7 @@ const char *finding_kind_name(FindingKind kind) {
     return kind_names[kind];
 }
 
-static const char *after_name(const Finding *finding) {
+const char *finding_after_name(const Finding *finding) {
     return finding->llc_args ? "after.s" : "after.ll";
 }
 
@@ -197,7 +197,7 @@ bool finding_load(const char *path, Finding *finding, GError **error) {
     }
     if (!(loaded.before = read_member(folder, "before.ll", error)))
         return false;
-    loaded.after = read_member(folder, after_name(&loaded), NULL);
+    loaded.after = read_member(folder, finding_after_name(&loaded), NULL);
     *finding = loaded;
     loaded = (Finding){0};
     return true;

@@ -34,6 +34,8 @@ typedef struct {
 } Finding;
 
 const char *finding_kind_name(FindingKind kind);
+// "after.ll" or "after.s".
+const char *finding_after_name(const Finding *finding);
 // A folder name such as "wrong-gvn-1a2b3c4d", from the signature. The caller frees it.
 char *finding_id(const Finding *finding);
 

@@ -11,6 +11,12 @@ static const char *fitting_cpu(const Finding *finding) {
                                                                                 : finding->cpu;
 }
 
+static Input *input_of(const char *name, const char *member, const char *text, GError **error) {
+    bool is_folder = g_file_test(name, G_FILE_TEST_IS_DIR);
+    g_autofree char *path = g_build_filename(name, is_folder ? member : NULL, NULL);
+    return input_new(path, g_string_new(text), error);
+}
+
 bool finding_replay(const Finding *finding, const char *name, const Toolchain *toolchain,
                     Validation *validation, GError **error) {
     ValidationOptions options = {
@@ -31,9 +37,10 @@ bool finding_replay(const Finding *finding, const char *name, const Toolchain *t
     if (finding->kind == FINDING_HANG && options.toolchain.timeout <= 0)
         options.toolchain.timeout = hang_seconds;
     bool is_pair = !options.passes && !options.llc_args && finding->after;
-    g_autoptr(Input) before = input_new(name, g_string_new(finding->before), error);
+    g_autoptr(Input) before = input_of(name, "before.ll", finding->before, error);
     g_autoptr(Input) after =
-        before && is_pair ? input_new(name, g_string_new(finding->after), error) : NULL;
+        before && is_pair ? input_of(name, finding_after_name(finding), finding->after, error)
+                          : NULL;
     return before && (after || !is_pair) &&
            validate_inputs(before, after, &options, validation, error);
 }

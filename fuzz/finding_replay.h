@@ -4,8 +4,8 @@
 #include "fuzz/finding.h"
 #include "validator/module/validation.h"
 
-// Only the toolchain's programs and timeout are used. `name` stands for the input in messages.
-// Fails if the compiler rejects the finding's input or pipeline.
+// Only the toolchain's programs and timeout are used. `name` stands for the input in messages:
+// its folder, say. Fails if the compiler rejects the finding's input or pipeline.
 bool finding_replay(const Finding *finding, const char *name, const Toolchain *toolchain,
                     Validation *validation, GError **error);
 

@@ -80,7 +80,7 @@ static void print_stack_and_die(int number) {
     raise(number);
 }
 
-void process_print_stack_on_crash(void) {
+static void print_stack_on_crash(void) {
     static char handler_stack[1 << 17];
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     struct sigaction action = {.sa_handler = print_stack_and_die,
@@ -162,7 +162,7 @@ Process *process_fork(ProcessFunction *function, void *context, const ProcessLim
                       GError **error) {
     Process *process = split(NULL, limits, error);
     if (process && process->pid == 0) {
-        process_print_stack_on_crash();
+        print_stack_on_crash();
         GString *reply = g_string_new(NULL);
         int status = function(context, reply);
         fflush(NULL);

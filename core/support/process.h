@@ -62,5 +62,3 @@ void process_finish(Process *process, ProcessResult *result);
 
 // For a child made by a bare fork(): ties its life to that of `parent`.
 void process_die_with(int parent);
-// Makes a fatal signal print this process's stack on standard error first.
-void process_print_stack_on_crash(void);

@@ -8,8 +8,7 @@ bool terminal_is_live(FILE *stream) {
 }
 
 const char *terminal_style(FILE *stream, Style style) {
-    static const char *const escapes[] = {"\033[0m", "\033[1;32m", "\033[1;31m", "\033[1;35m",
-                                          "\033[1m"};
+    static const char *const escapes[] = {"\033[0m", "\033[1;32m", "\033[1;31m", "\033[1;35m"};
     const char *no_colour = g_getenv("NO_COLOR");
     return terminal_is_live(stream) && !(no_colour && *no_colour) ? escapes[style] : "";
 }

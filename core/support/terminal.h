@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-typedef enum { STYLE_PLAIN, STYLE_GOOD, STYLE_BAD, STYLE_WARNING, STYLE_BOLD } Style;
+typedef enum { STYLE_PLAIN, STYLE_GOOD, STYLE_BAD, STYLE_WARNING } Style;
 
 bool terminal_is_live(FILE *stream);
 // The escape sequence, or "" if the stream is no terminal or NO_COLOR is set.

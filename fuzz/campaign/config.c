@@ -223,6 +223,8 @@ bool config_parse(const char *text, const char *path, CampaignConfig *config, GE
         parsed = parse_line(&parser, *line);
     parsed = parsed && check_jobs(&parser);
     VEC_FREE(parser.job_lines);
+    if (g_strcmp0(config->known, "none") == 0)
+        g_clear_pointer(&config->known, g_free);
     return parsed;
 }
 

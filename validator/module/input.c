@@ -49,6 +49,7 @@ typedef struct {
     LLVMModuleRef like;
     bool prints;
     unsigned lines_before;
+    size_t assumed;
 } Reading;
 
 static LLVMModuleRef parse_reading(const Reading *reading, const GString *bytes, GError **error) {
@@ -64,11 +65,12 @@ static int read_module(void *context, GString *reply) {
         g_string_append(reply, reading->prints ? module_text(module) : "");
         return 0;
     }
-    // Again behind empty lines, so that the error has the line number of the whole file.
+    // Again as it stands in its file, so that the error has the right line and column.
     GString *in_place = g_string_new(g_strnfill(reading->lines_before, '\n'));
     GError *placed = NULL;
-    if (reading->lines_before)
-        parse_reading(reading, g_string_append(in_place, reading->bytes->str), &placed);
+    if (reading->lines_before || reading->assumed)
+        parse_reading(reading, g_string_append(in_place, reading->bytes->str + reading->assumed),
+                      &placed);
     g_string_append(reply, (placed ? placed : error)->message);
     return 1;
 }
@@ -144,14 +146,17 @@ void input_assume(Input *input, const char *key, const char *value) {
     // On the first line, so that later ones keep their numbers.
     g_autofree char *line = g_strdup_printf("%s = \"%s\" ", key, value);
     g_string_prepend(input->text, line);
+    input->assumed += strlen(line);
     if (input->bitcode)
         g_string_free(g_steal_pointer(&input->bitcode), TRUE);
 }
 
 LLVMModuleRef input_parse(const Input *input, LLVMContextRef context, LLVMModuleRef like,
                           GError **error) {
-    g_autoptr(GString) tried = read_in_child(
-        &(Reading){input->name, input->text, like, .lines_before = input->lines_before}, error);
+    g_autoptr(GString) tried =
+        read_in_child(&(Reading){input->name, input->text, like,
+                                 .lines_before = input->lines_before, .assumed = input->assumed},
+                      error);
     return tried ? module_parse_like(context, input->text->str, input->text->len, input->name, like,
                                      error)
                  : NULL;

@@ -13,6 +13,7 @@ typedef struct {
     GString *bitcode;      // what `text` was printed from, or NULL
     bool printed_here;     // by the linked LLVM, whose syntax an older one may not read
     unsigned lines_before; // in its file, if it is one of several dumps
+    size_t assumed;        // bytes that input_assume() put in front
 } Input;
 
 Input *input_read(const char *path, GError **error);

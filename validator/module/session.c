@@ -41,7 +41,8 @@ FunctionReport *session_report(Session *session, const char *name) {
     return report;
 }
 
-void session_record(FunctionReport *report, CheckResult *result, const PassStage *stage) {
+// Keeps the worse of `result` and what the report had, and clears `result`.
+static void record_result(FunctionReport *report, CheckResult *result, const PassStage *stage) {
     CheckResult *kept = &report->result;
     double seconds = kept->seconds + result->seconds;
     unsigned runs = kept->runs + result->runs;
@@ -69,7 +70,7 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
         if (!is_error && result->verdict == VERDICT_HAZARD)
             check_result_set(result, VERDICT_PROVED,
                              "nothing was compared, and hazards are only warnings");
-        session_record(report, result, &(PassStage){0});
+        record_result(report, result, &(PassStage){0});
     } else {
         report->result.seconds += result->seconds;
         check_result_clear(result);
@@ -105,7 +106,7 @@ static void report_removal(Session *session, const FunctionPair *pair, const Pas
         return;
     CheckResult result = {0};
     check_result_set(&result, VERDICT_UNKNOWN, "it was removed, so there is nothing to compare");
-    session_record(report, &result, stage);
+    record_result(report, &result, stage);
 }
 
 typedef struct {
@@ -216,7 +217,7 @@ static bool run_round(Round *round, GError **error) {
 
 static void record_stage(const Round *round, FunctionReport *report, CheckResult *result) {
     report->changes++;
-    session_record(report, result, round->stage);
+    record_result(report, result, round->stage);
 }
 
 static void check_pair(const Round *round, const Task *task, const CheckOptions *options,

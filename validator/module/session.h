@@ -18,8 +18,6 @@ typedef struct {
 
 // Its report, made if need be; NULL if the user asked for another function.
 FunctionReport *session_report(Session *session, const char *name);
-// Keeps the worse of `result` and what the report had, and clears `result`.
-void session_record(FunctionReport *report, CheckResult *result, const PassStage *stage);
 // "@name what by pass", unless the user asked for another function. `pass` may be NULL.
 void session_note(Session *session, const char *name, const char *what, const char *pass);
 bool verdict_is_worse(Verdict verdict, Verdict than);
