@@ -1,39 +1,58 @@
 // One access to memory: its checks, and the planes that hold its bytes.
 #include "core/lower/access.h"
 
-// The function's own attributes forbid the access if they do so for all that it may be based on.
-static void check_promises(Lowering *l, const AccessRequest *request, const Site *site,
-                           AccessKind kind) {
+// The roots through which the function's attributes certainly forbid that kind of access.
+static uint64_t forbidden_roots(const Lowering *l, AccessKind kind) {
     bool writes = kind == ACCESS_WRITE;
-    uint64_t roots = roots_of(l, request->handle).kinds & ~ROOT_NULL, forbidden = 0;
-    AttributeFlags on_argument = writes ? ATTR_NO_WRITE : ATTR_NO_READ;
-    bool no_arguments = l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ);
-    bool no_others = l->attributes & (writes ? ATTR_NO_OTHER_WRITE : ATTR_NO_OTHER_READ);
+    uint64_t forbidden = 0;
+    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
+        if (l->parameters[i].flags & (writes ? ATTR_NO_WRITE : ATTR_NO_READ))
+            forbidden |= argument_root(i);
+    if (l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ))
+        forbidden |= ROOT_ARGUMENTS;
+    if (l->attributes & (writes ? ATTR_NO_OTHER_WRITE : ATTR_NO_OTHER_READ))
+        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
+    return forbidden;
+}
+
+static bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind) {
+    bool writes = kind == ACCESS_WRITE;
+    return promised_of_roots(l, roots) & (writes ? ATTR_NO_WRITE : ATTR_NO_READ) ||
+           (roots & ROOT_ARGUMENTS && l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ)) ||
+           (roots & (ROOT_GLOBAL | ROOT_UNKNOWN) && l->attributes & (writes ? ATTRS_NO_OTHER_WRITES : ATTRS_NO_OTHER_READS));
+}
+
+// The function's own attributes forbid the access if they do so for all that it may be based on.
+static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, AccessKind kind) {
+    bool writes = kind == ACCESS_WRITE;
+    uint64_t roots = roots_of(l, pointer).kinds & ~ROOT_NULL;
     if (roots & ROOT_UNKNOWN)
         roots |= l->kept & ROOT_ARGUMENTS;
-    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
-        if (no_arguments || l->parameters[i].flags & on_argument)
-            forbidden |= argument_root(i);
-    if (no_others)
-        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
-    if (!(roots & forbidden))
-        return;
-    if (!writes && (site->access.region == REGION_CONSTANT))
+    if (!may_be_forbidden(l, roots, kind) || (!writes && site->access.region == REGION_CONSTANT))
         return;
     // What is only written may still be read back.
-    bool is_certain = !(roots & ~forbidden) && !may_be_local(l, request->handle) &&
+    bool is_certain = !(roots & ~forbidden_roots(l, kind)) && !may_be_local(l, pointer) &&
                       (writes || (!l->writes_memory && !l->has_calls));
     if (!is_certain) {
         doubt(l, "its attributes about memory");
-        return;
+    } else if (writes) {
+        undefined_if(l, site->when, "store that an attribute forbids");
+    } else {
+        Reg is_writable = emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0);
+        if (roots & ~forbidden_roots(l, ACCESS_WRITE))
+            site->dead = l->yes;
+        else
+            undefined_if(l, both(l, site->when, is_writable), "load that an attribute forbids");
+        unsure_if(l, both(l, site->when, invert(l, is_writable)), "a forbidden load from what may be a global constant");
     }
-    if (writes) {
-        undefined_if(l, request->when, "store that an attribute forbids");
-        return;
-    }
-    undefined_if(l, both(l, request->when, emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0)),
-                 "load that an attribute forbids");
-    unsure_if(l, request->when, "a forbidden load from what may be a global constant");
+}
+
+void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind) {
+    AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
+                           attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    if (flags & (kind == ACCESS_WRITE ? ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE
+                                      : ATTR_NO_READ | ATTR_NO_ARGUMENT_READ))
+        doubt(l, "an attribute that forbids the call's own access");
 }
 
 // A target that casts its way into a constant address space has to show that nothing changes there.
@@ -46,7 +65,6 @@ static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
 }
 
 static void choose_planes(Lowering *l, const AccessRequest *request, Site *site) {
-
     const Local *local = local_of(l, request->handle);
     unsigned space = address_space_of(request->handle);
     site->access.space = request->pointer.type.format;
@@ -77,6 +95,31 @@ static void check_perhaps_freed(Lowering *l, const Site *site) {
                  "a use of what a callee may have freed");
 }
 
+// LangRef lets a volatile access go to an address that is not memory, such as a device's or null.
+static bool may_miss_memory(Lowering *l, LLVMValueRef pointer) {
+    LLVMOpcode opcode = l->current->rule->opcode;
+    return (opcode == LLVMLoad || opcode == LLVMStore) && keeps_order(l) &&
+           LLVMGetVolatile(l->current->handle) && !may_be_local(l, pointer);
+}
+
+static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) {
+    LLVMValueRef handle = request->handle;
+    bool writes = request->kind & ACCESS_WRITE;
+    if (is_valid_null(l, handle))
+        unsure_if(l, both(l, site->when, equals(l, site->object, OBJECT_NONE)),
+                  "an access through null where that is valid");
+    Reg outside = is_outside(l, handle, site->object, site->address, request->bytes);
+    if (may_miss_memory(l, handle))
+        site->when = both(l, site->when, invert(l, outside));
+    else
+        undefined_if(l, both(l, site->when, outside), writes ? "store out of bounds" : "load out of bounds");
+    undefined_if(l, both(l, request->when, is_misaligned(l, handle, request->pointer.value, request->alignment)),
+                 writes ? "misaligned store" : "misaligned load");
+    undefined_if(l, both(l, site->when, is_freed(l, handle, site->object)), "use after free");
+    if (l->perhaps_freed && !local_of(l, handle))
+        check_perhaps_freed(l, site);
+}
+
 Site open_site(Lowering *l, AccessRequest request) {
     Scalar pointer = request.pointer;
     LLVMValueRef handle = request.handle;
@@ -90,31 +133,19 @@ Site open_site(Lowering *l, AccessRequest request) {
     redirect_null(l, &site.object, &site.address);
     site.dead = is_dead_local(l, handle, site.object);
     choose_planes(l, &request, &site);
-
-    bool writes = request.kind & ACCESS_WRITE;
-    if (is_valid_null(l, handle))
-        unsure_if(l, both(l, site.when, equals(l, site.object, OBJECT_NONE)),
-                  "an access through null where that is valid");
-    undefined_if(
-        l, both(l, site.when, is_outside(l, handle, site.object, site.address, request.bytes)),
-        writes ? "store out of bounds" : "load out of bounds");
-    undefined_if(l, both(l, site.when, is_misaligned(l, pointer.value, request.alignment)),
-                 writes ? "misaligned store" : "misaligned load");
-    undefined_if(l, both(l, site.when, is_freed(l, handle, site.object)), "use after free");
-    if (l->perhaps_freed && !local_of(l, handle))
-        check_perhaps_freed(l, &site);
+    check_bounds(l, &request, &site);
     // In bounds, an allocation is not null.
     const Local *local = local_of(l, handle);
     if (local)
         site.object = constant(l, OBJECT_WIDTH, local->id);
-    if (writes) {
+    if (request.kind & ACCESS_WRITE) {
         undefined_if(l, both(l, site.when, is_read_only(l, handle, site.object)),
                      "store to constant memory");
         undefined_if(l, both(l, site.when, site.dead), "store to a local outside its lifetime");
-        check_promises(l, &request, &site, ACCESS_WRITE);
+        check_promises(l, handle, &site, ACCESS_WRITE);
     }
     if (request.kind & ACCESS_READ)
-        check_promises(l, &request, &site, ACCESS_READ);
+        check_promises(l, handle, &site, ACCESS_READ);
     return site;
 }
 

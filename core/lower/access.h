@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Reg object, address, when;
-    Reg dead; // a local outside its lifetime, which reads as poison
+    Reg dead; // it reads as poison: a local outside its lifetime, or memory that is only written
     WaveAccess access;
     bool planes[PLANE_COUNT]; // the ones in use
 } Site;
@@ -28,6 +28,8 @@ typedef struct {
 
 // Emits the undefined behaviour of the current instruction's access.
 Site open_site(Lowering *l, AccessRequest request);
+// Doubts a call whose attributes rule out its own access through that operand.
+void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
 Site site_at(Lowering *l, Site site, Reg offset);
 
 Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes);

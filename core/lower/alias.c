@@ -1,8 +1,6 @@
 // TBAA tags and alias scopes as alias classes, which the two sides share.
 #include "core/lower/lowering.h"
 
-#include <string.h>
-
 // Two modules do not share their distinct nodes, so a scope is known by the order of first mention.
 typedef struct {
     LLVMValueRef tag;
@@ -20,17 +18,12 @@ typedef struct AliasTable {
     bool checked[2], scopes_usable[2];
 } AliasTable;
 
-static uint64_t offset_in(LLVMValueRef node, unsigned index) {
-    LLVMValueRef offset = node_operand(node, index);
-    return offset && LLVMIsAConstantInt(offset) ? LLVMConstIntGetZExtValue(offset) : 0;
-}
-
 // The field of a struct type at the offset, or a scalar type's parent. NULL at the root.
 static LLVMValueRef descend(LLVMValueRef type, uint64_t *offset) {
     unsigned field = 1;
-    while (node_operand(type, field + 2) && offset_in(type, field + 3) <= *offset)
+    while (node_operand(type, field + 2) && node_number(type, field + 3) <= *offset)
         field += 2;
-    *offset -= offset_in(type, field + 1);
+    *offset -= node_number(type, field + 1);
     LLVMValueRef inner = node_operand(type, field);
     return inner && LLVMIsAMDNode(inner) ? inner : NULL;
 }
@@ -44,11 +37,13 @@ static bool is_ancestor(LLVMValueRef ancestor, LLVMValueRef type) {
 // Whether it decides, and then *aliases is the answer: `inner` may be a part of what `outer` names.
 static bool contains(LLVMValueRef outer, LLVMValueRef inner, LLVMValueRef common, bool *aliases) {
     LLVMValueRef type = node_operand(outer, 0);
-    if (type == node_operand(outer, 1) && type == common)
-        return *aliases = true;
-    for (uint64_t offset = offset_in(outer, 2); type; type = descend(type, &offset))
+    if (type == node_operand(outer, 1) && type == common) {
+        *aliases = true;
+        return true;
+    }
+    for (uint64_t offset = node_number(outer, 2); type; type = descend(type, &offset))
         if (type == node_operand(inner, 0)) {
-            *aliases = offset == offset_in(inner, 2) || type == node_operand(outer, 1) ||
+            *aliases = offset == node_number(inner, 2) || type == node_operand(outer, 1) ||
                        type == node_operand(inner, 1);
             return true;
         }
@@ -133,7 +128,7 @@ static bool read_scopes(Lowering *l, AliasTable *table, LLVMValueRef list, uint6
 // The newer format, whose type nodes start with their parent, is not in LangRef.
 static bool is_plain_tag(LLVMValueRef tag) {
     LLVMValueRef first = node_operand(node_operand(tag, 0), 0);
-    return first && LLVMIsAMDString(first) && !offset_in(tag, 3);
+    return first && LLVMIsAMDString(first) && !node_number(tag, 3);
 }
 
 static unsigned add_class(WaveInterface *interface, AliasTable *table, AliasClass wanted) {

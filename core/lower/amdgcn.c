@@ -1,4 +1,5 @@
 // amdgcn's intrinsics that involve one lane: ids, arithmetic, and the annotations of control flow.
+#include "core/llvm/kinds.h"
 #include "core/lower/emit.h"
 
 #include <string.h>
@@ -16,8 +17,7 @@ static Scalars launch_id(Lowering *l, const Operation *op) {
 
 static uint64_t required_group_size(Lowering *l, unsigned dimension) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(l->function));
-    const char *name = "reqd_work_group_size";
-    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    unsigned kind = metadata_kind(l->function, "reqd_work_group_size");
     size_t count;
     uint64_t size = 0;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(l->function, &count);
@@ -26,8 +26,7 @@ static uint64_t required_group_size(Lowering *l, unsigned dimension) {
             continue;
         LLVMValueRef sizes =
             LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        LLVMValueRef number = node_operand(sizes, dimension);
-        size = number && LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : 0;
+        size = node_number(sizes, dimension);
     }
     LLVMDisposeValueMetadataEntries(entries);
     return size;
@@ -51,7 +50,7 @@ void exclude_missing_lanes(Lowering *l) {
     size = size ? size : flat_size_limit(l);
     if (size < l->pair->options.wave_size)
         wave_stop_if(&l->builder, OP_EXCLUDE_IF,
-                     is_at_least(l, emit(l, OP_LANE_ID, 32, 0, 0, 0), size),
+                     is_at_least(l, lane_id(l), size),
                      "a lane outside its group");
 }
 
@@ -85,10 +84,11 @@ static bool may_need(const Value *value, const char *attribute, const char *inpu
 bool amdgpu_attribute_holds(Lowering *l, const char *key) {
     if (l->side == SOURCE)
         return false;
-    if (!g_str_has_prefix(key, "amdgpu-no-") && strcmp(key, "amdgpu-agpr-alloc") != 0)
+    bool counts_agprs = strcmp(key, "amdgpu-agpr-alloc") == 0;
+    if (!g_str_has_prefix(key, "amdgpu-no-") && !counts_agprs)
         return strcmp(key, "amdgpu-waves-per-eu") == 0 || strcmp(key, "amdgpu-memory-bound") == 0 ||
                strcmp(key, "amdgpu-wave-limiter") == 0;
-    g_autofree char *input = g_strdelimit(g_strdup(key + strlen("amdgpu-no-")), "-", '.');
+    g_autofree char *input = g_strdelimit(g_strdup(counts_agprs ? "agpr" : key + strlen("amdgpu-no-")), "-", '.');
     VEC_EACH (value, l->instructions)
         if (may_need(*value, key, input))
             return false;

@@ -1,8 +1,10 @@
 // The attributes of a function, a call, a parameter or a result, as flags and numbers.
 #include "core/lower/attributes.h"
 
+#include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
 #include "core/lower/inspect.h"
+#include "core/support/rng.h"
 
 #include <string.h>
 
@@ -14,6 +16,7 @@ typedef enum {
     READ_POINTEE,
     READ_CLASSES,
     READ_RANGE,
+    READ_INITIALIZES,
     READ_MEMORY,
     READ_CAPTURES,
 } Reader;
@@ -35,9 +38,10 @@ static const Meaning meanings[] = {
     {"captures", 0, READ_CAPTURES},
     {"convergent", ATTR_CONVERGENT, READ_NOTHING},
     {"dead_on_return", ATTR_DEAD_ON_RETURN, READ_NOTHING},
+    {"dead_on_unwind", ATTR_DEAD_ON_UNWIND, READ_NOTHING},
     {"dereferenceable", ATTR_NOUNDEF, READ_DEREFERENCEABLE},
     {"dereferenceable_or_null", ATTR_NOUNDEF, READ_OR_NULL},
-    {"initializes", ATTR_INITIALIZES, READ_NOTHING},
+    {"initializes", ATTR_INITIALIZES, READ_INITIALIZES},
     {"inreg", ATTR_INREG, READ_NOTHING},
     {"memory", 0, READ_MEMORY},
     {"mustprogress", ATTR_MUSTPROGRESS, READ_NOTHING},
@@ -63,28 +67,29 @@ static const Meaning meanings[] = {
     {"signext", ATTR_SIGNEXT, READ_NOTHING},
     {"speculatable", ATTR_SPECULATABLE, READ_NOTHING},
     {"sret", ATTR_NOUNDEF, READ_POINTEE},
+    {"strictfp", ATTR_NOBUILTIN, READ_NOTHING}, // libm then heeds the rounding mode
     {"willreturn", ATTR_WILLRETURN | ATTR_MUSTPROGRESS, READ_NOTHING},
     {"writable", ATTR_WRITABLE, READ_NOTHING},
     {"writeonly", ATTR_NO_READ, READ_NOTHING},
     {"zeroext", ATTR_ZEROEXT, READ_NOTHING},
 };
 
-// Hints, instrumentation, details of the ABI, and what only matters once a function unwinds.
+// Hints, instrumentation and details of the ABI.
 static const char meaningless[] =
-    "alignstack alwaysinline builtin cold dead_on_unwind disable_sanitizer_instrumentation "
+    "alignstack alwaysinline builtin cold disable_sanitizer_instrumentation "
     "elementtype fn_ret_thunk_extern hot hybrid_patchable immarg inlinehint jumptable minsize nest "
     "nocf_check noduplicate noext noimplicitfloat noinline nomerge nonlazybind noprofile noredzone "
     "nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optnone optsize safestack "
     "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
     "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread "
     "sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong "
-    "strictfp swiftasync swiftself uwtable vscale_range";
+    "swiftasync swiftself uwtable vscale_range";
 
 static void *index_meanings(void *unused G_GNUC_UNUSED) {
     static const Meaning nothing = {0};
     const Meaning **by_kind = g_new0(const Meaning *, LLVMGetLastEnumAttributeKind() + 1);
     for (const Meaning *it = meanings; it < meanings + G_N_ELEMENTS(meanings); it++)
-        by_kind[LLVMGetEnumAttributeKindForName(it->name, strlen(it->name))] = it;
+        by_kind[attribute_kind(it->name)] = it;
     for (const char *name = meaningless; *name; name += strspn(name, " ")) {
         size_t length = strcspn(name, " ");
         by_kind[LLVMGetEnumAttributeKindForName(name, length)] = &nothing;
@@ -93,21 +98,28 @@ static void *index_meanings(void *unused G_GNUC_UNUSED) {
     return by_kind;
 }
 
-// Two bits a location, read and write: arguments, inaccessible, then errno (from LLVM 21), the
-// rest, and the target's own state (from 22).
+// LLVM keeps two bits for each location: it may be read, and it may be written.
 static AttributeFlags memory_flags(uint64_t effects) {
-    unsigned arguments = effects & 3;
-    unsigned hidden = (effects >> 2 | effects >> 8 | effects >> 10) & 3;
-    unsigned other = (effects >> 4 | effects >> 6) & 3;
-    return ATTRS_NO_MEMORY & ~((arguments | hidden << 2 | other << 4) * ATTR_NO_ARGUMENT_READ);
+    enum { ARGUMENTS, INACCESSIBLE, ERRNO, PLAIN = ERRNO + (LLVM_VERSION_MAJOR >= 21), TARGET_0, TARGET_1, COUNT };
+    uint64_t may[COUNT];
+    for (unsigned location = 0; location < COUNT; location++)
+        may[location] = effects >> 2 * location & 3;
+    // The target's own state mostly has the default, which says nothing about the inaccessible.
+    uint64_t hidden = may[INACCESSIBLE] | ((may[TARGET_0] | may[TARGET_1]) & ~may[PLAIN]);
+    return ATTRS_NO_MEMORY &
+           ~(may[ARGUMENTS] * ATTR_NO_ARGUMENT_READ | hidden * ATTR_NO_HIDDEN_READ |
+             may[ERRNO] * (ATTR_NO_ERRNO_READ | ATTR_NO_OTHER_READ) |
+             may[PLAIN] * (ATTR_NO_PLAIN_READ | ATTR_NO_OTHER_READ));
 }
 
-// Four bits for the result and four for elsewhere: nullness, address, reading, writing.
+// Four bits for the result, and above them four for anywhere else.
 static AttributeFlags capture_flags(uint64_t captured) {
-    unsigned anywhere = (captured | captured >> 4) & 15;
-    return (captured & 0xc0 ? 0 : ATTR_NOT_KEPT) | (captured & 0x0c ? 0 : ATTR_NOT_RETURNED) |
-           (anywhere & 1 ? 0 : ATTR_NULLNESS_UNSEEN) | (anywhere & 2 ? 0 : ATTR_ADDRESS_UNSEEN) |
-           (anywhere & 8 ? 0 : ATTR_KEPT_TO_READ);
+    enum { NULLNESS = 1, ADDRESS = 2, READING = 4, WRITING = 8, ALL = 15 };
+    uint64_t returned = captured & ALL, kept = captured >> 4;
+    return (kept & READING ? 0 : ATTR_NOT_KEPT) | (kept & WRITING ? 0 : ATTR_KEPT_TO_READ) |
+           (kept & NULLNESS ? 0 : ATTR_NULLNESS_UNSEEN) | (kept & ADDRESS ? 0 : ATTR_ADDRESS_UNSEEN) |
+           (returned & READING ? 0 : ATTR_NOT_RETURNED) |
+           (returned == ALL ? 0 : ATTR_NOT_WHOLLY_RETURNED);
 }
 
 static void raise_to(uint64_t *number, uint64_t least) {
@@ -136,8 +148,15 @@ static void add_attribute(const Layout *layout, Attributes *set, LLVMAttributeRe
         raise_to(&set->dereferenceable_or_null, LLVMGetEnumAttributeValue(attribute));
         break;
     case READ_POINTEE:
-        raise_to(&set->dereferenceable,
-                 LLVMStoreSizeOfType(layout->data, LLVMGetTypeAttributeValue(attribute)));
+        if (!has_fixed_size(LLVMGetTypeAttributeValue(attribute))) {
+            set->flags |= ATTR_UNKNOWN;
+            break;
+        }
+        set->pointee_bytes = LLVMStoreSizeOfType(layout->data, LLVMGetTypeAttributeValue(attribute));
+        raise_to(&set->dereferenceable, set->pointee_bytes);
+        break;
+    case READ_INITIALIZES:
+        set->initializes = set->initializes ? set->initializes : attribute;
         break;
     case READ_CLASSES:
         set->excluded_classes |= LLVMGetEnumAttributeValue(attribute);
@@ -175,6 +194,11 @@ Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttribut
     if (callee)
         add_attributes(layout, &set, callee, index);
     return set;
+}
+
+uint64_t abi_of(const Attributes *attributes) {
+    AttributeFlags flags = attributes->flags & ATTRS_ABI;
+    return flags & ATTR_BYVAL ? hash_combine(flags, attributes->pointee_bytes) : flags;
 }
 
 // Printing its own holder would number the whole module, so a scratch declaration holds it.

@@ -21,11 +21,13 @@ typedef uint64_t AttributeFlags;
 #define ATTR_INITIALIZES ATTRIBUTE(10)
 #define ATTR_NOT_KEPT ATTRIBUTE(11)     // its provenance is not captured, except by returning it
 #define ATTR_NOT_RETURNED ATTRIBUTE(12) // nor by returning it
-#define ATTR_ADDRESS_UNSEEN ATTRIBUTE(13)
+#define ATTR_ADDRESS_UNSEEN ATTRIBUTE(13) // these three also leave the result aside
 #define ATTR_NULLNESS_UNSEEN ATTRIBUTE(14)
 #define ATTR_KEPT_TO_READ ATTRIBUTE(15) // no captured copy is written through
-#define ATTR_SIGNEXT ATTRIBUTE(16)
-#define ATTR_ZEROEXT ATTRIBUTE(17)
+#define ATTR_NOT_WHOLLY_RETURNED ATTRIBUTE(16)
+#define ATTR_SIGNEXT ATTRIBUTE(17)
+#define ATTR_ZEROEXT ATTRIBUTE(18)
+#define ATTR_DEAD_ON_UNWIND ATTRIBUTE(19)
 // Of functions.
 #define ATTR_NOFREE ATTRIBUTE(20)
 #define ATTR_NORETURN ATTRIBUTE(21)
@@ -49,19 +51,30 @@ typedef uint64_t AttributeFlags;
 #define ATTR_NO_HIDDEN_WRITE ATTRIBUTE(43)
 #define ATTR_NO_OTHER_READ ATTRIBUTE(44)
 #define ATTR_NO_OTHER_WRITE ATTRIBUTE(45)
+// The rest is errno and plain memory. A promise about only one of them has no model.
+#define ATTR_NO_ERRNO_READ ATTRIBUTE(46)
+#define ATTR_NO_ERRNO_WRITE ATTRIBUTE(47)
+#define ATTR_NO_PLAIN_READ ATTRIBUTE(48)
+#define ATTR_NO_PLAIN_WRITE ATTRIBUTE(49)
 // One that has no model.
 #define ATTR_UNKNOWN ATTRIBUTE(63)
 
-#define ATTRS_NO_READS (ATTR_NO_ARGUMENT_READ | ATTR_NO_HIDDEN_READ | ATTR_NO_OTHER_READ)
-#define ATTRS_NO_WRITES (ATTR_NO_ARGUMENT_WRITE | ATTR_NO_HIDDEN_WRITE | ATTR_NO_OTHER_WRITE)
+#define ATTRS_NO_OTHER_READS (ATTR_NO_OTHER_READ | ATTR_NO_ERRNO_READ | ATTR_NO_PLAIN_READ)
+#define ATTRS_NO_OTHER_WRITES (ATTR_NO_OTHER_WRITE | ATTR_NO_ERRNO_WRITE | ATTR_NO_PLAIN_WRITE)
+#define ATTRS_NO_READS (ATTR_NO_ARGUMENT_READ | ATTR_NO_HIDDEN_READ | ATTRS_NO_OTHER_READS)
+#define ATTRS_NO_WRITES (ATTR_NO_ARGUMENT_WRITE | ATTR_NO_HIDDEN_WRITE | ATTRS_NO_OTHER_WRITES)
 #define ATTRS_NO_MEMORY (ATTRS_NO_READS | ATTRS_NO_WRITES)
 #define ATTRS_NO_CAPTURE                                                                           \
     (ATTR_NOT_KEPT | ATTR_NOT_RETURNED | ATTR_ADDRESS_UNSEEN | ATTR_NULLNESS_UNSEEN |              \
-     ATTR_KEPT_TO_READ)
+     ATTR_KEPT_TO_READ | ATTR_NOT_WHOLLY_RETURNED)
+// Not promises: they say how a value is passed.
+#define ATTRS_ABI (ATTR_BYVAL | ATTR_INREG | ATTR_SIGNEXT | ATTR_ZEROEXT)
 
 typedef struct {
     AttributeFlags flags;
     uint64_t dereferenceable, dereferenceable_or_null, alignment;
+    uint64_t pointee_bytes; // of byval and its kin
+    LLVMAttributeRef initializes;
     unsigned excluded_classes; // of floats, as llvm.is.fpclass numbers them
     unsigned range_count;
     LLVMAttributeRef ranges[2]; // a call's and its callee's
@@ -78,6 +91,13 @@ Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttribut
 // Slow: the C API hides it, so it is printed. `type` is the integer that it applies to.
 Range range_attribute_value(LLVMAttributeRef attribute, LLVMTypeRef type);
 
+// A hash of its ATTRS_ABI, on which both ends of a call must agree. 0 if it has none.
+uint64_t abi_of(const Attributes *attributes);
+
 static inline bool has_all(AttributeFlags flags, AttributeFlags wanted) {
     return (flags & wanted) == wanted;
+}
+
+static inline bool has_only_some(AttributeFlags flags, AttributeFlags wanted) {
+    return flags & wanted && !has_all(flags, wanted);
 }

@@ -29,9 +29,15 @@ static Scalars add_results(Lowering *l, WaveCall *call, const Shape *shape) {
     return results;
 }
 
+void emit_call(Lowering *l, const WaveCall *call) {
+    if (call->is_event)
+        check_event(l);
+    wave_call(&l->builder, *call);
+}
+
 Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape) {
     Scalars results = add_results(l, call, shape);
-    wave_call(&l->builder, *call);
+    emit_call(l, call);
     return results;
 }
 
@@ -52,7 +58,7 @@ Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *
     for (unsigned i = 0; i < count; i++)
         VEC_PUSH(call.arguments, {in[i].value, l->no, in[i].object, in[i].type});
     Reg result = add_result(l, &call, type).value;
-    wave_call(&l->builder, call);
+    emit_call(l, &call);
     return result;
 }
 
@@ -74,8 +80,8 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
             can = both(l, can, differ(l, object, argument->scalars.at[0].object));
     }
     Reg reached = constant(l, 1, call->writes != REACH_ARGUMENTS);
-    for (uint32_t i = 0; i < MIN(call->arguments.count, 64); i++)
-        if (call->arguments.at[i].object && !(call->unwritten_arguments >> i & 1))
+    for (uint32_t i = 0; i < call->arguments.count; i++)
+        if (call->arguments.at[i].object && !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
             reached = either(l, reached, binary(l, OP_EQ, object, call->arguments.at[i].object));
     return both(l, can, reached);
 }
@@ -97,63 +103,6 @@ static void exclude_unseen_objects(Lowering *l, Scalars results) {
             wave_stop_if(&l->builder, OP_EXCLUDE_IF, binary(l, OP_EQ, results.at[i].object, own),
                          "a result that points into a noalias argument");
         }
-}
-
-bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        EACH_LANE (root, roots_of(l, LLVMGetOperand(call, i)).kinds & ROOT_ARGUMENTS)
-            if (l->parameters[root].flags & (ATTR_NO_READ | ATTR_NO_WRITE))
-                return true;
-    return false;
-}
-
-// What the caller promises must hold of the callee too.
-static void check_caller(Lowering *l, LLVMValueRef call, const CalleeFacts *facts, Claims claims) {
-    const char *name = facts->callee.name;
-    AttributeFlags own = attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags;
-    AttributeFlags of_arguments = ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE;
-    AttributeFlags broken = l->attributes & ~own &
-                            (ATTRS_NO_MEMORY | ATTR_NOFREE | ATTR_NOSYNC | ATTR_NOCALLBACK) &
-                            ~of_arguments;
-    if (l->attributes & ATTR_NORECURSE && !(own & (ATTR_NORECURSE | ATTR_NOCALLBACK)))
-        broken |= ATTR_NORECURSE;
-    if (own & ATTR_CONVERGENT && !(l->attributes & ATTR_CONVERGENT))
-        broken |= ATTR_CONVERGENT;
-    EACH_LANE (bit, broken)
-        promise_with_key(l, format_text(l->pair, "%u %s", (unsigned)bit, name),
-                         "a function attribute that a callee may break");
-    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), 64); i++) {
-        LLVMValueRef argument = LLVMGetOperand(call, i);
-        uint64_t roots = roots_of(l, argument).kinds;
-        bool reads = !(claims.of[CLAIM_UNREAD] >> i & 1),
-             writes = !(claims.of[CLAIM_UNWRITTEN] >> i & 1);
-        AttributeFlags forbidden = roots & ROOT_ARGUMENTS ? l->attributes & of_arguments : 0;
-        if (roots & ROOT_UNKNOWN ||
-            (roots & ROOT_GLOBAL && !is_constant_global(roots_of(l, argument).only)))
-            forbidden |= l->attributes & (ATTR_NO_OTHER_READ | ATTR_NO_OTHER_WRITE);
-        EACH_LANE (root, roots & ROOT_ARGUMENTS)
-            forbidden |= l->parameters[root].flags & (ATTR_NO_READ | ATTR_NO_WRITE);
-        if (reads && forbidden & (ATTR_NO_READ | ATTRS_NO_READS))
-            promise(l, format_text(l->pair, "a promise that %s does not read its argument %u", name,
-                                   i));
-        if (writes && forbidden & (ATTR_NO_WRITE | ATTRS_NO_WRITES))
-            promise(l, format_text(l->pair, "a promise that %s does not write its argument %u",
-                                   name, i));
-    }
-}
-
-// A tail call does not touch the caller's locals.
-static void check_tail_call(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
-    LLVMTailCallKind kind = LLVMGetTailCallKind(call);
-    if (kind != LLVMTailCallKindTail && kind != LLVMTailCallKindMustTail)
-        return;
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (roots_of(l, LLVMGetOperand(call, i)).kinds & ROOT_LOCAL &&
-            !(attributes_of(l->layout, call, i + 1).flags & ATTR_BYVAL))
-            doubt(l, "the rule that a tail call uses no local");
-    if (l->kept & ROOT_LOCAL)
-        exploitable_promise(
-            l, format_text(l->pair, "a tail call of %s while a local escapes", facts->callee.name));
 }
 
 static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
@@ -199,13 +148,12 @@ static void pass_operand(Lowering *l, const Operation *op, WaveCall *call, unsig
     Scalars scalars = operand(l, op, index);
     for (uint32_t i = 0; i < scalars.count; i++) {
         uint32_t at = call->arguments.count;
-        if (at < 64 && index < 64 && scalars.at[i].object) {
-            call->unread_arguments |= (claims->of[CLAIM_UNREAD] >> index & 1) << at;
-            call->unwritten_arguments |= (claims->of[CLAIM_UNWRITTEN] >> index & 1) << at;
-            AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags;
-            if (!(flags & (ATTRS_NO_CAPTURE | ATTR_BYVAL)) &&
-                !(claims->of[CLAIM_NOT_KEPT] >> index & 1))
-                call->captured_arguments |= lane_bit(at);
+        if (at < CLAIMED_ARGUMENTS && scalars.at[i].object) {
+            bool is_captured = !is_claimed(claims, CLAIM_NOT_KEPT, index) &&
+                !(attributes_of(l->layout, op->handle, index + 1).flags & (ATTRS_NO_CAPTURE | ATTR_BYVAL));
+            call->unread_arguments |= is_claimed(claims, CLAIM_UNREAD, index) ? lane_bit(at) : 0;
+            call->unwritten_arguments |= is_claimed(claims, CLAIM_UNWRITTEN, index) ? lane_bit(at) : 0;
+            call->captured_arguments |= is_captured ? lane_bit(at) : 0;
         }
         pass_argument(l, call, scalars.at[i]);
     }
@@ -219,19 +167,44 @@ static void pass_callee(Lowering *l, const Operation *op, WaveCall *call) {
     pass_argument(l, call, scalar_of(l, integer_type(callee.type.width), callee.value));
 }
 
-// A convergent callee sees which lanes call it. One that is no event could also be moved to where
-// other lanes pass something else, so it gets a neighbour's arguments too.
+// A pointer to a local that is outside its lifetime is of no use to a callee, like poison.
+static void pass_lifetimes(Lowering *l, WaveCall *call, const Claims *claims) {
+    for (unsigned i = 0; i < l->current->operand_count; i++) {
+        const Value *argument = l->current->operands[i];
+        if (argument->shape->count != 1 || !argument->shape->has_pointer)
+            continue;
+        Scalar usable = scalar_of(l, integer_type(1), l->no);
+        if (!is_claimed(claims, CLAIM_UNREAD, i) || !is_claimed(claims, CLAIM_UNWRITTEN, i))
+            usable.poison = is_dead_local(l, argument->handle, value_as_is(l, argument->handle).at[0].object);
+        pass_argument(l, call, usable);
+    }
+}
+
+// Any one lane for each lane, so that a proof covers them all.
+static Reg watched_lane(Lowering *l) {
+    enum { LANE_BITS = 6 };
+    WaveInput input = {.key = "watched.lane", .name = "the lane that callees look at", .kind = INPUT_ID, .type = integer_type(LANE_BITS)};
+    uint32_t block = enter_prologue(l);
+    Reg lane = resize(l, read_input(l, input).value, 32);
+    l->builder.block = block;
+    return lane;
+}
+
+// A convergent callee sees which lanes call it. An event is compared in each lane, whereas any
+// other call only matters where its result does, so it also gets other lanes' arguments.
 static void pass_wave(Lowering *l, WaveCall *call) {
-    if (!call->is_event && call->reads == REACH_NOTHING)
-        for (uint32_t i = 0, count = call->arguments.count; i < count; i++) {
-            WaveScalar own = call->arguments.at[i];
-            if (wave_is_constant(&l->builder, own.value, NULL))
-                continue;
-            Reg value = unary(l, OP_READ_FIRST, own.value),
-                poison = unary(l, OP_READ_FIRST, own.poison);
-            VEC_PUSH(call->arguments, {value, poison, 0, integer_type(own.type.width)});
-        }
-    pass_argument(l, call, scalar_of(l, integer_type(64), emit(l, OP_BALLOT, 64, 0, l->yes, 0)));
+    for (uint32_t i = 0, count = call->is_event ? 0 : call->arguments.count; i < count; i++) {
+        WaveScalar own = call->arguments.at[i];
+        WaveType type = integer_type(own.type.width);
+        if (wave_is_constant(&l->builder, own.value, NULL))
+            continue;
+        VEC_PUSH(call->arguments, {unary(l, OP_READ_FIRST, own.value), unary(l, OP_READ_FIRST, own.poison), 0, type});
+        if (!l->pair->sides[TARGET])
+            continue;
+        Reg lane = watched_lane(l);
+        VEC_PUSH(call->arguments, {from_lane(l, own.value, lane), from_lane(l, own.poison, lane), 0, type});
+    }
+    pass_argument(l, call, scalar_of(l, integer_type(64), ballot_of(l, l->yes)));
 }
 
 static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
@@ -241,6 +214,8 @@ static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
         pass_operand(l, op, call, i, claims);
     EACH_LANE (i, facts->undef_arguments)
         pass_operand(l, op, call, i, claims);
+    if (l->pair->lends_mortal_locals)
+        pass_lifetimes(l, call, claims);
     if (facts->by_address)
         pass_callee(l, op, call);
     if (facts->is_convergent && l->pair->options.wave_size > 1)
@@ -260,8 +235,7 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     Claims claims = claims_in_force(l, op->handle, facts);
     AttributeFlags flags = claims.of[CLAIM_FUNCTION];
     check_callee(l, op->handle, facts);
-    check_caller(l, op->handle, facts, claims);
-    check_tail_call(l, op->handle, facts);
+    check_caller(l, op->handle, facts->callee.name, &claims);
 
     WaveCall call = describe_call(l, facts, flags);
     pass_arguments(l, op, &call, facts, &claims);
@@ -277,7 +251,7 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
     if (l->freed_by_callee && call.is_event && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
-    wave_call(&l->builder, call);
+    emit_call(l, &call);
     if (failure.value)
         undefined_if(l, either(l, failure.poison, equals(l, failure.value, FAILURE)),
                      "a call that is not speculatable");

@@ -1,6 +1,7 @@
 // What the calls of a pair say about each callee.
 #include "core/lower/claims.h"
 
+#include "core/llvm/module.h"
 #include "core/lower/library.h"
 #include "core/support/rng.h"
 
@@ -10,9 +11,29 @@
 #define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC)
 #define PROMISES                                                                                   \
     (INHERITED | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK | ATTR_SPECULATABLE |           \
-     ATTR_NOALIAS | ATTR_MAKES_NO_POISON)
+     ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE | ATTR_MUSTPROGRESS | ATTR_ALLOCATOR)
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
+
+// A callee that gets a copy may read the original, but can do nothing else with it.
+static const AttributeFlags claimed_by[CLAIM_COUNT] = {
+    [CLAIM_UNREAD] = ATTR_NO_READ,
+    [CLAIM_UNWRITTEN] = ATTR_NO_WRITE | ATTR_BYVAL,
+    [CLAIM_NOT_KEPT] = ATTR_NOT_KEPT | ATTR_BYVAL,
+    [CLAIM_RETURNED] = ATTR_RETURNED,
+    [CLAIM_UNFREED] = ATTR_NOFREE | ATTR_NO_WRITE | ATTR_BYVAL,
+    [CLAIM_NOT_RETURNED] = ATTR_NOT_RETURNED | ATTR_BYVAL,
+    [CLAIM_NOT_WHOLLY_RETURNED] = ATTR_NOT_WHOLLY_RETURNED | ATTR_BYVAL,
+    [CLAIM_ADDRESS_UNSEEN] = ATTR_ADDRESS_UNSEEN | ATTR_BYVAL,
+    [CLAIM_NULLNESS_UNSEEN] = ATTR_NULLNESS_UNSEEN | ATTR_BYVAL,
+    [CLAIM_KEPT_TO_READ] = ATTR_KEPT_TO_READ | ATTR_BYVAL,
+    [CLAIM_WRITABLE] = ATTR_WRITABLE,
+    [CLAIM_DEAD_ON_UNWIND] = ATTR_DEAD_ON_UNWIND,
+    [CLAIM_NOALIAS] = ATTR_NOALIAS,
+    [CLAIM_INITIALIZES] = ATTR_INITIALIZES,
+    [CLAIM_DEAD_ON_RETURN] = ATTR_DEAD_ON_RETURN,
+    [CLAIM_BYVAL] = ATTR_BYVAL,
+};
 
 // `holder` is the call or its callee.
 static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
@@ -20,17 +41,33 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
         {attributes_of(l->layout, holder, LLVMAttributeFunctionIndex).flags & PROMISES}};
     claims.of[CLAIM_FUNCTION] |=
         attributes_of(l->layout, holder, LLVMAttributeReturnIndex).flags & ATTR_NOALIAS;
-    for (unsigned i = 0; i < MIN(arguments, 64); i++) {
+    for (unsigned i = 0; i < MIN(arguments, CLAIMED_ARGUMENTS); i++) {
         AttributeFlags flags = attributes_of(l->layout, holder, i + 1).flags;
-        AttributeFlags unmodelled =
-            ATTR_NOALIAS | ATTR_INITIALIZES | ATTR_DEAD_ON_RETURN | ATTR_BYVAL;
-        claims.of[CLAIM_UNREAD] |= flags & ATTR_NO_READ && !(flags & ATTR_BYVAL) ? lane_bit(i) : 0;
-        claims.of[CLAIM_UNWRITTEN] |= flags & (ATTR_NO_WRITE | ATTR_BYVAL) ? lane_bit(i) : 0;
-        claims.of[CLAIM_NOT_KEPT] |= flags & (ATTR_NOT_KEPT | ATTR_BYVAL) ? lane_bit(i) : 0;
-        claims.of[CLAIM_RETURNED] |= flags & ATTR_RETURNED ? lane_bit(i) : 0;
-        claims.of[CLAIM_UNMODELLED] |= flags & unmodelled ? lane_bit(i) : 0;
+        flags &= flags & ATTR_BYVAL ? ~ATTR_NO_READ : ~(AttributeFlags)0;
+        for (ClaimKind kind = 0; flags && kind < CLAIM_COUNT; kind++)
+            claims.of[kind] |= flags & claimed_by[kind] ? lane_bit(i) : 0;
     }
     return claims;
+}
+
+static bool has_unmodelled_claims(const Claims *claims) {
+    AttributeFlags flags = claims->of[CLAIM_FUNCTION];
+    bool has_any = flags & (ATTR_NOALIAS | ATTR_UNKNOWN) || has_only_some(flags, ATTRS_NO_OTHER_READS) ||
+                   has_only_some(flags, ATTRS_NO_OTHER_WRITES);
+    for (ClaimKind kind = CLAIM_FIRST_UNMODELLED; kind < CLAIM_COUNT; kind++)
+        has_any |= claims->of[kind] != 0;
+    return has_any;
+}
+
+// How values are passed, which bytes are initialized, and the claims that no mask has room for.
+static uint64_t terms_of_call(Lowering *l, LLVMValueRef call) {
+    uint64_t terms = 0;
+    for (unsigned index = 0; index <= LLVMGetNumArgOperands(call); index++) {
+        Attributes attributes = attributes_of(l->layout, call, index);
+        terms = hash_combine(terms, abi_of(&attributes) + (uintptr_t)attributes.initializes +
+                                        (index > CLAIMED_ARGUMENTS ? attributes.flags : 0));
+    }
+    return terms;
 }
 
 static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *claims) {
@@ -40,7 +77,7 @@ static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *cla
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if (value_of(l, argument)->shape->has_pointer &&
             !is_constant_global(roots_of(l, argument).only) &&
-            (i >= 64 || !(claims->of[CLAIM_UNWRITTEN] >> i & 1)))
+            !is_claimed(claims, CLAIM_UNWRITTEN, i))
             return true;
     }
     return false;
@@ -58,6 +95,12 @@ static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
         *function |= ATTR_NO_ARGUMENT_WRITE;
     if (has_all(*function, ATTRS_NO_WRITES))
         *function |= ATTR_NOFREE;
+    if (*function & ATTR_WILLRETURN)
+        *function |= ATTR_MUSTPROGRESS;
+    if (*function & (ATTR_NOFREE | ATTR_NO_ARGUMENT_WRITE))
+        claims.of[CLAIM_UNFREED] = UINT64_MAX;
+    if (*function & ATTR_NOUNWIND)
+        claims.of[CLAIM_DEAD_ON_UNWIND] = UINT64_MAX;
     if (*function & ATTR_NO_ARGUMENT_READ)
         claims.of[CLAIM_UNREAD] = UINT64_MAX;
     if (*function & ATTR_NO_ARGUMENT_WRITE)
@@ -93,9 +136,8 @@ static char *callee_key(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     GString *key = g_string_new(NULL);
     if (LLVMIsAInlineAsm(callee)) {
-        char *text = LLVMPrintValueToString(callee);
+        g_autofree char *text = value_text(callee);
         g_string_append(key, text);
-        LLVMDisposeMessage(text);
     } else if (!is_called_by_address(l, call)) {
         g_string_append_c(key, '@');
         g_string_append(key, callee == l->function ? "" : name_of(callee));
@@ -155,46 +197,62 @@ static LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
     return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), name_of(callee));
 }
 
-static void note_call(Lowering *l, Value *value) {
-    LLVMValueRef call = value->handle;
-    CalleeFacts *facts = value->callee = find_facts(l, call);
-    Claims claims = claims_of_call(l, call);
-    Side side = l->side;
-    for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++) {
-        facts->by_all[side].of[kind] &= claims.of[kind];
-        facts->by_any[side].of[kind] |= claims.of[kind];
-        facts->sequence[side] = hash_combine(facts->sequence[side], claims.of[kind]);
-    }
-    if (side == SOURCE || !facts->calls[SOURCE])
-        facts->is_convergent |= (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags &
-                                 ATTR_CONVERGENT) != 0;
-    facts->calls[side]++;
-    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), 64) && l->pair->sides[TARGET]; i++)
-        if (value_of(l, LLVMGetOperand(call, i))->undef &&
-            !(attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF))
-            facts->undef_arguments |= lane_bit(i);
-
+// Whether LLVM may treat the call in a way that its model as an event or a function does not allow.
+static bool defies_model(Lowering *l, LLVMValueRef call, const Claims *claims) {
+    AttributeFlags flags = claims->of[CLAIM_FUNCTION];
     LLVMValueRef declared = other_declaration(l, call);
     bool is_redeclared = declared && (!LLVMIsDeclaration(declared) ||
                                       !same_attributes(declared, LLVMGetCalledValue(call)));
     // The caller's own attributes may rule out some of what the callee could do.
-    bool is_restricted =
-        l->attributes & (ATTRS_NO_MEMORY & ~ATTR_NO_ARGUMENT_READ) & ~claims.of[CLAIM_FUNCTION];
+    bool is_restricted = l->attributes & (ATTRS_NO_MEMORY & ~ATTR_NO_ARGUMENT_READ) & ~flags;
     // One that does not see what its earlier calls did may be merged, reordered or dropped.
-    AttributeFlags flags = claims.of[CLAIM_FUNCTION];
     bool is_movable =
         !has_all(flags, ATTRS_NO_WRITES) &&
         (flags & ATTR_NO_HIDDEN_WRITE ? flags & ATTR_WILLRETURN : flags & ATTR_NO_HIDDEN_READ);
-    facts->callee.has_hidden_meaning = facts->callee.has_hidden_meaning ||
-                                       has_hidden_meaning(l, call) || is_movable || is_redeclared ||
-                                       is_restricted || claims.of[CLAIM_UNMODELLED] ||
-                                       claims.of[CLAIM_FUNCTION] & (ATTR_NOALIAS | ATTR_UNKNOWN);
+    return is_movable || is_redeclared || is_restricted || has_unmodelled_claims(claims) ||
+           has_hidden_meaning(l, call);
+}
+
+static void add_claims(CalleeFacts *facts, Side side, const Claims *claims, uint64_t terms) {
+    uint64_t hash = terms;
+    for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++) {
+        facts->by_all[side].of[kind] &= claims->of[kind];
+        facts->by_any[side].of[kind] |= claims->of[kind];
+        hash = hash_combine(hash, claims->of[kind]);
+    }
+    facts->sequence[side] = hash_combine(facts->sequence[side], hash);
+    if (!facts->calls[SOURCE] && !facts->calls[TARGET])
+        facts->terms = terms;
+    facts->terms_vary |= terms != facts->terms;
+    facts->calls[side]++;
+}
+
+static void note_call(Lowering *l, Value *value) {
+    LLVMValueRef call = value->handle;
+    CalleeFacts *facts = value->callee = find_facts(l, call);
+    Claims claims = claims_of_call(l, call);
+    if (l->side == SOURCE || !facts->calls[SOURCE])
+        facts->is_convergent |= (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags &
+                                 ATTR_CONVERGENT) != 0;
+    add_claims(facts, l->side, &claims, terms_of_call(l, call));
+    for (unsigned i = 0; i < value->operand_count && l->pair->sides[TARGET]; i++) {
+        if (!value->operands[i]->undef || attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF)
+            continue;
+        if (i < CLAIMED_ARGUMENTS)
+            facts->undef_arguments |= lane_bit(i);
+        else if (l->side == TARGET)
+            doubt(l, "a callee's need of a defined value");
+    }
+    if (!facts->callee.has_hidden_meaning)
+        facts->callee.has_hidden_meaning = defies_model(l, call, &claims);
 }
 
 static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     Lowering *target = pair->sides[TARGET];
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
+    if (facts->terms_vary)
+        block_proof(pair, format_text(pair, "the calls of %s pass their values in other ways", facts->callee.name));
     // Calls that claim different things cannot be told apart once they have changed.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
         facts->callee.has_hidden_meaning = true;
@@ -234,8 +292,7 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
 }
 
 void survey_claims(Pair *pair) {
-    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++) {
-        Lowering *l = pair->sides[side];
+    EACH_SIDE (l, pair) {
         VEC_EACH (value, l->instructions)
             if (has_property(*value, RULE_OPAQUE)) {
                 l->current = *value;
@@ -257,6 +314,13 @@ Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts)
     if (is_unchanged || !facts->calls[SOURCE] || !facts->calls[TARGET])
         return claims_of_call(l, call);
     return facts->by_all[SOURCE];
+}
+
+static bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
+    uint64_t roots = 0;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        roots |= roots_of(l, LLVMGetOperand(call, i)).kinds;
+    return promised_of_roots(l, roots) & (ATTR_NO_READ | ATTR_NO_WRITE);
 }
 
 bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {

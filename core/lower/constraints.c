@@ -29,7 +29,7 @@ static Reg breaks_attributes(Lowering *l, LLVMValueRef handle, Scalar scalar,
         broken = equals(l, scalar.value, 0);
     // The alignment of byval is that of the copy.
     if (!(attributes->flags & ATTR_BYVAL))
-        broken = either(l, broken, is_misaligned(l, scalar.value, attributes->alignment));
+        broken = either(l, broken, is_misaligned(l, handle, scalar.value, attributes->alignment));
     for (unsigned i = 0; i < attributes->range_count; i++) {
         Range range = range_of(l, attributes->ranges[i], LLVMTypeOf(handle));
         broken = either(l, broken, invert(l, is_in_range(l, scalar.value, range)));
@@ -113,8 +113,7 @@ static void apply_range_metadata(Lowering *l, LLVMValueRef ranges, Scalars scala
 }
 
 static uint64_t number_in(LLVMValueRef instruction, const char *kind) {
-    LLVMValueRef number = node_operand(metadata_named(instruction, kind), 0);
-    return number && LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : 0;
+    return node_number(metadata_named(instruction, kind), 0);
 }
 
 static void add_metadata(Attributes *attributes, LLVMValueRef instruction, const Shape *shape) {
@@ -170,12 +169,13 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind) {
                                 "make.implicit nosanitize memprof callsite pcsections srcloc "
                                 "heapallocsite amdgpu.last.use";
     // Passes use these to change what a function computes; the rest only guide the back end.
-    static const char exploited[] = "invariant.group callees noalias.addrspace captures";
+    static const char exploited[] = "invariant.group callees noalias.addrspace captures nofree";
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     if (is_kind_among(context, kind, usual) || is_kind_among(context, kind, modelled) ||
         is_kind_among(context, kind, hints))
         return;
     promise_with_key(l, format_text(l->pair, "!%u", kind), "metadata that has no model");
+    l->struct_tags += is_kind_among(context, kind, "tbaa.struct");
     if (is_kind_among(context, kind, exploited) ||
         (l->side == SOURCE && is_kind_among(context, kind, "llvm.access.group")))
         doubt(l, "metadata that has no model");

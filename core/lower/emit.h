@@ -115,6 +115,19 @@ static inline Reg approximate(Lowering *l, uint32_t licence, Reg exact, Reg when
     return emit(l, OP_APPROXIMATE, width_of(l, exact), licence, exact, when);
 }
 
+static inline Reg lane_id(Lowering *l) {
+    return emit(l, OP_LANE_ID, 32, 0, 0, 0);
+}
+
+static inline Reg ballot_of(Lowering *l, Reg condition) {
+    return emit(l, OP_BALLOT, 64, 0, condition, 0);
+}
+
+static inline Reg from_lane(Lowering *l, Reg value, Reg lane) {
+    return is_constant(l, value, 0) ? value
+                                    : emit(l, OP_READ_LANE, width_of(l, value), 0, value, lane);
+}
+
 static inline void undefined_if(Lowering *l, Reg condition, const char *reason) {
     wave_stop_if(&l->builder, OP_UNDEFINED_IF, condition, reason);
 }

@@ -37,10 +37,7 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
         .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
     };
     LLVMDisposeMessage(type);
-    if (l->attributes & ATTR_NOSYNC && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
-        promise(l, "nosync on a function that synchronizes");
-    if (l->attributes & ATTR_NO_HIDDEN_WRITE && is_volatile)
-        promise(l, "a volatile access that its attributes forbid");
+    check_ordered_access(l, is_volatile, ordering);
     WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
     return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),
                       .reads = reach,
@@ -70,6 +67,7 @@ void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value
 
 // How its bytes are grouped into accesses is not specified, and LLVM does regroup them.
 void transfer_event(Lowering *l, const Operation *op) {
+    check_ordered_access(l, true, LLVMAtomicOrderingNotAtomic);
     const char *name = format_text(l->pair, "volatile %s", op->rule->intrinsic);
     WaveCallee callee = {
         format_text(l->pair, "volatile %s", name_of(LLVMGetCalledValue(op->handle))), name, true};
@@ -85,7 +83,7 @@ static Scalars update(Lowering *l, const Operation *op, const char *what,
                       LLVMAtomicOrdering ordering, unsigned variant) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
-    Scalar pointer = value_defined(l, handle, "atomic access at a poison or undef address").at[0];
+    Scalar pointer = defined_operand(l, op, 0, "atomic access at a poison or undef address").at[0];
     Site site = open_site(
         l, (AccessRequest){handle, pointer,
                            constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),

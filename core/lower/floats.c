@@ -416,8 +416,7 @@ static Scalar split_exponent(Lowering *l, const Operation *op, const Scalar *in)
                pick(l, is_small, constant(l, 32, half + fraction), constant(l, 32, half)));
     exponent = resize_signed(l, pick(l, is_zero, constant(l, 32, 0), exponent), op->type.width);
     // Unspecified, and LLVM folds it to undef.
-    Scalar result = scalar_of(l, op->type, approximate(l, LICENCE_UNDEF, exponent, is_special));
-    return result;
+    return scalar_of(l, op->type, approximate(l, LICENCE_UNDEF, exponent, is_special));
 }
 
 // In order. With reassoc each step is approximate, which covers any other order.

@@ -13,11 +13,6 @@ typedef struct {
 
 static uint16_t global_id(Lowering *l, LLVMValueRef global);
 
-static bool is_local_linkage(LLVMValueRef global) {
-    LLVMLinkage linkage = LLVMGetLinkage(global);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
-
 // Whether the linker keeps this definition, or one just like it.
 static bool is_definitive(LLVMValueRef global) {
     LLVMLinkage linkage = LLVMGetLinkage(global);
@@ -104,7 +99,7 @@ static void write_constant(Initializer *init, LLVMValueRef constant, uint64_t of
 
 static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
     Initializer init = {l, *wave_find_object(l->pair->interface, id), true};
-    init.understood = init.object.size <= MAX_CONTENTS;
+    init.understood = init.object.size <= MAX_CONTENTS && has_fixed_size(LLVMGlobalGetValueType(global));
     if (init.understood) {
         init.object.contents = g_malloc0(init.object.size + 1);
         write_constant(&init, LLVMGetInitializer(global), 0);
@@ -122,7 +117,7 @@ static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
 
 static uint32_t alignment_of(const Layout *layout, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    if (LLVMGetAlignment(global) || !LLVMIsAGlobalVariable(global) || !LLVMTypeIsSized(type))
+    if (LLVMGetAlignment(global) || !LLVMIsAGlobalVariable(global) || !has_fixed_size(type))
         return MAX(1, LLVMGetAlignment(global));
     return is_definitive(global) ? LLVMPreferredAlignmentOfGlobal(layout->data, global)
                                  : LLVMABIAlignmentOfType(layout->data, type);
@@ -160,19 +155,14 @@ static LLVMValueRef counterpart(Lowering *l, LLVMValueRef global) {
 static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const char *key) {
     Pair *pair = l->pair;
     LLVMValueRef other = counterpart(l, global);
-    if (LLVMGetLinkage(global) == LLVMExternalWeakLinkage) {
-        block_proof(pair, format_text(pair, "%s may be null", key));
-        block_refutation(pair, pair->result->blocks_proof);
-    }
+    if (LLVMGetLinkage(global) == LLVMExternalWeakLinkage)
+        block_verdicts(pair, format_text(pair, "%s may be null", key));
     if (!LLVMIsAGlobalVariable(global) || !pair->sides[TARGET])
         return;
-    if (other && !same_global(global, other)) {
-        const char *reason = format_text(pair, "the definition of %s changed", key);
-        block_proof(pair, reason);
-        block_refutation(pair, reason);
-    }
+    if (other && !same_global(global, other))
+        block_verdicts(pair, format_text(pair, "the definition of %s changed", key));
     bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
-    if (is_dropped && is_local_linkage(global) && !LLVMIsGlobalConstant(global))
+    if (is_dropped && has_local_linkage(global) && !LLVMIsGlobalConstant(global))
         block_refutation(pair, format_text(pair, "only one side uses the internal %s", key));
     if (!other && l->side == TARGET && (l->kept | l->handed_back | l->seen) & ROOT_GLOBAL)
         block_refutation(pair, format_text(pair, "%s may stand for another global", key));
@@ -195,7 +185,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     WaveInterface *interface = l->pair->interface;
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     bool is_variable = LLVMIsAGlobalVariable(global);
-    bool is_sized = is_variable && LLVMTypeIsSized(type);
+    bool is_sized = is_variable && has_fixed_size(type);
     unsigned space = address_space_of(global);
     const char *key = global_key(l, global);
     uint32_t known = interface->objects.count;
@@ -205,7 +195,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
                        .name = key,
                        .kind = is_placed_by_back_end(l, global) ? OBJECT_PRIVATE : OBJECT_GLOBAL,
                        .space = layout_space(l->layout, space),
-                       .sized = !is_variable || is_definitive(global),
+                       .sized = !is_variable || (is_sized && is_definitive(global)),
                        .constant = !is_variable || LLVMIsGlobalConstant(global) ||
                                    layout_is_constant_space(l->layout, space),
                        .size = is_sized ? LLVMABISizeOfType(l->layout->data, type) : !is_variable,

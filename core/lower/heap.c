@@ -10,20 +10,29 @@ static bool uses_heap(const Value *value) {
 
 void survey_heap(Pair *pair) {
     bool in_a_loop = false;
-    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
-        VEC_EACH (value, pair->sides[side]->instructions)
-            in_a_loop |= uses_heap(*value) &&
-                         pair->sides[side]->nest->innermost[(*value)->block] != NO_CYCLE;
-    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
-        VEC_EACH (value, pair->sides[side]->instructions) {
+    EACH_SIDE (l, pair)
+        VEC_EACH (value, l->instructions)
+            in_a_loop |= uses_heap(*value) && l->nest->innermost[(*value)->block] != NO_CYCLE;
+    EACH_SIDE (l, pair)
+        VEC_EACH (value, l->instructions) {
             if (!uses_heap(*value))
                 continue;
-            pair->sides[side]->writes_memory = true;
-            pair->sides[side]->has_calls |= in_a_loop;
-
+            l->writes_memory = true;
+            l->has_calls |= in_a_loop;
             if (in_a_loop)
                 (*value)->rule = &opaque_call_rule;
         }
+}
+
+// malloc, new and new[] each have a deallocator of their own.
+static void check_heap_call(Lowering *l, const Operation *op) {
+    const char *name = op->rule->intrinsic;
+    promise(l, !g_str_has_prefix(name, "_Z") ? "malloc or free" : strchr(name, 'a') ? "new[] or delete[]" : "new or delete");
+    AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    if (has_all(flags, ATTRS_NO_WRITES) || (op->rule->properties & RULE_FREES && flags & ATTR_NOFREE))
+        doubt(l, "an attribute that forbids the call's own effect");
+    if (op->rule->detail == ALLOCATION_THROWS && (flags | l->attributes) & ATTR_NOUNWIND)
+        promise(l, "nounwind around an allocation that may throw");
 }
 
 Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
@@ -58,8 +67,9 @@ Reg new_freed_variable(Lowering *l) {
 }
 
 // The caller sees that its object is gone.
-static void free_outside(Lowering *l, Scalar pointer, Reg when) {
-    if (l->attributes & (ATTR_NOFREE | ATTRS_NO_WRITES))
+static void free_outside(Lowering *l, uint64_t roots, Scalar pointer, Reg when) {
+    roots |= roots & ROOT_UNKNOWN ? l->kept : 0;
+    if (l->attributes & (ATTR_NOFREE | ATTRS_NO_WRITES) || promised_of_roots(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
         doubt(l, "its attributes about freeing");
     Reg freed = new_freed_variable(l);
     uint32_t after = begin_if(l, when);
@@ -67,15 +77,15 @@ static void free_outside(Lowering *l, Scalar pointer, Reg when) {
     WaveCall call = hidden_event(l, "the release of memory");
     call.writes = REACH_ARGUMENTS;
     pass_argument(l, &call, pointer);
-    wave_call(&l->builder, call);
+    emit_call(l, &call);
     end_if(l, after);
 }
 
 // Returns the pointer with its object resolved.
 static Scalar check_freeable(Lowering *l, const Operation *op) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
-    operand(l, op, 0);
-    Scalar pointer = value_defined(l, handle, "free of poison or undef").at[0];
+    check_heap_call(l, op);
+    Scalar pointer = defined_operand(l, op, 0, "free of poison or undef").at[0];
     Reg address = flat_address(l, pointer);
     Reg object = pointer.object = resolve_object(l, handle, pointer.object, address);
     Reg is_heap = both(l, is_at_least(l, object, OBJECT_FIRST_UNNAMED),
@@ -104,7 +114,7 @@ static void release(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg when) 
         end_if(l, after);
     }
     if (roots_of(l, handle).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN))
-        free_outside(l, pointer,
+        free_outside(l, roots_of(l, handle).kinds, pointer,
                      both(l, when, binary_with(l, OP_ULT, pointer.object, OBJECT_FIRST_ESCAPED)));
 }
 
@@ -138,7 +148,7 @@ static Reg runs_out(Lowering *l, const Local *local) {
 }
 
 static Reg size_operand(Lowering *l, const Operation *op, unsigned index) {
-    return value_defined(l, LLVMGetOperand(op->handle, index),
+    return defined_operand(l, op, index,
                          "allocation of a poison or undef size")
         .at[0]
         .value;
@@ -147,6 +157,7 @@ static Reg size_operand(Lowering *l, const Operation *op, unsigned index) {
 static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows) {
     const Local *local = value_of(l, op->handle)->local;
     WaveType type = op->shape->types[0];
+    check_heap_call(l, op);
     if (l->attributes & ATTR_NO_HIDDEN_WRITE)
         promise(l, "an allocation that its attributes may forbid");
     Reg fails = either(l, overflows, is_at_least(l, resize(l, size, 64), bits_sign(type.width)));
@@ -217,6 +228,6 @@ void show_heap_to_caller(Lowering *l) {
         pass_argument(l, &call, local_address(l, local));
         Reg size = pick(l, local->alive, local->dynamic_size, constant(l, 64, 0));
         pass_argument(l, &call, scalar_of(l, integer_type(64), size));
-        wave_call(&l->builder, call);
+        emit_call(l, &call);
     }
 }

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-Scalars no_result(Lowering *l G_GNUC_UNUSED, const Operation *op G_GNUC_UNUSED) {
+Scalars no_result(Lowering *l, const Operation *op) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(op->handle); i++)
+        if (attributes_of(l->layout, op->handle, i + 1).flags & ATTR_NOUNDEF)
+            operand(l, op, i);
     return (Scalars){0};
 }
 
@@ -17,10 +20,11 @@ static bool has_tag(LLVMOperandBundleRef bundle, const char *wanted) {
     return length == strlen(wanted) && memcmp(tag, wanted, length) == 0;
 }
 
+// LangRef does not forbid undef here, so it is only as undefined as its worst value.
 static Scalar bundle_operand(Lowering *l, LLVMOperandBundleRef bundle, unsigned index) {
-    return value_defined(l, LLVMGetOperandBundleArgAtIndex(bundle, index),
-                         "an assumption about poison or undef")
-        .at[0];
+    Scalar scalar = value_sample(l, LLVMGetOperandBundleArgAtIndex(bundle, index)).at[0];
+    undefined_if(l, scalar.poison, "an assumption about poison");
+    return scalar;
 }
 
 // An alignment that is no power of two holds only of null.
@@ -63,7 +67,7 @@ static Reg breaks_bundle(Lowering *l, LLVMOperandBundleRef bundle) {
 
 static Scalars assume(Lowering *l, const Operation *op) {
     Scalar holds =
-        value_defined(l, LLVMGetOperand(op->handle, 0), "an assumption that is poison or undef")
+        defined_operand(l, op, 0, "an assumption that is poison or undef")
             .at[0];
     undefined_if(l, invert(l, holds.value), "a false assumption");
     for (unsigned i = 0; i < LLVMGetNumOperandBundles(op->handle); i++) {

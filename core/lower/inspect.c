@@ -1,6 +1,7 @@
 // What an instruction or a constant says, with the gaps of the C API and its versions filled in.
 #include "core/lower/inspect.h"
 
+#include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
 
 #include <string.h>
@@ -127,6 +128,11 @@ LLVMValueRef node_operand(LLVMValueRef node, unsigned index) {
     return LLVMGetOperand(node, index);
 }
 
+uint64_t node_number(LLVMValueRef node, unsigned index) {
+    LLVMValueRef number = node_operand(node, index);
+    return number && LLVMIsAConstantInt(number) ? (uint64_t)constant_bits(number) : 0;
+}
+
 bool node_is_string(LLVMValueRef node, const char *text) {
     unsigned length = 0;
     const char *string = node ? LLVMGetMDString(node, &length) : NULL;
@@ -136,8 +142,7 @@ bool node_is_string(LLVMValueRef node, const char *text) {
 LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind) {
     if (!LLVMHasMetadata(instruction))
         return NULL;
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)));
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
 }
 
 const char *string_attribute(LLVMValueRef function, const char *key) {

@@ -37,6 +37,8 @@ LLVMValueRef direct_callee(LLVMValueRef call);
 LLVMValueRef node_operand(LLVMValueRef node, unsigned index);
 // Whether it is that MDString.
 bool node_is_string(LLVMValueRef node, const char *text);
+// The integer there, or else 0.
+uint64_t node_number(LLVMValueRef node, unsigned index);
 LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind);
 // NULL if the function lacks it.
 const char *string_attribute(LLVMValueRef function, const char *key);
@@ -47,6 +49,11 @@ bool has_inrange(LLVMValueRef expression);
 // It may be NULL.
 static inline bool is_constant_global(LLVMValueRef value) {
     return value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
+}
+
+static inline bool has_local_linkage(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 
 // Of a call of memcpy, memmove or memset.

@@ -100,11 +100,15 @@ static Scalar convert(Lowering *l, const Operation *op, const Scalar *in) {
     return result;
 }
 
-static Scalar absolute(Lowering *l, const Operation *op, const Scalar *in) {
-    Reg a = in[0].value, negated = binary(l, OP_SUB, constant_like(l, a, 0), a);
-    Scalar result = scalar_of(l, op->type, pick(l, is_negative(l, a), negated, a));
-    poison_if(l, &result, both(l, in[1].value, equals(l, a, bits_sign(op->type.width))));
+Scalar absolute_value(Lowering *l, Scalar a, Reg least_is_poison) {
+    Reg negated = binary(l, OP_SUB, constant_like(l, a.value, 0), a.value);
+    Scalar result = scalar_of(l, a.type, pick(l, is_negative(l, a.value), negated, a.value));
+    poison_if(l, &result, both(l, least_is_poison, equals(l, a.value, bits_sign(a.type.width))));
     return result;
+}
+
+static Scalar absolute(Lowering *l, const Operation *op G_GNUC_UNUSED, const Scalar *in) {
+    return absolute_value(l, in[0], in[1].value);
 }
 
 Reg combine_integers(Lowering *l, WaveOp primitive, bool greater, Reg a, Reg b) {

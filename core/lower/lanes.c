@@ -7,25 +7,12 @@ static unsigned wave_size(Lowering *l) {
     return l->pair->options.wave_size;
 }
 
-static Reg lane_id(Lowering *l) {
-    return emit(l, OP_LANE_ID, 32, 0, 0, 0);
-}
-
-static Reg ballot_of(Lowering *l, Reg condition) {
-    return emit(l, OP_BALLOT, 64, 0, condition, 0);
-}
-
 static Reg in_any_lane(Lowering *l, Reg condition) {
     return is_constant(l, condition, 0) ? l->no : is_nonzero(l, ballot_of(l, condition));
 }
 
 static Reg bit_of(Lowering *l, Reg mask, Reg index) {
     return slice(l, binary(l, OP_LSHR, mask, resize(l, index, width_of(l, mask))), 0, 1);
-}
-
-static Reg from_lane(Lowering *l, Reg value, Reg lane) {
-    return is_constant(l, value, 0) ? value
-                                    : emit(l, OP_READ_LANE, width_of(l, value), 0, value, lane);
 }
 
 static Reg is_active(Lowering *l, Reg lane) {
@@ -43,9 +30,8 @@ static Scalar read_scalar(Lowering *l, Scalar from, Reg lane) {
     return result;
 }
 
-// An operand that lives in a scalar register is poison unless all lanes agree on it.
-static Scalar uniform_operand(Lowering *l, const Operation *op, unsigned index) {
-    Scalar own = operand(l, op, index).at[0];
+// What lives in a scalar register is poison unless all lanes agree on it.
+static Scalar as_uniform(Lowering *l, Scalar own) {
     if (wave_is_constant(&l->builder, own.value, NULL))
         return own;
     Reg strays = differ(l, own.value, unary(l, OP_READ_FIRST, own.value));
@@ -53,12 +39,21 @@ static Scalar uniform_operand(Lowering *l, const Operation *op, unsigned index) 
     return own;
 }
 
+static Scalar uniform_operand(Lowering *l, const Operation *op, unsigned index) {
+    return as_uniform(l, operand(l, op, index).at[0]);
+}
+
+// A result that all lanes' values of `own` go into.
+static Scalars gathered(Lowering *l, WaveType type, Reg value, Scalar own) {
+    Scalar result = scalar_of(l, type, value);
+    result.poison = in_any_lane(l, passed_poison(l, own));
+    result.vague = own.vague ? in_any_lane(l, own.vague) : 0;
+    return one_scalar(l, result);
+}
+
 static Scalars mask_of(Lowering *l, const Operation *op, Scalar condition) {
     WaveType type = op->shape->types[0];
-    Scalar result = scalar_of(l, type, resize(l, ballot_of(l, condition.value), type.width));
-    result.poison = in_any_lane(l, passed_poison(l, condition));
-    result.vague = condition.vague ? in_any_lane(l, condition.vague) : 0;
-    return one_scalar(l, result);
+    return gathered(l, type, resize(l, ballot_of(l, condition.value), type.width), condition);
 }
 
 static Scalars ballot(Lowering *l, const Operation *op) {
@@ -131,10 +126,7 @@ static Scalars write_lane(Lowering *l, const Operation *op) {
     Scalar lane = uniform_operand(l, op, 1);
     Reg is_mine = binary(l, OP_EQ, lane_id(l), within_wave(l, lane.value));
     for (uint32_t i = 0; i < result.count; i++) {
-        Scalar value = written.at[i];
-        Reg strays = differ(l, value.value, unary(l, OP_READ_FIRST, value.value));
-        value.poison = in_any_lane(l, either(l, passed_poison(l, value), strays));
-        result.at[i] = select_scalar(l, is_mine, value, result.at[i]);
+        result.at[i] = select_scalar(l, is_mine, as_uniform(l, written.at[i]), result.at[i]);
         inherit(l, &result.at[i], lane);
     }
     return result;
@@ -271,10 +263,7 @@ static Scalars reduce_wave(Lowering *l, const Operation *op) {
         total = pick(l, slice(l, active, lane, 1),
                      combine_integers(l, rule->primitive, rule->detail, total, theirs), total);
     }
-    Scalar result = scalar_of(l, own.type, total);
-    result.poison = in_any_lane(l, passed_poison(l, own));
-    result.vague = own.vague ? in_any_lane(l, own.vague) : 0;
-    return one_scalar(l, result);
+    return gathered(l, own.type, total, own);
 }
 
 static Scalars whole_wave(Lowering *l, const Operation *op) {

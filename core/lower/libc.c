@@ -5,11 +5,8 @@
 
 enum { MAX_WRITTEN_OUT = 32 };
 
-static Scalar magnitude(Lowering *l, const Operation *op, const Scalar *in) {
-    Reg a = in[0].value, negated = binary(l, OP_SUB, constant_like(l, a, 0), a);
-    Scalar result = scalar_of(l, op->type, pick(l, is_negative(l, a), negated, a));
-    poison_if(l, &result, equals(l, a, bits_sign(op->type.width)));
-    return result;
+static Scalar magnitude(Lowering *l, const Operation *op G_GNUC_UNUSED, const Scalar *in) {
+    return absolute_value(l, in[0], l->yes);
 }
 
 static Scalar first_set(Lowering *l, const Operation *op, const Scalar *in) {
@@ -83,7 +80,7 @@ static Scalars compare_memory(Lowering *l, const Operation *op) {
             order = compare_next(l, order, sites, constant(l, 64, i));
     else
         order = compare_in_loop(l, order, sites, count);
-    Reg other = choice(l, CHOICE_FREEZE, op->rule->opcode, order.value, is_nonzero(l, order.value));
+    Reg other = choice(l, CHOICE_FREEZE, LLVMCall, order.value, is_nonzero(l, order.value));
     Reg fits = is_nonzero(l, other);
     if (has_sign)
         fits = both(l, fits, binary(l, OP_EQ, is_negative(l, other), is_negative(l, order.value)));
@@ -93,8 +90,8 @@ static Scalars compare_memory(Lowering *l, const Operation *op) {
 
 static Scalars string_length(Lowering *l, const Operation *op) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
-    operand(l, op, 0);
-    Scalar pointer = value_defined(l, handle, "strlen of poison or undef").at[0];
+    check_call_allows(l, op, 0, ACCESS_READ);
+    Scalar pointer = defined_operand(l, op, 0, "strlen of poison or undef").at[0];
     CountedLoop loop = begin_loop(l, constant(l, 64, ~(Bits)0));
     pointer.value = binary(l, OP_ADD, pointer.value, resize(l, loop.done, pointer.type.width));
     Site site =
@@ -196,6 +193,13 @@ static const Rule *math_rule(LLVMValueRef call, const char *name) {
     return NULL;
 }
 
+static const Rule *rule_by_name(const Lowering *l, LLVMValueRef call, const char *name) {
+    for (const LibraryFunction *it = functions; it < functions + G_N_ELEMENTS(functions); it++)
+        if (strcmp(it->name, name) == 0)
+            return fits_signature(l->layout, call, it->signature) ? &it->rule : NULL;
+    return math_rule(call, name);
+}
+
 const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (l->layout->is_amdgcn || l->pair->options.for_machine_code || !callee ||
@@ -203,9 +207,7 @@ const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
         string_attribute(l->function, "no-builtins") ||
         attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NOBUILTIN)
         return NULL;
-    const char *name = name_of(callee);
-    for (const LibraryFunction *it = functions; it < functions + G_N_ELEMENTS(functions); it++)
-        if (strcmp(it->name, name) == 0)
-            return fits_signature(l->layout, call, it->signature) ? &it->rule : NULL;
-    return math_rule(call, name);
+    const Rule *rule = rule_by_name(l, call, name_of(callee));
+    g_autofree char *opt_out = rule ? g_strconcat("no-builtin-", name_of(callee), NULL) : NULL;
+    return rule && !string_attribute(l->function, opt_out) ? rule : NULL;
 }

@@ -19,7 +19,7 @@ static void measure_allocation(Local *local) {
     }
     local->is_dynamic |= size > NOMINAL_SIZE;
     local->size = local->is_dynamic ? NOMINAL_SIZE : (uint64_t)size;
-    local->alignment = HEAP_ALIGNMENT;
+    local->alignment = local->own_alignment = HEAP_ALIGNMENT;
 }
 
 static void measure(Lowering *l, Local *local) {
@@ -30,10 +30,10 @@ static void measure(Lowering *l, Local *local) {
     LLVMValueRef count = LLVMGetOperand(local->handle, 0);
     LLVMTypeRef type = LLVMGetAllocatedType(local->handle);
     l->current = value_of(l, local->handle);
-    local->alignment = LLVMGetAlignment(local->handle);
+    local->alignment = local->own_alignment = LLVMGetAlignment(local->handle);
     local->is_dynamic = !LLVMIsAConstantInt(count);
-    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) {
-        unsupported(l, "a scalable vector");
+    if (!has_fixed_size(type)) {
+        unsupported(l, "a type without a fixed size");
         return;
     }
     Bits size = local->is_dynamic ? NOMINAL_SIZE
@@ -82,18 +82,13 @@ static void agree(Pair *pair, Local *source, Local *target) {
     if (source->alignment > target->alignment)
         block_proof(pair, "the target aligns a local less than the source does");
     source->alignment = target->alignment = MAX(source->alignment, target->alignment);
-    if (source->passed && target->passed) {
-        source->captured = target->captured = source->captured || target->captured;
-        source->mixed = target->mixed = source->mixed || target->mixed;
-    } else if (source->is_heap) {
-        source->passed = target->passed = source->passed || target->passed;
-        source->captured = target->captured = source->captured || target->captured;
-        source->mixed = target->mixed = source->mixed || target->mixed;
-    } else if (source->passed || target->passed) {
+    if (source->passed != target->passed && !source->is_heap) {
         source->mate = target->mate = NULL;
-    } else {
-        source->mixed = target->mixed = source->mixed || target->mixed;
+        return;
     }
+    source->passed = target->passed = source->passed || target->passed;
+    source->captured = target->captured = source->captured || target->captured;
+    source->mixed = target->mixed = source->mixed || target->mixed;
 }
 
 // Which local a callee gets is no difference unless the pairing is the only one possible.
@@ -136,20 +131,22 @@ static void check_allocations(Pair *pair) {
 
 void pair_locals(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
-        VEC_EACH (local, pair->sides[side]->locals)
-            measure(pair->sides[side], *local);
+    EACH_SIDE (l, pair)
+        VEC_EACH (local, l->locals)
+            measure(l, *local);
     if (target) {
         for (Likeness likeness = BY_NAME; likeness <= BY_ORDER; likeness++)
             find_mates(source, target, likeness);
         VEC_EACH (local, source->locals)
             if ((*local)->mate)
                 agree(pair, *local, (*local)->mate);
+        VEC_EACH (local, target->locals)
+            pair->lends_mortal_locals |= (*local)->passed && (*local)->has_lifetime;
         check_pairing(pair);
         check_allocations(pair);
     }
-    for (Side side = SOURCE; side <= TARGET && pair->sides[side]; side++)
-        VEC_EACH (local, pair->sides[side]->locals)
+    EACH_SIDE (l, pair)
+        VEC_EACH (local, l->locals)
             (*local)->own_region = !(*local)->mixed && !(*local)->passed;
 }
 
@@ -238,9 +235,7 @@ static Scalars lower_alloca(Lowering *l, const Operation *op) {
         wave_forget(&l->builder, local->id);
     }
     if (local->is_dynamic) {
-
-        Scalar count =
-            value_defined(l, LLVMGetOperand(op->handle, 0), "alloca of a poison size").at[0];
+        Scalar count = defined_operand(l, op, 0, "alloca of a poison size").at[0];
         Reg elements = resize(l, count.value, 64);
         Reg each =
             constant(l, 64, LLVMABISizeOfType(l->layout->data, LLVMGetAllocatedType(op->handle)));
@@ -255,7 +250,7 @@ static Scalars lower_alloca(Lowering *l, const Operation *op) {
             WaveCall call = hidden_event(l, "an alloca of dynamic size");
             pass_argument(l, &call,
                           scalar_of(l, integer_type(64), unary(l, OP_COPY, local->dynamic_size)));
-            wave_call(&l->builder, call);
+            emit_call(l, &call);
         }
     }
     return one_scalar(l, local_address(l, local));
@@ -271,7 +266,7 @@ static Scalars lower_lifetime(Lowering *l, const Operation *op) {
     } else if (!LLVMIsPoison(pointer)) {
         unsupported(l, "a lifetime marker on something other than an alloca");
     }
-    return (Scalars){0};
+    return no_result(l, op);
 }
 
 const Rule local_rules[] = {

@@ -1,102 +1,9 @@
 // Surveys a function or a pair, then lowers each side.
-#include "core/llvm/module.h"
 #include "core/lower/claims.h"
 #include "core/lower/emit.h"
 #include "core/support/error.h"
 
 #include <string.h>
-
-const char *format_text(Pair *pair, const char *format, ...) {
-    char buffer[128];
-    va_list arguments;
-    va_start(arguments, format);
-    int length = g_vsnprintf(buffer, sizeof buffer, format, arguments);
-    va_end(arguments);
-    if (length < (int)sizeof buffer)
-        return g_string_chunk_insert(pair->interface->strings, buffer);
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return g_string_chunk_insert(pair->interface->strings, text);
-}
-
-static char *one_line(LLVMValueRef value) {
-    char *text = value_text(value), *out = text;
-    for (const char *in = text; *in; in++)
-        if (!g_ascii_isspace(*in))
-            *out++ = *in;
-        else if (out > text && out[-1] != ' ')
-            *out++ = ' ';
-    *out = '\0';
-    return g_strchomp(text);
-}
-
-char *lower_origin_text(const WaveOrigin *origin) {
-    if (origin->text || !origin->handle)
-        return g_strdup(origin->text ? origin->text : "");
-    return one_line(origin->handle);
-}
-
-void unsupported(Lowering *l, const char *format, ...) {
-    if (l->pair->failed)
-        return;
-    l->pair->failed = true;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *what = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (!l->current) {
-        fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, in @%s", what, name_of(l->function));
-        return;
-    }
-    g_autofree char *text = one_line(l->current->handle);
-    fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, at `%s` in block %%%s of @%s", what, text,
-              l->blocks.at[l->current->block].name, name_of(l->function));
-}
-
-void block_proof(Pair *pair, const char *reason) {
-    if (!pair->result->blocks_proof)
-        pair->result->blocks_proof = reason;
-}
-
-void block_refutation(Pair *pair, const char *reason) {
-    if (!pair->result->blocks_refutation)
-        pair->result->blocks_refutation = reason;
-}
-
-// Printing an instruction is slow, so only the reason that is kept gets its place.
-static void give_reason(Lowering *l, const char **reason, const char *start, const char *what) {
-    if (*reason)
-        return;
-    g_autofree char *text = l->current ? one_line(l->current->handle) : NULL;
-    *reason = text ? format_text(l->pair, "%s %s, at `%s`", start, what, text)
-                   : format_text(l->pair, "%s %s", start, what);
-}
-
-void doubt(Lowering *l, const char *what) {
-    LoweredPair *result = l->pair->result;
-    if (l->side == SOURCE)
-        give_reason(l, &result->blocks_refutation, "the source may rely on", what);
-    else
-        give_reason(l, &result->blocks_proof, "the target may break", what);
-}
-
-void promise_with_key(Lowering *l, const char *key, const char *what) {
-    if (l->side == SOURCE)
-        g_hash_table_add(l->pair->promises, (char *)key);
-    else if (!g_hash_table_contains(l->pair->promises, key))
-        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
-}
-
-void promise(Lowering *l, const char *what) {
-    promise_with_key(l, what, what);
-}
-
-void exploitable_promise(Lowering *l, const char *what) {
-    promise(l, what);
-    if (l->side == SOURCE)
-        doubt(l, what);
-}
 
 static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {
     Lowering *l = ARENA_NEW(&pair->arena, Lowering, 1);
@@ -135,27 +42,28 @@ static WaveProgram *lower_side(Lowering *l) {
     return NULL;
 }
 
-static void survey_pair(Pair *pair, unsigned count) {
-    for (unsigned i = 0; i < count && !pair->failed; i++)
-        survey_function(pair->sides[i]);
+static void survey_pair(Pair *pair) {
+    EACH_SIDE (l, pair)
+        if (!pair->failed)
+            survey_function(l);
     if (pair->failed)
         return;
     survey_heap(pair);
-    for (unsigned i = 0; i < count; i++)
-        survey_roots(pair->sides[i]);
+    EACH_SIDE (l, pair)
+        survey_roots(l);
     pair_locals(pair);
-    for (unsigned i = 0; i < count; i++)
-        survey_traffic(pair->sides[i]);
+    EACH_SIDE (l, pair)
+        survey_traffic(l);
     for (bool again = true; again;) {
         again = false;
-        for (unsigned i = 0; i < count; i++)
-            again |= survey_undef(pair->sides[i]);
+        EACH_SIDE (l, pair)
+            again |= survey_undef(l);
     }
     survey_claims(pair);
-    for (unsigned i = 0; i < count; i++)
-        pair->sides[i]->current = NULL;
+    EACH_SIDE (l, pair)
+        l->current = NULL;
     plan_arguments(pair);
-    if (count == 2) {
+    if (pair->sides[TARGET]) {
         compare_signatures(pair);
         decide_convergence(pair);
     }
@@ -178,16 +86,18 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);
 
-    survey_pair(&pair, count);
+    survey_pair(&pair);
     if (!pair.failed)
         result->source = lower_side(pair.sides[SOURCE]);
     if (!pair.failed && count == 2)
         result->target = lower_side(pair.sides[TARGET]);
+    if (!pair.failed && count == 2 && pair.sides[SOURCE]->struct_tags > pair.sides[TARGET]->struct_tags)
+        block_refutation(&pair, "the target's alias tags may come from !tbaa.struct");
     if (pair.failed)
         g_clear_pointer(&result->source, wave_program_free);
 
-    for (unsigned i = 0; i < count; i++)
-        lowering_clear(pair.sides[i]);
+    EACH_SIDE (l, &pair)
+        lowering_clear(l);
     word_map_clear(&pair.ranges);
     g_hash_table_unref(pair.claims);
     g_hash_table_unref(pair.promises);

@@ -86,7 +86,7 @@ typedef struct Local {
     LLVMValueRef handle;
     struct Local *mate; // on the other side
     uint64_t size;
-    uint32_t alignment;
+    uint32_t alignment, own_alignment; // the first is shared with its mate
     bool is_heap;
     bool is_dynamic;   // in size
     bool has_lifetime; // markers
@@ -133,6 +133,9 @@ typedef struct Block {
 
 typedef enum { SOURCE, TARGET } Side;
 
+// `l` is each side's Lowering in turn.
+#define EACH_SIDE(l, pair) for (Lowering *l = (pair)->sides[SOURCE]; l; l = l->side == SOURCE ? (pair)->sides[TARGET] : NULL)
+
 typedef struct {
     WaveInterface *interface;
     LowerOptions options;
@@ -156,6 +159,7 @@ typedef struct {
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
     bool returns_undef;
+    bool lends_mortal_locals; // the target passes a callee a local that has lifetime markers
     uint32_t **argument_inputs; // of each scalar of each argument
     uint64_t own_objects;       // the arguments that have an object to themselves
 } Pair;
@@ -181,8 +185,12 @@ struct Lowering {
     } blocks;
     VEC(Local *) locals;
     CycleNest *nest;
-    // Roots: of pointers that are kept or returned, passed to a callee, or ordered against others.
+    // The roots of pointers that are kept, returned, passed to a callee, or ordered against others;
     uint64_t kept, handed_back, seen, compared;
+    // and of those whose address, or whether it is null, a callee or a comparison may learn.
+    uint64_t address_seen, nullness_seen;
+    unsigned assumed_flags; // the fast-math flags that its attributes give all instructions
+    unsigned struct_tags; // how many !tbaa.struct it has
     bool has_calls, writes_memory, casts_to_constant, casts_to_pointers;
 
     WaveBuilder builder;
@@ -196,13 +204,14 @@ struct Lowering {
     Reg perhaps_freed;     // likewise, by a callee that writes only inaccessible memory
 };
 
-// lower.c
+// caveats.c
 
 const char *format_text(Pair *pair, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Fails the lowering. Handlers may go on, with any value.
 void unsupported(Lowering *l, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void block_proof(Pair *pair, const char *reason);
 void block_refutation(Pair *pair, const char *reason);
+void block_verdicts(Pair *pair, const char *reason); // both
 // This side may be undefined in a way that is not modelled.
 void doubt(Lowering *l, const char *what);
 // This side promises something that is not modelled and that changes no value. A target may only
@@ -248,6 +257,10 @@ Scalars one_scalar(Lowering *l, Scalar scalar);
 Scalars poison_of(Lowering *l, const Shape *shape);
 // A sample of an operand, under the attributes that a call gives it.
 Scalars operand(Lowering *l, const Operation *op, unsigned index);
+// The same, with its undef bytes if the attributes allow them.
+Scalars moved_operand(Lowering *l, const Operation *op, unsigned index);
+// The same, but undefined behaviour if it is poison or undef.
+Scalars defined_operand(Lowering *l, const Operation *op, unsigned index, const char *reason);
 uint64_t immediate(const Operation *op, unsigned index);
 
 // undef.c
@@ -299,7 +312,16 @@ void plan_arguments(Pair *pair);
 Scalar read_input(Lowering *l, WaveInput wanted);
 void lower_arguments(Lowering *l);
 Scalars lower_return(Lowering *l, const Operation *op);
+
+// contract.c
+
 void compare_signatures(Pair *pair);
+// The attributes of any of the arguments among the roots.
+AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots);
+void check_captures(Lowering *l, unsigned parameter);
+// These two check the function's attributes against the current instruction.
+void check_event(Lowering *l);
+void check_ordered_access(Lowering *l, bool is_volatile, LLVMAtomicOrdering ordering);
 
 // constraints.c
 
@@ -324,6 +346,7 @@ Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar);
 // integers.c
 
 Reg compare_integers(Lowering *l, LLVMIntPredicate predicate, Reg a, Reg b);
+Scalar absolute_value(Lowering *l, Scalar a, Reg least_is_poison);
 Reg swap_bytes(Lowering *l, Reg value);
 // `primitive` combines them; if it is ULT or SLT, the lesser is taken, or with `greater` the other.
 Reg combine_integers(Lowering *l, WaveOp primitive, bool greater, Reg a, Reg b);
@@ -344,7 +367,7 @@ Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object);
 Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes);
 Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg bytes);
 Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object);
-Reg is_misaligned(Lowering *l, Reg address, uint64_t alignment);
+Reg is_misaligned(Lowering *l, LLVMValueRef pointer, Reg address, uint64_t alignment);
 Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
 // Under null_pointer_is_valid, sends a pointer of no object to one that stands for what is at null.
 void redirect_null(Lowering *l, Reg *object, Reg *address);
@@ -355,12 +378,10 @@ bool is_valid_null(Lowering *l, LLVMValueRef pointer);
 
 // A function of the operands that has no model.
 Reg hidden_function(Lowering *l, const char *name, WaveType type, const Scalar *in, unsigned count);
-
-// Whether it is given a pointer that the caller promises not to read or not to write through.
-bool passes_restricted_argument(Lowering *l, LLVMValueRef call);
 // An event that both sides must share for a proof, and that gives no witness.
 WaveCall hidden_event(Lowering *l, const char *name);
 void pass_argument(Lowering *l, WaveCall *call, Scalar scalar);
+void emit_call(Lowering *l, const WaveCall *call);
 // Emits the call, with results of that shape.
 Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape);
 
@@ -393,6 +414,7 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key);
 
 // hints.c
 
+// Only what the attributes of its operands make undefined.
 Scalars no_result(Lowering *l, const Operation *op);
 // Or NULL. Any other bundle is unsupported, except an assumption's.
 LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call);

@@ -147,7 +147,7 @@ static AccessRequest request_for(Lowering *l, const Operation *op, unsigned inde
     const char *reason = kind == ACCESS_READ ? "load from a poison or undef address"
                                              : "store to a poison or undef address";
     Reg bytes = stored_bytes(l, type);
-    return (AccessRequest){handle, value_defined(l, handle, reason).at[0],
+    return (AccessRequest){handle, defined_operand(l, op, index, reason).at[0],
                            bytes,  LLVMGetAlignment(op->handle),
                            kind,   is_nonzero(l, bytes)};
 }
@@ -215,21 +215,18 @@ enum { MASK_AFTER_POINTER = LLVM_VERSION_MAJOR >= 22 ? 1 : 2 };
 
 static Site masked_site(Lowering *l, const Operation *op, MaskedAccess access, uint32_t index) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, access.pointer_index);
-    Scalars pointers = value_sample(l, handle);
+    Attributes attributes = attributes_of(l->layout, op->handle, access.pointer_index + 1);
+    uint64_t alignment = MASK_AFTER_POINTER == 1 ? attributes.alignment : immediate(op, access.pointer_index + 1);
+    // It binds only the elements that take part.
+    attributes.alignment = 0;
+    Scalars pointers = value_passed(l, handle, &attributes);
     Scalar pointer = pointers.at[index % pointers.count];
-    Reg when =
-        value_defined(l, LLVMGetOperand(op->handle, access.pointer_index + MASK_AFTER_POINTER),
-                      "a poison mask")
-            .at[index]
-            .value;
-    uint64_t alignment =
-        MASK_AFTER_POINTER == 1
-            ? attributes_of(l->layout, op->handle, access.pointer_index + 1).alignment
-            : immediate(op, access.pointer_index + 1);
+    Reg when = defined_operand(l, op, access.pointer_index + MASK_AFTER_POINTER, "a poison mask").at[index].value;
+    check_call_allows(l, op, access.pointer_index, access.kind);
     if (LLVMSizeOfTypeInBits(l->layout->data, access.element) % 8)
         unsupported(l, "a masked access to parts of bytes");
     undefined_if(
-        l, both(l, when, either(l, pointer.poison, is_misaligned(l, pointer.value, alignment))),
+        l, both(l, when, either(l, pointer.poison, is_misaligned(l, handle, pointer.value, alignment))),
         "masked access at a poison or misaligned address");
     if (!op->rule->detail)
         pointer.value =
@@ -253,7 +250,7 @@ static Scalars masked_load(Lowering *l, const Operation *op) {
 static Scalars masked_store(Lowering *l, const Operation *op) {
     LLVMValueRef stored = LLVMGetOperand(op->handle, 0);
     MaskedAccess access = {1, LLVMGetElementType(LLVMTypeOf(stored)), ACCESS_WRITE};
-    Scalars value = value_as_is(l, stored);
+    Scalars value = moved_operand(l, op, 0);
     for (uint32_t i = 0; i < value.count; i++) {
         Site site = masked_site(l, op, access, i);
         store_scalar(l, &site, value.at[i]);

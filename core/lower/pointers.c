@@ -69,8 +69,25 @@ Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg
     return either(l, is_outside(l, handle, object, address, bytes), is_freed(l, handle, object));
 }
 
-Reg is_misaligned(Lowering *l, Reg address, uint64_t alignment) {
-    return alignment > 1 ? is_nonzero(l, binary_with(l, OP_AND, address, alignment - 1)) : l->no;
+// Whether it may point into a local or a definition that the source could have placed otherwise.
+static bool is_aligned_by_luck(Lowering *l, LLVMValueRef pointer, uint64_t alignment) {
+    Roots roots = roots_of(l, pointer);
+    if (roots.kinds == ROOT_GLOBAL && roots.only && LLVMIsAGlobalVariable(roots.only))
+        return !LLVMIsDeclaration(roots.only) && LLVMGetAlignment(roots.only) && LLVMGetAlignment(roots.only) < alignment;
+    if (roots.only)
+        return roots.kinds == ROOT_LOCAL && local_of(l, pointer)->own_alignment < alignment;
+    for (uint32_t i = 0; i < l->locals.count && roots.kinds & ROOT_LOCAL; i++)
+        if (l->locals.at[i]->mixed && l->locals.at[i]->own_alignment < alignment)
+            return true;
+    return false;
+}
+
+Reg is_misaligned(Lowering *l, LLVMValueRef pointer, Reg address, uint64_t alignment) {
+    if (alignment <= 1)
+        return l->no;
+    if (l->side == SOURCE && is_aligned_by_luck(l, pointer, alignment))
+        doubt(l, "more alignment than an object has");
+    return is_nonzero(l, binary_with(l, OP_AND, address, alignment - 1));
 }
 
 bool is_valid_null(Lowering *l, LLVMValueRef pointer) {
@@ -159,8 +176,8 @@ static bool require_address(Lowering *l, Scalar pointer) {
 static Scalar element_pointer(Lowering *l, const Operation *op, const Scalar *in) {
     Scalar result = scalar_of(l, op->type, in[0].value);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(op->handle);
-    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
-        unsupported(l, "a scalable vector");
+    if (!has_fixed_size(type))
+        unsupported(l, "a type without a fixed size");
     if (!require_address(l, in[0]) || l->pair->failed)
         return result;
     unsigned count = LLVMGetNumOperands(op->handle);

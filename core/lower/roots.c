@@ -85,7 +85,10 @@ static Roots result_roots(Lowering *l, const Value *value) {
 }
 
 static void let_out(Lowering *l, Roots roots, bool captured) {
-    *(captured ? &l->kept : &l->seen) |= roots.kinds;
+    if (captured)
+        l->kept |= roots.kinds;
+    else
+        l->seen |= roots.kinds;
     if (!(roots.kinds & ROOT_LOCAL))
         return;
     if (roots.only) {
@@ -106,8 +109,15 @@ static void note_comparison(Lowering *l, LLVMValueRef compare) {
     l->pair->observes_addresses |= a.kinds != 0;
     bool with_null =
         LLVMIsNull(LLVMGetOperand(compare, 0)) || LLVMIsNull(LLVMGetOperand(compare, 1));
-    if (!with_null && (!a.only || a.only != b.only))
+    if (with_null)
+        l->nullness_seen |= a.kinds | b.kinds;
+    else if (!a.only || a.only != b.only)
         l->compared |= a.kinds | b.kinds;
+}
+
+static void note_ordered_access(Lowering *l, Roots roots, bool is_volatile) {
+    let_out(l, roots, false);
+    l->address_seen |= is_volatile ? roots.kinds : 0;
 }
 
 static void note_call(Lowering *l, const Value *value, unsigned index, Roots roots) {
@@ -116,13 +126,15 @@ static void note_call(Lowering *l, const Value *value, unsigned index, Roots roo
         AttributeFlags flags = attributes_of(l->layout, call, index + 1).flags;
         bool comes_back = value->shape->count && !(flags & (ATTR_NOT_RETURNED | ATTR_RETURNED));
         let_out(l, roots, !(flags & ATTR_BYVAL) && (!(flags & ATTR_NOT_KEPT) || comes_back));
+        l->address_seen |= flags & (ATTR_ADDRESS_UNSEEN | ATTR_BYVAL) ? 0 : roots.kinds;
+        l->nullness_seen |= flags & (ATTR_NULLNESS_UNSEEN | ATTR_BYVAL) ? 0 : roots.kinds;
     } else if (has_property(value, RULE_MARKS_LIFETIME)) {
         Local *local = local_of(l, LLVMGetOperand(call, index));
         if (local)
             local->has_lifetime = true;
     } else if (has_property(value, RULE_COPIES | RULE_FILLS)) {
         if (is_volatile_transfer(call))
-            let_out(l, roots, false);
+            note_ordered_access(l, roots, true);
     } else if (has_property(value, RULE_LOADS | RULE_STORES)) {
         bool is_data = has_property(value, RULE_STORES) == (index == 0);
         if (is_data)
@@ -140,7 +152,7 @@ static void note_use(Lowering *l, const Value *value, unsigned index, Roots root
         if (LLVMIsAStoreInst(user) && index == 0)
             let_out(l, roots, true);
         else if (LLVMGetVolatile(user) || LLVMGetOrdering(user) != LLVMAtomicOrderingNotAtomic)
-            let_out(l, roots, false);
+            note_ordered_access(l, roots, LLVMGetVolatile(user));
         break;
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
@@ -211,4 +223,6 @@ void survey_roots(Lowering *l) {
             if (roots.kinds)
                 note_use(l, *it, i, roots);
         }
+    l->address_seen |= l->compared | l->kept;
+    l->nullness_seen |= l->address_seen;
 }

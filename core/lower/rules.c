@@ -94,6 +94,23 @@ Scalars operand(Lowering *l, const Operation *op, unsigned index) {
     return value_passed(l, handle, &attributes);
 }
 
+static Scalars under_attributes(Lowering *l, const Operation *op, unsigned index, Scalars scalars, AttributeFlags implied) {
+    Attributes attributes = attributes_of(l->layout, op->handle, index + 1);
+    attributes.flags |= implied;
+    constrain(l, LLVMGetOperand(op->handle, index), scalars, &attributes);
+    return scalars;
+}
+
+Scalars moved_operand(Lowering *l, const Operation *op, unsigned index) {
+    Scalars scalars = value_as_is(l, LLVMGetOperand(op->handle, index));
+    return is_call(op->rule) ? under_attributes(l, op, index, scalars, 0) : scalars;
+}
+
+Scalars defined_operand(Lowering *l, const Operation *op, unsigned index, const char *reason) {
+    Scalars scalars = value_defined(l, LLVMGetOperand(op->handle, index), reason);
+    return is_call(op->rule) ? under_attributes(l, op, index, scalars, ATTR_NOUNDEF) : scalars;
+}
+
 uint64_t immediate(const Operation *op, unsigned index) {
     return LLVMConstIntGetZExtValue(LLVMGetOperand(op->handle, index));
 }

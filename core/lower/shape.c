@@ -74,6 +74,21 @@ unsigned layout_index_width(const Layout *layout, unsigned address_space) {
     return fallback;
 }
 
+bool has_fixed_size(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMScalableVectorTypeKind:
+    case LLVMTargetExtTypeKind:
+        return false;
+    case LLVMArrayTypeKind:
+        return has_fixed_size(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        // A struct is scalable in all of its members or in none.
+        return LLVMTypeIsSized(type) && (!member_count(type) || has_fixed_size(member_type(type, 0)));
+    default:
+        return LLVMTypeIsSized(type);
+    }
+}
+
 uint64_t member_count(LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMStructTypeKind:

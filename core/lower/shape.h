@@ -42,6 +42,9 @@ WaveSpace layout_space(const Layout *layout, unsigned address_space);
 unsigned layout_index_width(const Layout *layout, unsigned address_space);
 bool layout_is_constant_space(const Layout *layout, unsigned address_space);
 
+// Whether it has a size that is known at compile time.
+bool has_fixed_size(LLVMTypeRef type);
+
 // The members of a struct, array or vector.
 uint64_t member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, uint64_t index);

@@ -1,7 +1,5 @@
-// A function's arguments and results, and what its own attributes promise.
+// A function's arguments and results.
 #include "core/lower/access.h"
-
-#include <string.h>
 
 static bool is_kernel(LLVMValueRef function) {
     unsigned convention = LLVMGetFunctionCallConv(function);
@@ -119,19 +117,6 @@ static void lower_argument(Lowering *l, unsigned index) {
             "a writable argument that is not");
 }
 
-static void check_captures(Lowering *l, unsigned index) {
-    AttributeFlags flags = l->parameters[index].flags;
-    uint64_t root = argument_root(index);
-    const char *what =
-        format_text(l->pair, "a capture of argument %u that its attribute forbids", index);
-    bool may_leak = (flags & (ATTR_NOT_KEPT | ATTR_KEPT_TO_READ) && l->kept & root) ||
-                    (flags & ATTR_NOT_RETURNED && l->handed_back & root);
-    if (may_leak)
-        exploitable_promise(l, what);
-    else if (flags & ATTR_ADDRESS_UNSEEN && l->compared & root)
-        promise(l, what);
-}
-
 void lower_arguments(Lowering *l) {
     if (l->attributes & ATTR_UNKNOWN)
         unsupported(l, "a function attribute that has no model");
@@ -228,85 +213,3 @@ Scalars lower_return(Lowering *l, const Operation *op) {
     return (Scalars){0};
 }
 
-static void compare_parameters(Pair *pair, unsigned index) {
-    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    AttributeFlags before = source->parameters[index].flags,
-                   after = target->parameters[index].flags;
-    AttributeFlags abi = ATTR_BYVAL | ATTR_INREG | ATTR_SIGNEXT | ATTR_ZEROEXT;
-    AttributeFlags unchecked = ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_INITIALIZES;
-    if ((before ^ after) & abi) {
-        block_proof(pair, format_text(pair, "argument %u is passed in another way", index));
-        block_refutation(pair, pair->result->blocks_proof);
-    }
-    if (after & ~before & unchecked)
-        block_proof(pair,
-                    format_text(pair, "only the target promises so much of argument %u", index));
-    if (before & ATTR_DEAD_ON_RETURN)
-        doubt(source, "dead_on_return");
-}
-
-static bool is_used(LLVMValueRef value) {
-    return LLVMGetFirstUse(value);
-}
-
-// Whether the change may rest on what all of its callers do.
-static bool may_know_its_callers(Pair *pair) {
-    const Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    LLVMLinkage linkage = LLVMGetLinkage(source->function);
-    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
-        return false;
-    if (!is_used(source->function) || !same_attributes(source->function, target->function))
-        return is_used(source->function) || LLVMGetFunctionCallConv(source->function) !=
-                                                LLVMGetFunctionCallConv(target->function);
-    for (unsigned i = 0; i < source->parameter_count; i++)
-        if (is_used(LLVMGetParam(source->function, i)) &&
-            !is_used(LLVMGetParam(target->function, i)))
-            return true;
-    VEC_EACH (value, target->instructions)
-        if ((*value)->rule->opcode == LLVMRet && LLVMGetNumOperands((*value)->handle) &&
-            LLVMIsUndef(LLVMGetOperand((*value)->handle, 0)))
-            return true;
-    return false;
-}
-
-static void promise_string_attributes(Lowering *l) {
-    unsigned count = LLVMGetAttributeCountAtIndex(l->function, LLVMAttributeFunctionIndex);
-    LLVMAttributeRef *list = ARENA_NEW(&l->pair->arena, LLVMAttributeRef, count);
-    LLVMGetAttributesAtIndex(l->function, LLVMAttributeFunctionIndex, list);
-    for (unsigned i = 0; i < count; i++) {
-        if (!LLVMIsStringAttribute(list[i]))
-            continue;
-        unsigned key_length, value_length;
-        const char *key = LLVMGetStringAttributeKind(list[i], &key_length);
-        const char *value = LLVMGetStringAttributeValue(list[i], &value_length);
-        bool is_fast_math = g_str_has_suffix(key, "-fp-math") && !g_str_has_prefix(key, "denormal");
-        bool is_set = value_length && *value == 't';
-        if (is_fast_math && is_set && l->side == SOURCE && l->pair->options.for_machine_code)
-            doubt(l, format_text(l->pair, "\"%s\"", key));
-
-        if (is_fast_math || (g_str_has_prefix(key, "amdgpu-") && !amdgpu_attribute_holds(l, key)) ||
-            g_str_has_prefix(key, "denormal") ||
-            (is_set && strcmp(key, "uniform-work-group-size") == 0))
-            promise(l, format_text(l->pair, "\"%.*s\"=\"%.*s\"", (int)key_length, key,
-                                   (int)value_length, value_length ? value : ""));
-    }
-}
-
-void compare_signatures(Pair *pair) {
-    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    for (unsigned i = 0; i < source->parameter_count; i++)
-        compare_parameters(pair, i);
-    if (target->returned.flags & ~source->returned.flags &
-        (ATTR_NOALIAS | ATTR_SIGNEXT | ATTR_ZEROEXT))
-        block_proof(pair, "only the target promises so much of its result");
-    AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
-    if (target->attributes & ~source->attributes & unchecked)
-        block_proof(pair, "only the target has a function attribute that is not checked");
-    if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function))
-        block_proof(pair, "the calling convention changed");
-
-    if (may_know_its_callers(pair))
-        block_refutation(pair, "the function is internal, and its callers may justify the change");
-    promise_string_attributes(source);
-    promise_string_attributes(target);
-}

@@ -161,11 +161,32 @@ static void survey_instruction(Lowering *l, Value *value) {
     }
     require_shape(l, value->shape);
     value->flags = flags_of(handle, opcode);
+    // The back end heeds them, but LangRef does not give them to passes.
+    if (l->assumed_flags && l->pair->options.for_machine_code && LLVMCanValueUseFastMathFlags(handle))
+        value->flags |= l->assumed_flags;
     value->has_metadata = LLVMHasMetadata(handle);
     survey_operands(l, value, opcode);
     note_opcode(l, value, opcode);
     if (value->rule == &opaque_call_rule)
         note_opaque_call(l, handle);
+}
+
+static unsigned assumed_flags(LLVMValueRef function) {
+    static const struct {
+        const char *key;
+        unsigned flags;
+    } attributes[] = {
+        {"no-nans-fp-math", LLVMFastMathNoNaNs},
+        {"no-infs-fp-math", LLVMFastMathNoInfs},
+        {"no-signed-zeros-fp-math", LLVMFastMathNoSignedZeros},
+        {"approx-func-fp-math", LLVMFastMathApproxFunc},
+        {"unsafe-fp-math", LLVMFastMathAll & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs)},
+    };
+    unsigned flags = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+        if (g_strcmp0(string_attribute(function, attributes[i].key), "true") == 0)
+            flags |= attributes[i].flags;
+    return flags;
 }
 
 void survey_function(Lowering *l) {
@@ -175,6 +196,7 @@ void survey_function(Lowering *l) {
     }
     l->attributes = attributes_of(l->layout, l->function, LLVMAttributeFunctionIndex).flags;
     l->returned = attributes_of(l->layout, l->function, LLVMAttributeReturnIndex);
+    l->assumed_flags = assumed_flags(l->function);
     l->parameter_count = LLVMCountParams(l->function);
     l->parameters = ARENA_NEW(&l->pair->arena, Attributes, l->parameter_count);
     for (unsigned i = 0; i < l->parameter_count; i++)

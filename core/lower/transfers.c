@@ -70,7 +70,7 @@ Reg transfer_length(Lowering *l, const Operation *op) {
     if (is_volatile_transfer(op->handle) && keeps_order(l))
         transfer_event(l, op);
     Scalar length =
-        value_defined(l, LLVMGetOperand(op->handle, 2), "a poison or undef length").at[0];
+        defined_operand(l, op, 2, "a poison or undef length").at[0];
     Reg too_long = is_at_least(l, length.value, (Bits)1 << 64);
     return pick(l, too_long, constant(l, 64, UINT64_MAX), resize(l, length.value, 64));
 }
@@ -83,12 +83,7 @@ Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, 
     if (pointer.vague)
         is_bad = either(l, is_bad, differ(l, pointer.value, value_sample(l, handle).at[0].value));
     undefined_if(l, both(l, when, is_bad), "transfer at a poison, undef or misaligned address");
-
-    AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
-                           attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
-    if (flags & (kind == ACCESS_WRITE ? ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE
-                                      : ATTR_NO_READ | ATTR_NO_ARGUMENT_READ))
-        doubt(l, "an attribute that forbids the call's own access");
+    check_call_allows(l, op, index, kind);
     Site site = open_site(l, (AccessRequest){handle, pointer, count, 1, kind, when});
     site.when = l->yes;
     return site;
@@ -102,9 +97,9 @@ static Scalars transfer_result(Lowering *l, const Operation *op) {
 Scalars lower_memset(Lowering *l, const Operation *op) {
     Reg count = transfer_length(l, op);
     Site site = transfer_site(l, op, 0, count, ACCESS_WRITE);
-    Scalar byte = value_as_is(l, LLVMGetOperand(op->handle, 1)).at[0];
-    if (byte.type.width > 8 || attributes_of(l->layout, op->handle, 2).flags & ATTR_NOUNDEF)
-        byte = operand(l, op, 1).at[0];
+    Scalar byte = moved_operand(l, op, 1).at[0];
+    if (byte.type.width > 8)
+        byte = sample_bytes(l, byte);
     fill_bytes(l, site, count,
                (Cells){{resize(l, stored_sample(l, byte), 8), byte.poison, byte.undef}});
     return transfer_result(l, op);

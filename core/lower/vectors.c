@@ -21,12 +21,8 @@ Scalar select_scalar(Lowering *l, Reg condition, Scalar if_true, Scalar if_false
     };
 }
 
-static Scalars moved(Lowering *l, const Operation *op, unsigned index) {
-    return value_as_is(l, LLVMGetOperand(op->handle, index));
-}
-
 static Scalars lower_select(Lowering *l, const Operation *op) {
-    Scalars conditions = operand(l, op, 0), result = moved(l, op, 1), others = moved(l, op, 2);
+    Scalars conditions = operand(l, op, 0), result = moved_operand(l, op, 1), others = moved_operand(l, op, 2);
     for (uint32_t i = 0; i < result.count; i++) {
         Scalar condition = conditions.at[i % conditions.count];
         Scalar chosen = select_scalar(l, condition.value, result.at[i], others.at[i]);
@@ -93,7 +89,7 @@ Scalars regroup(Lowering *l, Scalars from, const Shape *shape) {
 }
 
 static Scalars lower_bitcast(Lowering *l, const Operation *op) {
-    return regroup(l, moved(l, op, 0), op->shape);
+    return regroup(l, moved_operand(l, op, 0), op->shape);
 }
 
 static Reg is_index(Lowering *l, Scalar index, uint32_t wanted) {
@@ -107,7 +103,7 @@ static Scalar under_index(Lowering *l, Scalar result, Scalar index, uint32_t cou
 }
 
 static Scalars extract_element(Lowering *l, const Operation *op) {
-    Scalars vector = moved(l, op, 0);
+    Scalars vector = moved_operand(l, op, 0);
     Scalar index = operand(l, op, 1).at[0], result = vector.at[0];
     Bits known;
     if (wave_is_constant(&l->builder, index.value, &known))
@@ -119,8 +115,8 @@ static Scalars extract_element(Lowering *l, const Operation *op) {
 }
 
 static Scalars insert_element(Lowering *l, const Operation *op) {
-    Scalars vector = moved(l, op, 0);
-    Scalar element = moved(l, op, 1).at[0], index = operand(l, op, 2).at[0];
+    Scalars vector = moved_operand(l, op, 0);
+    Scalar element = moved_operand(l, op, 1).at[0], index = operand(l, op, 2).at[0];
     for (uint32_t i = 0; i < vector.count; i++)
         vector.at[i] = under_index(
             l, select_scalar(l, is_index(l, index, i), element, vector.at[i]), index, vector.count);
@@ -128,7 +124,7 @@ static Scalars insert_element(Lowering *l, const Operation *op) {
 }
 
 static Scalars shuffle(Lowering *l, const Operation *op) {
-    Scalars first = moved(l, op, 0), second = moved(l, op, 1), result = poison_of(l, op->shape);
+    Scalars first = moved_operand(l, op, 0), second = moved_operand(l, op, 1), result = poison_of(l, op->shape);
     for (uint32_t i = 0; i < result.count; i++) {
         int from = LLVMGetMaskValue(op->handle, i);
         if (from != LLVMGetUndefMaskElem())
@@ -152,7 +148,7 @@ static uint32_t first_scalar(Lowering *l, LLVMValueRef instruction) {
 }
 
 static Scalars extract_value(Lowering *l, const Operation *op) {
-    return (Scalars){moved(l, op, 0).at + first_scalar(l, op->handle), op->shape->count};
+    return (Scalars){moved_operand(l, op, 0).at + first_scalar(l, op->handle), op->shape->count};
 }
 
 static Scalars overwrite(Scalars whole, uint32_t first, Scalars part) {
@@ -162,8 +158,8 @@ static Scalars overwrite(Scalars whole, uint32_t first, Scalars part) {
 }
 
 static Scalars insert_value(Lowering *l, const Operation *op) {
-    Scalars whole = moved(l, op, 0);
-    return overwrite(whole, first_scalar(l, op->handle), moved(l, op, 1));
+    Scalars whole = moved_operand(l, op, 0);
+    return overwrite(whole, first_scalar(l, op->handle), moved_operand(l, op, 1));
 }
 
 static Scalars extract_vector(Lowering *l, const Operation *op) {

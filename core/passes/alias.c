@@ -17,15 +17,6 @@ typedef struct {
     unsigned address_space;
 } Access;
 
-static bool has_fixed_size(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind == LLVMStructTypeKind && LLVMCountStructElementTypes(type))
-        return has_fixed_size(LLVMStructGetTypeAtIndex(type, 0));
-    if (kind == LLVMArrayTypeKind)
-        return has_fixed_size(LLVMGetElementType(type));
-    return kind != LLVMScalableVectorTypeKind && kind != LLVMTargetExtTypeKind;
-}
-
 static bool add_constant_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *total) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     int64_t offset = *total;

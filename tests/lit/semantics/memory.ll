@@ -6,6 +6,7 @@
 @g = global i32 0
 declare void @clobber()
 declare void @take(ptr)
+declare void @fill(ptr) memory(argmem: write)
 
 define i8 @src.right.constant_bytes() {
   %r = load i8, ptr getelementptr (i8, ptr @table, i64 3)
@@ -337,6 +338,86 @@ define i8 @src.open.ordering_weakened(ptr %p) {
 define i8 @tgt.open.ordering_weakened(ptr %p) {
   %r = load atomic i8, ptr %p monotonic, align 1
   ret i8 %r
+}
+
+define i32 @src.safe.local_aligned_beyond_its_promise() {
+  %p = alloca i32, align 4
+  store i32 1, ptr %p, align 16
+  ret i32 0
+}
+define i32 @tgt.safe.local_aligned_beyond_its_promise() {
+  %p = alloca i32, align 16
+  store i32 1, ptr %p, align 16
+  ret i32 1
+}
+
+define void @src.unproved.dead_when_passed() {
+  %p = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @take(ptr %p)
+  call void @llvm.lifetime.end.p0(ptr %p)
+  ret void
+}
+define void @tgt.unproved.dead_when_passed() {
+  %p = alloca i32
+  call void @take(ptr %p)
+  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @llvm.lifetime.end.p0(ptr %p)
+  ret void
+}
+
+define void @src.unproved.dead_when_written() {
+  %p = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @fill(ptr %p)
+  call void @llvm.lifetime.end.p0(ptr %p)
+  ret void
+}
+define void @tgt.unproved.dead_when_written() {
+  %p = alloca i32
+  call void @fill(ptr %p)
+  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @llvm.lifetime.end.p0(ptr %p)
+  ret void
+}
+
+define void @src.unproved.volatile_store_to_null_dropped() {
+  store volatile i8 0, ptr null
+  ret void
+}
+define void @tgt.unproved.volatile_store_to_null_dropped() {
+  ret void
+}
+
+define void @src.unproved.load_justified_by_a_volatile_one(ptr %p) {
+  %x = load volatile i8, ptr %p
+  ret void
+}
+define void @tgt.unproved.load_justified_by_a_volatile_one(ptr %p) {
+  %x = load volatile i8, ptr %p
+  %y = load i8, ptr %p
+  ret void
+}
+
+define i8 @src.unproved.undef_assumed_to_be_aligned() {
+  call void @llvm.assume(i1 true) ["align"(ptr undef, i64 1)]
+  ret i8 0
+}
+define i8 @tgt.unproved.undef_assumed_to_be_aligned() {
+  call void @llvm.assume(i1 true) ["align"(ptr undef, i64 1)]
+  ret i8 1
+}
+
+define float @src.safe.tags_of_a_struct_copy(ptr %p, ptr %q, ptr %r) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %p, ptr align 4 %q, i64 4, i1 false), !tbaa.struct !{i64 0, i64 4, !4}
+  %y = load float, ptr %r, !tbaa !5
+  ret float %y
+}
+define float @tgt.safe.tags_of_a_struct_copy(ptr %p, ptr %q, ptr %r) {
+  %x = load i32, ptr %q, !tbaa !4
+  store i32 %x, ptr %p, !tbaa !4
+  %y = load float, ptr %r, !tbaa !5
+  ret float %y
 }
 
 !0 = !{!"root"}

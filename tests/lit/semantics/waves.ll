@@ -3,6 +3,7 @@
 
 target triple = "amdgcn-amd-amdhsa"
 declare void @together() convergent
+declare i32 @shuffle(i32) convergent memory(none) nounwind willreturn speculatable
 
 define i64 @src.wrong.ballot_hoisted(i1 noundef %c) #0 {
   br i1 %c, label %in, label %out
@@ -237,6 +238,22 @@ define void @tgt.wrong.store_crosses_barrier(ptr addrspace(3) %p) #0 {
   call void @llvm.amdgcn.s.barrier()
   store i8 1, ptr addrspace(3) %p
   ret void
+}
+
+; Lanes that use the result keep their argument, but it may come from any lane's.
+define i32 @src.wrong.argument_of_another_lane(i32 noundef %a) convergent {
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %a)
+  %agrees = icmp eq i32 %a, %first
+  %x = call i32 @shuffle(i32 %a)
+  %r = select i1 %agrees, i32 %x, i32 0
+  ret i32 %r
+}
+define i32 @tgt.wrong.argument_of_another_lane(i32 noundef %a) convergent {
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %a)
+  %agrees = icmp eq i32 %a, %first
+  %x = call i32 @shuffle(i32 %first)
+  %r = select i1 %agrees, i32 %x, i32 0
+  ret i32 %r
 }
 
 attributes #0 = { convergent "target-cpu"="gfx900" }

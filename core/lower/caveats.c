@@ -1,0 +1,102 @@
+// What stands in the way of a verdict: constructs that are unsupported, and promises and doubts
+// that rule out a proof or a counterexample.
+#include "core/llvm/module.h"
+#include "core/lower/lowering.h"
+#include "core/support/error.h"
+
+const char *format_text(Pair *pair, const char *format, ...) {
+    char buffer[128];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = g_vsnprintf(buffer, sizeof buffer, format, arguments);
+    va_end(arguments);
+    if (length < (int)sizeof buffer)
+        return g_string_chunk_insert(pair->interface->strings, buffer);
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(pair->interface->strings, text);
+}
+
+static char *one_line(LLVMValueRef value) {
+    char *text = value_text(value), *out = text;
+    for (const char *in = text; *in; in++)
+        if (!g_ascii_isspace(*in))
+            *out++ = *in;
+        else if (out > text && out[-1] != ' ')
+            *out++ = ' ';
+    *out = '\0';
+    return g_strchomp(text);
+}
+
+char *lower_origin_text(const WaveOrigin *origin) {
+    if (origin->text || !origin->handle)
+        return g_strdup(origin->text ? origin->text : "");
+    return one_line(origin->handle);
+}
+
+void unsupported(Lowering *l, const char *format, ...) {
+    if (l->pair->failed)
+        return;
+    l->pair->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!l->current) {
+        fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, in @%s", what, name_of(l->function));
+        return;
+    }
+    g_autofree char *text = one_line(l->current->handle);
+    fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, at `%s` in block %%%s of @%s", what, text,
+              l->blocks.at[l->current->block].name, name_of(l->function));
+}
+
+void block_proof(Pair *pair, const char *reason) {
+    if (!pair->result->blocks_proof)
+        pair->result->blocks_proof = reason;
+}
+
+void block_refutation(Pair *pair, const char *reason) {
+    if (!pair->result->blocks_refutation)
+        pair->result->blocks_refutation = reason;
+}
+
+void block_verdicts(Pair *pair, const char *reason) {
+    block_proof(pair, reason);
+    block_refutation(pair, reason);
+}
+
+// Printing an instruction is slow, so only the reason that is kept gets its place.
+static void give_reason(Lowering *l, const char **reason, const char *start, const char *what) {
+    if (*reason)
+        return;
+    g_autofree char *text = l->current ? one_line(l->current->handle) : NULL;
+    *reason = text ? format_text(l->pair, "%s %s, at `%s`", start, what, text)
+                   : format_text(l->pair, "%s %s", start, what);
+}
+
+void doubt(Lowering *l, const char *what) {
+    LoweredPair *result = l->pair->result;
+    if (l->side == SOURCE)
+        give_reason(l, &result->blocks_refutation, "the source may rely on", what);
+    else
+        give_reason(l, &result->blocks_proof, "the target may break", what);
+}
+
+void promise_with_key(Lowering *l, const char *key, const char *what) {
+    if (l->side == SOURCE)
+        g_hash_table_add(l->pair->promises, (char *)key);
+    else if (!g_hash_table_contains(l->pair->promises, key))
+        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
+}
+
+void promise(Lowering *l, const char *what) {
+    promise_with_key(l, what, what);
+}
+
+void exploitable_promise(Lowering *l, const char *what) {
+    promise(l, what);
+    if (l->side == SOURCE)
+        doubt(l, what);
+}
