@@ -2,7 +2,7 @@
 #include "core/gcn/function.h"
 
 #include "core/gcn/table.h"
-#include "core/lower/inspect.h"
+#include "core/llvm/inspect.h"
 #include "core/support/error.h"
 
 #include <string.h>

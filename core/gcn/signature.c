@@ -4,8 +4,8 @@
 #include "core/gcn/words.h"
 #include "core/llvm/cfg.h"
 #include "core/llvm/effects.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
-#include "core/lower/inspect.h"
 #include "core/lower/shape.h"
 #include "core/support/error.h"
 

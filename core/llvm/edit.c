@@ -2,7 +2,7 @@
 #include "core/llvm/edit.h"
 
 #include "core/llvm/effects.h"
-#include "core/lower/inspect.h"
+#include "core/llvm/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "core/llvm/effects.h"
 
+#include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
-#include "core/lower/inspect.h"
 
 // The `memory` attribute has two bits for each kind of location: read, then write.
 #define MEMORY_READS UINT64_C(0x5555555555555555)

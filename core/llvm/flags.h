@@ -1,7 +1,7 @@
 // The flags that can make an instruction's result poison, or give it latitude, as one set of bits.
 #pragma once
 
-#include "core/lower/inspect.h"
+#include "core/llvm/inspect.h"
 
 // Fewer bits never promise more.
 static inline unsigned instruction_flags(LLVMValueRef instruction) {

@@ -15,11 +15,13 @@ static uint64_t forbidden_roots(const Lowering *l, AccessKind kind) {
     return forbidden;
 }
 
-static bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind) {
+bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind) {
     bool writes = kind == ACCESS_WRITE;
     return promised_of_roots(l, roots) & (writes ? ATTR_NO_WRITE : ATTR_NO_READ) ||
-           (roots & ROOT_ARGUMENTS && l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ)) ||
-           (roots & (ROOT_GLOBAL | ROOT_UNKNOWN) && l->attributes & (writes ? ATTRS_NO_OTHER_WRITES : ATTRS_NO_OTHER_READS));
+           (roots & ROOT_ARGUMENTS &&
+            l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ)) ||
+           (roots & (ROOT_GLOBAL | ROOT_UNKNOWN) &&
+            l->attributes & (writes ? ATTRS_NO_OTHER_WRITES : ATTRS_NO_OTHER_READS));
 }
 
 // The function's own attributes forbid the access if they do so for all that it may be based on.
@@ -43,7 +45,8 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
             site->dead = l->yes;
         else
             undefined_if(l, both(l, site->when, is_writable), "load that an attribute forbids");
-        unsure_if(l, both(l, site->when, invert(l, is_writable)), "a forbidden load from what may be a global constant");
+        unsure_if(l, both(l, site->when, invert(l, is_writable)),
+                  "a forbidden load from what may be a global constant");
     }
 }
 
@@ -112,8 +115,11 @@ static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) 
     if (may_miss_memory(l, handle))
         site->when = both(l, site->when, invert(l, outside));
     else
-        undefined_if(l, both(l, site->when, outside), writes ? "store out of bounds" : "load out of bounds");
-    undefined_if(l, both(l, request->when, is_misaligned(l, handle, request->pointer.value, request->alignment)),
+        undefined_if(l, both(l, site->when, outside),
+                     writes ? "store out of bounds" : "load out of bounds");
+    undefined_if(l,
+                 both(l, request->when,
+                      is_misaligned(l, handle, request->pointer.value, request->alignment)),
                  writes ? "misaligned store" : "misaligned load");
     undefined_if(l, both(l, site->when, is_freed(l, handle, site->object)), "use after free");
     if (l->perhaps_freed && !local_of(l, handle))
@@ -173,7 +179,7 @@ Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes) {
     return plane == PLANE_POISON ? either(l, cells, resize_signed(l, site->dead, bytes)) : cells;
 }
 
-void store_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes, Reg cells) {
+static void store_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes, Reg cells) {
     unsigned most = MAX_WIDTH / wave_cell_width(plane);
     if (!site->planes[plane])
         return;

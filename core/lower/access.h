@@ -28,12 +28,13 @@ typedef struct {
 
 // Emits the undefined behaviour of the current instruction's access.
 Site open_site(Lowering *l, AccessRequest request);
+// Whether the function's attributes may forbid that kind of access through any of the roots.
+bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind);
 // Doubts a call whose attributes rule out its own access through that operand.
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
 Site site_at(Lowering *l, Site site, Reg offset);
 
 Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes);
-void store_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes, Reg cells);
 // Fills in a plane that is 0 as defined bytes that hold no pointer.
 void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells);
 

@@ -49,8 +49,7 @@ void exclude_missing_lanes(Lowering *l) {
         required_group_size(l, 0) * required_group_size(l, 1) * required_group_size(l, 2);
     size = size ? size : flat_size_limit(l);
     if (size < l->pair->options.wave_size)
-        wave_stop_if(&l->builder, OP_EXCLUDE_IF,
-                     is_at_least(l, lane_id(l), size),
+        wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, lane_id(l), size),
                      "a lane outside its group");
 }
 
@@ -88,7 +87,8 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key) {
     if (!g_str_has_prefix(key, "amdgpu-no-") && !counts_agprs)
         return strcmp(key, "amdgpu-waves-per-eu") == 0 || strcmp(key, "amdgpu-memory-bound") == 0 ||
                strcmp(key, "amdgpu-wave-limiter") == 0;
-    g_autofree char *input = g_strdelimit(g_strdup(counts_agprs ? "agpr" : key + strlen("amdgpu-no-")), "-", '.');
+    g_autofree char *input =
+        g_strdelimit(g_strdup(counts_agprs ? "agpr" : key + strlen("amdgpu-no-")), "-", '.');
     VEC_EACH (value, l->instructions)
         if (may_need(*value, key, input))
             return false;

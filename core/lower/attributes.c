@@ -1,9 +1,9 @@
 // The attributes of a function, a call, a parameter or a result, as flags and numbers.
 #include "core/lower/attributes.h"
 
+#include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
-#include "core/lower/inspect.h"
 #include "core/support/rng.h"
 
 #include <string.h>
@@ -100,7 +100,15 @@ static void *index_meanings(void *unused G_GNUC_UNUSED) {
 
 // LLVM keeps two bits for each location: it may be read, and it may be written.
 static AttributeFlags memory_flags(uint64_t effects) {
-    enum { ARGUMENTS, INACCESSIBLE, ERRNO, PLAIN = ERRNO + (LLVM_VERSION_MAJOR >= 21), TARGET_0, TARGET_1, COUNT };
+    enum {
+        ARGUMENTS,
+        INACCESSIBLE,
+        ERRNO,
+        PLAIN = ERRNO + (LLVM_VERSION_MAJOR >= 21),
+        TARGET_0,
+        TARGET_1,
+        COUNT
+    };
     uint64_t may[COUNT];
     for (unsigned location = 0; location < COUNT; location++)
         may[location] = effects >> 2 * location & 3;
@@ -117,7 +125,8 @@ static AttributeFlags capture_flags(uint64_t captured) {
     enum { NULLNESS = 1, ADDRESS = 2, READING = 4, WRITING = 8, ALL = 15 };
     uint64_t returned = captured & ALL, kept = captured >> 4;
     return (kept & READING ? 0 : ATTR_NOT_KEPT) | (kept & WRITING ? 0 : ATTR_KEPT_TO_READ) |
-           (kept & NULLNESS ? 0 : ATTR_NULLNESS_UNSEEN) | (kept & ADDRESS ? 0 : ATTR_ADDRESS_UNSEEN) |
+           (kept & NULLNESS ? 0 : ATTR_NULLNESS_UNSEEN) |
+           (kept & ADDRESS ? 0 : ATTR_ADDRESS_UNSEEN) |
            (returned & READING ? 0 : ATTR_NOT_RETURNED) |
            (returned == ALL ? 0 : ATTR_NOT_WHOLLY_RETURNED);
 }
@@ -152,7 +161,8 @@ static void add_attribute(const Layout *layout, Attributes *set, LLVMAttributeRe
             set->flags |= ATTR_UNKNOWN;
             break;
         }
-        set->pointee_bytes = LLVMStoreSizeOfType(layout->data, LLVMGetTypeAttributeValue(attribute));
+        set->pointee_bytes =
+            LLVMStoreSizeOfType(layout->data, LLVMGetTypeAttributeValue(attribute));
         raise_to(&set->dereferenceable, set->pointee_bytes);
         break;
     case READ_INITIALIZES:
@@ -191,8 +201,12 @@ Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttribut
     Attributes set = {0};
     add_attributes(layout, &set, holder, index);
     LLVMValueRef callee = LLVMIsAFunction(holder) ? NULL : direct_callee(holder);
-    if (callee)
-        add_attributes(layout, &set, callee, index);
+    if (!callee)
+        return set;
+    add_attributes(layout, &set, callee, index);
+    LLVMValueRef voucher = pointer_map_get(&layout->vouchers, callee);
+    if (voucher)
+        add_attributes(layout, &set, voucher, index);
     return set;
 }
 
@@ -202,13 +216,27 @@ uint64_t abi_of(const Attributes *attributes) {
 }
 
 // Printing its own holder would number the whole module, so a scratch declaration holds it.
-Range range_attribute_value(LLVMAttributeRef attribute, LLVMTypeRef type) {
+static char *attribute_text(LLVMAttributeRef attribute, LLVMTypeRef type) {
     LLVMModuleRef scratch = LLVMModuleCreateWithNameInContext("", LLVMGetTypeContext(type));
-    LLVMValueRef holder = LLVMAddFunction(scratch, "f", LLVMFunctionType(type, NULL, 0, false));
-    LLVMAddAttributeAtIndex(holder, LLVMAttributeReturnIndex, attribute);
-    g_autofree char *text = value_text(holder);
+    LLVMValueRef holder = LLVMAddFunction(scratch, "f", LLVMFunctionType(type, &type, 1, false));
+    LLVMAddAttributeAtIndex(holder, 1, attribute);
+    char *text = value_text(holder);
     LLVMDisposeModule(scratch);
+    return text;
+}
 
+ByteRanges initialized_ranges(LLVMAttributeRef attribute, LLVMTypeRef type) {
+    g_autofree char *text = attribute_text(attribute, type);
+    ByteRanges ranges = {0};
+    for (const char *at = strstr(text, "((") + 1; (at = strchr(at, '('));) {
+        int64_t from = (int64_t)parse_bits(at + 1, &at);
+        VEC_PUSH(ranges, {from, (int64_t)parse_bits(at + strlen(", "), &at)});
+    }
+    return ranges;
+}
+
+Range range_attribute_value(LLVMAttributeRef attribute, LLVMTypeRef type) {
+    g_autofree char *text = attribute_text(attribute, type);
     Bits ones = bits_ones(LLVMGetIntTypeWidth(type));
     const char *at = strchr(strstr(text, "range("), ' ') + 1;
     Bits low = parse_bits(at, &at);

@@ -19,8 +19,8 @@ typedef uint64_t AttributeFlags;
 #define ATTR_BYVAL ATTRIBUTE(8)
 #define ATTR_DEAD_ON_RETURN ATTRIBUTE(9)
 #define ATTR_INITIALIZES ATTRIBUTE(10)
-#define ATTR_NOT_KEPT ATTRIBUTE(11)     // its provenance is not captured, except by returning it
-#define ATTR_NOT_RETURNED ATTRIBUTE(12) // nor by returning it
+#define ATTR_NOT_KEPT ATTRIBUTE(11)       // its provenance is not captured, except by returning it
+#define ATTR_NOT_RETURNED ATTRIBUTE(12)   // nor by returning it
 #define ATTR_ADDRESS_UNSEEN ATTRIBUTE(13) // these three also leave the result aside
 #define ATTR_NULLNESS_UNSEEN ATTRIBUTE(14)
 #define ATTR_KEPT_TO_READ ATTRIBUTE(15) // no captured copy is written through
@@ -77,7 +77,7 @@ typedef struct {
     LLVMAttributeRef initializes;
     unsigned excluded_classes; // of floats, as llvm.is.fpclass numbers them
     unsigned range_count;
-    LLVMAttributeRef ranges[2]; // a call's and its callee's
+    LLVMAttributeRef ranges[3]; // a call's, its callee's and its voucher's
 } Attributes;
 
 // Values from low up to high, which is left out, wrapping.
@@ -85,11 +85,19 @@ typedef struct {
     Bits low, high;
 } Range;
 
+typedef struct {
+    int64_t from, to;
+} ByteRange;
+
+typedef VEC(ByteRange) ByteRanges;
+
 // `holder` is a function or a call; a call has its callee's attributes too.
 Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttributeIndex index);
 
-// Slow: the C API hides it, so it is printed. `type` is the integer that it applies to.
+// Slow: the C API hides these, so they are printed. `type` is the scalar that they apply to.
 Range range_attribute_value(LLVMAttributeRef attribute, LLVMTypeRef type);
+// In ascending order. The caller frees them.
+ByteRanges initialized_ranges(LLVMAttributeRef attribute, LLVMTypeRef type);
 
 // A hash of its ATTRS_ABI, on which both ends of a call must agree. 0 if it has none.
 uint64_t abi_of(const Attributes *attributes);

@@ -81,7 +81,8 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     }
     Reg reached = constant(l, 1, call->writes != REACH_ARGUMENTS);
     for (uint32_t i = 0; i < call->arguments.count; i++)
-        if (call->arguments.at[i].object && !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
+        if (call->arguments.at[i].object &&
+            !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
             reached = either(l, reached, binary(l, OP_EQ, object, call->arguments.at[i].object));
     return both(l, can, reached);
 }
@@ -150,9 +151,11 @@ static void pass_operand(Lowering *l, const Operation *op, WaveCall *call, unsig
         uint32_t at = call->arguments.count;
         if (at < CLAIMED_ARGUMENTS && scalars.at[i].object) {
             bool is_captured = !is_claimed(claims, CLAIM_NOT_KEPT, index) &&
-                !(attributes_of(l->layout, op->handle, index + 1).flags & (ATTRS_NO_CAPTURE | ATTR_BYVAL));
+                               !(attributes_of(l->layout, op->handle, index + 1).flags &
+                                 (ATTRS_NO_CAPTURE | ATTR_BYVAL));
             call->unread_arguments |= is_claimed(claims, CLAIM_UNREAD, index) ? lane_bit(at) : 0;
-            call->unwritten_arguments |= is_claimed(claims, CLAIM_UNWRITTEN, index) ? lane_bit(at) : 0;
+            call->unwritten_arguments |=
+                is_claimed(claims, CLAIM_UNWRITTEN, index) ? lane_bit(at) : 0;
             call->captured_arguments |= is_captured ? lane_bit(at) : 0;
         }
         pass_argument(l, call, scalars.at[i]);
@@ -175,7 +178,8 @@ static void pass_lifetimes(Lowering *l, WaveCall *call, const Claims *claims) {
             continue;
         Scalar usable = scalar_of(l, integer_type(1), l->no);
         if (!is_claimed(claims, CLAIM_UNREAD, i) || !is_claimed(claims, CLAIM_UNWRITTEN, i))
-            usable.poison = is_dead_local(l, argument->handle, value_as_is(l, argument->handle).at[0].object);
+            usable.poison =
+                is_dead_local(l, argument->handle, value_as_is(l, argument->handle).at[0].object);
         pass_argument(l, call, usable);
     }
 }
@@ -183,7 +187,10 @@ static void pass_lifetimes(Lowering *l, WaveCall *call, const Claims *claims) {
 // Any one lane for each lane, so that a proof covers them all.
 static Reg watched_lane(Lowering *l) {
     enum { LANE_BITS = 6 };
-    WaveInput input = {.key = "watched.lane", .name = "the lane that callees look at", .kind = INPUT_ID, .type = integer_type(LANE_BITS)};
+    WaveInput input = {.key = "watched.lane",
+                       .name = "the lane that callees look at",
+                       .kind = INPUT_ID,
+                       .type = integer_type(LANE_BITS)};
     uint32_t block = enter_prologue(l);
     Reg lane = resize(l, read_input(l, input).value, 32);
     l->builder.block = block;
@@ -198,11 +205,13 @@ static void pass_wave(Lowering *l, WaveCall *call) {
         WaveType type = integer_type(own.type.width);
         if (wave_is_constant(&l->builder, own.value, NULL))
             continue;
-        VEC_PUSH(call->arguments, {unary(l, OP_READ_FIRST, own.value), unary(l, OP_READ_FIRST, own.poison), 0, type});
+        VEC_PUSH(call->arguments, {unary(l, OP_READ_FIRST, own.value),
+                                   unary(l, OP_READ_FIRST, own.poison), 0, type});
         if (!l->pair->sides[TARGET])
             continue;
         Reg lane = watched_lane(l);
-        VEC_PUSH(call->arguments, {from_lane(l, own.value, lane), from_lane(l, own.poison, lane), 0, type});
+        VEC_PUSH(call->arguments,
+                 {from_lane(l, own.value, lane), from_lane(l, own.poison, lane), 0, type});
     }
     pass_argument(l, call, scalar_of(l, integer_type(64), ballot_of(l, l->yes)));
 }

@@ -52,7 +52,8 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
 
 static bool has_unmodelled_claims(const Claims *claims) {
     AttributeFlags flags = claims->of[CLAIM_FUNCTION];
-    bool has_any = flags & (ATTR_NOALIAS | ATTR_UNKNOWN) || has_only_some(flags, ATTRS_NO_OTHER_READS) ||
+    bool has_any = flags & (ATTR_NOALIAS | ATTR_UNKNOWN) ||
+                   has_only_some(flags, ATTRS_NO_OTHER_READS) ||
                    has_only_some(flags, ATTRS_NO_OTHER_WRITES);
     for (ClaimKind kind = CLAIM_FIRST_UNMODELLED; kind < CLAIM_COUNT; kind++)
         has_any |= claims->of[kind] != 0;
@@ -188,15 +189,6 @@ static CalleeFacts *find_facts(Lowering *l, LLVMValueRef call) {
     return facts;
 }
 
-// The callee as the other side's module declares it, or NULL.
-static LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
-    const Lowering *other = l->pair->sides[!l->side];
-    LLVMValueRef callee = direct_callee(call);
-    if (!other || !callee || callee == l->function)
-        return NULL;
-    return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), name_of(callee));
-}
-
 // Whether LLVM may treat the call in a way that its model as an event or a function does not allow.
 static bool defies_model(Lowering *l, LLVMValueRef call, const Claims *claims) {
     AttributeFlags flags = claims->of[CLAIM_FUNCTION];
@@ -236,7 +228,8 @@ static void note_call(Lowering *l, Value *value) {
                                  ATTR_CONVERGENT) != 0;
     add_claims(facts, l->side, &claims, terms_of_call(l, call));
     for (unsigned i = 0; i < value->operand_count && l->pair->sides[TARGET]; i++) {
-        if (!value->operands[i]->undef || attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF)
+        if (!value->operands[i]->undef ||
+            attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF)
             continue;
         if (i < CLAIMED_ARGUMENTS)
             facts->undef_arguments |= lane_bit(i);
@@ -252,7 +245,8 @@ static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
     if (facts->terms_vary)
-        block_proof(pair, format_text(pair, "the calls of %s pass their values in other ways", facts->callee.name));
+        block_proof(pair, format_text(pair, "the calls of %s pass their values in other ways",
+                                      facts->callee.name));
     // Calls that claim different things cannot be told apart once they have changed.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
         facts->callee.has_hidden_meaning = true;

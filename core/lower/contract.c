@@ -22,7 +22,8 @@ void check_captures(Lowering *l, unsigned parameter) {
         if (l->parameters[parameter].flags & ways[i].forbidden_by &&
             ways[i].roots & argument_root(parameter))
             (ways[i].is_exploited ? exploitable_promise : promise)(
-                l, format_text(l->pair, "a forbidden capture of argument %u's %s", parameter, ways[i].what));
+                l, format_text(l->pair, "a forbidden capture of argument %u's %s", parameter,
+                               ways[i].what));
 }
 
 void check_event(Lowering *l) {
@@ -36,7 +37,8 @@ void check_ordered_access(Lowering *l, bool is_volatile, LLVMAtomicOrdering orde
         promise(l, "nosync on a function that synchronizes");
     if (l->attributes & ATTR_NO_HIDDEN_WRITE && is_volatile)
         promise(l, "a volatile access that its attributes forbid");
-    if (l->attributes & (ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES) && l->current->rule->opcode == LLVMFence)
+    if (l->attributes & (ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES) &&
+        l->current->rule->opcode == LLVMFence)
         promise(l, "a fence that its attributes forbid");
 }
 
@@ -66,7 +68,8 @@ static AttributeFlags forbidden_through(Lowering *l, Roots roots) {
     AttributeFlags memory = 0;
     if (roots.kinds & ROOT_ARGUMENTS)
         memory |= ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE;
-    if (roots.kinds & ROOT_UNKNOWN || (roots.kinds & ROOT_GLOBAL && !is_constant_global(roots.only)))
+    if (roots.kinds & ROOT_UNKNOWN ||
+        (roots.kinds & ROOT_GLOBAL && !is_constant_global(roots.only)))
         memory |= ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES;
     memory &= l->attributes;
     return promised_of_roots(l, roots.kinds) | (memory & ATTRS_NO_READS ? ATTR_NO_READ : 0) |
@@ -74,29 +77,35 @@ static AttributeFlags forbidden_through(Lowering *l, Roots roots) {
 }
 
 // `broken` is what the caller rules out for `what` and the callee does not.
-static void promise_unused(Lowering *l, AttributeFlags broken, const char *name, const char *what, unsigned index) {
+static void promise_unused(Lowering *l, AttributeFlags broken, const char *name, const char *what,
+                           unsigned index) {
     static const struct {
         AttributeFlags flag;
         const char *verb;
     } uses[] = {{ATTR_NO_READ, "read"}, {ATTR_NO_WRITE, "write"}, {ATTR_NOFREE, "free"}};
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
         if (broken & uses[i].flag)
-            promise(l, format_text(l->pair, "a promise that %s does not %s %s %u", name, uses[i].verb, what, index));
+            promise(l, format_text(l->pair, "a promise that %s does not %s %s %u", name,
+                                   uses[i].verb, what, index));
 }
 
-static void check_arguments_kept(Lowering *l, LLVMValueRef call, const char *name, const Claims *claims) {
+static void check_arguments_kept(Lowering *l, LLVMValueRef call, const char *name,
+                                 const Claims *claims) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         AttributeFlags spared = (is_claimed(claims, CLAIM_UNREAD, i) ? ATTR_NO_READ : 0) |
                                 (is_claimed(claims, CLAIM_UNWRITTEN, i) ? ATTR_NO_WRITE : 0) |
                                 (is_claimed(claims, CLAIM_UNFREED, i) ? ATTR_NOFREE : 0);
-        promise_unused(l, forbidden_through(l, roots_of(l, LLVMGetOperand(call, i))) & ~spared, name, "its argument", i);
+        promise_unused(l, forbidden_through(l, roots_of(l, LLVMGetOperand(call, i))) & ~spared,
+                       name, "its argument", i);
     }
     // A captured argument is within any callee's reach.
     AttributeFlags flags = claims->of[CLAIM_FUNCTION];
     AttributeFlags spared = (flags & ATTR_NO_OTHER_READ ? ATTR_NO_READ : 0) |
-                            (flags & ATTR_NO_OTHER_WRITE ? ATTR_NO_WRITE | ATTR_NOFREE : 0) | (flags & ATTR_NOFREE);
+                            (flags & ATTR_NO_OTHER_WRITE ? ATTR_NO_WRITE | ATTR_NOFREE : 0) |
+                            (flags & ATTR_NOFREE);
     EACH_LANE (root, l->kept & ROOT_ARGUMENTS)
-        promise_unused(l, promised_of_roots(l, lane_bit(root)) & ~spared, name, "a copy of the caller's argument", root);
+        promise_unused(l, promised_of_roots(l, lane_bit(root)) & ~spared, name,
+                       "a copy of the caller's argument", root);
 }
 
 // A tail call touches neither the caller's locals nor its byval arguments.
@@ -111,7 +120,8 @@ static void check_tail_call(Lowering *l, LLVMValueRef call, const char *name) {
             doubt(l, "the rule that a tail call uses no local");
     }
     if (l->kept & ROOT_LOCAL || promised_of_roots(l, l->kept) & ATTR_BYVAL)
-        exploitable_promise(l, format_text(l->pair, "a tail call of %s while a local escapes", name));
+        exploitable_promise(l,
+                            format_text(l->pair, "a tail call of %s while a local escapes", name));
 }
 
 void check_caller(Lowering *l, LLVMValueRef call, const char *name, const Claims *claims) {
@@ -128,7 +138,9 @@ static void compare_parameters(Pair *pair, unsigned index) {
     if (abi_of(&source->parameters[index]) != abi_of(&target->parameters[index]))
         block_verdicts(pair, format_text(pair, "argument %u is passed in another way", index));
     LLVMAttributeRef initializes = target->parameters[index].initializes;
-    if (after & ~before & unchecked || (initializes && initializes != source->parameters[index].initializes))
+    if (after & ~before & unchecked ||
+        (initializes && initializes != source->parameters[index].initializes &&
+         !plainly_initializes(target, index)))
         block_proof(pair,
                     format_text(pair, "only the target promises so much of argument %u", index));
     if (before & ATTR_DEAD_ON_RETURN)
@@ -144,6 +156,9 @@ static bool may_know_its_callers(Pair *pair) {
     const Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     if (!has_local_linkage(source->function))
         return false;
+    // ipsccp empties one that it finds no live call of.
+    if (target->instructions.at[0]->rule->opcode == LLVMUnreachable)
+        return true;
     if (!is_used(source->function) || !same_attributes(source->function, target->function))
         return is_used(source->function) || LLVMGetFunctionCallConv(source->function) !=
                                                 LLVMGetFunctionCallConv(target->function);
@@ -178,6 +193,21 @@ static void promise_string_attributes(Lowering *l) {
     }
 }
 
+static bool returns_fresh_memory(const Lowering *l) {
+    return !(l->handed_back & ~(ROOT_LOCAL | ROOT_NULL)) && !l->leaks_locals;
+}
+
+// Whether every caller is in sight, and calls it in its own convention.
+static bool is_only_called_by_name(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
+            LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(function))
+            return false;
+    }
+    return has_local_linkage(function);
+}
+
 static bool computes_with_floats(const Lowering *l) {
     VEC_EACH (value, l->instructions)
         if (LLVMCanValueUseFastMathFlags((*value)->handle))
@@ -191,14 +221,16 @@ void compare_signatures(Pair *pair) {
         compare_parameters(pair, i);
     if (abi_of(&source->returned) != abi_of(&target->returned))
         block_proof(pair, "the result is passed in another way");
-    if (target->returned.flags & ~source->returned.flags & ATTR_NOALIAS)
+    if (target->returned.flags & ~source->returned.flags & ATTR_NOALIAS &&
+        !returns_fresh_memory(target))
         block_proof(pair, "only the target promises so much of its result");
     AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
     if (target->attributes & ~source->attributes & unchecked)
         block_proof(pair, "only the target has a function attribute that is not checked");
     if (source->assumed_flags && computes_with_floats(source))
         doubt(source, "its attributes about fast math");
-    if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function))
+    if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
+        !is_only_called_by_name(target->function))
         block_proof(pair, "the calling convention changed");
     if (may_know_its_callers(pair))
         block_refutation(pair, "the function is internal, and its callers may justify the change");

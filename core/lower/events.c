@@ -26,7 +26,7 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
     LLVMValueRef typed = op->shape->count || op->rule->opcode == LLVMFence
                              ? op->handle
                              : LLVMGetOperand(op->handle, 0);
-    char *type = LLVMPrintTypeToString(LLVMTypeOf(typed));
+    g_autofree char *type = type_text(LLVMTypeOf(typed));
     WaveCallee callee = {
         .key = format_text(
             l->pair, "%s %s %u %u %u", name, type, variant, sync_scope_of(op->handle),
@@ -36,7 +36,6 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
         .name = name,
         .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
     };
-    LLVMDisposeMessage(type);
     check_ordered_access(l, is_volatile, ordering);
     WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
     return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),

@@ -38,32 +38,17 @@ static void write_bits(Initializer *init, uint64_t offset, uint64_t bytes, Bits 
             (uint8_t)(bits >> 8 * i);
 }
 
-// Adds the offset of a getelementptr with constant indices.
-static bool add_offset(const Layout *layout, LLVMValueRef gep, uint64_t *offset) {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        LLVMValueRef index = LLVMGetOperand(gep, i);
-        if (!LLVMIsAConstantInt(index) || LLVMGetIntTypeWidth(LLVMTypeOf(index)) > 64)
-            return false;
-        uint64_t steps = LLVMConstIntGetSExtValue(index);
-        *offset += i == 1 ? steps * LLVMABISizeOfType(layout->data, type)
-                          : member_offset(layout, type, steps);
-        type = i == 1 ? type : member_type(type, steps);
-    }
-    return true;
-}
-
 static bool write_pointer(Initializer *init, LLVMValueRef pointer, uint64_t offset,
                           uint64_t bytes) {
-    uint64_t addend = 0;
+    int64_t addend = 0;
     while (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr &&
-           add_offset(init->l->layout, pointer, &addend))
+           add_constant_offset(init->l->layout->data, pointer, &addend))
         pointer = LLVMGetOperand(pointer, 0);
     if (!LLVMIsAGlobalVariable(pointer) && !LLVMIsAFunction(pointer))
         return false;
     if (init->l->layout->big_endian || bytes > 8)
         return false;
-    write_bits(init, offset, bytes, addend);
+    write_bits(init, offset, bytes, (Bits)addend);
     uint16_t target = global_id(init->l, pointer);
     VEC_PUSH(init->object.relocations, {offset, target, bytes});
     return true;
@@ -99,7 +84,8 @@ static void write_constant(Initializer *init, LLVMValueRef constant, uint64_t of
 
 static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
     Initializer init = {l, *wave_find_object(l->pair->interface, id), true};
-    init.understood = init.object.size <= MAX_CONTENTS && has_fixed_size(LLVMGlobalGetValueType(global));
+    init.understood =
+        init.object.size <= MAX_CONTENTS && has_fixed_size(LLVMGlobalGetValueType(global));
     if (init.understood) {
         init.object.contents = g_malloc0(init.object.size + 1);
         write_constant(&init, LLVMGetInitializer(global), 0);

@@ -27,9 +27,12 @@ void survey_heap(Pair *pair) {
 // malloc, new and new[] each have a deallocator of their own.
 static void check_heap_call(Lowering *l, const Operation *op) {
     const char *name = op->rule->intrinsic;
-    promise(l, !g_str_has_prefix(name, "_Z") ? "malloc or free" : strchr(name, 'a') ? "new[] or delete[]" : "new or delete");
+    promise(l, !g_str_has_prefix(name, "_Z") ? "malloc or free"
+               : strchr(name, 'a')           ? "new[] or delete[]"
+                                             : "new or delete");
     AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
-    if (has_all(flags, ATTRS_NO_WRITES) || (op->rule->properties & RULE_FREES && flags & ATTR_NOFREE))
+    if (has_all(flags, ATTRS_NO_WRITES) ||
+        (op->rule->properties & RULE_FREES && flags & ATTR_NOFREE))
         doubt(l, "an attribute that forbids the call's own effect");
     if (op->rule->detail == ALLOCATION_THROWS && (flags | l->attributes) & ATTR_NOUNWIND)
         promise(l, "nounwind around an allocation that may throw");
@@ -69,7 +72,8 @@ Reg new_freed_variable(Lowering *l) {
 // The caller sees that its object is gone.
 static void free_outside(Lowering *l, uint64_t roots, Scalar pointer, Reg when) {
     roots |= roots & ROOT_UNKNOWN ? l->kept : 0;
-    if (l->attributes & (ATTR_NOFREE | ATTRS_NO_WRITES) || promised_of_roots(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
+    if ((l->attributes | promised_of_roots(l, roots)) & (ATTR_NOFREE | ATTR_NO_HIDDEN_WRITE) ||
+        may_be_forbidden(l, roots, ACCESS_WRITE))
         doubt(l, "its attributes about freeing");
     Reg freed = new_freed_variable(l);
     uint32_t after = begin_if(l, when);
@@ -148,10 +152,7 @@ static Reg runs_out(Lowering *l, const Local *local) {
 }
 
 static Reg size_operand(Lowering *l, const Operation *op, unsigned index) {
-    return defined_operand(l, op, index,
-                         "allocation of a poison or undef size")
-        .at[0]
-        .value;
+    return defined_operand(l, op, index, "allocation of a poison or undef size").at[0].value;
 }
 
 static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows) {

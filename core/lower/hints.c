@@ -66,9 +66,7 @@ static Reg breaks_bundle(Lowering *l, LLVMOperandBundleRef bundle) {
 }
 
 static Scalars assume(Lowering *l, const Operation *op) {
-    Scalar holds =
-        defined_operand(l, op, 0, "an assumption that is poison or undef")
-            .at[0];
+    Scalar holds = defined_operand(l, op, 0, "an assumption that is poison or undef").at[0];
     undefined_if(l, invert(l, holds.value), "a false assumption");
     for (unsigned i = 0; i < LLVMGetNumOperandBundles(op->handle); i++) {
         LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(op->handle, i);

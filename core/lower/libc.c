@@ -200,14 +200,18 @@ static const Rule *rule_by_name(const Lowering *l, LLVMValueRef call, const char
     return math_rule(call, name);
 }
 
+bool may_be_builtin(const Lowering *l, LLVMValueRef call) {
+    g_autofree char *opt_out = g_strconcat("no-builtin-", name_of(LLVMGetCalledValue(call)), NULL);
+    return !string_attribute(l->function, "no-builtins") &&
+           !string_attribute(l->function, opt_out) &&
+           !(attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NOBUILTIN);
+}
+
 const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (l->layout->is_amdgcn || l->pair->options.for_machine_code || !callee ||
-        !LLVMIsDeclaration(callee) || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) ||
-        string_attribute(l->function, "no-builtins") ||
-        attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NOBUILTIN)
+        !LLVMIsDeclaration(callee) || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
         return NULL;
     const Rule *rule = rule_by_name(l, call, name_of(callee));
-    g_autofree char *opt_out = rule ? g_strconcat("no-builtin-", name_of(callee), NULL) : NULL;
-    return rule && !string_attribute(l->function, opt_out) ? rule : NULL;
+    return rule && may_be_builtin(l, call) ? rule : NULL;
 }

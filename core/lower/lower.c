@@ -49,6 +49,8 @@ static void survey_pair(Pair *pair) {
     if (pair->failed)
         return;
     survey_heap(pair);
+    if (pair->sides[TARGET] && pair->sides[SOURCE]->has_calls)
+        find_vouchers(pair);
     EACH_SIDE (l, pair)
         survey_roots(l);
     pair_locals(pair);
@@ -67,6 +69,20 @@ static void survey_pair(Pair *pair) {
         compare_signatures(pair);
         decide_convergence(pair);
     }
+}
+
+static void pair_clear(Pair *pair) {
+    EACH_SIDE (l, pair)
+        lowering_clear(l);
+    VEC_EACH (module, pair->scratch_modules)
+        LLVMDisposeModule(*module);
+    VEC_FREE(pair->scratch_modules);
+    word_map_clear(&pair->ranges);
+    word_map_clear(&pair->addresses);
+    g_hash_table_unref(pair->claims);
+    g_hash_table_unref(pair->promises);
+    layout_clear(&pair->layout);
+    arena_clear(&pair->arena);
 }
 
 static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions, unsigned count,
@@ -91,19 +107,12 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         result->source = lower_side(pair.sides[SOURCE]);
     if (!pair.failed && count == 2)
         result->target = lower_side(pair.sides[TARGET]);
-    if (!pair.failed && count == 2 && pair.sides[SOURCE]->struct_tags > pair.sides[TARGET]->struct_tags)
+    if (!pair.failed && count == 2 &&
+        pair.sides[SOURCE]->struct_tags > pair.sides[TARGET]->struct_tags)
         block_refutation(&pair, "the target's alias tags may come from !tbaa.struct");
     if (pair.failed)
         g_clear_pointer(&result->source, wave_program_free);
-
-    EACH_SIDE (l, &pair)
-        lowering_clear(l);
-    word_map_clear(&pair.ranges);
-    g_hash_table_unref(pair.claims);
-    g_hash_table_unref(pair.promises);
-    word_map_clear(&pair.addresses);
-    layout_clear(&pair.layout);
-    arena_clear(&pair.arena);
+    pair_clear(&pair);
     return !pair.failed;
 }
 
@@ -117,9 +126,12 @@ WaveProgram *lower_function(WaveInterface *interface, LLVMValueRef function,
 bool lower_pair(WaveInterface *interface, LLVMValueRef source, LLVMValueRef target,
                 const LowerOptions *options, LoweredPair *pair, GError **error) {
     *pair = (LoweredPair){0};
-    if (!same_type(LLVMGlobalGetValueType(source), LLVMGlobalGetValueType(target)))
-        return fail_with(error, ERROR_BAD_INPUT, "the signatures of @%s and @%s differ",
-                         name_of(source), name_of(target));
+    if (!same_type(LLVMGlobalGetValueType(source), LLVMGlobalGetValueType(target))) {
+        g_autofree char *before = type_text(LLVMGlobalGetValueType(source));
+        g_autofree char *after = type_text(LLVMGlobalGetValueType(target));
+        return fail_with(error, ERROR_BAD_INPUT, "the signatures of @%s and @%s differ: %s and %s",
+                         name_of(source), name_of(target), before, after);
+    }
     if (!same_layout(source, target))
         return fail_with(error, ERROR_UNSUPPORTED, "data layouts that differ, in @%s",
                          name_of(source));

@@ -4,8 +4,8 @@
 // decisions. Then each instruction is lowered by its Rule.
 #pragma once
 
+#include "core/llvm/inspect.h"
 #include "core/lower/attributes.h"
-#include "core/lower/inspect.h"
 #include "core/lower/lower.h"
 #include "core/wave/builder.h"
 
@@ -134,7 +134,9 @@ typedef struct Block {
 typedef enum { SOURCE, TARGET } Side;
 
 // `l` is each side's Lowering in turn.
-#define EACH_SIDE(l, pair) for (Lowering *l = (pair)->sides[SOURCE]; l; l = l->side == SOURCE ? (pair)->sides[TARGET] : NULL)
+#define EACH_SIDE(l, pair)                                                                         \
+    for (Lowering *l = (pair)->sides[SOURCE]; l;                                                   \
+         l = l->side == SOURCE ? (pair)->sides[TARGET] : NULL)
 
 typedef struct {
     WaveInterface *interface;
@@ -151,6 +153,7 @@ typedef struct {
     GHashTable *promises; // the source's; see promise()
     WordMap addresses;    // the types of indirect calls
     struct AliasTable *aliases;
+    VEC(LLVMModuleRef) scratch_modules; // of vouchers
 
     // What either side does.
     bool tracks_provenance, has_wild_pointers;
@@ -159,7 +162,7 @@ typedef struct {
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
     bool returns_undef;
-    bool lends_mortal_locals; // the target passes a callee a local that has lifetime markers
+    bool lends_mortal_locals;   // the target passes a callee a local that has lifetime markers
     uint32_t **argument_inputs; // of each scalar of each argument
     uint64_t own_objects;       // the arguments that have an object to themselves
 } Pair;
@@ -190,7 +193,8 @@ struct Lowering {
     // and of those whose address, or whether it is null, a callee or a comparison may learn.
     uint64_t address_seen, nullness_seen;
     unsigned assumed_flags; // the fast-math flags that its attributes give all instructions
-    unsigned struct_tags; // how many !tbaa.struct it has
+    unsigned struct_tags;   // how many !tbaa.struct it has
+    bool leaks_locals;      // captures one other than by returning it
     bool has_calls, writes_memory, casts_to_constant, casts_to_pointers;
 
     WaveBuilder builder;
@@ -284,6 +288,16 @@ Scalar global_address(Lowering *l, LLVMValueRef global);
 // LDS that machine code places where it likes, which makes it a local there.
 bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
 bool constant_holds_undef(LLVMValueRef constant);
+
+// vouch.c
+
+// The callee as the other side's module declares it, or NULL.
+LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call);
+void find_vouchers(Pair *pair);
+
+// initializes.c
+
+bool plainly_initializes(Lowering *l, unsigned parameter);
 
 // roots.c
 
@@ -402,6 +416,8 @@ void show_heap_to_caller(Lowering *l);
 
 // libc.c
 
+// Whether nothing forbids taking the callee for the library function of its name.
+bool may_be_builtin(const Lowering *l, LLVMValueRef call);
 // NULL if the call is not of a library function that has a model.
 const Rule *library_rule(const Lowering *l, LLVMValueRef call);
 

@@ -153,8 +153,7 @@ static AccessRequest request_for(Lowering *l, const Operation *op, unsigned inde
 }
 
 static bool is_ordered(const Lowering *l, LLVMValueRef access) {
-    return keeps_order(l) &&
-           (LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic);
+    return keeps_order(l) && is_ordered_access(access);
 }
 
 // Memory that never changes is as it was at the start. Runs where it has changed are no witness.
@@ -216,17 +215,22 @@ enum { MASK_AFTER_POINTER = LLVM_VERSION_MAJOR >= 22 ? 1 : 2 };
 static Site masked_site(Lowering *l, const Operation *op, MaskedAccess access, uint32_t index) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, access.pointer_index);
     Attributes attributes = attributes_of(l->layout, op->handle, access.pointer_index + 1);
-    uint64_t alignment = MASK_AFTER_POINTER == 1 ? attributes.alignment : immediate(op, access.pointer_index + 1);
+    uint64_t alignment =
+        MASK_AFTER_POINTER == 1 ? attributes.alignment : immediate(op, access.pointer_index + 1);
     // It binds only the elements that take part.
     attributes.alignment = 0;
     Scalars pointers = value_passed(l, handle, &attributes);
     Scalar pointer = pointers.at[index % pointers.count];
-    Reg when = defined_operand(l, op, access.pointer_index + MASK_AFTER_POINTER, "a poison mask").at[index].value;
+    Reg when = defined_operand(l, op, access.pointer_index + MASK_AFTER_POINTER, "a poison mask")
+                   .at[index]
+                   .value;
     check_call_allows(l, op, access.pointer_index, access.kind);
     if (LLVMSizeOfTypeInBits(l->layout->data, access.element) % 8)
         unsupported(l, "a masked access to parts of bytes");
     undefined_if(
-        l, both(l, when, either(l, pointer.poison, is_misaligned(l, handle, pointer.value, alignment))),
+        l,
+        both(l, when,
+             either(l, pointer.poison, is_misaligned(l, handle, pointer.value, alignment))),
         "masked access at a poison or misaligned address");
     if (!op->rule->detail)
         pointer.value =

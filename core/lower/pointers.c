@@ -73,7 +73,8 @@ Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg
 static bool is_aligned_by_luck(Lowering *l, LLVMValueRef pointer, uint64_t alignment) {
     Roots roots = roots_of(l, pointer);
     if (roots.kinds == ROOT_GLOBAL && roots.only && LLVMIsAGlobalVariable(roots.only))
-        return !LLVMIsDeclaration(roots.only) && LLVMGetAlignment(roots.only) && LLVMGetAlignment(roots.only) < alignment;
+        return !LLVMIsDeclaration(roots.only) && LLVMGetAlignment(roots.only) &&
+               LLVMGetAlignment(roots.only) < alignment;
     if (roots.only)
         return roots.kinds == ROOT_LOCAL && local_of(l, pointer)->own_alignment < alignment;
     for (uint32_t i = 0; i < l->locals.count && roots.kinds & ROOT_LOCAL; i++)

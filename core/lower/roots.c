@@ -84,7 +84,7 @@ static Roots result_roots(Lowering *l, const Value *value) {
     return unknown;
 }
 
-static void let_out(Lowering *l, Roots roots, bool captured) {
+static void note_escape(Lowering *l, Roots roots, bool captured) {
     if (captured)
         l->kept |= roots.kinds;
     else
@@ -102,6 +102,12 @@ static void let_out(Lowering *l, Roots roots, bool captured) {
             (*local)->passed = true;
             (*local)->captured |= captured;
         }
+}
+
+// In any way but by returning it.
+static void let_out(Lowering *l, Roots roots, bool captured) {
+    l->leaks_locals |= captured && roots.kinds & ROOT_LOCAL;
+    note_escape(l, roots, captured);
 }
 
 static void note_comparison(Lowering *l, LLVMValueRef compare) {
@@ -151,7 +157,7 @@ static void note_use(Lowering *l, const Value *value, unsigned index, Roots root
     case LLVMLoad:
         if (LLVMIsAStoreInst(user) && index == 0)
             let_out(l, roots, true);
-        else if (LLVMGetVolatile(user) || LLVMGetOrdering(user) != LLVMAtomicOrderingNotAtomic)
+        else if (is_ordered_access(user))
             note_ordered_access(l, roots, LLVMGetVolatile(user));
         break;
     case LLVMAtomicRMW:
@@ -161,8 +167,8 @@ static void note_use(Lowering *l, const Value *value, unsigned index, Roots root
     case LLVMRet:
         l->handed_back |= roots.kinds;
         if (roots.kinds & ROOT_LOCAL)
-            let_out(l, (Roots){ROOT_LOCAL, roots.only},
-                    !roots.only || value_of(l, roots.only)->local->is_heap);
+            note_escape(l, (Roots){ROOT_LOCAL, roots.only},
+                        !roots.only || value_of(l, roots.only)->local->is_heap);
         break;
     case LLVMPtrToInt:
         l->pair->observes_addresses = true;

@@ -94,7 +94,8 @@ Scalars operand(Lowering *l, const Operation *op, unsigned index) {
     return value_passed(l, handle, &attributes);
 }
 
-static Scalars under_attributes(Lowering *l, const Operation *op, unsigned index, Scalars scalars, AttributeFlags implied) {
+static Scalars under_attributes(Lowering *l, const Operation *op, unsigned index, Scalars scalars,
+                                AttributeFlags implied) {
     Attributes attributes = attributes_of(l->layout, op->handle, index + 1);
     attributes.flags |= implied;
     constrain(l, LLVMGetOperand(op->handle, index), scalars, &attributes);

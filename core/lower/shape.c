@@ -27,6 +27,7 @@ Layout layout_of(LLVMModuleRef module, Arena *arena) {
 
 void layout_clear(Layout *layout) {
     word_map_clear(&layout->shapes);
+    word_map_clear(&layout->vouchers);
     if (layout->own_text)
         LLVMDisposeTargetData(layout->data);
     g_free(layout->own_text);
@@ -83,7 +84,8 @@ bool has_fixed_size(LLVMTypeRef type) {
         return has_fixed_size(LLVMGetElementType(type));
     case LLVMStructTypeKind:
         // A struct is scalable in all of its members or in none.
-        return LLVMTypeIsSized(type) && (!member_count(type) || has_fixed_size(member_type(type, 0)));
+        return LLVMTypeIsSized(type) &&
+               (!member_count(type) || has_fixed_size(member_type(type, 0)));
     default:
         return LLVMTypeIsSized(type);
     }
@@ -114,6 +116,36 @@ uint64_t member_offset(const Layout *layout, LLVMTypeRef type, uint64_t index) {
     default:
         return index * LLVMStoreSizeOfType(layout->data, LLVMGetElementType(type));
     }
+}
+
+static bool is_small(int64_t number) {
+    return number >= -MAX_CONSTANT_OFFSET && number <= MAX_CONSTANT_OFFSET;
+}
+
+bool add_constant_offset(LLVMTargetDataRef data, LLVMValueRef gep, int64_t *total) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    int64_t offset = *total;
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        if (!LLVMIsAConstantInt(index) ||
+            LLVMGetTypeKind(LLVMTypeOf(index)) != LLVMIntegerTypeKind ||
+            LLVMGetIntTypeWidth(LLVMTypeOf(index)) > 64 || !has_fixed_size(type) ||
+            (i > 1 && LLVMGetTypeKind(type) == LLVMVectorTypeKind))
+            return false;
+        int64_t steps = LLVMConstIntGetSExtValue(index);
+        LLVMTypeRef member = i > 1 ? member_type(type, steps) : type;
+        bool is_field = i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind;
+        uint64_t bytes =
+            is_field ? LLVMOffsetOfElement(data, type, steps) : LLVMABISizeOfType(data, member);
+        if (!is_small(steps) || bytes > MAX_CONSTANT_OFFSET)
+            return false;
+        offset += (is_field ? 1 : steps) * (int64_t)bytes;
+        if (!is_small(offset))
+            return false;
+        type = member;
+    }
+    *total = offset;
+    return true;
 }
 
 static void set_scalar(Layout *layout, Shape *shape, WaveType type) {

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 
 // amdgcn's address spaces.
-enum { AS_FLAT, AS_GLOBAL, AS_REGION, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
+enum { AS_FLAT, AS_REGION = 2, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
 
 typedef struct {
     uint32_t count;
@@ -26,6 +26,7 @@ typedef struct {
     bool is_amdgcn, big_endian;
     Arena *arena;
     WordMap shapes;
+    WordMap vouchers; // for a callee, a function whose attributes hold of it too
 } Layout;
 
 Layout layout_of(LLVMModuleRef module, Arena *arena);
@@ -50,6 +51,11 @@ uint64_t member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, uint64_t index);
 // In bytes. The elements of a vector must be whole bytes.
 uint64_t member_offset(const Layout *layout, LLVMTypeRef type, uint64_t index);
+
+enum { MAX_CONSTANT_OFFSET = 1 << 24 }; // either way; sums this small wrap in no address space
+
+// Adds the offset of a getelementptr, unless that is not constant or the sum is too large.
+bool add_constant_offset(LLVMTargetDataRef data, LLVMValueRef gep, int64_t *total);
 
 static inline WaveType integer_type(unsigned width) {
     return (WaveType){.kind = TYPE_INTEGER, .width = width};

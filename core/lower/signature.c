@@ -212,4 +212,3 @@ Scalars lower_return(Lowering *l, const Operation *op) {
             discard_copy(l, i);
     return (Scalars){0};
 }
-

@@ -35,9 +35,8 @@ static const char *value_name(Lowering *l, LLVMValueRef handle, unsigned *slot) 
 static void require_shape(Lowering *l, const Shape *shape) {
     if (!shape->unsupported)
         return;
-    char *text = LLVMPrintTypeToString(shape->unsupported);
+    g_autofree char *text = type_text(shape->unsupported);
     unsupported(l, "the type %s", text);
-    LLVMDisposeMessage(text);
 }
 
 // Returns how many instructions there are.
@@ -162,7 +161,8 @@ static void survey_instruction(Lowering *l, Value *value) {
     require_shape(l, value->shape);
     value->flags = flags_of(handle, opcode);
     // The back end heeds them, but LangRef does not give them to passes.
-    if (l->assumed_flags && l->pair->options.for_machine_code && LLVMCanValueUseFastMathFlags(handle))
+    if (l->assumed_flags && l->pair->options.for_machine_code &&
+        LLVMCanValueUseFastMathFlags(handle))
         value->flags |= l->assumed_flags;
     value->has_metadata = LLVMHasMetadata(handle);
     survey_operands(l, value, opcode);

@@ -22,7 +22,8 @@ Scalar select_scalar(Lowering *l, Reg condition, Scalar if_true, Scalar if_false
 }
 
 static Scalars lower_select(Lowering *l, const Operation *op) {
-    Scalars conditions = operand(l, op, 0), result = moved_operand(l, op, 1), others = moved_operand(l, op, 2);
+    Scalars conditions = operand(l, op, 0), result = moved_operand(l, op, 1),
+            others = moved_operand(l, op, 2);
     for (uint32_t i = 0; i < result.count; i++) {
         Scalar condition = conditions.at[i % conditions.count];
         Scalar chosen = select_scalar(l, condition.value, result.at[i], others.at[i]);
@@ -124,7 +125,8 @@ static Scalars insert_element(Lowering *l, const Operation *op) {
 }
 
 static Scalars shuffle(Lowering *l, const Operation *op) {
-    Scalars first = moved_operand(l, op, 0), second = moved_operand(l, op, 1), result = poison_of(l, op->shape);
+    Scalars first = moved_operand(l, op, 0), second = moved_operand(l, op, 1),
+            result = poison_of(l, op->shape);
     for (uint32_t i = 0; i < result.count; i++) {
         int from = LLVMGetMaskValue(op->handle, i);
         if (from != LLVMGetUndefMaskElem())

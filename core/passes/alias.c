@@ -2,13 +2,13 @@
 #include "core/passes/alias.h"
 
 #include "core/llvm/effects.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/uniformity.h"
-#include "core/lower/inspect.h"
 #include "core/lower/shape.h"
 
 // Offsets stay far from wrapping, even with 32-bit pointers.
-enum { MAX_OFFSET = 1 << 24, MAX_STEPS = 32 };
+enum { MAX_STEPS = 32 };
 
 typedef struct {
     LLVMValueRef object; // what the pointer is based on
@@ -16,34 +16,6 @@ typedef struct {
     int64_t offset, size;
     unsigned address_space;
 } Access;
-
-static bool add_constant_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *total) {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    int64_t offset = *total;
-    for (int index = 1; index < LLVMGetNumOperands(gep); index++) {
-        LLVMValueRef operand = LLVMGetOperand(gep, index);
-        if (!LLVMIsAConstantInt(operand) || LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64 ||
-            !has_fixed_size(type))
-            return false;
-        int64_t number = LLVMConstIntGetSExtValue(operand);
-        if (index > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            offset += (int64_t)MIN(LLVMOffsetOfElement(layout, type, number), 2 * MAX_OFFSET + 1);
-            type = LLVMStructGetTypeAtIndex(type, number);
-        } else {
-            if (index > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind)
-                return false;
-            type = index > 1 ? LLVMGetElementType(type) : type;
-            uint64_t stride = LLVMABISizeOfType(layout, type);
-            if (number < -MAX_OFFSET || number > MAX_OFFSET || stride > MAX_OFFSET)
-                return false;
-            offset += number * (int64_t)stride;
-        }
-        if (offset < -MAX_OFFSET || offset > MAX_OFFSET)
-            return false;
-    }
-    *total = offset;
-    return true;
-}
 
 static bool describe_access(LLVMValueRef instruction, Access *access) {
     if (!is_plain_access(instruction))

@@ -2,9 +2,9 @@
 // lane, as an SGPR would hold it. The function stays the same exactly if the analysis is right, so
 // validating or fuzzing this pass checks the analysis.
 #include "core/llvm/edit.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/target.h"
 #include "core/llvm/uniformity.h"
-#include "core/lower/inspect.h"
 #include "core/passes/pass.h"
 
 #include <errno.h>

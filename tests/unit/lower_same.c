@@ -105,7 +105,9 @@ TEST(what_has_no_model_is_named) {
         {"%x = va_arg ptr null, i8", "this kind of instruction, at `%x = va_arg"},
         {"call void @f() [ \"deopt\"() ]", "the operand bundle \"deopt\""},
         {"call void @f() returns_twice", "an attribute of the callee"},
-        {"%x = alloca <vscale x 1 x i8>", "a scalable vector"},
+        {"%x = alloca <vscale x 1 x i8>", "a type without a fixed size"},
+        {"%x = getelementptr [2 x <vscale x 1 x i8>], ptr null, i64 1",
+         "a type without a fixed size"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strdup_printf("define void @f() {\n%s\nret void\n}", cases[i][0]);

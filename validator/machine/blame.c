@@ -2,8 +2,8 @@
 // IR pass, and failing that by bisecting over the optional passes.
 #include "validator/machine/machine.h"
 
+#include "core/llvm/inspect.h"
 #include "core/llvm/module.h"
-#include "core/lower/inspect.h"
 #include "validator/machine/subject.h"
 
 #include <string.h>

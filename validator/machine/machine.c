@@ -1,7 +1,7 @@
 // Checks machine code against its IR, under each launch that the text leaves possible.
 #include "validator/machine/machine.h"
 
-#include "core/lower/inspect.h"
+#include "core/llvm/inspect.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/machine/subject.h"

@@ -397,3 +397,120 @@ define float @tgt.safe.function_has_no_signed_zeros(i1 %c, float %a, float %b) "
   %r = select nsz i1 %c, float %a, float %b
   ret float %r
 }
+
+define i32 @src.right.initialized_on_both_paths(ptr %p, i1 %c) {
+entry:
+  %gap = getelementptr i8, ptr %p, i64 4
+  %r = load i32, ptr %gap
+  %rest = getelementptr i32, ptr %p, i64 2
+  call void @llvm.memset.p0.i64(ptr %rest, i8 0, i64 504, i1 false)
+  br i1 %c, label %one, label %two
+one:
+  store i32 1, ptr %p
+  ret i32 %r
+two:
+  store i32 2, ptr %p
+  ret i32 %r
+}
+define i32 @tgt.right.initialized_on_both_paths(ptr initializes((0, 4), (8, 512)) %p, i1 %c) {
+entry:
+  %gap = getelementptr i8, ptr %p, i64 4
+  %r = load i32, ptr %gap
+  %rest = getelementptr i32, ptr %p, i64 2
+  call void @llvm.memset.p0.i64(ptr %rest, i8 0, i64 504, i1 false)
+  br i1 %c, label %one, label %two
+one:
+  store i32 1, ptr %p
+  ret i32 %r
+two:
+  store i32 2, ptr %p
+  ret i32 %r
+}
+
+define void @src.open.initialized_on_one_path(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %write, label %done
+write:
+  store i32 1, ptr %p
+  br label %done
+done:
+  ret void
+}
+define void @tgt.open.initialized_on_one_path(ptr initializes((0, 4)) %p, i1 %c) {
+entry:
+  br i1 %c, label %write, label %done
+write:
+  store i32 1, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+define void @src.open.initialized_in_part(ptr initializes((0, 4)) %p) {
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt.open.initialized_in_part(ptr initializes((0, 5)) %p) {
+  store i32 1, ptr %p
+  ret void
+}
+
+define i8 @src.open.read_before_it_is_initialized(ptr %p) {
+  %last = getelementptr i8, ptr %p, i64 3
+  %r = load i8, ptr %last
+  store i32 1, ptr %p
+  ret i8 %r
+}
+define i8 @tgt.open.read_before_it_is_initialized(ptr initializes((0, 4)) %p) {
+  %last = getelementptr i8, ptr %p, i64 3
+  %r = load i8, ptr %last
+  store i32 1, ptr %p
+  ret i8 %r
+}
+
+define void @src.open.passed_before_it_is_initialized(ptr %p) {
+  call void @take(ptr %p)
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt.open.passed_before_it_is_initialized(ptr initializes((0, 4)) %p) {
+  call void @take(ptr %p)
+  store i32 1, ptr %p
+  ret void
+}
+
+define ptr @src.right.fresh_result() {
+  %p = call ptr @malloc(i64 4)
+  ret ptr %p
+}
+define noalias ptr @tgt.right.fresh_result() {
+  %p = call ptr @malloc(i64 4)
+  ret ptr %p
+}
+
+define ptr @src.open.result_is_also_stored() {
+  %p = call ptr @malloc(i64 4)
+  store ptr %p, ptr @slot
+  ret ptr %p
+}
+define noalias ptr @tgt.open.result_is_also_stored() {
+  %p = call ptr @malloc(i64 4)
+  store ptr %p, ptr @slot
+  ret ptr %p
+}
+
+define void @src.right.freeing_writes_its_argument(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt.right.freeing_writes_its_argument(ptr %p) memory(argmem: readwrite, inaccessiblemem: readwrite) {
+  call void @free(ptr %p)
+  ret void
+}
+
+define internal i8 @src.open.never_called(i8 %a) {
+  ret i8 %a
+}
+define internal i8 @tgt.open.never_called(i8 %a) {
+  unreachable
+}

@@ -1,5 +1,5 @@
 // What an instruction or a constant says, with the gaps of the C API and its versions filled in.
-#include "core/lower/inspect.h"
+#include "core/llvm/inspect.h"
 
 #include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
@@ -95,6 +95,12 @@ Bits constant_bits(LLVMValueRef constant) {
         return LLVMConstIntGetZExtValue(constant);
     g_autofree char *text = value_text(constant);
     return parse_bits(strchr(text, ' ') + 1, NULL) & bits_ones(LLVMGetIntTypeWidth(type));
+}
+
+char *type_text(LLVMTypeRef type) {
+    char *printed = LLVMPrintTypeToString(type), *text = g_strdup(printed);
+    LLVMDisposeMessage(printed);
+    return text;
 }
 
 const char *name_of(LLVMValueRef value) {

@@ -26,6 +26,8 @@ Bits constant_bits(LLVMValueRef constant);
 // The same for the decimal number at `text`, which may be negative; `end` may be NULL.
 Bits parse_bits(const char *text, const char **end);
 
+// The caller frees it.
+char *type_text(LLVMTypeRef type);
 // Empty if it has none.
 const char *name_of(LLVMValueRef value);
 // Equal for equal scopes in one context.
@@ -54,6 +56,11 @@ static inline bool is_constant_global(LLVMValueRef value) {
 static inline bool has_local_linkage(LLVMValueRef global) {
     LLVMLinkage linkage = LLVMGetLinkage(global);
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+// Of a load or a store.
+static inline bool is_ordered_access(LLVMValueRef access) {
+    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
 }
 
 // Of a call of memcpy, memmove or memset.

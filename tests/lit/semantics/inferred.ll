@@ -1,0 +1,42 @@
+; What passes infer of a callee is checked with its body, or against LLVM's table of the C library.
+; RUN: validate %s --passes inferattrs,function-attrs --function caller | FileCheck %s
+; RUN: validate %s --passes inferattrs,function-attrs --function compares | FileCheck %s
+; CHECK: proved
+
+; A claim that the table does not make is not believed.
+; RUN: sed 's/^declare i32 @strcmp(ptr, ptr)/& speculatable/' %s > %t.library.ll
+; RUN: not validate %s %t.library.ll --function compares | FileCheck %s --check-prefix=CLAIM
+; Nor do two functions vouch for each other.
+; RUN: sed -E 's/^(define void @(ping|pong)\(\))/\1 willreturn/' %s > %t.cycle.ll
+; RUN: not validate %s %t.cycle.ll --function ping | FileCheck %s --check-prefix=CLAIM
+; CLAIM: unknown: the target claims more of
+
+target triple = "x86_64-unknown-linux-gnu"
+declare i32 @strcmp(ptr, ptr)
+
+define void @callee(ptr %p, i32 %a) {
+  store i32 %a, ptr %p
+  ret void
+}
+
+define i32 @caller(i32 %a) {
+  %p = alloca i32
+  call void @callee(ptr %p, i32 %a)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @compares(ptr %p, ptr %q) {
+  %r = call i32 @strcmp(ptr %p, ptr %q)
+  ret i32 %r
+}
+
+define void @ping() {
+  call void @pong()
+  ret void
+}
+
+define void @pong() {
+  call void @ping()
+  ret void
+}
