@@ -10,6 +10,7 @@
 #include "tests/support/test.h"
 #include "validator/hazard/hazard.h"
 #include "validator/machine/machine.h"
+#include "validator/module/dumps.h"
 
 static unsigned rounds = 1000;
 
@@ -114,6 +115,20 @@ TEST(config) {
     fuzz_reader(read_config, text->str, rounds);
 }
 
+static bool read_dumps(const GString *text, GError **error) {
+    g_autoptr(Input) input = input_new("input", g_string_new(text->str), error);
+    g_autoptr(GPtrArray) dumps = input ? dumps_split(input, error) : NULL;
+    return dumps;
+}
+
+TEST(dumps) {
+    fuzz_reader(read_dumps,
+                "; *** IR Dump Before A on (f) ***\n; ModuleID = 'm'\ndefine void @f() {}\n"
+                "*** IR Dump After B on f omitted because no change ***\n"
+                "*** IR Dump After C on loop %l in function f ***\n; ModuleID\ndefine \n",
+                rounds);
+}
+
 static bool never(const char *element G_GNUC_UNUSED) {
     return false;
 }
@@ -162,7 +177,7 @@ int main(int argc, char **argv) {
     if (argc > 1)
         rounds = (unsigned)g_ascii_strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(assembly), cmocka_unit_test(mir),
-                                       cmocka_unit_test(config), cmocka_unit_test(pipeline),
-                                       cmocka_unit_test(finding)};
+                                       cmocka_unit_test(config),   cmocka_unit_test(dumps),
+                                       cmocka_unit_test(pipeline), cmocka_unit_test(finding)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
