@@ -21,6 +21,7 @@ typedef struct {
     double timeout;     // seconds
     unsigned unroll;    // the first loop bound
     unsigned rounds;    // of STEP_EXECUTE, each of a wave or of 64 separate lanes
+    unsigned first_round; // each of four in a row has its own kind of input
     uint64_t seed;      // of those runs
     unsigned wave_size; // 0: what the function or `cpu` fixes, else both
     const char *cpu;    // or NULL

@@ -205,19 +205,39 @@ static void execute_query(Executor *executor, const WaveInst *inst) {
     set_taint(executor, inst->result, executor->taints[inst->in[0]]);
 }
 
+// An input is the same whenever it is read, so lanes that wait elsewhere may get theirs too.
+static void copy_input(Executor *executor, Reg reg, WavePart part, const InputLanes *input) {
+    uint64_t *words = register_words(executor, reg);
+    unsigned width = wave_width(executor->program, reg);
+    if (part == PART_POISON) {
+        *words = input->poison;
+    } else if (part == PART_OBJECT) {
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            words[lane] = input->objects[lane];
+    } else if (width > 1 && width <= 64) {
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            words[lane] = (uint64_t)input->values[lane] & (uint64_t)bits_ones(width);
+    } else {
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            write_lane(executor, reg, lane, input->values[lane]);
+    }
+}
+
 static void execute_input(Executor *executor, const WaveInst *inst) {
-    const RunOptions *options = executor->options;
+    World *world = executor->options->world;
     uint32_t index = inst->imm / PART_COUNT;
     WavePart part = inst->imm % PART_COUNT;
-    if (world_is_uniform(options->world, index)) {
-        write_all(executor, inst->result, world_input(options->world, index, part, 0));
+    if (world_is_uniform(world, index)) {
+        write_all(executor, inst->result, world_input(world, index, part, 0));
         return;
     }
-    if (part == PART_VALUE &&
-        world_fill_garbage(options->world, index, register_words(executor, inst->result)))
+    const InputLanes *all = world_input_lanes(world, index);
+    if (all) {
+        copy_input(executor, inst->result, part, all);
         return;
+    }
     EACH_LANE (lane, executor->active)
-        write_lane(executor, inst->result, lane, world_input(options->world, index, part, lane));
+        write_lane(executor, inst->result, lane, world_input(world, index, part, lane));
 }
 
 static void execute_access(Executor *executor, const WaveInst *inst) {

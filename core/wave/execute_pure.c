@@ -18,19 +18,26 @@ typedef struct {
 static bool on_flags(WaveOp op, LaneMask a, LaneMask b, LaneMask c, LaneMask *result) {
     switch (op) {
     case OP_COPY:
-        return *result = a, true;
+        *result = a;
+        return true;
     case OP_NOT:
-        return *result = ~a, true;
+        *result = ~a;
+        return true;
     case OP_AND:
-        return *result = a & b, true;
+        *result = a & b;
+        return true;
     case OP_OR:
-        return *result = a | b, true;
+        *result = a | b;
+        return true;
     case OP_XOR:
-        return *result = a ^ b, true;
+        *result = a ^ b;
+        return true;
     case OP_EQ:
-        return *result = ~(a ^ b), true;
+        *result = ~(a ^ b);
+        return true;
     case OP_SELECT:
-        return *result = blend(a, b, c), true;
+        *result = blend(a, b, c);
+        return true;
     default:
         return false;
     }
@@ -64,8 +71,10 @@ static bool from_flag(WaveOp op, Rows rows, uint64_t *restrict out) {
     uint64_t flags = rows.a[0], ones = (uint64_t)bits_ones(rows.width);
     switch (op) {
     case OP_SELECT:
-        if (flags == 0 || flags == UINT64_MAX)
-            return memcpy(out, flags ? rows.b : rows.c, MAX_LANES * sizeof *out), true;
+        if (flags == 0 || flags == UINT64_MAX) {
+            memcpy(out, flags ? rows.b : rows.c, MAX_LANES * sizeof *out);
+            return true;
+        }
         FOR_LANES(out[i] = blend(-(flags >> i & 1), rows.b[i], rows.c[i]));
     case OP_ZEXT:
         FOR_LANES(out[i] = flags >> i & 1);

@@ -4,12 +4,26 @@
 
 #include <string.h>
 
+enum { KEPT_OBJECTS = 1024 };
+
+typedef struct {
+    uint64_t base, size;
+} Extent;
+
+// The answers of a world that never changes them.
+typedef struct {
+    LanesSource *source;
+    InputLanes **inputs; // NULL until asked
+    uint16_t ids[KEPT_OBJECTS];
+    Extent extents[KEPT_OBJECTS]; // of `ids`: a cache
+} Kept;
+
 struct World {
     const WaveInterface *interface;
     WorldSource *source;
     void *context;
-    bool records, separate_lanes, has_garbage_seed;
-    uint64_t garbage_seed;
+    bool records, separate_lanes;
+    Kept *kept; // or NULL
     VEC(Fact) facts;
     uint32_t *slots, slot_count; // open addressing: an index into `facts`, plus one
     uint64_t *layout;            // where each named object lies unless the inputs say otherwise
@@ -50,6 +64,11 @@ World *world_copy_facts(const World *world) {
 void world_free(World *world) {
     if (!world)
         return;
+    for (uint32_t input = 0; world->kept && input < world->interface->inputs.count; input++)
+        g_free(world->kept->inputs[input]);
+    if (world->kept)
+        g_free(world->kept->inputs);
+    g_free(world->kept);
     VEC_FREE(world->facts);
     g_free(world->slots);
     g_free(world->layout);
@@ -109,24 +128,19 @@ bool world_is_uniform(const World *world, uint32_t input) {
     return world->interface->inputs.at[input].uniform && !world->separate_lanes;
 }
 
-void world_seed_garbage(World *world, uint64_t seed) {
-    world->garbage_seed = seed;
-    world->has_garbage_seed = !world->records;
+void world_keep_answers(World *world, LanesSource *source) {
+    world->kept = g_new(Kept, 1);
+    world->kept->source = source;
+    world->kept->inputs = g_new0(InputLanes *, world->interface->inputs.count);
+    memset(world->kept->ids, OBJECT_NONE, sizeof world->kept->ids);
+    world->kept->extents[OBJECT_NONE] = (Extent){0};
 }
 
-uint64_t garbage_for(uint64_t seed, uint32_t input, unsigned lane) {
-    return hash_word(seed + (uint64_t)input * MAX_LANES + lane);
-}
-
-bool world_fill_garbage(const World *world, uint32_t input, uint64_t lanes[MAX_LANES]) {
-    const WaveInput *known = &world->interface->inputs.at[input];
-    if (!world->has_garbage_seed || known->kind != INPUT_GARBAGE || known->type.width == 1 ||
-        known->type.width > 64)
-        return false;
-    uint64_t ones = (uint64_t)bits_ones(known->type.width);
-    for (unsigned lane = 0; lane < MAX_LANES; lane++)
-        lanes[lane] = garbage_for(world->garbage_seed, input, lane) & ones;
-    return true;
+const InputLanes *world_input_lanes(World *world, uint32_t input) {
+    Kept *kept = world->kept;
+    if (kept && !kept->inputs[input])
+        kept->source(world->context, input, kept->inputs[input] = g_new(InputLanes, 1));
+    return kept ? kept->inputs[input] : NULL;
 }
 
 Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane) {
@@ -149,18 +163,37 @@ static uint64_t ask_about(World *world, FactKind kind, unsigned object) {
     return (uint64_t)world_ask(world, (Question){.kind = kind, .object = object}, NULL);
 }
 
-uint64_t world_object_base(World *world, unsigned object) {
+static uint64_t find_base(World *world, unsigned object) {
     uint64_t base = ask_about(world, FACT_OBJECT_BASE, object);
     const WaveObject *named = base ? NULL : wave_find_object(world->interface, object);
     return named ? world->layout[named - world->interface->objects.at] : base;
 }
 
-uint64_t world_object_size(World *world, unsigned object) {
+static uint64_t find_size(World *world, unsigned object) {
     const WaveObject *named = wave_find_object(world->interface, object);
     if (named && named->sized)
         return named->size;
     uint64_t size = ask_about(world, FACT_OBJECT_SIZE, object);
     return named ? MAX(size, named->size) : size;
+}
+
+// Each kind of object starts at a round id, so the high bits spread them.
+static Extent kept_extent(World *world, unsigned object) {
+    Kept *kept = world->kept;
+    unsigned slot = (object + 77 * (object / KEPT_OBJECTS)) % KEPT_OBJECTS;
+    if (kept->ids[slot] != object) {
+        kept->extents[slot] = (Extent){find_base(world, object), find_size(world, object)};
+        kept->ids[slot] = object;
+    }
+    return kept->extents[slot];
+}
+
+uint64_t world_object_base(World *world, unsigned object) {
+    return world->kept ? kept_extent(world, object).base : find_base(world, object);
+}
+
+uint64_t world_object_size(World *world, unsigned object) {
+    return world->kept ? kept_extent(world, object).size : find_size(world, object);
 }
 
 bool world_object_writable(World *world, unsigned object) {
@@ -191,10 +224,6 @@ unsigned world_object_at(World *world, uint64_t address) {
     }
     return OBJECT_NONE;
 }
-
-typedef struct {
-    uint64_t base, size;
-} Extent;
 
 static int compare_extents(const void *left, const void *right) {
     const Extent *a = left, *b = right;

@@ -61,12 +61,20 @@ Fact *world_facts(const World *world, uint32_t *count);
 void world_separate_lanes(World *world);
 bool world_is_uniform(const World *world, uint32_t input);
 
-// A source may say that it answers each INPUT_GARBAGE with garbage_for(seed, ...). A world that
-// does not record then fills a whole register without asking.
-void world_seed_garbage(World *world, uint64_t seed);
-uint64_t garbage_for(uint64_t seed, uint32_t input, unsigned lane);
-// Returns false if the lanes must be asked one by one.
-bool world_fill_garbage(const World *world, uint32_t input, uint64_t lanes[MAX_LANES]);
+// One input in every lane.
+typedef struct {
+    Bits values[MAX_LANES];
+    uint16_t objects[MAX_LANES];
+    LaneMask poison;
+} InputLanes;
+
+// Gives at once what the world's source would answer lane by lane.
+typedef void LanesSource(void *context, uint32_t input, InputLanes *lanes);
+// For a world that does not record and whose answers never change: it then works out each input
+// and each object only once.
+void world_keep_answers(World *world, LanesSource *source);
+// NULL if the lanes must be asked one by one.
+const InputLanes *world_input_lanes(World *world, uint32_t input);
 
 Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane);
 // These know the interface's own sizes, and where locals lie.

@@ -6,7 +6,7 @@
 
 #include <glib/gstdio.h>
 
-enum { CONTEXT_USES = 500, ROUNDS_OF_ALL_KINDS = 4 };
+enum { CONTEXT_USES = 500 };
 // Triage gives a compiler all of its time before it calls that a hang.
 static const double suspicious_share_of_timeout = 0.25, checker_grace_seconds = 3;
 
@@ -97,8 +97,7 @@ static void decide(Oracle *oracle, const Compiled *compiled, LLVMValueRef functi
     if (compiled->target && !solves && !lower_wave_size(function, subject.toolchain.cpu))
         subject.check.wave_size = subject.check.seed & 1 ? 32 : 64;
     // Some kinds of input come only in the later rounds.
-    if (subject.check.seed % 3 == 0)
-        subject.check.rounds = MAX(subject.check.rounds, ROUNDS_OF_ALL_KINDS);
+    subject.check.first_round = subject.check.seed % 3 == 0 ? 2 : 0;
     slot->current.by_solver = solves;
     double started = clock_now();
     // Charged in advance, in case the solver overruns and the process is killed.

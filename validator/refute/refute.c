@@ -95,33 +95,29 @@ bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes) {
     return refuted;
 }
 
+// Of four rounds, two have every lane, one an eighth of them and one half.
 static LaneMask sample_exec_mask(const Sampler *sampler) {
-    Rng rng = {hash_combine(sampler->seed, sampler->round)};
-    LaneMask all = (LaneMask)bits_ones(sampler->wave_size), some = rng_next(&rng);
-    if (sampler->round % 4 == 2)
-        some &= rng_next(&rng), some &= rng_next(&rng);
-    return sampler->round % 4 < 2 || !(some & all) ? all : some & all;
+    Rng rng = {sampler->salt};
+    LaneMask all = (LaneMask)bits_ones(sampler->wave_size), some = rng_next(&rng) & all;
+    for (unsigned halving = 0; sampler->round % 4 == 2 && halving < 2; halving++)
+        some &= rng_next(&rng);
+    return sampler->round % 4 < 2 || !some ? all : some;
 }
 
-bool refute_by_sampling(Refuter *refuter, unsigned first_round, unsigned rounds) {
+bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds) {
     Trial *trial = &refuter->trial;
     g_auto(Sampler) sampler = sampler_for(trial->pair->source, trial->pair->target);
-    sampler.seed = hash_word(refuter->options->seed + 1);
+    sampler.seed = refuter->options->seed;
     sampler.separate_lanes = !trial->is_wave;
-    for (sampler.round = first_round;
-         sampler.round < first_round + rounds && clock_now() < refuter->deadline; sampler.round++) {
-        sampler.first_lane = 0;
-        g_autoptr(World) world = sampler_world(&sampler, false);
-        if (sampler.separate_lanes)
-            world_separate_lanes(world);
-        Difference difference =
-            trial_run(trial, world, trial->is_wave ? sample_exec_mask(&sampler) : UINT64_MAX);
+    for (unsigned done = 0; done < rounds && clock_now() < refuter->deadline; done++) {
+        sampler_begin_round(&sampler, refuter->options->first_round + skipped + done);
+        Difference difference = trial_run(trial, sampler.world,
+                                          trial->is_wave ? sample_exec_mask(&sampler) : UINT64_MAX);
         refuter->result->runs += __builtin_popcountll(trial->compared);
         if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->withheld) ||
             (difference.doubt && refuter->suspects.count == MAX_SUSPECTS))
             continue;
-        sampler.first_lane = trial->is_wave ? 0 : difference.lane;
-        g_autoptr(World) recording = sampler_world(&sampler, true);
+        g_autoptr(World) recording = sampler_recording(&sampler, trial->is_wave ? 0 : difference.lane);
         if (refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1))
             return true;
     }

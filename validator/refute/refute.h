@@ -20,7 +20,7 @@ void refuter_clear(Refuter *refuter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refuter, refuter_clear)
 
 // Each of these returns whether it made the result `wrong`.
-bool refute_by_sampling(Refuter *refuter, unsigned first_round, unsigned rounds);
+bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds);
 // Runs in a world that records, and judges what it recorded.
 bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes);
 

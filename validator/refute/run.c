@@ -19,7 +19,8 @@ Witness run_sample_witness(const WaveProgram *program, uint64_t seed, LaneMask l
     g_auto(Sampler) sampler = sampler_for(program, NULL);
     sampler.seed = seed;
     sampler.is_tame = true;
-    g_autoptr(World) world = sampler_world(&sampler, true);
+    sampler_begin_round(&sampler, 0);
+    g_autoptr(World) world = sampler_recording(&sampler, 0);
     g_autoptr(Executor) executor = executor_new(program);
     executor_run(executor, &(RunOptions){.world = world, .lanes = lanes, .step_limit = STEP_LIMIT});
     witness_complete(program, world, lanes);

@@ -7,6 +7,8 @@
 #include <math.h>
 
 enum { OBJECTS_PER_SPACE = 0x1000, OBJECTS_PER_LANE = 8, MAX_CONSTANTS = 256 };
+// Numbers of unnamed objects: past those of the lanes' first inputs, and the first one's place.
+enum { FIRST_OF_LATE_INPUTS = 600, FIRST_OF_RESULTS = 1500, FIRST_SLOT = 16 };
 
 static void learn_from(Sampler *sampler, const WaveProgram *program) {
     uint32_t limit = sampler->constants.count + MAX_CONSTANTS;
@@ -30,7 +32,7 @@ Sampler sampler_for(const WaveProgram *source, const WaveProgram *target) {
 
 void sampler_clear(Sampler *sampler) {
     VEC_FREE(sampler->constants);
-    g_clear_pointer(&sampler->layout, world_free);
+    g_clear_pointer(&sampler->world, world_free);
 }
 
 static Bits random_bits(Rng *rng) {
@@ -108,15 +110,19 @@ static Bits sample_float(const Sampler *sampler, FloatFormat format, Mood mood, 
     }
 }
 
-Bits sample_value(const Sampler *sampler, WaveType type, Mood mood, uint64_t hash) {
-    Rng rng = {hash};
-    Bits value = type.kind == TYPE_FLOAT ? sample_float(sampler, type.format, mood, &rng)
-                                         : sample_integer(sampler, type.width, mood, &rng);
+static Bits draw_value(const Sampler *sampler, WaveType type, Mood mood, Rng *rng) {
+    Bits value = type.kind == TYPE_FLOAT ? sample_float(sampler, type.format, mood, rng)
+                                         : sample_integer(sampler, type.width, mood, rng);
     return value & bits_ones(type.width);
 }
 
+Bits sample_value(const Sampler *sampler, WaveType type, Mood mood, uint64_t hash) {
+    return draw_value(sampler, type, mood, &(Rng){hash});
+}
+
+// Every draw scrambles the state, so it need only be distinct.
 static Rng rng_about(const Sampler *sampler, uint64_t topic, uint64_t detail) {
-    return (Rng){hash_combine(hash_combine(sampler->seed + sampler->round, topic), detail)};
+    return (Rng){sampler->salt + topic * 0xd1342543de82ef95 + detail * 0xaf251af3b0f025b5};
 }
 
 // Unnamed objects lie at equal distances, so that an address tells its object.
@@ -128,8 +134,6 @@ static unsigned stride_bits(const Sampler *sampler, WaveSpace space) {
 static unsigned object_count(const Sampler *sampler) {
     return sampler->interface->pointer_width >= 32 ? 2000 : 16;
 }
-
-enum { FIRST_SLOT = 16 };
 
 static unsigned unnamed_object(const Sampler *sampler, WaveSpace space, unsigned number) {
     return OBJECT_FIRST_UNNAMED + space * OBJECTS_PER_SPACE + number % object_count(sampler);
@@ -201,7 +205,7 @@ static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, un
     WaveSpace space = input->type.format;
     if (input->kind == INPUT_ID) {
         unsigned object = input->object ? input->object : unnamed_object(sampler, space, own);
-        return (Pointer){world_object_base(sampler->layout, object), object};
+        return (Pointer){world_object_base(sampler->world, object), object};
     }
     if (mood >= MOOD_MIXED && sampler->has_poison && rng_percent(rng, 8))
         return (Pointer){space == SPACE_GLOBAL ? 0 : UINT32_MAX, OBJECT_NONE};
@@ -212,15 +216,15 @@ static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, un
             &sampler->interface->objects.at[globals->at[rng_below(rng, globals->count)]];
         object = global->space == space ? global->id : object;
     }
-    return point_into(sampler->layout, input->object ? input->object : object, input, mood, rng);
+    return point_into(sampler->world, input->object ? input->object : object, input, mood, rng);
 }
 
+static const Mood LANE_MOODS[] = {MOOD_TAME,  MOOD_MIXED, MOOD_TINY, MOOD_WILD,
+                                  MOOD_MIXED, MOOD_TAME,  MOOD_WILD, MOOD_MIXED};
+
 static Mood mood_of(const Sampler *sampler, unsigned lane) {
-    if (sampler->is_tame)
-        return MOOD_TAME;
-    static const Mood moods[] = {MOOD_TAME,  MOOD_MIXED, MOOD_TINY, MOOD_WILD,
-                                 MOOD_MIXED, MOOD_TAME,  MOOD_WILD, MOOD_MIXED};
-    return moods[(sampler->round + lane) % G_N_ELEMENTS(moods)];
+    return sampler->is_tame ? MOOD_TAME
+                            : LANE_MOODS[(sampler->round + lane) % G_N_ELEMENTS(LANE_MOODS)];
 }
 
 static Bits sample_id(const Sampler *sampler, const WaveInput *input, unsigned lane, Rng *rng) {
@@ -235,8 +239,61 @@ static Bits sample_id(const Sampler *sampler, const WaveInput *input, unsigned l
     return input->low + rng_below(rng, rng_percent(rng, 70) ? 3 : 64) % span;
 }
 
-static uint64_t garbage_seed(const Sampler *sampler) {
-    return rng_about(sampler, FACT_INPUT, INPUT_GARBAGE).state;
+// Three in 32 of the lanes that stray.
+static LaneMask poisoned_lanes(const Sampler *sampler, uint32_t index) {
+    if (!sampler->has_poison || !sampler->interface->inputs.at[index].may_be_poison ||
+        (!sampler->separate_lanes && sampler->round % 4 != 3))
+        return 0;
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < G_N_ELEMENTS(LANE_MOODS); lane++)
+        lanes |= mood_of(sampler, lane) >= MOOD_MIXED ? UINT64_MAX / 0xff << lane : 0;
+    Rng rng = rng_about(sampler, MAX_LANES, wave_input_imm(index, PART_POISON));
+    for (unsigned halving = 0; halving < 3; halving++)
+        lanes &= rng_next(&rng);
+    LaneMask half = rng_next(&rng);
+    return lanes & (half | rng_next(&rng));
+}
+
+// The rows of a work-group are taken to be whole waves.
+static Rng rng_for_input(const Sampler *sampler, uint32_t index, unsigned lane) {
+    bool same_in_wave =
+        sampler->interface->inputs.at[index].kind == INPUT_ID && !sampler->separate_lanes;
+    return rng_about(sampler, same_in_wave ? 0 : lane, wave_input_imm(index, PART_VALUE));
+}
+
+static Pointer pointer_input(const Sampler *sampler, uint32_t index, unsigned lane) {
+    const WaveInput *input = &sampler->interface->inputs.at[index];
+    Rng rng = rng_for_input(sampler, index, lane);
+    unsigned first = lane * OBJECTS_PER_LANE;
+    unsigned own = first + index + (index < OBJECTS_PER_LANE ? 0 : FIRST_OF_LATE_INPUTS);
+    bool may_alias = sampler->separate_lanes || (!input->uniform && sampler->has_poison);
+    return sample_pointer(sampler, input, own, may_alias ? first : own, mood_of(sampler, lane),
+                          &rng);
+}
+
+static Bits garbage_input(const Sampler *sampler, uint32_t index, unsigned lane) {
+    return hash_word(sampler->salt + (uint64_t)index * MAX_LANES + lane);
+}
+
+static Bits number_input(const Sampler *sampler, uint32_t index, unsigned lane) {
+    const WaveInput *input = &sampler->interface->inputs.at[index];
+    Rng rng = rng_for_input(sampler, index, lane);
+    if (input->kind != INPUT_ARGUMENT)
+        return sample_id(sampler, input, lane, &rng);
+    // Inputs that agree with each other, and lanes that agree, open paths that chance would not.
+    Mood mood = mood_of(sampler, lane);
+    if (rng_percent(&rng, 12))
+        rng = rng_about(sampler, lane, UINT32_MAX);
+    Rng column = rng_about(sampler, MAX_LANES, wave_input_imm(index, PART_VALUE));
+    if (!sampler->separate_lanes && rng_percent(&column, 15)) {
+        rng = column;
+        mood = mood_of(sampler, 0);
+    }
+    Bits value = draw_value(sampler, input->type, mood, &rng);
+    Bits distance = (value - input->low) & bits_ones(input->type.width);
+    if (input->span && distance >= input->span && !rng_percent(&rng, 10))
+        return input->low + distance % input->span;
+    return value;
 }
 
 static Bits sample_input(const Sampler *sampler, const Question *question) {
@@ -244,38 +301,34 @@ static Bits sample_input(const Sampler *sampler, const Question *question) {
     WavePart part = question->index % PART_COUNT;
     const WaveInput *input = &sampler->interface->inputs.at[index];
     unsigned lane = question->lane + sampler->first_lane;
-    if (input->kind == INPUT_GARBAGE && part == PART_VALUE)
-        return garbage_for(garbage_seed(sampler), index, lane);
-    Mood mood = mood_of(sampler, lane);
-    if (part == PART_POISON) {
-        Rng rng = rng_about(sampler, lane, question->index);
-        bool allowed = sampler->has_poison && mood >= MOOD_MIXED &&
-                       (sampler->separate_lanes || sampler->round % 4 == 3);
-        return allowed && rng_percent(&rng, 9);
+    if (part == PART_POISON)
+        return lane < MAX_LANES && poisoned_lanes(sampler, index) >> lane & 1;
+    if (input->kind == INPUT_GARBAGE)
+        return part == PART_VALUE ? garbage_input(sampler, index, lane) : OBJECT_NONE;
+    if (input->type.kind != TYPE_POINTER)
+        return number_input(sampler, index, lane);
+    Pointer pointer = pointer_input(sampler, index, lane);
+    return part == PART_OBJECT ? pointer.object : pointer.address;
+}
+
+static void sample_lanes(void *context, uint32_t index, InputLanes *lanes) {
+    const Sampler *sampler = context;
+    const WaveInput *input = &sampler->interface->inputs.at[index];
+    unsigned count = sampler->separate_lanes ? MAX_LANES : sampler->wave_size;
+    *lanes = (InputLanes){.poison = poisoned_lanes(sampler, index)};
+    if (input->kind == INPUT_GARBAGE) {
+        for (unsigned lane = 0; lane < count; lane++)
+            lanes->values[lane] = garbage_input(sampler, index, lane);
+    } else if (input->type.kind != TYPE_POINTER) {
+        for (unsigned lane = 0; lane < count; lane++)
+            lanes->values[lane] = number_input(sampler, index, lane);
+    } else {
+        for (unsigned lane = 0; lane < count; lane++) {
+            Pointer pointer = pointer_input(sampler, index, lane);
+            lanes->values[lane] = pointer.address;
+            lanes->objects[lane] = pointer.object;
+        }
     }
-    // The rows of a work-group are taken to be whole waves.
-    bool same_in_wave = input->kind == INPUT_ID && !sampler->separate_lanes;
-    Rng rng = rng_about(sampler, same_in_wave ? 0 : lane, index * PART_COUNT);
-    if (input->type.kind == TYPE_POINTER) {
-        unsigned first = lane * OBJECTS_PER_LANE;
-        unsigned own = index < OBJECTS_PER_LANE ? first + index : 600 + first + index;
-        bool may_alias = sampler->separate_lanes || (!input->uniform && sampler->has_poison);
-        Pointer pointer = sample_pointer(sampler, input, own, may_alias ? first : own, mood, &rng);
-        return part == PART_OBJECT ? pointer.object : pointer.address;
-    }
-    if (input->kind != INPUT_ARGUMENT)
-        return sample_id(sampler, input, lane, &rng);
-    // Inputs that agree with each other, and lanes that agree, open paths that chance would not.
-    if (rng_percent(&rng, 12))
-        rng = rng_about(sampler, lane, UINT32_MAX);
-    Rng column = rng_about(sampler, MAX_LANES, index);
-    if (!sampler->separate_lanes && rng_percent(&column, 15))
-        rng = column, mood = mood_of(sampler, 0);
-    Bits value = sample_value(sampler, input->type, mood, rng_next(&rng));
-    Bits distance = (value - input->low) & bits_ones(input->type.width);
-    if (input->span && distance >= input->span && !rng_percent(&rng, 10))
-        return input->low + distance % input->span;
-    return value;
 }
 
 static uint64_t sample_word(const Sampler *sampler, unsigned flavour, Rng *rng) {
@@ -295,8 +348,7 @@ static uint64_t sample_word(const Sampler *sampler, unsigned flavour, Rng *rng) 
     flavour %= G_N_ELEMENTS(flavours);
     uint64_t word = 0;
     for (unsigned low = 0; low < 64; low += flavours[flavour].type.width)
-        word |= (uint64_t)sample_value(sampler, flavours[flavour].type, flavours[flavour].mood,
-                                       rng_next(rng))
+        word |= (uint64_t)draw_value(sampler, flavours[flavour].type, flavours[flavour].mood, rng)
                 << low;
     return word;
 }
@@ -316,7 +368,7 @@ static Bits sample_memory(const Sampler *sampler, const Question *question) {
     Pointer pointer = {0, OBJECT_NONE};
     if (!rng_percent(&rng, 15)) {
         unsigned near = question->object % OBJECTS_PER_SPACE ^ rng_below(&rng, OBJECTS_PER_LANE);
-        pointer = point_into(sampler->layout, unnamed_object(sampler, SPACE_GLOBAL, near), NULL,
+        pointer = point_into(sampler->world, unnamed_object(sampler, SPACE_GLOBAL, near), NULL,
                              MOOD_TAME, &rng);
     }
     if (question->index != PLANE_DATA)
@@ -331,10 +383,10 @@ static Bits sample_result(const Sampler *sampler, const Question *question, Wave
     if (part == PART_POISON)
         return sampler->has_poison && sampler->round % 4 == 3 && rng_percent(&rng, 25);
     if (type.kind != TYPE_POINTER)
-        return sample_value(sampler, type, mood, rng_next(&rng));
+        return draw_value(sampler, type, mood, &rng);
     unsigned number = rng_below(&rng, 2 * OBJECTS_PER_LANE);
     Pointer pointer =
-        sample_pointer(sampler, &(WaveInput){.type = type}, 1500 + number, number, mood, &rng);
+        sample_pointer(sampler, &(WaveInput){.type = type}, FIRST_OF_RESULTS + number, number, mood, &rng);
     return part == PART_OBJECT ? pointer.object : pointer.address;
 }
 
@@ -378,10 +430,18 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     }
 }
 
-World *sampler_world(Sampler *sampler, bool records) {
-    if (!sampler->layout)
-        sampler->layout = world_new(sampler->interface, answer, sampler, false);
-    World *world = world_new(sampler->interface, answer, sampler, records);
-    world_seed_garbage(world, garbage_seed(sampler));
-    return world;
+void sampler_begin_round(Sampler *sampler, unsigned round) {
+    sampler->round = round;
+    sampler->salt = hash_combine(sampler->seed, round);
+    sampler->first_lane = 0;
+    world_free(sampler->world);
+    sampler->world = world_new(sampler->interface, answer, sampler, false);
+    world_keep_answers(sampler->world, sample_lanes);
+    if (sampler->separate_lanes)
+        world_separate_lanes(sampler->world);
+}
+
+World *sampler_recording(Sampler *sampler, unsigned first_lane) {
+    sampler->first_lane = first_lane;
+    return world_new(sampler->interface, answer, sampler, true);
 }

@@ -9,13 +9,14 @@ typedef struct {
     unsigned wave_size;
     bool has_poison; // inputs and memory may be poison
     bool loads_pointers;
-    bool is_tame;  // only what real callers pass
-    World *layout; // answers about objects, without recording them
-    // Set for each world.
-    uint64_t seed;
-    unsigned round;
+    bool is_tame; // only what real callers pass
     bool separate_lanes;
-    unsigned first_lane; // with separate lanes: the test that lane 0 runs
+    uint64_t seed;
+    // Set by sampler_begin_round().
+    unsigned round;
+    uint64_t salt;
+    World *world;
+    unsigned first_lane; // the lane of `world` that a recording world's lane 0 stands for
 } Sampler;
 
 // `target` may be NULL.
@@ -23,8 +24,11 @@ Sampler sampler_for(const WaveProgram *source, const WaveProgram *target);
 void sampler_clear(Sampler *sampler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sampler, sampler_clear)
 
-// The sampler must outlive the world.
-World *sampler_world(Sampler *sampler, bool records);
+// Replaces the sampler's world with one of new answers, which records none.
+void sampler_begin_round(Sampler *sampler, unsigned round);
+// A world that gives the round's answers from that lane up, and records them. The caller frees it
+// before the next round.
+World *sampler_recording(Sampler *sampler, unsigned first_lane);
 
 // How far values stray from what real callers pass.
 typedef enum { MOOD_TINY, MOOD_TAME, MOOD_MIXED, MOOD_WILD } Mood;
