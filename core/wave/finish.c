@@ -7,23 +7,28 @@ static bool always_stays(const WaveProgram *program, const WaveInst *inst) {
            (inst->op == OP_LOAD && program->accesses.at[inst->imm].alias_class);
 }
 
+static void need_scalars(const WaveScalarVec *scalars, bool *needed) {
+    VEC_EACH (scalar, *scalars)
+        needed[scalar->value] = needed[scalar->poison] = needed[scalar->object] = true;
+}
+
 static void drop_dead_code(WaveProgram *program) {
     g_autofree bool *needed = g_new0(bool, program->registers.count);
-    IndexVec roots = {0};
-    wave_append_scalars(&program->results, &roots);
+    need_scalars(&program->results, needed);
     for (uint32_t index = 0; index < program->blocks.count; index++) {
         WaveBlock *block = &program->blocks.at[index];
         if (program->nest->position[index] == NO_NODE)
             block->insts.count = 0;
         else if (block->exit == EXIT_BRANCH)
-            VEC_PUSH(roots, block->condition);
-        VEC_EACH (inst, block->insts)
-            if (always_stays(program, inst))
-                wave_append_reads(program, inst, &roots);
+            needed[block->condition] = true;
+        VEC_EACH (inst, block->insts) {
+            if (inst->op == OP_CALL)
+                need_scalars(&program->calls.at[inst->imm].arguments, needed);
+            else if (always_stays(program, inst))
+                needed[inst->in[0]] = needed[inst->in[1]] = needed[inst->in[2]] =
+                    needed[inst->in[3]] = true;
+        }
     }
-    VEC_EACH (reg, roots)
-        needed[*reg] = true;
-    VEC_FREE(roots);
     wave_mark_sources(program, needed);
     VEC_EACH (block, program->blocks) {
         uint32_t kept = 0;
@@ -39,29 +44,41 @@ static void drop_dead_code(WaveProgram *program) {
     }
 }
 
+static inline void note_read(WaveProgram *program, const uint32_t *cycles, Reg reg,
+                             uint32_t block) {
+    if (cycles[reg] && !cycle_contains(program->nest, cycles[reg] - 1, block))
+        program->registers.at[reg].outlives_mask = true;
+}
+
 // A block runs once in each trip of its cycle, so only a reader outside that cycle can miss a
 // value.
-static void mark_outliving(WaveProgram *program) {
+static void mark_read_outside_cycle(WaveProgram *program) {
     const CycleNest *nest = program->nest;
-    g_autofree uint32_t *defined_in = g_new0(uint32_t, program->registers.count);
+    g_autofree uint32_t *cycles = g_new0(uint32_t, program->registers.count); // plus one
     IndexVec regs = {0};
     VEC_EACH (index, nest->order) {
         const WaveBlock *block = &program->blocks.at[*index];
-        VEC_EACH (inst, block->insts)
-            wave_append_writes(program, inst, &regs);
-        while (regs.count)
-            defined_in[VEC_POP(regs)] = *index;
-        VEC_EACH (inst, block->insts)
-            wave_append_reads(program, inst, &regs);
-        wave_append_exit_reads(program, block, &regs);
-        while (regs.count) {
-            Reg reg = VEC_POP(regs);
-            uint32_t cycle = nest->innermost[defined_in[reg]];
-            if (cycle != NO_CYCLE && !cycle_contains(nest, cycle, *index))
-                program->registers.at[reg].outlives_mask = true;
+        uint32_t own = nest->innermost[*index] + 1;
+        VEC_EACH (inst, block->insts) {
+            cycles[inst->result] = inst->result ? own : 0;
+            if (inst->op == OP_CALL) {
+                for (wave_append_writes(program, inst, &regs); regs.count;)
+                    cycles[VEC_POP(regs)] = own;
+                for (wave_append_reads(program, inst, &regs); regs.count;)
+                    note_read(program, cycles, VEC_POP(regs), *index);
+            }
+            for (unsigned i = 0; i < wave_ops[inst->op].operands; i++)
+                note_read(program, cycles, inst->in[i], *index);
         }
+        for (wave_append_exit_reads(program, block, &regs); regs.count;)
+            note_read(program, cycles, VEC_POP(regs), *index);
     }
     VEC_FREE(regs);
+}
+
+static void mark_outliving(WaveProgram *program) {
+    if (program->nest->cycles.count)
+        mark_read_outside_cycle(program);
     VEC_EACH (info, program->registers)
         info->outlives_mask = info->outlives_mask || info->variable;
 }

@@ -1,5 +1,7 @@
 #include "core/wave/program.h"
 
+#include <string.h>
+
 void wave_program_free(WaveProgram *program) {
     if (!program)
         return;
@@ -61,37 +63,53 @@ void wave_append_writes(const WaveProgram *program, const WaveInst *inst, IndexV
 }
 
 typedef struct {
-    const WaveInst *inst;
-    uint32_t next; // another definition of the same register, plus one
-} Definition;
+    bool *needed;
+    bool *passed; // this sweep has passed a definition of it
+    bool again;
+    IndexVec regs;
+} Sweep;
 
+static inline void need(Sweep *sweep, Reg reg) {
+    sweep->again |= sweep->passed[reg] & !sweep->needed[reg];
+    sweep->needed[reg] = true;
+}
+
+static void sweep_call(const WaveProgram *program, const WaveInst *call, Sweep *sweep) {
+    bool is_needed = false;
+    for (wave_append_writes(program, call, &sweep->regs); sweep->regs.count;) {
+        Reg reg = VEC_POP(sweep->regs);
+        sweep->passed[reg] = true;
+        is_needed |= sweep->needed[reg];
+    }
+    if (is_needed)
+        for (wave_append_reads(program, call, &sweep->regs); sweep->regs.count;)
+            need(sweep, VEC_POP(sweep->regs));
+}
+
+static void sweep_block(const WaveProgram *program, const WaveBlock *block, Sweep *sweep) {
+    for (uint32_t at = block->insts.count; at--;) {
+        const WaveInst *inst = &block->insts.at[at];
+        if (inst->op == OP_CALL)
+            sweep_call(program, inst, sweep);
+        if (!inst->result)
+            continue;
+        sweep->passed[inst->result] = true;
+        // What gives a value has at most three operands, and 0 for the rest.
+        for (unsigned i = 0; i < 3 && sweep->needed[inst->result]; i++)
+            need(sweep, inst->in[i]);
+    }
+}
+
+// Backwards, so that only what flows around a cycle takes another sweep.
 void wave_mark_sources(const WaveProgram *program, bool *needed) {
-    g_autofree uint32_t *first = g_new0(uint32_t, program->registers.count);
-    VEC(Definition) definitions = {0};
-    IndexVec regs = {0}, pending = {0};
-    VEC_EACH (block, program->blocks) {
-        VEC_EACH (inst, block->insts) {
-            for (wave_append_writes(program, inst, &regs); regs.count;) {
-                Reg reg = VEC_POP(regs);
-                VEC_PUSH(definitions, (Definition){inst, first[reg]});
-                first[reg] = definitions.count;
-            }
-        }
+    g_autofree bool *passed = g_new(bool, program->registers.count);
+    Sweep sweep = {needed, passed, .again = true};
+    while (sweep.again) {
+        sweep.again = false;
+        memset(passed, 0, program->registers.count);
+        for (uint32_t at = program->nest->order.count; at--;)
+            sweep_block(program, &program->blocks.at[program->nest->order.at[at]], &sweep);
     }
-    for (Reg reg = 1; reg < program->registers.count; reg++)
-        if (needed[reg])
-            VEC_PUSH(pending, reg);
-    while (pending.count) {
-        for (uint32_t at = first[VEC_POP(pending)]; at; at = definitions.at[at - 1].next)
-            wave_append_reads(program, definitions.at[at - 1].inst, &regs);
-        while (regs.count) {
-            Reg reg = VEC_POP(regs);
-            if (!needed[reg])
-                VEC_PUSH(pending, reg);
-            needed[reg] = true;
-        }
-    }
-    VEC_FREE(definitions);
-    VEC_FREE(regs);
-    VEC_FREE(pending);
+    needed[0] = false;
+    VEC_FREE(sweep.regs);
 }
