@@ -31,3 +31,17 @@
     for (__typeof__(*(vec).at) *item = (vec).at; item && item < (vec).at + (vec).count; item++)
 
 typedef VEC(uint32_t) IndexVec;
+
+static inline void index_add_once(IndexVec *list, uint32_t item) {
+    VEC_EACH (known, *list)
+        if (*known == item)
+            return;
+    VEC_PUSH(*list, item);
+}
+
+// The entry of a table that grows as it is used, and starts as zeros.
+static inline uint32_t *index_entry(IndexVec *table, uint32_t index) {
+    while (table->count <= index)
+        VEC_PUSH(*table, 0);
+    return &table->at[index];
+}

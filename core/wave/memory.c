@@ -211,12 +211,8 @@ static bool in_its_space(const WaveAccess *access, uint64_t address) {
 }
 
 static void note_escape(LaneMemory *lane, unsigned object) {
-    if (object < OBJECT_FIRST_NOALIAS || object >= OBJECT_FIRST_PRIVATE)
-        return;
-    VEC_EACH (known, lane->escaped)
-        if (*known == object)
-            return;
-    VEC_PUSH(lane->escaped, object);
+    if (object >= OBJECT_FIRST_NOALIAS && object < OBJECT_FIRST_PRIVATE)
+        index_add_once(&lane->escaped, object);
 }
 
 static bool transfer(Memory *memory, const WaveAccess *access, Place place, bool stores,

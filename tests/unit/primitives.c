@@ -133,8 +133,41 @@ TEST(the_executor_agrees_with_z3_on_every_primitive) {
     term_memory_free(memory);
 }
 
+// The facts that stand in for a product or a quotient must leave its true value possible.
+TEST(abstraction_admits_the_true_result) {
+    static const WaveOp ops[] = {OP_UDIV, OP_SDIV, OP_UREM, OP_SREM, OP_MUL, OP_UMUL_WRAPS};
+    enum { WIDTH = 9, SAMPLES = 60 };
+    g_autoptr(WaveInterface) interface = wave_interface_new();
+    g_autoptr(TermGraph) graph = term_graph_new(interface);
+    TermMemory *memory = term_memory_new(graph);
+    Solver *solver = solver_new(memory);
+    Rng rng = {11};
+    for (unsigned i = 0; i < SAMPLES * G_N_ELEMENTS(ops); i++) {
+        WaveOp op = ops[i / SAMPLES];
+        Term in[2], formulas[3];
+        Bits values[2];
+        for (unsigned j = 0; j < 2; j++) {
+            values[j] = sample_value(&(Sampler){0}, integer(WIDTH), MOOD_MIXED, rng_next(&rng));
+            in[j] = term_fresh(graph, (Function){.kind = FUNCTION_FRESH, .type.width = WIDTH});
+            formulas[j] = term_with(graph, OP_EQ, in[j], values[j]);
+        }
+        Term result = term_binary(graph, op, in[0], in[1]);
+        PureOp pure = {op, term_width(graph, result), WIDTH, 0};
+        formulas[2] = term_with(graph, OP_EQ, result, wave_evaluate(pure, values[0], values[1], 0));
+        Query query = {
+            .formulas = formulas, .count = 3, .is_quick = true, .deadline = clock_now() + 1000};
+        if (solver_check(solver, &query) != ANSWER_YES)
+            fail_msg("%s of %u and %u", wave_ops[op].name, (unsigned)values[0],
+                     (unsigned)values[1]);
+        assert_true(solver_abstracted(solver));
+    }
+    solver_free(solver);
+    term_memory_free(memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_executor_agrees_with_z3_on_every_primitive)};
+        cmocka_unit_test(the_executor_agrees_with_z3_on_every_primitive),
+        cmocka_unit_test(abstraction_admits_the_true_result)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

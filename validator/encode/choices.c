@@ -5,6 +5,8 @@
 #include "validator/term/rules.h"
 
 enum { KIND_APPROXIMATE = 0xff };
+// What speaks for a twin. Each outweighs all that follow it.
+enum { SAME_KIND = 32, PATHS_MEET = 16, SAME_PATHS = 8, UNUSED = 4 };
 
 static unsigned kind_of(const WaveInst *inst) {
     return inst->op == OP_APPROXIMATE ? KIND_APPROXIMATE : inst->imm & 0xff;
@@ -102,8 +104,8 @@ static int rate_twin(Walk *walk, const Lane *lane, const WaveInst *inst, const T
                 : bdd_implies(walk->bdds, lane->guard, twin->guard)
                     ? 2
                     : bdd_and(walk->bdds, lane->guard, twin->guard) != BDD_FALSE;
-    return 32 * (twin->imm == inst->imm) + 16 * (paths > 0) + 8 * (paths == 3) +
-           4 * !twin->is_used + paths;
+    return SAME_KIND * (twin->imm == inst->imm) + PATHS_MEET * (paths > 0) +
+           SAME_PATHS * (paths == 3) + UNUSED * !twin->is_used + paths;
 }
 
 static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term key) {
@@ -114,8 +116,10 @@ static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term 
          at = twin_at(walk, at)->next_alike) {
         int score = rate_twin(walk, lane, inst, twin_at(walk, at));
         // Of equals, an unused one is taken in order, and a used one is the nearest.
-        if (score > best_score || (score == best_score && (!best || !best->is_used)))
-            best = twin_at(walk, at), best_score = score;
+        if (score > best_score || (score == best_score && (!best || !best->is_used))) {
+            best = twin_at(walk, at);
+            best_score = score;
+        }
     }
     if (best && !walk->is_probing)
         best->is_used = true;
@@ -143,21 +147,17 @@ static Twin *find_twin_by_samples(Walk *walk, const Lane *lane, const WaveInst *
         int score = here & ~agree || __builtin_popcountll(agree) < 4
                         ? -1
                         : rate_twin(walk, lane, inst, twin);
-        score = score < 48 ? -1 : score + 2 * __builtin_popcountll(agree);
-        if (score > best_score)
-            best = twin, best_score = score;
+        score = score < SAME_KIND + PATHS_MEET ? -1 : score + 2 * __builtin_popcountll(agree);
+        if (score > best_score) {
+            best = twin;
+            best_score = score;
+        }
     }
     // An approximation may only stand in for one of the same value.
     if (best && inst->op == OP_APPROXIMATE &&
         !match_terms(encoder->matcher, key, best->key, lane->guard))
         return NULL;
     return best;
-}
-
-static Term negated(TermGraph *graph, Term term) {
-    unsigned width = term_width(graph, term);
-    FloatFormat format = width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
-    return term_make(graph, OP_FNEG, width, format, term, NO_TERM, NO_TERM);
 }
 
 static bool may_be_float(const TermGraph *graph, Term term) {
@@ -198,8 +198,8 @@ static Term choose_for_source(Walk *walk, Lane *lane, const WaveInst *inst, Term
     const Twin *twin = find_twin(walk, lane, inst, key);
     Term value = twin ? twin->result : NO_TERM;
     if (!twin && (kind == CHOICE_NAN || kind == KIND_APPROXIMATE) && may_be_float(graph, key) &&
-        (twin = find_twin(walk, lane, inst, negated(graph, key))))
-        value = kind == CHOICE_NAN ? twin->result : negated(graph, twin->result);
+        (twin = find_twin(walk, lane, inst, term_negated(graph, key))))
+        value = kind == CHOICE_NAN ? twin->result : term_negated(graph, twin->result);
     if (!twin && (twin = find_twin_by_samples(walk, lane, inst, key)))
         value = twin->variable;
     walk->last_nan = kind == CHOICE_NAN ? twin : walk->last_nan;
@@ -228,9 +228,11 @@ Term encode_choice(Walk *walk, Lane *lane, const WaveInst *inst) {
     if (!encoder->options.frees_source_choices ||
         (inst->op == OP_APPROXIMATE && !encoder->options.world))
         return choose_for_source(walk, lane, inst, natural, when);
+    Term likely =
+        encoder->options.world ? natural : choose_for_source(walk, lane, inst, natural, when);
     Function choice = {.kind = FUNCTION_SOURCE_CHOICE,
                        .type.width = term_width(graph, natural),
-                       .natural = natural};
+                       .natural = likely};
     return term_select(graph, when, term_fresh(graph, choice), natural);
 }
 
@@ -309,18 +311,20 @@ Term encode_nan_pick(Walk *walk, Lane *lane, const WaveInst *inst) {
         return picked;
     Twin *twin = twin_with_variable(walk, lane, core, choice);
     if (!walk->is_source) {
-        if (twin)
-            twin->picked = picked, twin->allowed = allows;
+        if (twin) {
+            twin->picked = picked;
+            twin->allowed = allows;
+        }
         return picked;
     }
     if (term_node(graph, picked)->flags & TERM_IN_TARGET)
         return picked;
     bool is_negated = !twin && may_be_float(graph, core);
-    twin = is_negated ? twin_with_variable(walk, lane, negated(graph, core), choice) : twin;
+    twin = is_negated ? twin_with_variable(walk, lane, term_negated(graph, core), choice) : twin;
     TermVec ways = {0};
     collect_disjuncts(graph, allows, &ways);
     Term result = twin && twin->picked && allows_all(graph, &ways, twin->allowed)
-                      ? (is_negated ? negated(graph, twin->picked) : twin->picked)
+                      ? (is_negated ? term_negated(graph, twin->picked) : twin->picked)
                       : unchanged_operand(graph, inst, &ways, core);
     if (!result)
         result = walk->last_nan ? picked : first_nan_operand(graph, inst, &ways, core);

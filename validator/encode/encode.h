@@ -119,7 +119,7 @@ typedef struct {
 // What earlier rounds of induction found out about a carried variable.
 typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
-    bool varies, turns_negative, turns_poison;
+    bool seems_fixed, varies, turns_negative, turns_poison;
 } Guess;
 
 typedef struct {

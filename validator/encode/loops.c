@@ -50,29 +50,22 @@ typedef struct {
     bool has_events, must_progress;
 } Changes;
 
-static void add_once(IndexVec *list, uint32_t item) {
-    VEC_EACH (known, *list)
-        if (*known == item)
-            return;
-    VEC_PUSH(*list, item);
-}
-
 static void note_change(const Walk *walk, uint32_t header, const WaveInst *inst, Changes *changes) {
     const WaveProgram *program = walk->program;
     if (inst->op == OP_COPY && program->registers.at[inst->result].variable) {
         if (liveness_at_entry(walk->out->liveness, header, inst->result))
-            add_once(&changes->variables, inst->result);
+            index_add_once(&changes->variables, inst->result);
     } else if (inst->op == OP_STORE) {
-        add_once(&changes->regions, program->accesses.at[inst->imm].region);
+        index_add_once(&changes->regions, program->accesses.at[inst->imm].region);
     } else if (inst->op == OP_FORGET) {
         uint32_t own = region_of_local(program, inst->imm);
         VEC_EACH (region, walk->encoder->regions)
             if (own == *region || (own == ANY_REGION && *region != REGION_CONSTANT))
-                add_once(&changes->regions, *region);
+                index_add_once(&changes->regions, *region);
     } else if (inst->op == OP_CALL && program->calls.at[inst->imm].is_event) {
         changes->has_events = true;
         if (program->calls.at[inst->imm].writes != REACH_NOTHING)
-            add_once(&changes->regions, REGION_SHARED);
+            index_add_once(&changes->regions, REGION_SHARED);
     }
 }
 
@@ -185,16 +178,15 @@ static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carri
 }
 
 static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const WaveBlock *header) {
-    // The object of a pointer that steps through one array is worth keeping.
-    if (!naming_of(header, carried->reg) &&
-        !encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->varies)
+    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg);
+    // What has no name starts as fixed: the object of a pointer that steps through one array, say.
+    if ((guess->seems_fixed || !naming_of(header, carried->reg)) && !guess->varies)
         return;
     const Carried *peer = find_peer(walk, loop, carried);
     carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
     write_term(walk, walk->lanes, carried->reg, carried->symbol);
-    carried->stays_defined =
-        walk->encoder->options.strengthens && carried->initial.poison == TERM_FALSE &&
-        !encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->turns_poison;
+    carried->stays_defined = walk->encoder->options.strengthens &&
+                             carried->initial.poison == TERM_FALSE && !guess->turns_poison;
     if (carried->poison_reg && !carried->stays_defined)
         write_term(
             walk, walk->lanes, carried->poison_reg,
@@ -264,8 +256,10 @@ static uint32_t find_partner(Walk *walk, Bdd entered) {
                                                        bdd_term(walk->bdds, other->entered)));
         // Samples seldom reach loops in the arms of a deep branch, but those never run together.
         score += bdd_and(walk->bdds, entered, other->entered) != BDD_FALSE ? 2 * MAX_LANES : 0;
-        if (score > best_score)
-            best = number, best_score = score;
+        if (score > best_score) {
+            best = number;
+            best_score = score;
+        }
     }
     return best;
 }

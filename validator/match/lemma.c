@@ -42,22 +42,16 @@ void lemmas_forget_facts(Lemmas *lemmas) {
     lemmas->missed_solver = false;
 }
 
-static uint32_t *entry(IndexVec *table, Term term) {
-    while (table->count <= term)
-        VEC_PUSH(*table, 0);
-    return &table->at[term];
-}
-
 void lemmas_assume_false(Lemmas *lemmas, Bdd guard, Term condition) {
     TermGraph *graph = lemmas->graph;
-    Bdd known = *entry(&lemmas->false_under, condition);
+    Bdd known = *index_entry(&lemmas->false_under, condition);
     if (bdd_implies(lemmas->bdds, guard, known))
         return;
-    *entry(&lemmas->false_under, condition) = bdd_or(lemmas->bdds, known, guard);
+    *index_entry(&lemmas->false_under, condition) = bdd_or(lemmas->bdds, known, guard);
     lemmas->facts_hash = hash_combine(lemmas->facts_hash, (uint64_t)guard << 32 | condition);
     Term holds = term_op(graph, condition) == OP_NOT ? term_operand(graph, condition, 0) : NO_TERM;
     if (holds)
-        *entry(&lemmas->true_under, holds) = lemmas->false_under.at[condition];
+        *index_entry(&lemmas->true_under, holds) = lemmas->false_under.at[condition];
     if (term_op(graph, holds) == OP_AND) {
         lemmas_assume_false(lemmas, guard, term_not(graph, term_operand(graph, holds, 0)));
         lemmas_assume_false(lemmas, guard, term_not(graph, term_operand(graph, holds, 1)));
@@ -86,11 +80,11 @@ static Bdd unfold(Unfolding *unfolding, Term term, unsigned depth) {
     void *known;
     if (g_hash_table_lookup_extended(unfolding->results, GUINT_TO_POINTER(term), NULL, &known))
         return GPOINTER_TO_UINT(known);
-    Bdd result, excluded = *entry(&lemmas->false_under, term);
+    Bdd result, excluded = *index_entry(&lemmas->false_under, term);
     bool is_named = has_flags(lemmas, term, TERM_NAMED_POISON);
     if (bdds->exhausted || (excluded && bdd_implies(bdds, unfolding->guard, excluded)))
         return BDD_FALSE;
-    Bdd included = *entry(&lemmas->true_under, term);
+    Bdd included = *index_entry(&lemmas->true_under, term);
     if (included && bdd_implies(bdds, unfolding->guard, included))
         return BDD_TRUE;
     if (!term_is_logic(lemmas->graph, term) || bdd_is_known(bdds, term)) {
@@ -113,13 +107,13 @@ static TermVec disjuncts_of(Lemmas *lemmas, Term term) {
     TermVec parts = {0};
     uint32_t stamp = ++lemmas->stamp;
     VEC_PUSH(parts, term);
-    *entry(&lemmas->seen, term) = stamp;
+    *index_entry(&lemmas->seen, term) = stamp;
     for (uint32_t next = 0; next < parts.count && parts.count < MOST_EXCUSES; next++) {
         for (unsigned i = 0; term_op(lemmas->graph, parts.at[next]) == OP_OR && i < 2; i++) {
             Term part = term_operand(lemmas->graph, parts.at[next], i);
-            if (*entry(&lemmas->seen, part) != stamp)
+            if (*index_entry(&lemmas->seen, part) != stamp)
                 VEC_PUSH(parts, part);
-            *entry(&lemmas->seen, part) = stamp;
+            *index_entry(&lemmas->seen, part) = stamp;
         }
     }
     return parts;
@@ -149,7 +143,7 @@ bool lemma_is_evident(Lemmas *lemmas, Lemma lemma) {
     if (lemma.claim == TERM_TRUE || lemma.guard == BDD_FALSE || lemma.unless == TERM_TRUE)
         return true;
     Term denial = term_not(lemmas->graph, lemma.claim);
-    if (bdd_implies(lemmas->bdds, lemma.guard, *entry(&lemmas->false_under, denial)))
+    if (bdd_implies(lemmas->bdds, lemma.guard, *index_entry(&lemmas->false_under, denial)))
         return true;
     TermVec excuses = disjuncts_of(lemmas, lemma.unless);
     bool holds = false, ran_out = false;
@@ -168,8 +162,8 @@ typedef struct {
 static bool cannot_wrap(void *context, Term wraps) {
     const WrapFacts *facts = context;
     Lemmas *lemmas = facts->lemmas;
-    return *entry(&lemmas->seen, wraps) == lemmas->stamp ||
-           bdd_implies(lemmas->bdds, facts->guard, *entry(&lemmas->false_under, wraps));
+    return *index_entry(&lemmas->seen, wraps) == lemmas->stamp ||
+           bdd_implies(lemmas->bdds, facts->guard, *index_entry(&lemmas->false_under, wraps));
 }
 
 bool lemma_sums_agree(Lemmas *lemmas, Lemma lemma, Term a, Term b) {
@@ -194,10 +188,11 @@ static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
     TermGraph *graph = lemmas->graph;
     TermNode node = *term_node(graph, term);
     if (!node.width || node.op == TERM_CONSTANT || lemmas->opened > MOST_OPENED ||
-        (*entry(&lemmas->seen, term) == lemmas->stamp && *entry(&lemmas->depths, term) >= depth))
+        (*index_entry(&lemmas->seen, term) == lemmas->stamp &&
+         *index_entry(&lemmas->depths, term) >= depth))
         return;
-    *entry(&lemmas->seen, term) = lemmas->stamp;
-    *entry(&lemmas->depths, term) = depth;
+    *index_entry(&lemmas->seen, term) = lemmas->stamp;
+    *index_entry(&lemmas->depths, term) = depth;
     bool is_shared = has_flags(lemmas, term, TERM_IN_SOURCE | TERM_IN_TARGET);
     bool is_boundary = term_is_logic(graph, term) ? node.flags & TERM_NAMED_POISON
                                                   : node.flags & TERM_NAMED || is_costly(&node);
@@ -205,8 +200,8 @@ static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
         return;
     if (is_shared && is_costly(&node))
         depth = 0;
-    lemmas->opened += *entry(&lemmas->open, term) != lemmas->stamp;
-    *entry(&lemmas->open, term) = lemmas->stamp;
+    lemmas->opened += *index_entry(&lemmas->open, term) != lemmas->stamp;
+    *index_entry(&lemmas->open, term) = lemmas->stamp;
     if (lemmas->as_written && term_as_written(graph, term) != term) {
         open_cone(lemmas, term_as_written(graph, term), depth);
         return;
@@ -217,13 +212,13 @@ static void open_cone(Lemmas *lemmas, Term term, unsigned depth) {
         return;
     }
     if (node.op == TERM_LOAD)
-        *entry(&lemmas->open, term) = 0;
+        *index_entry(&lemmas->open, term) = 0;
     for (unsigned i = 0; node.op != TERM_LOAD && i < node.count; i++)
         open_cone(lemmas, term_operand(graph, term, i), depth);
 }
 
 static bool touches_cone(Lemmas *lemmas, Term term, unsigned depth) {
-    if (*entry(&lemmas->seen, term) == lemmas->stamp)
+    if (*index_entry(&lemmas->seen, term) == lemmas->stamp)
         return true;
     term = lemmas->as_written ? term_as_written(lemmas->graph, term) : term;
     const TermNode copy = *term_node(lemmas->graph, term), *node = &copy;
@@ -287,7 +282,7 @@ static void gather_premises(Lemmas *lemmas, Premises *premises, Lemma lemma, con
         const TermVec *terms = pass ? cone : &lemmas->facts;
         for (uint32_t i = 0; i < terms->count; i++)
             deny_if_relevant(lemmas, premises, terms->at[i], lemma.guard,
-                             *entry(&lemmas->false_under, terms->at[i]));
+                             *index_entry(&lemmas->false_under, terms->at[i]));
     }
 }
 
@@ -295,9 +290,9 @@ static void gather_premises(Lemmas *lemmas, Premises *premises, Lemma lemma, con
 static void find_denied(Lemmas *lemmas, Term term, GHashTable *visited, TermVec *found) {
     if (term_width(lemmas->graph, term) != 1 || !g_hash_table_add(visited, GUINT_TO_POINTER(term)))
         return;
-    if (*entry(&lemmas->false_under, term) && term_op(lemmas->graph, term) == OP_OR)
+    if (*index_entry(&lemmas->false_under, term) && term_op(lemmas->graph, term) == OP_OR)
         VEC_PUSH(*found, term);
-    if (*entry(&lemmas->open, term) != lemmas->stamp)
+    if (*index_entry(&lemmas->open, term) != lemmas->stamp)
         return;
     for (unsigned i = 0; i < term_node(lemmas->graph, term)->count; i++)
         find_denied(lemmas, term_operand(lemmas->graph, term, i), visited, found);
@@ -329,9 +324,9 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
     VEC_PUSH(premises.formulas, denial);
     gather_premises(lemmas, &premises, lemma, excuses, &denied);
     VEC_EACH (term, premises.logic)
-        *entry(&lemmas->open, *term) = lemmas->stamp;
+        *index_entry(&lemmas->open, *term) = lemmas->stamp;
     VEC_EACH (term, premises.relevant) {
-        *entry(&lemmas->open, *term) = lemmas->stamp;
+        *index_entry(&lemmas->open, *term) = lemmas->stamp;
         for (unsigned i = 0; i < term_node(lemmas->graph, *term)->count; i++)
             open_cone(lemmas, term_operand(lemmas->graph, *term, i), MAX(depth, 1));
     }
@@ -342,7 +337,6 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
                    .is_exact = is_exact,
                    .as_written = lemmas->as_written,
                    .hides_floats = !is_exact,
-
                    .deadline = lemmas->deadline};
     Answer answer = ask(lemmas, query);
     query.hides_floats = false;

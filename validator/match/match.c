@@ -1,6 +1,7 @@
 #include "validator/match/match.h"
 
 #include "core/support/clock.h"
+#include "validator/match/narrow.h"
 #include "validator/term/likeness.h"
 
 #include <stdlib.h>
@@ -172,6 +173,10 @@ static const Candidate *prove_one(Matcher *matcher, const CandidateVec *candidat
             return candidate;
     }
     for (uint32_t i = 0; i < MIN(candidates->count, MOST_SOLVER_TRIES); i++) {
+        Term alike = term_likeness(graph, value, candidates->at[i].value.value, RELATION_SAME);
+        Lemma narrowed = {term_narrowed(matcher->lemmas->bdds, alike, guard), guard, poison, false};
+        if (narrowed.claim != alike && lemma_is_evident(matcher->lemmas, narrowed))
+            return &candidates->at[i];
         Term claim = claim_for_solver(graph, value, candidates->at[i].value.value);
         if (lemma_holds(matcher->lemmas,
                         (Lemma){claim, guard, poison, candidates->at[i].score < CONVINCING}))
@@ -262,8 +267,10 @@ Term match_guess(Matcher *matcher, Term value, Term unless, uint16_t last_scope,
             (agree | free) != UINT64_MAX || !agree
                 ? -1
                 : __builtin_popcountll(agree) + (node->flags & TERM_IN_SOURCE ? 0 : MAX_LANES);
-        if (score > best_score)
-            best = other, best_score = score;
+        if (score > best_score) {
+            best = other;
+            best_score = score;
+        }
     }
     return best ? best->value : NO_TERM;
 }

@@ -67,8 +67,10 @@ static void compute(Samples *samples, Term term, Bits *values) {
         Term operand = term_operand(graph, term, i);
         unsigned width = term_width(graph, operand);
         uint32_t row = width ? row_of(samples, operand) : 0;
-        if (is_pure)
-            rows[i] = row, widths[i] = width;
+        if (is_pure) {
+            rows[i] = row;
+            widths[i] = width;
+        }
         for (unsigned sample = 0; !is_pure && width && sample < MAX_LANES; sample++)
             hashes[sample] = hash_combine(hashes[sample], read_row(samples, row, width, sample));
     }
@@ -104,9 +106,7 @@ static uint32_t row_of(Samples *samples, Term term) {
     const TermGraph *graph = samples->graph;
     if (!samples->words.count)
         VEC_PUSH(samples->words, 0); // what absent operands read
-    while (samples->offsets.count < graph->nodes.count)
-        VEC_PUSH(samples->offsets, 0);
-    if (samples->offsets.at[term])
+    if (*index_entry(&samples->offsets, term))
         return samples->offsets.at[term];
     const Function *function = term_function(graph, term);
     uint32_t row;

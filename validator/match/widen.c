@@ -1,6 +1,7 @@
 #include "validator/match/widen.h"
 
 #include "validator/term/linear.h"
+#include "validator/term/rules.h"
 
 enum { MOST_NESTED = 24, MOST_STEPS = 400 };
 
@@ -26,14 +27,10 @@ static WaveOp operation_of(unsigned wraps) {
                                                               : OP_COPY;
 }
 
-static void free_list(void *list) {
-    g_array_unref(list);
-}
-
 static void index_new_terms(Widener *widener) {
     TermGraph *graph = widener->graph;
     if (!widener->wraps_of)
-        widener->wraps_of = g_hash_table_new_full(NULL, NULL, NULL, free_list);
+        widener->wraps_of = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (; widener->indexed < graph->nodes.count; widener->indexed++) {
         Term wraps = widener->indexed;
         WaveOp op = operation_of(term_op(graph, wraps));
@@ -109,8 +106,8 @@ static Term widen_atom(Widening *widening, Term atom) {
         return atom;
     Term wide = extended(widening, op, width, inner);
     // The rules turn the sign extension of what is never negative into the other kind.
-    bool is_either = term_node(graph, inner)->zeros & bits_sign(term_width(graph, inner));
-    return wide == atom && is_either ? extended(widening, OP_SEXT, width, inner) : wide;
+    return wide == atom && is_nonnegative(graph, inner) ? extended(widening, OP_SEXT, width, inner)
+                                                        : wide;
 }
 
 Term widen(Widener *widener, Term term, WrapJudge *judge, void *context) {

@@ -21,16 +21,21 @@ static bool ask_world(void *context, const Function *function, const Bits *opera
     Question question = {.index = (uint32_t)function->key};
     switch (function->kind) {
     case FUNCTION_BASE:
-        return *value = world_object_base(world, operands[0]), true;
+        *value = world_object_base(world, operands[0]);
+        return true;
     case FUNCTION_SIZE:
-        return *value = world_object_size(world, operands[0]), true;
+        *value = world_object_size(world, operands[0]);
+        return true;
     case FUNCTION_READONLY:
-        return *value = !world_object_writable(world, operands[0]), true;
+        *value = !world_object_writable(world, operands[0]);
+        return true;
     case FUNCTION_OBJECT_AT:
-        return *value = world_object_at(world, operands[0]), true;
+        *value = world_object_at(world, operands[0]);
+        return true;
     case FUNCTION_CELL:
         question = (Question){.kind = FACT_MEMORY, .object = operands[0], .index = function->key};
-        return *value = cell_in(world, question, operands[1], wave_cell_width(function->key)), true;
+        *value = cell_in(world, question, operands[1], wave_cell_width(function->key));
+        return true;
     case FUNCTION_EVENT_WRITES:
         // The executor's callees reach less, so only what they surely leave alone is known.
         question =

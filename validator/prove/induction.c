@@ -71,18 +71,24 @@ static bool split_symbols(LoopPair pair) {
     return changed;
 }
 
+static bool is_unchanged(const TermGraph *graph, const Carried *carried) {
+    return carried->next.poison == carried->initial.poison &&
+           (carried->next.value == carried->initial.value ||
+            term_op(graph, carried->next.value) == TERM_ANY);
+}
+
 static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_source) {
     bool changed = false;
     VEC_EACH (carried, loop->values) {
+        Guess *guess = encoder_guess(encoder, of_source, loop->cycle, carried->reg);
         Lemma is_defined = {term_not(encoder->graph, carried->next.poison), loop->repeats,
                             TERM_FALSE, false};
         if (carried->stays_defined && !lemma_is_evident(encoder->lemmas, is_defined))
-            encoder_guess(encoder, of_source, loop->cycle, carried->reg)->turns_poison = changed =
-                true;
-        if (carried->symbol || carried->next.value == carried->initial.value ||
-            term_op(encoder->graph, carried->next.value) == TERM_ANY)
-            continue;
-        encoder_guess(encoder, of_source, loop->cycle, carried->reg)->varies = changed = true;
+            changed = guess->turns_poison = true;
+        if (!carried->symbol && !is_unchanged(encoder->graph, carried))
+            changed = guess->varies = true;
+        if (carried->next.value == carried->symbol && !guess->varies)
+            changed = guess->seems_fixed = true;
     }
     return changed;
 }

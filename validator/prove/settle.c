@@ -1,6 +1,7 @@
 #include "validator/prove/settle.h"
 
 #include "core/support/clock.h"
+#include "validator/prove/instantiate.h"
 #include "validator/prove/model.h"
 
 enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, MOST_FAILED_LEMMAS = 2 };
@@ -125,11 +126,21 @@ static void name_failure(Settler *settler, Goals *goals) {
     }
 }
 
+static bool holds_with_solved_choices(Settler *settler, Goals *goals, Query query) {
+    Term settings = instantiate_source_choices(goals);
+    query.quantifies = false;
+    query.effort = PROBE_EFFORT;
+    return ask(settler, term_and(settler->encoder->graph, settings, any_fails(goals)), query) ==
+           ANSWER_NO;
+}
+
 static Outcome ask_about_all(Settler *settler, Goals *goals, bool is_exact, double share) {
     const Encoder *encoder = settler->encoder;
     Query query = {.is_exact = is_exact,
                    .quantifies = encoder->options.frees_source_choices,
                    .deadline = clock_now() + share * (settler->deadline - clock_now())};
+    if (query.quantifies && holds_with_solved_choices(settler, goals, query))
+        return OUTCOME_HOLDS;
     Answer answer = ask(settler, any_fails(goals), query);
     if (answer != ANSWER_YES)
         return answer == ANSWER_NO ? OUTCOME_HOLDS : OUTCOME_TOO_HARD;

@@ -117,7 +117,8 @@ bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds) {
         if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->withheld) ||
             (difference.doubt && refuter->suspects.count == MAX_SUSPECTS))
             continue;
-        g_autoptr(World) recording = sampler_recording(&sampler, trial->is_wave ? 0 : difference.lane);
+        g_autoptr(World) recording =
+            sampler_recording(&sampler, trial->is_wave ? 0 : difference.lane);
         if (refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1))
             return true;
     }

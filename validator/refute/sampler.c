@@ -385,8 +385,8 @@ static Bits sample_result(const Sampler *sampler, const Question *question, Wave
     if (type.kind != TYPE_POINTER)
         return draw_value(sampler, type, mood, &rng);
     unsigned number = rng_below(&rng, 2 * OBJECTS_PER_LANE);
-    Pointer pointer =
-        sample_pointer(sampler, &(WaveInput){.type = type}, FIRST_OF_RESULTS + number, number, mood, &rng);
+    Pointer pointer = sample_pointer(sampler, &(WaveInput){.type = type}, FIRST_OF_RESULTS + number,
+                                     number, mood, &rng);
     return part == PART_OBJECT ? pointer.object : pointer.address;
 }
 

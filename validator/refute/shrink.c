@@ -85,8 +85,10 @@ static void zero_range(Shrinker *shrinker, uint32_t first, uint32_t end) {
     unsigned changed = 0;
     for (Fact *fact = shrinker->facts + first; fact < shrinker->facts + end; fact++) {
         VEC_PUSH(saved, fact->answer);
-        if (fact->answer && may_zero(shrinker, fact))
-            fact->answer = 0, changed++;
+        if (fact->answer && may_zero(shrinker, fact)) {
+            fact->answer = 0;
+            changed++;
+        }
     }
     bool kept = !changed || still_shows(shrinker);
     for (uint32_t at = first; !kept && at < end; at++)
@@ -153,12 +155,12 @@ static void shrink_size(Shrinker *shrinker, Fact *fact) {
             return;
 }
 
-// Runs the pair again and keeps only the facts that it asks for.
 static Bits ask_witness(void *world, const Question *question, const Hint *hint) {
     return question->kind == FACT_OBJECT_AT ? world_object_at(world, question->key)
                                             : world_ask(world, *question, hint);
 }
 
+// Runs the pair again and keeps only the facts that it asks for.
 static void drop_unasked(Shrinker *shrinker) {
     Witness *witness = shrinker->witness;
     g_autoptr(World) old = witness->world;

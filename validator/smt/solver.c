@@ -1,6 +1,34 @@
 #include "core/support/clock.h"
 #include "validator/smt/translate.h"
 
+// Starting Z3 takes longer than most proofs, so a process's solvers share one context. That frees
+// no term, and is replaced now and then.
+enum { QUERIES_PER_CONTEXT = 500 };
+
+static struct {
+    Z3_context z3;
+    unsigned users, queries;
+} shared;
+
+static Z3_context borrow_context(void) {
+    if (!shared.z3) {
+        Z3_config config = Z3_mk_config();
+        shared.z3 = Z3_mk_context(config);
+        Z3_del_config(config);
+        // Running out of memory must end as an unknown answer, not end the process.
+        Z3_set_error_handler(shared.z3, NULL);
+    }
+    shared.users++;
+    return shared.z3;
+}
+
+static void return_context(void) {
+    if (--shared.users || shared.queries < QUERIES_PER_CONTEXT)
+        return;
+    g_clear_pointer(&shared.z3, Z3_del_context);
+    shared.queries = 0;
+}
+
 Solver *solver_new(TermMemory *memory) {
     Solver *solver = g_new0(Solver, 1);
     solver->memory = memory;
@@ -21,7 +49,7 @@ void solver_free(Solver *solver) {
         return;
     drop_model(solver);
     if (solver->z3)
-        Z3_del_context(solver->z3);
+        return_context();
     g_hash_table_unref(solver->translations);
     g_hash_table_unref(solver->floats);
     VEC_FREE(solver->axioms);
@@ -32,13 +60,9 @@ void solver_free(Solver *solver) {
 }
 
 static void start_query(Solver *solver, const Query *query) {
-    if (!solver->z3) {
-        Z3_config config = Z3_mk_config();
-        solver->z3 = Z3_mk_context(config);
-        Z3_del_config(config);
-        // Running out of memory must end as an unknown answer, not end the process.
-        Z3_set_error_handler(solver->z3, NULL);
-    }
+    if (!solver->z3)
+        solver->z3 = borrow_context();
+    shared.queries++;
     drop_model(solver);
     solver->query = *query;
     solver->needs_model = !query->open;

@@ -117,42 +117,55 @@ static Z3_ast wraps(Solver *solver, WaveOp op, Z3_ast a, Z3_ast b, unsigned widt
 }
 
 static bool is_hard(const Solver *solver, const TermNode *node, const Term *operands) {
-    unsigned op = node->op;
+    const TermGraph *graph = solver->graph;
+    unsigned op = node->op, width = term_width(graph, operands[0]);
     bool divides = op == OP_UDIV || op == OP_SDIV || op == OP_UREM || op == OP_SREM;
-    return (divides || op == OP_MUL || op == OP_UMUL_WRAPS || op == OP_SMUL_WRAPS) &&
-           !term_is_constant(solver->graph, operands[1]) &&
-           term_width(solver->graph, operands[0]) > ALWAYS_EXACT_WIDTH;
+    if (width <= ALWAYS_EXACT_WIDTH ||
+        !(divides || op == OP_MUL || op == OP_UMUL_WRAPS || op == OP_SMUL_WRAPS))
+        return false;
+    return !term_is_constant(graph, operands[1]) ||
+           (divides && bits_popcount(term_value(graph, operands[1])) > 1);
+}
+
+static Z3_ast is_negative(Solver *solver, Z3_ast a) {
+    return Z3_mk_bvslt(solver->z3, a, Z3_mk_int(solver->z3, 0, Z3_get_sort(solver->z3, a)));
+}
+
+static Z3_ast negated_if(Solver *solver, Z3_ast condition, Z3_ast a) {
+    return Z3_mk_ite(solver->z3, condition, Z3_mk_bvneg(solver->z3, a), a);
+}
+
+// A signed division is an unsigned one of the magnitudes.
+static Z3_ast bound_division(Solver *solver, const TermNode *node, Z3_ast a, Z3_ast b,
+                             Z3_ast result) {
+    Z3_context z3 = solver->z3;
+    Z3_ast zero = smt_number(solver, node->width, 0);
+    bool is_remainder = node->op == OP_UREM || node->op == OP_SREM;
+    if (node->op == OP_SDIV || node->op == OP_SREM) {
+        Z3_ast a_sign = is_negative(solver, a), b_sign = is_negative(solver, b);
+        result = negated_if(solver, is_remainder ? a_sign : Z3_mk_xor(z3, a_sign, b_sign), result);
+        a = negated_if(solver, a_sign, a);
+        b = negated_if(solver, b_sign, b);
+    }
+    Z3_ast bound = is_remainder ? Z3_mk_bvult(z3, result, b) : Z3_mk_bvule(z3, result, a);
+    return Z3_mk_ite(z3, Z3_mk_bvult(z3, a, b), Z3_mk_eq(z3, result, is_remainder ? a : zero),
+                     smt_or(solver, Z3_mk_eq(z3, b, zero), bound));
 }
 
 // The facts about signs and sizes from which passes infer flags.
 static Z3_ast bound_by_operands(Solver *solver, const TermNode *node, const Term *operands,
                                 Z3_ast result) {
     Z3_context z3 = solver->z3;
-    unsigned width = term_width(solver->graph, operands[0]);
     Z3_ast a = translate(solver, operands[0]), b = translate(solver, operands[1]);
-    Z3_ast zero = smt_number(solver, width, 0), divides = Z3_mk_not(z3, Z3_mk_eq(z3, b, zero));
-    Z3_ast both_nonnegative = Z3_mk_bvsge(z3, Z3_mk_bvor(z3, a, b), zero);
-    TermNode signed_wraps = {.op = OP_SMUL_WRAPS, .width = 1, .count = 2};
-    switch (node->op) {
-    case OP_UDIV:
-        return Z3_mk_implies(z3, divides, Z3_mk_bvule(z3, result, a));
-    case OP_SDIV:
-        return Z3_mk_implies(z3, smt_and(solver, divides, both_nonnegative),
-                             Z3_mk_bvule(z3, result, a));
-    case OP_UREM:
-        return Z3_mk_implies(z3, divides, Z3_mk_bvult(z3, result, b));
-    case OP_SREM:
-        return Z3_mk_implies(z3, smt_and(solver, divides, both_nonnegative),
-                             Z3_mk_bvult(z3, result, b));
-    case OP_MUL:
-    case OP_UMUL_WRAPS:
-        return Z3_mk_implies(z3,
-                             smt_and(solver, both_nonnegative,
-                                     node->op == OP_MUL ? Z3_mk_bvslt(z3, result, zero) : result),
-                             smt_uninterpreted(solver, &signed_wraps, operands));
-    default:
+    if (node->op == OP_SMUL_WRAPS)
         return Z3_mk_true(z3);
-    }
+    if (node->op != OP_MUL && node->op != OP_UMUL_WRAPS)
+        return bound_division(solver, node, a, b, result);
+    TermNode signed_wraps = {.op = OP_SMUL_WRAPS, .width = 1, .count = 2};
+    Z3_ast both_nonnegative = Z3_mk_not(z3, is_negative(solver, Z3_mk_bvor(z3, a, b)));
+    Z3_ast overflows = node->op == OP_MUL ? is_negative(solver, result) : result;
+    return Z3_mk_implies(z3, smt_and(solver, both_nonnegative, overflows),
+                         smt_uninterpreted(solver, &signed_wraps, operands));
 }
 
 static Z3_ast on_vectors(Solver *solver, const TermNode *node, const Term *operands) {
@@ -212,13 +225,6 @@ static Z3_ast on_primitive(Solver *solver, const TermNode *node, const Term *ope
     return node->width == 1 && !(properties & OP_IS_TEST) ? as_flag(solver, result) : result;
 }
 
-static void note_once(TermVec *terms, Term term) {
-    VEC_EACH (known, *terms)
-        if (*known == term)
-            return;
-    VEC_PUSH(*terms, term);
-}
-
 static Z3_ast translate_anew(Solver *solver, Term term) {
     TermGraph *graph = solver->graph;
     const Query *query = &solver->query;
@@ -241,9 +247,9 @@ static Z3_ast translate_anew(Solver *solver, Term term) {
         return on_primitive(solver, &node, operands);
     FunctionKind kind = graph->functions.at[node.imm].kind;
     if (kind == FUNCTION_BASE || kind == FUNCTION_SIZE || kind == FUNCTION_READONLY)
-        note_once(&solver->objects, operands[0]);
+        index_add_once(&solver->objects, operands[0]);
     if (kind == FUNCTION_OBJECT_AT)
-        note_once(&solver->addresses, operands[0]);
+        index_add_once(&solver->addresses, operands[0]);
     return smt_uninterpreted(solver, &node, operands);
 }
 

@@ -165,12 +165,6 @@ Bdd bdd_combine(BddTable *table, WaveOp op, const Bdd *operands) {
     }
 }
 
-static uint32_t *slot_of(BddTable *table, Term term) {
-    while (table->of_term.count <= term)
-        VEC_PUSH(table->of_term, 0);
-    return &table->of_term.at[term];
-}
-
 bool bdd_is_known(const BddTable *table, Term term) {
     return term < table->of_term.count && table->of_term.at[term];
 }
@@ -181,8 +175,8 @@ Bdd bdd_of_term(BddTable *table, Term term) {
         return term == TERM_TRUE ? BDD_TRUE : BDD_FALSE;
     if (!term_is_logic(graph, term))
         return bdd_atom(table, term);
-    if (*slot_of(table, term))
-        return *slot_of(table, term) - 1;
+    if (*index_entry(&table->of_term, term))
+        return *index_entry(&table->of_term, term) - 1;
     Bdd operands[3] = {0};
     for (unsigned i = 0; i < term_node(graph, term)->count; i++)
         operands[i] = bdd_of_term(table, term_operand(graph, term, i));
@@ -191,7 +185,7 @@ Bdd bdd_of_term(BddTable *table, Term term) {
     if (!bdd_end_attempt(table, attempt))
         bdd = bdd_atom(table, term);
     if (!table->exhausted)
-        *slot_of(table, term) = bdd + 1;
+        *index_entry(&table->of_term, term) = bdd + 1;
     return bdd;
 }
 
@@ -201,7 +195,7 @@ Term bdd_term(BddTable *table, Bdd bdd) {
         return node.term;
     Term if_true = bdd_term(table, node.if_true);
     Term term = term_select(table->graph, node.atom, if_true, bdd_term(table, node.if_false));
-    if (term_is_logic(table->graph, term) && !*slot_of(table, term))
-        *slot_of(table, term) = bdd + 1;
+    if (term_is_logic(table->graph, term) && !*index_entry(&table->of_term, term))
+        *index_entry(&table->of_term, term) = bdd + 1;
     return table->nodes.at[bdd].term = term;
 }

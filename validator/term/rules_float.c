@@ -64,12 +64,17 @@ static Term core_in(TermGraph *graph, Term term, FloatFormat format) {
     return core;
 }
 
-Term term_float_core(TermGraph *graph, Term term) {
+static FloatFormat usual_format(const TermGraph *graph, Term term) {
     unsigned width = term_width(graph, term);
-    return core_in(graph, term,
-                   width == 64   ? FORMAT_DOUBLE
-                   : width == 32 ? FORMAT_FLOAT
-                                 : FORMAT_HALF);
+    return width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
+}
+
+Term term_float_core(TermGraph *graph, Term term) {
+    return core_in(graph, term, usual_format(graph, term));
+}
+
+Term term_negated(TermGraph *graph, Term term) {
+    return negated(graph, usual_format(graph, term), term);
 }
 
 Term rule_ignore_nan_bits(const Redex *redex) {

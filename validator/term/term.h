@@ -68,7 +68,7 @@ typedef struct {
     FunctionKind kind;
     WaveType type;
     uint64_t key;
-    Term natural; // of a choice: the value that samples give it
+    Term natural; // of a choice: the value that samples give it, and that a source tries first
     bool is_rare; // a flag that samples leave clear
     uint8_t flags;
     uint16_t scope;
@@ -104,7 +104,7 @@ struct TermGraph {
     void *context;
 };
 
-typedef VEC(Term) TermVec;
+typedef IndexVec TermVec;
 
 TermGraph *term_graph_new(const WaveInterface *interface);
 void term_graph_free(TermGraph *graph);
@@ -177,6 +177,8 @@ Term term_as_written(TermGraph *graph, Term term);
 
 // The same float, except perhaps for which NaN it is, with no choice of a NaN left in it.
 Term term_float_core(TermGraph *graph, Term term);
+// The float with the other sign.
+Term term_negated(TermGraph *graph, Term term);
 
 // Sets a flag on the term and all below it.
 void term_mark_all(TermGraph *graph, Term term, uint8_t flag);
