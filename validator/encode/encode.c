@@ -131,6 +131,8 @@ static void encode_named(Walk *walk, Lane *lane, const WaveInst *inst) {
         value.term = match_poison(matcher, value.term, other, lane->guard);
     else if (walk->is_source)
         value = (Value){.term = match_lighter_poison(matcher, value.term)};
+    else if (inst->op == OP_PASS_POISON)
+        term_mark_all(walk->graph, value.term, TERM_IN_TARGET);
     write_value(walk, lane, inst->result, value);
 }
 
