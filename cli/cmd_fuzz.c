@@ -5,6 +5,7 @@
 #include "core/support/rng.h"
 #include "core/support/terminal.h"
 #include "fuzz/supervisor.h"
+#include "fuzz/triage/known.h"
 
 enum { MOST_WORKERS = 1024 };
 static const double log_interval = 30;
@@ -113,22 +114,20 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     g_auto(Job) job = JOB_DEFAULTS;
     g_auto(Flags) flags = {.seed = 1, .workers = 1};
     const GOptionEntry own[] = {
-        {"time", 0, 0, G_OPTION_ARG_DOUBLE, &flags.seconds, "Stop after this long", "SECONDS"},
-        {"runs", 0, 0, G_OPTION_ARG_INT64, &flags.programs, "Stop after this many programs", "N"},
-        {"stop-at", 0, 0, G_OPTION_ARG_STRING, &flags.stop_at,
-         "Stop at the first unknown finding of this kind, or of any", "KIND|any"},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out,
-         "For the results; a run resumes there (wavecheck-out)", "DIR"},
-        {"engine", 0, 0, G_OPTION_ARG_STRING, &flags.engine, "libfuzzer, afl or random (random)",
-         "NAME"},
-        {"corpus", 0, 0, G_OPTION_ARG_FILENAME, &flags.corpus,
-         "Any .ll files to start from (the shipped seeds)", "DIR|none"},
-        {"known", 0, 0, G_OPTION_ARG_FILENAME, &flags.known, "The list of known bugs", "FILE"},
-        {"seed", 0, 0, G_OPTION_ARG_INT64, &flags.seed, "Of the random choices (1)", "S"},
-        {"shard", 0, 0, G_OPTION_ARG_STRING, &flags.shard, "Draw this shard's own programs", "I/N"},
-        {"jobs", 0, 0, G_OPTION_ARG_INT, &flags.workers, "Workers (1)", "N"},
-        {"minimize-corpus", 0, 0, G_OPTION_ARG_NONE, &flags.minimizes,
-         "Only replay the corpus, keeping the smallest program for each feature", NULL},
+        REAL_FLAG("time", &flags.seconds, "SECONDS", "Stop after this long"),
+        LONG_FLAG("runs", &flags.programs, "N", "Stop after this many programs"),
+        TEXT_FLAG("stop-at", &flags.stop_at, "KIND|any",
+                  "Stop at the first unknown finding of this kind, or of any"),
+        TEXT_FLAG("out", &flags.out, "DIR", "For the results; a run resumes there (wavecheck-out)"),
+        TEXT_FLAG("engine", &flags.engine, "NAME", "libfuzzer, afl or random (random)"),
+        TEXT_FLAG("corpus", &flags.corpus, "DIR|none",
+                  "Any .ll files to start from (the shipped seeds)"),
+        TEXT_FLAG("known", &flags.known, "FILE", "The list of known bugs"),
+        LONG_FLAG("seed", &flags.seed, "S", "Of the random choices (1)"),
+        TEXT_FLAG("shard", &flags.shard, "I/N", "Draw this shard's own programs"),
+        INT_FLAG("jobs", &flags.workers, "N", "Workers (1)"),
+        SWITCH_FLAG("minimize-corpus", &flags.minimizes,
+                    "Only replay the corpus, keeping the smallest program for each feature"),
         {0},
     };
     g_autofree GOptionEntry *entries = job_flags(&job, own);
@@ -156,7 +155,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
 const Command command_fuzz = {
     .name = "fuzz",
     .operands = "",
-    .summary = "Fuzzes a pipeline or llc, and saves one minimised finding for each bug.",
+    .summary = "Fuzz a pipeline or llc, and save one minimised finding for each bug",
     .example = "wavecheck fuzz --passes fix-irreducible --time 60 --out run",
     .run = run,
 };

@@ -14,6 +14,13 @@ static void list_profiles(void) {
         printf("%-11s %s\n", profiles[i].name, profiles[i].summary);
 }
 
+static bool may_replace(const char *path, GError **error) {
+    g_autofree char *text = NULL;
+    return !g_file_get_contents(path, &text, NULL, NULL) || generate_recognises(text) ||
+           fail_with(error, ERROR_BAD_INPUT, "'%s' is not a generated program, so it is left alone",
+                     path);
+}
+
 static bool write_programs(const GenerateOptions *options, uint64_t seed, int count,
                            const char *folder, GError **error) {
     if (count < 1)
@@ -23,7 +30,7 @@ static bool write_programs(const GenerateOptions *options, uint64_t seed, int co
     for (int i = 0; i < count; i++) {
         g_autofree char *text = generate_program(hash_combine(seed, i), options);
         g_autofree char *path = folder ? g_strdup_printf("%s/%06d.ll", folder, i) : g_strdup("-");
-        if (!file_write(path, text, -1, error))
+        if ((folder && !may_replace(path, error)) || !file_write(path, text, -1, error))
             return false;
     }
     return true;
@@ -36,12 +43,12 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     g_autofree char *folder = NULL;
     g_autofree char *profile = NULL;
     const GOptionEntry flags[] = {
-        {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed gives the same programs (1)", "S"},
-        {"count", 0, 0, G_OPTION_ARG_INT, &count, "How many programs (1)", "N"},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Where to (standard output)", "DIR"},
-        {"profile", 0, 0, G_OPTION_ARG_STRING, &profile, "The mix of features (mixed)", "NAME"},
-        {"list-profiles", 0, 0, G_OPTION_ARG_NONE, &lists, "Describe the profiles", NULL},
-        {"llvm-version", 0, 0, G_OPTION_ARG_INT, &version, "Only syntax that it reads", "MAJOR"},
+        LONG_FLAG("seed", &seed, "S", "The same seed gives the same programs (1)"),
+        INT_FLAG("count", &count, "N", "How many programs (1)"),
+        TEXT_FLAG("out", &folder, "DIR", "Where to (standard output)"),
+        TEXT_FLAG("profile", &profile, "NAME", "The mix of features (mixed)"),
+        SWITCH_FLAG("list-profiles", &lists, "Describe the profiles"),
+        INT_FLAG("llvm-version", &version, "MAJOR", "Only syntax that it reads"),
         {0},
     };
     GError *error = NULL;
@@ -65,7 +72,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
 const Command command_gen = {
     .name = "gen",
     .operands = "",
-    .summary = "Generates valid LLVM IR programs, the same for the same seed.",
+    .summary = "Generate valid LLVM IR programs, the same for the same seed",
     .example = "wavecheck gen --seed 7 --count 100 --profile wave --out programs",
     .run = run,
 };

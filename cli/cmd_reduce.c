@@ -1,10 +1,8 @@
 // wavecheck reduce: shrinks a failing program, with its pipeline and its witness, to a finding.
 #include "cli/command.h"
-#include "core/llvm/compile.h"
-#include "core/llvm/pipeline.h"
 #include "core/support/error.h"
-#include "core/support/file.h"
 #include "fuzz/triage/signature.h"
+#include "validator/module/input.h"
 
 #include <stdio.h>
 
@@ -12,13 +10,15 @@ static bool is_finding(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, "finding.json");
 }
 
-// As text, whatever it was saved as.
-static char *read_program(const char *path, GError **error) {
-    g_autoptr(GString) bytes = file_read(path, error);
+// As text, whatever it was saved as. Frees the input.
+static char *program_text(Input *given, GError **error) {
+    g_autoptr(Input) input = given;
+    if (input && input->kind != INPUT_IR) {
+        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected LLVM IR", input->name);
+        return NULL;
+    }
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module =
-        bytes ? module_parse(context, bytes->str, bytes->len, file_display_name(path), error)
-              : NULL;
+    g_autoptr(LLVMModule) module = input ? input_parse(input, context, NULL, error) : NULL;
     return module ? module_text(module) : NULL;
 }
 
@@ -30,11 +30,13 @@ static void take_unless_set(char **own, char **other) {
 // Flags win over what a finding says.
 static bool load(const char *path, Finding *input, GError **error) {
     if (!is_finding(path))
-        return (input->before = read_program(path, error));
+        return (input->before = program_text(input_read(path, error), error));
     g_auto(Finding) saved = {0};
     if (!finding_load(path, &saved, error))
         return false;
-    take_unless_set(&input->before, &saved.before);
+    g_autofree char *name = g_strconcat(path, ": before.ll", NULL);
+    if (!(input->before = program_text(input_new(name, g_string_new(saved.before), error), error)))
+        return false;
     take_unless_set(&input->passes, &saved.passes);
     take_unless_set(&input->llc_args, &saved.llc_args);
     take_unless_set(&input->cpu, &saved.cpu);
@@ -45,19 +47,18 @@ static bool load(const char *path, Finding *input, GError **error) {
     return true;
 }
 
-static bool check_subject(const Subject *subject, GError **error) {
+static bool check_subject(const Subject *subject, const char *text, GError **error) {
     if (!subject->passes && !subject->llc_args)
         return fail_with(error, ERROR_BAD_INPUT, "say what fails, with --passes or --llc-args");
-    return (!subject->passes ||
-            pipeline_check(subject->passes, "amdgcn-amd-amdhsa", &subject->toolchain, error)) &&
-           (!subject->llc_args || compile_check(subject->llc_args, &subject->toolchain, error));
+    g_autofree char *triple = module_stated(text, strlen(text), "target triple");
+    return subject_check(subject, triple ? triple : "", error);
 }
 
 static bool reduce_and_save(const char *text, const Subject *subject, const char *folder,
                             GError **error) {
     g_auto(Reduced) reduced = {0};
     g_auto(Finding) finding = {0};
-    if (!check_subject(subject, error) || !reduce_program(text, subject, &reduced, error))
+    if (!check_subject(subject, text, error) || !reduce_program(text, subject, &reduced, error))
         return false;
     finding_from_reduced(&reduced, &subject->toolchain, &finding);
     if (folder && !finding_save(&finding, folder, error))
@@ -77,16 +78,14 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     g_autofree char *folder = NULL, *opt = NULL, *llc = NULL;
     CheckOptions check = CHECK_DEFAULTS;
     const GOptionEntry flags[] = {
-        {"passes", 0, 0, G_OPTION_ARG_STRING, &input.passes, "The pipeline that fails", "P"},
-        {"llc-args", 0, 0, G_OPTION_ARG_STRING, &input.llc_args, "With which llc fails", "A"},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Also save the result as a finding", "DIR"},
-        {"function", 0, 0, G_OPTION_ARG_STRING, &input.function, "The wrong one (the first)",
-         "NAME"},
-        {"opt", 0, 0, G_OPTION_ARG_FILENAME, &opt, "Another LLVM's opt", "PROGRAM"},
-        {"llc", 0, 0, G_OPTION_ARG_FILENAME, &llc, "Another LLVM's llc", "PROGRAM"},
-        {"mcpu", 0, 0, G_OPTION_ARG_STRING, &input.cpu, "The processor", "CPU"},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &check.timeout, "For the first check (60)",
-         "SECONDS"},
+        TEXT_FLAG("passes", &input.passes, "P", "The pipeline that fails"),
+        TEXT_FLAG("llc-args", &input.llc_args, "A", "With which llc fails"),
+        TEXT_FLAG("out", &folder, "DIR", "Also save the result as a finding"),
+        TEXT_FLAG("function", &input.function, "NAME", "The wrong one (the first)"),
+        TEXT_FLAG("opt", &opt, "PROGRAM", "Another LLVM's opt"),
+        TEXT_FLAG("llc", &llc, "PROGRAM", "Another LLVM's llc"),
+        TEXT_FLAG("mcpu", &input.cpu, "CPU", "The processor"),
+        REAL_FLAG("timeout", &check.timeout, "SECONDS", "For the first check (60)"),
         {0},
     };
     GError *error = NULL;
@@ -112,7 +111,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
 const Command command_reduce = {
     .name = "reduce",
     .operands = "FINDING | FILE",
-    .summary = "Shrinks a failing program, its pipeline and its witness, and prints the result.",
+    .summary = "Shrink a failing program, its pipeline and its witness, and print the result",
     .example = "wavecheck reduce big.ll --passes 'default<O2>' --out finding",
     .run = run,
 };

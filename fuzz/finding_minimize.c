@@ -17,7 +17,6 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
                        .llc_args = stage->llc_args,
                        .toolchain = options->toolchain,
                        .function = report ? report->name : NULL,
-
                        .check = options->check};
     subject.check.witness = report ? report->result.witness : NULL;
     if (stage->pipeline || stage->llc_args)
@@ -30,7 +29,6 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
 static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage,
                               const FunctionReport *report, Finding *finding) {
     const CheckResult *result = &report->result;
-
     *finding =
         (Finding){.kind = FINDING_WRONG,
                   .signature = g_strdup_printf("wrong | %s | @%s",
@@ -43,7 +41,6 @@ static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage
                   .reason = g_strdup(result->reason),
                   .details = g_strdup(result->explanation),
                   .witness = json_incref(result->witness),
-
                   .before = g_strdup(stage->before),
                   .after = g_strdup(stage->after)};
 }

@@ -1,10 +1,11 @@
 #include "fuzz/job.h"
 
-#include "core/llvm/compile.h"
-#include "core/llvm/pipeline.h"
 #include "core/llvm/pipeline_syntax.h"
+#include "core/llvm/target.h"
 #include "core/support/error.h"
+#include "core/support/flags.h"
 #include "core/support/rng.h"
+#include "fuzz/gen/generate.h"
 
 enum { LONGEST_DRAWN_PIPELINE = 4, VARIANTS_CHECKED = 12 };
 // llc takes so much longer than a pass that more runs cost nothing.
@@ -12,25 +13,24 @@ enum { ROUNDS_FOR_PASSES = 2, ROUNDS_FOR_LLC = 4 };
 
 GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
     const GOptionEntry own[] = {
-        {"passes", 0, 0, G_OPTION_ARG_STRING_ARRAY, &job->passes,
-         "The pipeline; each program draws one if repeated, and one side of each {a|b}", "P"},
-        {"pass-pool", 0, 0, G_OPTION_ARG_STRING, &job->pass_pool,
-         "Draw pipelines of up to four of these passes", "P,Q,..."},
-        {"llc-args", 0, 0, G_OPTION_ARG_STRING_ARRAY, &job->llc_args,
-         "Compile and check the assembly; may be repeated and hold {a|b}", "A"},
-        {"opt", 0, 0, G_OPTION_ARG_FILENAME, &job->opt, "Another LLVM's opt", "PROGRAM"},
-        {"llc", 0, 0, G_OPTION_ARG_FILENAME, &job->llc, "Another LLVM's llc", "PROGRAM"},
-        {"mcpu", 0, 0, G_OPTION_ARG_STRING, &job->cpu, "The processor", "CPU"},
-        {"profile", 0, 0, G_OPTION_ARG_STRING, &job->profile_name,
-         "The generator's mix (one that suits the job)", "NAME"},
-        {"solver-share", 0, 0, G_OPTION_ARG_INT, &job->solver_share,
-         "The solver's share of the time (10); 100 for every changed program", "PERCENT"},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &job->timeout,
-         "The solver's limit for a program (0.5)", "SECONDS"},
-        {"compiler-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &job->compiler_timeout,
-         "A compiler that takes this long for one program hangs (6)", "SECONDS"},
-        {"hazards", 0, 0, G_OPTION_ARG_NONE, &job->hazards,
-         "An SGPR hazard in the pipeline's output is a finding", NULL},
+        TEXTS_FLAG("passes", &job->passes, "P",
+                   "The pipeline; each program draws one if repeated, and one side of each {a|b}"),
+        TEXT_FLAG("pass-pool", &job->pass_pool, "P,Q,...",
+                  "Draw pipelines of up to four of these passes"),
+        TEXTS_FLAG("llc-args", &job->llc_args, "A",
+                   "Compile and check the assembly; may be repeated and hold {a|b}"),
+        TEXT_FLAG("opt", &job->opt, "PROGRAM", "Another LLVM's opt"),
+        TEXT_FLAG("llc", &job->llc, "PROGRAM", "Another LLVM's llc"),
+        TEXT_FLAG("mcpu", &job->cpu, "CPU", "The processor"),
+        TEXT_FLAG("profile", &job->profile_name, "NAME",
+                  "The generator's mix (one that suits the job)"),
+        INT_FLAG("solver-share", &job->solver_share, "PERCENT",
+                 "The solver's share of the time (10); 100 for every changed program"),
+        REAL_FLAG("timeout", &job->timeout, "SECONDS", "The solver's limit for a program (0.5)"),
+        REAL_FLAG("compiler-timeout", &job->compiler_timeout, "SECONDS",
+                  "A compiler that takes this long for one program hangs (6)"),
+        SWITCH_FLAG("hazards", &job->hazards,
+                    "An SGPR hazard in the pipeline's output is a finding"),
     };
     GArray *flags = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     g_array_append_vals(flags, own, G_N_ELEMENTS(own));
@@ -62,19 +62,34 @@ static char *draw_from_pool(Rng *rng, const GPtrArray *pool) {
     return g_string_free(passes, FALSE);
 }
 
-// Outside llc, codegenprepare crashes unless something has computed the profile summary.
-static char *with_prerequisites(char *passes) {
-    if (!passes || !strstr(passes, "codegenprepare") || strstr(passes, "profile-summary"))
-        return passes;
-    g_autofree char *bare = passes;
-    return g_strconcat("require<profile-summary>,", bare, NULL);
+// Makes passes run as they do inside a compiler, where two failures of opt's cannot happen.
+static char *as_in_a_compiler(char *passes, unsigned llvm_version) {
+    enum { FIXPOINT_CHECK_SINCE = 18 };
+    if (!passes)
+        return NULL;
+    GString *text = g_string_new(passes);
+    g_free(passes);
+    // It crashes unless something has computed the profile summary.
+    if (strstr(text->str, "codegenprepare") && !strstr(text->str, "profile-summary"))
+        g_string_prepend(text, "require<profile-summary>,");
+    // It aborts if one round leaves work, which only LLVM's own tests take for a fault.
+    const char *at = text->str;
+    while (llvm_version >= FIXPOINT_CHECK_SINCE && (at = strstr(at, "instcombine"))) {
+        bool starts_name = at == text->str || at[-1] != '-';
+        gssize end = at + strlen("instcombine") - text->str;
+        if (starts_name && text->str[end] != '<')
+            g_string_insert(text, end, "<no-verify-fixpoint>");
+        at = text->str + end;
+    }
+    return g_string_free(text, FALSE);
 }
 
 Variant job_variant(const Job *job, uint64_t seed) {
     Rng rng = {seed};
     Variant variant = {.subject = job->subject};
-    variant.subject.passes = variant.passes = with_prerequisites(
-        job->pool ? draw_from_pool(&rng, job->pool) : draw_alternatives(&rng, job->passes));
+    variant.subject.passes = variant.passes = as_in_a_compiler(
+        job->pool ? draw_from_pool(&rng, job->pool) : draw_alternatives(&rng, job->passes),
+        job->subject.llvm_version);
     variant.subject.llc_args = variant.llc_args = draw_alternatives(&rng, job->llc_args);
     return variant;
 }
@@ -122,22 +137,34 @@ bool job_prepare(Job *job, GError **error) {
     return true;
 }
 
-static bool check_passes(const Job *job, const char *passes, GError **error) {
-    return pipeline_check(passes, "amdgcn-amd-amdhsa", &job->subject.toolchain, error);
+// Of the programs that --mcpu asks for, unless --profile has chosen others.
+static const char *triple_for_cpu(const Job *job) {
+    const char *gpu = target_triple_for_cpu(job->cpu, false);
+    return *gpu || job->llc_args ? gpu : job->profile_name ? NULL : HOST_TRIPLE;
+}
+
+// Each pipeline and each list of arguments is tried once.
+static bool check_new(const Job *job, GHashTable *checked, Subject subject, GError **error) {
+    if (subject.passes && !g_hash_table_add(checked, g_strdup(subject.passes)))
+        subject.passes = NULL;
+    if (subject.llc_args && !g_hash_table_add(checked, g_strdup(subject.llc_args)))
+        subject.llc_args = NULL;
+    return (!subject.passes && !subject.llc_args) ||
+           subject_check(&subject, triple_for_cpu(job), error);
 }
 
 bool job_check(const Job *job, GError **error) {
-    for (unsigned i = 0; job->pool && i < job->pool->len; i++)
-        if (!check_passes(job, job->pool->pdata[i], error))
-            return false;
     g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; job->pool && i < job->pool->len; i++) {
+        Subject subject = job->subject;
+        subject.passes = job->pool->pdata[i];
+        if (!check_new(job, checked, subject, error))
+            return false;
+    }
     for (unsigned seed = 0; seed < VARIANTS_CHECKED; seed++) {
         g_auto(Variant) variant = job_variant(job, seed);
-        if (job->passes && g_hash_table_add(checked, g_strdup(variant.passes)) &&
-            !check_passes(job, variant.passes, error))
-            return false;
-        if (variant.llc_args && g_hash_table_add(checked, g_strdup(variant.llc_args)) &&
-            !compile_check(variant.llc_args, &job->subject.toolchain, error))
+        variant.subject.passes = job->pool ? NULL : variant.passes;
+        if (!check_new(job, checked, variant.subject, error))
             return false;
     }
     return true;

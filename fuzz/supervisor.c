@@ -3,6 +3,7 @@
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/engine/corpus.h"
 #include "fuzz/engine/source.h"
 
@@ -48,6 +49,24 @@ static bool lock_folder(Supervisor *s, GError **error) {
                             : true;
         }
     return true;
+}
+
+// Of what a run writes, only stats.json has a name that something else may have.
+static bool check_folder_is_ours(const Supervisor *s, GError **error) {
+    g_autofree char *record = g_build_filename(s->folder, "campaign.json", NULL);
+    g_autofree char *path = g_build_filename(s->folder, "stats.json", NULL);
+    if (g_file_test(record, G_FILE_TEST_EXISTS))
+        return fail_with(error, ERROR_BAD_INPUT, "'%s' is a campaign's folder; give another --out",
+                         s->plan->folder);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(json_t) stats = file_read_json(path, error);
+    if (stats && json_object_get(stats, "programs"))
+        return true;
+    if (!stats)
+        g_prefix_error(error, "cannot resume in '%s': ", s->plan->folder);
+    return stats &&
+           fail_with(error, ERROR_BAD_INPUT, "'%s' is not wavecheck's; give another --out", path);
 }
 
 static void remove_work_folder(const Supervisor *s) {
@@ -206,15 +225,15 @@ bool supervise(const Job *job, const RunPlan *plan, unsigned *unknown_findings, 
     g_autofree char *folder = g_canonicalize_filename(plan->folder, NULL);
     g_autofree Process **children = g_new0(Process *, plan->workers + 1);
     g_autofree uint64_t *draws = g_new0(uint64_t, plan->workers);
-    Supervisor s = {job,
-                    plan,
-                    folder,
-                    -1,
-                    -1,
+    Supervisor s = {.job = job,
+                    .plan = plan,
+                    .folder = folder,
+                    .lock = -1,
+                    .descriptor = -1,
                     .children = children,
                     .draws_at_start = draws,
                     .started = clock_now()};
-    if (!job_check(job, error) || !lock_folder(&s, error))
+    if (!job_check(job, error) || !check_folder_is_ours(&s, error) || !lock_folder(&s, error))
         return false;
     bool done = prepare(&s, error) && run(&s, error);
     stop_workers(&s);

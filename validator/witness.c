@@ -1,6 +1,7 @@
 // Writes witnesses; docs/witness.md has the format.
 #include "validator/witness.h"
 
+#include "core/support/json.h"
 #include "core/wave/floats.h"
 #include "core/wave/memory.h"
 #include "validator/refute/describe.h"
@@ -27,9 +28,8 @@ void witness_complete(const WaveProgram *program, World *world, LaneMask lanes) 
             world_object_base(world, world_input(world, index, PART_OBJECT, lane));
         }
     }
-    uint32_t count;
-    for (uint32_t index = 0; world_facts(world, &count), index < count; index++) {
-        Fact fact = world_facts(world, &count)[index];
+    for (uint32_t index = 0; index < world_facts(world)->count; index++) {
+        Fact fact = world_facts(world)->at[index];
         Question question = fact.question;
         bool names_objects =
             (question.kind == FACT_MEMORY && question.index == PLANE_PROVENANCE) ||
@@ -52,9 +52,9 @@ const char *witness_section(const WaveInput *input) {
 }
 
 static json_t *hex(Bits value) {
-    if (value >> 64)
-        return json_sprintf("0x%" PRIx64 "%016" PRIx64, (uint64_t)(value >> 64), (uint64_t)value);
-    return json_sprintf("0x%" PRIx64, (uint64_t)value);
+    g_autoptr(GString) text = g_string_new(NULL);
+    describe_hex(text, value);
+    return json_string(text->str);
 }
 
 static json_t *number(Bits value, unsigned width) {
@@ -69,8 +69,7 @@ static json_t *object_name(const Writer *writer, unsigned object) {
         return json_null();
     g_autoptr(GString) name = g_string_new(NULL);
     describe_object(name, writer->interface, writer->world, object);
-    g_autofree char *valid = g_utf8_make_valid(name->str, -1);
-    return json_string(valid);
+    return json_text(name->str);
 }
 
 static json_t *input_value(const Writer *writer, uint32_t index, unsigned lane) {
@@ -211,20 +210,19 @@ json_t *witness_to_json(const WaveProgram *program, const Witness *witness) {
     Writer writer = {program->interface, witness->world};
     json_t *json = json_pack("{si si so so}", "format", WITNESS_FORMAT, "wave", program->wave_size,
                              "exec", hex(witness->lanes), "args", json_object());
-    uint32_t count;
-    const Fact *facts = world_facts(witness->world, &count);
+    const FactVec *facts = world_facts(witness->world);
     // Machine code can read the lanes that were not launched.
     g_autofree LaneMask *lanes = g_new0(LaneMask, writer.interface->inputs.count + 1);
-    for (uint32_t at = 0; at < count; at++)
-        if (facts[at].question.kind == FACT_INPUT && facts[at].answer)
-            lanes[facts[at].question.index / PART_COUNT] |= lane_bit(facts[at].question.lane);
+    VEC_EACH (fact, *facts)
+        if (fact->question.kind == FACT_INPUT && fact->answer)
+            lanes[fact->question.index / PART_COUNT] |= lane_bit(fact->question.lane);
     for (uint32_t index = 0; index < writer.interface->inputs.count; index++) {
         bool all = writer.interface->inputs.at[index].kind == INPUT_GARBAGE;
         write_input(&writer, index,
                     all ? (LaneMask)bits_ones(program->wave_size) : witness->lanes | lanes[index],
                     json);
     }
-    for (uint32_t at = 0; at < count; at++)
-        write_fact(&writer, &facts[at], json);
+    VEC_EACH (fact, *facts)
+        write_fact(&writer, fact, json);
     return json;
 }

@@ -2,6 +2,15 @@
 
 #include <llvm/Config/llvm-config.h>
 
+ValueList module_definitions(LLVMModuleRef module) {
+    ValueList found = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            VEC_PUSH(found, function);
+    return found;
+}
+
 BlockList function_blocks(LLVMValueRef function) {
     BlockList blocks = {0};
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;

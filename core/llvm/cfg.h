@@ -20,6 +20,8 @@ static inline void block_list_clear(BlockList *list) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ValueList, value_list_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BlockList, block_list_clear)
 
+// The functions that have a body.
+ValueList module_definitions(LLVMModuleRef module);
 BlockList function_blocks(LLVMValueRef function);
 ValueList function_instructions(LLVMValueRef function);
 ValueList block_instructions(LLVMBasicBlockRef block);

@@ -45,6 +45,8 @@ LLVMValueRef edit_clone_function(LLVMValueRef function, const char *name, GHashT
 
 // Sets the value on every entry for the block.
 void edit_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef value);
+// For a phi, on every entry for that operand's block.
+void edit_set_operand(LLVMValueRef instruction, unsigned operand, LLVMValueRef value);
 
 // Moves `first`, which is no phi, and all after it into a new block that the old one jumps to.
 // No phi is rebuilt.

@@ -76,6 +76,13 @@ static void move_rest_before(LLVMValueRef first, LLVMValueRef place) {
     }
 }
 
+void edit_set_operand(LLVMValueRef instruction, unsigned operand, LLVMValueRef value) {
+    if (LLVMIsAPHINode(instruction))
+        edit_set_incoming(instruction, LLVMGetIncomingBlock(instruction, operand), value);
+    else
+        LLVMSetOperand(instruction, operand, value);
+}
+
 LLVMBasicBlockRef edit_split_block(LLVMValueRef first, const char *name) {
     LLVMBasicBlockRef head = LLVMGetInstructionParent(first), tail = new_block_after(head, name);
     g_autoptr(EditBuilder) builder = edit_builder_at_end(tail);

@@ -71,10 +71,19 @@ static inline void set_taint(Executor *executor, Reg reg, LaneMask lanes) {
     executor->taints[reg] = blend(executor->active, lanes, executor->taints[reg]);
 }
 
+static inline LaneMask flags_of(const Executor *executor, Reg reg) {
+    return *register_words(executor, reg) & executor->active;
+}
+
+// Writes all lanes, whether active or not.
+void broadcast(Executor *executor, Reg reg, Bits value);
+// Tells the run's observer, if it has one.
+void observe(Executor *executor, const WaveInst *inst);
 // Ends the active ones of these lanes, adding them to one of the outcome's masks.
 void stop_lanes(Executor *executor, LaneMask lanes, LaneMask *ending, const WaveInst *inst);
 
 void execute_pure(Executor *executor, const WaveInst *inst);
+void execute_impure(Executor *executor, const WaveInst *inst);
 void execute_call(Executor *executor, const WaveInst *inst);
 
 // Of the lanes that take a back edge to `header`, those that were here before in the same state.

@@ -24,7 +24,7 @@ struct World {
     void *context;
     bool records, separate_lanes;
     Kept *kept; // or NULL
-    VEC(Fact) facts;
+    FactVec facts;
     uint32_t *slots, slot_count; // open addressing: an index into `facts`, plus one
     uint64_t *layout;            // where each named object lies unless the inputs say otherwise
 };
@@ -115,9 +115,8 @@ Bits world_ask(World *world, Question question, const Hint *hint) {
     return answer;
 }
 
-Fact *world_facts(const World *world, uint32_t *count) {
-    *count = world->facts.count;
-    return world->facts.at;
+const FactVec *world_facts(const World *world) {
+    return &world->facts;
 }
 
 void world_separate_lanes(World *world) {

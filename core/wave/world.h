@@ -31,6 +31,8 @@ typedef struct {
     Bits answer;
 } Fact;
 
+typedef VEC(Fact) FactVec;
+
 // What is known of a question beyond its identity, to choose a fitting answer.
 typedef struct {
     WaveType type;
@@ -54,8 +56,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
 
 Bits world_ask(World *world, Question question, const Hint *hint);
 void world_set(World *world, Question question, Bits answer);
-// In the order that they were first set. Answers may be changed in place.
-Fact *world_facts(const World *world, uint32_t *count);
+// In the order that they were first set. Answers may be changed in place. Asking a world that
+// records may add to them, and move them.
+const FactVec *world_facts(const World *world);
 
 // Makes each lane a test of its own, uniform inputs too. Only for programs that cross no lanes.
 void world_separate_lanes(World *world);

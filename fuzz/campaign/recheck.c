@@ -6,6 +6,7 @@
 #include "core/support/terminal.h"
 #include "fuzz/campaign/jobs.h"
 #include "fuzz/finding_replay.h"
+#include "fuzz/triage/known.h"
 #include "fuzz/triage/signature.h"
 
 static const double longest_replay = 120, shortest_replay = 0.001;

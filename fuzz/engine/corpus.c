@@ -1,11 +1,12 @@
 #include "fuzz/engine/corpus.h"
 
 #include "core/llvm/cfg.h"
+#include "core/llvm/retype.h"
+#include "core/llvm/tidy.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/rng.h"
 #include "fuzz/engine/source.h"
-#include "validator/reduce/shrink.h"
 
 #include <glib/gstdio.h>
 #include <llvm-c/DebugInfo.h>
@@ -32,25 +33,16 @@ static void list_programs(const char *path, unsigned depth, GPtrArray *paths) {
         list_programs(entries->pdata[i], depth + 1, paths);
 }
 
-static ValueList definitions(LLVMModuleRef module) {
-    ValueList found = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            VEC_PUSH(found, function);
-    return found;
-}
-
 static bool import_function(const Import *import, LLVMModuleRef whole, unsigned index,
                             GError **error) {
     g_autoptr(LLVMModule) module = LLVMCloneModule(whole);
-    g_auto(ValueList) functions = definitions(module);
+    g_auto(ValueList) functions = module_definitions(module);
     for (unsigned i = 0; i < functions.count; i++)
         if (i != index)
-            shrink_to_declaration(functions.at[i]);
+            function_drop_body(functions.at[i]);
     LLVMSetLinkage(functions.at[index], LLVMExternalLinkage);
-    shrink_unused_globals(module, NULL);
-    g_autofree char *text = shrink_module_text(module);
+    module_drop_unused(module);
+    g_autofree char *text = module_bare_text(module);
     if (strlen(text) > MAX_PROGRAM_BYTES || !module_verify(module, NULL))
         return true;
     g_autofree char *path =
@@ -74,7 +66,7 @@ static int import_files(void *context, GString *reply) {
         if (!module || (needs_gpu && *triple && !g_str_has_prefix(triple, "amdgcn")))
             continue;
         LLVMStripModuleDebugInfo(module);
-        g_auto(ValueList) functions = definitions(module);
+        g_auto(ValueList) functions = module_definitions(module);
         for (unsigned i = 0; i < functions.count && import_function(import, module, i, &error);)
             i++;
     }

@@ -30,10 +30,13 @@ static bool check_engine(Engine engine, GError **error) {
         return fail_with(error, ERROR_BAD_INPUT,
                          "this build has no libFuzzer harness: install clang's runtime "
                          "(libclang-rt-dev) and build again, or use --engine random");
-    if (engine == ENGINE_AFL && !(afl_fuzz && is_built(AFL_HARNESS) && is_built(AFL_MUTATOR)))
+    if (engine == ENGINE_AFL && !(is_built(AFL_HARNESS) && is_built(AFL_MUTATOR)))
         return fail_with(error, ERROR_BAD_INPUT,
-                         "AFL++ or its harness is missing: install afl++ and build again, "
+                         "this build has no AFL++ harness: install afl++ and build again, "
                          "or use --engine random");
+    if (engine == ENGINE_AFL && !afl_fuzz)
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "afl-fuzz is not on PATH: install afl++, or use --engine random");
     return true;
 }
 

@@ -6,7 +6,6 @@
 #include "fuzz/gen/generate.h"
 
 enum {
-
     MUTATION_PERCENT = 40,
     MUTATION_PERCENT_WITHOUT_FEEDBACK = 15,
     MUTATION_PERCENT_OF_GIVEN_CORPUS = 70,

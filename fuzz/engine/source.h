@@ -4,7 +4,7 @@
 #include "fuzz/oracle/oracle.h"
 
 // In a run's folder: the starting programs, one path a line, and the engines' own files.
-#define WORK_FOLDER ".work"
+#define WORK_FOLDER ".wavecheck-work"
 #define REPLAY_LIST WORK_FOLDER "/replay"
 
 typedef struct {

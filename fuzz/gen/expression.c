@@ -1,4 +1,4 @@
-// Chooses among the rules for expressions, and holds those for floats, vectors, calls and waves.
+// Chooses among the rules for expressions, and holds those that fit any type.
 #include "fuzz/gen/generator.h"
 
 static const Value *call_rule(Generator *g, Type type, unsigned depth) {
@@ -48,171 +48,12 @@ static const Value *freeze_rule(Generator *g, Type type, unsigned depth) {
     return frozen;
 }
 
-static const char *fast_math(Generator *g) {
-    static const char *const FLAGS[] = {"nnan ", "ninf ", "nsz ", "nnan ninf "};
-    const char *flag = RNG_PICK(&g->stream, FLAGS);
-    return gen_flag(g, flag);
-}
-
-static const Value *float_binary(Generator *g, Type type, unsigned depth) {
-    static const char *const OPCODES[] = {"fadd", "fadd", "fsub", "fmul", "fmul", "fdiv"};
-    const char *opcode = OPCODES[gen_detail(g, gen_has(g, FEATURE_DIVISION) ? 6 : 5)];
-    const Value *left = gen_variable_operand(g, type, depth);
-    if (gen_chance(g, 15))
-        return gen_emit(g, type, "fneg $s$t", fast_math(g), left);
-    const Value *right = gen_operand(g, type, depth);
-    return gen_emit(g, type, "$s $s$t, $v", opcode, fast_math(g), left, right);
-}
-
-static const Value *float_intrinsic(Generator *g, Type type, unsigned depth) {
-    static const struct {
-        const char *name;
-        unsigned operands;
-    } INTRINSICS[] = {{"fabs", 1},   {"floor", 1},  {"ceil", 1},     {"trunc", 1}, {"rint", 1},
-                      {"minnum", 2}, {"maxnum", 2}, {"copysign", 2}, {"fma", 3}};
-    unsigned index = gen_below(g, G_N_ELEMENTS(INTRINSICS));
-    Call call = {.name = gen_format(g, "llvm.$s.$m", INTRINSICS[index].name, type), .result = type};
-    for (unsigned i = 0; i < INTRINSICS[index].operands; i++)
-        call.arguments[i] = i ? gen_operand(g, type, depth) : gen_variable_operand(g, type, depth);
-    return gen_call(g, call);
-}
-
-static const Value *float_compare(Generator *g, Type type, unsigned depth) {
-    static const char *const PREDICATES[] = {"oeq", "one", "olt", "ole", "ogt", "oge", "ord",
-                                             "ueq", "une", "ult", "ule", "ugt", "uge", "uno"};
-    Type compared = gen_type(g, KIND_FLOAT);
-    if (compared == I32)
-        return NULL;
-    const Value *left = gen_variable_operand(g, compared, depth);
-    const Value *right = gen_operand(g, compared, depth);
-    const char *predicate = GEN_PICK(g, PREDICATES);
-    return gen_emit(g, type, "fcmp $s$s $t, $v", fast_math(g), predicate, left, right);
-}
-
-static const Value *float_cast(Generator *g, Type type, unsigned depth) {
-    bool to_float = TYPES[type].kind == KIND_FLOAT;
-    Type from = gen_type(g, to_float ? KIND_INT | KIND_FLOAT : KIND_FLOAT);
-    bool from_float = TYPES[from].kind == KIND_FLOAT;
-    if (from == type || !(from_float || to_float) || from == I128 || type == I128)
-        return NULL;
-    const Value *value = gen_variable_operand(g, from, depth);
-    const char *sign = gen_detail_chance(g, 50) ? "s" : "u";
-    if (!from_float)
-        return gen_emit(g, type, "$sitofp $t to $T", sign, value, type);
-    if (to_float)
-        return gen_emit(g, type, "$s $t to $T", from < type ? "fpext" : "fptrunc", value, type);
-    if (gen_chance(g, 40))
-        return gen_emit(g, type, "fpto$si $t to $T", sign, value, type);
-    const char *name = gen_format(g, "llvm.fpto$si.sat.$m.$m", sign, type, from);
-    return gen_call(g, (Call){.name = name, .result = type, .arguments = {value}});
-}
-
 static const Value *bitcast_rule(Generator *g, Type type, unsigned depth) {
     Type from = gen_type(g, KINDS_INT | KINDS_FLOAT);
     if (from == type ||
         TYPES[from].bits * TYPES[from].count != TYPES[type].bits * TYPES[type].count)
         return NULL;
     return gen_emit(g, type, "bitcast $t to $T", gen_variable_operand(g, from, depth), type);
-}
-
-static const Value *element_index(Generator *g, Type vector) {
-    unsigned count = TYPES[vector].count;
-    return gen_chance(g, 20) ? gen_small(g, count - 1) : gen_integer(g, I32, gen_detail(g, count));
-}
-
-static const Value *extract_from(Generator *g, const Value *whole) {
-    const TypeInfo *info = &TYPES[whole->type];
-    if (info->kind == KIND_AGGREGATE)
-        return gen_emit(g, info->element, "extractvalue $t, $d", whole, gen_detail(g, info->count));
-    return gen_emit(g, info->element, "extractelement $t, $t", whole,
-                    element_index(g, whole->type));
-}
-
-static const Value *extract_rule(Generator *g, Type type, unsigned depth) {
-    Type from = gen_type(g, KINDS_VECTOR | KIND_AGGREGATE);
-    if (from == I32 || TYPES[from].element != type)
-        return NULL;
-    return extract_from(g, gen_variable_operand(g, from, depth));
-}
-
-static const Value *insert_into(Generator *g, const Value *whole, const Value *element) {
-    Type type = whole->type;
-    if (TYPES[type].kind == KIND_AGGREGATE)
-        return gen_emit(g, type, "insertvalue $t, $t, $d", whole, element,
-                        gen_detail(g, TYPES[type].count));
-    return gen_emit(g, type, "insertelement $t, $t, $t", whole, element, element_index(g, type));
-}
-
-static const Value *insert_rule(Generator *g, Type type, unsigned depth) {
-    bool partial = gen_has(g, FEATURE_UNDEF) && !g->restriction.defined && gen_chance(g, 25);
-    const Value *whole = partial ? gen_undef(g, type) : gen_operand(g, type, depth);
-    return insert_into(g, whole, gen_variable_operand(g, TYPES[type].element, depth));
-}
-
-static const Value *shuffle_rule(Generator *g, Type type, unsigned depth) {
-    Type from = gen_type(g, KINDS_VECTOR);
-    if (from == I32 || TYPES[from].element != TYPES[type].element)
-        from = type;
-    const Value *left = gen_variable_operand(g, from, depth);
-    const Value *right = gen_operand(g, from, depth);
-    const char *mask = "";
-    for (unsigned i = 0; i < TYPES[type].count; i++)
-        mask =
-            gen_format(g, "$s$si32 $d", mask, i ? ", " : "", gen_detail(g, 2 * TYPES[from].count));
-    return gen_emit(g, type, "shufflevector $t, $t, <$d x i32> <$s>", left, right,
-                    TYPES[type].count, mask);
-}
-
-static const Value *reduce_rule(Generator *g, Type type, unsigned depth) {
-    static const char *const OPERATIONS[] = {"add", "and", "or", "xor", "umax", "smin"};
-    Type from = gen_type(g, KIND_INTS);
-    if (from == I32 || TYPES[from].element != type)
-        return NULL;
-    const char *name = gen_format(g, "llvm.vector.reduce.$s.$m", GEN_PICK(g, OPERATIONS), from);
-    return gen_call(g, (Call){name, type, {gen_variable_operand(g, from, depth)}, NULL, false});
-}
-
-static const Value *cross_lane_call(Generator *g, const char *name, Type type, const Value *first,
-                                    const Value *second) {
-    Value *result = gen_call(g, (Call){name, type, {first, second}, NULL, true});
-    result->divergent = false;
-    g->convergent = true;
-    return result;
-}
-
-static const Value *cross_lane_rule(Generator *g, Type type, unsigned depth) {
-    static const char FIRST_LANE[] = "llvm.amdgcn.readfirstlane.i32";
-    Restriction outer = g->restriction;
-    g->restriction.uniform = false;
-    g->restriction.defined = true;
-    unsigned form = gen_below(g, 5);
-    const Value *value = gen_variable_operand(g, form < 2 ? I1 : I32, form < 2 ? depth + 1 : depth);
-    g->restriction = outer;
-    if (form < 2) {
-        value = cross_lane_call(g, "llvm.amdgcn.ballot.i64", I64, value, NULL);
-        if (type == I1)
-            return gen_emit(g, I1, "icmp ne $t, 0", value);
-        if (form == 0)
-            value = gen_call(g, (Call){"llvm.ctpop.i64", I64, {value}, NULL, true});
-    } else if (form == 2) {
-        // Only an active lane has a value to read.
-        const Value *lane = cross_lane_call(g, FIRST_LANE, I32, g->lane, NULL);
-        value = cross_lane_call(g, "llvm.amdgcn.readlane.i32", I32, value, lane);
-    } else {
-        value = cross_lane_call(g, FIRST_LANE, I32, value, NULL);
-    }
-    return gen_resize_to(g, value, type, false);
-}
-
-static const Value *workitem_rule(Generator *g, Type type, unsigned depth G_GNUC_UNUSED) {
-    if (!g->workitem || g->restriction.uniform)
-        return NULL;
-    unsigned bits = 1 + gen_detail(g, 7);
-    const Value *part = gen_chance(g, 50)
-                            ? gen_emit(g, I32, "lshr $t, $d", g->workitem, bits)
-                            : gen_emit(g, I32, "and $t, $d", g->workitem,
-                                       gen_chance(g, 50) ? -(1 << bits) : (1 << bits) - 1);
-    return gen_resize_to(g, part, type, false);
 }
 
 static const struct {
@@ -229,7 +70,7 @@ static const struct {
     {gen_compare, KINDS_BOOL, 0, 12},
     {gen_range_test, KIND_BOOL, 0, 2},
     {gen_regroup, KINDS_INT, FEATURE_ECHOES, 4},
-    {workitem_rule, KIND_INT, 0, 1},
+    {gen_workitem, KIND_INT, 0, 1},
     {gen_logic, KINDS_BOOL, 0, 2},
     {gen_intrinsic, KINDS_INT, FEATURE_INTRINSICS, 4},
     {gen_overflow, KIND_INT | KIND_BOOL, FEATURE_INTRINSICS, 1},
@@ -244,16 +85,16 @@ static const struct {
     {gen_load, KINDS_ANY & ~KINDS_BOOL, FEATURE_MEMORY, 7},
     {gen_pointer, KIND_POINTER, 0, 20},
     {gen_pointer_compare, KIND_BOOL, FEATURE_POINTERS | FEATURE_MEMORY, 3},
-    {float_binary, KINDS_FLOAT, 0, 10},
-    {float_intrinsic, KINDS_FLOAT, FEATURE_INTRINSICS, 5},
-    {float_compare, KIND_BOOL, FEATURE_FLOATS, 6},
-    {float_cast, KIND_INT | KIND_FLOAT, FEATURE_FLOATS, 3},
+    {gen_float_binary, KINDS_FLOAT, 0, 10},
+    {gen_float_intrinsic, KINDS_FLOAT, FEATURE_INTRINSICS, 5},
+    {gen_float_compare, KIND_BOOL, FEATURE_FLOATS, 6},
+    {gen_float_cast, KIND_INT | KIND_FLOAT, FEATURE_FLOATS, 3},
     {bitcast_rule, KINDS_INT | KINDS_FLOAT, 0, 2},
-    {extract_rule, KIND_INT | KIND_FLOAT, 0, 8},
-    {insert_rule, KIND_INTS | KIND_FLOATS | KIND_AGGREGATE, 0, 5},
-    {shuffle_rule, KIND_INTS | KIND_FLOATS, 0, 3},
-    {reduce_rule, KIND_INT, FEATURE_VECTORS | FEATURE_INTRINSICS, 1},
-    {cross_lane_rule, KIND_INT | KIND_BOOL, FEATURE_CROSS_LANE, 5},
+    {gen_extract, KIND_INT | KIND_FLOAT, 0, 8},
+    {gen_insert, KIND_INTS | KIND_FLOATS | KIND_AGGREGATE, 0, 5},
+    {gen_shuffle, KIND_INTS | KIND_FLOATS, 0, 3},
+    {gen_vector_reduce, KIND_INT, FEATURE_VECTORS | FEATURE_INTRINSICS, 1},
+    {gen_cross_lane, KIND_INT | KIND_BOOL, FEATURE_CROSS_LANE, 5},
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(RULES) <= MAX_RULES);
 
@@ -318,7 +159,7 @@ const Value *gen_convert(Generator *g, const Value *value, Type type) {
         return value;
     if (info->count > 1) {
         const Value *element = gen_convert(g, value, info->element);
-        return insert_into(g, gen_constant(g, type), element);
+        return gen_insert_into(g, gen_constant(g, type), element);
     }
     value = to_integer(g, value);
     if (info->kind == KIND_FLOAT) {

@@ -235,7 +235,7 @@ static const char *target_lines(Generator *g) {
         return gen_format(g, "target triple = \"$s-unknown-linux-gnu\"\n\n", GEN_PICK(g, OTHERS));
     const char *triple = g->entry == ENTRY_SHADER ? "amdgcn-amd-amdpal"
                          : gen_is_gpu(g)          ? "amdgcn-amd-amdhsa"
-                                                  : "x86_64-unknown-linux-gnu";
+                                                  : HOST_TRIPLE;
     return gen_format(g, "target datalayout = \"$s\"\ntarget triple = \"$s\"\n\n",
                       gen_is_gpu(g) ? GPU_LAYOUT : CPU_LAYOUT, triple);
 }
@@ -285,4 +285,9 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
     GString *text = print_module(&g, options->name ? options->name : "f", parameters->str);
     dialect_restrict(text, options->llvm_version);
     return g_string_free(text, FALSE);
+}
+
+bool generate_recognises(const char *text) {
+    return g_regex_match_simple("\\A(target .*\\n)+\\ndefine .* @f\\(.* \\{\\nb0:\\n", text,
+                                G_REGEX_RAW, 0);
 }

@@ -15,4 +15,8 @@ typedef struct {
 // and takes a buffer of HOST_BUFFER_BYTES, aligned to 16.
 char *generate_program(uint64_t seed, const GenerateOptions *options);
 
+// Whether the text is laid out as only a generated function named "f" is.
+bool generate_recognises(const char *text);
+
+#define HOST_TRIPLE "x86_64-unknown-linux-gnu"
 enum { HOST_BUFFER_BYTES = 32 };

@@ -219,8 +219,12 @@ const Value *gen_convert(Generator *g, const Value *value, Type type);
 // The rules of the other files. Each may return NULL before it has printed anything.
 Producer gen_binary, gen_shift, gen_divide, gen_resize, gen_compare, gen_logic, gen_intrinsic,
     gen_overflow, gen_bit_field, gen_bytes, gen_wide_multiply, gen_carry, gen_clamp, gen_regroup,
-    gen_range_test;                                  // integer.c
-Producer gen_load, gen_pointer, gen_pointer_compare; // memory.c
+    gen_range_test;                                                                // integer.c
+Producer gen_load, gen_pointer, gen_pointer_compare;                               // memory.c
+Producer gen_float_binary, gen_float_intrinsic, gen_float_compare, gen_float_cast; // float.c
+Producer gen_extract, gen_insert, gen_shuffle, gen_vector_reduce;                  // vector.c
+Producer gen_cross_lane, gen_workitem;                                             // wave.c
+const Value *gen_insert_into(Generator *g, const Value *whole, const Value *element);
 const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_signed);
 
 // memory.c

@@ -2,7 +2,9 @@
 #include "fuzz/mutate/mutation.h"
 
 #include "core/llvm/effects.h"
+#include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
+#include "core/llvm/names.h"
 #include "core/llvm/pipeline.h"
 
 #include <llvm-c/Linker.h>
@@ -25,7 +27,7 @@ static bool replace_operand(Mutation *m, bool with_constant) {
                              : pick_available(m, operand_place(user, operand), LLVMTypeOf(old));
     if (!value || value == old)
         return false;
-    set_operand(user, operand, value);
+    edit_set_operand(user, operand, value);
     return true;
 }
 
@@ -87,7 +89,7 @@ bool mutate_insert(Mutation *m) {
         value = LLVMBuildSelect(builder, pick_condition(m, use.place), use.value, other, "chosen");
     else
         value = LLVMBuildBinOp(builder, RNG_PICK(&m->rng, OPCODES), use.value, other, "mixed");
-    set_operand(use.user, use.operand, value);
+    edit_set_operand(use.user, use.operand, value);
     return true;
 }
 
@@ -143,7 +145,7 @@ bool mutate_undef_phi(Mutation *m) {
     if (operand < 0)
         return false;
     EditFill fill = rng_percent(&m->rng, 50) ? LLVMGetUndef : LLVMGetPoison;
-    set_operand(phi, operand, fill(LLVMTypeOf(phi)));
+    edit_set_operand(phi, operand, fill(LLVMTypeOf(phi)));
     return true;
 }
 
@@ -156,10 +158,6 @@ static LLVMValueRef call_intrinsic(const Mutation *m, LLVMValueRef place, const 
     g_autoptr(EditBuilder) builder = edit_builder_before(place);
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count,
                           "lane");
-}
-
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 static void add_attribute(LLVMValueRef function, unsigned index, const char *name) {
@@ -194,9 +192,10 @@ bool mutate_uniformity(Mutation *m) {
     bool unifies = rng_percent(&m->rng, 50);
     if (unifies)
         add_attribute(m->function, LLVMAttributeFunctionIndex, "convergent");
-    set_operand(use.user, use.operand,
-                unifies ? call_intrinsic(m, use.place, "llvm.amdgcn.readfirstlane", &use.value, 1)
-                        : call_intrinsic(m, use.place, "llvm.amdgcn.mbcnt.lo", arguments, 2));
+    edit_set_operand(use.user, use.operand,
+                     unifies
+                         ? call_intrinsic(m, use.place, "llvm.amdgcn.readfirstlane", &use.value, 1)
+                         : call_intrinsic(m, use.place, "llvm.amdgcn.mbcnt.lo", arguments, 2));
     return true;
 }
 
@@ -225,8 +224,7 @@ static bool needs_other_target(const Mutation *m, LLVMValueRef instruction) {
 // The donor's value before `place`: a copy of its expression, on leaves of our own.
 static LLVMValueRef graft(Mutation *m, LLVMValueRef value, LLVMValueRef place, unsigned depth) {
     if (LLVMIsAFunction(value) && LLVMGetIntrinsicID(value)) {
-        size_t length;
-        const char *name = LLVMGetValueName2(value, &length);
+        const char *name = value_name(value);
         LLVMValueRef own = LLVMGetNamedFunction(module_of(m), name);
         return own ? own : LLVMAddFunction(module_of(m), name, LLVMGlobalGetValueType(value));
     }

@@ -1,8 +1,8 @@
 // The table of mutators, and the loop that applies them and verifies the result.
 #include "fuzz/mutate/mutate.h"
 
+#include "core/llvm/tidy.h"
 #include "fuzz/mutate/mutation.h"
-#include "validator/reduce/shrink.h"
 
 enum { TRIES = 12, MOST_STACKED = 3, SPLICES = 2 };
 
@@ -53,13 +53,10 @@ static unsigned draw_mutator(Rng *rng, unsigned count) {
 }
 
 static LLVMValueRef pick_definition(Rng *rng, LLVMModuleRef module) {
-    LLVMValueRef chosen = NULL;
-    unsigned seen = 0;
-    for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function) && !rng_below(rng, ++seen))
-            chosen = function;
-    return chosen;
+    if (!module)
+        return NULL;
+    g_auto(ValueList) functions = module_definitions(module);
+    return functions.count ? functions.at[rng_below(rng, functions.count)] : NULL;
 }
 
 static LLVMModuleRef parse(LLVMContextRef context, Program program) {
@@ -79,8 +76,8 @@ typedef struct {
 static void print(Mutant *mutant) {
     if (!mutant->edited)
         return;
-    shrink_unused_globals(mutant->module, NULL);
-    g_autofree char *text = shrink_module_text(mutant->module);
+    module_drop_unused(mutant->module);
+    g_autofree char *text = module_bare_text(mutant->module);
     g_string_assign(mutant->text, text);
     mutant->edited = false;
 }

@@ -28,10 +28,8 @@ LLVMValueRef pick_constant(Mutation *m, LLVMTypeRef type);
 LLVMValueRef pick_condition(Mutation *m, LLVMValueRef place);
 // An operand that may be any value of its type, or -1.
 int pick_free_operand(Mutation *m, LLVMValueRef instruction);
-void set_operand(LLVMValueRef instruction, unsigned operand, LLVMValueRef value);
 // Makes some operand that `value` dominates use it, if there is one.
 void give_a_use(Mutation *m, LLVMValueRef value);
-LLVMIntPredicate pick_predicate(Mutation *m);
 
 // control.c
 Mutator mutate_add_edge, mutate_redirect_edge, mutate_remove_edge, mutate_split_edge,

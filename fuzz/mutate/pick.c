@@ -79,7 +79,7 @@ LLVMValueRef pick_operand(Mutation *m, LLVMValueRef place, LLVMTypeRef type) {
     return value ? value : pick_constant(m, type);
 }
 
-LLVMIntPredicate pick_predicate(Mutation *m) {
+static LLVMIntPredicate pick_predicate(Mutation *m) {
     return (LLVMIntPredicate)(LLVMIntEQ + rng_below(&m->rng, LLVMIntSLE - LLVMIntEQ + 1));
 }
 
@@ -115,13 +115,6 @@ int pick_free_operand(Mutation *m, LLVMValueRef instruction) {
     return is_data_type(LLVMTypeOf(LLVMGetOperand(instruction, operand))) ? operand : -1;
 }
 
-void set_operand(LLVMValueRef instruction, unsigned operand, LLVMValueRef value) {
-    if (LLVMIsAPHINode(instruction))
-        edit_set_incoming(instruction, LLVMGetIncomingBlock(instruction, operand), value);
-    else
-        LLVMSetOperand(instruction, operand, value);
-}
-
 void give_a_use(Mutation *m, LLVMValueRef value) {
     enum { TRIES = 40 };
     g_autoptr(FunctionCfg) cfg = function_cfg_new(m->function);
@@ -131,7 +124,7 @@ void give_a_use(Mutation *m, LLVMValueRef value) {
         int operand = pick_free_operand(m, user);
         if (operand >= 0 && has_type(LLVMGetOperand(user, operand), LLVMTypeOf(value)) &&
             cfg_available_at(cfg, value, operand_place(user, operand))) {
-            set_operand(user, operand, value);
+            edit_set_operand(user, operand, value);
             return;
         }
     }

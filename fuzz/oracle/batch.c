@@ -2,9 +2,11 @@
 // half is tried, down to the program at fault.
 #include "fuzz/oracle/oracle.h"
 
+#include "core/llvm/cfg.h"
 #include "core/llvm/dialect.h"
+#include "core/llvm/names.h"
+#include "core/llvm/tidy.h"
 #include "core/support/clock.h"
-#include "validator/reduce/shrink.h"
 
 #include <llvm-c/Linker.h>
 
@@ -19,17 +21,15 @@ static Suffix suffix_of(unsigned index) {
 }
 
 static void rename_value(LLVMValueRef value, Suffix suffix) {
-    size_t length;
-    g_autofree char *name = g_strconcat(LLVMGetValueName2(value, &length), suffix.text, NULL);
+    g_autofree char *name = g_strconcat(value_name(value), suffix.text, NULL);
     LLVMSetValueName2(value, name, strlen(name));
 }
 
 // Opaque callees keep their names, which may be those of library functions.
 static void rename_definitions(LLVMModuleRef module, Suffix suffix) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            rename_value(function, suffix);
+    g_auto(ValueList) functions = module_definitions(module);
+    VEC_EACH (function, functions)
+        rename_value(*function, suffix);
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
         rename_value(global, suffix);
@@ -49,7 +49,7 @@ static GString *link_programs(LLVMContextRef context, const Program *programs, u
     }
     if (!diagnostics_end(&diagnostics, "link", NULL) || !linked)
         return NULL;
-    g_autofree char *text = shrink_module_text(all);
+    g_autofree char *text = module_bare_text(all);
     return g_string_new(text);
 }
 

@@ -1,6 +1,8 @@
 #include "fuzz/oracle/oracle.h"
 
+#include "core/llvm/cfg.h"
 #include "core/llvm/dialect.h"
+#include "core/llvm/names.h"
 #include "core/support/clock.h"
 #include "core/support/file.h"
 
@@ -114,8 +116,7 @@ static void decide(Oracle *oracle, const Compiled *compiled, LLVMValueRef functi
 // Tells whether the compiler changed it.
 static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRef function,
                            const Subject *subject) {
-    size_t length;
-    const char *name = LLVMGetValueName2(function, &length);
+    const char *name = value_name(function);
     LLVMValueRef target = compiled->target ? LLVMGetNamedFunction(compiled->target, name) : NULL;
     if (target && LLVMIsDeclaration(target))
         target = NULL;
@@ -143,14 +144,12 @@ void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subje
     begin(oracle, program, subject->check.seed);
     enter_stage(oracle, STAGE_CHECK, subject->check.timeout + checker_grace_seconds);
     bool changed = false, has_function = false;
-    for (LLVMValueRef function = LLVMGetFirstFunction(compiled->source); function;
-         function = LLVMGetNextFunction(function)) {
-        size_t length;
-        if (LLVMIsDeclaration(function) ||
-            !g_str_has_suffix(LLVMGetValueName2(function, &length), suffix))
+    g_auto(ValueList) functions = module_definitions(compiled->source);
+    VEC_EACH (function, functions) {
+        if (!g_str_has_suffix(value_name(*function), suffix))
             continue;
         has_function = true;
-        changed |= judge_function(oracle, compiled, function, subject);
+        changed |= judge_function(oracle, compiled, *function, subject);
     }
     enter_stage(oracle, STAGE_IDLE, 0);
     oracle->slot->counts.programs += has_function;

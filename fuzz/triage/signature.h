@@ -1,4 +1,4 @@
-// Signatures, "KIND | PASS | CAUSE", and the list of known bugs. The cause of a crash is its
+// Signatures, "KIND | PASS | CAUSE". The cause of a crash is its
 // message or its stack; that of the other kinds is the traits of the reduced program.
 #pragma once
 
@@ -16,12 +16,3 @@ bool signature_covers(const char *signature, const char *other);
 const char *selector_name(const char *llc_args);
 // The part after the pass.
 const char *signature_cause(const char *signature);
-
-typedef struct {
-    char *name, *signature;
-} KnownBug;
-
-// Lines of "NAME = SIGNATURE", blank lines and "#" comments, as an array of KnownBug pointers.
-GPtrArray *known_bugs_read(const char *path, GError **error);
-// The name of the one that covers the signature most closely, or NULL. `bugs` may be NULL.
-const char *known_bugs_match(const GPtrArray *bugs, const char *signature);

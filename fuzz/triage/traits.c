@@ -45,11 +45,18 @@ static const struct {
     {"phi", "phi", COMMON},
 };
 
+static bool lists(const char *tokens, const char *token) {
+    size_t length = strlen(token);
+    for (const char *at = tokens; length && (at = strstr(at, token)); at++)
+        if ((at == tokens || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
 bool words_include(const char *words, const char *some) {
-    g_auto(GStrv) all = g_strsplit(words, " ", -1);
     g_auto(GStrv) wanted = g_strsplit(some, " ", -1);
     for (char **word = wanted; *word; word++)
-        if (**word && !g_strv_contains((const char *const *)all, *word))
+        if (**word && !lists(words, *word))
             return false;
     return true;
 }
@@ -76,14 +83,6 @@ static char *without_type_suffixes(const char *name) {
          (dot = strrchr(bare, '.')) && strchr("ifvp", dot[1]) && g_ascii_isdigit(dot[2]);)
         *dot = '\0';
     return bare;
-}
-
-static bool lists(const char *tokens, const char *token) {
-    size_t length = strlen(token);
-    for (const char *at = tokens; length && (at = strstr(at, token)); at++)
-        if ((at == tokens || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
 }
 
 static void add_token(GHashTable **tiers, const char *spelling) {
@@ -132,12 +131,11 @@ Traits traits_of_program(const char *text, size_t size) {
     unsigned blocks = 0;
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = module_parse(context, text, size, "", NULL);
-    for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function)) {
-            add_function(tiers, function);
-            blocks += LLVMCountBasicBlocks(function);
-        }
+    g_auto(ValueList) functions = module ? module_definitions(module) : (ValueList){0};
+    VEC_EACH (function, functions) {
+        add_function(tiers, *function);
+        blocks += LLVMCountBasicBlocks(*function);
+    }
     Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
                      sorted_words(tiers[COMMON]), NULL, blocks};
     traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common,

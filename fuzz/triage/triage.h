@@ -9,8 +9,8 @@
 typedef struct {
     char *id, *signature, *known;
     FindingKind kind;
-    char *step;  // the pass, or llc's instruction selector, that a job must run to fail in this way
-    char *needs; // traits that a program must have to fail in this way
+    GPtrArray *steps;     // passes or instruction selectors; a job must run one to fail in this way
+    char *needs;          // traits that a program must have to fail in this way
     unsigned differences; // a mask of the DifferenceKinds that its suspects showed
     unsigned instructions;
     unsigned hits;   // in this run

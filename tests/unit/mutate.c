@@ -3,7 +3,7 @@
 #include "core/llvm/module.h"
 #include "fuzz/gen/generate.h"
 #include "tests/support/test.h"
-#include "validator/reduce/shrink.h"
+#include "validator/reduce/blemish.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,7 +102,7 @@ TEST(mutants_of_mutants_stay_valid) {
 
 static bool is_irreducible(LLVMContextRef context, const char *text) {
     g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    return function_is_irreducible(LLVMGetNamedFunction(module, "f"));
+    return module_blemishes(module) & BLEMISH_IRREDUCIBLE;
 }
 
 TEST(extra_edges_make_loops_irreducible) {

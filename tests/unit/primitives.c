@@ -5,7 +5,7 @@
 #include "core/wave/execute.h"
 #include "core/wave/floats.h"
 #include "tests/support/test.h"
-#include "validator/refute/sampler.h"
+#include "validator/refute/values.h"
 #include "validator/smt/solver.h"
 
 typedef struct {
@@ -82,9 +82,9 @@ static void compare_with_z3(TermGraph *graph, Solver *solver, const Shape *shape
             world_set(world,
                       (Question){
                           .kind = FACT_INPUT, .lane = lane, .index = wave_input_imm(i, PART_VALUE)},
-                      sample_value(&(Sampler){0}, shape->types[i],
+                      sample_value(&(Constants){0}, shape->types[i],
                                    lane % 2 ? MOOD_WILD : MOOD_MIXED,
-                                   lane % 16 ? rng_next(rng) : shared));
+                                   lane % 16 ? rng : &(Rng){shared}));
     }
     g_autoptr(Executor) together = executor_new(program);
     g_autoptr(Executor) alone = executor_new(program);
@@ -147,7 +147,7 @@ TEST(abstraction_admits_the_true_result) {
         Term in[2], formulas[3];
         Bits values[2];
         for (unsigned j = 0; j < 2; j++) {
-            values[j] = sample_value(&(Sampler){0}, integer(WIDTH), MOOD_MIXED, rng_next(&rng));
+            values[j] = sample_value(&(Constants){0}, integer(WIDTH), MOOD_MIXED, &rng);
             in[j] = term_fresh(graph, (Function){.kind = FUNCTION_FRESH, .type.width = WIDTH});
             formulas[j] = term_with(graph, OP_EQ, in[j], values[j]);
         }

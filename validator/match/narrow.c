@@ -45,10 +45,10 @@ static Term narrow_operands(Narrowing *narrowing, Term term, Bdd guard) {
 }
 
 static Term narrow(Narrowing *narrowing, Term term, Bdd guard) {
-    const TermNode *node = term_node(narrowing->bdds->graph, term);
-    unsigned both_sides = TERM_IN_SOURCE | TERM_IN_TARGET;
-    bool is_select = node->op == OP_SELECT;
-    if (node->op >= OP_COUNT || (!is_select && (node->flags & both_sides) == both_sides))
+    const TermGraph *graph = narrowing->bdds->graph;
+    bool is_select = term_op(graph, term) == OP_SELECT;
+    if (term_op(graph, term) >= OP_COUNT ||
+        (!is_select && term_has_flags(graph, term, TERM_IN_SOURCE | TERM_IN_TARGET)))
         return term;
     void *key = term_pair_key(term, guard);
     Term result = GPOINTER_TO_UINT(g_hash_table_lookup(narrowing->results, key));

@@ -21,7 +21,8 @@ static Bits made_up(const Samples *samples, WaveType type, unsigned sample, uint
                                  MOOD_TAME, MOOD_WILD, MOOD_MIXED, MOOD_TAME};
     if (type.kind == TYPE_POINTER)
         return (hash_word(hash) >> 36 << 8) & bits_ones(type.width - 1);
-    return sample_value(&samples->sampler, type, moods[sample % G_N_ELEMENTS(moods)], hash);
+    return sample_value(&samples->sampler.constants, type, moods[sample % G_N_ELEMENTS(moods)],
+                        &(Rng){hash});
 }
 
 // Memory has no types, so a load is an integer in some samples and a float in others.

@@ -4,9 +4,11 @@
 #include "validator/reduce/reduce.h"
 
 #include "core/llvm/edit.h"
+#include "core/llvm/names.h"
+#include "core/llvm/tidy.h"
 #include "core/support/error.h"
 #include "validator/reduce/sandbox.h"
-#include "validator/reduce/shrink.h"
+#include "validator/reduce/shrink_edits.h"
 
 enum { SOURCE, TARGET, SIDES };
 
@@ -66,8 +68,8 @@ static bool offer(PairReduction *r, LLVMValueRef *functions, unsigned edited) {
         if (!(is_valid &= module_verify(module, NULL)))
             continue;
         shrink_clean_up(functions[side], true);
-        shrink_unused_globals(module, NULL);
-        texts[side] = shrink_module_text(module);
+        module_drop_unused(module);
+        texts[side] = module_bare_text(module);
         is_new |= !g_str_equal(texts[side], r->texts[side]);
     }
     bool accepted = is_valid && is_new &&
@@ -84,10 +86,9 @@ static bool are_twins(LLVMValueRef one, LLVMValueRef other) {
     if (LLVMGetInstructionOpcode(one) != LLVMGetInstructionOpcode(other) ||
         LLVMTypeOf(one) != LLVMTypeOf(other))
         return false;
-    size_t length;
-    const char *name = LLVMGetValueName2(one, &length);
+    const char *name = value_name(one);
     if (*name)
-        return g_str_equal(name, LLVMGetValueName2(other, &length));
+        return g_str_equal(name, value_name(other));
     g_autofree char *text = value_text(one), *other_text = value_text(other);
     return g_str_equal(text, other_text);
 }
@@ -128,13 +129,12 @@ static char *isolate(LLVMContextRef context, const char *text, LLVMModuleRef lik
                      const char *name) {
     g_autoptr(LLVMModule) module = module_parse_like(context, text, strlen(text), "", like, NULL);
     LLVMValueRef kept = LLVMGetNamedFunction(module, name);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
-        next = LLVMGetNextFunction(function);
-        if (function != kept && !LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
-            LLVMDeleteFunction(function);
-    }
-    shrink_unused_globals(module, kept);
-    return shrink_module_text(module);
+    g_auto(ValueList) functions = module_definitions(module);
+    VEC_EACH (function, functions)
+        if (*function != kept && !LLVMGetFirstUse(*function))
+            LLVMDeleteFunction(*function);
+    module_drop_unused(module);
+    return module_bare_text(module);
 }
 
 static void shrink_pair(PairReduction *r) {
@@ -174,7 +174,7 @@ bool reduce_pair(const char *before, const char *after, const char *function,
     sandbox_try(sandbox, r.texts[SOURCE], r.texts[TARGET], &full, &reduced->trial);
     reduced->before = r.texts[SOURCE];
     reduced->instructions_before = module_instruction_count(source);
-    reduced->instructions_after = shrink_instruction_count(reduced->before);
+    reduced->instructions_after = text_instruction_count(reduced->before);
     reduced->trials = r.trials;
     g_free(r.texts[TARGET]);
     trial_result_clear(&r.wanted);

@@ -1,10 +1,11 @@
 // Narrows a failure to the pass at fault, and then shrinks that pass's input.
 #include "validator/reduce/reduce.h"
 
+#include "core/llvm/cfg.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/dialect.h"
-#include "core/llvm/edit.h"
 #include "core/llvm/pipeline.h"
+#include "core/llvm/tidy.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
@@ -29,7 +30,6 @@ typedef struct {
 static char *cause_of(const TrialResult *trial, const Subject *subject) {
     if (trial->fault == FAULT_CRASH || trial->fault == FAULT_INVALID_IR)
         return crash_key(trial->message);
-
     bool overwrites = trial->fault == FAULT_WRONG && subject->llc_args &&
                       strstr(trial->result.reason, "SGPR overwrite");
     return g_strdup(overwrites ? "SGPR overwrite" : "");
@@ -166,41 +166,6 @@ static void reduce_llc_args(Reduction *r) {
     }
 }
 
-static char *with_tidy_names(const char *text) {
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            edit_tidy_names(function);
-    return shrink_module_text(module);
-}
-
-// Drops what the printer adds and the parser restores: comments, and intrinsics' attributes.
-static char *without_clutter(const char *text) {
-    static const char *const PATTERNS[] = {"^;.*\\n| +; preds = .*",
-                                           "^declare [^@]*@llvm\\..*\\K #\\d+$"};
-    char *result = g_strdup(text);
-    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++) {
-        g_autoptr(GRegex) regex =
-            g_regex_new(PATTERNS[i], G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-        g_autofree char *old = result;
-        result = g_regex_replace_literal(regex, old, -1, 0, "", 0, NULL);
-    }
-    g_autofree char *stripped = result;
-    g_auto(GStrv) lines = g_strsplit(stripped, "\n", -1);
-    GString *kept = g_string_new(NULL);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *use = NULL;
-        if (g_str_has_prefix(*line, "attributes #"))
-            use = g_strdup_printf(" #%lu\\b(?! =)", strtoul(strchr(*line, '#') + 1, NULL, 10));
-        if (!use || g_regex_match_simple(use, stripped, G_REGEX_RAW, 0))
-            g_string_append_printf(kept, "%s\n", *line);
-    }
-    g_string_truncate(kept, strlen(g_strchomp(kept->str)));
-    return g_string_free(g_string_append_c(kept, '\n'), FALSE);
-}
-
 static bool finish_with(Reduction *r, const char *text, const Subject *full) {
     Subject subject = *full;
     subject.passes = r->subject.passes;
@@ -209,7 +174,7 @@ static bool finish_with(Reduction *r, const char *text, const Subject *full) {
     subject.check.witness = r->subject.check.witness;
     subject.check.terse = false;
     g_autofree char *restricted = in_dialect(text, &subject);
-    g_autofree char *clean = without_clutter(restricted);
+    g_autofree char *clean = text_without_clutter(restricted);
     // A crash that reads stale memory does not come every time.
     for (unsigned i = 0; i < FINAL_TRIES && (!i || r->out->trial.fault != r->wanted.fault); i++)
         attempt(r, clean, &subject, &r->out->trial);
@@ -290,7 +255,7 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     g_autofree char *restricted = in_dialect(shrunk, &r->subject);
     set_text(&out->before, restricted);
     reduce_llc_args(r);
-    g_autofree char *tidy = with_tidy_names(shrunk);
+    g_autofree char *tidy = text_with_tidy_names(shrunk);
     bool confirmed = finish_with(r, tidy, &full) || finish_with(r, shrunk, &full);
     if (!confirmed && r->wanted.fault == FAULT_CRASH) {
         // It did crash once, and its stack is worth a report.
@@ -301,7 +266,7 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
         return fail_with(error, ERROR_BAD_INPUT, "the program fails only now and then");
     }
     blame_back_end(r);
-    out->instructions_after = shrink_instruction_count(out->before);
+    out->instructions_after = text_instruction_count(out->before);
     return true;
 }
 

@@ -1,9 +1,11 @@
 // Requests and replies are JSON, each after its length, over a socket pair.
 #include "validator/reduce/sandbox.h"
 
+#include "core/llvm/cfg.h"
+#include "core/llvm/names.h"
+#include "core/llvm/tidy.h"
 #include "core/support/error.h"
 #include "core/support/json.h"
-#include "validator/reduce/shrink.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -63,16 +65,14 @@ static json_t *member(const json_t *object, const char *key) {
 }
 
 static json_t *first_failure(const Compiled *compiled, const Subject *subject) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(compiled->source); function;
-         function = LLVMGetNextFunction(function)) {
-        size_t length;
-        const char *name = LLVMGetValueName2(function, &length);
-        if (LLVMIsDeclaration(function) ||
-            (subject->function && !g_str_equal(name, subject->function)))
+    g_auto(ValueList) functions = module_definitions(compiled->source);
+    VEC_EACH (function, functions) {
+        const char *name = value_name(*function);
+        if (subject->function && !g_str_equal(name, subject->function))
             continue;
         g_auto(CheckResult) result = {0};
         trial_limit_time(subject->check.timeout + checker_grace_seconds);
-        trial_check(compiled, function, subject, &result);
+        trial_check(compiled, *function, subject, &result);
         if (result.verdict == VERDICT_WRONG || result.verdict == VERDICT_HAZARD)
             return json_pack("{si so si so so sO? sO?}", "fault",
                              result.verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD,
@@ -118,7 +118,7 @@ static json_t *answer(const Sandbox *sandbox, const json_t *request) {
     *sandbox->stage = STAGE_CHECK;
     json_t *reply = first_failure(&compiled, &subject);
     if (!subject.check.terse) {
-        g_autofree char *printed = compiled.target ? shrink_module_text(compiled.target) : NULL;
+        g_autofree char *printed = compiled.target ? module_bare_text(compiled.target) : NULL;
         json_object_set_new(reply, "after", json_text(printed ? printed : compiled.assembly_text));
     }
     return reply;

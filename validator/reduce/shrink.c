@@ -2,6 +2,10 @@
 #include "validator/reduce/shrink.h"
 
 #include "core/llvm/edit.h"
+#include "core/llvm/retype.h"
+#include "core/llvm/tidy.h"
+#include "validator/reduce/blemish.h"
+#include "validator/reduce/shrink_edits.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -75,26 +79,15 @@ static uint64_t cost_of(LLVMModuleRef module) {
     return cost;
 }
 
-// What an edit must not bring in: some passes do not claim to handle an irreducible cycle, and a
-// source that never ends makes a poor report.
-static unsigned blemishes(LLVMModuleRef module) {
-    unsigned found = 0;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            found |= function_is_irreducible(function) | function_has_trap(function) << 1;
-    return found;
-}
-
 // Consumes the candidate. Its cost may equal the best's if the caller's edit cannot go in circles.
 static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     g_autoptr(LLVMModule) module = candidate;
-    shrink_unused_globals(module, NULL);
+    module_drop_unused(module);
     uint64_t cost = cost_of(module);
     if (cost >= search->cost + may_tie || !module_verify(module, NULL) ||
-        blemishes(module) & ~blemishes(search->best))
+        module_blemishes(module) & ~module_blemishes(search->best))
         return false;
-    char *text = shrink_module_text(module);
+    char *text = module_bare_text(module);
     if (g_str_equal(text, search->text) || g_hash_table_contains(search->rejected, text) ||
         !search->judge(search->judge_context, text)) {
         g_hash_table_add(search->rejected, text);
@@ -113,16 +106,19 @@ static bool offer_text(Search *search, const char *text) {
     return module && offer(search, module, true);
 }
 
+static void clean_up(LLVMModuleRef module, bool thorough) {
+    g_auto(ValueList) functions = module_definitions(module);
+    VEC_EACH (function, functions)
+        shrink_clean_up(*function, thorough);
+}
+
 static bool offer_cleaned(Search *search, LLVMModuleRef module, bool thorough) {
     // The clean-up needs valid IR.
     if (!module_verify(module, NULL)) {
         LLVMDisposeModule(module);
         return false;
     }
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            shrink_clean_up(function, thorough);
+    clean_up(module, thorough);
     return offer(search, module, false);
 }
 
@@ -194,7 +190,7 @@ static void remove_functions(Search *search) {
             g_auto(ValueList) functions = other_definitions(search, module);
             left = functions.count;
             for (unsigned i = first; i < first + run && i < left; i++)
-                shrink_to_declaration(functions.at[i]);
+                function_drop_body(functions.at[i]);
             if (!offer(search, module, false))
                 first += run;
         }
@@ -202,11 +198,9 @@ static void remove_functions(Search *search) {
 
 static bool remove_parameters(Search *search) {
     LLVMModuleRef module = LLVMCloneModule(search->best);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
-        next = LLVMGetNextFunction(function);
-        if (!LLVMIsDeclaration(function))
-            shrink_parameters(function);
-    }
+    g_auto(ValueList) functions = module_definitions(module);
+    VEC_EACH (function, functions)
+        shrink_parameters(*function);
     return offer(search, module, false);
 }
 
@@ -256,10 +250,7 @@ static void remove_undef(Search *search) {
 
 static void try_thorough_clean_up(Search *search) {
     g_autoptr(LLVMModule) probe = LLVMCloneModule(search->best);
-    for (LLVMValueRef function = LLVMGetFirstFunction(probe); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function))
-            shrink_clean_up(function, true);
+    clean_up(probe, true);
     search->thorough =
         cost_of(probe) >= search->cost || offer(search, g_steal_pointer(&probe), false);
 }
@@ -288,8 +279,14 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
     g_autoptr(LLVMContext) llvm = LLVMContextCreate();
     g_autoptr(GHashTable) rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LLVMModuleRef module = module_parse(llvm, text, strlen(text), "", NULL);
-    Search search = {llvm,  module,   g_strdup(text), cost_of(module), function,
-                     false, rejected, judge,          context};
+    Search search = {.context = llvm,
+                     .best = module,
+                     .text = g_strdup(text),
+                     .cost = cost_of(module),
+                     .function = function,
+                     .rejected = rejected,
+                     .judge = judge,
+                     .judge_context = context};
     module = LLVMCloneModule(module);
     if (LLVMStripModuleDebugInfo(module))
         offer(&search, module, true);
@@ -311,10 +308,4 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
     }
     LLVMDisposeModule(search.best);
     return search.text;
-}
-
-unsigned shrink_instruction_count(const char *text) {
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    return module ? module_instruction_count(module) : 0;
 }

@@ -1,16 +1,8 @@
-// Single edits that make a function smaller.
-#include "validator/reduce/shrink.h"
+#include "validator/reduce/shrink_edits.h"
 
-#include "core/cfg/cycles.h"
 #include "core/llvm/edit.h"
-
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
-static LLVMTypeRef result_type(LLVMValueRef function) {
-    return LLVMGetReturnType(LLVMGlobalGetValueType(function));
-}
+#include "core/llvm/kinds.h"
+#include "core/llvm/retype.h"
 
 static bool is_void(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
@@ -27,69 +19,12 @@ static bool is_plain_branch(LLVMValueRef instruction) {
     return LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction);
 }
 
-static void copy_attributes(LLVMValueRef from, unsigned index, LLVMValueRef to, unsigned to_index) {
-    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
-    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
-    LLVMGetAttributesAtIndex(from, index, attributes);
-    for (unsigned i = 0; i < count; i++)
-        LLVMAddAttributeAtIndex(to, to_index, attributes[i]);
-}
-
-static void take_name(LLVMValueRef to, LLVMValueRef from) {
-    size_t length;
-    g_autofree char *name = g_strdup(LLVMGetValueName2(from, &length));
-    LLVMSetValueName2(from, "", 0);
-    LLVMSetValueName2(to, name, strlen(name));
-}
-
-// Moves the body of a function that nothing calls into one of another type, and deletes it.
-static LLVMValueRef retype(LLVMValueRef old, LLVMTypeRef result, LLVMTypeRef added,
-                           bool drops_unused) {
-    g_auto(ValueList) kept = {0};
-    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, LLVMCountParams(old) + 1);
-    g_autofree unsigned *indices = g_new(unsigned, LLVMCountParams(old) + 1);
-    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
-        LLVMValueRef parameter = LLVMGetParam(old, i);
-        if (drops_unused && !LLVMGetFirstUse(parameter))
-            continue;
-        types[kept.count] = LLVMTypeOf(parameter);
-        indices[kept.count] = i;
-        VEC_PUSH(kept, parameter);
-    }
-    types[kept.count] = added;
-    LLVMTypeRef type = LLVMFunctionType(result, types, kept.count + (added != NULL),
-                                        LLVMIsFunctionVarArg(LLVMGlobalGetValueType(old)));
-    LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(old), "", type);
-    take_name(function, old);
-    LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(old));
-    copy_attributes(old, LLVMAttributeFunctionIndex, function, LLVMAttributeFunctionIndex);
-    if (result == result_type(old))
-        copy_attributes(old, LLVMAttributeReturnIndex, function, LLVMAttributeReturnIndex);
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(old, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMGlobalSetMetadata(function, LLVMValueMetadataEntriesGetKind(entries, i),
-                              LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    for (unsigned i = 0; i < kept.count; i++) {
-        copy_attributes(old, indices[i] + 1, function, i + 1);
-        take_name(LLVMGetParam(function, i), kept.at[i]);
-        LLVMReplaceAllUsesWith(kept.at[i], LLVMGetParam(function, i));
-    }
-    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(function, block);
-    }
-    LLVMDeleteFunction(old);
-    return function;
-}
-
-bool shrink_parameters(LLVMValueRef function) {
+void shrink_parameters(LLVMValueRef function) {
     bool has_unused = false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         has_unused |= !LLVMGetFirstUse(LLVMGetParam(function, i));
-    return has_unused && !LLVMGetFirstUse(function) &&
-           retype(function, result_type(function), NULL, true);
+    if (has_unused && !LLVMGetFirstUse(function))
+        function_retype(function, function_result_type(function), NULL, true);
 }
 
 bool shrink_remove_edge(LLVMValueRef instruction, unsigned variant) {
@@ -114,7 +49,7 @@ static void end_with_return(LLVMValueRef terminator, LLVMTypeRef type, LLVMValue
 bool shrink_end_here(LLVMValueRef instruction, unsigned variant) {
     if (variant || !is_plain_branch(instruction))
         return false;
-    end_with_return(instruction, result_type(function_of(instruction)), NULL);
+    end_with_return(instruction, function_result_type(instruction_function(instruction)), NULL);
     return true;
 }
 
@@ -156,18 +91,18 @@ bool shrink_skip_block(LLVMValueRef instruction, unsigned variant) {
 // Makes a value the result, in place of what observed it: at the function's returns (variant 0) or
 // at the end of its block (1). A store or a call stands for its first operand, and goes.
 bool shrink_return_value(LLVMValueRef instruction, unsigned variant) {
-    LLVMValueRef function = function_of(instruction), value = instruction;
+    LLVMValueRef function = instruction_function(instruction), value = instruction;
     bool observes = LLVMIsAStoreInst(value) || (LLVMIsACallInst(value) && !is_data(value));
     if (observes)
         value = LLVMGetOperand(instruction, 0);
     if (variant > 1 || !is_data(value) || LLVMIsAConstant(value) || LLVMIsATerminatorInst(value))
         return false;
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (type != result_type(function)) {
+    if (type != function_result_type(function)) {
         if (LLVMGetFunctionCallConv(function) != LLVMCCallConv || LLVMGetFirstUse(function) ||
             LLVMIsAArgument(value))
             return false;
-        function = retype(function, type, NULL, false);
+        function = function_retype(function, type, NULL, false);
     }
     g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
     LLVMValueRef own_end = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(instruction));
@@ -230,7 +165,7 @@ bool shrink_to_operand(LLVMValueRef instruction, unsigned variant) {
     }
     if (variant >= choices.count)
         return false;
-    LLVMValueRef function = function_of(instruction);
+    LLVMValueRef function = instruction_function(instruction);
     bool is_phi = LLVMIsAPHINode(instruction);
     edit_replace(instruction, choices.at[variant]);
     if (is_phi)
@@ -240,28 +175,28 @@ bool shrink_to_operand(LLVMValueRef instruction, unsigned variant) {
 
 // A new parameter; on amdgcn, variant 1 makes it uniform.
 bool shrink_to_parameter(LLVMValueRef instruction, unsigned variant) {
-    LLVMValueRef function = function_of(instruction);
+    LLVMValueRef function = instruction_function(instruction);
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     bool has_inreg = g_str_has_prefix(LLVMGetTarget(module), "amdgcn") &&
                      LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv;
     if (variant > has_inreg || LLVMIsATerminatorInst(instruction) || !is_data(instruction) ||
         !LLVMGetFirstUse(instruction) || LLVMGetFirstUse(function))
         return false;
-    function = retype(function, result_type(function), LLVMTypeOf(instruction), false);
+    function =
+        function_retype(function, function_result_type(function), LLVMTypeOf(instruction), false);
     LLVMValueRef parameter = LLVMGetLastParam(function);
-    unsigned inreg = LLVMGetEnumAttributeKindForName("inreg", strlen("inreg"));
+    unsigned inreg = attribute_kind("inreg");
     if (variant)
         LLVMAddAttributeAtIndex(function, LLVMCountParams(function),
                                 LLVMCreateEnumAttribute(LLVMGetModuleContext(module), inreg, 0));
-    take_name(parameter, instruction);
-    edit_replace(instruction, parameter);
+    edit_supersede(instruction, parameter);
     return true;
 }
 
 // One use becomes 0, 1 or a parameter.
 bool shrink_operand(LLVMValueRef instruction, unsigned variant) {
     enum { PARAMETERS_TRIED = 2 };
-    LLVMValueRef function = function_of(instruction);
+    LLVMValueRef function = instruction_function(instruction);
     int count = LLVMIsACallInst(instruction)     ? (int)LLVMGetNumArgOperands(instruction)
                 : LLVMIsASwitchInst(instruction) ? 1
                                                  : LLVMGetNumOperands(instruction);
@@ -280,11 +215,7 @@ bool shrink_operand(LLVMValueRef instruction, unsigned variant) {
             variant -= choices.count;
             continue;
         }
-        if (LLVMIsAPHINode(instruction))
-            edit_set_incoming(instruction, LLVMGetIncomingBlock(instruction, i),
-                              choices.at[variant]);
-        else
-            LLVMSetOperand(instruction, i, choices.at[variant]);
+        edit_set_operand(instruction, i, choices.at[variant]);
         return true;
     }
     return false;
@@ -299,73 +230,4 @@ void shrink_clean_up(LLVMValueRef function, bool thorough) {
     g_auto(BlockList) blocks = function_blocks(function);
     VEC_EACH (block, blocks)
         edit_merge_into_predecessor(*block);
-}
-
-void shrink_to_declaration(LLVMValueRef function) {
-    LLVMValueRef declaration =
-        LLVMAddFunction(LLVMGetGlobalParent(function), "", LLVMGlobalGetValueType(function));
-    take_name(declaration, function);
-    LLVMSetFunctionCallConv(declaration, LLVMGetFunctionCallConv(function));
-    copy_attributes(function, LLVMAttributeFunctionIndex, declaration, LLVMAttributeFunctionIndex);
-    LLVMReplaceAllUsesWith(function, declaration);
-    LLVMDeleteFunction(function);
-}
-
-void shrink_unused_globals(LLVMModuleRef module, LLVMValueRef keep) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
-        next = LLVMGetNextFunction(function);
-        if (function != keep && LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
-            LLVMDeleteFunction(function);
-    }
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
-        next = LLVMGetNextGlobal(global);
-        if (!LLVMGetFirstUse(global))
-            LLVMDeleteGlobal(global);
-    }
-}
-
-bool function_is_irreducible(LLVMValueRef function) {
-    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
-    g_autoptr(CycleNest) nest = cycle_nest_new(cfg->graph);
-    VEC_EACH (cycle, nest->cycles)
-        if (cycle->irreducible)
-            return true;
-    return false;
-}
-
-static bool can_take(LLVMValueRef terminator, unsigned successor) {
-    LLVMValueRef condition = terminator_condition(terminator);
-    if (!condition || !LLVMIsAConstantInt(condition))
-        return true;
-    if (LLVMIsABranchInst(terminator))
-        return successor == (unsigned)LLVMIsNull(condition);
-    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
-        if (switch_case_value(terminator, i) == condition)
-            return successor == i;
-    return successor == 0;
-}
-
-bool function_has_trap(LLVMValueRef function) {
-    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
-    uint32_t count = cfg->blocks.count;
-    g_autoptr(Graph) live = graph_new(count);
-    for (uint32_t node = 0; node < count; node++)
-        for (unsigned i = 0; i < cfg->graph->successors[node].count; i++)
-            if (can_take(LLVMGetBasicBlockTerminator(cfg->blocks.at[node]), i))
-                graph_add_edge(live, node, cfg->graph->successors[node].at[i]);
-    g_autofree bool *reached = g_new0(bool, count), *can_end = g_new0(bool, count);
-    graph_mark_reached(live->successors, 0, NO_NODE, reached);
-    for (uint32_t node = 0; node < count; node++)
-        if (!live->successors[node].count)
-            graph_mark_reached(live->predecessors, node, NO_NODE, can_end);
-    for (uint32_t node = 0; node < count; node++)
-        if (reached[node] && !can_end[node])
-            return true;
-    return false;
-}
-
-char *shrink_module_text(LLVMModuleRef module) {
-    LLVMSetModuleIdentifier(module, "", 0);
-    LLVMSetSourceFileName(module, "", 0);
-    return module_text(module);
 }

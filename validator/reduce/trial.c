@@ -2,7 +2,9 @@
 
 #include "core/llvm/compile.h"
 #include "core/llvm/dialect.h"
+#include "core/llvm/names.h"
 #include "core/llvm/pipeline.h"
+#include "core/llvm/target.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/hazard/hazard.h"
@@ -28,6 +30,16 @@ bool subject_find_version(Subject *subject, GError **error) {
             subject->llvm_version = MIN(subject->llvm_version, strtoul(version, NULL, 10));
     }
     return true;
+}
+
+bool subject_check(const Subject *subject, const char *triple, GError **error) {
+    const Toolchain *toolchain = &subject->toolchain;
+    // Another LLVM may know processors that the linked one does not.
+    bool knows_cpus = triple && !toolchain->opt && !toolchain->llc;
+    return (!toolchain->cpu || !knows_cpus || target_check_cpu(triple, toolchain->cpu, error)) &&
+           (!subject->passes ||
+            pipeline_check(subject->passes, "amdgcn-amd-amdhsa", toolchain, error)) &&
+           (!subject->llc_args || compile_check(subject->llc_args, toolchain, error));
 }
 
 static bool blame_passes(const Subject *subject, const GError *problem, GError **error) {
@@ -104,8 +116,7 @@ static void check_hazards(LLVMValueRef function, const CheckOptions *options, Ch
 
 void trial_check(const Compiled *compiled, LLVMValueRef function, const Subject *subject,
                  CheckResult *result) {
-    size_t length;
-    const char *name = LLVMGetValueName2(function, &length);
+    const char *name = value_name(function);
     CheckOptions options = subject->check;
     options.cpu = compiled->cpu ? compiled->cpu : subject->toolchain.cpu;
     if (compiled->wave_size)

@@ -20,6 +20,10 @@ typedef struct {
 // Asks the external programs for their version, so that they get only syntax that they read.
 bool subject_find_version(Subject *subject, GError **error);
 
+// Fails if the compilers reject the processor, the pipeline or llc's arguments. `triple` is
+// the programs', or NULL if they have several.
+bool subject_check(const Subject *subject, const char *triple, GError **error);
+
 typedef enum { STAGE_IDLE, STAGE_COMPILE, STAGE_CHECK } Stage;
 
 // A program and what the subject made of it.

@@ -14,9 +14,8 @@ void describe_object(GString *text, const WaveInterface *interface, World *world
                                named->name);
         return;
     }
-    uint32_t count, number = 1;
-    const Fact *facts = world_facts(world, &count);
-    for (const Fact *fact = facts; count && fact < facts + count; fact++) {
+    uint32_t number = 1;
+    VEC_EACH (fact, *world_facts(world)) {
         if (fact->question.kind != FACT_OBJECT_BASE ||
             wave_find_object(interface, fact->question.object) || !fact->question.object)
             continue;
@@ -27,7 +26,7 @@ void describe_object(GString *text, const WaveInterface *interface, World *world
     g_string_append_printf(text, "buffer%u", number);
 }
 
-static void describe_hex(GString *text, Bits value) {
+void describe_hex(GString *text, Bits value) {
     if (value >> 64)
         g_string_append_printf(text, "0x%" PRIx64 "%016" PRIx64, (uint64_t)(value >> 64),
                                (uint64_t)value);
@@ -170,12 +169,10 @@ static bool describe_fact(GString *text, const WaveProgram *program, World *worl
 
 void describe_surroundings(GString *text, const WaveProgram *program, World *world,
                            const char *indent) {
-    uint32_t count, shown = 0;
-    world_facts(world, &count);
+    uint32_t count = world_facts(world)->count, shown = 0;
     for (uint32_t index = 0; index < count; index++) {
         g_autoptr(GString) line = g_string_new(indent);
-        uint32_t now;
-        Fact fact = world_facts(world, &now)[index];
+        Fact fact = world_facts(world)->at[index];
         if (describe_fact(line, program, world, &fact) && ++shown <= MAX_SHOWN_FACTS)
             g_string_append_printf(text, "%s\n", line->str);
     }

@@ -5,6 +5,7 @@
 
 // "@table", or "buffer2" for the second unnamed object that the world has facts about.
 void describe_object(GString *text, const WaveInterface *interface, World *world, unsigned object);
+void describe_hex(GString *text, Bits value);
 void describe_value(GString *text, const WaveInterface *interface, World *world, WaveType type,
                     Concrete value);
 // "%a = 1, %p = buffer1+4": the inputs that are uniform, those that are not, or both.

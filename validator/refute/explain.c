@@ -1,5 +1,6 @@
 #include "validator/refute/explain.h"
 
+#include "core/support/json.h"
 #include "validator/refute/describe.h"
 
 #include <string.h>
@@ -47,8 +48,7 @@ static json_t *path_of(const Trace *trace, unsigned lane) {
         const char *name = trace->program->blocks.at[step->block].name;
         if (step->inst || step->lane != lane || !name || json_array_size(path) == 10 * MAX_PATH)
             continue;
-        g_autofree char *valid = g_utf8_make_valid(name, -1);
-        json_array_append_new(path, json_string(valid));
+        json_array_append_new(path, json_text(name));
     }
     return path;
 }

@@ -1,11 +1,6 @@
 // Every answer is a hash of its question, so both sides get the same one without any record.
 #include "validator/refute/sampler.h"
 
-#include "core/support/rng.h"
-#include "core/wave/floats.h"
-
-#include <math.h>
-
 enum { OBJECTS_PER_SPACE = 0x1000, OBJECTS_PER_LANE = 8, MAX_CONSTANTS = 256 };
 // Numbers of unnamed objects: past those of the lanes' first inputs, and the first one's place.
 enum { FIRST_OF_LATE_INPUTS = 600, FIRST_OF_RESULTS = 1500, FIRST_SLOT = 16 };
@@ -33,91 +28,6 @@ Sampler sampler_for(const WaveProgram *source, const WaveProgram *target) {
 void sampler_clear(Sampler *sampler) {
     VEC_FREE(sampler->constants);
     g_clear_pointer(&sampler->world, world_free);
-}
-
-static Bits random_bits(Rng *rng) {
-    Bits high = rng_next(rng);
-    return high << 64 | rng_next(rng);
-}
-
-static Bits from_constants(const Sampler *sampler, Rng *rng) {
-    if (!sampler->constants.count)
-        return rng_below(rng, 16);
-    Bits value = (Bits)(int64_t)sampler->constants.at[rng_below(rng, sampler->constants.count)];
-    static const int nudges[] = {0, 0, 0, 1, -1};
-    return (rng_percent(rng, 15) ? -value : value) + RNG_PICK(rng, nudges);
-}
-
-static Bits sample_integer(const Sampler *sampler, unsigned width, Mood mood, Rng *rng) {
-    if (width == 1)
-        return rng_next(rng);
-    if (mood == MOOD_TINY)
-        return rng_below(rng, 5);
-    unsigned way = rng_below(rng, mood == MOOD_TAME ? 4 : 12) + (mood == MOOD_WILD ? 3 : 0);
-    switch (way) {
-    case 0:
-    case 1:
-        return rng_below(rng, 9);
-    case 2:
-        return rng_below(rng, 200);
-    case 3:
-    case 4:
-        return from_constants(sampler, rng);
-    case 5:
-        return -(Bits)rng_below(rng, 10);
-    case 6:
-    case 7:
-        return bits_sign(width) + rng_below(rng, 4) - 2;
-    case 8:
-        return ((Bits)1 << rng_below(rng, width)) - rng_below(rng, 2);
-    case 9:
-        return -((Bits)1 << rng_below(rng, width));
-    case 10:
-        return (Bits)((SignedBits)random_bits(rng) >> (MAX_WIDTH - 1 - rng_below(rng, width)));
-    default:
-        return random_bits(rng);
-    }
-}
-
-static Bits sample_float(const Sampler *sampler, FloatFormat format, Mood mood, Rng *rng) {
-    uint64_t sign = mood != MOOD_TINY && rng_percent(rng, 35) ? float_sign(format) : 0;
-    uint64_t infinity = float_infinity(format), smallest_normal = 2 * float_quiet_bit(format);
-    const uint64_t special[] = {0,
-                                0,
-                                infinity,
-                                float_nan(format),
-                                infinity + 1,
-                                infinity - 1,
-                                1,
-                                smallest_normal,
-                                smallest_normal - 1};
-    switch (mood == MOOD_TINY ? 0 : rng_below(rng, mood == MOOD_TAME ? 4 : 8)) {
-    case 0:
-    case 1:
-        return sign | float_from_double(format, rng_below(rng, 17) / 4.0);
-    case 2:
-        return sign | float_from_double(format, ldexp(rng_below(rng, 1 << 30), -29));
-    case 3:
-        return sign | float_from_double(
-                          format, ldexp(rng_below(rng, 1 << 30), (int)rng_below(rng, 44) - 40));
-    case 4:
-        return from_constants(sampler, rng);
-    case 5:
-    case 6:
-        return sign | RNG_PICK(rng, special);
-    default:
-        return rng_next(rng);
-    }
-}
-
-static Bits draw_value(const Sampler *sampler, WaveType type, Mood mood, Rng *rng) {
-    Bits value = type.kind == TYPE_FLOAT ? sample_float(sampler, type.format, mood, rng)
-                                         : sample_integer(sampler, type.width, mood, rng);
-    return value & bits_ones(type.width);
-}
-
-Bits sample_value(const Sampler *sampler, WaveType type, Mood mood, uint64_t hash) {
-    return draw_value(sampler, type, mood, &(Rng){hash});
 }
 
 // Every draw scrambles the state, so it need only be distinct.
@@ -289,7 +199,7 @@ static Bits number_input(const Sampler *sampler, uint32_t index, unsigned lane) 
         rng = column;
         mood = mood_of(sampler, 0);
     }
-    Bits value = draw_value(sampler, input->type, mood, &rng);
+    Bits value = sample_value(&sampler->constants, input->type, mood, &rng);
     Bits distance = (value - input->low) & bits_ones(input->type.width);
     if (input->span && distance >= input->span && !rng_percent(&rng, 10))
         return input->low + distance % input->span;
@@ -348,7 +258,8 @@ static uint64_t sample_word(const Sampler *sampler, unsigned flavour, Rng *rng) 
     flavour %= G_N_ELEMENTS(flavours);
     uint64_t word = 0;
     for (unsigned low = 0; low < 64; low += flavours[flavour].type.width)
-        word |= (uint64_t)draw_value(sampler, flavours[flavour].type, flavours[flavour].mood, rng)
+        word |= (uint64_t)sample_value(&sampler->constants, flavours[flavour].type,
+                                       flavours[flavour].mood, rng)
                 << low;
     return word;
 }
@@ -383,7 +294,7 @@ static Bits sample_result(const Sampler *sampler, const Question *question, Wave
     if (part == PART_POISON)
         return sampler->has_poison && sampler->round % 4 == 3 && rng_percent(&rng, 25);
     if (type.kind != TYPE_POINTER)
-        return draw_value(sampler, type, mood, &rng);
+        return sample_value(&sampler->constants, type, mood, &rng);
     unsigned number = rng_below(&rng, 2 * OBJECTS_PER_LANE);
     Pointer pointer = sample_pointer(sampler, &(WaveInput){.type = type}, FIRST_OF_RESULTS + number,
                                      number, mood, &rng);
@@ -425,8 +336,8 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     default:
         if (sampler->round % 2 == 0)
             return 0;
-        return hint->natural ^
-               sample_value(sampler, hint->type, MOOD_MIXED, rng_for(sampler, *question).state);
+        Rng rng = rng_for(sampler, *question);
+        return hint->natural ^ sample_value(&sampler->constants, hint->type, MOOD_MIXED, &rng);
     }
 }
 

@@ -1,11 +1,12 @@
-// Seeded answers for a world: boundary values, the programs' own constants, and random ones.
+// Seeded answers for a world: inputs, objects, memory and what calls do.
 #pragma once
 
 #include "core/wave/world.h"
+#include "validator/refute/values.h"
 
 typedef struct {
     const WaveInterface *interface;
-    VEC(uint64_t) constants;
+    Constants constants;
     unsigned wave_size;
     bool has_poison; // inputs and memory may be poison
     bool loads_pointers;
@@ -29,8 +30,3 @@ void sampler_begin_round(Sampler *sampler, unsigned round);
 // A world that gives the round's answers from that lane up, and records them. The caller frees it
 // before the next round.
 World *sampler_recording(Sampler *sampler, unsigned first_lane);
-
-// How far values stray from what real callers pass.
-typedef enum { MOOD_TINY, MOOD_TAME, MOOD_MIXED, MOOD_WILD } Mood;
-
-Bits sample_value(const Sampler *sampler, WaveType type, Mood mood, uint64_t hash);

@@ -11,8 +11,7 @@ typedef struct {
     const Difference *original;
     int64_t budget; // in steps, so that the result does not depend on the machine
     double deadline;
-    Fact *facts;
-    uint32_t count;
+    const FactVec *facts; // the witness's
 } Shrinker;
 
 static bool differs_alike(Trial *trial, World *world, LaneMask lanes, const Difference *original) {
@@ -83,7 +82,7 @@ static bool may_zero(const Shrinker *shrinker, const Fact *fact) {
 static void zero_range(Shrinker *shrinker, uint32_t first, uint32_t end) {
     VEC(Bits) saved = {0};
     unsigned changed = 0;
-    for (Fact *fact = shrinker->facts + first; fact < shrinker->facts + end; fact++) {
+    for (Fact *fact = shrinker->facts->at + first; fact < shrinker->facts->at + end; fact++) {
         VEC_PUSH(saved, fact->answer);
         if (fact->answer && may_zero(shrinker, fact)) {
             fact->answer = 0;
@@ -92,7 +91,7 @@ static void zero_range(Shrinker *shrinker, uint32_t first, uint32_t end) {
     }
     bool kept = !changed || still_shows(shrinker);
     for (uint32_t at = first; !kept && at < end; at++)
-        shrinker->facts[at].answer = saved.at[at - first];
+        shrinker->facts->at[at].answer = saved.at[at - first];
     VEC_FREE(saved);
     if (!kept && changed > 1 && shrinker->budget >= 0) {
         zero_range(shrinker, first, (first + end) / 2);
@@ -169,22 +168,22 @@ static void drop_unasked(Shrinker *shrinker) {
     trial_run(shrinker->trial, asked, witness->lanes);
     witness_complete(shrinker->trial->pair->source, asked, witness->lanes);
     witness->world = world_copy_facts(asked);
-    shrinker->facts = world_facts(witness->world, &shrinker->count);
+    shrinker->facts = world_facts(witness->world);
 }
 
 void shrink_facts(Trial *trial, Witness *witness, const Difference *difference, double deadline) {
-    Shrinker shrinker = {trial, witness, difference, STEP_BUDGET, deadline, NULL, 0};
+    Shrinker shrinker = {trial, witness, difference, STEP_BUDGET, deadline, NULL};
     for (int pass = 0; pass < 2; pass++) {
         drop_unasked(&shrinker);
-        for (Fact *fact = shrinker.facts; fact < shrinker.facts + shrinker.count; fact++)
+        VEC_EACH (fact, *shrinker.facts)
             if (input_of(&shrinker, fact) && fact->question.index % PART_COUNT == PART_POISON)
                 try_answer(&shrinker, fact, 0);
-        zero_range(&shrinker, 0, shrinker.count);
-        for (Fact *fact = shrinker.facts; fact < shrinker.facts + shrinker.count; fact++)
+        zero_range(&shrinker, 0, shrinker.facts->count);
+        VEC_EACH (fact, *shrinker.facts)
             if (fact->answer)
                 shrink_fact(&shrinker, fact);
     }
-    for (Fact *fact = shrinker.facts; fact < shrinker.facts + shrinker.count; fact++)
+    VEC_EACH (fact, *shrinker.facts)
         if (fact->question.kind == FACT_OBJECT_SIZE)
             shrink_size(&shrinker, fact);
     drop_unasked(&shrinker);

@@ -240,11 +240,6 @@ static Term read_from_store(TermMemory *memory, Term store, WaveAccess access, L
                        first);
 }
 
-static Term fresh_local_cell(TermGraph *graph, WavePlane plane) {
-    return term_constant(graph, wave_cell_width(plane),
-                         plane == PLANE_UNDEF || plane == PLANE_PROVENANCE ? ~(Bits)0 : 0);
-}
-
 // Loads whose cells are constants are expanded at once, and all others when a solver needs them.
 static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess access, Location at) {
     TermGraph *graph = memory->graph;
@@ -293,97 +288,6 @@ Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at)
     return expands_to_constant(memory, state, access, at) ? memory_expand_load(memory, load) : load;
 }
 
-static Term initializer_cell(TermGraph *graph, const WaveObject *object, WavePlane plane,
-                             uint64_t offset) {
-    const uint8_t *flags = plane == PLANE_POISON ? object->poison_bytes : object->undef_bytes;
-    if (plane == PLANE_POISON || plane == PLANE_UNDEF)
-        return flags && flags[offset] ? TERM_TRUE : TERM_FALSE;
-    VEC_EACH (relocation, object->relocations) {
-        if (offset - relocation->offset >= relocation->bytes)
-            continue;
-        Term target = term_constant(graph, OBJECT_WIDTH, relocation->target);
-        uint64_t addend = 0;
-        for (unsigned i = relocation->bytes; i--;)
-            addend = addend << 8 | object->contents[relocation->offset + i];
-        Term address =
-            term_with(graph, OP_ADD, memory_query(graph, OP_OBJECT_BASE, target), addend);
-        return plane == PLANE_DATA
-                   ? term_extract(graph, address, 8 * (offset - relocation->offset), 8)
-                   : target;
-    }
-    return term_constant(graph, wave_cell_width(plane),
-                         plane == PLANE_DATA ? object->contents[offset] : OBJECT_WILD);
-}
-
-// Picks among the 2^bits cells from `first` by the offset's low bits.
-static Term look_up(TermGraph *graph, const WaveObject *object, WavePlane plane, Term offset,
-                    uint64_t first, unsigned bits) {
-    if (!bits)
-        return initializer_cell(graph, object, plane, first);
-    uint64_t middle = first + ((uint64_t)1 << --bits);
-    Term upper = middle < object->size ? term_extract(graph, offset, bits, 1) : TERM_FALSE;
-    Term high = upper == TERM_FALSE ? NO_TERM : look_up(graph, object, plane, offset, middle, bits);
-    Term low = upper == TERM_TRUE ? NO_TERM : look_up(graph, object, plane, offset, first, bits);
-    return high && low ? term_select(graph, upper, high, low) : high | low;
-}
-
-unsigned outside_object_width(const WaveInterface *interface, bool after_call) {
-    bool may_escape = interface->objects_of_kind[OBJECT_NOALIAS].count ||
-                      interface->objects_of_kind[OBJECT_ESCAPED].count;
-    return bits_length(after_call && may_escape ? OBJECT_FIRST_PRIVATE - 1
-                                                : OBJECT_FIRST_NOALIAS - 1);
-}
-
-static Term outside_cell(TermGraph *graph, Function function, WavePlane plane, const Term *operands,
-                         unsigned count) {
-    if (plane == PLANE_UNDEF)
-        return TERM_FALSE;
-    function.type.width =
-        plane == PLANE_PROVENANCE
-            ? outside_object_width(graph->interface, function.kind != FUNCTION_CELL)
-            : wave_cell_width(plane);
-    return term_zext(graph, term_apply(graph, function, operands, count), wave_cell_width(plane));
-}
-
-Term memory_event_writes(TermGraph *graph, Term event, Location at) {
-    return term_apply(graph, (Function){.kind = FUNCTION_EVENT_WRITES, .type.width = 1},
-                      (Term[]){event, at.object, at.address}, 3);
-}
-
-Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at) {
-    return outside_cell(graph, (Function){.kind = FUNCTION_EVENT_CELL, .key = plane}, plane,
-                        (Term[]){event, at.object, at.address}, 3);
-}
-
-enum { LARGEST_SEARCHED_TABLE = 1024 };
-
-static Term state_cell(TermGraph *graph, Term state, WavePlane plane, Location at) {
-    Function cells = graph->functions.at[term_node(graph, state)->imm];
-    const Term operands[] = {at.object, at.address};
-    cells.type.width = wave_cell_width(plane);
-    if (cells.key >> 8)
-        return term_apply(graph, cells, operands, 2);
-    Term cell = outside_cell(graph, cells, plane, operands, 2);
-    VEC_EACH (object, graph->interface->objects) {
-        Term is_it = object->contents && object->size
-                         ? term_with(graph, OP_EQ, at.object, object->id)
-                         : TERM_FALSE;
-        if (is_it == TERM_FALSE)
-            continue;
-        Term base =
-            memory_query(graph, OP_OBJECT_BASE, term_constant(graph, OBJECT_WIDTH, object->id));
-        Term offset = term_binary(graph, OP_SUB, at.address, base);
-        if (plane == PLANE_POISON && !object->poison_bytes)
-            cell = term_and(graph, term_not(graph, is_it), cell);
-        else if (term_is_constant(graph, offset) || object->size <= LARGEST_SEARCHED_TABLE)
-            cell = term_select(
-                graph, is_it,
-                look_up(graph, object, plane, offset, 0, bits_length(object->size - 1)), cell);
-    }
-    return term_select(graph, is_below(graph, at.object, OBJECT_FIRST_ESCAPED), cell,
-                       fresh_local_cell(graph, plane));
-}
-
 static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwise) {
     WaveAccess access = memory_access_of(graph, store);
     Location to = location_of(graph, store);
@@ -402,13 +306,13 @@ static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwis
 static Term expand_cell(TermMemory *memory, Term state, WaveAccess access, Location at) {
     TermGraph *graph = memory->graph;
     if (term_op(graph, state) == TERM_STATE)
-        return state_cell(graph, state, access.plane, at);
+        return memory_state_cell(graph, state, access.plane, at);
     Term older = memory_read(memory, term_operand(graph, state, 0), access, at);
     if (term_op(graph, state) == TERM_STORE)
         return stored_cell(graph, state, at, older);
     if (term_op(graph, state) == TERM_FORGET)
         return term_select(graph, term_with(graph, OP_EQ, at.object, term_node(graph, state)->imm),
-                           fresh_local_cell(graph, access.plane), older);
+                           memory_fresh_cell(graph, access.plane), older);
     Term event = term_operand(graph, state, 1), writes = memory_event_writes(graph, event, at);
     Term written = memory_event_cell(graph, access.plane, event, at);
     return term_select(graph, term_and(graph, havoc_reaches(memory, state, at.object), writes),

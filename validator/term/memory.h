@@ -40,6 +40,9 @@ Term memory_expand_load(TermMemory *memory, Term load);
 // Without the latest stores that go to none of these objects.
 Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects);
 
+// One cell of a TERM_STATE, and of a local that nothing has written.
+Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, Location at);
+Term memory_fresh_cell(TermGraph *graph, WavePlane plane);
 // Whether the event with that number writes a cell that it reaches, and what.
 Term memory_event_writes(TermGraph *graph, Term event, Location at);
 Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at);

@@ -128,6 +128,10 @@ static inline Term term_operand(const TermGraph *graph, Term term, unsigned inde
     return index < node->count ? graph->operands.at[node->first + index] : NO_TERM;
 }
 
+static inline bool term_has_flags(const TermGraph *graph, Term term, unsigned flags) {
+    return (term_node(graph, term)->flags & flags) == flags;
+}
+
 static inline bool term_is_constant(const TermGraph *graph, Term term) {
     return term_op(graph, term) == TERM_CONSTANT;
 }

@@ -1,0 +1,11 @@
+// What an edit must not bring into a program that is being reduced.
+#pragma once
+
+#include <llvm-c/Core.h>
+
+enum {
+    BLEMISH_IRREDUCIBLE = 1 << 0, // some passes do not claim to handle such a cycle
+    BLEMISH_TRAP = 1 << 1,        // a cycle with no way out makes a poor report
+};
+
+unsigned module_blemishes(LLVMModuleRef module);
