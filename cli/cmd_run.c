@@ -1,5 +1,6 @@
 // wavecheck run: executes one function of IR or assembly over a wave.
 #include "cli/command.h"
+#include "core/llvm/names.h"
 #include "core/llvm/target.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -100,8 +101,7 @@ static ExitStatus execute(const WaveProgram *program, const Flags *flags, const 
 // `source` may be NULL.
 static WaveProgram *lower_assembly(WaveInterface *interface, const Assembly *assembly,
                                    LLVMValueRef source, const Flags *flags, GError **error) {
-    size_t length;
-    const char *name = source ? LLVMGetValueName2(source, &length) : flags->function;
+    const char *name = source ? value_name(source) : flags->function;
     if (!name && !check_one_function(assembly_function_count(assembly), error))
         return NULL;
     return machine_program(interface, assembly, name ? name : assembly_function_name(assembly, 0),

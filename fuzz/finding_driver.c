@@ -185,8 +185,7 @@ static void add_call(Driver *driver, LLVMValueRef function, const char *name) {
 
 static bool stands_alone(LLVMModuleRef module) {
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
-        size_t length;
-        const char *name = LLVMGetValueName2(f, &length);
+        const char *name = value_name(f);
         bool is_portable =
             g_str_has_prefix(name, "llvm.") && !g_str_has_prefix(name, "llvm.amdgcn.");
         if (g_str_equal(name, "main") || (LLVMIsDeclaration(f) && !is_portable))

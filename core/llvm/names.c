@@ -3,9 +3,7 @@
 #include "core/llvm/cfg.h"
 
 static bool takes_number(LLVMValueRef value) {
-    size_t length;
-    LLVMGetValueName2(value, &length);
-    return !length && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind;
+    return !*value_name(value) && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind;
 }
 
 static unsigned number_of(LLVMValueRef value, LLVMValueRef function) {
@@ -25,10 +23,8 @@ static unsigned number_of(LLVMValueRef value, LLVMValueRef function) {
 }
 
 static char *name_in(LLVMValueRef value, LLVMValueRef function) {
-    size_t length;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? g_strdup_printf("%%%.*s", (int)length, name)
-                  : g_strdup_printf("%%%u", number_of(value, function));
+    return *value_name(value) ? g_strconcat("%", value_name(value), NULL)
+                              : g_strdup_printf("%%%u", number_of(value, function));
 }
 
 char *local_name(LLVMValueRef value) {

@@ -123,11 +123,10 @@ static void draw(GString *page, const Boxes *boxes, const json_t *path) {
 
 static LLVMValueRef find_definition(LLVMModuleRef module, const char *name) {
     LLVMValueRef function = name ? LLVMGetNamedFunction(module, name) : NULL;
-    if (!function || LLVMIsDeclaration(function))
-        function = LLVMGetFirstFunction(module);
-    while (function && LLVMIsDeclaration(function))
-        function = LLVMGetNextFunction(function);
-    return function;
+    if (function && !LLVMIsDeclaration(function))
+        return function;
+    g_auto(ValueList) functions = module_definitions(module);
+    return functions.count ? functions.at[0] : NULL;
 }
 
 static void add_ir_blocks(Boxes *boxes, LLVMValueRef function) {

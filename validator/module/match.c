@@ -1,6 +1,8 @@
 #include "validator/module/match.h"
 
+#include "core/llvm/cfg.h"
 #include "core/llvm/module.h"
+#include "core/llvm/names.h"
 #include "core/lower/lower.h"
 
 // Looking for renamed functions takes quadratic time.
@@ -9,13 +11,12 @@ enum { MOST_RENAME_CANDIDATES = 200 };
 FunctionPairs match_definitions(LLVMModuleRef module) {
     FunctionPairs pairs = {0};
     unsigned unnamed = 0;
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
-        size_t length;
-        const char *name = LLVMGetValueName2(f, &length);
-        if (!LLVMIsDeclaration(f))
-            VEC_PUSH(pairs, (FunctionPair){.name = length ? g_strndup(name, length)
-                                                          : g_strdup_printf("%u", unnamed++),
-                                           .source = f});
+    g_auto(ValueList) functions = module_definitions(module);
+    VEC_EACH (function, functions) {
+        const char *name = value_name(*function);
+        VEC_PUSH(pairs,
+                 (FunctionPair){.name = *name ? g_strdup(name) : g_strdup_printf("%u", unnamed++),
+                                .source = *function});
     }
     return pairs;
 }

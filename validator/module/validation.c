@@ -133,6 +133,9 @@ static bool validate_compiler(Session *session, Input *input, LLVMModuleRef modu
     if (options->toolchain.opt)
         input_assume(input, "target datalayout", LLVMGetDataLayoutStr(module));
     report_all(session, module);
+    // A misspelt --function is reported without a wait for the compiler.
+    if (options->function && !session->validation->functions->len)
+        return true;
     if (options->passes && !stages_run_passes(session, input, module, &output, &result, error))
         return false;
     if (session->validation->fault)
