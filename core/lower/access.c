@@ -1,27 +1,21 @@
 // One access to memory: its checks, and the planes that hold its bytes.
 #include "core/lower/access.h"
 
-// The roots through which the function's attributes certainly forbid that kind of access.
-static uint64_t forbidden_roots(const Lowering *l, AccessKind kind) {
-    bool writes = kind == ACCESS_WRITE;
-    uint64_t forbidden = 0;
-    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
-        if (l->parameters[i].flags & (writes ? ATTR_NO_WRITE : ATTR_NO_READ))
-            forbidden |= argument_root(i);
-    if (l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ))
-        forbidden |= ROOT_ARGUMENTS;
-    if (l->attributes & (writes ? ATTR_NO_OTHER_WRITE : ATTR_NO_OTHER_READ))
-        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
-    return forbidden;
+static AttributeFlags ruling_out(AccessKind kinds, AttributeFlags no_read, AttributeFlags no_write) {
+    return (kinds & ACCESS_READ ? no_read : 0) | (kinds & ACCESS_WRITE ? no_write : 0);
 }
 
-bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind) {
-    bool writes = kind == ACCESS_WRITE;
-    return promised_of_roots(l, roots) & (writes ? ATTR_NO_WRITE : ATTR_NO_READ) ||
-           (roots & ROOT_ARGUMENTS &&
-            l->attributes & (writes ? ATTR_NO_ARGUMENT_WRITE : ATTR_NO_ARGUMENT_READ)) ||
-           (roots & (ROOT_GLOBAL | ROOT_UNKNOWN) &&
-            l->attributes & (writes ? ATTRS_NO_OTHER_WRITES : ATTRS_NO_OTHER_READS));
+// The roots for which one of the function's attributes forbids all those kinds of access.
+static uint64_t forbidden_roots(const Lowering *l, AccessKind kinds) {
+    uint64_t forbidden = 0;
+    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
+        if (has_all(l->parameters[i].flags, ruling_out(kinds, ATTR_NO_READ, ATTR_NO_WRITE)))
+            forbidden |= argument_root(i);
+    if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_ARGUMENT_READ, ATTR_NO_ARGUMENT_WRITE)))
+        forbidden |= ROOT_ARGUMENTS;
+    if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_OTHER_READ, ATTR_NO_OTHER_WRITE)))
+        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
+    return forbidden;
 }
 
 // The function's own attributes forbid the access if they do so for all that it may be based on.
@@ -30,7 +24,7 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
     uint64_t roots = roots_of(l, pointer).kinds & ~ROOT_NULL;
     if (roots & ROOT_UNKNOWN)
         roots |= l->kept & ROOT_ARGUMENTS;
-    if (!may_be_forbidden(l, roots, kind) || (!writes && site->access.region == REGION_CONSTANT))
+    if (!(forbidden_through(l, roots) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) || (!writes && site->access.region == REGION_CONSTANT))
         return;
     // What is only written may still be read back.
     bool is_certain = !(roots & ~forbidden_roots(l, kind)) && !may_be_local(l, pointer) &&
@@ -41,7 +35,7 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
         undefined_if(l, site->when, "store that an attribute forbids");
     } else {
         Reg is_writable = emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0);
-        if (roots & ~forbidden_roots(l, ACCESS_WRITE))
+        if (roots & ~forbidden_roots(l, ACCESS_READ | ACCESS_WRITE))
             site->dead = l->yes;
         else
             undefined_if(l, both(l, site->when, is_writable), "load that an attribute forbids");
@@ -53,9 +47,9 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind) {
     AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
                            attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
-    if (flags & (kind == ACCESS_WRITE ? ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE
-                                      : ATTR_NO_READ | ATTR_NO_ARGUMENT_READ))
+    if (flags & ruling_out(kind, ATTR_NO_READ | ATTR_NO_ARGUMENT_READ, ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE))
         doubt(l, "an attribute that forbids the call's own access");
+    check_tail_argument(l, op->handle, index);
 }
 
 // A target that casts its way into a constant address space has to show that nothing changes there.

@@ -28,8 +28,6 @@ typedef struct {
 
 // Emits the undefined behaviour of the current instruction's access.
 Site open_site(Lowering *l, AccessRequest request);
-// Whether the function's attributes may forbid that kind of access through any of the roots.
-bool may_be_forbidden(const Lowering *l, uint64_t roots, AccessKind kind);
 // Doubts a call whose attributes rule out its own access through that operand.
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
 Site site_at(Lowering *l, Site site, Reg offset);

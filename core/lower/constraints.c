@@ -27,9 +27,7 @@ static Reg breaks_attributes(Lowering *l, LLVMValueRef handle, Scalar scalar,
     Reg broken = l->no;
     if (attributes->flags & ATTR_NONNULL)
         broken = equals(l, scalar.value, 0);
-    // The alignment of byval is that of the copy.
-    if (!(attributes->flags & ATTR_BYVAL))
-        broken = either(l, broken, is_misaligned(l, handle, scalar.value, attributes->alignment));
+    broken = either(l, broken, is_misaligned(l, handle, scalar.value, attributes->alignment));
     for (unsigned i = 0; i < attributes->range_count; i++) {
         Range range = range_of(l, attributes->ranges[i], LLVMTypeOf(handle));
         broken = either(l, broken, invert(l, is_in_range(l, scalar.value, range)));

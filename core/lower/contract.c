@@ -63,16 +63,14 @@ static void check_callee_keeps(Lowering *l, LLVMValueRef call, const char *name)
                          "a function attribute that a callee may break");
 }
 
-// What the function's attributes rule out for the pointer, as ATTR_NO_READ, NO_WRITE and NOFREE.
-static AttributeFlags forbidden_through(Lowering *l, Roots roots) {
+AttributeFlags forbidden_through(const Lowering *l, uint64_t roots) {
     AttributeFlags memory = 0;
-    if (roots.kinds & ROOT_ARGUMENTS)
+    if (roots & ROOT_ARGUMENTS)
         memory |= ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE;
-    if (roots.kinds & ROOT_UNKNOWN ||
-        (roots.kinds & ROOT_GLOBAL && !is_constant_global(roots.only)))
+    if (roots & (ROOT_GLOBAL | ROOT_UNKNOWN))
         memory |= ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES;
     memory &= l->attributes;
-    return promised_of_roots(l, roots.kinds) | (memory & ATTRS_NO_READS ? ATTR_NO_READ : 0) |
+    return promised_of_roots(l, roots) | (memory & ATTRS_NO_READS ? ATTR_NO_READ : 0) |
            (memory & ATTRS_NO_WRITES ? ATTR_NO_WRITE : 0);
 }
 
@@ -95,8 +93,9 @@ static void check_arguments_kept(Lowering *l, LLVMValueRef call, const char *nam
         AttributeFlags spared = (is_claimed(claims, CLAIM_UNREAD, i) ? ATTR_NO_READ : 0) |
                                 (is_claimed(claims, CLAIM_UNWRITTEN, i) ? ATTR_NO_WRITE : 0) |
                                 (is_claimed(claims, CLAIM_UNFREED, i) ? ATTR_NOFREE : 0);
-        promise_unused(l, forbidden_through(l, roots_of(l, LLVMGetOperand(call, i))) & ~spared,
-                       name, "its argument", i);
+        Roots roots = roots_of(l, LLVMGetOperand(call, i));
+        if (!is_constant_global(roots.only))
+            promise_unused(l, forbidden_through(l, roots.kinds) & ~spared, name, "its argument", i);
     }
     // A captured argument is within any callee's reach.
     AttributeFlags flags = claims->of[CLAIM_FUNCTION];
@@ -108,20 +107,42 @@ static void check_arguments_kept(Lowering *l, LLVMValueRef call, const char *nam
                        "a copy of the caller's argument", root);
 }
 
-// A tail call touches neither the caller's locals nor its byval arguments.
-static void check_tail_call(Lowering *l, LLVMValueRef call, const char *name) {
+static bool is_tail_call(LLVMValueRef call) {
     LLVMTailCallKind kind = LLVMGetTailCallKind(call);
-    if (kind != LLVMTailCallKindTail && kind != LLVMTailCallKindMustTail)
+    return kind == LLVMTailCallKindTail || kind == LLVMTailCallKindMustTail;
+}
+
+static bool may_be_on_stack(Lowering *l, Roots roots) {
+    if (roots.kinds == ROOT_LOCAL && roots.only)
+        return !value_of(l, roots.only)->local->is_heap;
+    for (uint32_t i = 0; i < l->locals.count && roots.kinds & ROOT_LOCAL; i++)
+        if (l->locals.at[i]->mixed && !l->locals.at[i]->is_heap)
+            return true;
+    return promised_of_roots(l, roots.kinds) & ATTR_BYVAL;
+}
+
+static bool lets_stack_escape(const Lowering *l) {
+    VEC_EACH (local, l->locals)
+        if ((*local)->captured && !(*local)->is_heap)
+            return true;
+    return promised_of_roots(l, l->kept) & ATTR_BYVAL;
+}
+
+void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index) {
+    if (!is_tail_call(call) || attributes_of(l->layout, call, index + 1).flags & ATTR_BYVAL)
         return;
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        uint64_t roots = roots_of(l, LLVMGetOperand(call, i)).kinds;
-        if ((roots & ROOT_LOCAL || promised_of_roots(l, roots) & ATTR_BYVAL) &&
-            !(attributes_of(l->layout, call, i + 1).flags & ATTR_BYVAL))
-            doubt(l, "the rule that a tail call uses no local");
-    }
-    if (l->kept & ROOT_LOCAL || promised_of_roots(l, l->kept) & ATTR_BYVAL)
-        exploitable_promise(l,
-                            format_text(l->pair, "a tail call of %s while a local escapes", name));
+    Roots roots = roots_of(l, LLVMGetOperand(call, index));
+    if (may_be_on_stack(l, roots))
+        doubt(l, "the rule that a tail call uses no local");
+    else if (roots.kinds & ROOT_UNKNOWN && lets_stack_escape(l))
+        exploitable_promise(l, "a tail call with a pointer that may be an escaped local");
+}
+
+static void check_tail_call(Lowering *l, LLVMValueRef call, const char *name) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        check_tail_argument(l, call, i);
+    if (is_tail_call(call) && lets_stack_escape(l))
+        exploitable_promise(l, format_text(l->pair, "a tail call of %s while a local escapes", name));
 }
 
 void check_caller(Lowering *l, LLVMValueRef call, const char *name, const Claims *claims) {

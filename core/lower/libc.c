@@ -47,23 +47,31 @@ static Scalar compare_next(Lowering *l, Scalar order, const Site *sites, Reg off
                     resize(l, differ(l, a.value, b.value), order.type.width));
     Reg is_open = equals(l, order.value, 0);
     poison_if(l, &order, both(l, is_open, either(l, a.poison, b.poison)));
+    if (a.vague || b.vague)
+        order.vague = either(l, order.vague, both(l, is_open, either(l, a.vague, b.vague)));
     order.value = pick(l, is_open, sign, order.value);
     return order;
+}
+
+static void assign_order(Lowering *l, Scalar variables, Scalar order) {
+    wave_assign(&l->builder, variables.value, order.value);
+    wave_assign(&l->builder, variables.poison, order.poison);
+    if (variables.vague)
+        wave_assign(&l->builder, variables.vague, order.vague ? order.vague : l->no);
 }
 
 static Scalar compare_in_loop(Lowering *l, Scalar order, const Site *sites, Reg count) {
     Scalar so_far = order;
     so_far.value = wave_variable(&l->builder, order.type.width);
     so_far.poison = wave_variable(&l->builder, 1);
-    wave_assign(&l->builder, so_far.value, order.value);
-    wave_assign(&l->builder, so_far.poison, order.poison);
+    so_far.vague = l->current->undef ? wave_variable(&l->builder, 1) : 0;
+    assign_order(l, so_far, order);
     CountedLoop loop = begin_loop(l, count);
-    order = compare_next(l, so_far, sites, loop.done);
-    wave_assign(&l->builder, so_far.value, order.value);
-    wave_assign(&l->builder, so_far.poison, order.poison);
+    assign_order(l, so_far, compare_next(l, so_far, sites, loop.done));
     end_loop(l, &loop);
     order.value = unary(l, OP_COPY, so_far.value);
     order.poison = unary(l, OP_COPY, so_far.poison);
+    order.vague = so_far.vague ? unary(l, OP_COPY, so_far.vague) : 0;
     return order;
 }
 
@@ -139,8 +147,8 @@ static const LibraryFunction functions[] = {
     COMPUTE("isdigit", "ii", is_digit),
     COMPUTE("isascii", "ii", is_ascii),
     COMPUTE("toascii", "ii", to_ascii),
-    RUN("memcmp", "ipps", compare_memory, true, 0),
-    RUN("bcmp", "ipps", compare_memory, false, 0),
+    RUN("memcmp", "ipps", compare_memory, true, RULE_COMPARES),
+    RUN("bcmp", "ipps", compare_memory, false, RULE_COMPARES),
     RUN("strlen", "sp", string_length, 0, 0),
     RUN("memset", "ppis", lower_memset, 0, RULE_FILLS | RULE_GIVES_FIRST),
     RUN("memcpy", "ppps", lower_copy, false, RULE_COPIES | RULE_GIVES_FIRST),

@@ -40,7 +40,8 @@ enum {
     RULE_FILLS = 1 << 10,      // memory at its first operand, with its second
     RULE_COPIES = 1 << 11,     // memory to its first operand, from its second
     RULE_MARKS_LIFETIME = 1 << 12,
-    RULE_OPAQUE = 1 << 13, // it is known by its attributes
+    RULE_COMPARES = 1 << 13, // memory at its first two operands
+    RULE_OPAQUE = 1 << 14, // it is known by its attributes
 };
 
 // The meaning of an opcode or an intrinsic. `each` gives one element from one element of each
@@ -332,6 +333,10 @@ Scalars lower_return(Lowering *l, const Operation *op);
 void compare_signatures(Pair *pair);
 // The attributes of any of the arguments among the roots.
 AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots);
+// The same, with ATTR_NO_READ and ATTR_NO_WRITE where memory(...) may rule that out.
+AttributeFlags forbidden_through(const Lowering *l, uint64_t roots);
+// A tail call touches neither the caller's allocas nor its byval arguments.
+void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index);
 void check_captures(Lowering *l, unsigned parameter);
 // These two check the function's attributes against the current instruction.
 void check_event(Lowering *l);

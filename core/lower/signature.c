@@ -103,14 +103,11 @@ static void declare_inputs(Lowering *l) {
 
 static void lower_argument(Lowering *l, unsigned index) {
     Value *argument = &l->arguments[index];
-    Attributes attributes = l->parameters[index];
     wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
     argument->scalars = new_scalars(l, argument->shape->count);
     for (uint32_t i = 0; i < argument->shape->count; i++)
         argument->scalars.at[i] = input_scalar(l, l->pair->argument_inputs[index][i]);
-    // Here the argument is the copy, whose alignment `align` gives.
-    attributes.flags &= ~ATTR_BYVAL;
-    constrain(l, argument->handle, argument->scalars, &attributes);
+    constrain(l, argument->handle, argument->scalars, &l->parameters[index]);
     if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->roots.only)
         undefined_if(
             l, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, argument->scalars.at[0].object, 0)),

@@ -11,6 +11,7 @@ declare void @use(ptr captures(none))
 declare void @finite() willreturn nounwind
 declare void @sets_errno() memory(errnomem: write) willreturn nounwind
 declare i64 @strlen(ptr)
+declare i32 @memcmp(ptr, ptr, i64)
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare void @_ZdlPv(ptr)
@@ -512,5 +513,56 @@ define internal i8 @src.open.never_called(i8 %a) {
   ret i8 %a
 }
 define internal i8 @tgt.open.never_called(i8 %a) {
+  unreachable
+}
+
+define void @src.unproved.tail_call_fills_a_local() {
+  %p = alloca i32
+   call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+define void @tgt.unproved.tail_call_fills_a_local() {
+  %p = alloca i32
+  tail call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+
+define void @src.right.tail_call_with_an_allocation() {
+  %p = call ptr @malloc(i64 4)
+   call void @take(ptr %p)
+  ret void
+}
+define void @tgt.right.tail_call_with_an_allocation() {
+  %p = call ptr @malloc(i64 4)
+  tail call void @take(ptr %p)
+  ret void
+}
+
+define void @src.safe.unread_and_unwritten_for_two_reasons(ptr %p) memory(write) {
+  %unused = load i8, ptr %p
+  ret void
+}
+define void @tgt.safe.unread_and_unwritten_for_two_reasons(ptr readonly %p) memory(write) {
+  %unused = load i8, ptr %p
+  ret void
+}
+
+define void @src.wrong.copy_of_a_misaligned_original(ptr %p) {
+  call void @take(ptr byval(i32) align 1 %p)
+  ret void
+}
+define void @tgt.wrong.copy_of_a_misaligned_original(ptr %p) {
+  call void @take(ptr byval(i32) align 4 %p)
+  ret void
+}
+
+define noundef i32 @src.safe.undef_bytes_compared() {
+  %p = alloca i8
+  %r = call i32 @memcmp(ptr %p, ptr %p, i64 1)
+  ret i32 %r
+}
+define noundef i32 @tgt.safe.undef_bytes_compared() {
+  %p = alloca i8
+  %r = call i32 @memcmp(ptr %p, ptr %p, i64 1)
   unreachable
 }
