@@ -13,7 +13,7 @@ static LLVMContextRef context_of(LLVMValueRef value) {
 }
 
 static char *copy_name(LLVMValueRef value) {
-    return g_strdup(name_of(value));
+    return g_strdup(value_name(value));
 }
 
 EditBuilder *edit_builder_before(LLVMValueRef instruction) {

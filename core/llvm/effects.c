@@ -28,7 +28,7 @@ bool call_has_attribute(LLVMValueRef call, const char *name) {
 
 const char *callee_name(LLVMValueRef value) {
     LLVMValueRef callee = is_call(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
-    return callee ? name_of(callee) : "";
+    return callee ? value_name(callee) : "";
 }
 
 bool is_plain_access(LLVMValueRef value) {

@@ -103,12 +103,6 @@ char *type_text(LLVMTypeRef type) {
     return text;
 }
 
-const char *name_of(LLVMValueRef value) {
-    size_t length;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
-}
-
 unsigned sync_scope_of(LLVMValueRef instruction) {
 #if LLVM_VERSION_MAJOR >= 20
     return LLVMIsAtomic(instruction) ? LLVMGetAtomicSyncScopeID(instruction) : 0;

@@ -1,6 +1,7 @@
 // What an instruction or a constant says, with the gaps of the C API and its versions filled in.
 #pragma once
 
+#include "core/llvm/names.h"
 #include "core/support/bits.h"
 
 #include <llvm-c/Core.h>
@@ -28,8 +29,6 @@ Bits parse_bits(const char *text, const char **end);
 
 // The caller frees it.
 char *type_text(LLVMTypeRef type);
-// Empty if it has none.
-const char *name_of(LLVMValueRef value);
 // Equal for equal scopes in one context.
 unsigned sync_scope_of(LLVMValueRef instruction);
 // The function that a call names with its own type, or NULL.

@@ -1,7 +1,8 @@
 // One access to memory: its checks, and the planes that hold its bytes.
 #include "core/lower/access.h"
 
-static AttributeFlags ruling_out(AccessKind kinds, AttributeFlags no_read, AttributeFlags no_write) {
+static AttributeFlags ruling_out(AccessKind kinds, AttributeFlags no_read,
+                                 AttributeFlags no_write) {
     return (kinds & ACCESS_READ ? no_read : 0) | (kinds & ACCESS_WRITE ? no_write : 0);
 }
 
@@ -24,7 +25,8 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
     uint64_t roots = roots_of(l, pointer).kinds & ~ROOT_NULL;
     if (roots & ROOT_UNKNOWN)
         roots |= l->kept & ROOT_ARGUMENTS;
-    if (!(forbidden_through(l, roots) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) || (!writes && site->access.region == REGION_CONSTANT))
+    if (!(forbidden_through(l, roots) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) ||
+        (!writes && site->access.region == REGION_CONSTANT))
         return;
     // What is only written may still be read back.
     bool is_certain = !(roots & ~forbidden_roots(l, kind)) && !may_be_local(l, pointer) &&
@@ -47,7 +49,8 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind) {
     AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
                            attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
-    if (flags & ruling_out(kind, ATTR_NO_READ | ATTR_NO_ARGUMENT_READ, ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE))
+    if (flags & ruling_out(kind, ATTR_NO_READ | ATTR_NO_ARGUMENT_READ,
+                           ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE))
         doubt(l, "an attribute that forbids the call's own access");
     check_tail_argument(l, op->handle, index);
 }

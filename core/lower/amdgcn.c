@@ -72,7 +72,7 @@ static bool may_need(const Value *value, const char *attribute, const char *inpu
     LLVMValueRef callee = direct_callee(value->handle);
     if (!callee || !LLVMGetIntrinsicID(callee))
         return !callee || !string_attribute(callee, attribute);
-    const char *name = name_of(callee);
+    const char *name = value_name(callee);
     if (is_id)
         return g_str_has_suffix(name, input);
     return value->rule == &opaque_call_rule || casts_address_space(value->handle) ||

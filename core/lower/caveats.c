@@ -44,12 +44,12 @@ void unsupported(Lowering *l, const char *format, ...) {
     g_autofree char *what = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (!l->current) {
-        fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, in @%s", what, name_of(l->function));
+        fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, in @%s", what, value_name(l->function));
         return;
     }
     g_autofree char *text = one_line(l->current->handle);
     fail_with(l->pair->error, ERROR_UNSUPPORTED, "%s, at `%s` in block %%%s of @%s", what, text,
-              l->blocks.at[l->current->block].name, name_of(l->function));
+              l->blocks.at[l->current->block].name, value_name(l->function));
 }
 
 void block_proof(Pair *pair, const char *reason) {

@@ -141,8 +141,8 @@ static char *callee_key(Lowering *l, LLVMValueRef call) {
         g_string_append(key, text);
     } else if (!is_called_by_address(l, call)) {
         g_string_append_c(key, '@');
-        g_string_append(key, callee == l->function ? "" : name_of(callee));
-        if (!*name_of(callee))
+        g_string_append(key, callee == l->function ? "" : value_name(callee));
+        if (!*value_name(callee))
             unsupported(l, "a call of a function without a name");
         if (direct_callee(call) && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)) &&
             !LLVMGetIntrinsicID(callee))
@@ -162,7 +162,7 @@ static bool has_hidden_meaning(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (!callee || !LLVMIsDeclaration(callee) || is_called_by_address(l, call))
         return true;
-    const char *name = name_of(callee);
+    const char *name = value_name(callee);
     if (LLVMGetIntrinsicID(callee))
         return strcmp(name, "llvm.amdgcn.s.barrier") != 0 && strcmp(name, "llvm.trap") != 0 &&
                strcmp(name, "llvm.sideeffect") != 0;
@@ -182,7 +182,7 @@ static CalleeFacts *find_facts(Lowering *l, LLVMValueRef call) {
     facts->by_address = is_called_by_address(l, call);
     facts->callee.key = g_string_chunk_insert(pair->interface->strings, key);
     facts->callee.name = facts->by_address         ? "a function pointer"
-                         : LLVMIsAFunction(callee) ? format_text(pair, "@%s", name_of(callee))
+                         : LLVMIsAFunction(callee) ? format_text(pair, "@%s", value_name(callee))
                                                    : "inline assembly";
     memset(facts->by_all, 0xff, sizeof facts->by_all);
     g_hash_table_insert(pair->claims, (char *)facts->callee.key, facts);

@@ -142,7 +142,8 @@ static void check_tail_call(Lowering *l, LLVMValueRef call, const char *name) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         check_tail_argument(l, call, i);
     if (is_tail_call(call) && lets_stack_escape(l))
-        exploitable_promise(l, format_text(l->pair, "a tail call of %s while a local escapes", name));
+        exploitable_promise(l,
+                            format_text(l->pair, "a tail call of %s while a local escapes", name));
 }
 
 void check_caller(Lowering *l, LLVMValueRef call, const char *name, const Claims *claims) {

@@ -69,7 +69,8 @@ void transfer_event(Lowering *l, const Operation *op) {
     check_ordered_access(l, true, LLVMAtomicOrderingNotAtomic);
     const char *name = format_text(l->pair, "volatile %s", op->rule->intrinsic);
     WaveCallee callee = {
-        format_text(l->pair, "volatile %s", name_of(LLVMGetCalledValue(op->handle))), name, true};
+        format_text(l->pair, "volatile %s", value_name(LLVMGetCalledValue(op->handle))), name,
+        true};
     WaveCall call = {.callee = wave_add_callee(l->pair->interface, callee),
                      .reads = REACH_ARGUMENTS,
                      .is_event = true};

@@ -110,13 +110,13 @@ static uint32_t alignment_of(const Layout *layout, LLVMValueRef global) {
 }
 
 static const char *global_key(Lowering *l, LLVMValueRef global) {
-    if (*name_of(global))
-        return format_text(l->pair, "@%s", name_of(global));
+    if (*value_name(global))
+        return format_text(l->pair, "@%s", value_name(global));
     unsigned slot = 0;
     bool is_function = LLVMIsAFunction(global);
     for (LLVMValueRef it = global;
          (it = is_function ? LLVMGetPreviousFunction(it) : LLVMGetPreviousGlobal(it));)
-        slot += !*name_of(it);
+        slot += !*value_name(it);
     return format_text(l->pair, is_function ? "@function.%u" : "@%u", slot);
 }
 
@@ -127,12 +127,12 @@ static LLVMValueRef counterpart(Lowering *l, LLVMValueRef global) {
         return global;
     LLVMModuleRef module = LLVMGetGlobalParent(other->function);
     if (LLVMIsAFunction(global))
-        return LLVMGetNamedFunction(module, name_of(global));
-    if (*name_of(global))
-        return LLVMGetNamedGlobal(module, name_of(global));
+        return LLVMGetNamedFunction(module, value_name(global));
+    if (*value_name(global))
+        return LLVMGetNamedGlobal(module, value_name(global));
     const char *key = global_key(l, global);
     for (LLVMValueRef it = LLVMGetFirstGlobal(module); it; it = LLVMGetNextGlobal(it))
-        if (!*name_of(it) && strcmp(global_key(l, it), key) == 0)
+        if (!*value_name(it) && strcmp(global_key(l, it), key) == 0)
             return it;
     return NULL;
 }
@@ -206,7 +206,7 @@ Scalar global_address(Lowering *l, LLVMValueRef global) {
     if (LLVMIsAGlobalAlias(global) && is_definitive(global))
         return value_as_is(l, LLVMAliasGetAliasee(global)).at[0];
     if (!LLVMIsAGlobalVariable(global) && !LLVMIsAFunction(global)) {
-        unsupported(l, "the indirect symbol @%s", name_of(global));
+        unsupported(l, "the indirect symbol @%s", value_name(global));
         return poison_of(l, shape).at[0];
     }
     Reg object = constant(l, OBJECT_WIDTH, global_id(l, global));

@@ -72,7 +72,8 @@ Reg new_freed_variable(Lowering *l) {
 // The caller sees that its object is gone.
 static void free_outside(Lowering *l, uint64_t roots, Scalar pointer, Reg when) {
     roots |= roots & ROOT_UNKNOWN ? l->kept : 0;
-    if (l->attributes & (ATTR_NOFREE | ATTR_NO_HIDDEN_WRITE) || forbidden_through(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
+    if (l->attributes & (ATTR_NOFREE | ATTR_NO_HIDDEN_WRITE) ||
+        forbidden_through(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
         doubt(l, "its attributes about freeing");
     Reg freed = new_freed_variable(l);
     uint32_t after = begin_if(l, when);

@@ -209,7 +209,8 @@ static const Rule *rule_by_name(const Lowering *l, LLVMValueRef call, const char
 }
 
 bool may_be_builtin(const Lowering *l, LLVMValueRef call) {
-    g_autofree char *opt_out = g_strconcat("no-builtin-", name_of(LLVMGetCalledValue(call)), NULL);
+    g_autofree char *opt_out =
+        g_strconcat("no-builtin-", value_name(LLVMGetCalledValue(call)), NULL);
     return !string_attribute(l->function, "no-builtins") &&
            !string_attribute(l->function, opt_out) &&
            !(attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NOBUILTIN);
@@ -220,6 +221,6 @@ const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
     if (l->layout->is_amdgcn || l->pair->options.for_machine_code || !callee ||
         !LLVMIsDeclaration(callee) || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
         return NULL;
-    const Rule *rule = rule_by_name(l, call, name_of(callee));
+    const Rule *rule = rule_by_name(l, call, value_name(callee));
     return rule && may_be_builtin(l, call) ? rule : NULL;
 }

@@ -52,8 +52,8 @@ static bool are_alike(const Local *source, const Local *target, Likeness likenes
         source->is_heap != target->is_heap)
         return false;
     if (likeness == BY_NAME)
-        return *name_of(source->handle) &&
-               strcmp(name_of(source->handle), name_of(target->handle)) == 0;
+        return *value_name(source->handle) &&
+               strcmp(value_name(source->handle), value_name(target->handle)) == 0;
     return source->passed == target->passed && source->passed == (likeness == BY_ORDER_IF_PASSED);
 }
 
@@ -62,7 +62,7 @@ static void find_mates(Lowering *source, Lowering *target, Likeness likeness) {
     uint32_t start = 0, count = source->locals.count;
     VEC_EACH (it, target->locals) {
         Local *local = *it;
-        if (local->mate || (likeness == BY_NAME && !*name_of(local->handle)))
+        if (local->mate || (likeness == BY_NAME && !*value_name(local->handle)))
             continue;
         for (uint32_t i = 0; i < count; i++) {
             Local *other = source->locals.at[(start + i) % count];

@@ -26,7 +26,7 @@ static void lowering_clear(Lowering *l) {
 static WaveProgram *lower_side(Lowering *l) {
     Pair *pair = l->pair;
     l->current = NULL;
-    l->builder = wave_begin(pair->interface, name_of(l->function), pair->options.wave_size);
+    l->builder = wave_begin(pair->interface, value_name(l->function), pair->options.wave_size);
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
     if (l->layout->is_amdgcn && l->side == SOURCE)
@@ -130,11 +130,11 @@ bool lower_pair(WaveInterface *interface, LLVMValueRef source, LLVMValueRef targ
         g_autofree char *before = type_text(LLVMGlobalGetValueType(source));
         g_autofree char *after = type_text(LLVMGlobalGetValueType(target));
         return fail_with(error, ERROR_BAD_INPUT, "the signatures of @%s and @%s differ: %s and %s",
-                         name_of(source), name_of(target), before, after);
+                         value_name(source), value_name(target), before, after);
     }
     if (!same_layout(source, target))
         return fail_with(error, ERROR_UNSUPPORTED, "data layouts that differ, in @%s",
-                         name_of(source));
+                         value_name(source));
     return lower_sides(interface, (LLVMValueRef[]){source, target}, 2, options, pair, error);
 }
 

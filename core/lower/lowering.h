@@ -41,7 +41,7 @@ enum {
     RULE_COPIES = 1 << 11,     // memory to its first operand, from its second
     RULE_MARKS_LIFETIME = 1 << 12,
     RULE_COMPARES = 1 << 13, // memory at its first two operands
-    RULE_OPAQUE = 1 << 14, // it is known by its attributes
+    RULE_OPAQUE = 1 << 14,   // it is known by its attributes
 };
 
 // The meaning of an opcode or an intrinsic. `each` gives one element from one element of each

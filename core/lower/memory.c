@@ -167,7 +167,7 @@ static Scalars load_invariant(Lowering *l, Site site, LLVMValueRef pointer, LLVM
     promise(l, format_text(l->pair, "!invariant.load from %s",
                            !root                     ? "a loaded pointer"
                            : value_of(l, root)->name ? value_of(l, root)->name
-                                                     : name_of(root)));
+                                                     : value_name(root)));
     site.access.region = REGION_CONSTANT;
     site.access.alias_class = 0;
     Scalars initial = load_value(l, site, type);

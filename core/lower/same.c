@@ -143,8 +143,8 @@ static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
     if (a == b || !LLVMIsAConstant(a) || !same_type(LLVMTypeOf(a), LLVMTypeOf(b)))
         return a == b;
     if (LLVMIsAGlobalValue(a))
-        return strcmp(name_of(a), name_of(b)) == 0 && take(matcher, b) &&
-               (*name_of(a) || (LLVMIsAGlobalVariable(a) && LLVMIsGlobalConstant(a))) &&
+        return strcmp(value_name(a), value_name(b)) == 0 && take(matcher, b) &&
+               (*value_name(a) || (LLVMIsAGlobalVariable(a) && LLVMIsGlobalConstant(a))) &&
                (!LLVMIsAGlobalVariable(a) || LLVMGetAlignment(a) == LLVMGetAlignment(b)) &&
                same_definition(matcher, a, b);
     if (kind == LLVMConstantExprValueKind)

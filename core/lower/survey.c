@@ -20,7 +20,7 @@ Value *value_of(Lowering *l, LLVMValueRef handle) {
 }
 
 // Every value gets one, so the usual case avoids printf.
-static const char *value_name(Lowering *l, LLVMValueRef handle, unsigned *slot) {
+static const char *printed_name(Lowering *l, LLVMValueRef handle, unsigned *slot) {
     char text[64] = "%";
     size_t length;
     const char *name = LLVMGetValueName2(handle, &length);
@@ -64,7 +64,7 @@ static void list_values(Lowering *l) {
     for (unsigned i = 0; i < l->parameter_count; i++) {
         Value *value = &l->arguments[i];
         enter_value(l, value, LLVMGetParam(l->function, i));
-        value->name = value_name(l, value->handle, &slot);
+        value->name = printed_name(l, value->handle, &slot);
         require_shape(l, value->shape);
     }
     VEC_EACH (block, l->blocks) {
@@ -77,7 +77,7 @@ static void list_values(Lowering *l) {
             enter_value(l, value, handle);
             value->block = block_index(l, block);
             if (!value->shape->is_void)
-                value->name = value_name(l, handle, &slot);
+                value->name = printed_name(l, handle, &slot);
             handle = LLVMGetNextInstruction(handle);
         }
     }

@@ -39,7 +39,10 @@ static unsigned result_undef(Lowering *l, const Value *value) {
     if (rule->opcode == LLVMLoad)
         return loaded_undef(l, value);
     if (rule->properties & RULE_COMPARES)
-        return may_point_at_undef(l, value->operands[0]->handle) || may_point_at_undef(l, value->operands[1]->handle) ? UNDEF_VAGUE : 0;
+        return may_point_at_undef(l, value->operands[0]->handle) ||
+                       may_point_at_undef(l, value->operands[1]->handle)
+                   ? UNDEF_VAGUE
+                   : 0;
     if (rule->properties & RULE_SETTLES)
         return 0;
     unsigned undef = 0;

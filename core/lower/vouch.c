@@ -9,7 +9,7 @@ LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (!other || !callee || callee == l->function)
         return NULL;
-    return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), name_of(callee));
+    return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), value_name(callee));
 }
 
 // Adds the functions that mention the function, however indirectly.
@@ -38,7 +38,8 @@ static LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
     VEC_PUSH(pair->scratch_modules, module);
     LLVMSetTarget(module, LLVMGetTarget(original));
     LLVMSetDataLayout(module, pair->layout.text);
-    LLVMValueRef known = LLVMAddFunction(module, name_of(callee), LLVMGlobalGetValueType(callee));
+    LLVMValueRef known =
+        LLVMAddFunction(module, value_name(callee), LLVMGlobalGetValueType(callee));
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(module, "inferattrs", NULL, options);
     LLVMDisposePassBuilderOptions(options);

@@ -53,7 +53,7 @@ static GHashTable *divergent_to_llvm(LLVMValueRef function) {
     static const char divergent_prefix[] = "  DIVERGENT: ", uniform_prefix[] = "             ";
     g_autofree char *report = uniformity_report(function);
     g_autofree char *title =
-        g_strdup_printf("UniformityInfo for function '%s':\n", name_of(function));
+        g_strdup_printf("UniformityInfo for function '%s':\n", value_name(function));
     const char *section = strstr(report, title);
     g_assert(section);
     g_auto(GStrv) lines = g_strsplit(section + strlen(title), "\n", -1);

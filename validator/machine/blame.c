@@ -156,7 +156,7 @@ static char *blame_optional_pass(const Inquiry *inquiry) {
 
 char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
                     MachineCompiler *compile, void *context) {
-    Inquiry inquiry = {source, name_of(source), *options, compile, context};
+    Inquiry inquiry = {source, value_name(source), *options, compile, context};
     inquiry.replay.steps = STEP_EXECUTE;
     inquiry.replay.terse = true;
     inquiry.replay.witness = wrong->witness;

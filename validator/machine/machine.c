@@ -112,7 +112,7 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
     double start = clock_now();
     g_autoptr(GError) failure = NULL;
     g_autoptr(GcnFunction) function =
-        gcn_function_read(assembly, name_of(source), source, &failure);
+        gcn_function_read(assembly, value_name(source), source, &failure);
     if (!function || !check_function(function, source, options, result, &failure)) {
         if (failure->code != ERROR_UNSUPPORTED) {
             g_propagate_error(error, g_steal_pointer(&failure));
