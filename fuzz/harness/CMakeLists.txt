@@ -48,8 +48,8 @@ else()
   message(STATUS "No libFuzzer: building without --engine libfuzzer")
 endif()
 
-# afl-fuzz cannot load a library that needs ASan's runtime.
-if(AFL_RUNTIME AND NOT WAVECHECK_SANITIZE)
+# afl-fuzz cannot load a library that needs a sanitizer's runtime.
+if(AFL_RUNTIME AND NOT WAVECHECK_SANITIZE AND NOT LLVM_HAS_COVERAGE)
   add_harness(wavecheck-afl afl.c trace-pc-guard ${AFL_RUNTIME} dl)
   add_library(wavecheck-afl-mutator MODULE afl_mutator.c)
   target_link_libraries(wavecheck-afl-mutator PRIVATE wavecheck_fuzz)
@@ -59,5 +59,5 @@ if(AFL_RUNTIME AND NOT WAVECHECK_SANITIZE)
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   install(TARGETS wavecheck-afl-mutator DESTINATION lib/wavecheck)
 else()
-  message(STATUS "No AFL++, or a sanitized build: building without --engine afl")
+  message(STATUS "No AFL++, or an instrumented build: building without --engine afl")
 endif()

@@ -15,9 +15,6 @@ gvn-hoist gvn-sink jump-threading licm loop-sink nary-reassociate separate-const
 simplifycfg speculative-execution structurizecfg}"
 export passes
 
-# Findings in input that a pass does not claim to handle, which must not count as reach.
-grep '^unsupported-' "$root/crashes/known.txt" > "$work/unsupported.txt"
-
 # fuzz NAME SECONDS FLAG...: one run from nothing into $work/NAME, with its processor time in cpu.
 fuzz() {
     local out=$work/$1 seconds
@@ -25,14 +22,16 @@ fuzz() {
     shift 2
     rm -rf "$out" && mkdir -p "$out"
     /usr/bin/time -q -f '%U + %S' -o "$out/cpu" wavecheck fuzz --corpus none --seed "${SEED:-1}" \
-        --known "$work/unsupported.txt" --time "$seconds" --out "$out" "$@" > "$out/log" 2>&1 ||
+        --known "$root/crashes/known.txt" --time "$seconds" --out "$out" "$@" > "$out/log" 2>&1 ||
         (($? == 1)) || { cat "$out/log" >&2; exit 2; }
 }
 
 # figure NAME FILTER: applies a jq filter to the run's stats, in which $cpu is its processor time.
+# Its `miscompiles` leave out input that a pass does not claim to handle.
 figure() {
     jq -r --argjson cpu "$(jq -n "$(cat "$work/$1/cpu")")" \
         "def tenths: . * 10 | round / 10;
-         def miscompiles: .findings | map(select(.kind == \"wrong\" and .known == null)); $2" \
+         def claimed: .known // \"\" | startswith(\"unsupported-\") | not;
+         def miscompiles: .findings | map(select(.kind == \"wrong\" and claimed)); $2" \
         "$work/$1/stats.json"
 }

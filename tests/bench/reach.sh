@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# How many real bugs the fuzzer finds from nothing, on one core. Takes up to an hour.
+# How many real bugs the fuzzer finds from nothing, on one core. Takes an hour.
 # Usage: reach.sh [SCALE] [passes] [llc] [old]
 # With ALIVE_TV=PATH, Alive2 gives a second opinion on IR findings. "old" needs the package llvm-16.
 # shellcheck disable=SC2016 source=tests/bench/fuzzing.bash
@@ -8,30 +8,36 @@ parts=" ${*:2} "
 [[ $parts != "  " ]] || parts=" passes llc old "
 
 second_opinion() {
-    [[ -n ${ALIVE_TV:-} ]] || return 0
+    [[ -n ${ALIVE_TV:-} && -f $1/after.ll ]] || return 0
     "$ALIVE_TV" --disable-undef-input --src-unroll=4 --tgt-unroll=4 "$1/before.ll" "$1/after.ll" \
-        2>&1 | grep -m1 'ERROR\|seems to be correct' | sed 's/^/    Alive2: /' || true
+        2>&1 | grep -m1 'ERROR\|seems to be correct' | sed 's/^/      Alive2: /' || true
+}
+
+# Each finding of a run: when, its signature and size, and its root cause in crashes/known.txt.
+list() {
+    figure "$1" "\"$1: \(.programs) programs, \(.seconds | round) s, \(\$cpu | round) s of CPU\""
+    figure "$1" '.findings[] | "\(.id) \(.seconds | tenths) s: \(.signature), " +
+        "\(.instructions) instructions, \(.known // "not listed")"' | while read -r id line; do
+        echo "  $line"
+        second_opinion "$work/$1/findings/$id"
+    done
 }
 
 if [[ $parts == *" passes "* ]]; then
     found=0
     for pass in "${passes[@]}"; do
-        fuzz "$pass" 120 --passes "$pass" --stop-at wrong ${ENGINE:+--engine "$ENGINE"}
-        figure "$pass" "\"$pass: \(.programs) programs, \(.seconds | tenths) s, \(\$cpu | tenths) s of CPU: \" +
-            (miscompiles[0] | if . then \"\(.signature), \(.instructions) instructions\" else \"nothing\" end)"
-        id=$(figure "$pass" 'miscompiles[0].id // empty')
-        [[ -z $id ]] || { second_opinion "$work/$pass/findings/$id" && found=$((found + 1)); }
+        fuzz "$pass" 120 --passes "$pass" ${ENGINE:+--engine "$ENGINE"}
+        list "$pass"
+        found=$((found + $(figure "$pass" '[miscompiles | length, 1] | min')))
     done
     echo "a miscompile in $found of ${#passes[@]} passes"
 fi
 
-list='"\(.programs) programs, \(.seconds | round) s, \($cpu | round) s of CPU",
-      (.findings[] | "  \(.seconds | round) s: \(.signature), \(.instructions) instructions")'
 levels='{-O0|-O1|-O2|-O2|-O3}'
 if [[ $parts == *" llc "* ]]; then
     fuzz llc 1200 ${ENGINE:+--engine "$ENGINE"} --llc-args \
         "-mcpu={gfx900|gfx906|gfx90a|gfx942|gfx950|gfx1030|gfx1100|gfx1201} $levels {|||-global-isel}"
-    echo "llc: $(figure llc "$list")"
+    list llc
 fi
 
 if [[ $parts == *" old "* ]]; then
@@ -40,7 +46,7 @@ jump-threading,loop-mssa(licm),loop-mssa(simple-loop-unswitch<nontrivial>),reass
 simplifycfg<hoist-common-insts;sink-common-insts>,slsr,sroa,correlated-propagation,dse"
     fuzz llc-16 300 --llc llc-16 --llc-args "-mcpu={gfx900|gfx90a|gfx1030|gfx1100} $levels {|||-global-isel}"
     for run in opt-16 llc-16; do
-        echo "$run: $(figure $run "$list")"
+        list $run
         for finding in "$work/$run"/findings/*/; do
             if wavecheck repro "$finding" > /dev/null 2>&1; then
                 echo "  gone from the linked LLVM: $(jq -r .signature "$finding/finding.json")"

@@ -14,11 +14,15 @@ seconds() { { /usr/bin/time -q -f '%U + %S' "$@" > "$work/output" || true; } 2>&
 printf '%-50s %6s %10s %7s %12s %7s\n' finding before wavecheck 'CPU s' llvm-reduce 'CPU s'
 for finding in "${findings[@]}"; do
     pipeline=$(jq -r .passes "$finding/finding.json")
-    cat > "$work/interesting" <<TEST
+    # Execution alone is the quicker test, where it finds the fault.
+    for steps in execute text,execute,terms,abstract,exact; do
+        cat > "$work/interesting" <<TEST
 #!/bin/sh
-validate "\$1" --passes '$pipeline' --steps execute --hazards off --jobs 1 | grep -q '^@.*: wrong'
+validate "\$1" --passes '$pipeline' --steps $steps --timeout 2 --hazards off --jobs 1 | grep -q '^@.*: wrong'
 TEST
-    chmod +x "$work/interesting"
+        chmod +x "$work/interesting"
+        ! "$work/interesting" "$finding/unreduced.ll" || break
+    done
     own_seconds=$(seconds wavecheck reduce "$finding/unreduced.ll" --passes "$pipeline")
     own=$(instructions "$work/output")
     cp "$finding/unreduced.ll" "$work/reduced.ll"

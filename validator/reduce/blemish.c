@@ -42,13 +42,22 @@ static bool has_trap(const FunctionCfg *cfg) {
     return false;
 }
 
+static bool reads_undef(LLVMValueRef function) {
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (instruction, instructions)
+        for (int i = 0; i < LLVMGetNumOperands(*instruction); i++)
+            if (LLVMIsUndef(LLVMGetOperand(*instruction, i)))
+                return true;
+    return false;
+}
+
 unsigned module_blemishes(LLVMModuleRef module) {
     unsigned found = 0;
     g_auto(ValueList) functions = module_definitions(module);
     VEC_EACH (function, functions) {
         g_autoptr(FunctionCfg) cfg = function_cfg_new(*function);
-        found |=
-            (is_irreducible(cfg) ? BLEMISH_IRREDUCIBLE : 0) | (has_trap(cfg) ? BLEMISH_TRAP : 0);
+        found |= (is_irreducible(cfg) ? BLEMISH_IRREDUCIBLE : 0) |
+                 (has_trap(cfg) ? BLEMISH_TRAP : 0) | (reads_undef(*function) ? BLEMISH_UNDEF : 0);
     }
     return found;
 }

@@ -6,6 +6,7 @@
 enum {
     BLEMISH_IRREDUCIBLE = 1 << 0, // some passes do not claim to handle such a cycle
     BLEMISH_TRAP = 1 << 1,        // a cycle with no way out makes a poor report
+    BLEMISH_UNDEF = 1 << 2,       // or poison: with them the search slips into lesser bugs
 };
 
 unsigned module_blemishes(LLVMModuleRef module);

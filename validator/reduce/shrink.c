@@ -2,6 +2,7 @@
 #include "validator/reduce/shrink.h"
 
 #include "core/llvm/edit.h"
+#include "core/llvm/pipeline.h"
 #include "core/llvm/retype.h"
 #include "core/llvm/tidy.h"
 #include "validator/reduce/blemish.h"
@@ -101,9 +102,9 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     return true;
 }
 
-static bool offer_text(Search *search, const char *text) {
+static bool offer_text(Search *search, const char *text, bool may_tie) {
     LLVMModuleRef module = module_parse(search->context, text, strlen(text), "", NULL);
-    return module && offer(search, module, true);
+    return module && offer(search, module, may_tie);
 }
 
 static void clean_up(LLVMModuleRef module, bool thorough) {
@@ -207,7 +208,7 @@ static bool remove_parameters(Search *search) {
 static bool remove_decorations(Search *search) {
     g_autoptr(GRegex) regex = g_regex_new(DECORATIONS, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *bare = g_regex_replace_literal(regex, search->text, -1, 0, "", 0, NULL);
-    if (bare && offer_text(search, bare))
+    if (bare && offer_text(search, bare, true))
         return true;
     bool progress = false;
     for (int from = 0, start, end;;) {
@@ -217,7 +218,7 @@ static bool remove_decorations(Search *search) {
             !g_regex_match_full(regex, text->str, -1, from, 0, &match, NULL))
             return progress;
         g_match_info_fetch_pos(match, 0, &start, &end);
-        if (offer_text(search, g_string_erase(text, start, end - start)->str))
+        if (offer_text(search, g_string_erase(text, start, end - start)->str, true))
             progress = true;
         else
             from = end;
@@ -234,7 +235,7 @@ static bool simplify_types(Search *search) {
         g_autofree char *retyped = g_regex_replace(regex, body, -1, 0, RETYPINGS[i][1], 0, NULL);
         g_autofree char *text =
             g_strdup_printf("%.*s%s", (int)(body - search->text), search->text, retyped);
-        progress |= !g_str_equal(retyped, body) && offer_text(search, text);
+        progress |= !g_str_equal(retyped, body) && offer_text(search, text, true);
     }
     return progress;
 }
@@ -245,7 +246,7 @@ static void remove_undef(Search *search) {
     g_autofree char *text =
         g_regex_replace_literal(regex, search->text, -1, 0, "zeroinitializer", 0, NULL);
     if (!g_str_equal(text, search->text))
-        offer_text(search, text);
+        offer_text(search, text, true);
 }
 
 static void try_thorough_clean_up(Search *search) {
@@ -270,9 +271,50 @@ static bool polish(Search *search) {
     progress |= remove_decorations(search);
     progress |= apply_everywhere(search, shrink_end_here);
     progress |= apply_everywhere(search, shrink_skip_block);
+    progress |= apply_everywhere(search, shrink_fold);
     progress |= apply_everywhere(search, shrink_operand);
     progress |= simplify_types(search);
     return progress;
+}
+
+typedef struct {
+    const char *text, *pass;
+} Optimization;
+
+static int optimize(void *context, GString *reply) {
+    const Optimization *optimization = context;
+    g_autoptr(GString) input = g_string_new(optimization->text);
+    g_autofree char *output = pipeline_run_text(input, optimization->pass, &(Toolchain){0}, NULL);
+    g_string_append(reply, output ? output : "");
+    return !output;
+}
+
+// LLVM's own passes make several edits at once. They run in a child, since one may be the faulty.
+static bool offer_optimized(Search *search) {
+    static const char *const PASSES[] = {"sroa", "early-cse", "instcombine<no-verify-fixpoint>",
+                                         "gvn",
+                                         "simplifycfg<sink-common-insts;hoist-common-insts>"};
+    static const ProcessLimits limits = {.timeout = 10};
+    bool progress = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {
+        g_auto(ProcessResult) result = {0};
+        if (process_call(optimize, &(Optimization){search->text, PASSES[i]}, &limits, &result,
+                         NULL) &&
+            process_succeeded(&result))
+            progress |= offer_text(search, result.output->str, false);
+    }
+    return progress;
+}
+
+// For when nothing else helps.
+static bool last_resorts(Search *search) {
+    bool was_thorough = search->thorough;
+    // The failure may need some code that an edit leaves dead.
+    search->thorough = false;
+    if (was_thorough && sweep(search))
+        return true;
+    search->thorough = was_thorough;
+    return apply_everywhere(search, shrink_redirect_edge) || offer_optimized(search);
 }
 
 char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, void *context) {
@@ -300,11 +342,7 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
         try_thorough_clean_up(&search);
         progress = sweep(&search);
         progress |= polish(&search);
-        if (!progress && search.thorough) {
-            // The failure may need some code that an edit leaves dead.
-            search.thorough = false;
-            progress = sweep(&search);
-        }
+        progress = progress || last_resorts(&search);
     }
     LLVMDisposeModule(search.best);
     return search.text;

@@ -88,6 +88,22 @@ bool shrink_skip_block(LLVMValueRef instruction, unsigned variant) {
     return false;
 }
 
+// Sends one edge to another block of a small function, and keeps the test that chooses it.
+bool shrink_redirect_edge(LLVMValueRef instruction, unsigned variant) {
+    enum { MOST_BLOCKS = 12 };
+    if (!is_plain_branch(instruction))
+        return false;
+    g_auto(BlockList) blocks = function_blocks(instruction_function(instruction));
+    unsigned choices = blocks.count - 1;
+    if (blocks.count > MOST_BLOCKS || variant >= choices * LLVMGetNumSuccessors(instruction))
+        return false;
+    edit_redirect_edge(LLVMGetInstructionParent(instruction), variant / choices,
+                       blocks.at[1 + variant % choices], LLVMConstNull);
+    edit_remove_unreachable_blocks(LLVMGetBasicBlockParent(blocks.at[0]));
+    edit_repair_ssa(LLVMGetBasicBlockParent(blocks.at[0]), LLVMConstNull);
+    return true;
+}
+
 // Makes a value the result, in place of what observed it: at the function's returns (variant 0) or
 // at the end of its block (1). A store or a call stands for its first operand, and goes.
 bool shrink_return_value(LLVMValueRef instruction, unsigned variant) {
@@ -140,6 +156,23 @@ bool shrink_to_constant(LLVMValueRef instruction, unsigned variant) {
     if (constant)
         edit_replace(instruction, constant);
     return constant;
+}
+
+// LLVM's builder folds what it is asked to compute from constants.
+bool shrink_fold(LLVMValueRef instruction, unsigned variant) {
+    bool is_cast = LLVMIsACastInst(instruction), is_test = LLVMIsAICmpInst(instruction);
+    if (variant || !(is_cast || is_test || LLVMIsABinaryOperator(instruction)))
+        return false;
+    LLVMValueRef a = LLVMGetOperand(instruction, 0), b = LLVMGetOperand(instruction, !is_cast);
+    if (!LLVMIsAConstant(a) || !LLVMIsAConstant(b))
+        return false;
+    g_autoptr(EditBuilder) builder = edit_builder_before(instruction);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    edit_replace(instruction,
+                 is_cast   ? LLVMBuildCast(builder, opcode, a, LLVMTypeOf(instruction), "")
+                 : is_test ? LLVMBuildICmp(builder, LLVMGetICmpPredicate(instruction), a, b, "")
+                           : LLVMBuildBinOp(builder, opcode, a, b, ""));
+    return true;
 }
 
 static void add_if_like(ValueList *list, LLVMValueRef value, LLVMValueRef model) {
