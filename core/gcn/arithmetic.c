@@ -8,7 +8,8 @@ Reg integer_extreme(Machine *m, int which, Reg a, Reg b, bool is_signed) {
     return which == MINIMUM ? choose(m, a_is_less, a, b) : choose(m, a_is_less, b, a);
 }
 
-Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed) {
+// Clamps a signed value to the range of a narrower integer.
+static Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed) {
     unsigned wide_width = width_of(m, wide);
     Reg lowest = constant(m, wide_width, is_signed ? -bits_sign(width) : 0);
     Reg highest = constant(m, wide_width, bits_ones(width - is_signed));

@@ -77,6 +77,9 @@ static Reg flush(Machine *m, FloatFormat format, Reg a, unsigned direction) {
     uint32_t flags = m->instruction->row->flags;
     if (flags & KEEPS_DENORMALS || (mode_keeps(m, format, direction) && !(flags & FLUSHES)))
         return a;
+    DivisionStep step = provenance(m, a)->division.step;
+    if (step >= DIVISION_FLOAT && step <= DIVISION_SCALED) // never denormal
+        return a;
     return choose(m, is_zero_or_denormal(m, format, a), sign_of(m, a), a);
 }
 

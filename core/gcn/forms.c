@@ -86,6 +86,7 @@ static Reg compute(Machine *m, Operation *o) {
     o->detail = row->detail;
     Reg result = row->compute(m, o);
     g_assert(width_of(m, result) == o->width);
+    result = follow_division(m, o, result);
     return type_is_float(row->types[0]) ? finish_float(m, type_format(row->types[0]), result)
                                         : result;
 }

@@ -82,9 +82,10 @@ static void form_read_first_lane(Machine *m) {
     if (exec == m->entry_exec)
         value = in_active_lanes(m, value);
     Reg first = widen(m, unary(m, OP_TRAILING_ZEROS, exec), 32);
-    if (!is_constant(m, value, NULL))
-        value = from_lane(m, value, with_constant(m, OP_AND, first, m->wave_size - 1));
-    write_scalar(m, operand_at(m, 0), value);
+    Reg lane = with_constant(m, OP_AND, first, m->wave_size - 1);
+    Reg result = is_constant(m, value, NULL) ? value : from_lane(m, value, lane);
+    follow_division_to_sgpr(m, value, result);
+    write_scalar(m, operand_at(m, 0), result);
 }
 
 // `detail` says which half of the wave the mask stands for.

@@ -17,6 +17,27 @@ enum { DISPATCH_LOW = 0x100, KERNARG_LOW = 0x200 };
 enum { STACK_POINTER = 32, FRAME_POINTER = 33 }; // SGPRs
 enum { FUNCTION_STACK_POINTER = 0x1230 };        // no better aligned than the ABI promises
 
+// The values on the way to x / y.
+typedef enum {
+    DIVISION_NONE,
+    DIVISION_FLOAT,      // y as a float
+    DIVISION_RECIPROCAL, // 1 / y
+    DIVISION_SCALED,     // by just under 2^32
+    DIVISION_ROUGH,      // that as an integer, z
+    DIVISION_ERROR,      // -y * z
+    DIVISION_CORRECTION, // the high half of z times the error
+    DIVISION_INVERSE,    // z plus the correction
+    DIVISION_ESTIMATE,   // the high half of x times the inverse
+} DivisionStep;
+
+typedef struct {
+    DivisionStep step;
+    Reg divisor;
+    Reg signed_divisor;  // what it seems to be the magnitude of, or itself
+    bool is_uniform;     // the divisor
+    Reg rough, dividend; // from their steps on
+} Division;
+
 // What is known about how a value was made. Zero fields say nothing.
 typedef struct {
     Reg whole; // it is a half of this
@@ -30,6 +51,7 @@ typedef struct {
     Reg fresh_mask;      // in those of this mask, or else
     unsigned fresh_lane; // in this one
     uint32_t join;       // its index in `joins`, plus one
+    Division division;
 } Provenance;
 
 // A value that depends on the edge by which a block was entered, or that is assumed not to.
@@ -216,11 +238,14 @@ Reg garbage(Machine *m, const char *name, unsigned width, bool uniform);
 // masks.c: values that remember how they were made
 
 Provenance *provenance(Machine *m, Reg value);
+// Finds the primitive that gave the value, if it is `op` and lies shortly before in this block.
+bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found);
+// The same, if one operand is a constant.
+bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, Bits *known);
 Reg join_halves(Machine *m, Reg high, Reg low);
 Reg dword_of(Machine *m, Reg value, unsigned index);
 Reg exec_mask(Machine *m);
 Reg exec_bit(Machine *m);
-Reg mask_bit(Machine *m, Reg mask);
 // The mask of the lanes where `bit` holds: of all, or of the active ones.
 Reg whole_ballot(Machine *m, Reg bit);
 Reg active_ballot(Machine *m, Reg bit);
@@ -277,8 +302,6 @@ void write_indexed(Machine *m, const Operand *operand, Reg index, Reg value);
 
 enum { MINIMUM, MAXIMUM };
 Reg integer_extreme(Machine *m, int which, Reg a, Reg b, bool is_signed);
-// Clamps a signed value to the range of a narrower integer.
-Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed);
 
 // floating.c
 
@@ -292,14 +315,21 @@ Reg flush_input(Machine *m, FloatFormat format, Reg a);
 // Applies the output modifier, flushing and clamp.
 Reg finish_float(Machine *m, FloatFormat format, Reg a);
 
-// idioms.c
+// sums.c
 
 // `op` (ADD or SUB) of two high halves and the carry out of their low halves, taken from one 64-bit
 // operation; or 0 if the carry is something else.
 Reg high_half_of_sum(Machine *m, WaveOp op, Reg a, Reg b, Reg carry);
 bool is_low_half_of_sum(Machine *m, Reg half, Reg whole);
+
+// divide_constant.c, divide_variable.c
+
 // The primitive, or the division by a constant that it completes.
 Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b);
+// Is told of each computation. Returns its result, or the division by a variable that it completes.
+Reg follow_division(Machine *m, const Operation *o, Reg result);
+// `result` is what some lane holds of `value`.
+void follow_division_to_sgpr(Machine *m, Reg value, Reg result);
 
 // address.c
 

@@ -3,12 +3,32 @@
 // lane's bit of a mask is the condition that made it. Every rule here is exact.
 #include "core/gcn/machine.h"
 
-enum { MAX_SUBSET_DEPTH = 6 };
+enum { MAX_SUBSET_DEPTH = 6, SEARCH_DEPTH = 256 };
 
 Provenance *provenance(Machine *m, Reg value) {
     while (m->provenance.count <= value)
         VEC_PUSH(m->provenance, (Provenance){0});
     return &m->provenance.at[value];
+}
+
+bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found) {
+    const WaveBlock *block = &m->builder.program->blocks.at[m->builder.block];
+    uint32_t count = block->insts.count;
+    for (uint32_t i = count; i > count - MIN(count, SEARCH_DEPTH); i--)
+        if (block->insts.at[i - 1].result == value) {
+            *found = block->insts.at[i - 1];
+            return found->op == op;
+        }
+    return false;
+}
+
+bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, Bits *known) {
+    WaveInst inst;
+    if (!is_made_by(m, value, op, &inst))
+        return false;
+    bool is_first = wave_ops[op].properties & OP_IS_COMMUTES && is_constant(m, inst.in[0], NULL);
+    *operand = inst.in[is_first];
+    return is_constant(m, inst.in[!is_first], known);
 }
 
 static Reg next_reg(const Machine *m) {
@@ -48,10 +68,6 @@ Reg exec_mask(Machine *m) {
     return read_location(m, LOCATION_EXEC);
 }
 
-Reg exec_bit(Machine *m) {
-    return mask_bit(m, exec_mask(m));
-}
-
 static bool is_all(const Machine *m, Reg mask) {
     Bits value;
     return is_constant(m, mask, &value) && value == bits_ones(width_of(m, mask));
@@ -62,7 +78,7 @@ static bool is_empty(const Machine *m, Reg mask) {
     return is_constant(m, mask, &value) && !value;
 }
 
-Reg mask_bit(Machine *m, Reg mask) {
+static Reg mask_bit(Machine *m, Reg mask) {
     if (is_all(m, mask) || is_empty(m, mask))
         return constant(m, 1, is_all(m, mask));
     Provenance made = *provenance(m, mask);
@@ -72,6 +88,10 @@ Reg mask_bit(Machine *m, Reg mask) {
     provenance(m, mask)->bit = bit;
     provenance(m, mask)->bit_block = m->builder.block;
     return bit;
+}
+
+Reg exec_bit(Machine *m) {
+    return mask_bit(m, exec_mask(m));
 }
 
 static Reg ballot_within(Machine *m, Reg condition, Reg within) {

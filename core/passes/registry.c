@@ -82,7 +82,7 @@ bool builtin_pass_parse(const char *text, PassInvocation *invocation, GError **e
     return true;
 }
 
-bool builtin_pass_run(const PassInvocation *invocation, LLVMValueRef function) {
+static bool run_on_function(const PassInvocation *invocation, LLVMValueRef function) {
     unsigned optnone = attribute_kind("optnone");
     return !LLVMIsDeclaration(function) &&
            !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone) &&
@@ -93,7 +93,7 @@ bool builtin_pass_run_on_module(const PassInvocation *invocation, LLVMModuleRef 
     bool changed = false;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        changed |= builtin_pass_run(invocation, function);
+        changed |= run_on_function(invocation, function);
     return changed;
 }
 

@@ -20,8 +20,7 @@ bool builtin_pass_claims(const char *text);
 // Reads `name` or `name<flag;no-flag;limit=N>`. Errors list what is known.
 bool builtin_pass_parse(const char *text, PassInvocation *invocation, GError **error);
 
-// These tell whether anything changed, and skip declarations and `optnone` functions.
-bool builtin_pass_run(const PassInvocation *invocation, LLVMValueRef function);
+// Tells whether anything changed. Skips declarations and `optnone` functions.
 bool builtin_pass_run_on_module(const PassInvocation *invocation, LLVMModuleRef module);
 
 // Runs a list of passes, separated by commas. Fails unless all are built in and take MIR.
