@@ -52,6 +52,11 @@ static inline bool is_constant_global(LLVMValueRef value) {
     return value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
 }
 
+static inline bool is_kernel(LLVMValueRef function) {
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv;
+}
+
 static inline bool has_local_linkage(LLVMValueRef global) {
     LLVMLinkage linkage = LLVMGetLinkage(global);
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;

@@ -15,7 +15,7 @@ static Scalars launch_id(Lowering *l, const Operation *op) {
     return one_scalar(l, read_input(l, launch_input(op)));
 }
 
-static uint64_t required_group_size(Lowering *l, unsigned dimension) {
+uint64_t required_group_size(Lowering *l, unsigned dimension) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(l->function));
     unsigned kind = metadata_kind(l->function, "reqd_work_group_size");
     size_t count;
@@ -148,9 +148,7 @@ static Scalar wave_front_size(Lowering *l, const Operation *op, const Scalar *in
 }
 
 static Scalar is_in_space(Lowering *l, const Operation *op, const Scalar *in) {
-    return scalar_of(
-        l, op->type,
-        equals(l, slice(l, in[0].value, 32, 32), wave_aperture(op->rule->detail) >> 32));
+    return scalar_of(l, op->type, is_in_aperture(l, in[0].value, op->rule->detail));
 }
 
 static Scalar multiply_24(Lowering *l, const Operation *op, const Scalar *in) {

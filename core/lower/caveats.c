@@ -91,6 +91,14 @@ void promise_with_key(Lowering *l, const char *key, const char *what) {
         give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
 }
 
+void counted_promise(Lowering *l, const char *key, const char *what) {
+    int left = GPOINTER_TO_INT(g_hash_table_lookup(l->pair->promises, key));
+    left += l->side == SOURCE ? 1 : -1;
+    g_hash_table_insert(l->pair->promises, (char *)key, GINT_TO_POINTER(left));
+    if (left < 0)
+        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
+}
+
 void promise(Lowering *l, const char *what) {
     promise_with_key(l, what, what);
 }

@@ -60,9 +60,17 @@ static bool has_unmodelled_claims(const Claims *claims) {
     return has_any;
 }
 
-// How values are passed, which bytes are initialized, and the claims that no mask has room for.
+// A call of a function by name need only be convergent if that function is, and a body's is
+// checked with that body.
+static bool must_stay_convergent(Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = direct_callee(call);
+    return (!callee || LLVMIsDeclaration(callee)) &&
+           attributes_of(l->layout, callee ? callee : call, LLVMAttributeFunctionIndex).flags & ATTR_CONVERGENT;
+}
+
+// How it is made, which bytes are initialized, and the claims that no mask has room for.
 static uint64_t terms_of_call(Lowering *l, LLVMValueRef call) {
-    uint64_t terms = 0;
+    uint64_t terms = must_stay_convergent(l, call);
     for (unsigned index = 0; index <= LLVMGetNumArgOperands(call); index++) {
         Attributes attributes = attributes_of(l->layout, call, index);
         terms = hash_combine(terms, abi_of(&attributes) + (uintptr_t)attributes.initializes +
@@ -245,7 +253,7 @@ static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
     if (facts->terms_vary)
-        block_proof(pair, format_text(pair, "the calls of %s pass their values in other ways",
+        block_proof(pair, format_text(pair, "the calls of %s are made in other ways",
                                       facts->callee.name));
     // Calls that claim different things cannot be told apart once they have changed.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))

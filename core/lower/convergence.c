@@ -6,8 +6,6 @@
 #include "core/lower/lowering.h"
 #include "core/support/rng.h"
 
-#include <string.h>
-
 typedef struct {
     IndexVec blocks;    // of each convergent operation
     uint64_t depths;    // a hash of how deep they lie, in any order
@@ -76,7 +74,7 @@ static Meetings find_meetings(Lowering *l) {
         const char *disagreement = token ? check_token(l, value, token) : NULL;
         meetings.uncontrolled |= !token;
         if (!(l->attributes & ATTR_CONVERGENT) &&
-            LLVMGetFunctionCallConv(l->function) != LLVMAMDGPUKERNELCallConv)
+            !is_kernel(l->function))
             promise(l, "a convergent operation in a function that is not convergent");
         if (disagreement) {
             block_proof(l->pair, disagreement);

@@ -223,6 +223,8 @@ void doubt(Lowering *l, const char *what);
 // repeat the source's promises.
 void promise(Lowering *l, const char *what);
 void promise_with_key(Lowering *l, const char *key, const char *what);
+// A promise about one instruction, which the target may make only as often as the source.
+void counted_promise(Lowering *l, const char *key, const char *what);
 // A promise that passes also rely on.
 void exploitable_promise(Lowering *l, const char *what);
 
@@ -385,6 +387,8 @@ Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object);
 // Whether `bytes` (64 bits) from the flat address do not all lie in the object.
 Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes);
 Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg bytes);
+// Of a flat address.
+Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space);
 Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object);
 Reg is_misaligned(Lowering *l, LLVMValueRef pointer, Reg address, uint64_t alignment);
 Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
@@ -428,6 +432,8 @@ const Rule *library_rule(const Lowering *l, LLVMValueRef call);
 
 // amdgcn.c
 
+// What !reqd_work_group_size says, or else 0.
+uint64_t required_group_size(Lowering *l, unsigned dimension);
 // A group that is smaller than a wave fills only its first lanes.
 void exclude_missing_lanes(Lowering *l);
 // Whether an "amdgpu-" attribute is a mere hint, or the function plainly keeps it.

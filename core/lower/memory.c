@@ -164,10 +164,9 @@ static Scalars load_invariant(Lowering *l, Site site, LLVMValueRef pointer, LLVM
         doubt(l, "!invariant.load of a local");
         return current;
     }
-    promise(l, format_text(l->pair, "!invariant.load from %s",
-                           !root                     ? "a loaded pointer"
-                           : value_of(l, root)->name ? value_of(l, root)->name
-                                                     : value_name(root)));
+    const char *name = root ? value_of(l, root)->name : "a loaded pointer";
+    const char *what = format_text(l->pair, "an !invariant.load from %s", name ? name : value_name(root));
+    counted_promise(l, what, what);
     site.access.region = REGION_CONSTANT;
     site.access.alias_class = 0;
     Scalars initial = load_value(l, site, type);

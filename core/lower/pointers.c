@@ -239,6 +239,34 @@ static Scalar from_integer(Lowering *l, const Operation *op, const Scalar *in) {
     return result;
 }
 
+Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space) {
+    return equals(l, slice(l, address, 32, 32), wave_aperture(space) >> 32);
+}
+
+// LLVM takes the flat pointers that a kernel is given to be global.
+static bool may_be_given_elsewhere(const Lowering *l, uint64_t roots) {
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        if (!(roots & argument_root(i)))
+            continue;
+        LLVMTypeRef type = scalar_type(LLVMTypeOf(l->arguments[i].handle));
+        unsigned space = LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : AS_FLAT;
+        if (space == AS_FLAT ? !is_kernel(l->function) : layout_space(l->layout, space) != SPACE_GLOBAL)
+            return true;
+    }
+    return false;
+}
+
+// It does the same for some loaded ones, so any other object of the caller counts as global.
+static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
+    uint64_t roots = roots_of(l, handle).kinds;
+    Reg address = resize(l, flat.value, 64);
+    Reg elsewhere = either(l, is_in_aperture(l, address, SPACE_LDS), is_in_aperture(l, address, SPACE_PRIVATE));
+    if (may_be_given_elsewhere(l, roots))
+        return elsewhere;
+    Reg is_global_variable = roots & ROOT_GLOBAL ? binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED) : l->no;
+    return both(l, elsewhere, either(l, is_global_variable, is_local_object(l, handle, flat.object)));
+}
+
 // On amdgcn, null is all ones in LDS and private memory, and a cast keeps it null.
 static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
     Scalar from = in[0], result = scalar_of(l, op->type, resize(l, from.value, op->type.width));
@@ -258,6 +286,8 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
     } else if (op->type.format != SPACE_GLOBAL) {
         result.value = pick(l, equals(l, from.value, 0), constant_like(l, result.value, ~(Bits)0),
                             result.value);
+    } else if (address_space_of(LLVMGetOperand(op->handle, 0)) == AS_FLAT) {
+        poison_if(l, &result, is_not_global(l, LLVMGetOperand(op->handle, 0), from));
     }
     return result;
 }

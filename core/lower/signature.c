@@ -1,11 +1,6 @@
 // A function's arguments and results.
 #include "core/lower/access.h"
 
-static bool is_kernel(LLVMValueRef function) {
-    unsigned convention = LLVMGetFunctionCallConv(function);
-    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv;
-}
-
 static bool is_pointer_argument(Lowering *l, unsigned index) {
     return l->arguments[index].roots.only;
 }
