@@ -65,7 +65,8 @@ static bool has_unmodelled_claims(const Claims *claims) {
 static bool must_stay_convergent(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     return (!callee || LLVMIsDeclaration(callee)) &&
-           attributes_of(l->layout, callee ? callee : call, LLVMAttributeFunctionIndex).flags & ATTR_CONVERGENT;
+           attributes_of(l->layout, callee ? callee : call, LLVMAttributeFunctionIndex).flags &
+               ATTR_CONVERGENT;
 }
 
 // How it is made, which bytes are initialized, and the claims that no mask has room for.
@@ -253,8 +254,8 @@ static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
     if (facts->terms_vary)
-        block_proof(pair, format_text(pair, "the calls of %s are made in other ways",
-                                      facts->callee.name));
+        block_proof(
+            pair, format_text(pair, "the calls of %s are made in other ways", facts->callee.name));
     // Calls that claim different things cannot be told apart once they have changed.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
         facts->callee.has_hidden_meaning = true;

@@ -160,6 +160,7 @@ static bool is_kind_among(LLVMContextRef context, unsigned kind, const char *nam
 }
 
 static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind, LLVMMetadataRef node) {
+    // Looking up a name is slow, so the most frequent of the next two lists come first.
     static const char usual[] = "prof tbaa llvm.loop";
     static const char modelled[] = "fpmath range noundef nonnull align alias.scope "
                                    "noalias invariant.load dereferenceable dereferenceable_or_null";
@@ -174,10 +175,10 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind, LLV
         return;
     // Two modules share equal nodes, but each has access groups of its own.
     bool is_group = is_kind_among(context, kind, "llvm.access.group");
-    counted_promise(l, format_text(l->pair, "!%u %p", kind, is_group ? NULL : (void *)node), "metadata that has no model");
+    counted_promise(l, format_text(l->pair, "!%u %p", kind, is_group ? NULL : (void *)node),
+                    "metadata that has no model");
     l->struct_tags += is_kind_among(context, kind, "tbaa.struct");
-    if (is_kind_among(context, kind, exploited) ||
-        (l->side == SOURCE && is_group))
+    if (is_kind_among(context, kind, exploited) || (l->side == SOURCE && is_group))
         doubt(l, "metadata that has no model");
 }
 
@@ -186,6 +187,7 @@ void check_metadata(Lowering *l, LLVMValueRef instruction) {
     LLVMValueMetadataEntry *entries =
         LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
     for (unsigned i = 0; i < count; i++)
-        check_kind(l, instruction, LLVMValueMetadataEntriesGetKind(entries, i), LLVMValueMetadataEntriesGetMetadata(entries, i));
+        check_kind(l, instruction, LLVMValueMetadataEntriesGetKind(entries, i),
+                   LLVMValueMetadataEntriesGetMetadata(entries, i));
     LLVMDisposeValueMetadataEntries(entries);
 }

@@ -235,7 +235,8 @@ static void compare_launches(Pair *pair) {
     unsigned wave_size = lower_wave_size(source->function, NULL);
     if (wave_size && wave_size != lower_wave_size(target->function, NULL))
         block_proof(pair, "the wave size changed");
-    for (unsigned dimension = 0; dimension < 3 && required_group_size(target, dimension); dimension++)
+    for (unsigned dimension = 0; dimension < 3 && required_group_size(target, dimension);
+         dimension++)
         if (required_group_size(source, dimension) != required_group_size(target, dimension))
             block_proof(pair, "only the target requires that size of a group");
 }
@@ -259,7 +260,8 @@ void compare_signatures(Pair *pair) {
     AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
     if (target->attributes & ~source->attributes & unchecked)
         block_proof(pair, "only the target has a function attribute that is not checked");
-    if (target->casts_to_constant && !source->casts_to_constant && (target->writes_memory || target->has_calls))
+    if (target->casts_to_constant && !source->casts_to_constant &&
+        (target->writes_memory || target->has_calls))
         block_proof(pair, "only the target takes memory that may change as constant");
     if (source->layout->is_amdgcn)
         compare_launches(pair);

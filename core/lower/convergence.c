@@ -73,8 +73,7 @@ static Meetings find_meetings(Lowering *l) {
         LLVMValueRef token = convergence_token(l, value->handle);
         const char *disagreement = token ? check_token(l, value, token) : NULL;
         meetings.uncontrolled |= !token;
-        if (!(l->attributes & ATTR_CONVERGENT) &&
-            !is_kernel(l->function))
+        if (!(l->attributes & ATTR_CONVERGENT) && !is_kernel(l->function))
             promise(l, "a convergent operation in a function that is not convergent");
         if (disagreement) {
             block_proof(l->pair, disagreement);

@@ -165,7 +165,8 @@ static Scalars load_invariant(Lowering *l, Site site, LLVMValueRef pointer, LLVM
         return current;
     }
     const char *name = root ? value_of(l, root)->name : "a loaded pointer";
-    const char *what = format_text(l->pair, "an !invariant.load from %s", name ? name : value_name(root));
+    const char *what =
+        format_text(l->pair, "an !invariant.load from %s", name ? name : value_name(root));
     counted_promise(l, what, what);
     site.access.region = REGION_CONSTANT;
     site.access.alias_class = 0;

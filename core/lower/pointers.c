@@ -249,8 +249,11 @@ static bool may_be_given_elsewhere(const Lowering *l, uint64_t roots) {
         if (!(roots & argument_root(i)))
             continue;
         LLVMTypeRef type = scalar_type(LLVMTypeOf(l->arguments[i].handle));
-        unsigned space = LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : AS_FLAT;
-        if (space == AS_FLAT ? !is_kernel(l->function) : layout_space(l->layout, space) != SPACE_GLOBAL)
+        unsigned space = LLVMGetTypeKind(type) == LLVMPointerTypeKind
+                             ? LLVMGetPointerAddressSpace(type)
+                             : AS_FLAT;
+        if (space == AS_FLAT ? !is_kernel(l->function)
+                             : layout_space(l->layout, space) != SPACE_GLOBAL)
             return true;
     }
     return false;
@@ -260,11 +263,14 @@ static bool may_be_given_elsewhere(const Lowering *l, uint64_t roots) {
 static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
     uint64_t roots = roots_of(l, handle).kinds;
     Reg address = resize(l, flat.value, 64);
-    Reg elsewhere = either(l, is_in_aperture(l, address, SPACE_LDS), is_in_aperture(l, address, SPACE_PRIVATE));
+    Reg elsewhere =
+        either(l, is_in_aperture(l, address, SPACE_LDS), is_in_aperture(l, address, SPACE_PRIVATE));
     if (may_be_given_elsewhere(l, roots))
         return elsewhere;
-    Reg is_global_variable = roots & ROOT_GLOBAL ? binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED) : l->no;
-    return both(l, elsewhere, either(l, is_global_variable, is_local_object(l, handle, flat.object)));
+    Reg is_global_variable =
+        roots & ROOT_GLOBAL ? binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED) : l->no;
+    return both(l, elsewhere,
+                either(l, is_global_variable, is_local_object(l, handle, flat.object)));
 }
 
 // On amdgcn, null is all ones in LDS and private memory, and a cast keeps it null.

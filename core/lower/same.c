@@ -7,8 +7,9 @@
 #include <string.h>
 
 typedef struct {
-    WordMap mates; // of values and nodes that are taken to be the same
-    WordMap taken; // the other way round, for nodes whose identity matters
+    WordMap mates;         // of values and nodes that are taken to be the same
+    WordMap taken;         // the other way round, for nodes whose identity matters
+    bool skips_attributes; // of the functions that are mentioned
 } Matcher;
 
 static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b);
@@ -98,7 +99,8 @@ static bool same_definition(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
         return false;
     pointer_map_set(&matcher->mates, a, b);
     if (LLVMIsAFunction(a))
-        return LLVMGetFunctionCallConv(a) == LLVMGetFunctionCallConv(b) && same_attributes(a, b);
+        return LLVMGetFunctionCallConv(a) == LLVMGetFunctionCallConv(b) &&
+               (matcher->skips_attributes || same_attributes(a, b));
     if (LLVMIsAGlobalVariable(a) &&
         (LLVMIsGlobalConstant(a) != LLVMIsGlobalConstant(b) ||
          LLVMGetThreadLocalMode(a) != LLVMGetThreadLocalMode(b) ||
@@ -294,7 +296,8 @@ static bool matcher_finish(Matcher *matcher, bool answer) {
 bool same_global(LLVMValueRef a, LLVMValueRef b) {
     if (a == b)
         return true;
-    Matcher matcher = {0};
+    // A call through an initializer's function pointer makes no use of them.
+    Matcher matcher = {.skips_attributes = true};
     return matcher_finish(&matcher, same_definition(&matcher, a, b));
 }
 

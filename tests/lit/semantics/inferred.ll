@@ -1,6 +1,7 @@
 ; What passes infer of a callee is checked with its body, or against LLVM's table of the C library.
 ; RUN: validate %s --passes inferattrs,function-attrs --function caller | FileCheck %s
 ; RUN: validate %s --passes inferattrs,function-attrs --function compares | FileCheck %s
+; RUN: validate %s --passes inferattrs,function-attrs --function looks_up | FileCheck %s
 ; CHECK: proved
 
 ; A claim that the table does not make is not believed.
@@ -12,6 +13,7 @@
 ; CLAIM: unknown: the target claims more of
 
 target triple = "x86_64-unknown-linux-gnu"
+@table = constant [1 x ptr] [ptr @strcmp]
 declare i32 @strcmp(ptr, ptr)
 
 define void @callee(ptr %p, i32 %a) {
@@ -29,6 +31,11 @@ define i32 @caller(i32 %a) {
 define i32 @compares(ptr %p, ptr %q) {
   %r = call i32 @strcmp(ptr %p, ptr %q)
   ret i32 %r
+}
+
+define ptr @looks_up() {
+  %r = load ptr, ptr @table
+  ret ptr %r
 }
 
 define void @ping() {
