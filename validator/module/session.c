@@ -279,7 +279,11 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
     }
     for (unsigned i = 0; i < assembly_function_count(assembly); i++) {
         const char *name = assembly_function_name(assembly, i);
+        // A leading \01 keeps a name from being mangled, and is no part of the symbol.
+        g_autofree char *verbatim = g_strconcat("\01", name, NULL);
         LLVMValueRef function = LLVMGetNamedFunction(module, name);
+        if (!function)
+            function = LLVMGetNamedFunction(module, verbatim);
         if (!function || LLVMIsDeclaration(function))
             session_note(session, name, "was added", stage->pass);
     }
