@@ -67,43 +67,31 @@ static void form_compare(Machine *m) {
         write_exec(m, mask);
 }
 
-typedef struct {
+enum { INTEGERS = 1, FLOATS = 2, ALL_TYPES = INTEGERS | FLOATS };
+
+static const struct {
     const char *name;
-    int outcomes;
-} Predicate;
-
-static const Predicate integer_predicates[] = {
-    {"f", 0},
-    {"lt", LESS},
-    {"eq", EQUAL},
-    {"le", LESS | EQUAL},
-    {"gt", GREATER},
-    {"ne", LESS | GREATER},
-    {"lg", LESS | GREATER},
-    {"ge", GREATER | EQUAL},
-    {"t", ORDERED},
-    {NULL, 0},
-};
-
-static const Predicate float_predicates[] = {
-    {"f", 0},
-    {"lt", LESS},
-    {"eq", EQUAL},
-    {"le", LESS | EQUAL},
-    {"gt", GREATER},
-    {"lg", LESS | GREATER},
-    {"ge", GREATER | EQUAL},
-    {"o", ORDERED},
-    {"u", UNORDERED},
-    {"nge", UNORDERED | LESS},
-    {"nlg", UNORDERED | EQUAL},
-    {"ngt", UNORDERED | LESS | EQUAL},
-    {"nle", UNORDERED | GREATER},
-    {"neq", UNORDERED | LESS | GREATER},
-    {"nlt", UNORDERED | GREATER | EQUAL},
-    {"tru", UNORDERED | ORDERED},
-    {"t", UNORDERED | ORDERED},
-    {NULL, 0},
+    int outcomes, types;
+} predicates[] = {
+    {"f", 0, ALL_TYPES},
+    {"lt", LESS, ALL_TYPES},
+    {"eq", EQUAL, ALL_TYPES},
+    {"le", LESS | EQUAL, ALL_TYPES},
+    {"gt", GREATER, ALL_TYPES},
+    {"lg", LESS | GREATER, ALL_TYPES},
+    {"ge", GREATER | EQUAL, ALL_TYPES},
+    {"ne", LESS | GREATER, INTEGERS},
+    {"t", ORDERED, INTEGERS},
+    {"o", ORDERED, FLOATS},
+    {"u", UNORDERED, FLOATS},
+    {"nge", UNORDERED | LESS, FLOATS},
+    {"nlg", UNORDERED | EQUAL, FLOATS},
+    {"ngt", UNORDERED | LESS | EQUAL, FLOATS},
+    {"nle", UNORDERED | GREATER, FLOATS},
+    {"neq", UNORDERED | LESS | GREATER, FLOATS},
+    {"nlt", UNORDERED | GREATER | EQUAL, FLOATS},
+    {"tru", UNORDERED | ORDERED, FLOATS},
+    {"t", UNORDERED | ORDERED, FLOATS},
 };
 
 static const struct {
@@ -136,16 +124,18 @@ void add_compare_rows(Table *table) {
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         OperandType type = types[i].type;
         bool is_float = type_is_float(type);
-        for (const Predicate *p = is_float ? float_predicates : integer_predicates; p->name; p++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(predicates); j++) {
+            if (!(predicates[j].types & (is_float ? FLOATS : INTEGERS)))
+                continue;
             Row row =
                 SALU(NULL, types[i].scalar_targets, is_float ? compare_floats : compare_integers,
-                     p->outcomes, 0, FLAG, type, type);
-            add_vector_rows(table, p->name, types[i].name, row);
+                     predicates[j].outcomes, 0, FLAG, type, type);
+            add_vector_rows(table, predicates[j].name, types[i].name, row);
             if (row.targets)
-                add_row(table, "s_cmp", p->name, types[i].name, row);
+                add_row(table, "s_cmp", predicates[j].name, types[i].name, row);
             row.flags = SHORT_IMMEDIATE;
             if (type == U32 || type == I32)
-                add_row(table, "s_cmpk", p->name, types[i].name, row);
+                add_row(table, "s_cmpk", predicates[j].name, types[i].name, row);
         }
         if (is_float)
             add_vector_rows(table, "class", types[i].name,

@@ -373,7 +373,7 @@ static Reg fix_quotient(Machine *m, Operation *o) {
 }
 
 // clang-format off
-// One row for each of f16, f32 and f64. T stands for that type.
+// One row for each of f16, f32 and f64.
 #define EACH_FORMAT(name, targets, compute, detail, flags, types) \
     VALU(name "_f16", targets, compute, detail, flags, types(F16)), \
     VALU(name "_f32", targets, compute, detail, flags, types(F32)), \
@@ -381,9 +381,6 @@ static Reg fix_quotient(Machine *m, Operation *o) {
 #define F16_F32(form, name, targets, compute, detail, flags, types) \
     form(name "_f16", targets, compute, detail, flags, types(F16)), \
     form(name "_f32", targets, compute, detail, flags, types(F32))
-#define UNARY(T) T, T
-#define BINARY(T) T, T, T
-#define TERNARY(T) T, T, T, T
 
 static const Row rows[] = {
     EACH_FORMAT("v_add", ALL_GFX, add, false, 0, BINARY),

@@ -82,22 +82,12 @@ void state_clear(Machine *m) {
     VEC_FREE(m->provenance);
 }
 
-static uint32_t *element(IndexVec *vec, uint32_t index) {
-    if (index >= vec->count) {
-        uint32_t count = MAX(index + 1, MAX(2 * vec->count, 32));
-        vec->at = g_renew(uint32_t, vec->at, count);
-        memset(vec->at + vec->count, 0, (count - vec->count) * sizeof *vec->at);
-        vec->count = vec->capacity = count;
-    }
-    return &vec->at[index];
-}
-
 // Good until the next call.
 static Reg *cell(Machine *m, uint32_t node, Location location) {
-    uint32_t *index = element(&m->cells, location);
+    uint32_t *index = index_entry(&m->cells, location);
     if (!*index)
         *index = ++m->cell_count;
-    return element(&m->blocks[node].values, *index - 1);
+    return index_entry(&m->blocks[node].values, *index - 1);
 }
 
 bool location_is_touched(const Machine *m, Location location) {

@@ -84,6 +84,10 @@ Form form_scalar, form_vector, form_packed;
     {names, targets, form_packed, compute, detail, flags, {__VA_ARGS__}}
 #define SPECIAL(names, targets, form, detail, flags, type) \
     {names, targets, form, NULL, detail, flags, {type}}
+// The types of a row whose result and sources are all T.
+#define UNARY(T) T, T
+#define BINARY(T) T, T, T
+#define TERNARY(T) T, T, T, T
 // clang-format on
 
 // NULL if no processor with these features has it.
