@@ -5,6 +5,7 @@
 #include "fuzz/triage/known.h"
 #include "validator/reduce/crash.h"
 #include "validator/reduce/sandbox.h"
+#include "fuzz/triage/rewrite.h"
 
 enum { MOST_INTERNAL_ERRORS_SAVED = 8, CONFIRMING_ROUNDS = 8 };
 
@@ -58,18 +59,33 @@ static bool miscompiles(Subject subject, const Finding *by, const Finding *progr
     return trial.fault == FAULT_WRONG;
 }
 
-// A bug in a utility shows in every pass that calls it. Two passes are taken to share one if their
-// findings have the same cause and one pass gets the other's reduced program wrong too.
+static bool is_wrong_ir(const Finding *finding) {
+    return finding->kind == FINDING_WRONG && finding->passes && finding->after && !finding->llc_args;
+}
+
+static bool share_a_rewrite(const Finding *one, const Finding *other) {
+    g_autofree char *rewrite = rewrite_between(one->before, one->after);
+    g_autofree char *other_rewrite = rewrite_between(other->before, other->after);
+    return rewrite && !g_strcmp0(rewrite, other_rewrite);
+}
+
+// In one pass, the same rewrite is the same bug. A bug in a utility shows in every pass that calls
+// it, with the same cause, and then one of the passes gets the other's program wrong too.
+static bool share_a_bug(const Subject *subject, const Finding *one, const Finding *other) {
+    if (g_str_equal(finding_step(one), finding_step(other)))
+        return share_a_rewrite(one, other);
+    return g_str_equal(signature_cause(one->signature), signature_cause(other->signature)) &&
+           (miscompiles(*subject, one, other) || miscompiles(*subject, other, one));
+}
+
 static const Filed *shared_with(const Triage *triage, const Subject *subject,
                                 const Finding *finding) {
-    for (unsigned i = 0; i < triage->filed->len && !finding->llc_args; i++) {
+    for (unsigned i = 0; i < triage->filed->len && is_wrong_ir(finding); i++) {
         const Filed *filed = triage->filed->pdata[i];
         g_autofree char *path = g_build_filename(triage->folder, "findings", filed->id, NULL);
         g_auto(Finding) other = {0};
-        if (finding->kind == FINDING_WRONG && filed->kind == FINDING_WRONG &&
-            g_str_equal(signature_cause(filed->signature), signature_cause(finding->signature)) &&
-            finding_load(path, &other, NULL) && other.passes && !other.llc_args &&
-            (miscompiles(*subject, &other, finding) || miscompiles(*subject, finding, &other)))
+        if (finding_load(path, &other, NULL) && is_wrong_ir(&other) &&
+            share_a_bug(subject, finding, &other))
             return filed;
     }
     return NULL;

@@ -104,15 +104,26 @@ static void add_token(GHashTable **tiers, const char *spelling) {
         g_hash_table_add(tiers[NOTABLE], g_strdup("call"));
 }
 
-static void add_function(GHashTable **tiers, LLVMValueRef function) {
-    g_autofree char *text = value_text(function);
-    // The first lines, with the function's own name and attributes, say little.
-    g_auto(GStrv) tokens =
-        g_strsplit_set(strstr(strstr(text, "define "), "\n"), " ,()<>[]{}\n", -1);
+static void add_text(GHashTable **tiers, const char *text) {
+    g_auto(GStrv) tokens = g_strsplit_set(text, " ,()<>[]{}\n", -1);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **token = tokens; *token; token++)
         if (**token && **token != '%' && g_hash_table_add(seen, *token))
             add_token(tiers, *token);
+}
+
+char *traits_of_instructions(const char *text) {
+    GHashTable *set = word_set();
+    add_text((GHashTable *[TIERS]){set, set, set}, text);
+    g_hash_table_remove(set, "odd-width");
+    g_hash_table_remove(set, "float");
+    return sorted_words(set);
+}
+
+static void add_function(GHashTable **tiers, LLVMValueRef function) {
+    g_autofree char *text = value_text(function);
+    // The first lines, with the function's own name and attributes, say little.
+    add_text(tiers, strstr(strstr(text, "define "), "\n"));
     g_auto(ValueList) instructions = function_instructions(function);
     VEC_EACH (instruction, instructions)
         if (effects_convergent(*instruction))

@@ -18,6 +18,8 @@ Traits traits_of_program(const char *text, size_t size);
 void traits_clear(Traits *traits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Traits, traits_clear)
 
+// Those of all tiers in some lines of IR, but for types. The caller frees them.
+char *traits_of_instructions(const char *text);
 // The instructions that are not found in nearly all code. The caller frees them.
 char *traits_of_assembly(const char *assembly);
 

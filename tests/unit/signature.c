@@ -4,6 +4,7 @@
 #include "fuzz/triage/traits.h"
 #include "tests/support/test.h"
 #include "validator/reduce/crash.h"
+#include "fuzz/triage/rewrite.h"
 
 #include <string.h>
 
@@ -65,6 +66,17 @@ TEST(more_traits_are_the_same_bug_and_fewer_are_not) {
     assert_false(signature_covers("crash | llc | cannot select", "crash | llc | cannot select it"));
 }
 
+TEST(a_rewrite_leaves_out_what_the_pass_kept) {
+    static const char FORMAT[] = "define i8 @f(ptr %%p) {\nentry:\n  %%wide = load i128, ptr %%p\n"
+                                 "  %%kept = freeze i128 %%wide\n  %s\n}\n";
+    g_autofree char *before = g_strdup_printf(FORMAT, "%low = load i8, ptr %p\n  ret i8 %low");
+    g_autofree char *after = g_strdup_printf(FORMAT, "%0 = trunc i128 %wide to i8\n  ret i8 %0");
+    g_autofree char *rewrite = rewrite_between(before, after);
+    assert_string_equal(rewrite, "load => resize");
+    assert_null(rewrite_between(before, before));
+    assert_null(rewrite_between(before, "v_mov_b32 v0, 0"));
+}
+
 TEST(a_dialect_has_only_older_syntax) {
     g_autoptr(GString) text = g_string_new(
         "%a = or disjoint <2 x i8> %x, splat (i8 3)\n"
@@ -84,6 +96,7 @@ int main(void) {
         cmocka_unit_test(a_message_loses_its_names_and_numbers),
         cmocka_unit_test(traits_are_sorted_into_tiers),
         cmocka_unit_test(more_traits_are_the_same_bug_and_fewer_are_not),
+        cmocka_unit_test(a_rewrite_leaves_out_what_the_pass_kept),
         cmocka_unit_test(a_dialect_has_only_older_syntax),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,6 +33,7 @@ static const char *const RETYPINGS[][2] = {
     {"\\bamdgpu_(kernel|cs|ps) ", ""},
     {"\\bamdgpu_ps\\b", "amdgpu_cs"},
     {"\\bi128\\b", "i32"},
+    {"\\bi128\\b", "i64"},
     {"\\bi48\\b", "i32"},
     {"\\bi24\\b", "i32"},
     {"\\bi5\\b", "i32"},
@@ -269,6 +270,7 @@ static bool sweep(Search *search) {
 static bool polish(Search *search) {
     bool progress = remove_parameters(search);
     progress |= remove_decorations(search);
+    progress |= apply_everywhere(search, shrink_twins);
     progress |= apply_everywhere(search, shrink_end_here);
     progress |= apply_everywhere(search, shrink_skip_block);
     progress |= apply_everywhere(search, shrink_fold);

@@ -226,6 +226,44 @@ bool shrink_to_parameter(LLVMValueRef instruction, unsigned variant) {
     return true;
 }
 
+static bool compute_alike(LLVMValueRef a, LLVMValueRef b, unsigned depth) {
+    if (a == b || !depth || !LLVMIsAInstruction(a) || !LLVMIsAInstruction(b))
+        return a == b;
+    bool alike = LLVMGetInstructionOpcode(a) == LLVMGetInstructionOpcode(b) && !LLVMIsAPHINode(a) &&
+                 LLVMTypeOf(a) == LLVMTypeOf(b) && LLVMGetNumOperands(a) == LLVMGetNumOperands(b);
+    for (int i = 0; alike && i < LLVMGetNumOperands(a); i++)
+        alike = compute_alike(LLVMGetOperand(a, i), LLVMGetOperand(b, i), depth - 1);
+    return alike;
+}
+
+// A bug in merging needs its twins to stay alike, so they become an operand, a constant or one
+// parameter together.
+bool shrink_twins(LLVMValueRef instruction, unsigned variant) {
+    enum { OPERANDS = 2, CONSTANTS = 2, DEPTH = 4 };
+    if (variant > OPERANDS + CONSTANTS || LLVMIsATerminatorInst(instruction) || !is_data(instruction) || !LLVMGetFirstUse(instruction))
+        return false;
+    g_auto(ValueList) all = function_instructions(instruction_function(instruction));
+    g_auto(ValueList) twins = {0};
+    VEC_EACH (other, all)
+        if (*other != instruction && compute_alike(*other, instruction, DEPTH))
+            VEC_PUSH(twins, *other);
+    if (!twins.count)
+        return false;
+    VEC_EACH (twin, twins) {
+        if (variant < OPERANDS)
+            shrink_to_operand(*twin, variant);
+        else
+            edit_replace(*twin, instruction);
+    }
+    if (variant < OPERANDS)
+        shrink_to_operand(instruction, variant);
+    else if (variant < OPERANDS + CONSTANTS)
+        shrink_to_constant(instruction, variant - OPERANDS);
+    else
+        shrink_to_parameter(instruction, 0);
+    return true;
+}
+
 // One use becomes 0, 1 or a parameter.
 bool shrink_operand(LLVMValueRef instruction, unsigned variant) {
     enum { PARAMETERS_TRIED = 2 };
