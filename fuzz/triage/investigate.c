@@ -3,9 +3,9 @@
 #include "core/llvm/dialect.h"
 #include "core/support/file.h"
 #include "fuzz/triage/known.h"
+#include "fuzz/triage/rewrite.h"
 #include "validator/reduce/crash.h"
 #include "validator/reduce/sandbox.h"
-#include "fuzz/triage/rewrite.h"
 
 enum { MOST_INTERNAL_ERRORS_SAVED = 8, CONFIRMING_ROUNDS = 8 };
 
@@ -60,7 +60,8 @@ static bool miscompiles(Subject subject, const Finding *by, const Finding *progr
 }
 
 static bool is_wrong_ir(const Finding *finding) {
-    return finding->kind == FINDING_WRONG && finding->passes && finding->after && !finding->llc_args;
+    return finding->kind == FINDING_WRONG && finding->passes && finding->after &&
+           !finding->llc_args;
 }
 
 static bool share_a_rewrite(const Finding *one, const Finding *other) {

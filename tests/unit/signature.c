@@ -1,10 +1,10 @@
 // Signatures tell bugs apart, and stay the same for one bug.
 #include "fuzz/triage/signature.h"
 #include "core/llvm/dialect.h"
+#include "fuzz/triage/rewrite.h"
 #include "fuzz/triage/traits.h"
 #include "tests/support/test.h"
 #include "validator/reduce/crash.h"
-#include "fuzz/triage/rewrite.h"
 
 #include <string.h>
 

@@ -240,7 +240,8 @@ static bool compute_alike(LLVMValueRef a, LLVMValueRef b, unsigned depth) {
 // parameter together.
 bool shrink_twins(LLVMValueRef instruction, unsigned variant) {
     enum { OPERANDS = 2, CONSTANTS = 2, DEPTH = 4 };
-    if (variant > OPERANDS + CONSTANTS || LLVMIsATerminatorInst(instruction) || !is_data(instruction) || !LLVMGetFirstUse(instruction))
+    if (variant > OPERANDS + CONSTANTS || LLVMIsATerminatorInst(instruction) ||
+        !is_data(instruction) || !LLVMGetFirstUse(instruction))
         return false;
     g_auto(ValueList) all = function_instructions(instruction_function(instruction));
     g_auto(ValueList) twins = {0};

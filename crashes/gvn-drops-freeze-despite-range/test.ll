@@ -1,0 +1,18 @@
+; RUN: opt -S -passes=gvn %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: %v0 = call i32 @llvm.ctpop.i32(i32 range(i32 0, 5) %a0)
+; MISCOMPILED{LITERAL}: ret i32 %v0
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+declare i32 @llvm.ctpop.i32(i32)
+
+define i32 @f(i32 noundef %a0) {
+entry:
+  %v0 = call i32 @llvm.ctpop.i32(i32 range(i32 0, 5) %a0)
+  %v1 = freeze i32 %v0
+  ret i32 %v1
+}

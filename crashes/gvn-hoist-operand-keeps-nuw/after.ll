@@ -1,0 +1,16 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @f(i32 %a0) {
+entry:
+  %v0 = add nuw i32 %a0, %a0
+  %v1 = add i32 %a0, %v0
+  br i1 true, label %b2, label %b1
+
+b1:                                               ; preds = %entry
+  ret i32 0
+
+b2:                                               ; preds = %entry
+  %v2 = add i32 %a0, %a0
+  ret i32 %v1
+}

@@ -1,0 +1,28 @@
+; RUN: opt -S -passes=gvn-hoist %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: %v0 = add nuw i32 %a0, %a0
+; MISCOMPILED{LITERAL}: %v1 = add i32 %a0, %v0
+; MISCOMPILED{LITERAL}: br i1 true, label %b2, label %b1
+; MISCOMPILED{LITERAL}: ret i32 0
+; MISCOMPILED{LITERAL}: %v2 = add i32 %a0, %a0
+; MISCOMPILED{LITERAL}: ret i32 %v1
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @f(i32 %a0) {
+entry:
+  %v0 = add nuw i32 %a0, %a0
+  br i1 true, label %b2, label %b1
+
+b1:
+  %v1 = add i32 %a0, %v0
+  ret i32 0
+
+b2:
+  %v2 = add i32 %a0, %a0
+  %v3 = add i32 %v2, %a0
+  ret i32 %v3
+}
