@@ -1,6 +1,7 @@
 #include "validator/prove/settle.h"
 
 #include "core/support/clock.h"
+#include "validator/prove/cases.h"
 #include "validator/prove/instantiate.h"
 #include "validator/prove/model.h"
 
@@ -96,6 +97,11 @@ static void drop_proved(Goals *goals, LemmaProver *prover, int failures) {
     goals->list.count = kept;
 }
 
+static Term exceeds_bounds(Encoder *encoder) {
+    return term_or(encoder->graph, bdd_term(encoder->bdds, encoder->source.exceeded),
+                   bdd_term(encoder->bdds, encoder->target.exceeded));
+}
+
 // Quantified choices must serve all bytes at once, so then no claim may be about just one.
 static Term any_fails(Goals *goals) {
     Encoder *encoder = goals->encoder;
@@ -110,9 +116,7 @@ static Term any_fails(Goals *goals) {
             term_or(graph, any,
                     term_and(graph, bdd_term(encoder->bdds, goal->guard), term_not(graph, claim)));
     }
-    Term exceeds = term_or(graph, bdd_term(encoder->bdds, encoder->source.exceeded),
-                           bdd_term(encoder->bdds, encoder->target.exceeded));
-    return term_and(graph, any, term_not(graph, exceeds));
+    return term_and(graph, any, term_not(graph, exceeds_bounds(encoder)));
 }
 
 static void name_failure(Settler *settler, Goals *goals) {
@@ -155,6 +159,34 @@ static Outcome ask_about_all(Settler *settler, Goals *goals, bool is_exact, doub
     return OUTCOME_FAILS;
 }
 
+// Drops the goals that hold in every case. Returns whether a case was a counterexample.
+static bool refutes_by_cases(Settler *settler, Goals *goals, double share) {
+    Encoder *encoder = settler->encoder;
+    TermGraph *graph = encoder->graph;
+    double deadline = clock_now() + share * (settler->deadline - clock_now());
+    Term assumed = term_not(graph, exceeds_bounds(encoder));
+    TermVec formulas = assumptions(encoder);
+    VEC_EACH (formula, formulas)
+        assumed = term_and(graph, assumed, *formula);
+    VEC_FREE(formulas);
+    uint32_t kept = 0;
+    bool is_refuted = false;
+    VEC_EACH (goal, goals->list) {
+        Term fails = term_not(graph, goal->shortcut ? goal->shortcut : goal->claim);
+        Term given = term_and(graph, assumed, bdd_term(encoder->bdds, goal->guard));
+        // That a shortcut fails shows nothing, so it is not worth exact arithmetic.
+        bool is_exact = settler->steps & STEP_EXACT && !goal->shortcut;
+        Answer answer =
+            is_refuted ? ANSWER_UNKNOWN
+                       : cases_check(encoder, settler->solver, fails, given, is_exact, deadline);
+        is_refuted |= answer == ANSWER_YES && replays(settler);
+        if (answer != ANSWER_NO)
+            goals->list.at[kept++] = *goal;
+    }
+    goals->list.count = kept;
+    return is_refuted;
+}
+
 Outcome settle_goals(Settler *settler, Goals *goals) {
     Encoder *encoder = settler->encoder;
     // These lemmas are certainly needed, unlike those that matching tries.
@@ -165,6 +197,9 @@ Outcome settle_goals(Settler *settler, Goals *goals) {
         drop_proved(goals, holds_by_parts, MOST_FAILED_LEMMAS);
     if (encoder->bdds->exhausted)
         return OUTCOME_TOO_HARD;
+    if (encoder->options.against_machine && settler->steps & STEP_ABSTRACT &&
+        !encoder->options.frees_source_choices && refutes_by_cases(settler, goals, 0.5))
+        return OUTCOME_REFUTED;
     if (!goals->list.count)
         return OUTCOME_HOLDS;
     settler->failed = goals->list.at[0].what;

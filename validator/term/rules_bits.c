@@ -71,6 +71,20 @@ Term rule_double_extension(const Redex *redex) {
     return narrow ? extend(redex->graph, redex->op, narrow, redex->width) : NO_TERM;
 }
 
+// The extension only restores bits that were cut off.
+Term rule_lossless_truncation(const Redex *redex) {
+    TermGraph *graph = redex->graph;
+    Term whole = inside(graph, redex->a, OP_EXTRACT);
+    if (!whole || term_node(graph, redex->a)->imm || term_width(graph, whole) > redex->width)
+        return NO_TERM;
+    unsigned kept = term_width(graph, redex->a);
+    SignedRange range = signed_range(graph, whole);
+    SignedBits limit = (SignedBits)bits_sign(kept);
+    bool fits = redex->op == OP_ZEXT ? unsigned_max(graph, whole) <= bits_ones(kept)
+                                     : range.low >= -limit && range.high < limit;
+    return fits ? extend(graph, redex->op, whole, redex->width) : NO_TERM;
+}
+
 Term rule_extract_from_parts(const Redex *redex) {
     TermGraph *graph = redex->graph;
     unsigned op = term_op(graph, redex->a), low = redex->imm, width = redex->width;
