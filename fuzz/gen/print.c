@@ -24,7 +24,9 @@ static void append_format(const Generator *g, GString *out, Value *result, const
                           va_list arguments) {
     for (const char *at = format; *at; at++) {
         if (*at != '$') {
-            g_string_append_c(out, *at);
+            gssize plain = strchrnul(at, '$') - at;
+            g_string_append_len(out, at, plain);
+            at += plain - 1;
         } else if (*++at == 'v' || *at == 't') {
             Value *value = va_arg(arguments, Value *);
             if (!value->first_use)

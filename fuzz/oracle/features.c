@@ -4,6 +4,7 @@
 #include "core/llvm/flags.h"
 #include "core/llvm/uniformity.h"
 #include "core/support/rng.h"
+#include "core/support/word_map.h"
 #include "fuzz/oracle/board.h"
 
 enum { FEATURE_REWRITE = 1, FEATURE_EXCHANGE, FEATURE_CYCLE, FEATURE_SHAPE, FEATURE_MNEMONIC };
@@ -35,15 +36,12 @@ static uint64_t instruction_shape(LLVMValueRef instruction) {
 }
 
 // An instruction with its block and operands: what changes when it is moved or rewired.
-typedef struct {
+typedef struct Placed {
     uint64_t context, shape, kind;
+    bool is_matched;
+    struct Placed *twin; // an earlier one with the same context
 } Placed;
 typedef VEC(Placed) PlacedVec;
-
-static int by_context(const void *one, const void *other) {
-    uint64_t left = ((const Placed *)one)->context, right = ((const Placed *)other)->context;
-    return (left > right) - (left < right);
-}
 
 static PlacedVec placed_instructions(LLVMValueRef function) {
     PlacedVec all = {0};
@@ -60,30 +58,42 @@ static PlacedVec placed_instructions(LLVMValueRef function) {
             VEC_PUSH(all, placed);
         }
     }
-    qsort(all.at, all.count, sizeof *all.at, by_context);
     return all;
+}
+
+static void match(PlacedVec source, PlacedVec target) {
+    WordMap latest = {0};
+    word_map_reserve(&latest, source.count);
+    VEC_EACH (placed, source) {
+        placed->twin = word_map_get(&latest, placed->context);
+        word_map_set(&latest, placed->context, placed);
+    }
+    VEC_EACH (placed, target) {
+        Placed *same = word_map_get(&latest, placed->context);
+        if (!same || same->is_matched)
+            continue;
+        same->is_matched = placed->is_matched = true;
+        if (same->twin)
+            word_map_set(&latest, placed->context, same->twin);
+    }
+    word_map_clear(&latest);
 }
 
 void features_of_rewrite(LLVMValueRef source, LLVMValueRef target, Features *features) {
     enum { FEW = 4 };
     PlacedVec sides[2] = {placed_instructions(source), placed_instructions(target)};
-    unsigned at[2] = {0}, unmatched[2] = {0};
+    match(sides[0], sides[1]);
+    unsigned unmatched[2] = {0};
     uint64_t kinds[2][FEW];
-    while (at[0] < sides[0].count || at[1] < sides[1].count) {
-        int order = at[0] == sides[0].count ? 1
-                    : at[1] == sides[1].count
-                        ? -1
-                        : by_context(&sides[0].at[at[0]], &sides[1].at[at[1]]);
-        unsigned side = order > 0;
-        const Placed *placed = &sides[side].at[at[side]++];
-        if (!order) {
-            at[1]++;
-            continue;
+    for (unsigned side = 0; side < 2; side++) {
+        VEC_EACH (placed, sides[side]) {
+            if (placed->is_matched)
+                continue;
+            add(features, FEATURE_REWRITE, placed->shape + side);
+            if (unmatched[side] < FEW)
+                kinds[side][unmatched[side]] = placed->kind;
+            unmatched[side]++;
         }
-        add(features, FEATURE_REWRITE, placed->shape + side);
-        if (unmatched[side] < FEW)
-            kinds[side][unmatched[side]] = placed->kind;
-        unmatched[side]++;
     }
     // Only in a small change does it mean anything that one instruction went and another came.
     if (unmatched[0] <= FEW && unmatched[1] <= FEW)

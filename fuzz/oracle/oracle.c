@@ -7,12 +7,15 @@
 #include "core/support/file.h"
 
 #include <glib/gstdio.h>
+#include <malloc.h>
 
 enum { CONTEXT_USES = 500 };
 // Triage gives a compiler all of its time before it calls that a hang.
 static const double suspicious_share_of_timeout = 0.25, checker_grace_seconds = 3;
 
 void oracle_init(Oracle *oracle, const Job *job, Board *board, unsigned slot) {
+    // Each large block would first merge all the small ones that the last program freed.
+    mallopt(M_MXFAST, 0);
     *oracle = (Oracle){.job = job, .board = board, .slot = &board->slots[slot]};
 }
 
