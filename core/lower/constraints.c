@@ -175,7 +175,9 @@ static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind, LLV
         return;
     // Two modules share equal nodes, but each has access groups of its own.
     bool is_group = is_kind_among(context, kind, "llvm.access.group");
-    counted_promise(l, format_text(l->pair, "!%u %p", kind, is_group ? NULL : (void *)node),
+    counted_promise(l,
+                    format_text(l->pair, "!%u %p %d", kind, is_group ? NULL : (void *)node,
+                                LLVMGetInstructionOpcode(instruction)),
                     "metadata that has no model");
     l->struct_tags += is_kind_among(context, kind, "tbaa.struct");
     if (is_kind_among(context, kind, exploited) || (l->side == SOURCE && is_group))

@@ -40,6 +40,16 @@ define ptr @tgt.open.one_more_is_uniform(ptr inreg %u, ptr %p) {
   ret ptr %r
 }
 
+define ptr @src.open.uniform_moves_to_a_load(ptr inreg %u, ptr %p) {
+  %v = getelementptr i8, ptr %u, i64 4, !amdgpu.uniform !{}
+  %r = load ptr, ptr %p
+  ret ptr %r
+}
+define ptr @tgt.open.uniform_moves_to_a_load(ptr inreg %u, ptr %p) {
+  %r = load ptr, ptr %p, !amdgpu.uniform !{}
+  ret ptr %r
+}
+
 define void @src.open.fence_of_another_space() {
   fence acquire, !mmra !{!"amdgpu-synchronize-as", !"global"}
   ret void
