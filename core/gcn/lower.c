@@ -164,6 +164,7 @@ static bool kernarg_escapes(const WaveProgram *program) {
 static WaveProgram *attempt(Machine *m) {
     m->builder = wave_begin(m->interface, m->function->listing->name, m->wave_size);
     m->builder.program->is_machine_code = true;
+    m->builder.program->is_kernel_code = m->function->signature.convention == CONVENTION_KERNEL;
     state_begin(m);
     begin_instruction(m, NULL);
     begin_results(m);

@@ -109,6 +109,7 @@ typedef struct {
     unsigned wave_size; // 1 on a target without waves
     // Machine code: every lane of the wave runs, every branch is uniform, and nothing is poison.
     bool is_machine_code;
+    bool is_kernel_code; // its waves are filled from lane 0 up
     VEC(WaveRegister) registers;
     VEC(WaveBlock) blocks;     // block 0 is the entry, and no edge leads to it
     WaveScalarVec results;     // read at EXIT_RETURN

@@ -65,6 +65,9 @@ static bool judge(Refuter *refuter, Witness *witness) {
     difference = trial_run(trial, witness->world, witness->lanes);
     if (!difference.kind || !trial_is_legitimate(trial, witness->world))
         return false;
+    if (!trial_survives_launch(trial, witness))
+        return withhold(refuter, "a difference needs a wave without lane 0, ",
+                        "and no kernel is launched so");
     if (difference.doubt) {
         if (refuter->suspects.count < MAX_SUSPECTS && trial_survives_choices(trial, witness)) {
             VEC_PUSH(refuter->suspects, *witness);

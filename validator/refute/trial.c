@@ -85,6 +85,12 @@ bool trial_is_legitimate(Trial *trial, World *world) {
     return (is_alone || !lanes_race(&trial->source)) && world_is_possible(world);
 }
 
+bool trial_survives_launch(Trial *trial, const Witness *witness) {
+    if (!trial->pair->target->is_kernel_code || witness->lanes & 1)
+        return true;
+    return trial_run(trial, witness->world, witness->lanes | 1).kind && trial->lanes & 1;
+}
+
 bool trial_survives_choices(Trial *trial, const Witness *witness) {
     RunOptions options = {.world = witness->world, .lanes = witness->lanes};
     for (options.choice_seed = 1; options.choice_seed <= CHOICE_SETTINGS; options.choice_seed++)

@@ -24,7 +24,9 @@ Difference trial_run(Trial *trial, World *world, LaneMask lanes);
 
 // Whether the last run's lanes did not race and the world is one that can exist.
 bool trial_is_legitimate(Trial *trial, World *world);
-// Whether a difference of that run also shows with other choices of the source, and at every
-// setting of the hardware's tolerance. Each of these leaves other runs behind.
+// Whether a difference of that run also shows in a wave that hardware can launch, with other
+// choices of the source, and at every setting of the hardware's tolerance. Each of these leaves
+// other runs behind.
+bool trial_survives_launch(Trial *trial, const Witness *witness);
 bool trial_survives_choices(Trial *trial, const Witness *witness);
 bool trial_survives_tolerance(Trial *trial, const Witness *witness);
