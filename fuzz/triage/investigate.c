@@ -3,17 +3,11 @@
 #include "core/llvm/dialect.h"
 #include "core/support/file.h"
 #include "fuzz/triage/known.h"
-#include "fuzz/triage/rewrite.h"
+#include "fuzz/triage/same_bug.h"
 #include "validator/reduce/crash.h"
 #include "validator/reduce/sandbox.h"
 
 enum { MOST_INTERNAL_ERRORS_SAVED = 8, CONFIRMING_ROUNDS = 8 };
-
-const char *finding_step(const Finding *finding) {
-    return finding->llc_args        ? selector_name(finding->llc_args)
-           : finding->pass_at_fault ? finding->pass_at_fault
-                                    : "";
-}
 
 static const Filed *covering(const Triage *triage, const char *signature) {
     for (unsigned i = 0; i < triage->filed->len; i++) {
@@ -49,44 +43,13 @@ static int keep_internal_error(const Case *c, const Subject *subject, const Tria
     return INTERNAL;
 }
 
-static bool miscompiles(Subject subject, const Finding *by, const Finding *program) {
-    subject.passes = by->passes;
-    subject.llc_args = NULL;
-    subject.check.witness = program->witness;
-    g_autoptr(Sandbox) sandbox = sandbox_new();
-    g_auto(TrialResult) trial = {0};
-    sandbox_try(sandbox, program->before, NULL, &subject, &trial);
-    return trial.fault == FAULT_WRONG;
-}
-
-static bool is_wrong_ir(const Finding *finding) {
-    return finding->kind == FINDING_WRONG && finding->passes && finding->after &&
-           !finding->llc_args;
-}
-
-static bool share_a_rewrite(const Finding *one, const Finding *other) {
-    g_autofree char *rewrite = rewrite_between(one->before, one->after);
-    g_autofree char *other_rewrite = rewrite_between(other->before, other->after);
-    return rewrite && !g_strcmp0(rewrite, other_rewrite);
-}
-
-// In one pass, the same rewrite is the same bug. A bug in a utility shows in every pass that calls
-// it, with the same cause, and then one of the passes gets the other's program wrong too.
-static bool share_a_bug(const Subject *subject, const Finding *one, const Finding *other) {
-    if (g_str_equal(finding_step(one), finding_step(other)))
-        return share_a_rewrite(one, other);
-    return g_str_equal(signature_cause(one->signature), signature_cause(other->signature)) &&
-           (miscompiles(*subject, one, other) || miscompiles(*subject, other, one));
-}
-
 static const Filed *shared_with(const Triage *triage, const Subject *subject,
                                 const Finding *finding) {
-    for (unsigned i = 0; i < triage->filed->len && is_wrong_ir(finding); i++) {
+    for (unsigned i = 0; i < triage->filed->len && finding->kind == FINDING_WRONG; i++) {
         const Filed *filed = triage->filed->pdata[i];
         g_autofree char *path = g_build_filename(triage->folder, "findings", filed->id, NULL);
         g_auto(Finding) other = {0};
-        if (finding_load(path, &other, NULL) && is_wrong_ir(&other) &&
-            share_a_bug(subject, finding, &other))
+        if (finding_load(path, &other, NULL) && share_a_bug(subject, finding, &other))
             return filed;
     }
     return NULL;

@@ -27,6 +27,3 @@ enum { SAVED, FAILED, DUPLICATE = 10, UNREPRODUCED, INTERNAL };
 
 // A ProcessFunction of a Case.
 int investigate(void *context, GString *reply);
-
-// The pass at fault or llc's instruction selector; "" if it is not known.
-const char *finding_step(const Finding *finding);

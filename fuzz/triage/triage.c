@@ -4,6 +4,7 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "fuzz/triage/investigate.h"
+#include "fuzz/triage/same_bug.h"
 #include "fuzz/triage/known.h"
 
 enum { MOST_WAITING = 48, LOOKALIKE_RANK = 4 * MAX_PROGRAM_BYTES };
