@@ -4,8 +4,8 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "fuzz/triage/investigate.h"
-#include "fuzz/triage/same_bug.h"
 #include "fuzz/triage/known.h"
+#include "fuzz/triage/same_bug.h"
 
 enum { MOST_WAITING = 48, LOOKALIKE_RANK = 4 * MAX_PROGRAM_BYTES };
 // Of the run's time, what may go to suspects that turn out to be nothing new.
