@@ -16,20 +16,28 @@ static Reg flags_in_memory_order(Lowering *l, Reg flags) {
     return l->layout->big_endian ? unary(l, OP_REVERSE_BITS, flags) : flags;
 }
 
+static Reg disputed(Lowering *l, Reg value, Reg when) {
+    return binary(l, OP_DISPUTED, value, when);
+}
+
 // Bytes that do not all come from one pointer are an integer, and zero is null. In a pair that
-// makes no integers, they are pieces of the caller's pointers, and poison.
+// makes no integers, they are pieces of the caller's pointers, and poison. Passes take bytes
+// to survive a copy as either type, so neither rule may be what makes a target wrong.
 static void load_object(Lowering *l, const Site *site, Scalar *pointer, unsigned bytes) {
     Reg cells = load_plane(l, site, PLANE_PROVENANCE, bytes);
     Reg first = slice(l, cells, 0, OBJECT_WIDTH), wild = constant(l, OBJECT_WIDTH, OBJECT_WILD);
     Reg is_whole = binary(l, OP_EQ, cells, repeat_object(l, first, bytes));
     if (!l->pair->has_wild_pointers) {
         pointer->object = first;
-        poison_if(l, pointer, invert(l, is_whole));
+        Reg is_mixed = invert(l, is_whole);
+        poison_if(l, pointer, l->side == TARGET ? disputed(l, is_mixed, is_mixed) : is_mixed);
         return;
     }
     Reg object = pick(l, is_whole, first, wild);
     pointer->object = pick(l, both(l, equals(l, pointer->value, 0), equals(l, object, OBJECT_WILD)),
                            constant(l, OBJECT_WIDTH, OBJECT_NONE), object);
+    if (l->side == SOURCE && l->pair->sides[TARGET])
+        pointer->object = disputed(l, pointer->object, equals(l, pointer->object, OBJECT_WILD));
 }
 
 static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {

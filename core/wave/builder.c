@@ -136,6 +136,7 @@ static bool widths_fit(const WaveBuilder *builder, const WaveInst *inst, unsigne
         return a + b == width;
     case OP_CHOICE:
     case OP_APPROXIMATE:
+    case OP_DISPUTED:
     case OP_NAMED:
         return a == width && b == 1;
     case OP_BALLOT:
@@ -175,6 +176,7 @@ static Reg find_identity(WaveBuilder *builder, const WaveInst *inst, unsigned wi
     case OP_ASHR:
     case OP_CHOICE:
     case OP_APPROXIMATE:
+    case OP_DISPUTED:
         return equals(builder, b, 0) ? a : 0;
     case OP_SELECT:
         return b == c || equals(builder, a, 1) ? b : equals(builder, a, 0) ? c : 0;

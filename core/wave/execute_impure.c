@@ -201,6 +201,7 @@ void execute_impure(Executor *executor, const WaveInst *inst) {
         execute_choice(executor, inst);
         break;
     case OP_APPROXIMATE:
+    case OP_DISPUTED:
         copy_operand(executor, inst);
         executor->taints[inst->result] |=
             flags_of(executor, inst->in[1]) | (executor->taints[inst->in[1]] & executor->active);

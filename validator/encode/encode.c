@@ -181,6 +181,9 @@ static void encode_in_lane(Walk *walk, Lane *lane, const WaveInst *inst) {
     case OP_PASS_POISON:
         encode_named(walk, lane, inst);
         break;
+    case OP_DISPUTED:
+        write_value(walk, lane, inst->result, read_value(walk, lane, inst->in[0]));
+        break;
     case OP_LOAD:
     case OP_STORE:
         encode_access(walk, lane, inst);

@@ -427,3 +427,27 @@ define float @tgt.safe.tags_of_a_struct_copy(ptr %p, ptr %q, ptr %r) {
 !4 = !{!2, !2, i64 0}
 !5 = !{!3, !3, i64 0}
 !6 = !{!1, !1, i64 0}
+
+define void @src.safe.pointer_copied_onto_itself_as_integers(ptr %p) {
+  %words = load <2 x i32>, ptr %p
+  store <2 x i32> %words, ptr %p
+  %q = load ptr, ptr %p
+  store i8 0, ptr %q
+  ret void
+}
+define void @tgt.safe.pointer_copied_onto_itself_as_integers(ptr %p) {
+  %q = load ptr, ptr %p
+  store i8 0, ptr %q
+  ret void
+}
+
+define i64 @src.safe.integer_forwarded_from_a_pointer(ptr %p) {
+  %q = load ptr, ptr %p, align 4
+  %r = load i64, ptr %p, align 4
+  ret i64 %r
+}
+define i64 @tgt.safe.integer_forwarded_from_a_pointer(ptr %p) {
+  %q = load ptr, ptr %p, align 4
+  %r = ptrtoint ptr %q to i64
+  ret i64 %r
+}
