@@ -4,7 +4,8 @@
 #include <string.h>
 
 static bool passes_through(WaveOp op) {
-    return op == OP_NAMED || op == OP_NAMED_POISON || op == OP_PASS_POISON || op == OP_APPROXIMATE || op == OP_DISPUTED;
+    return op == OP_NAMED || op == OP_NAMED_POISON || op == OP_PASS_POISON ||
+           op == OP_APPROXIMATE || op == OP_DISPUTED;
 }
 
 // A result that only repeats its operand shares that operand's words.

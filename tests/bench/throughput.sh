@@ -20,7 +20,7 @@ figure llc '"llc: \(.programs / .worker_seconds | round) programs/s, all else ta
 count=$(jq -n "300 * $scale | ceil")
 rm -rf "$work/programs" && wavecheck gen --profile cpu --count "$count" --out "$work/programs"
 export ALIVE_TV
-for pass in gvn simplifycfg; do
+for pass in gvn simplifycfg jump-threading licm; do
     # Both get 2 s for a query, and count only the programs that the pass changes.
     fuzz "solver-$pass" 100000 --passes $pass --corpus "$work/programs" --minimize-corpus \
         --solver-share 100 --timeout 2

@@ -292,7 +292,8 @@ static int optimize(void *context, GString *reply) {
 }
 
 // LLVM's own passes make several edits at once. They run in a child, since one may be the faulty.
-static bool offer_optimized(Search *search) {
+// They start from the best program if none is given.
+static bool offer_optimized(Search *search, const char *given) {
     static const char *const PASSES[] = {"sroa", "early-cse", "instcombine<no-verify-fixpoint>",
                                          "gvn",
                                          "simplifycfg<sink-common-insts;hoist-common-insts>"};
@@ -300,12 +301,27 @@ static bool offer_optimized(Search *search) {
     bool progress = false;
     for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {
         g_auto(ProcessResult) result = {0};
-        if (process_call(optimize, &(Optimization){search->text, PASSES[i]}, &limits, &result,
-                         NULL) &&
+        if (process_call(optimize, &(Optimization){given ? given : search->text, PASSES[i]},
+                         &limits, &result, NULL) &&
             process_succeeded(&result))
             progress |= offer_text(search, result.output->str, false);
     }
     return progress;
+}
+
+// Those passes would drop an unused phi that the failure needs, so it first becomes the result.
+static bool offer_optimized_with_use(Search *search) {
+    for (size_t i = 0; i < module_instruction_count(search->best); i++) {
+        g_autoptr(LLVMModule) module = LLVMCloneModule(search->best);
+        g_auto(ValueList) instructions = module_instructions(module);
+        if (!LLVMIsAPHINode(instructions.at[i]) || LLVMGetFirstUse(instructions.at[i]) ||
+            !shrink_return_value(instructions.at[i], 0))
+            continue;
+        g_autofree char *text = module_bare_text(module);
+        if (offer_optimized(search, text))
+            return true;
+    }
+    return false;
 }
 
 // For when nothing else helps.
@@ -316,7 +332,8 @@ static bool last_resorts(Search *search) {
     if (was_thorough && sweep(search))
         return true;
     search->thorough = was_thorough;
-    return apply_everywhere(search, shrink_redirect_edge) || offer_optimized(search);
+    return apply_everywhere(search, shrink_redirect_edge) || offer_optimized(search, NULL) ||
+           offer_optimized_with_use(search);
 }
 
 char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, void *context) {
