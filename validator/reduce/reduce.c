@@ -150,8 +150,20 @@ static void reduce_passes(Reduction *r, const char *triple) {
             if (try_job(r, r->out->before, fewer, r->out->llc_args))
                 g_ptr_array_remove_index(kept, i);
         }
-    if (r->out->passes && !r->out->llc_args)
-        r->out->pass_at_fault = pipeline_pass_name(r->out->passes);
+}
+
+// A pass that seemed needed may only have shown the fault in code that has gone since. Returns the
+// last program, not in the subject's dialect.
+static char *shrink_with_pipeline(Reduction *r, const char *triple) {
+    for (;;) {
+        g_autofree char *given = g_strdup(r->out->before), *passes = g_strdup(r->out->passes);
+        g_autofree char *shrunk = shrink_module(given, r->wanted.function, judge, r);
+        g_free(r->out->before);
+        r->out->before = in_dialect(shrunk, &r->subject);
+        reduce_passes(r, triple);
+        if (!g_strcmp0(passes, r->out->passes))
+            return g_steal_pointer(&shrunk);
+    }
 }
 
 static void reduce_llc_args(Reduction *r) {
@@ -251,9 +263,9 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     r->subject.check.rounds = MIN(full.check.rounds, CANDIDATE_ROUNDS);
     reduce_llc_args(r);
     g_autofree char *unshrunk = g_strdup(out->before);
-    g_autofree char *shrunk = shrink_module(unshrunk, r->wanted.function, judge, r);
-    g_autofree char *restricted = in_dialect(shrunk, &r->subject);
-    set_text(&out->before, restricted);
+    g_autofree char *shrunk = shrink_with_pipeline(r, triple);
+    if (out->passes && !out->llc_args)
+        out->pass_at_fault = pipeline_pass_name(out->passes);
     reduce_llc_args(r);
     g_autofree char *tidy = text_with_tidy_names(shrunk);
     bool confirmed = finish_with(r, tidy, &full) || finish_with(r, shrunk, &full);
