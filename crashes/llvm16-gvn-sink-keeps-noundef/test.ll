@@ -1,0 +1,34 @@
+; RUN: opt -S -passes=gvn-sink %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: br i1 false, label %b2, label %b1
+; MISCOMPILED{LITERAL}: br label %b3
+; MISCOMPILED{LITERAL}: br label %b3
+; MISCOMPILED{LITERAL}: %.sink = phi i32 [ 0, %b2 ], [ %a0, %b1 ]
+; MISCOMPILED{LITERAL}: %v2 = call i32 @llvm.usub.sat.i32(i32 noundef %.sink, i32 %a1)
+; MISCOMPILED{LITERAL}: %v3 = xor i32 %v2, 0
+; MISCOMPILED{LITERAL}: ret i32 0
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+declare i32 @llvm.usub.sat.i32(i32, i32)
+
+define i32 @f(i32 %a0, i32 %a1) {
+entry:
+  br i1 false, label %b2, label %b1
+
+b1:
+  %v0 = call i32 @llvm.usub.sat.i32(i32 %a0, i32 %a1)
+  %v1 = xor i32 %v0, 0
+  br label %b3
+
+b2:
+  %v2 = call i32 @llvm.usub.sat.i32(i32 noundef 0, i32 %a1)
+  %v3 = xor i32 %v2, 0
+  br label %b3
+
+b3:
+  ret i32 0
+}
