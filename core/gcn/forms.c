@@ -1,6 +1,7 @@
 // The three forms that most instructions take: scalar, vector and packed. A form reads the sources,
 // has the row's computation give the result, and writes it.
 #include "core/gcn/machine.h"
+#include "core/wave/floats.h"
 
 #include <string.h>
 

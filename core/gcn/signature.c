@@ -179,25 +179,13 @@ static void read_group_limits(LLVMValueRef function, Signature *signature) {
         for (unsigned axis = 0; axis < 3; axis++)
             signature->group_limit[axis] = CLAMP(most, 1, MAX_GROUP_SIZE);
 
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    unsigned kind = metadata_kind(function, "reqd_work_group_size");
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    for (size_t i = 0; i < count; i++) {
-        LLVMValueRef sizes[3];
-        LLVMValueRef node =
-            LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind ||
-            LLVMGetMDNodeNumOperands(node) != 3)
-            continue;
-        LLVMGetMDNodeOperands(node, sizes);
-        signature->has_fixed_group = true;
-        for (unsigned axis = 0; axis < 3; axis++)
-            if (LLVMIsAConstantInt(sizes[axis]))
-                signature->group_limit[axis] =
-                    CLAMP(LLVMConstIntGetZExtValue(sizes[axis]), 1, MAX_GROUP_SIZE);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    LLVMValueRef sizes = function_metadata_named(function, "reqd_work_group_size");
+    if (!sizes || LLVMGetMDNodeNumOperands(sizes) != 3)
+        return;
+    signature->has_fixed_group = true;
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (LLVMIsAConstantInt(node_operand(sizes, axis)))
+            signature->group_limit[axis] = CLAMP(node_number(sizes, axis), 1, MAX_GROUP_SIZE);
 }
 
 // Two bits of the MODE register, from "OUTPUT,INPUT": whether denormals go in, and come out.

@@ -1,6 +1,8 @@
 // Gathers the rows of all instructions, and finds one by name.
 #include "core/gcn/table.h"
 
+#include "core/wave/floats.h"
+
 #include <string.h>
 
 // A name may have several rows, for different processors.
@@ -23,10 +25,6 @@ bool type_is_float(OperandType type) {
 
 FloatFormat type_format(OperandType type) {
     return type == BF16 ? FORMAT_BFLOAT : format_of_width(type_width(type));
-}
-
-FloatFormat format_of_width(unsigned width) {
-    return width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
 }
 
 void table_add(Table *table, const Row *rows, size_t count) {

@@ -23,7 +23,6 @@ typedef enum {
 unsigned type_width(OperandType type);
 bool type_is_float(OperandType type);
 FloatFormat type_format(OperandType type);
-FloatFormat format_of_width(unsigned width);
 
 static inline bool type_is_signed(OperandType type) {
     return type == I16 || type == I32 || type == I64;

@@ -32,8 +32,7 @@ const char *callee_name(LLVMValueRef value) {
 }
 
 bool is_plain_access(LLVMValueRef value) {
-    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !LLVMGetVolatile(value) &&
-           LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
+    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !is_ordered_access(value);
 }
 
 static uint64_t memory_allowed_by(LLVMAttributeRef attribute) {

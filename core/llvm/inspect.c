@@ -154,3 +154,16 @@ const char *string_attribute(LLVMValueRef function, const char *key) {
     const char *value = LLVMGetStringAttributeValue(attribute, &length);
     return length ? value : "";
 }
+
+LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    unsigned wanted = metadata_kind(function, kind);
+    size_t count;
+    LLVMValueRef node = NULL;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == wanted)
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}

@@ -41,6 +41,7 @@ bool node_is_string(LLVMValueRef node, const char *text);
 // The integer there, or else 0.
 uint64_t node_number(LLVMValueRef node, unsigned index);
 LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind);
+LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind);
 // NULL if the function lacks it.
 const char *string_attribute(LLVMValueRef function, const char *key);
 

@@ -16,20 +16,7 @@ static Scalars launch_id(Lowering *l, const Operation *op) {
 }
 
 uint64_t required_group_size(Lowering *l, unsigned dimension) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(l->function));
-    unsigned kind = metadata_kind(l->function, "reqd_work_group_size");
-    size_t count;
-    uint64_t size = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(l->function, &count);
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
-            continue;
-        LLVMValueRef sizes =
-            LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        size = node_number(sizes, dimension);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return size;
+    return node_number(function_metadata_named(l->function, "reqd_work_group_size"), dimension);
 }
 
 static uint64_t flat_size_limit(Lowering *l) {

@@ -1,6 +1,8 @@
 // The functions that LLVM knows by name, and may fold, move or replace.
 #include "core/lower/library.h"
 
+#include "core/support/word_list.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -22,13 +24,6 @@ static const char others[] =
     "reallocarray reallocf realpath remove rename rewind rmdir setbuf setvbuf stat stpcpy stpncpy "
     "system times tmpfile toascii uname ungetc unlink valloc vec_calloc vec_free vec_malloc "
     "vec_realloc write ";
-
-static bool is_listed(const char *list, const char *name, size_t length) {
-    for (const char *at = list + 1; length && (at = memmem(at, strlen(at), name, length)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
 
 static bool is_math(const char *name, size_t length) {
     return is_listed(math, name, length) ||

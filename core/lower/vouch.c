@@ -1,5 +1,6 @@
 // Attributes that only the target's module gives a callee, but that are known to hold of it. The
 // source's calls are lowered with them too.
+#include "core/llvm/cfg.h"
 #include "core/lower/lowering.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -23,9 +24,7 @@ static void find_callers(LLVMValueRef function, WordMap *callers) {
         pointer_map_set(callers, used, used);
         for (LLVMUseRef use = LLVMGetFirstUse(used); use; use = LLVMGetNextUse(use)) {
             LLVMValueRef user = LLVMGetUser(use);
-            VEC_PUSH(pending, LLVMIsAInstruction(user)
-                                  ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user))
-                                  : user);
+            VEC_PUSH(pending, LLVMIsAInstruction(user) ? instruction_function(user) : user);
         }
     }
     VEC_FREE(pending);

@@ -14,6 +14,11 @@ static inline unsigned float_fraction_bits(FloatFormat format) {
                                     : 7;
 }
 
+// Half, not bfloat, for 16 bits.
+static inline FloatFormat format_of_width(unsigned width) {
+    return width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
+}
+
 static inline uint64_t float_sign(FloatFormat format) {
     return (uint64_t)1 << (float_width(format) - 1);
 }

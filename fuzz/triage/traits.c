@@ -4,6 +4,7 @@
 #include "core/llvm/cfg.h"
 #include "core/llvm/effects.h"
 #include "core/llvm/module.h"
+#include "core/support/word_list.h"
 
 enum { RARE, NOTABLE, COMMON, TIERS };
 
@@ -46,11 +47,7 @@ static const struct {
 };
 
 static bool lists(const char *tokens, const char *token) {
-    size_t length = strlen(token);
-    for (const char *at = tokens; length && (at = strstr(at, token)); at++)
-        if ((at == tokens || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
+    return is_listed(tokens, token, strlen(token));
 }
 
 bool words_include(const char *words, const char *some) {

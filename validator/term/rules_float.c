@@ -65,8 +65,7 @@ static Term core_in(TermGraph *graph, Term term, FloatFormat format) {
 }
 
 static FloatFormat usual_format(const TermGraph *graph, Term term) {
-    unsigned width = term_width(graph, term);
-    return width == 64 ? FORMAT_DOUBLE : width == 32 ? FORMAT_FLOAT : FORMAT_HALF;
+    return format_of_width(term_width(graph, term));
 }
 
 Term term_float_core(TermGraph *graph, Term term) {
