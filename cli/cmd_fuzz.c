@@ -96,8 +96,6 @@ static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
                       .interrupted = &interrupted,
                       .on_finding = print_finding,
                       .on_progress = print_progress};
-    if (!*plan->folder)
-        return fail_with(error, ERROR_BAD_INPUT, "give a folder for the results with --out DIR");
     if (!(flags->seconds >= 0) || flags->programs < 0)
         return fail_with(error, ERROR_BAD_INPUT, "--time and --runs cannot be negative");
     if (!flags->seconds && !flags->programs && !flags->minimizes)

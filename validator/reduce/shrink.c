@@ -86,8 +86,10 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     g_autoptr(LLVMModule) module = candidate;
     module_drop_unused(module);
     uint64_t cost = cost_of(module);
-    if (cost >= search->cost + may_tie || !module_verify(module, NULL) ||
-        module_blemishes(module) & ~module_blemishes(search->best))
+    if (cost >= search->cost + may_tie || !module_verify(module, NULL))
+        return false;
+    unsigned blemishes = module_blemishes(module);
+    if (blemishes && blemishes & ~module_blemishes(search->best))
         return false;
     char *text = module_bare_text(module);
     if (g_str_equal(text, search->text) || g_hash_table_contains(search->rejected, text) ||
@@ -311,11 +313,13 @@ static bool offer_optimized(Search *search, const char *given) {
 
 // Those passes would drop an unused phi that the failure needs, so it first becomes the result.
 static bool offer_optimized_with_use(Search *search) {
-    for (size_t i = 0; i < module_instruction_count(search->best); i++) {
+    g_auto(ValueList) originals = module_instructions(search->best);
+    for (size_t i = 0; i < originals.count; i++) {
+        if (!LLVMIsAPHINode(originals.at[i]) || LLVMGetFirstUse(originals.at[i]))
+            continue;
         g_autoptr(LLVMModule) module = LLVMCloneModule(search->best);
         g_auto(ValueList) instructions = module_instructions(module);
-        if (!LLVMIsAPHINode(instructions.at[i]) || LLVMGetFirstUse(instructions.at[i]) ||
-            !shrink_return_value(instructions.at[i], 0))
+        if (!shrink_return_value(instructions.at[i], 0))
             continue;
         g_autofree char *text = module_bare_text(module);
         if (offer_optimized(search, text))
