@@ -147,11 +147,11 @@ define void @tgt.open.load_after_callee_with_private_state(ptr %p) {
   ret void
 }
 
-define void @src.open.library_call_replaced() {
+define void @src.open.libc_call_replaced() {
   %n = call i32 @puts(ptr @empty)
   ret void
 }
-define void @tgt.open.library_call_replaced() {
+define void @tgt.open.libc_call_replaced() {
   %n = call i32 @putchar(i32 10)
   ret void
 }

@@ -5,8 +5,8 @@
 ; CHECK: proved
 
 ; A claim that the table does not make is not believed.
-; RUN: sed 's/^declare i32 @strcmp(ptr, ptr)/& speculatable/' %s > %t.library.ll
-; RUN: not validate %s %t.library.ll --function compares | FileCheck %s --check-prefix=CLAIM
+; RUN: sed 's/^declare i32 @strcmp(ptr, ptr)/& speculatable/' %s > %t.libc.ll
+; RUN: not validate %s %t.libc.ll --function compares | FileCheck %s --check-prefix=CLAIM
 ; Nor do two functions vouch for each other.
 ; RUN: sed -E 's/^(define void @(ping|pong)\(\))/\1 willreturn/' %s > %t.cycle.ll
 ; RUN: not validate %s %t.cycle.ll --function ping | FileCheck %s --check-prefix=CLAIM
