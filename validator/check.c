@@ -15,47 +15,37 @@ static bool refute_by_given_witness(Refuter *refuter) {
            refute_in_world(refuter, witness.world, refuter->trial.is_wave ? witness.lanes : 1);
 }
 
-static bool is_proof(Verdict verdict) {
-    return verdict == VERDICT_PROVED || verdict == VERDICT_BOUNDED;
-}
-
 // With the time that is left, more runs are the best chance of an answer.
-static bool refute_at_length(Refuter *refuter) {
+static void refute_at_length(Refuter *refuter) {
     const CheckOptions *options = refuter->options;
-    if (!(options->steps & (STEP_ABSTRACT | STEP_EXACT)))
-        return false;
-    return refute_suspects(refuter, source_cannot_explain) ||
-           (options->steps & STEP_EXECUTE &&
-            (refute_by_sampling(refuter, options->rounds, EXTRA_ROUNDS_FACTOR * options->rounds) ||
-             refute_suspects(refuter, source_cannot_explain)));
+    if (!refute_suspects(refuter, source_cannot_explain) && options->steps & STEP_EXECUTE &&
+        !refute_by_sampling(refuter, options->rounds, EXTRA_ROUNDS_FACTOR * options->rounds))
+        refute_suspects(refuter, source_cannot_explain);
 }
 
 static void climb_ladder(Refuter *refuter) {
     const CheckOptions *options = refuter->options;
     const LoweredPair *pair = refuter->trial.pair;
-    CheckResult *result = refuter->result;
-    check_result_set(result, VERDICT_UNKNOWN, "no proof was tried");
+    const Evidence *evidence = &refuter->evidence;
     if (refute_by_given_witness(refuter) ||
         (options->steps & STEP_EXECUTE && refute_by_sampling(refuter, 0, options->rounds)))
         return;
     // A difference that was replayed but excused leaves nothing to prove.
-    if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !result->witness)
+    if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !evidence->difference)
         prove_pair(refuter);
-    if (is_proof(result->verdict) && (pair->blocks_proof || result->witness))
-        check_result_set(result, VERDICT_UNKNOWN, "%s",
-                         result->witness ? refuter->withheld : pair->blocks_proof);
-    if (result->verdict == VERDICT_PROVED || result->verdict == VERDICT_WRONG)
-        return;
+    bool is_settled = evidence->difference
+                          ? is_refuted(pair, evidence)
+                          : evidence->proof == PROOF_COMPLETE && proof_counts(pair);
     // Bounds hide what takes more trips or lanes, which runs can still find.
-    if (!refute_at_length(refuter) && refuter->withheld &&
-        (result->witness || !is_proof(result->verdict)))
-        check_result_set(result, VERDICT_UNKNOWN, "%s", refuter->withheld);
+    if (!is_settled && options->steps & (STEP_ABSTRACT | STEP_EXACT))
+        refute_at_length(refuter);
 }
 
 void check_programs(const LoweredPair *pair, const CheckOptions *options, CheckResult *result) {
     double start = clock_now();
     g_auto(Refuter) refuter = refuter_begin(pair, options, result, start + options->timeout);
     climb_ladder(&refuter);
+    decide(pair, &refuter.evidence, result);
     result->seconds = clock_now() - start;
 }
 

@@ -67,7 +67,8 @@ static void form_atomic(Machine *m) {
     store_bytes(m, pointer, updated(m, kind, old, data));
     if (returns)
         write_vector(m, operand_at(m, 0), old);
-    m->caveats.blocks_proof = "lanes that meet in one atomic location are not modelled";
+    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
+                    "lanes that meet in one atomic location are not modelled");
 }
 
 // clang-format off

@@ -128,7 +128,8 @@ static void form_send_message(Machine *m) {
 
 // Each lane has its own view of memory, so a proof would say nothing of what lanes tell each other.
 static void form_barrier(Machine *m) {
-    m->caveats.blocks_proof = "what lanes exchange across a barrier is not modelled";
+    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
+                    "what lanes exchange across a barrier is not modelled");
 }
 
 static void form_nothing(Machine *m G_GNUC_UNUSED) {

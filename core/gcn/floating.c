@@ -98,7 +98,8 @@ static Reg apply_output_modifier(Machine *m, FloatFormat format, Reg a) {
         return a;
     }
     if (m->ieee_mode || mode_keeps(m, format, DENORMALS_OUT))
-        m->caveats.blocks_proof = "the float mode may turn an output modifier off";
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "the float mode may turn an output modifier off");
     a = float_op(m, OP_FMUL, format, a, float_constant(m, format, (double)times / over));
     return choose(m, is_float_zero(m, a), float_constant(m, format, 0), a);
 }

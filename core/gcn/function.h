@@ -88,12 +88,7 @@ typedef struct {
     GcnRepairVec repairs;
 } GcnOptions;
 
-// As in LoweredPair.
-typedef struct {
-    const char *blocks_proof, *blocks_refutation;
-} GcnCaveats;
-
 // Lower the source first, if there is one: its inputs and globals are looked up in the interface.
-// Fails with ERROR_UNSUPPORTED. `caveats` may be NULL.
+// Fails with ERROR_UNSUPPORTED.
 WaveProgram *gcn_lower(WaveInterface *interface, const GcnFunction *function,
-                       const GcnOptions *options, GcnCaveats *caveats, GError **error);
+                       const GcnOptions *options, GError **error);

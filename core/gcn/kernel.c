@@ -47,7 +47,8 @@ Reg dispatch_dword(Machine *m, uint32_t offset) {
     g_autofree char *name = g_strdup_printf("dispatch+%u", offset);
     if (!m->function->has_source || (offset != SIZE_X_AND_Y && offset != SIZE_Z))
         return garbage(m, name, 32, true);
-    m->caveats.blocks_proof = "the code reads the group's size, and only flat groups were tried";
+    wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_PROOF,
+                    "the code reads the group's size, and only flat groups were tried");
     assume_flat_group(m);
     return constant(m, 32, offset == SIZE_Z ? 1 : 1 << 16 | m->function->signature.group_limit[0]);
 }
@@ -60,7 +61,8 @@ static Reg segment_pointer(Machine *m, uint32_t low) {
 static Location set_described_sgprs(Machine *m) {
     Reg dispatch = source_input(m, "dispatch.ptr");
     if (dispatch && m->lds.size)
-        m->caveats.blocks_refutation = "the dispatch packet need not fit the work-item ids";
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_WITNESS,
+                        "the dispatch packet need not fit the work-item ids");
     const struct {
         const char *name;
         unsigned count;
@@ -148,7 +150,8 @@ static void refuse_other_systems(Machine *m) {
         if (source_input(m, keys[i]))
             gcn_unsupported(m, "llvm.amdgcn.%s in a kernel with no .amdhsa_kernel block", keys[i]);
     if (m->lds.size && m->function->signature.has_alloca)
-        m->caveats.blocks_refutation = "an array that llc moved to LDS would need the group's size";
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_WITNESS,
+                        "an array that llc moved to LDS would need the group's size");
 }
 
 void enter_kernel(Machine *m) {

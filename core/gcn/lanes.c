@@ -230,8 +230,8 @@ static void form_swap_rows(Machine *m) {
 static Reg addressed_lane(Machine *m) {
     expect_operands(m, 3);
     if (m->features & (GFX10 | GFX11) && m->wave_size == 64 && !m->function->signature.names_cpu)
-        m->caveats.blocks_refutation =
-            "a permute depends on the processor, which the IR does not name";
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_WITNESS,
+                        "a permute depends on the processor, which the IR does not name");
     Reg address =
         with_constant(m, OP_ADD, plain_operand(m, 1, U32), integer_modifier(m, "offset", 0));
     return in_group(m, m->features & (GFX10 | GFX11) ? 32 : m->wave_size,

@@ -198,7 +198,7 @@ static void machine_clear(Machine *m) {
 }
 
 WaveProgram *gcn_lower(WaveInterface *interface, const GcnFunction *function,
-                       const GcnOptions *options, GcnCaveats *caveats, GError **error) {
+                       const GcnOptions *options, GError **error) {
     Plan plan = {0};
     WaveProgram *program = NULL;
     for (bool failed = false; !program && !failed;) {
@@ -213,8 +213,6 @@ WaveProgram *gcn_lower(WaveInterface *interface, const GcnFunction *function,
         program = attempt(&m);
         if ((failed = m.error))
             g_propagate_error(error, m.error);
-        if (caveats)
-            *caveats = m.caveats;
         machine_clear(&m);
     }
     VEC_FREE(plan.broken_assumptions);

@@ -101,7 +101,6 @@ struct Machine {
     Plan *plan;
     bool must_restart;
     GError *error;
-    GcnCaveats caveats;
 
     uint32_t node;
     BlockState *blocks;

@@ -67,7 +67,8 @@ static Pointer buffer_pointer(Machine *m) {
     if (!is_constant(m, read_registers(m, descriptor->location + 1, 1), &high) ||
         high != SCRATCH_HIGH) {
         if (m->stack.size)
-            m->caveats.blocks_refutation = "a buffer that was not taken for scratch may be scratch";
+            wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
+                            "a buffer that was not taken for scratch may be scratch");
         return raw_buffer_pointer(m, descriptor->location, offset, plain_operand(m, 3, U32));
     }
     Reg wave_offset =

@@ -62,7 +62,9 @@ static inline bool keeps_order(const Lowering *l) {
     return l->pair->sides[TARGET];
 }
 
-// events.c. They keep a volatile or atomic access in its place.
+// events.c. For an instruction that is lowered as if no other thread took part.
+void note_other_threads(Lowering *l);
+// These keep a volatile or atomic access in its place.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);
 void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value);
 void transfer_event(Lowering *l, const Operation *op);

@@ -89,7 +89,8 @@ static Scalars work_item_id(Lowering *l, const Operation *op) {
     input.uniform = false;
     input.span = group_size_limit(l->pair->sides[SOURCE], op->rule->detail);
     if (group_size_limit(l, op->rule->detail) < input.span)
-        block_proof(l->pair, "the target allows fewer work-items in a group");
+        pair_caveat(l->pair, CAVEAT_LAUNCH, NO_PROOF,
+                    "the target allows fewer work-items in a group");
     uint32_t block = enter_prologue(l);
     Scalar id = read_input(l, input);
     wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),

@@ -52,43 +52,34 @@ void unsupported(Lowering *l, const char *format, ...) {
               l->blocks.at[l->current->block].name, value_name(l->function));
 }
 
-void block_proof(Pair *pair, const char *reason) {
-    if (!pair->result->blocks_proof)
-        pair->result->blocks_proof = reason;
+void caveat(Lowering *l, CaveatKind kind, RulesOut rules_out, const char *what) {
+    uint32_t origin = l->builder.origin;
+    l->builder.origin = 0;
+    if (l->current)
+        wave_set_origin(&l->builder, (WaveOrigin){.handle = l->current->handle});
+    wave_add_caveat(&l->builder, kind, rules_out, what);
+    l->builder.origin = origin;
 }
 
-void block_refutation(Pair *pair, const char *reason) {
-    if (!pair->result->blocks_refutation)
-        pair->result->blocks_refutation = reason;
-}
-
-void block_verdicts(Pair *pair, const char *reason) {
-    block_proof(pair, reason);
-    block_refutation(pair, reason);
-}
-
-// Printing an instruction is slow, so only the reason that is kept gets its place.
-static void give_reason(Lowering *l, const char **reason, const char *start, const char *what) {
-    if (*reason)
-        return;
-    g_autofree char *text = l->current ? one_line(l->current->handle) : NULL;
-    *reason = text ? format_text(l->pair, "%s %s, at `%s`", start, what, text)
-                   : format_text(l->pair, "%s %s", start, what);
+void pair_caveat(Pair *pair, CaveatKind kind, RulesOut rules_out, const char *what) {
+    Lowering *l = pair->sides[pair->sides[TARGET] ? TARGET : SOURCE];
+    const Value *current = g_steal_pointer(&l->current);
+    caveat(l, kind, rules_out, what);
+    l->current = current;
 }
 
 void doubt(Lowering *l, const char *what) {
-    LoweredPair *result = l->pair->result;
-    if (l->side == SOURCE)
-        give_reason(l, &result->blocks_refutation, "the source may rely on", what);
-    else
-        give_reason(l, &result->blocks_proof, "the target may break", what);
+    bool is_source = l->side == SOURCE;
+    caveat(l, CAVEAT_PROMISE, is_source ? NO_WITNESS : NO_PROOF,
+           format_text(l->pair, "the %s %s", is_source ? "source may rely on" : "target may break",
+                       what));
 }
 
 void promise_with_key(Lowering *l, const char *key, const char *what) {
     if (l->side == SOURCE)
         g_hash_table_add(l->pair->promises, (char *)key);
     else if (!g_hash_table_contains(l->pair->promises, key))
-        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
+        caveat(l, CAVEAT_PROMISE, NO_PROOF, format_text(l->pair, "only the target has %s", what));
 }
 
 void counted_promise(Lowering *l, const char *key, const char *what) {
@@ -96,7 +87,7 @@ void counted_promise(Lowering *l, const char *key, const char *what) {
     left += l->side == SOURCE ? 1 : -1;
     g_hash_table_insert(l->pair->promises, (char *)key, GINT_TO_POINTER(left));
     if (left < 0)
-        give_reason(l, &l->pair->result->blocks_proof, "only the target has", what);
+        caveat(l, CAVEAT_PROMISE, NO_PROOF, format_text(l->pair, "only the target has %s", what));
 }
 
 void promise(Lowering *l, const char *what) {

@@ -254,8 +254,9 @@ static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
     if (facts->sequence[SOURCE] == facts->sequence[TARGET])
         return;
     if (facts->terms_vary)
-        block_proof(
-            pair, format_text(pair, "the calls of %s are made in other ways", facts->callee.name));
+        pair_caveat(
+            pair, CAVEAT_MODULE, NO_PROOF,
+            format_text(pair, "the calls of %s are made in other ways", facts->callee.name));
     // Calls that claim different things cannot be told apart once they have changed.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
         facts->callee.has_hidden_meaning = true;
@@ -275,8 +276,9 @@ static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
             return;
     }
     if (claims_more(&own, &known))
-        block_proof(pair, format_text(pair, "the target claims more of %s than the source does",
-                                      facts->callee.name));
+        pair_caveat(pair, CAVEAT_MODULE, NO_PROOF,
+                    format_text(pair, "the target claims more of %s than the source does",
+                                facts->callee.name));
 }
 
 // A callee with a hidden meaning may be undefined, or never return, where a run says it returns.
@@ -290,8 +292,9 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
     if (facts->calls[TARGET] < facts->calls[SOURCE] ||
         (has_body && (facts->calls[TARGET] != facts->calls[SOURCE] ||
                       (other && !same_attributes(callee, other)))))
-        block_refutation(l->pair, format_text(l->pair, "the change may rest on what %s does",
-                                              facts->callee.name));
+        pair_caveat(
+            l->pair, CAVEAT_MODULE, NO_WITNESS,
+            format_text(l->pair, "the change may rest on what %s does", facts->callee.name));
 }
 
 void survey_claims(Pair *pair) {

@@ -158,12 +158,13 @@ static void compare_parameters(Pair *pair, unsigned index) {
                    after = target->parameters[index].flags;
     AttributeFlags unchecked = ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND;
     if (abi_of(&source->parameters[index]) != abi_of(&target->parameters[index]))
-        block_verdicts(pair, format_text(pair, "argument %u is passed in another way", index));
+        pair_caveat(pair, CAVEAT_ABI, NO_VERDICT,
+                    format_text(pair, "argument %u is passed in another way", index));
     LLVMAttributeRef initializes = target->parameters[index].initializes;
     if (after & ~before & unchecked ||
         (initializes && initializes != source->parameters[index].initializes &&
          !plainly_initializes(target, index)))
-        block_proof(pair,
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
                     format_text(pair, "only the target promises so much of argument %u", index));
     if (before & ATTR_DEAD_ON_RETURN)
         doubt(source, "dead_on_return");
@@ -234,11 +235,12 @@ static void compare_launches(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     unsigned wave_size = lower_wave_size(source->function, NULL);
     if (wave_size && wave_size != lower_wave_size(target->function, NULL))
-        block_proof(pair, "the wave size changed");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the wave size changed");
     for (unsigned dimension = 0; dimension < 3 && required_group_size(target, dimension);
          dimension++)
         if (required_group_size(source, dimension) != required_group_size(target, dimension))
-            block_proof(pair, "only the target requires that size of a group");
+            pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
+                        "only the target requires that size of a group");
 }
 
 static bool computes_with_floats(const Lowering *l) {
@@ -253,25 +255,28 @@ void compare_signatures(Pair *pair) {
     for (unsigned i = 0; i < source->parameter_count; i++)
         compare_parameters(pair, i);
     if (abi_of(&source->returned) != abi_of(&target->returned))
-        block_proof(pair, "the result is passed in another way");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the result is passed in another way");
     if (target->returned.flags & ~source->returned.flags & ATTR_NOALIAS &&
         !returns_fresh_memory(target))
-        block_proof(pair, "only the target promises so much of its result");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "only the target promises so much of its result");
     AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
     if (target->attributes & ~source->attributes & unchecked)
-        block_proof(pair, "only the target has a function attribute that is not checked");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
+                    "only the target has a function attribute that is not checked");
     if (target->casts_to_constant && !source->casts_to_constant &&
         (target->writes_memory || target->has_calls))
-        block_proof(pair, "only the target takes memory that may change as constant");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
+                    "only the target takes memory that may change as constant");
     if (source->layout->is_amdgcn)
         compare_launches(pair);
     if (source->assumed_flags && computes_with_floats(source))
         doubt(source, "its attributes about fast math");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
         !is_only_called_by_name(target->function))
-        block_proof(pair, "the calling convention changed");
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     if (may_know_its_callers(pair))
-        block_refutation(pair, "the function is internal, and its callers may justify the change");
+        pair_caveat(pair, CAVEAT_ABI, NO_WITNESS,
+                    "the function is internal, and its callers may justify the change");
     promise_string_attributes(source);
     promise_string_attributes(target);
 }

@@ -76,7 +76,7 @@ static Meetings find_meetings(Lowering *l) {
         if (!(l->attributes & ATTR_CONVERGENT) && !is_kernel(l->function))
             promise(l, "a convergent operation in a function that is not convergent");
         if (disagreement) {
-            block_proof(l->pair, disagreement);
+            pair_caveat(l->pair, CAVEAT_CONVERGENCE, NO_PROOF, disagreement);
             meetings.open = disagreement;
         }
         for (uint32_t cycle = l->nest->innermost[value->block]; cycle != NO_CYCLE;
@@ -125,7 +125,9 @@ void decide_convergence(Pair *pair) {
         return;
     Meetings before = find_meetings(pair->sides[SOURCE]),
              after = find_meetings(pair->sides[TARGET]);
-    pair->result->open_convergence = why_open(pair, &before, &after);
+    const char *open = why_open(pair, &before, &after);
+    if (open)
+        pair_caveat(pair, CAVEAT_CONVERGENCE, NO_WAVE_WITNESS, open);
     VEC_FREE(before.blocks);
     VEC_FREE(after.blocks);
 }

@@ -79,6 +79,12 @@ void transfer_event(Lowering *l, const Operation *op) {
     finish_call(l, &call, op->shape);
 }
 
+void note_other_threads(Lowering *l) {
+    caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
+           "what other threads see of a barrier, a fence or an atomic or volatile access is not "
+           "modelled");
+}
+
 static Scalars update(Lowering *l, const Operation *op, const char *what,
                       LLVMAtomicOrdering ordering, unsigned variant) {
     LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
@@ -88,8 +94,10 @@ static Scalars update(Lowering *l, const Operation *op, const char *what,
         l, (AccessRequest){handle, pointer,
                            constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),
                            LLVMGetAlignment(op->handle), ACCESS_READ | ACCESS_WRITE, l->yes});
-    if (!keeps_order(l))
+    if (!keeps_order(l)) {
+        note_other_threads(l);
         return update_alone(l, op, site);
+    }
     WaveCall call = begin_event(l, op, what, ordering, variant);
     call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
     pass_argument(l, &call, pointer);
@@ -111,14 +119,21 @@ static Scalars compare_exchange(Lowering *l, const Operation *op) {
 }
 
 static Scalars fence(Lowering *l, const Operation *op) {
-    if (!keeps_order(l))
+    if (!keeps_order(l)) {
+        note_other_threads(l);
         return (Scalars){0};
+    }
     WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);
     return finish_call(l, &call, op->shape);
 }
 
+// `detail`: it only holds the scheduler back.
 static Scalars barrier(Lowering *l, const Operation *op) {
-    return keeps_order(l) ? opaque_call_rule.whole(l, op) : (Scalars){0};
+    if (keeps_order(l))
+        return opaque_call_rule.whole(l, op);
+    if (!op->rule->detail)
+        note_other_threads(l);
+    return (Scalars){0};
 }
 
 enum { BARRIER = RULE_CONVERGENT | RULE_OPAQUE };
@@ -129,6 +144,6 @@ const Rule event_rules[] = {
     {LLVMFence, .whole = fence},
     {.intrinsic = "amdgcn.s.barrier", .whole = barrier, .properties = BARRIER},
     {.intrinsic = "amdgcn.wave.barrier", .whole = barrier, .properties = BARRIER},
-    {.intrinsic = "amdgcn.sched.barrier", .whole = barrier, .properties = BARRIER},
+    {.intrinsic = "amdgcn.sched.barrier", .whole = barrier, .detail = true, BARRIER},
     {0},
 };

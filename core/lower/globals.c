@@ -95,8 +95,9 @@ static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
         g_clear_pointer(&init.object.poison_bytes, g_free);
         g_clear_pointer(&init.object.undef_bytes, g_free);
         VEC_FREE(init.object.relocations);
-        block_refutation(l->pair, format_text(l->pair, "the initializer of %s is not modelled",
-                                              init.object.name));
+        pair_caveat(
+            l->pair, CAVEAT_MODULE, NO_WITNESS,
+            format_text(l->pair, "the initializer of %s is not modelled", init.object.name));
     }
     *wave_add_object(l->pair->interface, (WaveObject){.key = init.object.key}) = init.object;
 }
@@ -142,16 +143,19 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
     Pair *pair = l->pair;
     LLVMValueRef other = counterpart(l, global);
     if (LLVMGetLinkage(global) == LLVMExternalWeakLinkage)
-        block_verdicts(pair, format_text(pair, "%s may be null", key));
+        pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT, format_text(pair, "%s may be null", key));
     if (!LLVMIsAGlobalVariable(global) || !pair->sides[TARGET])
         return;
     if (other && !same_global(global, other))
-        block_verdicts(pair, format_text(pair, "the definition of %s changed", key));
+        pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT,
+                    format_text(pair, "the definition of %s changed", key));
     bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
     if (is_dropped && has_local_linkage(global) && !LLVMIsGlobalConstant(global))
-        block_refutation(pair, format_text(pair, "only one side uses the internal %s", key));
+        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
+                    format_text(pair, "only one side uses the internal %s", key));
     if (!other && l->side == TARGET && (l->kept | l->handed_back | l->seen) & ROOT_GLOBAL)
-        block_refutation(pair, format_text(pair, "%s may stand for another global", key));
+        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
+                    format_text(pair, "%s may stand for another global", key));
 }
 
 // The source leaves the linker free to align a definition more.
@@ -163,7 +167,8 @@ static uint32_t shared_alignment(Lowering *l, LLVMValueRef global, const char *k
     uint32_t theirs = alignment_of(l->layout, other);
     bool raised = l->side == SOURCE ? theirs > own : own > theirs;
     if (own != theirs && !(raised && is_definitive(global)))
-        block_proof(l->pair, format_text(l->pair, "the alignment of %s changed", key));
+        pair_caveat(l->pair, CAVEAT_MODULE, NO_PROOF,
+                    format_text(l->pair, "the alignment of %s changed", key));
     return MAX(own, theirs);
 }
 

@@ -80,7 +80,8 @@ static void find_mates(Lowering *source, Lowering *target, Likeness likeness) {
 // The source may place a local more strictly than it asks for; a target need not.
 static void agree(Pair *pair, Local *source, Local *target) {
     if (source->alignment > target->alignment)
-        block_proof(pair, "the target aligns a local less than the source does");
+        pair_caveat(pair, CAVEAT_MEMORY, NO_PROOF,
+                    "the target aligns a local less than the source does");
     source->alignment = target->alignment = MAX(source->alignment, target->alignment);
     if (source->passed != target->passed && !source->is_heap) {
         source->mate = target->mate = NULL;
@@ -103,12 +104,14 @@ static void check_pairing(Pair *pair) {
             by_name &= !local->passed || (local->mate && are_alike(local, local->mate, BY_NAME));
         }
     if (unpaired[SOURCE] && pair->sides[TARGET]->has_calls)
-        block_refutation(pair, "a callee may be given the original in place of a local copy");
+        pair_caveat(pair, CAVEAT_MEMORY, NO_WITNESS,
+                    "a callee may be given the original in place of a local copy");
     bool unchanged = pair->sides[SOURCE]->locals.count == pair->sides[TARGET]->locals.count &&
                      !unpaired[SOURCE] && !unpaired[TARGET];
     if (passed[SOURCE] && passed[TARGET] && !by_name && !unchanged &&
         (passed[SOURCE] > 1 || passed[TARGET] > 1 || unpaired[SOURCE]))
-        block_refutation(pair, "the locals that callees see may correspond in another way");
+        pair_caveat(pair, CAVEAT_MEMORY, NO_WITNESS,
+                    "the locals that callees see may correspond in another way");
 }
 
 // The same for which allocations fail.
@@ -123,10 +126,12 @@ static void check_allocations(Pair *pair) {
             counts[side]++;
             by_name &= side == SOURCE || (local->mate && are_alike(local, local->mate, BY_NAME));
             if (side == TARGET && local->captured && !local->mate)
-                block_proof(pair, "only the target lets an allocation outlive it");
+                pair_caveat(pair, CAVEAT_MEMORY, NO_PROOF,
+                            "only the target lets an allocation outlive it");
         }
     if (counts[SOURCE] > 1 && !by_name)
-        block_refutation(pair, "the allocations may correspond in another way");
+        pair_caveat(pair, CAVEAT_MEMORY, NO_WITNESS,
+                    "the allocations may correspond in another way");
 }
 
 void pair_locals(Pair *pair) {

@@ -11,10 +11,12 @@ static Lowering *lowering_new(Pair *pair, Side side, LLVMValueRef function) {
     l->layout = &pair->layout;
     l->side = side;
     l->function = function;
+    l->builder = wave_begin(pair->interface, value_name(function), pair->options.wave_size);
     return l;
 }
 
 static void lowering_clear(Lowering *l) {
+    wave_abandon(&l->builder);
     word_map_clear(&l->values);
     word_map_clear(&l->blocks_by_handle);
     VEC_FREE(l->locals);
@@ -23,10 +25,9 @@ static void lowering_clear(Lowering *l) {
         cycle_nest_free(l->nest);
 }
 
-static WaveProgram *lower_side(Lowering *l) {
+static void lower_side(Lowering *l) {
     Pair *pair = l->pair;
     l->current = NULL;
-    l->builder = wave_begin(pair->interface, value_name(l->function), pair->options.wave_size);
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
     if (l->layout->is_amdgcn && l->side == SOURCE)
@@ -36,10 +37,7 @@ static WaveProgram *lower_side(Lowering *l) {
         lower_arguments(l);
     if (!pair->failed)
         lower_blocks(l);
-    if (!pair->failed)
-        return wave_finish(&l->builder);
-    wave_abandon(&l->builder);
-    return NULL;
+    l->current = NULL;
 }
 
 static void survey_pair(Pair *pair) {
@@ -92,7 +90,6 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         .interface = interface,
         .options = *options,
         .error = error,
-        .result = result,
         .claims = g_hash_table_new(g_str_hash, g_str_equal),
         .promises = g_hash_table_new(g_str_hash, g_str_equal),
     };
@@ -103,15 +100,16 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         pair.sides[i] = lowering_new(&pair, i, functions[i]);
 
     survey_pair(&pair);
-    if (!pair.failed)
-        result->source = lower_side(pair.sides[SOURCE]);
-    if (!pair.failed && count == 2)
-        result->target = lower_side(pair.sides[TARGET]);
+    EACH_SIDE (l, &pair)
+        if (!pair.failed)
+            lower_side(l);
     if (!pair.failed && count == 2 &&
         pair.sides[SOURCE]->struct_tags > pair.sides[TARGET]->struct_tags)
-        block_refutation(&pair, "the target's alias tags may come from !tbaa.struct");
-    if (pair.failed)
-        g_clear_pointer(&result->source, wave_program_free);
+        pair_caveat(&pair, CAVEAT_PROMISE, NO_WITNESS,
+                    "the target's alias tags may come from !tbaa.struct");
+    EACH_SIDE (l, &pair)
+        if (!pair.failed)
+            *(l->side == SOURCE ? &result->source : &result->target) = wave_finish(&l->builder);
     pair_clear(&pair);
     return !pair.failed;
 }

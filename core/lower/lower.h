@@ -13,13 +13,6 @@ typedef struct {
 
 typedef struct {
     WaveProgram *source, *target;
-    // Why no proof of these programs would prove the functions (the target promises something that
-    // is not modelled, a global differs), or NULL. They can still be refuted.
-    const char *blocks_proof;
-    // Why a difference need not be a fault (a callee's body or attributes changed), or NULL.
-    const char *blocks_refutation;
-    // Why LLVM leaves open which lanes meet at the cross-lane operations, or NULL.
-    const char *open_convergence;
 } LoweredPair;
 
 // These fail with ERROR_UNSUPPORTED, naming the construct and its place. The functions must

@@ -146,7 +146,6 @@ typedef struct {
     Layout layout;
     GError **error;
     bool failed;
-    LoweredPair *result;
     Lowering *sides[2]; // the target is NULL for a function alone
 
     WordMap ranges;       // of range attributes
@@ -214,9 +213,9 @@ struct Lowering {
 const char *format_text(Pair *pair, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Fails the lowering. Handlers may go on, with any value.
 void unsupported(Lowering *l, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void block_proof(Pair *pair, const char *reason);
-void block_refutation(Pair *pair, const char *reason);
-void block_verdicts(Pair *pair, const char *reason); // both
+// At the current instruction, or for the pair as a whole.
+void caveat(Lowering *l, CaveatKind kind, RulesOut rules_out, const char *what);
+void pair_caveat(Pair *pair, CaveatKind kind, RulesOut rules_out, const char *what);
 // This side may be undefined in a way that is not modelled.
 void doubt(Lowering *l, const char *what);
 // This side promises something that is not modelled and that changes no value. A target may only

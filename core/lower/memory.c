@@ -160,7 +160,9 @@ static AccessRequest request_for(Lowering *l, const Operation *op, unsigned inde
                            kind,   is_nonzero(l, bytes)};
 }
 
-static bool is_ordered(const Lowering *l, LLVMValueRef access) {
+static bool is_ordered(Lowering *l, LLVMValueRef access) {
+    if (is_ordered_access(access) && !keeps_order(l))
+        note_other_threads(l);
     return keeps_order(l) && is_ordered_access(access);
 }
 

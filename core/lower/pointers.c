@@ -211,7 +211,7 @@ static Scalar mask_pointer(Lowering *l, const Operation *op, const Scalar *in) {
     Scalar result = scalar_of(l, op->type, both(l, in[0].value, mask));
     result.object = in[0].object;
     if (may_be_local(l, LLVMGetOperand(op->handle, 0)))
-        block_refutation(l->pair, "the address of a local is masked");
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_WITNESS, "the address of a local is masked");
     return result;
 }
 
@@ -281,7 +281,8 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
         unsupported(l, "a cast of a pointer of more than 64 bits");
     } else if (!l->layout->is_amdgcn) {
         if (l->pair->observes_addresses)
-            block_proof(l->pair, "what addrspacecast does to an address is up to the target");
+            pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF,
+                        "what addrspacecast does to an address is up to the target");
     } else if (from.type.format != SPACE_GLOBAL && op->type.format != SPACE_GLOBAL) {
         result.poison = l->yes;
     } else if (from.type.format != SPACE_GLOBAL) {

@@ -113,7 +113,7 @@ void lower_arguments(Lowering *l) {
     if (l->attributes & ATTR_UNKNOWN)
         unsupported(l, "a function attribute that has no model");
     if (l->attributes & ATTR_NULL_IS_VALID && l->pair->observes_addresses)
-        block_proof(l->pair, "an object may lie at null");
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF, "an object may lie at null");
     if (l->side == SOURCE)
         declare_inputs(l);
     for (unsigned i = 0; i < l->parameter_count; i++) {

@@ -52,7 +52,8 @@ static bool may_load_constant_as_pointer(Lowering *l, const Value *value) {
 void survey_traffic(Lowering *l) {
     // LangRef gives such a pointer more rights than the original, but passes do not agree.
     if (l->side == TARGET && l->casts_to_pointers && !l->pair->has_wild_pointers)
-        block_proof(l->pair, "only the target makes a pointer from an integer");
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF,
+                    "only the target makes a pointer from an integer");
     l->pair->has_wild_pointers |= l->casts_to_pointers;
     VEC_EACH (value, l->instructions) {
         note_instruction(l, *value);

@@ -69,6 +69,8 @@ void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards) {
 Reg transfer_length(Lowering *l, const Operation *op) {
     if (is_volatile_transfer(op->handle) && keeps_order(l))
         transfer_event(l, op);
+    else if (is_volatile_transfer(op->handle))
+        note_other_threads(l);
     Scalar length = defined_operand(l, op, 2, "a poison or undef length").at[0];
     Reg too_long = is_at_least(l, length.value, (Bits)1 << 64);
     return pick(l, too_long, constant(l, 64, UINT64_MAX), resize(l, length.value, 64));

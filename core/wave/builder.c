@@ -301,3 +301,11 @@ void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *re
            (WaveInst){.op = op, .in = {condition}, .imm = builder->program->reasons.count});
     VEC_PUSH(builder->program->reasons, wave_intern(builder, reason));
 }
+
+void wave_add_caveat(WaveBuilder *builder, CaveatKind kind, RulesOut rules_out, const char *what) {
+    VEC_EACH (known, builder->program->caveats)
+        if (known->kind == kind && known->rules_out == rules_out)
+            return;
+    VEC_PUSH(builder->program->caveats,
+             (WaveCaveat){kind, rules_out, wave_intern(builder, what), builder->origin});
+}

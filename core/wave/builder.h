@@ -61,3 +61,6 @@ void wave_call(WaveBuilder *builder, WaveCall call);
 
 // `op` is UNDEFINED_IF, EXCLUDE_IF or UNSURE_IF. The reason is a phrase: "division by zero".
 void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *reason);
+
+// At the current origin.
+void wave_add_caveat(WaveBuilder *builder, CaveatKind kind, RulesOut rules_out, const char *what);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/cfg/cycles.h"
+#include "core/wave/caveat.h"
 #include "core/wave/interface.h"
 
 typedef uint32_t Reg; // 0 is no register
@@ -118,6 +119,7 @@ typedef struct {
     VEC(WaveAccess) accesses;
     VEC(WaveCall) calls;
     VEC(const char *) reasons;
+    VEC(WaveCaveat) caveats; // the first of each kind and effect
 
     // Set by wave_finish().
     CycleNest *nest;

@@ -109,7 +109,7 @@ bool history_record(History *history, const Subject *subject, const Witness *wit
                     unsigned lane) {
     *history = (History){.lane = lane};
     GcnOptions options = {subject->launch, .trace = &history->trace};
-    history->program = gcn_lower(subject->interface, subject->function, &options, NULL, NULL);
+    history->program = gcn_lower(subject->interface, subject->function, &options, NULL);
     if (!history->program)
         return false;
     VEC_PUSH(history->steps, (Step){0});

@@ -36,11 +36,7 @@ bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef s
     pair->source = lower_source(subject->interface, source, launch.wave_size, error);
     if (!pair->source || !is_comparable(pair->source, function->signature.convention, error))
         return false;
-    GcnCaveats caveats;
-    pair->target =
-        gcn_lower(subject->interface, function, &(GcnOptions){.launch = launch}, &caveats, error);
-    pair->blocks_proof = caveats.blocks_proof;
-    pair->blocks_refutation = caveats.blocks_refutation;
+    pair->target = gcn_lower(subject->interface, function, &(GcnOptions){.launch = launch}, error);
     return pair->target;
 }
 
@@ -79,7 +75,7 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
         source ? lower_source(interface, source, options.launch.wave_size, error) : NULL;
     if (source && !original)
         return NULL;
-    WaveProgram *program = gcn_lower(interface, code, &options, NULL, error);
+    WaveProgram *program = gcn_lower(interface, code, &options, error);
     gcn_trace_clear(&trace);
     return program;
 }

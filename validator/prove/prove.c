@@ -11,7 +11,7 @@ enum { MOST_TRIPS = 1024, MOST_QUANTIFIED_TERMS = 4000 };
 typedef struct {
     Refuter *refuter;
     const LoweredPair *pair;
-    CheckResult *result;
+    Evidence *evidence;
     unsigned steps;
     // Of the last attempt.
     const char *failed;
@@ -82,7 +82,7 @@ static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver)
         attempt.settler.steps &= ~STEP_EXACT;
     Outcome outcome = settle(prover, &attempt);
     if (outcome == OUTCOME_HOLDS)
-        check_result_set(prover->result, VERDICT_PROVED, "for every trip count, by induction");
+        evidence_set_proof(prover->evidence, PROOF_COMPLETE, "for every trip count, by induction");
     return outcome;
 }
 
@@ -157,9 +157,9 @@ static void pronounce_proof(Prover *prover, const EncodeOptions *options, bool i
                                                              : " and",
                                options->lanes[i]);
     if (bounds->len)
-        check_result_set(prover->result, VERDICT_BOUNDED, "for %s", bounds->str);
+        evidence_set_proof(prover->evidence, PROOF_BOUNDED, "for %s", bounds->str);
     else
-        check_result_set(prover->result, VERDICT_PROVED, "for every input");
+        evidence_set_proof(prover->evidence, PROOF_COMPLETE, "for every input");
 }
 
 // Sets *unreached if the bound must be raised.
@@ -181,7 +181,7 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unr
     bool lags = settle_is_possible(&attempt.settler, target_lags, true) != ANSWER_NO;
     bool is_cut_short =
         lags || settle_is_possible(&attempt.settler, source_exceeds, true) != ANSWER_NO;
-    if (prover->result->verdict == VERDICT_WRONG)
+    if (is_refuted(prover->pair, prover->evidence))
         return OUTCOME_REFUTED;
     *unreached = is_cut_short ? find_unreached(prover, &attempt) : NULL;
     if (bdds->exhausted)
@@ -198,9 +198,9 @@ static Outcome try_unrolling(Prover *prover, EncodeOptions options) {
         if (outcome != OUTCOME_HOLDS || !unreached)
             return outcome;
         if (options.unroll >= MOST_TRIPS || clock_now() > prover->refuter->deadline) {
-            check_result_set(prover->result, VERDICT_UNKNOWN,
-                             "block %s is not reached when loops repeat at most %u times",
-                             unreached, options.unroll);
+            evidence_set_proof(prover->evidence, PROOF_NONE,
+                               "block %s is not reached when loops repeat at most %u times",
+                               unreached, options.unroll);
             return OUTCOME_HOLDS;
         }
     }
@@ -236,14 +236,14 @@ void prove_pair(Refuter *refuter) {
     g_autofree bool *is_dead = g_new0(bool, pair->source->blocks.count);
     Prover prover = {.refuter = refuter,
                      .pair = pair,
-                     .result = refuter->result,
+                     .evidence = &refuter->evidence,
                      .steps = refuter->options->steps,
                      .is_dead = is_dead};
     Outcome outcome = try_encodings(&prover);
     const char *what = prover.failed ? prover.failed : "the loops";
     if (outcome == OUTCOME_TOO_HARD)
-        check_result_set(refuter->result, VERDICT_UNKNOWN, "timed out or gave up on %s", what);
+        evidence_set_proof(prover.evidence, PROOF_NONE, "timed out or gave up on %s", what);
     else if (outcome == OUTCOME_FAILS)
-        check_result_set(refuter->result, VERDICT_UNKNOWN,
-                         "no proof about %s, and no counterexample that replays", what);
+        evidence_set_proof(prover.evidence, PROOF_NONE,
+                           "no proof about %s, and no counterexample that replays", what);
 }

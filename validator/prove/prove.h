@@ -3,7 +3,7 @@
 
 #include "validator/refute/refute.h"
 
-// Sets the refuter's result: `proved`, `bounded`, `wrong` from a model that replayed, or `unknown`.
+// Adds to the refuter's evidence: a proof, a model that replayed, or why there is neither.
 void prove_pair(Refuter *refuter);
 
 // A ChoiceExcluder.

@@ -170,21 +170,21 @@ static bool refutes_by_cases(Settler *settler, Goals *goals, double share) {
         assumed = term_and(graph, assumed, *formula);
     VEC_FREE(formulas);
     uint32_t kept = 0;
-    bool is_refuted = false;
+    bool has_witness = false;
     VEC_EACH (goal, goals->list) {
         Term fails = term_not(graph, goal->shortcut ? goal->shortcut : goal->claim);
         Term given = term_and(graph, assumed, bdd_term(encoder->bdds, goal->guard));
         // That a shortcut fails shows nothing, so it is not worth exact arithmetic.
         bool is_exact = settler->steps & STEP_EXACT && !goal->shortcut;
         Answer answer =
-            is_refuted ? ANSWER_UNKNOWN
-                       : cases_check(encoder, settler->solver, fails, given, is_exact, deadline);
-        is_refuted |= answer == ANSWER_YES && replays(settler);
+            has_witness ? ANSWER_UNKNOWN
+                        : cases_check(encoder, settler->solver, fails, given, is_exact, deadline);
+        has_witness |= answer == ANSWER_YES && replays(settler);
         if (answer != ANSWER_NO)
             goals->list.at[kept++] = *goal;
     }
     goals->list.count = kept;
-    return is_refuted;
+    return has_witness;
 }
 
 Outcome settle_goals(Settler *settler, Goals *goals) {

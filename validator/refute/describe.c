@@ -181,8 +181,8 @@ void describe_surroundings(GString *text, const WaveProgram *program, World *wor
                                shown - MAX_SHOWN_FACTS);
 }
 
-static void describe_place(GString *text, const WaveProgram *program, const WaveInst *inst) {
-    const WaveOrigin *origin = &program->origins.at[inst->origin];
+void describe_place(GString *text, const WaveProgram *program, uint32_t index) {
+    const WaveOrigin *origin = &program->origins.at[index];
     g_autofree char *original = origin->text || origin->handle ? lower_origin_text(origin) : NULL;
     if (original)
         g_string_append_printf(text, ", at `%s`", g_strstrip(original));
@@ -217,7 +217,7 @@ void describe_end(GString *text, const WaveProgram *program, const Executor *exe
         return;
     if (inst->op == OP_UNDEFINED_IF || inst->op == OP_EXCLUDE_IF || inst->op == OP_UNSURE_IF)
         g_string_append_printf(text, ": %s", program->reasons.at[inst->imm]);
-    describe_place(text, program, inst);
+    describe_place(text, program, inst->origin);
 }
 
 void describe_name(GString *text, const WaveProgram *program, const WaveInst *named) {

@@ -19,3 +19,6 @@ void describe_end(GString *text, const WaveProgram *program, const Executor *exe
                   const RunOutcome *outcome, World *world, unsigned lane);
 // "%v" or "%v[2]".
 void describe_name(GString *text, const WaveProgram *program, const WaveInst *named);
+
+// ", at `the original instruction`", for an index into the program's origins.
+void describe_place(GString *text, const WaveProgram *program, uint32_t index);

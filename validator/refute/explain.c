@@ -239,7 +239,8 @@ static LaneMask lanes_to_show(LaneMask lanes, unsigned differing) {
     return shown;
 }
 
-void explain_witness(Trial *trial, const Witness *witness, bool terse, CheckResult *result) {
+void explain_witness(Trial *trial, const Witness *witness, bool terse, Evidence *evidence,
+                     CheckResult *result) {
     const LoweredPair *pair = trial->pair;
     Story story = {.trial = trial,
                    .world = witness->world,
@@ -256,11 +257,12 @@ void explain_witness(Trial *trial, const Witness *witness, bool terse, CheckResu
         trial_run(trial, witness->world, witness->lanes);
         trial->observer = NULL;
     }
-    g_autofree char *summary = summarise(&story);
-    check_result_set(result, VERDICT_WRONG, "%s", summary);
-    result->difference = story.difference.kind;
-    json_t *json = json_pack("{ss si ss}", "kind", difference_name(result->difference), "lane",
-                             story.difference.lane, "summary", summary);
+    g_free(evidence->difference);
+    evidence->difference = summarise(&story);
+    evidence->difference_kind = story.difference.kind;
+    evidence->witness_lanes = witness->lanes;
+    json_t *json = json_pack("{ss si ss}", "kind", difference_name(story.difference.kind), "lane",
+                             story.difference.lane, "summary", evidence->difference);
     g_free(result->explanation);
     result->explanation = terse ? NULL : tell(&story, witness->lanes, json);
     json_decref(result->witness);

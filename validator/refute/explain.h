@@ -1,7 +1,10 @@
-// The counterexample for a person, and the same for a script.
+// Tells a counterexample: in one line, for a person, and as JSON.
 #pragma once
 
+#include "validator/decide.h"
 #include "validator/refute/trial.h"
 
-// Replays the witness and makes the result `wrong`. A terse one has no paths and no explanation.
-void explain_witness(Trial *trial, const Witness *witness, bool terse, CheckResult *result);
+// The witness must show a difference. Sets the evidence's, and the result's witness and, unless
+// `terse`, its explanation.
+void explain_witness(Trial *trial, const Witness *witness, bool terse, Evidence *evidence,
+                     CheckResult *result);

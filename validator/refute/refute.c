@@ -19,37 +19,25 @@ void refuter_clear(Refuter *refuter) {
     VEC_EACH (suspect, refuter->suspects)
         witness_clear(suspect);
     VEC_FREE(refuter->suspects);
-    g_clear_pointer(&refuter->withheld, g_free);
+    evidence_clear(&refuter->evidence);
 }
 
 static bool withhold(Refuter *refuter, const char *why, const char *detail) {
-    if (!refuter->withheld)
-        refuter->withheld = g_strconcat(why, detail, NULL);
+    if (!refuter->evidence.withheld)
+        refuter->evidence.withheld = g_strconcat(why, detail, NULL);
     return false;
 }
 
-// Why a certain difference is still not the compiler's fault, or NULL.
-static const char *find_excuse(const Refuter *refuter, const Witness *witness) {
-    const LoweredPair *pair = refuter->trial.pair;
-    bool several_lanes = witness->lanes & (witness->lanes - 1);
-    return pair->blocks_refutation ? pair->blocks_refutation
-           : several_lanes         ? pair->open_convergence
-                                   : NULL;
+// Of witnesses that a caveat rules out, the first is enough to show.
+static bool is_news(const Refuter *refuter, const Witness *witness) {
+    return !refuter->evidence.difference || witness_counts(refuter->trial.pair, witness->lanes);
 }
 
 static bool pronounce(Refuter *refuter, const Witness *witness) {
-    CheckResult *result = refuter->result;
-    const char *excuse = find_excuse(refuter, witness);
-    if (excuse && refuter->withheld && result->witness)
-        return false;
-    explain_witness(&refuter->trial, witness, refuter->options->terse, result);
-    if (!excuse)
-        return true;
-    g_free(refuter->withheld);
-    refuter->withheld = g_strdup_printf("%s, but %s", result->reason, excuse);
-    result->verdict = VERDICT_UNKNOWN;
-    result->difference = DIFFERENCE_NONE;
-    return false;
+    if (is_news(refuter, witness))
+        explain_witness(&refuter->trial, witness, refuter->options->terse, &refuter->evidence,
+                        refuter->result);
+    return is_refuted(refuter->trial.pair, &refuter->evidence);
 }
 
 static bool judge(Refuter *refuter, Witness *witness) {
@@ -79,7 +67,7 @@ static bool judge(Refuter *refuter, Witness *witness) {
         return withhold(refuter,
                         "a difference rests on the last bit of an approximate instruction, ",
                         "such as v_rcp");
-    if (!refuter->options->terse && !(find_excuse(refuter, witness) && refuter->result->witness))
+    if (!refuter->options->terse && is_news(refuter, witness))
         shrink_facts(trial, witness, &difference, refuter->deadline);
     return pronounce(refuter, witness);
 }
@@ -117,7 +105,8 @@ bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds) {
         Difference difference = trial_run(trial, sampler.world,
                                           trial->is_wave ? sample_exec_mask(&sampler) : UINT64_MAX);
         refuter->result->runs += __builtin_popcountll(trial->compared);
-        if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->withheld) ||
+        if (!difference.kind ||
+            (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||
             (difference.doubt && refuter->suspects.count == MAX_SUSPECTS))
             continue;
         g_autoptr(World) recording =

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "validator/check.h"
+#include "validator/decide.h"
 #include "validator/refute/trial.h"
 
 typedef struct {
     Trial trial;
     const CheckOptions *options;
-    CheckResult *result;
+    CheckResult *result; // gets the witness and the count of runs; decide() gives the rest
+    Evidence evidence;
     double deadline;
     // Differences that stand only if no choice of the source explains them.
     VEC(Witness) suspects;
-    char *withheld; // why a difference that was seen is no verdict
 } Refuter;
 
 Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, CheckResult *result,
@@ -19,7 +20,7 @@ Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, Chec
 void refuter_clear(Refuter *refuter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refuter, refuter_clear)
 
-// Each of these returns whether it made the result `wrong`.
+// Each of these returns whether it found a witness that counts.
 bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds);
 // Runs in a world that records, and judges what it recorded.
 bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes);
