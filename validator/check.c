@@ -80,7 +80,7 @@ static int severity(Verdict verdict) {
 bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
                      CheckResult *result, GError **error) {
     double start = clock_now();
-    if (options->steps & STEP_SAME_TEXT && lower_same_function(source, target)) {
+    if (options->steps & STEP_SAME_TEXT && same_function(source, target)) {
         check_result_set(result, VERDICT_PROVED, "the same text");
         result->seconds = clock_now() - start;
         return true;

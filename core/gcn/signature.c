@@ -6,7 +6,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
-#include "core/lower/shape.h"
+#include "core/lower/ir/shape.h"
 #include "core/support/error.h"
 
 #include <string.h>

@@ -167,3 +167,9 @@ LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind) {
     LLVMDisposeValueMetadataEntries(entries);
     return node;
 }
+
+bool bundle_has_tag(LLVMOperandBundleRef bundle, const char *wanted) {
+    size_t length;
+    const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+    return length == strlen(wanted) && memcmp(tag, wanted, length) == 0;
+}

@@ -45,6 +45,8 @@ LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind);
 // NULL if the function lacks it.
 const char *string_attribute(LLVMValueRef function, const char *key);
 
+bool bundle_has_tag(LLVMOperandBundleRef bundle, const char *wanted);
+
 // Whether a constant expression restricts where its result may point.
 bool has_inrange(LLVMValueRef expression);
 
@@ -63,6 +65,14 @@ static inline bool has_local_linkage(LLVMValueRef global) {
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 
+// Whether the linker keeps this definition, or one just like it.
+static inline bool is_definitive(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return !LLVMIsDeclaration(global) && linkage != LLVMLinkOnceAnyLinkage &&
+           linkage != LLVMWeakAnyLinkage && linkage != LLVMCommonLinkage &&
+           linkage != LLVMAppendingLinkage;
+}
+
 // Of a load or a store.
 static inline bool is_ordered_access(LLVMValueRef access) {
     return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
@@ -77,4 +87,9 @@ static inline bool is_volatile_transfer(LLVMValueRef call) {
 static inline unsigned data_operand_count(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMGetNumArgOperands(value)
                                   : (unsigned)LLVMGetNumOperands(value);
+}
+
+static inline bool is_aggregate(LLVMValueRef constant) {
+    return LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant) ||
+           LLVMIsAConstantVector(constant);
 }

@@ -6,7 +6,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/target.h"
-#include "core/lower/shape.h"
+#include "core/lower/ir/shape.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 // Surveys a function or a pair, then lowers each side.
-#include "core/lower/claims.h"
-#include "core/lower/emit.h"
+#include "core/lower/function.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -90,6 +89,8 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         .interface = interface,
         .options = *options,
         .error = error,
+        .rule_for = rule_for,
+        .opaque_call = &opaque_call_rule,
         .claims = g_hash_table_new(g_str_hash, g_str_equal),
         .promises = g_hash_table_new(g_str_hash, g_str_equal),
     };

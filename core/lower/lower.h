@@ -1,6 +1,7 @@
 // Lowers LLVM IR to wave programs, by LLVM 22's LangRef.
 #pragma once
 
+#include "core/lower/ir/same.h"
 #include "core/wave/program.h"
 
 #include <llvm-c/Core.h>
@@ -28,7 +29,3 @@ unsigned lower_wave_size(LLVMValueRef function, const char *cpu);
 
 // The original instruction, on one line. The caller frees it.
 char *lower_origin_text(const WaveOrigin *origin);
-
-// Whether they are the same after renaming, with the same attributes, metadata, callees, globals
-// and layout.
-bool lower_same_function(LLVMValueRef source, LLVMValueRef target);

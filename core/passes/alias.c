@@ -5,7 +5,7 @@
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "core/llvm/uniformity.h"
-#include "core/lower/shape.h"
+#include "core/lower/ir/shape.h"
 
 // Offsets stay far from wrapping, even with 32-bit pointers.
 enum { MAX_STEPS = 32 };

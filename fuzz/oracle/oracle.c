@@ -123,7 +123,7 @@ static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRe
     LLVMValueRef target = compiled->target ? LLVMGetNamedFunction(compiled->target, name) : NULL;
     if (target && LLVMIsDeclaration(target))
         target = NULL;
-    if (target && !subject->hazards && lower_same_function(function, target))
+    if (target && !subject->hazards && same_function(function, target))
         return false;
     g_auto(CheckResult) result = {0};
     decide(oracle, compiled, function, subject, &result);

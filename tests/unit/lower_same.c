@@ -1,4 +1,4 @@
-// lower_same_function() ignores names and nothing else, and lower_function() names what it refuses.
+// same_function() ignores names and nothing else, and lower_function() names what it refuses.
 #include "core/llvm/module.h"
 #include "core/lower/lower.h"
 #include "core/support/error.h"
@@ -49,8 +49,8 @@ static bool is_same_after(const char *from, const char *to) {
     assert_true(g_string_replace(changed, from, to, 0) > 0);
     LLVMContextRef context = LLVMContextCreate();
     LLVMValueRef a = parse_function(context, original), b = parse_function(context, changed->str);
-    bool same = lower_same_function(a, b);
-    assert_int_equal(same, lower_same_function(b, a));
+    bool same = same_function(a, b);
+    assert_int_equal(same, same_function(b, a));
     LLVMContextDispose(context);
     return same;
 }

@@ -34,7 +34,7 @@ static void match_renamed(GPtrArray *removed, GPtrArray *added) {
         FunctionPair *pair = removed->pdata[i];
         for (unsigned j = added->len; j-- > 0 && !pair->target;) {
             FunctionPair *other = added->pdata[j];
-            if (lower_same_function(pair->source, other->source)) {
+            if (same_function(pair->source, other->source)) {
                 pair_up(pair, g_ptr_array_remove_index(added, j));
                 g_ptr_array_remove_index(removed, i);
             }

@@ -222,7 +222,7 @@ static void record_stage(const Round *round, FunctionReport *report, CheckResult
 
 static void check_pair(const Round *round, const Task *task, const CheckOptions *options,
                        CheckResult *result) {
-    if (round->stage->pass && lower_same_function(task->source, task->target))
+    if (round->stage->pass && same_function(task->source, task->target))
         return;
     g_autoptr(GError) error = NULL;
     if (!check_functions(task->source, task->target, options, result, &error))

@@ -161,7 +161,7 @@ static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMMod
         LLVMValueRef twin = LLVMGetNamedFunction(stepwise, name);
         bool has_twin = twin && !LLVMIsDeclaration(twin);
         if (!pair.source ||
-            (pair.target ? has_twin && lower_same_function(twin, pair.target) : !has_twin))
+            (pair.target ? has_twin && same_function(twin, pair.target) : !has_twin))
             continue;
         pairs.at[i] = pairs.at[kept];
         pairs.at[kept++] = pair;

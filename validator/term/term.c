@@ -13,7 +13,7 @@ static guint hash_function(const void *pointer) {
     return (guint)hash_combine(function->key, function->kind << 8 | function->type.width);
 }
 
-static gboolean same_function(const void *left, const void *right) {
+static gboolean equal_functions(const void *left, const void *right) {
     const Function *a = left, *b = right;
     return a->kind == b->kind && a->key == b->key && a->type.width == b->type.width;
 }
@@ -21,7 +21,7 @@ static gboolean same_function(const void *left, const void *right) {
 TermGraph *term_graph_new(const WaveInterface *interface) {
     TermGraph *graph = g_new0(TermGraph, 1);
     graph->interface = interface;
-    graph->function_indices = g_hash_table_new_full(hash_function, same_function, g_free, NULL);
+    graph->function_indices = g_hash_table_new_full(hash_function, equal_functions, g_free, NULL);
     graph->rewrites = g_new0(Rewrite, REWRITE_CACHE);
     VEC_PUSH(graph->nodes, (TermNode){.op = TERM_CONSTANT, .flags = TERM_UNIFORM});
     term_constant(graph, 1, 0);

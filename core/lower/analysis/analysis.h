@@ -1,0 +1,64 @@
+// What is found out about a pair before any of it is lowered.
+#pragma once
+
+#include "core/lower/analysis/state.h"
+
+// caveats.c
+
+const char *format_text(Pair *pair, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Fails the lowering. Handlers may go on, with any value.
+void unsupported(Lowering *l, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// At the current instruction, or for the pair as a whole.
+void caveat(Lowering *l, CaveatKind kind, RulesOut rules_out, const char *what);
+void pair_caveat(Pair *pair, CaveatKind kind, RulesOut rules_out, const char *what);
+// This side may be undefined in a way that is not modelled.
+void doubt(Lowering *l, const char *what);
+void promise(Lowering *l, const char *what);
+void promise_with_key(Lowering *l, const char *key, const char *what);
+void counted_promise(Lowering *l, const char *key, const char *what);
+void exploitable_promise(Lowering *l, const char *what);
+
+// scan.c
+
+void survey_function(Lowering *l);
+void survey_heap(Pair *pair);
+Value *value_of(Lowering *l, LLVMValueRef handle);
+// LDS that machine code places where it likes, which makes it a local there.
+bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
+
+// bases.c
+
+void survey_roots(Lowering *l);
+Roots roots_of(Lowering *l, LLVMValueRef pointer);
+// The local that is the pointer's only root, or NULL.
+Local *local_of(Lowering *l, LLVMValueRef pointer);
+bool may_be_local(Lowering *l, LLVMValueRef pointer);
+uint64_t argument_root(unsigned index);
+// The attributes of any of the arguments among the roots.
+AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots);
+// The same, with ATTR_NO_READ and ATTR_NO_WRITE where memory(...) may rule that out.
+AttributeFlags forbidden_through(const Lowering *l, uint64_t roots);
+
+// pairing.c, provenance.c, undef.c
+
+void pair_locals(Pair *pair);
+void survey_traffic(Lowering *l);
+// Whether that changed what the pair's memory may hold; if so, both sides need it again.
+bool survey_undef(Lowering *l);
+bool may_point_at_undef(Lowering *l, LLVMValueRef pointer);
+bool constant_holds_undef(LLVMValueRef constant);
+
+// inferred.c
+
+// The callee as the other side's module declares it, or NULL.
+LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call);
+// Whether nothing forbids taking the callee for the library function of its name.
+bool may_be_builtin(const Lowering *l, LLVMValueRef call);
+void find_vouchers(Pair *pair);
+
+// initializes.c, convergence.c
+
+bool plainly_initializes(Lowering *l, unsigned parameter);
+// Or NULL. Any other bundle is unsupported, except an assumption's.
+LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call);
+void decide_convergence(Pair *pair);

@@ -1,0 +1,57 @@
+// What the calls of a pair say about each callee. A callee is the same function on both sides, so
+// the target may use what the source says of it, and must not say more.
+#pragma once
+
+#include "core/lower/analysis/analysis.h"
+
+enum { CLAIMED_ARGUMENTS = 64 };
+
+// All but the first are masks, with a bit for each of the first CLAIMED_ARGUMENTS.
+typedef enum {
+    CLAIM_FUNCTION, // AttributeFlags
+    CLAIM_UNREAD,
+    CLAIM_UNWRITTEN,
+    CLAIM_NOT_KEPT,
+    CLAIM_RETURNED,
+    CLAIM_UNFREED,
+    CLAIM_NOT_RETURNED,
+    CLAIM_NOT_WHOLLY_RETURNED,
+    CLAIM_ADDRESS_UNSEEN,
+    CLAIM_NULLNESS_UNSEEN,
+    CLAIM_KEPT_TO_READ,
+    CLAIM_WRITABLE,
+    CLAIM_DEAD_ON_UNWIND,
+    CLAIM_FIRST_UNMODELLED, // passes rely on these in ways that a run does not follow
+    CLAIM_NOALIAS = CLAIM_FIRST_UNMODELLED,
+    CLAIM_INITIALIZES,
+    CLAIM_DEAD_ON_RETURN,
+    CLAIM_BYVAL,
+    CLAIM_COUNT,
+} ClaimKind;
+
+typedef struct {
+    uint64_t of[CLAIM_COUNT];
+} Claims;
+
+static inline bool is_claimed(const Claims *claims, ClaimKind kind, unsigned argument) {
+    return argument < CLAIMED_ARGUMENTS && claims->of[kind] >> argument & 1;
+}
+
+typedef struct CalleeFacts {
+    WaveCallee callee;
+    bool by_address;          // it may be what an indirect call reaches, so it is called like one
+    bool is_convergent;       // by any call in the source
+    uint64_t undef_arguments; // passed as two samples
+    Claims by_all[2], by_any[2];
+    uint64_t sequence[2]; // a hash of each call's claims, in order
+    uint64_t terms; // a hash of what the first call says that no other may say more or less of
+    bool terms_vary;
+    unsigned calls[2];
+} CalleeFacts;
+
+// Gives each opaque call its `callee`.
+void survey_claims(Pair *pair);
+// Those that a call is lowered under.
+Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);
+// Whether no call in the source claims as much, nor anything known about the callee.
+bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);

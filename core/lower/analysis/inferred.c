@@ -1,0 +1,86 @@
+// Attributes that only the target's module gives a callee, but that are known to hold of it. The
+// source's calls are lowered with them too.
+#include "core/llvm/cfg.h"
+#include "core/lower/analysis/analysis.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+
+LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
+    const Lowering *other = l->pair->sides[!l->side];
+    LLVMValueRef callee = direct_callee(call);
+    if (!other || !callee || callee == l->function)
+        return NULL;
+    return LLVMGetNamedFunction(LLVMGetGlobalParent(other->function), value_name(callee));
+}
+
+bool may_be_builtin(const Lowering *l, LLVMValueRef call) {
+    g_autofree char *opt_out =
+        g_strconcat("no-builtin-", value_name(LLVMGetCalledValue(call)), NULL);
+    return !string_attribute(l->function, "no-builtins") &&
+           !string_attribute(l->function, opt_out) &&
+           !(attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NOBUILTIN);
+}
+
+// Adds the functions that mention the function, however indirectly.
+static void find_callers(LLVMValueRef function, WordMap *callers) {
+    VEC(LLVMValueRef) pending = {0};
+    VEC_PUSH(pending, function);
+    while (pending.count) {
+        LLVMValueRef used = VEC_POP(pending);
+        if (pointer_map_get(callers, used))
+            continue;
+        pointer_map_set(callers, used, used);
+        for (LLVMUseRef use = LLVMGetFirstUse(used); use; use = LLVMGetNextUse(use)) {
+            LLVMValueRef user = LLVMGetUser(use);
+            VEC_PUSH(pending, LLVMIsAInstruction(user) ? instruction_function(user) : user);
+        }
+    }
+    VEC_FREE(pending);
+}
+
+// A declaration with what the linked LLVM knows of the library function of that name, or NULL.
+static LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
+    LLVMModuleRef original = LLVMGetGlobalParent(callee);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(original));
+    VEC_PUSH(pair->scratch_modules, module);
+    LLVMSetTarget(module, LLVMGetTarget(original));
+    LLVMSetDataLayout(module, pair->layout.text);
+    LLVMValueRef known =
+        LLVMAddFunction(module, value_name(callee), LLVMGlobalGetValueType(callee));
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, "inferattrs", NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    LLVMConsumeError(error);
+    return error ? NULL : known;
+}
+
+static LLVMValueRef find_voucher(Lowering *l, LLVMValueRef call, WordMap *callers) {
+    LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
+    if (!other || LLVMIsDeclaration(callee) != LLVMIsDeclaration(other) ||
+        !same_type(LLVMGlobalGetValueType(callee), LLVMGlobalGetValueType(other)) ||
+        same_attributes(callee, other))
+        return NULL;
+    if (LLVMIsDeclaration(callee))
+        return may_be_builtin(l, call) && !LLVMGetIntrinsicID(callee)
+                   ? as_library_knows(l->pair, callee)
+                   : NULL;
+    // A definition's attributes are checked with its body. In a recursion that would be circular.
+    find_callers(l->function, callers);
+    return pointer_map_get(callers, callee) ? NULL : other;
+}
+
+void find_vouchers(Pair *pair) {
+    Lowering *source = pair->sides[SOURCE];
+    WordMap callers = {0}, seen = {0};
+    VEC_EACH (value, source->instructions) {
+        LLVMValueRef call = (*value)->handle;
+        if (!is_opaque_call(*value) || pointer_map_get(&seen, LLVMGetCalledValue(call)))
+            continue;
+        pointer_map_set(&seen, LLVMGetCalledValue(call), call);
+        LLVMValueRef voucher = find_voucher(source, call, &callers);
+        if (voucher)
+            pointer_map_set(&pair->layout.vouchers, LLVMGetCalledValue(call), voucher);
+    }
+    word_map_clear(&callers);
+    word_map_clear(&seen);
+}

@@ -1,0 +1,240 @@
+// The first look at a function: its blocks in order, the names, types and rules of its values.
+#include "core/lower/analysis/analysis.h"
+
+#include <string.h>
+
+static void enter_value(Lowering *l, Value *value, LLVMValueRef handle) {
+    value->handle = handle;
+    value->shape = shape_of(l->layout, LLVMTypeOf(handle));
+    pointer_map_set(&l->values, handle, value);
+}
+
+Value *value_of(Lowering *l, LLVMValueRef handle) {
+    Value *value = pointer_map_get(&l->values, handle);
+    if (!value) {
+        value = ARENA_NEW(&l->pair->arena, Value, 1);
+        enter_value(l, value, handle);
+        value->is_constant = LLVMIsAConstant(handle);
+    }
+    return value;
+}
+
+// Every value gets one, so the usual case avoids printf.
+static const char *printed_name(Lowering *l, LLVMValueRef handle, unsigned *slot) {
+    char text[64] = "%";
+    size_t length;
+    const char *name = LLVMGetValueName2(handle, &length);
+    if (!length)
+        return format_text(l->pair, "%%%u", (*slot)++);
+    if (length >= sizeof text)
+        return format_text(l->pair, "%%%s", name);
+    memcpy(text + 1, name, length);
+    return g_string_chunk_insert_len(l->pair->interface->strings, text, (gssize)length + 1);
+}
+
+static void require_shape(Lowering *l, const Shape *shape) {
+    if (!shape->unsupported)
+        return;
+    g_autofree char *text = type_text(shape->unsupported);
+    unsupported(l, "the type %s", text);
+}
+
+// Returns how many instructions there are.
+static uint32_t list_blocks(Lowering *l) {
+    uint32_t total = 0;
+    l->blocks.count = LLVMCountBasicBlocks(l->function);
+    l->blocks.at = ARENA_NEW(&l->pair->arena, Block, l->blocks.count);
+    word_map_reserve(&l->blocks_by_handle, l->blocks.count);
+    LLVMBasicBlockRef handle = LLVMGetFirstBasicBlock(l->function);
+    VEC_EACH (block, l->blocks) {
+        block->handle = handle;
+        pointer_map_set(&l->blocks_by_handle, handle, block);
+        for (LLVMValueRef it = LLVMGetFirstInstruction(handle); it; it = LLVMGetNextInstruction(it))
+            block->count++;
+        total += block->count;
+        handle = LLVMGetNextBasicBlock(handle);
+    }
+    return total;
+}
+
+// Unnamed values and blocks get the numbers that LLVM prints.
+static void list_values(Lowering *l) {
+    unsigned slot = 0;
+    l->arguments = ARENA_NEW(&l->pair->arena, Value, l->parameter_count);
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        Value *value = &l->arguments[i];
+        enter_value(l, value, LLVMGetParam(l->function, i));
+        value->name = printed_name(l, value->handle, &slot);
+        require_shape(l, value->shape);
+    }
+    VEC_EACH (block, l->blocks) {
+        block->name = LLVMGetBasicBlockName(block->handle);
+        if (!*block->name)
+            block->name = format_text(l->pair, "%u", slot++);
+        block->values = ARENA_NEW(&l->pair->arena, Value, block->count);
+        LLVMValueRef handle = LLVMGetFirstInstruction(block->handle);
+        for (Value *value = block->values; handle; value++) {
+            enter_value(l, value, handle);
+            value->block = block_index(l, block);
+            if (!value->shape->is_void)
+                value->name = printed_name(l, handle, &slot);
+            handle = LLVMGetNextInstruction(handle);
+        }
+    }
+}
+
+static void order_blocks(Lowering *l) {
+    g_autoptr(Graph) graph = graph_new(l->blocks.count);
+    VEC_EACH (block, l->blocks) {
+        LLVMValueRef exit = terminator_of(block)->handle;
+        block->successor_count = LLVMGetNumSuccessors(exit);
+        block->successors = ARENA_NEW(&l->pair->arena, Block *, block->successor_count);
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            block->successors[i] = pointer_map_get(&l->blocks_by_handle, LLVMGetSuccessor(exit, i));
+            graph_add_edge(graph, block_index(l, block), block_index(l, block->successors[i]));
+        }
+    }
+    l->nest = cycle_nest_new(graph);
+    VEC_EACH (index, l->nest->order)
+        for (uint32_t i = 0; i < l->blocks.at[*index].count; i++)
+            l->instructions.at[l->instructions.count++] = &l->blocks.at[*index].values[i];
+}
+
+bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
+    return l->pair->options.for_machine_code && LLVMIsAGlobalVariable(global) &&
+           layout_space(l->layout, address_space_of(global)) == SPACE_LDS && is_definitive(global);
+}
+
+static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
+    if (opcode == LLVMIntToPtr)
+        l->casts_to_pointers = true;
+    if (opcode == LLVMAddrSpaceCast &&
+        layout_is_constant_space(l->layout, address_space_of(value->handle)))
+        l->casts_to_constant = true;
+}
+
+static Value *survey_operand(Lowering *l, LLVMValueRef handle) {
+    Value *value = pointer_map_get(&l->values, handle);
+    if (value)
+        return value;
+    value = value_of(l, handle);
+    if (!value->is_constant)
+        return value;
+    require_shape(l, value->shape);
+    if (LLVMIsAConstantInt(handle))
+        return value;
+    if (constant_holds_undef(handle))
+        value->undef = UNDEF_BYTES;
+    if (is_placed_by_back_end(l, handle))
+        l->pair->has_placed_globals = l->pair->shares_undef = true;
+    if (LLVMIsAGlobalValue(handle))
+        return value;
+    if (LLVMIsAConstantExpr(handle))
+        note_opcode(l, value, LLVMGetConstOpcode(handle));
+    for (int i = 0, count = LLVMGetNumOperands(handle); i < count; i++)
+        survey_operand(l, LLVMGetOperand(handle, i));
+    return value;
+}
+
+static void survey_operands(Lowering *l, Value *value, LLVMOpcode opcode) {
+    unsigned count = LLVMGetNumOperands(value->handle);
+    // A branch's operands end with its successors.
+    if (opcode == LLVMBr)
+        count -= l->blocks.at[value->block].successor_count;
+    value->operands = ARENA_NEW(&l->pair->arena, Value *, count);
+    for (unsigned i = 0; i < count; i++)
+        value->operands[i] = survey_operand(l, LLVMGetOperand(value->handle, i));
+    value->operand_count = opcode == LLVMCall ? LLVMGetNumArgOperands(value->handle) : count;
+}
+
+static void note_opaque_call(Lowering *l, LLVMValueRef call) {
+    l->has_calls = true;
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAFunction(callee) && !LLVMIsAInlineAsm(callee))
+        pointer_map_set(&l->pair->addresses, LLVMGetCalledFunctionType(call), call);
+}
+
+static void survey_instruction(Lowering *l, Value *value) {
+    LLVMValueRef handle = value->handle;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(handle);
+    l->current = value;
+    value->rule = l->pair->rule_for(l, handle, opcode);
+    if (!value->rule) {
+        unsupported(l, "this kind of instruction");
+        return;
+    }
+    require_shape(l, value->shape);
+    value->flags = flags_of(handle, opcode);
+    // The back end heeds them, but LangRef does not give them to passes.
+    if (l->assumed_flags && l->pair->options.for_machine_code &&
+        LLVMCanValueUseFastMathFlags(handle))
+        value->flags |= l->assumed_flags;
+    value->has_metadata = LLVMHasMetadata(handle);
+    survey_operands(l, value, opcode);
+    note_opcode(l, value, opcode);
+    if (is_opaque_call(value))
+        note_opaque_call(l, handle);
+}
+
+static unsigned assumed_flags(LLVMValueRef function) {
+    static const struct {
+        const char *key;
+        unsigned flags;
+    } attributes[] = {
+        {"no-nans-fp-math", LLVMFastMathNoNaNs},
+        {"no-infs-fp-math", LLVMFastMathNoInfs},
+        {"no-signed-zeros-fp-math", LLVMFastMathNoSignedZeros},
+        {"approx-func-fp-math", LLVMFastMathApproxFunc},
+        {"unsafe-fp-math", LLVMFastMathAll & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs)},
+    };
+    unsigned flags = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+        if (g_strcmp0(string_attribute(function, attributes[i].key), "true") == 0)
+            flags |= attributes[i].flags;
+    return flags;
+}
+
+void survey_function(Lowering *l) {
+    if (LLVMIsDeclaration(l->function)) {
+        unsupported(l, "a function without a body");
+        return;
+    }
+    l->attributes = attributes_of(l->layout, l->function, LLVMAttributeFunctionIndex).flags;
+    l->returned = attributes_of(l->layout, l->function, LLVMAttributeReturnIndex);
+    l->assumed_flags = assumed_flags(l->function);
+    l->parameter_count = LLVMCountParams(l->function);
+    l->parameters = ARENA_NEW(&l->pair->arena, Attributes, l->parameter_count);
+    for (unsigned i = 0; i < l->parameter_count; i++)
+        l->parameters[i] = attributes_of(l->layout, l->function, i + 1);
+    require_shape(l, shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function))));
+
+    uint32_t count = list_blocks(l);
+    l->instructions.at = ARENA_NEW(&l->pair->arena, Value *, count);
+    word_map_reserve(&l->values, l->parameter_count + count + count / 2);
+    list_values(l);
+    order_blocks(l);
+    VEC_EACH (value, l->instructions)
+        if (!l->pair->failed)
+            survey_instruction(l, *value);
+    l->current = NULL;
+}
+
+static bool uses_heap(const Value *value) {
+    return value->rule->properties & (RULE_ALLOCATES | RULE_FREES);
+}
+
+void survey_heap(Pair *pair) {
+    bool in_a_loop = false;
+    EACH_SIDE (l, pair)
+        VEC_EACH (value, l->instructions)
+            in_a_loop |= uses_heap(*value) && l->nest->innermost[(*value)->block] != NO_CYCLE;
+    EACH_SIDE (l, pair)
+        VEC_EACH (value, l->instructions) {
+            if (!uses_heap(*value))
+                continue;
+            l->writes_memory = true;
+            l->has_calls |= in_a_loop;
+            if (in_a_loop)
+                (*value)->rule = pair->opaque_call;
+        }
+}

@@ -1,0 +1,106 @@
+// Which values and which memory may hold undef, or what was computed from it.
+#include "core/lower/analysis/analysis.h"
+
+bool constant_holds_undef(LLVMValueRef constant) {
+    if (LLVMIsUndef(constant))
+        return !LLVMIsPoison(constant);
+    if (is_aggregate(constant))
+        for (int i = 0, count = LLVMGetNumOperands(constant); i < count; i++)
+            if (constant_holds_undef(LLVMGetOperand(constant, i)))
+                return true;
+    return false;
+}
+
+static bool has_own_region(Lowering *l, LLVMValueRef pointer) {
+    const Local *local = local_of(l, pointer);
+    return local && local->own_region;
+}
+
+bool may_point_at_undef(Lowering *l, LLVMValueRef pointer) {
+    LLVMValueRef only = roots_of(l, pointer).only;
+    if (is_constant_global(only))
+        return LLVMGetInitializer(only) && constant_holds_undef(LLVMGetInitializer(only));
+    return l->pair->shares_undef || has_own_region(l, pointer);
+}
+
+static unsigned loaded_undef(Lowering *l, const Value *value) {
+    LLVMValueRef load = value->handle;
+    if (!may_point_at_undef(l, LLVMGetOperand(load, 0)) || metadata_named(load, "noundef"))
+        return 0;
+    bool is_sampled = metadata_named(load, "range") || metadata_named(load, "nonnull") ||
+                      metadata_named(load, "align") || value->shape->count > 1;
+    return UNDEF_BYTES | UNDEF_PARTLY | (is_sampled ? UNDEF_VAGUE : 0);
+}
+
+static bool is_selector(const Value *user, unsigned index) {
+    LLVMOpcode opcode = user->rule->opcode;
+    return (opcode == LLVMSelect && index == 0) || (opcode == LLVMExtractElement && index == 1) ||
+           (opcode == LLVMInsertElement && index == 2);
+}
+
+static unsigned result_undef(Lowering *l, const Value *value) {
+    const Rule *rule = value->rule;
+    if (rule->opcode == LLVMLoad)
+        return loaded_undef(l, value);
+    if (rule->properties & RULE_COMPARES)
+        return may_point_at_undef(l, value->operands[0]->handle) ||
+                       may_point_at_undef(l, value->operands[1]->handle)
+                   ? UNDEF_VAGUE
+                   : 0;
+    if (rule->properties & RULE_SETTLES)
+        return 0;
+    unsigned undef = 0;
+    for (unsigned i = 0; i < value->operand_count; i++) {
+        unsigned carried = value->operands[i]->undef;
+        if (carried)
+            undef |=
+                rule->properties & RULE_MOVES && !is_selector(value, i) ? carried : UNDEF_VAGUE;
+    }
+    if (has_property(value, RULE_LOADS) && may_point_at_undef(l, LLVMGetOperand(value->handle, 0)))
+        undef |= UNDEF_BYTES | UNDEF_PARTLY;
+    // A bitcast may join undef bytes to others, or have to sample them; so may flags.
+    if (undef && rule->opcode == LLVMBitCast &&
+        value->operands[0]->shape->count + value->shape->count > 2)
+        undef |= UNDEF_PARTLY | UNDEF_VAGUE;
+    if (undef && value->flags)
+        undef |= UNDEF_VAGUE;
+    return undef;
+}
+
+static bool puts_undef_in_shared_memory(Lowering *l, const Value *value) {
+    LLVMValueRef handle = value->handle;
+    if (value->local)
+        return !value->local->own_region;
+    if (has_property(value, RULE_STORES)) {
+        const Value *stored = value->operands[0];
+        return (stored->undef & UNDEF_BYTES || stored->shape->has_padding) &&
+               !has_own_region(l, LLVMGetOperand(handle, 1));
+    }
+    if (has_property(value, RULE_FILLS))
+        return value->operands[1]->undef & UNDEF_BYTES &&
+               !has_own_region(l, LLVMGetOperand(handle, 0));
+    if (has_property(value, RULE_COPIES))
+        return may_point_at_undef(l, LLVMGetOperand(handle, 1)) &&
+               !has_own_region(l, LLVMGetOperand(handle, 0));
+    return false;
+}
+
+bool survey_undef(Lowering *l) {
+    Pair *pair = l->pair;
+    bool shared_before = pair->shares_undef;
+    for (bool changed = true; changed;) {
+        changed = false;
+        VEC_EACH (it, l->instructions) {
+            Value *value = *it;
+            unsigned undef = value->undef | result_undef(l, value);
+            if (value->rule->opcode == LLVMRet) {
+                pair->returns_undef |= undef && pair->sides[TARGET];
+                continue;
+            }
+            changed |= value->shape->count && undef != value->undef;
+            value->undef = value->shape->count ? undef : 0;
+            pair->shares_undef = pair->shares_undef || puts_undef_in_shared_memory(l, value);
+        }
+    }
+    return pair->shares_undef != shared_before;
+}

@@ -1,0 +1,190 @@
+// A function's arguments and results.
+#include "core/lower/calls/calls.h"
+
+static bool is_pointer_argument(Lowering *l, unsigned index) {
+    return l->arguments[index].roots.only;
+}
+
+// A noalias argument may still point into another's object, which shows if they are compared.
+void plan_arguments(Pair *pair) {
+    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    uint64_t compared = source->compared | (target ? target->compared : 0);
+    for (unsigned i = 0; i < source->parameter_count; i++) {
+        AttributeFlags flags = source->parameters[i].flags;
+        if (!(flags & (ATTR_NOALIAS | ATTR_BYVAL)) || !is_pointer_argument(source, i))
+            continue;
+        if (i < ROOT_LAST_ARGUMENT && (flags & ATTR_BYVAL || !(compared & argument_root(i))))
+            pair->own_objects |= argument_root(i);
+        else if (source->writes_memory || source->has_calls)
+            doubt(source, "noalias on an argument whose address it compares");
+    }
+}
+
+static bool has_own_object(const Lowering *l, unsigned index) {
+    return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
+}
+
+static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
+    const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
+    const Attributes *attributes = &source->parameters[index];
+    bool is_copy = attributes->flags & ATTR_BYVAL;
+    uint64_t kept = source->kept | (target ? target->kept : 0);
+    WaveObject object = {
+        .key = format_text(l->pair, "arg%u", index),
+        .name = argument->name,
+        .kind = OBJECT_NOALIAS,
+        .space = argument->shape->types[0].format,
+        .sized = is_copy,
+        .captured = kept & argument_root(index),
+        .size = attributes->dereferenceable,
+        .alignment = is_copy ? MAX(1, attributes->alignment) : 1,
+    };
+    return wave_add_object(l->pair->interface, object)->id;
+}
+
+static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element) {
+    const Value *argument = &l->arguments[index];
+    const Attributes *attributes = &l->parameters[index];
+    WaveInput input = {
+        .key = format_text(l->pair, "arg%u.%u", index, element),
+        .name = argument->shape->count == 1
+                    ? argument->name
+                    : format_text(l->pair, "%s[%u]", argument->name, element),
+        .kind = INPUT_ARGUMENT,
+        .type = argument->shape->types[element],
+        .uniform =
+            l->layout->is_amdgcn && (is_kernel(l->function) || attributes->flags & ATTR_INREG),
+        .may_be_poison = !(attributes->flags & ATTR_NOUNDEF) && !l->pair->options.for_machine_code,
+        .dereferenceable = MAX(attributes->dereferenceable, attributes->dereferenceable_or_null),
+        .alignment = attributes->alignment,
+        .object = has_own_object(l, index) ? own_object(l, index, argument) : OBJECT_NONE,
+    };
+    if (attributes->range_count) {
+        Range range = range_of(l, attributes->ranges[0], LLVMTypeOf(argument->handle));
+        input.low = range.low;
+        input.span = (range.high - range.low) & bits_ones(input.type.width);
+    }
+    return input;
+}
+
+// The source says what they are.
+static void declare_inputs(Lowering *l) {
+    Pair *pair = l->pair;
+    pair->argument_inputs = ARENA_NEW(&pair->arena, uint32_t *, l->parameter_count);
+    for (unsigned index = 0; index < l->parameter_count; index++) {
+        uint32_t count = l->arguments[index].shape->count;
+        pair->argument_inputs[index] = ARENA_NEW(&pair->arena, uint32_t, count);
+        for (uint32_t i = 0; i < count; i++)
+            pair->argument_inputs[index][i] =
+                wave_add_input(pair->interface, describe_argument(l, index, i));
+    }
+}
+
+static void lower_argument(Lowering *l, unsigned index) {
+    Value *argument = &l->arguments[index];
+    wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
+    argument->scalars = new_scalars(l, argument->shape->count);
+    for (uint32_t i = 0; i < argument->shape->count; i++)
+        argument->scalars.at[i] = input_scalar(l, l->pair->argument_inputs[index][i]);
+    constrain(l, argument->handle, argument->scalars, &l->parameters[index]);
+    if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->roots.only)
+        undefined_if(
+            l, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, argument->scalars.at[0].object, 0)),
+            "a writable argument that is not");
+}
+
+void lower_arguments(Lowering *l) {
+    if (l->attributes & ATTR_UNKNOWN)
+        unsupported(l, "a function attribute that has no model");
+    if (l->attributes & ATTR_NULL_IS_VALID && l->pair->observes_addresses)
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF, "an object may lie at null");
+    if (l->side == SOURCE)
+        declare_inputs(l);
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        lower_argument(l, i);
+        if (l->parameters[i].flags & ATTRS_NO_CAPTURE)
+            check_captures(l, i);
+    }
+    const Shape *shape =
+        shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function)));
+    l->results = new_scalars(l, shape->count * (1 + l->pair->returns_undef));
+    l->builder.program->repeated_results = l->results.count - shape->count;
+    for (uint32_t i = 0; i < l->results.count; i++) {
+        WaveType type = shape->types[i % shape->count];
+        Scalar *it = &l->results.at[i];
+        it->value = wave_variable(&l->builder, type.width);
+        it->poison = wave_variable(&l->builder, 1);
+        it->object = type.kind == TYPE_POINTER ? wave_variable(&l->builder, OBJECT_WIDTH) : 0;
+        VEC_PUSH(l->builder.program->results, {it->value, it->poison, it->object, type});
+    }
+}
+
+static Scalar argument_scalar(Lowering *l, unsigned index) {
+    return value_as_is(l, LLVMGetParam(l->function, index)).at[0];
+}
+
+// The caller never sees its copy again, so any contents will do.
+static void discard_copy(Lowering *l, unsigned index) {
+    Scalar pointer = argument_scalar(l, index);
+    Site site = {.object = pointer.object,
+                 .address = flat_address(l, pointer),
+                 .when = l->yes,
+                 .access = {.space = pointer.type.format, .any_space = true},
+                 .planes = {[PLANE_POISON] = true}};
+    fill_bytes(l, site, constant(l, 64, l->parameters[index].dereferenceable),
+               (Cells){{[PLANE_POISON] = l->yes}});
+}
+
+static void check_returned(Lowering *l, unsigned index, Scalars result) {
+    Scalars argument = value_as_is(l, LLVMGetParam(l->function, index));
+    for (uint32_t i = 0; i < result.count && argument.count == result.count; i++) {
+        Reg is_defined = invert(l, either(l, result.at[i].poison, argument.at[i].poison));
+        undefined_if(l, both(l, is_defined, differ(l, result.at[i].value, argument.at[i].value)),
+                     "a result that is not the returned argument");
+    }
+}
+
+// A pointer to a local is dangling in the caller, and where it pointed is free.
+static Scalar as_caller_sees(Lowering *l, LLVMValueRef handle, Scalar scalar) {
+    if (!scalar.object || !may_be_local(l, handle))
+        return scalar;
+    Reg dangles = is_local_object(l, handle, scalar.object);
+    VEC_EACH (local, l->locals)
+        if ((*local)->is_heap)
+            dangles = both(l, dangles, invert(l, equals(l, scalar.object, (*local)->id)));
+    if (l->returned.dereferenceable || l->returned.dereferenceable_or_null)
+        undefined_if(l, dangles, "a dereferenceable result that is a local");
+    scalar.value = approximate(l, LICENCE_ADDRESS, scalar.value, dangles);
+    scalar.object = pick(l, dangles, constant(l, OBJECT_WIDTH, OBJECT_NONE), scalar.object);
+    return scalar;
+}
+
+static void assign_results(Lowering *l, LLVMValueRef handle) {
+    for (uint32_t at = 0; at < l->results.count;) {
+        Scalars sample = value_passed(l, handle, &l->returned);
+        for (unsigned i = 0; i < l->parameter_count && !at; i++)
+            if (l->parameters[i].flags & ATTR_RETURNED)
+                check_returned(l, i, sample);
+        for (uint32_t i = 0; i < sample.count; i++, at++) {
+            Scalar variable = l->results.at[at], scalar = as_caller_sees(l, handle, sample.at[i]);
+            wave_assign(&l->builder, variable.value, scalar.value);
+            wave_assign(&l->builder, variable.poison, scalar.poison);
+            if (variable.object)
+                wave_assign(&l->builder, variable.object, scalar.object);
+        }
+    }
+}
+
+Scalars lower_return(Lowering *l, const Operation *op) {
+    if (l->attributes & ATTR_NORETURN)
+        undefined_if(l, l->yes, "return from a noreturn function");
+    if (LLVMGetNumOperands(op->handle))
+        assign_results(l, LLVMGetOperand(op->handle, 0));
+    show_heap_to_caller(l);
+    const Lowering *target = l->pair->sides[TARGET];
+    bool may_differ = l->writes_memory || l->has_calls || (target && target->writes_memory);
+    for (unsigned i = 0; i < l->parameter_count && l->side == SOURCE && may_differ; i++)
+        if (l->parameters[i].flags & ATTR_BYVAL)
+            discard_copy(l, i);
+    return (Scalars){0};
+}

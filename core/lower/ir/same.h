@@ -1,0 +1,14 @@
+// Whether two pieces of IR, of one context, are the same but for the names of their values.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+// Whether two globals, of either module, are declared and initialized alike.
+bool same_global(LLVMValueRef a, LLVMValueRef b);
+bool same_type(LLVMTypeRef a, LLVMTypeRef b);
+// These take functions.
+bool same_layout(LLVMValueRef a, LLVMValueRef b);
+bool same_attributes(LLVMValueRef a, LLVMValueRef b);
+// With the same attributes, metadata, callees, globals and layout.
+bool same_function(LLVMValueRef a, LLVMValueRef b);

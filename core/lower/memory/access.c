@@ -1,0 +1,196 @@
+// One access to memory: its checks, and the planes that hold its bytes.
+#include "core/lower/memory/memory.h"
+
+static AttributeFlags ruling_out(AccessKind kinds, AttributeFlags no_read,
+                                 AttributeFlags no_write) {
+    return (kinds & ACCESS_READ ? no_read : 0) | (kinds & ACCESS_WRITE ? no_write : 0);
+}
+
+// The roots for which one of the function's attributes forbids all those kinds of access.
+static uint64_t forbidden_roots(const Lowering *l, AccessKind kinds) {
+    uint64_t forbidden = 0;
+    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
+        if (has_all(l->parameters[i].flags, ruling_out(kinds, ATTR_NO_READ, ATTR_NO_WRITE)))
+            forbidden |= argument_root(i);
+    if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_ARGUMENT_READ, ATTR_NO_ARGUMENT_WRITE)))
+        forbidden |= ROOT_ARGUMENTS;
+    if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_OTHER_READ, ATTR_NO_OTHER_WRITE)))
+        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
+    return forbidden;
+}
+
+// The function's own attributes forbid the access if they do so for all that it may be based on.
+static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, AccessKind kind) {
+    bool writes = kind == ACCESS_WRITE;
+    uint64_t roots = roots_of(l, pointer).kinds & ~ROOT_NULL;
+    if (roots & ROOT_UNKNOWN)
+        roots |= l->kept & ROOT_ARGUMENTS;
+    if (!(forbidden_through(l, roots) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) ||
+        (!writes && site->access.region == REGION_CONSTANT))
+        return;
+    // What is only written may still be read back.
+    bool is_certain = !(roots & ~forbidden_roots(l, kind)) && !may_be_local(l, pointer) &&
+                      (writes || (!l->writes_memory && !l->has_calls));
+    if (!is_certain) {
+        doubt(l, "its attributes about memory");
+    } else if (writes) {
+        undefined_if(l, site->when, "store that an attribute forbids");
+    } else {
+        Reg is_writable = emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0);
+        if (roots & ~forbidden_roots(l, ACCESS_READ | ACCESS_WRITE))
+            site->dead = l->yes;
+        else
+            undefined_if(l, both(l, site->when, is_writable), "load that an attribute forbids");
+        unsure_if(l, both(l, site->when, invert(l, is_writable)),
+                  "a forbidden load from what may be a global constant");
+    }
+}
+
+void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind) {
+    AttributeFlags flags = attributes_of(l->layout, op->handle, index + 1).flags |
+                           attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    if (flags & ruling_out(kind, ATTR_NO_READ | ATTR_NO_ARGUMENT_READ,
+                           ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE))
+        doubt(l, "an attribute that forbids the call's own access");
+    check_tail_argument(l, op->handle, index);
+}
+
+// A target that casts its way into a constant address space has to show that nothing changes there.
+static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
+    const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
+    if (is_constant_global(roots_of(l, pointer).only))
+        return true;
+    return layout_is_constant_space(l->layout, address_space_of(pointer)) &&
+           !source->casts_to_constant && !(target && target->casts_to_constant);
+}
+
+static void choose_planes(Lowering *l, const AccessRequest *request, Site *site) {
+    const Local *local = local_of(l, request->handle);
+    unsigned space = address_space_of(request->handle);
+    site->access.space = request->pointer.type.format;
+    site->access.any_space = l->layout->is_amdgcn && space == AS_FLAT;
+    if (local && local->own_region)
+        site->access.region = REGION_FIRST_PRIVATE + local->id - OBJECT_FIRST_PRIVATE;
+    else if (request->kind == ACCESS_READ && is_constant_memory(l, request->handle))
+        site->access.region = REGION_CONSTANT;
+    else
+        site->access.alias_class = alias_class_of(l, l->current->handle);
+    site->planes[PLANE_DATA] = site->planes[PLANE_POISON] = true;
+    site->planes[PLANE_UNDEF] = may_point_at_undef(l, request->handle);
+    site->planes[PLANE_PROVENANCE] = l->pair->tracks_provenance;
+}
+
+static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {
+    if (layout_is_constant_space(l->layout, address_space_of(pointer)))
+        return l->yes;
+    if (roots_of(l, pointer).kinds == ROOT_LOCAL)
+        return l->no;
+    return invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
+}
+
+// LangRef does not say whether such a callee can free, so nothing may depend on the answer.
+static void check_perhaps_freed(Lowering *l, const Site *site) {
+    Reg is_freed = both(l, site->when, binary(l, OP_EQ, l->perhaps_freed, site->object));
+    wave_stop_if(&l->builder, l->side == SOURCE ? OP_UNDEFINED_IF : OP_UNSURE_IF, is_freed,
+                 "a use of what a callee may have freed");
+}
+
+// LangRef lets a volatile access go to an address that is not memory, such as a device's or null.
+static bool may_miss_memory(Lowering *l, LLVMValueRef pointer) {
+    LLVMOpcode opcode = l->current->rule->opcode;
+    return (opcode == LLVMLoad || opcode == LLVMStore) && keeps_order(l) &&
+           LLVMGetVolatile(l->current->handle) && !may_be_local(l, pointer);
+}
+
+static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) {
+    LLVMValueRef handle = request->handle;
+    bool writes = request->kind & ACCESS_WRITE;
+    if (is_valid_null(l, handle))
+        unsure_if(l, both(l, site->when, equals(l, site->object, OBJECT_NONE)),
+                  "an access through null where that is valid");
+    Reg outside = is_outside(l, handle, site->object, site->address, request->bytes);
+    if (may_miss_memory(l, handle))
+        site->when = both(l, site->when, invert(l, outside));
+    else
+        undefined_if(l, both(l, site->when, outside),
+                     writes ? "store out of bounds" : "load out of bounds");
+    undefined_if(l,
+                 both(l, request->when,
+                      is_misaligned(l, handle, request->pointer.value, request->alignment)),
+                 writes ? "misaligned store" : "misaligned load");
+    undefined_if(l, both(l, site->when, is_freed(l, handle, site->object)), "use after free");
+    if (l->perhaps_freed && !local_of(l, handle))
+        check_perhaps_freed(l, site);
+}
+
+Site open_site(Lowering *l, AccessRequest request) {
+    Scalar pointer = request.pointer;
+    LLVMValueRef handle = request.handle;
+    if (!pointer.object || (l->layout->is_amdgcn && address_space_of(handle) == AS_REGION)) {
+        unsupported(l, "an access to address space %u", address_space_of(handle));
+        return (Site){
+            constant(l, OBJECT_WIDTH, 0), constant(l, 64, 0), l->no, l->no, {0}, {true, true}};
+    }
+    Site site = {.address = flat_address(l, pointer), .when = request.when};
+    site.object = resolve_object(l, handle, pointer.object, site.address);
+    redirect_null(l, &site.object, &site.address);
+    site.dead = is_dead_local(l, handle, site.object);
+    choose_planes(l, &request, &site);
+    check_bounds(l, &request, &site);
+    // In bounds, an allocation is not null.
+    const Local *local = local_of(l, handle);
+    if (local)
+        site.object = constant(l, OBJECT_WIDTH, local->id);
+    if (request.kind & ACCESS_WRITE) {
+        undefined_if(l, both(l, site.when, is_read_only(l, handle, site.object)),
+                     "store to constant memory");
+        undefined_if(l, both(l, site.when, site.dead), "store to a local outside its lifetime");
+        check_promises(l, handle, &site, ACCESS_WRITE);
+    }
+    if (request.kind & ACCESS_READ)
+        check_promises(l, handle, &site, ACCESS_READ);
+    return site;
+}
+
+Site site_at(Lowering *l, Site site, Reg offset) {
+    site.address = binary(l, OP_ADD, site.address, offset);
+    return site;
+}
+
+static WaveAccess access_of(const Site *site, WavePlane plane, unsigned bytes) {
+    WaveAccess access = site->access;
+    access.plane = plane;
+    access.bytes = bytes;
+    return access;
+}
+
+static Reg default_cells(Lowering *l, WavePlane plane, unsigned bytes) {
+    return constant(l, bytes * wave_cell_width(plane), plane == PLANE_PROVENANCE ? ~(Bits)0 : 0);
+}
+
+Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes) {
+    if (!site->planes[plane])
+        return default_cells(l, plane, bytes);
+    Reg cells = wave_load(&l->builder, access_of(site, plane, bytes), site->object, site->address,
+                          site->when);
+    return plane == PLANE_POISON ? either(l, cells, resize_signed(l, site->dead, bytes)) : cells;
+}
+
+static void store_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes, Reg cells) {
+    unsigned most = MAX_WIDTH / wave_cell_width(plane);
+    if (!site->planes[plane])
+        return;
+    if (bytes > most) {
+        Site rest = site_at(l, *site, constant(l, 64, most));
+        store_plane(l, site, plane, most, 0);
+        store_plane(l, &rest, plane, bytes - most, 0);
+        return;
+    }
+    wave_store(&l->builder, access_of(site, plane, bytes), site->object, site->address, site->when,
+               cells ? cells : default_cells(l, plane, bytes));
+}
+
+void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells) {
+    for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
+        store_plane(l, site, plane, bytes, cells.planes[plane]);
+}

@@ -1,0 +1,79 @@
+// What atomicrmw and cmpxchg compute when no other thread takes part.
+#include "core/lower/memory/memory.h"
+
+static Scalar by_rule(Lowering *l, const Operation *op, const Rule *rule, const Scalar *in) {
+    Operation step = {.handle = op->handle, .rule = rule, .type = in[0].type};
+    return rule->each(l, &step, in);
+}
+
+static Reg wrapping_step(Lowering *l, bool up, Reg old, Reg limit) {
+    if (up)
+        return pick(l, binary(l, OP_ULT, old, limit), binary_with(l, OP_ADD, old, 1),
+                    constant_like(l, old, 0));
+    return pick(l, either(l, equals(l, old, 0), binary(l, OP_ULT, limit, old)), limit,
+                binary_with(l, OP_SUB, old, 1));
+}
+
+static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given) {
+    static const struct {
+        LLVMAtomicRMWBinOp kind;
+        const Rule *table;
+        unsigned opcode;
+        const char *intrinsic;
+    } plain[] = {
+        {LLVMAtomicRMWBinOpAdd, integer_rules, LLVMAdd, NULL},
+        {LLVMAtomicRMWBinOpSub, integer_rules, LLVMSub, NULL},
+        {LLVMAtomicRMWBinOpAnd, integer_rules, LLVMAnd, NULL},
+        {LLVMAtomicRMWBinOpOr, integer_rules, LLVMOr, NULL},
+        {LLVMAtomicRMWBinOpXor, integer_rules, LLVMXor, NULL},
+        {LLVMAtomicRMWBinOpMax, integer_rules, 0, "smax"},
+        {LLVMAtomicRMWBinOpMin, integer_rules, 0, "smin"},
+        {LLVMAtomicRMWBinOpUMax, integer_rules, 0, "umax"},
+        {LLVMAtomicRMWBinOpUMin, integer_rules, 0, "umin"},
+        {LLVMAtomicRMWBinOpFAdd, float_rules, LLVMFAdd, NULL},
+        {LLVMAtomicRMWBinOpFSub, float_rules, LLVMFSub, NULL},
+        {LLVMAtomicRMWBinOpFMax, float_rules, 0, "maxnum"},
+        {LLVMAtomicRMWBinOpFMin, float_rules, 0, "minnum"},
+    };
+    LLVMAtomicRMWBinOp kind = LLVMGetAtomicRMWBinOp(op->handle);
+    if (kind == LLVMAtomicRMWBinOpXchg)
+        return given;
+    Scalar result = scalar_of(l, old.type, 0);
+    if (kind == LLVMAtomicRMWBinOpNand)
+        result.value = invert(l, both(l, old.value, given.value));
+    if (kind == LLVMAtomicRMWBinOpUIncWrap || kind == LLVMAtomicRMWBinOpUDecWrap)
+        result.value = wrapping_step(l, kind == LLVMAtomicRMWBinOpUIncWrap, old.value, given.value);
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
+        if (plain[i].kind == kind)
+            result = by_rule(l, op, find_rule(plain[i].table, plain[i].opcode, plain[i].intrinsic),
+                             (Scalar[]){old, given});
+    if (!result.value) {
+        unsupported(l, "this atomic operation");
+        return old;
+    }
+    inherit(l, &result, old);
+    inherit(l, &result, given);
+    return result;
+}
+
+Scalars update_alone(Lowering *l, const Operation *op, Site site) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
+    Scalars old = load_value(l, site, type), given = operand(l, op, 1);
+    Scalars result = new_scalars(l, op->shape->count);
+    for (uint32_t i = 0; i < old.count; i++) {
+        Scalar seen = sample_bytes(l, old.at[i]);
+        seen.vague = 0;
+        result.at[i] = seen;
+        if (op->rule->opcode == LLVMAtomicRMW) {
+            given.at[i] = updated(l, op, seen, given.at[i]);
+            continue;
+        }
+        Scalar *swaps = &result.at[1];
+        *swaps = scalar_of(l, integer_type(1), binary(l, OP_EQ, seen.value, given.at[0].value));
+        swaps->poison = either(l, seen.poison, given.at[0].poison);
+        given.at[0] = select_scalar(l, swaps->value, operand(l, op, 2).at[0], seen);
+        poison_if(l, &given.at[0], swaps->poison);
+    }
+    store_value(l, site, type, given);
+    return result;
+}

@@ -1,0 +1,145 @@
+// Volatile and atomic accesses and fences, as calls that keep their order.
+//
+// LLVM may merge and weaken atomic ones by rules that are not modelled, so those have a hidden
+// meaning: a pair that keeps them is proved, and one that does not is not refuted.
+#include "core/lower/memory/memory.h"
+
+static const char *ordering_name(LLVMAtomicOrdering ordering) {
+    static const char *const names[] = {
+        [LLVMAtomicOrderingNotAtomic] = "",
+        [LLVMAtomicOrderingUnordered] = " unordered",
+        [LLVMAtomicOrderingMonotonic] = " monotonic",
+        [LLVMAtomicOrderingAcquire] = " acquire",
+        [LLVMAtomicOrderingRelease] = " release",
+        [LLVMAtomicOrderingAcquireRelease] = " acq_rel",
+        [LLVMAtomicOrderingSequentiallyConsistent] = " seq_cst",
+    };
+    return names[ordering];
+}
+
+static void check_ordered_access(Lowering *l, bool is_volatile, LLVMAtomicOrdering ordering) {
+    if (l->attributes & ATTR_NOSYNC && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
+        promise(l, "nosync on a function that synchronizes");
+    if (l->attributes & ATTR_NO_HIDDEN_WRITE && is_volatile)
+        promise(l, "a volatile access that its attributes forbid");
+    if (l->attributes & (ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES) &&
+        l->current->rule->opcode == LLVMFence)
+        promise(l, "a fence that its attributes forbid");
+}
+
+// What an access with that ordering lets other threads do to the rest of memory.
+static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
+                            LLVMAtomicOrdering ordering, unsigned variant) {
+    bool is_volatile = op->rule->opcode != LLVMFence && LLVMGetVolatile(op->handle);
+    const char *name = format_text(l->pair, "%s%s%s", is_volatile ? "volatile " : "", what,
+                                   ordering_name(ordering));
+    LLVMValueRef typed = op->shape->count || op->rule->opcode == LLVMFence
+                             ? op->handle
+                             : LLVMGetOperand(op->handle, 0);
+    g_autofree char *type = type_text(LLVMTypeOf(typed));
+    WaveCallee callee = {
+        .key = format_text(
+            l->pair, "%s %s %u %u %u", name, type, variant, sync_scope_of(op->handle),
+            op->rule->opcode == LLVMFence
+                ? 0
+                : address_space_of(LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore))),
+        .name = name,
+        .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
+    };
+    check_ordered_access(l, is_volatile, ordering);
+    WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
+    return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),
+                      .reads = reach,
+                      .writes = reach,
+                      .is_event = true};
+}
+
+static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
+    for (uint32_t i = 0; i < scalars.count; i++)
+        pass_argument(l, call, sample_bytes(l, scalars.at[i]));
+}
+
+// What memory holds is an argument, so that no store to it can cross the event.
+Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current) {
+    WaveCall call = begin_event(l, op, "load", LLVMGetOrdering(op->handle), 0);
+    pass_argument(l, &call, pointer);
+    pass_all(l, &call, current);
+    return finish_call(l, &call, op->shape);
+}
+
+void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value) {
+    WaveCall call = begin_event(l, op, "store", LLVMGetOrdering(op->handle), 0);
+    pass_argument(l, &call, pointer);
+    pass_all(l, &call, value);
+    finish_call(l, &call, op->shape);
+}
+
+// How its bytes are grouped into accesses is not specified, and LLVM does regroup them.
+void transfer_event(Lowering *l, const Operation *op) {
+    check_ordered_access(l, true, LLVMAtomicOrderingNotAtomic);
+    const char *name = format_text(l->pair, "volatile %s", op->rule->intrinsic);
+    WaveCallee callee = {
+        format_text(l->pair, "volatile %s", value_name(LLVMGetCalledValue(op->handle))), name,
+        true};
+    WaveCall call = {.callee = wave_add_callee(l->pair->interface, callee),
+                     .reads = REACH_ARGUMENTS,
+                     .is_event = true};
+    for (unsigned i = 0; i < 3; i++)
+        pass_all(l, &call, operand(l, op, i));
+    finish_call(l, &call, op->shape);
+}
+
+void note_other_threads(Lowering *l) {
+    caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
+           "what other threads see of a barrier, a fence or an atomic or volatile access is not "
+           "modelled");
+}
+
+static Scalars update(Lowering *l, const Operation *op, const char *what,
+                      LLVMAtomicOrdering ordering, unsigned variant) {
+    LLVMValueRef handle = LLVMGetOperand(op->handle, 0);
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
+    Scalar pointer = defined_operand(l, op, 0, "atomic access at a poison or undef address").at[0];
+    Site site = open_site(
+        l, (AccessRequest){handle, pointer,
+                           constant(l, 64, LLVMStoreSizeOfType(l->layout->data, type)),
+                           LLVMGetAlignment(op->handle), ACCESS_READ | ACCESS_WRITE, l->yes});
+    if (!keeps_order(l)) {
+        note_other_threads(l);
+        return update_alone(l, op, site);
+    }
+    WaveCall call = begin_event(l, op, what, ordering, variant);
+    call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
+    pass_argument(l, &call, pointer);
+    for (int i = 1; i < LLVMGetNumOperands(op->handle); i++)
+        pass_all(l, &call, operand(l, op, i));
+    return finish_call(l, &call, op->shape);
+}
+
+static Scalars read_modify_write(Lowering *l, const Operation *op) {
+    return update(l, op, "atomicrmw", LLVMGetOrdering(op->handle),
+                  LLVMGetAtomicRMWBinOp(op->handle));
+}
+
+static Scalars compare_exchange(Lowering *l, const Operation *op) {
+    LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(op->handle);
+    LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(op->handle);
+    unsigned variant = success << 8 | failure << 1 | LLVMGetWeak(op->handle);
+    return update(l, op, "cmpxchg", MAX(success, failure), variant);
+}
+
+static Scalars fence(Lowering *l, const Operation *op) {
+    if (!keeps_order(l)) {
+        note_other_threads(l);
+        return (Scalars){0};
+    }
+    WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);
+    return finish_call(l, &call, op->shape);
+}
+
+const Rule event_rules[] = {
+    {LLVMAtomicRMW, .whole = read_modify_write, .properties = RULE_SETTLES},
+    {LLVMAtomicCmpXchg, .whole = compare_exchange, .properties = RULE_SETTLES},
+    {LLVMFence, .whole = fence},
+    {0},
+};

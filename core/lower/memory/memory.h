@@ -1,0 +1,97 @@
+// Memory: accesses with their checks and planes, locals and the heap.
+#pragma once
+
+#include "core/lower/memory/flow.h"
+#include "core/lower/values/objects.h"
+#include "core/lower/values/outside.h"
+
+extern const Rule memory_rules[], transfer_rules[], event_rules[], local_rules[];
+
+typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2 } AccessKind;
+
+typedef struct {
+    LLVMValueRef handle; // of the pointer
+    Scalar pointer;
+    Reg bytes; // 64 bits
+    uint64_t alignment;
+    AccessKind kind;
+    Reg when;
+} AccessRequest;
+
+typedef struct {
+    Reg object, address, when;
+    Reg dead; // it reads as poison: a local outside its lifetime, or memory that is only written
+    WaveAccess access;
+    bool planes[PLANE_COUNT]; // the ones in use
+} Site;
+
+// A run of up to 16 bytes, lowest address first; or of up to 8 with provenance.
+typedef struct {
+    Reg planes[PLANE_COUNT];
+} Cells;
+
+// Emits the undefined behaviour of the current instruction's access.
+Site open_site(Lowering *l, AccessRequest request);
+// Doubts a call whose attributes rule out its own access through that operand.
+void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
+Site site_at(Lowering *l, Site site, Reg offset);
+
+Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes);
+// Fills in a plane that is 0 as defined bytes that hold no pointer.
+void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells);
+
+static inline Reg stored_sample(Lowering *l, Scalar scalar) {
+    return approximate(l, LICENCE_UNDEF | LICENCE_STORED_UNDEF, scalar.value,
+                       scalar.vague ? scalar.vague : l->no);
+}
+
+Scalars load_value(Lowering *l, Site site, LLVMTypeRef type);
+void store_value(Lowering *l, Site site, LLVMTypeRef type, Scalars value);
+
+// transfers.c. The cells are those of one byte.
+void fill_bytes(Lowering *l, Site site, Reg count, Cells byte);
+void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards);
+// Of a call whose third operand is a length.
+Reg transfer_length(Lowering *l, const Operation *op);
+Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, AccessKind kind);
+Scalars lower_memset(Lowering *l, const Operation *op);
+Scalars lower_copy(Lowering *l, const Operation *op); // the rule's detail: they may overlap
+
+// atomics.c
+Scalars update_alone(Lowering *l, const Operation *op, Site site);
+
+// Order only matters against another function in IR. One that is run, or compared with machine
+// code, is the only thread there is.
+static inline bool keeps_order(const Lowering *l) {
+    return l->pair->sides[TARGET];
+}
+
+// events.c. For an instruction that is lowered as if no other thread took part.
+void note_other_threads(Lowering *l);
+// These keep a volatile or atomic access in its place.
+Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);
+void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value);
+void transfer_event(Lowering *l, const Operation *op);
+
+// alias.c
+unsigned alias_class_of(Lowering *l, LLVMValueRef instruction);
+
+// locals.c
+void declare_locals(Lowering *l);
+Scalar local_address(Lowering *l, const Local *local);
+
+// tail.c. A tail call touches neither the caller's allocas nor its byval arguments.
+void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index);
+void check_tail_call(Lowering *l, LLVMValueRef call, const char *name);
+
+// heap.c
+enum { ALLOCATION_THROWS = 1 }; // as a rule's detail
+// These start as OBJECT_NONE; the second is one of `freed`.
+Reg object_variable(Lowering *l);
+Reg new_freed_variable(Lowering *l);
+Scalars lower_malloc(Lowering *l, const Operation *op);
+Scalars lower_calloc(Lowering *l, const Operation *op);
+Scalars lower_realloc(Lowering *l, const Operation *op);
+Scalars lower_free(Lowering *l, const Operation *op);
+// At a return: the contents of allocations that outlive the function.
+void show_heap_to_caller(Lowering *l);

@@ -1,0 +1,134 @@
+// memcpy, memmove and memset: written out if they are short, else loops over bytes.
+#include "core/lower/memory/memory.h"
+
+enum { CHUNK = 8, MAX_WRITTEN_OUT = 4096 };
+
+static bool is_short(const Lowering *l, Reg count, unsigned *bytes) {
+    Bits value;
+    bool known = wave_is_constant(&l->builder, count, &value) && value <= MAX_WRITTEN_OUT;
+    *bytes = known ? (unsigned)value : 0;
+    return known;
+}
+
+static Cells repeat_cells(Lowering *l, Cells byte, unsigned bytes) {
+    Cells cells = {0};
+    for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
+        for (unsigned i = 0; i < bytes && byte.planes[plane]; i++)
+            cells.planes[plane] = join(l, byte.planes[plane], cells.planes[plane]);
+    return cells;
+}
+
+void fill_bytes(Lowering *l, Site site, Reg count, Cells byte) {
+    unsigned bytes;
+    if (is_short(l, count, &bytes)) {
+        for (unsigned at = 0; at < bytes; at += CHUNK) {
+            Site part = site_at(l, site, constant(l, 64, at));
+            unsigned size = MIN(CHUNK, bytes - at);
+            store_cells(l, &part, size, repeat_cells(l, byte, size));
+        }
+        return;
+    }
+    CountedLoop loop = begin_loop(l, count);
+    Site part = site_at(l, site, loop.done);
+    store_cells(l, &part, 1, byte);
+    end_loop(l, &loop);
+}
+
+static Cells load_cells(Lowering *l, Site site, Reg offset, unsigned bytes) {
+    Cells cells;
+    site = site_at(l, site, offset);
+    for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
+        cells.planes[plane] = load_plane(l, &site, plane, bytes);
+    return cells;
+}
+
+static void copy_short(Lowering *l, Site to, Site from, unsigned bytes) {
+    Cells chunks[MAX_WRITTEN_OUT / CHUNK];
+    for (unsigned at = 0; at < bytes; at += CHUNK)
+        chunks[at / CHUNK] = load_cells(l, from, constant(l, 64, at), MIN(CHUNK, bytes - at));
+    for (unsigned at = 0; at < bytes; at += CHUNK) {
+        Site part = site_at(l, to, constant(l, 64, at));
+        store_cells(l, &part, MIN(CHUNK, bytes - at), chunks[at / CHUNK]);
+    }
+}
+
+void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards) {
+    unsigned bytes;
+    if (is_short(l, count, &bytes)) {
+        copy_short(l, to, from, bytes);
+        return;
+    }
+    CountedLoop loop = begin_loop(l, count);
+    Reg offset = pick(l, backwards, binary(l, OP_ADD, count, invert(l, loop.done)), loop.done);
+    Cells cells = load_cells(l, from, offset, 1);
+    Site part = site_at(l, to, offset);
+    store_cells(l, &part, 1, cells);
+    end_loop(l, &loop);
+}
+
+Reg transfer_length(Lowering *l, const Operation *op) {
+    if (is_volatile_transfer(op->handle) && keeps_order(l))
+        transfer_event(l, op);
+    else if (is_volatile_transfer(op->handle))
+        note_other_threads(l);
+    Scalar length = defined_operand(l, op, 2, "a poison or undef length").at[0];
+    Reg too_long = is_at_least(l, length.value, (Bits)1 << 64);
+    return pick(l, too_long, constant(l, 64, UINT64_MAX), resize(l, length.value, 64));
+}
+
+// With no bytes to move, only the pointer's attributes matter.
+Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, AccessKind kind) {
+    LLVMValueRef handle = LLVMGetOperand(op->handle, index);
+    Scalar pointer = operand(l, op, index).at[0];
+    Reg when = is_nonzero(l, count), is_bad = pointer.poison;
+    if (pointer.vague)
+        is_bad = either(l, is_bad, differ(l, pointer.value, value_sample(l, handle).at[0].value));
+    undefined_if(l, both(l, when, is_bad), "transfer at a poison, undef or misaligned address");
+    check_call_allows(l, op, index, kind);
+    Site site = open_site(l, (AccessRequest){handle, pointer, count, 1, kind, when});
+    site.when = l->yes;
+    return site;
+}
+
+// The library's versions return their destination.
+static Scalars transfer_result(Lowering *l, const Operation *op) {
+    return op->shape->count ? operand(l, op, 0) : (Scalars){0};
+}
+
+Scalars lower_memset(Lowering *l, const Operation *op) {
+    Reg count = transfer_length(l, op);
+    Site site = transfer_site(l, op, 0, count, ACCESS_WRITE);
+    Scalar byte = moved_operand(l, op, 1).at[0];
+    if (byte.type.width > 8)
+        byte = sample_bytes(l, byte);
+    fill_bytes(l, site, count,
+               (Cells){{resize(l, stored_sample(l, byte), 8), byte.poison, byte.undef}});
+    return transfer_result(l, op);
+}
+
+Scalars lower_copy(Lowering *l, const Operation *op) {
+    bool may_overlap = op->rule->detail;
+    Reg count = transfer_length(l, op);
+    Site to = transfer_site(l, op, 0, count, ACCESS_WRITE);
+    Site from = transfer_site(l, op, 1, count, ACCESS_READ);
+    Reg same_object = binary(l, OP_EQ, to.object, from.object);
+    Reg ahead = binary(l, OP_SUB, to.address, from.address);
+    Reg overwrites = both(l, same_object, binary(l, OP_ULT, ahead, count));
+    if (!may_overlap) {
+        Reg behind = binary(l, OP_SUB, from.address, to.address);
+        Reg overlaps =
+            either(l, overwrites, both(l, same_object, binary(l, OP_ULT, behind, count)));
+        undefined_if(l, both(l, overlaps, is_nonzero(l, ahead)), "memcpy of overlapping bytes");
+    }
+    copy_bytes(l, to, from, count, may_overlap ? overwrites : l->no);
+    return transfer_result(l, op);
+}
+
+const Rule transfer_rules[] = {
+    {.intrinsic = "memset", .whole = lower_memset, .properties = RULE_FILLS},
+    {.intrinsic = "memset.inline", .whole = lower_memset, .properties = RULE_FILLS},
+    {.intrinsic = "memcpy", .whole = lower_copy, .properties = RULE_COPIES},
+    {.intrinsic = "memcpy.inline", .whole = lower_copy, .properties = RULE_COPIES},
+    {.intrinsic = "memmove", .whole = lower_copy, .detail = true, RULE_COPIES},
+    {0},
+};
