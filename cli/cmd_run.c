@@ -113,8 +113,11 @@ static WaveProgram *lower_ir(WaveInterface *interface, LLVMValueRef function, co
     unsigned fixed = lower_wave_size(function, flags->cpu);
     unsigned asked =
         flags->wave_size ? flags->wave_size : json_integer_value(json_object_get(given, "wave"));
-    unsigned wave_size = fixed != 1 && (asked == 32 || asked == 64) ? asked : fixed ? fixed : 64;
-    return lower_function(interface, function, &(LowerOptions){.wave_size = wave_size}, error);
+    bool has_lanes = lower_pair_wave_size(function, function, flags->cpu) != 1;
+    unsigned wave_size = has_lanes && (asked == 32 || asked == 64) ? asked : fixed ? fixed : 64;
+    LowerOptions options = {
+        .wave_size = wave_size, .cpu = flags->cpu, .undef_inputs = witness_has_undef(given)};
+    return lower_function(interface, function, &options, error);
 }
 
 // Runs `code` if there is any, else `ir`. One of the two may be NULL.

@@ -7,15 +7,16 @@
 
 typedef struct {
     char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps, *minimize;
+    char *undef_inputs;
     int unroll, wave, jobs;
     double timeout;
     gboolean json;
 } Flags;
 
 static void flags_clear(Flags *flags) {
-    char *owned[] = {flags->function, flags->passes,  flags->llc_args, flags->start_after,
-                     flags->opt,      flags->llc,     flags->cpu,      flags->hazards,
-                     flags->steps,    flags->minimize};
+    char *owned[] = {flags->function, flags->passes,   flags->llc_args,    flags->start_after,
+                     flags->opt,      flags->llc,      flags->cpu,         flags->hazards,
+                     flags->steps,    flags->minimize, flags->undef_inputs};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -40,6 +41,8 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                  "The wave size (default: what the code fixes, else both)"),
         TEXT_FLAG("hazards", &flags->hazards, "MODE",
                   "SGPR hazards in IR: warn (default), error or off"),
+        TEXT_FLAG("undef-inputs", &flags->undef_inputs, "on|off",
+                  "Whether runs also try undef arguments (default on)"),
         TEXT_FLAG("start-after", &flags->start_after, "PASS",
                   "The pass that printed the MIR (default amdgpu-isel)"),
         TEXT_FLAG("steps", &flags->steps, "LIST",
@@ -78,7 +81,10 @@ static bool parse_steps(const char *list, unsigned *steps, GError **error) {
 static bool make_options(const Flags *flags, ValidationOptions *options, GError **error) {
     static const char *const modes[] = {"warn", "error", "off", NULL};
     int mode = flags->hazards ? index_of(flags->hazards, modes) : HAZARDS_WARN;
+    static const char *const settings[] = {"off", "on", NULL};
+    int undef_inputs = flags->undef_inputs ? index_of(flags->undef_inputs, settings) : 1;
     const char *problem = mode < 0                ? "--hazards takes warn, error or off"
+                          : undef_inputs < 0      ? "--undef-inputs takes on or off"
                           : flags->unroll < 0     ? "--unroll cannot be negative"
                           : flags->jobs < 0       ? "--jobs cannot be negative"
                           : !(flags->timeout > 0) ? "--timeout must be more than 0"
@@ -97,6 +103,8 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
         .hazards = (HazardMode)mode,
         .jobs = (unsigned)flags->jobs};
     options->check.timeout = MIN(flags->timeout, G_MAXINT32 / 1000);
+    options->check.undef_inputs = undef_inputs;
+    options->check.checks_one_function = flags->function;
     options->check.unroll = (unsigned)flags->unroll;
     options->check.wave_size = (unsigned)flags->wave;
     if (flags->wave && flags->llc_args)

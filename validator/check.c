@@ -1,11 +1,16 @@
 // The ladder: same text, execution, then the prover.
 #include "validator/check.h"
 
+#include "core/llvm/kinds.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/prove/prove.h"
 
 enum { EXTRA_ROUNDS_FACTOR = 8 };
+// Undef makes most runs differ in ways that only Z3 can excuse, so the search for a real
+// difference is kept short.
+enum { UNDEF_EFFORT = 400000, UNDEF_ROUNDS = 4 };
+static const double undef_seconds = 1, undef_share = 0.1;
 
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
@@ -19,7 +24,8 @@ static bool refute_by_given_witness(Refuter *refuter) {
 static void refute_at_length(Refuter *refuter) {
     const CheckOptions *options = refuter->options;
     if (!refute_suspects(refuter, source_cannot_explain) && options->steps & STEP_EXECUTE &&
-        !refute_by_sampling(refuter, options->rounds, EXTRA_ROUNDS_FACTOR * options->rounds))
+        !refute_by_sampling(refuter, options->rounds, EXTRA_ROUNDS_FACTOR * options->rounds) &&
+        !refute_by_long_runs(refuter))
         refute_suspects(refuter, source_cannot_explain);
 }
 
@@ -57,8 +63,11 @@ static bool check_at_wave_size(LLVMValueRef source, LLVMValueRef target, unsigne
     g_autoptr(GError) problem = NULL;
     LoweredPair pair = {0};
     *matters = false;
-    if (lower_pair(interface, source, target, &(LowerOptions){.wave_size = wave_size}, &pair,
-                   &problem)) {
+    LowerOptions lowering = {.wave_size = wave_size,
+                             .cpu = options->cpu,
+                             .undef_inputs = options->undef_inputs,
+                             .doubts_callees = options->checks_one_function};
+    if (lower_pair(interface, source, target, &lowering, &pair, &problem)) {
         check_programs(&pair, options, result);
         *matters =
             pair.source->crosses_lanes || pair.target->crosses_lanes || interface->reads_wave_size;
@@ -77,31 +86,72 @@ static int severity(Verdict verdict) {
     return verdict == VERDICT_WRONG ? VERDICT_COUNT : (int)verdict;
 }
 
-bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
-                     CheckResult *result, GError **error) {
-    double start = clock_now();
-    if (options->steps & STEP_SAME_TEXT && same_function(source, target)) {
-        check_result_set(result, VERDICT_PROVED, "the same text");
-        result->seconds = clock_now() - start;
-        return true;
+// Keeps the worse of the two in `result`, with the runs of both.
+static void keep_worse(CheckResult *result, CheckResult *other) {
+    if (severity(other->verdict) > severity(result->verdict)) {
+        CheckResult first = *result;
+        *result = *other;
+        *other = first;
     }
-    unsigned fixed = lower_wave_size(source, options->cpu);
+    result->runs += other->runs;
+}
+
+static bool check_each_wave_size(LLVMValueRef source, LLVMValueRef target,
+                                 const CheckOptions *options, CheckResult *result, GError **error) {
+    double start = clock_now();
+    unsigned fixed = lower_pair_wave_size(source, target, options->cpu);
     fixed = options->wave_size && fixed != 1 ? options->wave_size : fixed;
     bool matters;
     if (!check_at_wave_size(source, target, fixed ? fixed : 64, options, result, &matters, error))
         return false;
-    if (!fixed && matters && result->verdict != VERDICT_WRONG) {
-        CheckOptions rest = *options;
-        rest.timeout -= clock_now() - start;
-        g_auto(CheckResult) other = {0};
-        if (!check_at_wave_size(source, target, 32, &rest, &other, &matters, error))
-            return false;
-        if (severity(other.verdict) > severity(result->verdict)) {
-            CheckResult first = *result;
-            *result = other;
-            other = first;
-        }
-        result->runs += other.runs;
+    if (fixed || !matters || result->verdict == VERDICT_WRONG)
+        return true;
+    CheckOptions rest = *options;
+    rest.timeout -= clock_now() - start;
+    g_auto(CheckResult) other = {0};
+    if (!check_at_wave_size(source, target, 32, &rest, &other, &matters, error))
+        return false;
+    keep_worse(result, &other);
+    return true;
+}
+
+static bool may_take_undef(LLVMValueRef function) {
+    for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
+        if (!argument_has_attribute(it, "noundef"))
+            return true;
+    return false;
+}
+
+// Only a witness counts: no verdict promises a proof for undef inputs.
+static void try_undef_inputs(LLVMValueRef source, LLVMValueRef target, CheckOptions options,
+                             CheckResult *result) {
+    options.undef_inputs = true;
+    options.rounds = MIN(options.rounds, UNDEF_ROUNDS);
+    if (!witness_has_undef(options.witness)) {
+        options.effort = UNDEF_EFFORT;
+        options.timeout = MIN(options.timeout, undef_seconds);
+    }
+    g_auto(CheckResult) other = {0};
+    if (check_each_wave_size(source, target, &options, &other, NULL) &&
+        other.verdict == VERDICT_WRONG)
+        keep_worse(result, &other);
+}
+
+bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
+                     CheckResult *result, GError **error) {
+    double start = clock_now();
+    bool tries_undef = may_take_undef(source) && options->steps & STEP_EXECUTE &&
+                       (options->undef_inputs || witness_has_undef(options->witness));
+    CheckOptions own = *options;
+    own.undef_inputs = false;
+    own.timeout -= tries_undef ? MIN(undef_seconds, undef_share * own.timeout) : 0;
+    if (options->steps & STEP_SAME_TEXT && same_function(source, target)) {
+        check_result_set(result, VERDICT_PROVED, "the same text");
+    } else if (!check_each_wave_size(source, target, &own, result, error)) {
+        return false;
+    } else if (tries_undef && result->verdict != VERDICT_WRONG) {
+        own.timeout = options->timeout - (clock_now() - start);
+        try_undef_inputs(source, target, own, result);
     }
     result->seconds = clock_now() - start;
     return true;

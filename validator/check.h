@@ -27,6 +27,15 @@ typedef struct {
     const char *cpu;      // or NULL
     // Leave a counterexample unshrunk and unexplained, for callers that only need the verdict.
     bool terse;
+    bool undef_inputs; // runs also try undef for arguments without noundef
+    // Every other function of the module has a verdict of its own, so a proof may use
+    // what their attributes say, unless this is set.
+    bool checks_one_function;
+    // These are 0 for no limit. Z3's resource count for a query, unlike time, is the same under
+    // load.
+    unsigned effort;
+    unsigned trip_limit;   // repeats of a loop in a run
+    LaneMask lane_limit;   // the lanes of a wave in a run
     const json_t *witness; // tried first, if not NULL; inputs that it lacks are zero
 } CheckOptions;
 

@@ -6,7 +6,6 @@ void evidence_clear(Evidence *evidence) {
     g_free(evidence->scope);
     g_free(evidence->difference);
     g_free(evidence->withheld);
-    g_free(evidence->undefined_at);
     *evidence = (Evidence){0};
 }
 
@@ -65,9 +64,12 @@ static Verdict judge_difference(const LoweredPair *pair, const Evidence *evidenc
 // been misread than to be right.
 static Verdict judge_vacuous_proof(const LoweredPair *pair, const Evidence *evidence,
                                    Verdict verdict, GString *reason) {
-    g_string_append_printf(reason, "nothing was compared, since the source has no defined run%s%s",
-                           evidence->undefined_at ? ": it " : "",
-                           evidence->undefined_at ? evidence->undefined_at : "");
+    const WaveInst *inst = evidence->undefined_at;
+    g_string_append(reason, "nothing was compared, since the source has no defined run");
+    if (inst) {
+        g_string_append_printf(reason, ": %s", pair->source->reasons.at[inst->imm]);
+        describe_place(reason, pair->source, inst->origin);
+    }
     return pair->target->is_machine_code || verdict == VERDICT_BOUNDED ? VERDICT_UNKNOWN : verdict;
 }
 

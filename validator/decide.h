@@ -14,9 +14,9 @@ typedef struct {
     char *difference; // that a witness showed when it was replayed
     DifferenceKind difference_kind;
     LaneMask witness_lanes;
-    char *withheld;     // why a difference that a run showed is no witness
-    bool is_vacuous;    // no input that the proof covers makes the source defined
-    char *undefined_at; // how a run of the source was undefined
+    char *withheld;               // why a difference that a run showed is no witness
+    bool is_vacuous;              // no input that the proof covers makes the source defined
+    const WaveInst *undefined_at; // where a run of the source was undefined, or NULL
 } Evidence;
 
 void evidence_clear(Evidence *evidence);

@@ -31,10 +31,7 @@ void witness_complete(const WaveProgram *program, World *world, LaneMask lanes) 
     for (uint32_t index = 0; index < world_facts(world)->count; index++) {
         Fact fact = world_facts(world)->at[index];
         Question question = fact.question;
-        bool names_objects =
-            (question.kind == FACT_MEMORY && question.index == PLANE_PROVENANCE) ||
-            (question.kind == FACT_CALL_RESULT && question.index % PART_COUNT == PART_OBJECT);
-        for (Bits objects = names_objects ? fact.answer : 0; objects; objects >>= OBJECT_WIDTH)
+        for (Bits objects = fact_objects(&fact); objects; objects >>= OBJECT_WIDTH)
             world_object_base(world, (uint16_t)objects);
         world_object_base(world, question.object);
         world_object_size(world, question.object);
@@ -72,7 +69,7 @@ static json_t *object_name(const Writer *writer, unsigned object) {
     return json_text(name->str);
 }
 
-static json_t *input_value(const Writer *writer, uint32_t index, unsigned lane) {
+static json_t *defined_value(const Writer *writer, uint32_t index, unsigned lane) {
     WaveType type = writer->interface->inputs.at[index].type;
     Bits value = world_input(writer->world, index, PART_VALUE, lane);
     unsigned object = world_input(writer->world, index, PART_OBJECT, lane);
@@ -88,6 +85,21 @@ static json_t *input_value(const Writer *writer, uint32_t index, unsigned lane) 
         return number(value, type.width);
     double real = float_to_double(type.format, (uint64_t)value);
     return isfinite(real) ? json_real(real) : hex(value);
+}
+
+// The choices of a run are differences from an undef input's bits, so those stay.
+static json_t *input_value(const Writer *writer, uint32_t index, unsigned lane) {
+    json_t *json = defined_value(writer, index, lane);
+    if (!world_input_is_undef(writer->world, index, lane) ||
+        world_input(writer->world, index, PART_POISON, lane))
+        return json;
+    if (json_is_object(json)) {
+        json_object_set_new(json, "undef", json_true());
+        return json;
+    }
+    json_decref(json);
+    Bits value = world_input(writer->world, index, PART_VALUE, lane);
+    return value ? json_pack("{sb so}", "undef", 1, "bits", hex(value)) : json_string("undef");
 }
 
 static json_t *section_of(json_t *json, const char *name, json_t *(*make)(void)) {
@@ -120,13 +132,18 @@ static void write_input(const Writer *writer, uint32_t index, LaneMask lanes, js
 static json_t *write_cell(const Writer *writer, Question question) {
     World *world = writer->world;
     Bits planes[PLANE_COUNT];
+    unsigned lane = question.lane;
     question.kind = FACT_MEMORY;
+    question.lane = 0;
     for (question.index = 0; question.index < PLANE_COUNT; question.index++)
-        planes[question.index] = world_ask(world, question, NULL);
+        planes[question.index] = lane && question.index ? 0 : world_ask(world, question, NULL);
+    planes[PLANE_DATA] ^= world_lane_difference(world, lane, question.object, question.key);
     uint64_t offset = question.key - world_object_base(world, question.object);
     json_t *cell =
         json_pack("{so so}", "offset", number(offset, 64), "bytes",
                   json_sprintf("%016" PRIx64, GUINT64_SWAP_LE_BE((uint64_t)planes[PLANE_DATA])));
+    if (lane)
+        json_object_set_new(cell, "lane", json_integer(lane));
     if (planes[PLANE_POISON] & 0xff)
         json_object_set_new(cell, "poison", json_integer((uint8_t)planes[PLANE_POISON]));
     for (unsigned byte = 0; planes[PLANE_PROVENANCE] && byte < CELL_BYTES; byte++)
@@ -217,6 +234,8 @@ json_t *witness_to_json(const WaveProgram *program, const Witness *witness) {
         if (fact->question.kind == FACT_INPUT && fact->answer)
             lanes[fact->question.index / PART_COUNT] |= lane_bit(fact->question.lane);
     for (uint32_t index = 0; index < writer.interface->inputs.count; index++) {
+        if (writer.interface->inputs.at[index].kind == INPUT_UNDEF)
+            continue;
         bool all = writer.interface->inputs.at[index].kind == INPUT_GARBAGE;
         write_input(&writer, index,
                     all ? (LaneMask)bits_ones(program->wave_size) : witness->lanes | lanes[index],

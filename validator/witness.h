@@ -26,3 +26,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Witness, witness_clear)
 // Where an input stands in the JSON, and under which name. The caller frees the name.
 const char *witness_section(const WaveInput *input);
 char *witness_input_name(const WaveInput *input);
+
+// Whether it makes an argument undef, which only a lowering with undef inputs can follow.
+bool witness_has_undef(const json_t *json);

@@ -87,6 +87,14 @@ static void add_to_cell(Reader *reader, Question question, uint64_t address, uns
     world_set(reader->world, question, (old & ~(bits_ones(cell_width) << low)) | value << low);
 }
 
+static void set_private_byte(Reader *reader, Place place, Bits value) {
+    Question question = {
+        FACT_MEMORY, 0, place.object, PLANE_DATA, place.address - place.address % CELL_BYTES, 0};
+    uint8_t first = world_ask(reader->world, question, NULL) >> place.address % CELL_BYTES * 8;
+    question.lane = place.lane;
+    add_to_cell(reader, question, place.address, 8, value ^ first);
+}
+
 static void read_bytes(Reader *reader, unsigned object, const json_t *run) {
     const char *digits = json_string_value(json_object_get(run, "bytes"));
     if (!digits || strlen(digits) % 2 || digits[strspn(digits, "0123456789abcdefABCDEF")]) {
@@ -97,6 +105,7 @@ static void read_bytes(Reader *reader, unsigned object, const json_t *run) {
         world_object_base(reader->world, object) + read_field(reader, run, "offset", 0);
     Bits poison = read_field(reader, run, "poison", 0);
     Bits written = read_field(reader, run, "written", ~(Bits)0);
+    unsigned lane = read_field(reader, run, "lane", 0) % MAX_LANES;
     Question question = {.object = object, .event = read_field(reader, run, "call", 0)};
     for (size_t at = 0; digits[2 * at]; at++, address++, poison >>= 1) {
         const Bits cells[PLANE_COUNT] = {
@@ -106,6 +115,10 @@ static void read_bytes(Reader *reader, unsigned object, const json_t *run) {
             [PLANE_PROVENANCE] =
                 read_object(reader, json_array_get(json_object_get(run, "points_into"), at))};
         question.kind = FACT_MEMORY;
+        if (lane) {
+            set_private_byte(reader, (Place){lane, object, address}, cells[PLANE_DATA]);
+            continue;
+        }
         for (question.index = 0; question.index < PLANE_COUNT; question.index++)
             add_to_cell(reader, question, address, wave_cell_width(question.index),
                         cells[question.index]);
@@ -123,17 +136,45 @@ static void read_buffers(Reader *reader, json_t *buffers) {
         declare_buffer(reader, name, buffer);
     json_object_foreach (buffers, name, buffer) {
         const json_t *runs = json_object_get(buffer, "memory");
-        for (size_t i = 0; i < json_array_size(runs); i++)
-            read_bytes(reader, GPOINTER_TO_UINT(g_hash_table_lookup(reader->objects, name)),
-                       json_array_get(runs, i));
+        unsigned object = GPOINTER_TO_UINT(g_hash_table_lookup(reader->objects, name));
+        // A lane's own bytes are kept as a difference from the rest, so they come last.
+        for (int of_lane = 0; of_lane < 2; of_lane++)
+            for (size_t i = 0; i < json_array_size(runs); i++)
+                if (!read_field(reader, json_array_get(runs, i), "lane", 0) == !of_lane)
+                    read_bytes(reader, object, json_array_get(runs, i));
     }
+}
+
+static bool is_undef(const json_t *value) {
+    return json_is_true(json_object_get(value, "undef")) ||
+           g_strcmp0(json_string_value(value), "undef") == 0;
+}
+
+bool witness_has_undef(const json_t *json) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(json, "args"), name, value)
+        for (size_t lane = 0; lane <= json_array_size(value); lane++)
+            if (is_undef(lane ? json_array_get(value, lane - 1) : value))
+                return true;
+    return false;
+}
+
+static void read_undef(Reader *reader, uint32_t index, unsigned lane) {
+    if (wave_may_be_undef(reader->interface, index))
+        world_set(reader->world,
+                  (Question){FACT_INPUT, lane, .index = wave_input_imm(index + 1, PART_VALUE)}, 1);
+    else if (reader->strict)
+        complain(reader, reader->interface->inputs.at[index].name, "it cannot be undef");
 }
 
 static void read_input(Reader *reader, uint32_t index, unsigned lane, const json_t *json) {
     const WaveInput *input = &reader->interface->inputs.at[index];
     Bits parts[PART_COUNT] = {0};
-    if (json_is_string(json) && !strcmp(json_string_value(json), "poison")) {
-        parts[PART_POISON] = 1;
+    if (is_undef(json))
+        read_undef(reader, index, lane);
+    if (json_is_string(json) && (is_undef(json) || !strcmp(json_string_value(json), "poison"))) {
+        parts[PART_POISON] = !is_undef(json);
     } else if (json_is_object(json)) {
         parts[PART_POISON] = read_field(reader, json, "poison", 0);
         parts[PART_OBJECT] = read_object(reader, json_object_get(json, "buffer"));
@@ -156,7 +197,7 @@ static void read_inputs(Reader *reader, const json_t *json, const char *section,
     json_t *unread = json_copy(json_object_get(json, section));
     for (uint32_t index = 0; index < reader->interface->inputs.count; index++) {
         const WaveInput *input = &reader->interface->inputs.at[index];
-        if (strcmp(witness_section(input), section) != 0)
+        if (input->kind == INPUT_UNDEF || strcmp(witness_section(input), section) != 0)
             continue;
         g_autofree char *plain = witness_input_name(input);
         const char *name = json_object_get(unread, input->name) ? input->name

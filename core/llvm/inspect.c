@@ -155,16 +155,40 @@ const char *string_attribute(LLVMValueRef function, const char *key) {
     return length ? value : "";
 }
 
-LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    unsigned wanted = metadata_kind(function, kind);
-    size_t count;
-    LLVMValueRef node = NULL;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+bool node_is_distinct(LLVMValueRef node) {
+    unsigned count = LLVMGetMDNodeNumOperands(node);
+    g_autofree LLVMMetadataRef *parts = g_new0(LLVMMetadataRef, count + 1);
     for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == wanted)
-            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        parts[i] = LLVMGetOperand(node, i) ? LLVMValueAsMetadata(LLVMGetOperand(node, i)) : NULL;
+    return LLVMMDNodeInContext2(LLVMGetTypeContext(LLVMTypeOf(node)), parts, count) !=
+           LLVMValueAsMetadata(node);
+}
+
+Attachments attachments_of(LLVMValueRef holder) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(holder));
+    size_t count;
+    LLVMValueMetadataEntry *entries =
+        LLVMIsAInstruction(holder) ? LLVMInstructionGetAllMetadataOtherThanDebugLoc(holder, &count)
+                                   : LLVMGlobalCopyAllMetadata(holder, &count);
+    Attachments all = {0};
+    for (unsigned i = 0; i < count; i++) {
+        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        // Kind 0 is debug information, which is most of all metadata and never counts.
+        if (LLVMValueMetadataEntriesGetKind(entries, i))
+            VEC_PUSH(all, {LLVMValueMetadataEntriesGetKind(entries, i),
+                           LLVMMetadataAsValue(context, node)});
+    }
     LLVMDisposeValueMetadataEntries(entries);
+    return all;
+}
+
+LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind) {
+    unsigned wanted = metadata_kind(function, kind);
+    Attachments all = attachments_of(function);
+    LLVMValueRef node = NULL;
+    VEC_EACH (attachment, all)
+        node = attachment->kind == wanted ? attachment->node : node;
+    VEC_FREE(all);
     return node;
 }
 

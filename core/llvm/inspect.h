@@ -3,6 +3,7 @@
 
 #include "core/llvm/names.h"
 #include "core/support/bits.h"
+#include "core/support/vec.h"
 
 #include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
@@ -42,6 +43,18 @@ bool node_is_string(LLVMValueRef node, const char *text);
 uint64_t node_number(LLVMValueRef node, unsigned index);
 LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind);
 LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind);
+// A tuple that is no other, whatever it holds.
+bool node_is_distinct(LLVMValueRef node);
+
+typedef struct {
+    unsigned kind;
+    LLVMValueRef node;
+} Attachment;
+
+typedef VEC(Attachment) Attachments;
+
+// The metadata of an instruction or a global, but for !dbg. The caller frees the vector.
+Attachments attachments_of(LLVMValueRef holder);
 // NULL if the function lacks it.
 const char *string_attribute(LLVMValueRef function, const char *key);
 
@@ -57,20 +70,13 @@ static inline bool is_constant_global(LLVMValueRef value) {
 
 static inline bool is_kernel(LLVMValueRef function) {
     unsigned convention = LLVMGetFunctionCallConv(function);
-    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv;
+    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMSPIRKERNELCallConv ||
+           convention == LLVMPTXKernelCallConv;
 }
 
 static inline bool has_local_linkage(LLVMValueRef global) {
     LLVMLinkage linkage = LLVMGetLinkage(global);
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
-
-// Whether the linker keeps this definition, or one just like it.
-static inline bool is_definitive(LLVMValueRef global) {
-    LLVMLinkage linkage = LLVMGetLinkage(global);
-    return !LLVMIsDeclaration(global) && linkage != LLVMLinkOnceAnyLinkage &&
-           linkage != LLVMWeakAnyLinkage && linkage != LLVMCommonLinkage &&
-           linkage != LLVMAppendingLinkage;
 }
 
 // Of a load or a store.

@@ -153,32 +153,38 @@ static bool asks_for_progress(LLVMValueRef terminator) {
     return false;
 }
 
-// A loop's metadata counts if every latch has it. The mark on its header also binds the loops
-// around it, so they must ask for the same.
+// A loop's metadata counts if every latch has it. Where only some do, a pass may yet split the
+// loop.
 static void mark_progress(Lowering *l) {
     enum { ASKED = 1, NOT_ASKED = 2 };
     const CycleNest *nest = l->nest;
     uint8_t *latches = ARENA_NEW(&l->pair->arena, uint8_t, nest->cycles.count);
     VEC_EACH (index, nest->order) {
         const Block *block = &l->blocks.at[*index];
-        LLVMValueRef exit = terminator_of(block)->handle;
         for (unsigned i = 0; i < block->successor_count; i++) {
-            uint32_t cycle = cycle_headed_by(nest, block_index(l, block->successors[i]));
-            if (cycle != NO_CYCLE && cycle_contains(nest, cycle, *index))
-                latches[cycle] |= asks_for_progress(exit) ? ASKED : NOT_ASKED;
+            uint32_t cycle = cycle_repeated_by(l, block, i);
+            if (cycle != NO_CYCLE)
+                latches[cycle] |=
+                    asks_for_progress(terminator_of(block)->handle) ? ASKED : NOT_ASKED;
         }
     }
     for (uint32_t i = 0; i < nest->cycles.count; i++) {
-        const Cycle *cycle = &nest->cycles.at[i];
-        if (latches[i] == ASKED && cycle->parent != NO_CYCLE && latches[cycle->parent] != ASKED)
-            latches[i] |= NOT_ASKED;
-        if (latches[i] == ASKED)
-            l->builder.program->blocks.at[l->blocks.at[cycle->header].wave_block].must_progress =
-                true;
-        else if (latches[i] & ASKED)
-            exploitable_promise(l, format_text(l->pair,
-                                               "mustprogress on a part of a loop nest, at depth %u",
-                                               cycle->depth));
+        uint32_t header = l->blocks.at[nest->cycles.at[i].header].wave_block;
+        l->builder.program->blocks.at[header].must_progress = latches[i] == ASKED;
+    }
+    VEC_EACH (index, nest->order) {
+        const Block *block = &l->blocks.at[*index];
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            uint32_t cycle = cycle_repeated_by(l, block, i);
+            if (cycle == NO_CYCLE || latches[cycle] != (ASKED | NOT_ASKED) ||
+                !asks_for_progress(terminator_of(block)->handle))
+                continue;
+            l->builder.block = block->wave_block;
+            promise_about(l,
+                          (Promise){"mustprogress on some latches of a loop", cycle,
+                                    .traits = ROW_EXPLOITED | ROW_TIMELESS},
+                          NULL, 0);
+        }
     }
 }
 
@@ -187,14 +193,6 @@ static bool only_repackages(const Value *value) {
     return opcode == LLVMShuffleVector || opcode == LLVMExtractValue || opcode == LLVMInsertValue ||
            (opcode == LLVMExtractElement && LLVMIsAConstantInt(LLVMGetOperand(value->handle, 1))) ||
            (opcode == LLVMInsertElement && LLVMIsAConstantInt(LLVMGetOperand(value->handle, 2)));
-}
-
-static void check_call_site(Lowering *l, const Value *value) {
-    convergence_token(l, value->handle);
-    if (!has_property(value, RULE_OPAQUE) &&
-        LLVMGetCallSiteAttributeCount(value->handle, LLVMAttributeFunctionIndex) &&
-        attributes_of(l->layout, value->handle, LLVMAttributeFunctionIndex).flags & ATTR_NORETURN)
-        undefined_if(l, l->yes, "return from a noreturn call");
 }
 
 static void lower_instruction(Lowering *l, Value *value) {
@@ -206,28 +204,38 @@ static void lower_instruction(Lowering *l, Value *value) {
                                      .type = shape->count ? shape->types[0] : (WaveType){0},
                                      .elements = shape->count,
                                  });
-    if (value->has_metadata)
-        check_metadata(l, value->handle);
+    // A phi's promises are about its result, since its operands belong to other blocks.
+    bool is_phi = value->rule->opcode == LLVMPHI;
+    if (value->has_metadata && !is_phi)
+        check_metadata(l, value);
     if (is_call(value->rule))
-        check_call_site(l, value);
+        convergence_token(l, value->handle);
+    if (is_call(value->rule) && !has_property(value, RULE_OPAQUE))
+        check_modelled_call(l, value);
+    check_captures(l, value);
     value->scalars = apply_rule(l, value);
     if (!only_repackages(value))
         name_scalars(l, value->scalars);
     plan_samples(l, value);
+    if (value->has_metadata && is_phi)
+        check_metadata(l, value);
+    note_escapes(l, value);
 }
 
 void lower_blocks(Lowering *l) {
     WaveBuilder *builder = &l->builder;
-    if (l->has_calls && !l->layout->is_amdgcn && l->pair->sides[TARGET])
+    if (l->has_calls && l->pair->sides[TARGET])
         l->freed_by_callee = new_freed_variable(l);
     VEC_EACH (index, l->nest->order) {
         Block *block = &l->blocks.at[*index];
         block->wave_block = wave_new_block(builder, block->name);
     }
+    declare_parallel_loops(l);
     wave_jump(builder, l->blocks.at[0].wave_block);
     VEC_EACH (index, l->nest->order) {
         const Block *block = &l->blocks.at[*index];
         builder->block = block->wave_block;
+        count_parallel_trips(l, block);
         for (uint32_t i = 0; i < block->count && !l->pair->failed; i++)
             lower_instruction(l, &block->values[i]);
     }

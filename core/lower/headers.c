@@ -1,25 +1,6 @@
 // Compares what stands before the two bodies: attributes, conventions and metadata.
 #include "core/lower/function.h"
-
-#include <string.h>
-
-static void compare_parameters(Pair *pair, unsigned index) {
-    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    AttributeFlags before = source->parameters[index].flags,
-                   after = target->parameters[index].flags;
-    AttributeFlags unchecked = ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND;
-    if (abi_of(&source->parameters[index]) != abi_of(&target->parameters[index]))
-        pair_caveat(pair, CAVEAT_ABI, NO_VERDICT,
-                    format_text(pair, "argument %u is passed in another way", index));
-    LLVMAttributeRef initializes = target->parameters[index].initializes;
-    if (after & ~before & unchecked ||
-        (initializes && initializes != source->parameters[index].initializes &&
-         !plainly_initializes(target, index)))
-        pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
-                    format_text(pair, "only the target promises so much of argument %u", index));
-    if (before & ATTR_DEAD_ON_RETURN)
-        doubt(source, "dead_on_return");
-}
+#include "core/lower/ir/difference.h"
 
 static bool is_used(LLVMValueRef value) {
     return LLVMGetFirstUse(value);
@@ -47,26 +28,6 @@ static bool may_know_its_callers(Pair *pair) {
     return false;
 }
 
-static void promise_string_attributes(Lowering *l) {
-    unsigned count = LLVMGetAttributeCountAtIndex(l->function, LLVMAttributeFunctionIndex);
-    LLVMAttributeRef *list = ARENA_NEW(&l->pair->arena, LLVMAttributeRef, count);
-    LLVMGetAttributesAtIndex(l->function, LLVMAttributeFunctionIndex, list);
-    for (unsigned i = 0; i < count; i++) {
-        if (!LLVMIsStringAttribute(list[i]))
-            continue;
-        unsigned key_length, value_length;
-        const char *key = LLVMGetStringAttributeKind(list[i], &key_length);
-        const char *value = LLVMGetStringAttributeValue(list[i], &value_length);
-        bool is_fast_math = g_str_has_suffix(key, "-fp-math") && !g_str_has_prefix(key, "denormal");
-        bool is_set = value_length && *value == 't';
-        if (is_fast_math || (g_str_has_prefix(key, "amdgpu-") && !amdgpu_attribute_holds(l, key)) ||
-            g_str_has_prefix(key, "denormal") ||
-            (is_set && strcmp(key, "uniform-work-group-size") == 0))
-            promise(l, format_text(l->pair, "\"%.*s\"=\"%.*s\"", (int)key_length, key,
-                                   (int)value_length, value_length ? value : ""));
-    }
-}
-
 static bool returns_fresh_memory(const Lowering *l) {
     return !(l->handed_back & ~(ROOT_LOCAL | ROOT_NULL)) && !l->leaks_locals;
 }
@@ -89,33 +50,60 @@ static bool computes_with_floats(const Lowering *l) {
     return false;
 }
 
+static bool is_plainly_kept(void *context, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
+    Lowering *target = context;
+    const TableRow *row = attribute_row(attribute);
+    if (!(row->traits & ROW_CHECKED) || !is_defined_as(target->function, ROW_EXACT))
+        return false;
+    if (row->kind == OF_STRING_ATTRIBUTE) {
+        unsigned length;
+        const char *key = LLVMGetStringAttributeKind(attribute, &length);
+        return amdgpu_attribute_holds(target, format_text(target->pair, "%.*s", (int)length, key));
+    }
+    if (row->flags & ATTR_INITIALIZES)
+        return plainly_initializes(target, index - 1);
+    return index == LLVMAttributeReturnIndex && returns_fresh_memory(target);
+}
+
+// Its personality, prefix and prologue are its operands.
+static bool has_same_surroundings(LLVMValueRef source, LLVMValueRef target) {
+    bool same = g_strcmp0(LLVMGetGC(source), LLVMGetGC(target)) == 0 &&
+                LLVMGetNumOperands(source) == LLVMGetNumOperands(target);
+    for (int i = 0; same && i < LLVMGetNumOperands(source); i++)
+        same = same_contents(LLVMGetOperand(source, i), LLVMGetOperand(target, i));
+    return same;
+}
+
+static bool is_passed_alike(const Attributes *a, const Attributes *b) {
+    return !((a->flags ^ b->flags) & (ATTR_BYVAL | ATTR_BYREF | ATTR_INREG)) &&
+           (!(a->flags & ATTR_BYVAL) || a->pointee_bytes == b->pointee_bytes);
+}
+
 void compare_signatures(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    // The attributes of a body that the linker may replace speak of the other bodies too.
+    bool is_exact = is_defined_as(target->function, ROW_EXACT);
+    g_autofree char *found =
+        attribute_difference(source->function, target->function, is_exact, is_plainly_kept, target);
+    found = found ? found : metadata_difference(source->function, target->function);
+    if (found)
+        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, found);
+    if (!is_exact && source->attributes & ~target->attributes & ATTR_CONVERGENT)
+        pair_caveat(pair, CAVEAT_MODULE, NO_PROOF,
+                    "the body that the linker keeps may be convergent");
     for (unsigned i = 0; i < source->parameter_count; i++)
-        compare_parameters(pair, i);
-    if (abi_of(&source->returned) != abi_of(&target->returned))
-        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the result is passed in another way");
-    if (target->returned.flags & ~source->returned.flags & ATTR_NOALIAS &&
-        !returns_fresh_memory(target))
-        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "only the target promises so much of its result");
-    AttributeFlags unchecked = ATTR_SPECULATABLE | ATTR_ALLOCATOR | ATTR_MAKES_NO_POISON;
-    if (target->attributes & ~source->attributes & unchecked)
+        if (!is_passed_alike(&source->parameters[i], &target->parameters[i]))
+            pair_caveat(pair, CAVEAT_ABI, NO_VERDICT,
+                        format_text(pair, "argument %u is passed in another way", i));
+    if (!has_same_surroundings(source->function, target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
-                    "only the target has a function attribute that is not checked");
-    if (target->casts_to_constant && !source->casts_to_constant &&
-        (target->writes_memory || target->has_calls))
-        pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
-                    "only the target takes memory that may change as constant");
-    if (source->layout->is_amdgcn)
-        compare_launches(pair);
+                    "its collector, personality, prefix or prologue changed");
     if (source->assumed_flags && computes_with_floats(source))
         doubt(source, "its attributes about fast math");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
         !is_only_called_by_name(target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     if (may_know_its_callers(pair))
-        pair_caveat(pair, CAVEAT_ABI, NO_WITNESS,
+        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     "the function is internal, and its callers may justify the change");
-    promise_string_attributes(source);
-    promise_string_attributes(target);
 }

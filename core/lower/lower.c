@@ -1,4 +1,5 @@
 // Surveys a function or a pair, then lowers each side.
+#include "core/llvm/kinds.h"
 #include "core/lower/function.h"
 #include "core/support/error.h"
 
@@ -18,6 +19,7 @@ static void lowering_clear(Lowering *l) {
     wave_abandon(&l->builder);
     word_map_clear(&l->values);
     word_map_clear(&l->blocks_by_handle);
+    word_map_clear(&l->distinct_nodes);
     VEC_FREE(l->locals);
     VEC_FREE(l->freed);
     if (l->nest)
@@ -29,13 +31,16 @@ static void lower_side(Lowering *l) {
     l->current = NULL;
     l->no = constant(l, 1, 0);
     l->yes = constant(l, 1, 1);
+    l->builder.program->is_kernel_code = l->layout->is_amdgcn && is_kernel(l->function);
     if (l->layout->is_amdgcn && l->side == SOURCE)
-        exclude_missing_lanes(l);
+        describe_group(l);
     declare_locals(l);
     if (!pair->failed)
         lower_arguments(l);
     if (!pair->failed)
         lower_blocks(l);
+    if (!pair->failed && l->side == TARGET && l->layout->is_amdgcn)
+        check_steering(l);
     l->current = NULL;
 }
 
@@ -77,7 +82,6 @@ static void pair_clear(Pair *pair) {
     word_map_clear(&pair->ranges);
     word_map_clear(&pair->addresses);
     g_hash_table_unref(pair->claims);
-    g_hash_table_unref(pair->promises);
     layout_clear(&pair->layout);
     arena_clear(&pair->arena);
 }
@@ -92,7 +96,6 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         .rule_for = rule_for,
         .opaque_call = &opaque_call_rule,
         .claims = g_hash_table_new(g_str_hash, g_str_equal),
-        .promises = g_hash_table_new(g_str_hash, g_str_equal),
     };
     // The layouts agree, but the source's may be left implied.
     pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
@@ -104,10 +107,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     EACH_SIDE (l, &pair)
         if (!pair.failed)
             lower_side(l);
-    if (!pair.failed && count == 2 &&
-        pair.sides[SOURCE]->struct_tags > pair.sides[TARGET]->struct_tags)
-        pair_caveat(&pair, CAVEAT_PROMISE, NO_WITNESS,
-                    "the target's alias tags may come from !tbaa.struct");
+    relate_alias_classes(&pair);
     EACH_SIDE (l, &pair)
         if (!pair.failed)
             *(l->side == SOURCE ? &result->source : &result->target) = wave_finish(&l->builder);
@@ -152,4 +152,28 @@ unsigned lower_wave_size(LLVMValueRef function, const char *cpu) {
         return 0;
     // From gfx10 on, waves have 32 lanes unless a feature says otherwise.
     return g_str_has_prefix(cpu, "gfx1") ? 32 : 64;
+}
+
+static bool has_convergent_call(LLVMValueRef function) {
+    unsigned kind = attribute_kind("convergent");
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
+             it = LLVMGetNextInstruction(it)) {
+            LLVMValueRef callee = LLVMIsACallInst(it) ? LLVMGetCalledValue(it) : NULL;
+            if (callee && (LLVMGetCallSiteEnumAttribute(it, LLVMAttributeFunctionIndex, kind) ||
+                           (LLVMIsAFunction(callee) &&
+                            LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, kind))))
+                return true;
+        }
+    return false;
+}
+
+// ConvergentOperations holds on every target. Where the callees are opaque, one size is as good as
+// another.
+unsigned lower_pair_wave_size(LLVMValueRef source, LLVMValueRef target, const char *cpu) {
+    enum { ANY_WAVE = 32 };
+    unsigned size = lower_wave_size(source, cpu);
+    return size == 1 && (has_convergent_call(source) || has_convergent_call(target)) ? ANY_WAVE
+                                                                                     : size;
 }

@@ -7,9 +7,12 @@
 #include <llvm-c/Core.h>
 
 typedef struct {
-    unsigned wave_size; // 32 or 64 on amdgcn, 1 elsewhere
-    bool
-        for_machine_code; // the other side is assembly: no input is poison, and libm has no meaning
+    unsigned wave_size; // 32 or 64, or 1 where lanes never meet
+    const char *cpu;    // for a function that names none; or NULL
+    // The other side is assembly: no input is poison, and libm has no meaning.
+    bool for_machine_code;
+    bool undef_inputs;   // an argument without noundef may be undef
+    bool doubts_callees; // nobody checks the attributes of the module's other functions
 } LowerOptions;
 
 typedef struct {
@@ -26,6 +29,9 @@ bool lower_pair(WaveInterface *interface, LLVMValueRef source, LLVMValueRef targ
 
 // 1 on a target without waves; else what its attributes, or else `cpu` (may be NULL), fix; else 0.
 unsigned lower_wave_size(LLVMValueRef function, const char *cpu);
+
+// The same, but more than 1 on any target if a side makes a convergent call.
+unsigned lower_pair_wave_size(LLVMValueRef source, LLVMValueRef target, const char *cpu);
 
 // The original instruction, on one line. The caller frees it.
 char *lower_origin_text(const WaveOrigin *origin);

@@ -309,3 +309,9 @@ void wave_add_caveat(WaveBuilder *builder, CaveatKind kind, RulesOut rules_out, 
     VEC_PUSH(builder->program->caveats,
              (WaveCaveat){kind, rules_out, wave_intern(builder, what), builder->origin});
 }
+
+Reg wave_disputed(WaveBuilder *builder, Reg value, Reg when, const char *reason) {
+    VEC_PUSH(builder->program->reasons, wave_intern(builder, reason));
+    return wave_emit(builder, OP_DISPUTED, width_of(builder, value),
+                     builder->program->reasons.count - 1, value, when, 0);
+}

@@ -64,3 +64,6 @@ void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *re
 
 // At the current origin.
 void wave_add_caveat(WaveBuilder *builder, CaveatKind kind, RulesOut rules_out, const char *what);
+
+// A DISPUTED value. The reason is a phrase: "bytes that are loaded as a pointer".
+Reg wave_disputed(WaveBuilder *builder, Reg value, Reg when, const char *reason);

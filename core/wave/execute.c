@@ -58,6 +58,7 @@ Executor *executor_new(const WaveProgram *program) {
     executor->taints = g_new0(LaneMask, program->registers.count);
     executor->waiting = g_new0(LaneMask, program->nest->order.count);
     executor->visits = g_new0(uint64_t, program->blocks.count);
+    executor->trips = g_new0(unsigned, program->nest->cycles.count);
     executor->words = g_new0(uint64_t, assign_offsets(executor));
     for (Reg reg = 1; reg < program->registers.count; reg++)
         if (program->registers.at[reg].constant && executor->offsets[reg])
@@ -77,6 +78,7 @@ void executor_free(Executor *executor) {
     g_free(executor->taints);
     g_free(executor->waiting);
     g_free(executor->visits);
+    g_free(executor->trips);
     g_free(executor->words);
     g_free(executor);
 }
@@ -144,7 +146,9 @@ static void end_trip(Executor *executor, const Cycle *cycle) {
     const WaveProgram *program = executor->program;
     RunOutcome *outcome = &executor->outcome;
     executor->active = executor->waiting[cycle->first];
-    LaneMask repeating = find_repeating_lanes(executor, cycle->header, executor->active);
+    unsigned limit = executor->options->trip_limit;
+    LaneMask repeating =
+        limit ? 0 : find_repeating_lanes(executor, cycle->header, executor->active);
     if (repeating) {
         // The lanes may be going round an outer cycle, and may miss an inner one that must end.
         const Cycle *outermost = cycle;
@@ -156,7 +160,8 @@ static void end_trip(Executor *executor, const Cycle *cycle) {
                                                                          : &outcome->unfinished;
         stop_lanes(executor, repeating, ending, NULL);
     }
-    if (outcome->steps > executor->options->step_limit)
+    unsigned trips = ++executor->trips[cycle - program->nest->cycles.at];
+    if (outcome->steps > executor->options->step_limit || (limit && trips > limit))
         stop_lanes(executor, UINT64_MAX, &outcome->unfinished, NULL);
     executor->waiting[cycle->first] = executor->active;
 }
@@ -172,8 +177,20 @@ static uint32_t advance(Executor *executor, uint32_t position) {
             end_trip(executor, cycle);
         if (executor->waiting[cycle->first])
             return cycle->first;
+        executor->trips[index] = 0;
     }
     return position + 1;
+}
+
+// However those lanes ended, no machine runs them so.
+static void exclude_changed_constants(Executor *executor) {
+    RunOutcome *outcome = &executor->outcome;
+    LaneMask ended = outcome->returned | outcome->halted | outcome->endless;
+    executor->active = ended & memory_changed_constants(&executor->memory);
+    outcome->returned &= ~executor->active;
+    outcome->halted &= ~executor->active;
+    outcome->endless &= ~executor->active;
+    stop_lanes(executor, UINT64_MAX, &outcome->excluded, NULL);
 }
 
 const RunOutcome *executor_run(Executor *executor, const RunOptions *options) {
@@ -195,6 +212,8 @@ const RunOutcome *executor_run(Executor *executor, const RunOptions *options) {
         if (executor->active)
             execute_block(executor);
     }
+    if (program->calls.count)
+        exclude_changed_constants(executor);
     executor->options = NULL;
     return &executor->outcome;
 }

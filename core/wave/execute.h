@@ -20,6 +20,7 @@ typedef struct {
     // What CHOICE_TOLERANCE adds to the natural value: 0 nothing, 1 one, 2 minus one, others a mix.
     unsigned tolerance;
     uint64_t step_limit; // primitives
+    unsigned trip_limit; // repeats of a cycle, or 0 for any number
     WaveObserver *observer;
     void *observer_context;
 } RunOptions;
@@ -30,11 +31,12 @@ typedef struct {
     LaneMask halted;  // in a call that did not return
     LaneMask endless; // its state repeated
     LaneMask undefined;
-    LaneMask excluded;   // by EXCLUDE_IF, or by breaking an alias class
+    LaneMask excluded;   // by EXCLUDE_IF, or by an access that memory does not allow
     LaneMask unfinished; // at the step limit, or at UNSURE_IF
     LaneMask tainted;    // its path or its end depends on a tainted value
     LaneMask chose;      // it made a choice of a source's, or one of CHOICE_TOLERANCE
     const WaveInst *stopped_at[MAX_LANES]; // for halted, undefined and excluded lanes, or NULL
+    const WaveInst *disputed;              // the first DISPUTED whose condition held, or NULL
     uint64_t steps;
 } RunOutcome;
 

@@ -41,7 +41,7 @@ static Digest digest_call(Executor *executor, const WaveCall *call, unsigned lan
             argument->object != OBJECT_WILD && call->arguments.at[i].type.kind == TYPE_POINTER)
             digest_byte(executor, argument_place(executor, call, i, lane), &digest);
     }
-    if (call->reads == REACH_EVERYTHING)
+    if (call->reads >= REACH_EVERYTHING)
         VEC_EACH (object, interface->objects)
             if (object->kind == OBJECT_GLOBAL && !object->constant) {
                 uint64_t base = world_object_base(executor->options->world, object->id);
@@ -110,6 +110,8 @@ static void call_in_lane(Executor *executor, const WaveInst *inst, unsigned lane
 }
 
 void execute_call(Executor *executor, const WaveInst *inst) {
+    if (executor->program->calls.at[inst->imm].promise)
+        return;
     EACH_LANE (lane, executor->active)
         call_in_lane(executor, inst, lane);
 }

@@ -202,6 +202,9 @@ void execute_impure(Executor *executor, const WaveInst *inst) {
         break;
     case OP_APPROXIMATE:
     case OP_DISPUTED:
+        if (inst->op == OP_DISPUTED && !executor->outcome.disputed &&
+            flags_of(executor, inst->in[1]))
+            executor->outcome.disputed = inst;
         copy_operand(executor, inst);
         executor->taints[inst->result] |=
             flags_of(executor, inst->in[1]) | (executor->taints[inst->in[1]] & executor->active);

@@ -26,6 +26,7 @@ struct Executor {
     LaneMask *waiting; // at each position of the order
     LaneMask active;
     uint64_t *visits; // of each block
+    unsigned *trips;  // of each cycle, since it was entered
     uint32_t block;
     Memory memory;
     Repetition repetition;

@@ -5,6 +5,7 @@ WaveInterface *wave_interface_new(void) {
     interface->strings = g_string_chunk_new(1024);
     interface->indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     interface->pointer_width = 64;
+    interface->group.limit = WAVE_GROUP_LIMIT;
     return interface;
 }
 

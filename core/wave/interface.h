@@ -14,6 +14,10 @@ typedef enum { SPACE_GLOBAL, SPACE_LDS, SPACE_PRIVATE } WaveSpace;
 #define LDS_APERTURE UINT64_C(0x7000000000000000)
 #define PRIVATE_APERTURE UINT64_C(0x7100000000000000)
 
+static inline bool wave_is_private_address(uint64_t address) {
+    return address >> 32 == PRIVATE_APERTURE >> 32;
+}
+
 static inline uint64_t wave_aperture(WaveSpace space) {
     return space == SPACE_LDS ? LDS_APERTURE : space == SPACE_PRIVATE ? PRIVATE_APERTURE : 0;
 }
@@ -40,9 +44,10 @@ typedef enum { PART_VALUE, PART_POISON, PART_OBJECT, PART_COUNT } WavePart;
 
 typedef enum {
     INPUT_ARGUMENT,
-    INPUT_WORKITEM_X, // counts up along the lanes of a wave
+    INPUT_WORKITEM_X, // counts up along the lanes of a wave, row by row
     INPUT_ID,         // any other id or state of the launch
     INPUT_GARBAGE,    // a register that nothing has set
+    INPUT_UNDEF,      // one bit: the argument just before it is undef
 } WaveInputKind;
 
 // One scalar that comes from outside. Vectors and aggregates are one input an element.
@@ -58,6 +63,8 @@ typedef struct {
     uint64_t dereferenceable; // bytes
     uint32_t alignment;
     uint16_t object; // what a pointer's PART_OBJECT always is, if not OBJECT_NONE
+    uint64_t
+        writable; // bytes that count as stored to at the entry, so that a target may store there
 } WaveInput;
 
 static inline uint32_t wave_input_imm(uint32_t index, WavePart part) {
@@ -86,7 +93,10 @@ typedef struct {
     uint16_t id;
     bool sized; // otherwise the inputs choose a size of at least `size`
     bool constant;
-    bool captured; // a noalias object that a callee may reach without being passed it
+    bool captured;  // a local or noalias object that others may reach without being passed it
+    bool is_copy;   // of a byval argument: it belongs to this thread
+    bool is_sealed; // an internal global, of which a pass may know every use
+    bool dead_on_return, dead_on_unwind; // nobody sees what it holds then
     uint64_t size;
     uint32_t alignment;
     // The bytes of a constant with a known initializer, or NULL. The interface frees these.
@@ -106,6 +116,14 @@ typedef struct {
 // are undefined behaviour.
 enum { MAX_ALIAS_CLASSES = 64 };
 
+enum { WAVE_GROUP_LIMIT = 1024 };
+
+// What the source says of its workgroup. Work-items fill waves in the order of x, y and z.
+typedef struct {
+    unsigned size[3]; // all 0 if the launch chooses
+    unsigned limit;   // of work-items
+} WaveGroup;
+
 typedef struct {
     GStringChunk *strings;
     GHashTable *indices;
@@ -114,8 +132,12 @@ typedef struct {
     VEC(WaveCallee) callees;
     IndexVec objects_of_kind[OBJECT_PRIVATE + 1];
     uint64_t disjoint_classes[MAX_ALIAS_CLASSES]; // bit b of element a: a and b are disjoint
-    unsigned pointer_width;                       // of flat addresses: 64 unless set to fewer
-    bool reads_wave_size; // a lowering used the wave size other than in a cross-lane operation
+    // Bit b of element a: an access of class b promises all that one of class a does.
+    uint64_t stricter_classes[MAX_ALIAS_CLASSES];
+    uint64_t typed_classes; // those that also say something about the accesses of other functions
+    WaveGroup group;
+    unsigned pointer_width; // of flat addresses: 64 unless set to fewer
+    bool reads_wave_size;   // a lowering used the wave size other than in a cross-lane operation
 } WaveInterface;
 
 WaveInterface *wave_interface_new(void);
@@ -136,4 +158,10 @@ const WaveObject *wave_find_object(const WaveInterface *interface, unsigned id);
 
 static inline bool wave_is_local(unsigned id) {
     return id >= OBJECT_FIRST_ESCAPED;
+}
+
+// Whether the input is followed by its INPUT_UNDEF.
+static inline bool wave_may_be_undef(const WaveInterface *interface, uint32_t index) {
+    return index + 1 < interface->inputs.count &&
+           interface->inputs.at[index + 1].kind == INPUT_UNDEF;
 }

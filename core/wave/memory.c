@@ -44,6 +44,7 @@ static Bits get_plane(const Cell *cell, WavePlane plane) {
     return plane == PLANE_DATA     ? cell->data
            : plane == PLANE_POISON ? cell->poison
            : plane == PLANE_UNDEF  ? cell->undef
+           : plane == PLANE_VAGUE  ? cell->vague
                                    : cell->provenance;
 }
 
@@ -57,6 +58,8 @@ static bool set_plane(Cell *cell, WavePlane plane, Bits mask, Bits value) {
         cell->poison = (uint8_t)value;
     else if (plane == PLANE_UNDEF)
         cell->undef = (uint8_t)value;
+    else if (plane == PLANE_VAGUE)
+        cell->vague = (uint8_t)value;
     else
         cell->provenance = value;
     return value != old;
@@ -64,13 +67,15 @@ static bool set_plane(Cell *cell, WavePlane plane, Bits mask, Bits value) {
 
 static void fill_from_world(Memory *memory, Cell *cell, uint8_t bytes, uint32_t event) {
     for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
-        if (plane == PLANE_UNDEF || (plane == PLANE_PROVENANCE && !memory->has_provenance))
+        if (plane == PLANE_UNDEF || plane == PLANE_VAGUE ||
+            (plane == PLANE_PROVENANCE && !memory->has_provenance))
             continue;
         Question question = {FACT_MEMORY, 0, cell->object, plane, cell->address, event};
         Bits mask = bytes == 0xff ? ~(Bits)0 : spread(bytes, wave_cell_width(plane));
         set_plane(cell, plane, mask, world_ask(memory->world, question, NULL));
     }
     cell->undef &= ~bytes;
+    cell->vague &= ~bytes;
     for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
         cell->tainted[plane] &= ~bytes;
 }
@@ -111,6 +116,8 @@ static Cell initial_cell(Memory *memory, Place place) {
         fill_from_initializer(memory, &cell, named);
     else
         fill_from_world(memory, &cell, 0xff, 0);
+    if (wave_is_private_address(place.address) && !wave_is_local(place.object))
+        cell.data ^= world_lane_difference(memory->world, place.lane, place.object, place.address);
     return cell;
 }
 
@@ -123,7 +130,7 @@ static bool event_reaches(const Memory *memory, const Event *event, const Cell *
         if (argument->object == cell->object && !argument->poison)
             return cell->object != OBJECT_NONE && !(i < 64 && exempt >> i & 1);
     }
-    if (reach != REACH_EVERYTHING)
+    if (reach < REACH_EVERYTHING)
         return false;
     for (uint32_t i = 0; i < event->escaped; i++)
         if (memory->lanes[cell->lane].escaped.at[i] == cell->object)
@@ -131,22 +138,43 @@ static bool event_reaches(const Memory *memory, const Event *event, const Cell *
     return cell->object < OBJECT_FIRST_NOALIAS;
 }
 
+// The world's callees leave alone what another module could not change.
+static void let_callee_write(Memory *memory, Cell *cell, const WaveCall *call) {
+    const WaveInterface *interface = memory->program->interface;
+    const WaveObject *named = wave_find_object(interface, cell->object);
+    if (call->synchronizes && (!named || named->kind == OBJECT_GLOBAL || named->captured)) {
+        cell->published = 0;
+        cell->synchronized = true;
+    }
+    if (interface->callees.at[call->callee].has_hidden_meaning || (named && named->is_sealed)) {
+        memset(cell->tainted, 0xff, sizeof cell->tainted);
+        return;
+    }
+    Question question = {FACT_EVENT_WRITES, 0, cell->object, 0, cell->address, cell->events};
+    uint8_t bytes = (uint8_t)world_ask(memory->world, question, NULL);
+    cell->changed |= bytes;
+    if (bytes)
+        fill_from_world(memory, cell, bytes, cell->events);
+}
+
 static void catch_up(Memory *memory, Cell *cell, uint32_t events) {
     while (cell->events < events) {
         const Event *event = &memory->lanes[cell->lane].events.at[cell->events++];
         const WaveCall *call = event->call;
-        if (!event_reaches(memory, event, cell, call->writes, call->unwritten_arguments) ||
-            !world_object_writable(memory->world, cell->object))
-            continue;
-        if (memory->program->interface->callees.at[call->callee].has_hidden_meaning) {
-            memset(cell->tainted, 0xff, sizeof cell->tainted);
-            continue;
-        }
-        Question question = {FACT_EVENT_WRITES, 0, cell->object, 0, cell->address, cell->events};
-        uint8_t bytes = (uint8_t)world_ask(memory->world, question, NULL);
-        if (bytes)
-            fill_from_world(memory, cell, bytes, cell->events);
+        if (event_reaches(memory, event, cell, call->writes, call->unwritten_arguments) &&
+            world_object_writable(memory->world, cell->object))
+            let_callee_write(memory, cell, call);
     }
+}
+
+LaneMask memory_changed_constants(Memory *memory) {
+    LaneMask lanes = 0;
+    VEC_EACH (cell, memory->cells) {
+        if (cell->constant)
+            catch_up(memory, cell, memory->lanes[cell->lane].events.count);
+        lanes |= cell->constant & cell->changed ? lane_bit(cell->lane) : 0;
+    }
+    return lanes;
 }
 
 Cell memory_unwritten_cell(Memory *memory, Place place, uint32_t events) {
@@ -215,6 +243,18 @@ static void note_escape(LaneMemory *lane, unsigned object) {
         index_add_once(&lane->escaped, object);
 }
 
+static bool is_shared(const Memory *memory, Place place) {
+    if (wave_is_private_address(place.address) || place.object >= OBJECT_FIRST_PRIVATE)
+        return false;
+    if (place.object < OBJECT_FIRST_NOALIAS)
+        return true;
+    VEC_EACH (object, memory->lanes[place.lane].escaped)
+        if (*object == place.object)
+            return true;
+    const WaveObject *named = wave_find_object(memory->program->interface, place.object);
+    return named && named->kind == OBJECT_NOALIAS && !named->is_copy;
+}
+
 static bool transfer(Memory *memory, const WaveAccess *access, Place place, bool stores,
                      Bits *value, bool *tainted) {
     unsigned cell_width = wave_cell_width(access->plane);
@@ -232,12 +272,17 @@ static bool transfer(Memory *memory, const WaveAccess *access, Place place, bool
                       << done * cell_width;
             *tainted |= (*taint & bytes) != 0;
             cell->read |= bytes;
+            cell->constant |= access->region == REGION_CONSTANT ? bytes : 0;
+            allowed &= !(cell->constant & cell->changed);
             continue;
         }
         memory->lanes[place.lane].changes +=
             set_plane(cell, access->plane, ones << first * cell_width,
                       *value >> done * cell_width << first * cell_width);
         cell->written |= bytes;
+        cell->changed |= bytes;
+        cell->published |= access->plane == PLANE_DATA && is_shared(memory, place) ? bytes : 0;
+        allowed &= !(cell->constant & bytes);
         *taint = *tainted ? *taint | bytes : *taint & ~bytes;
     }
     return allowed;

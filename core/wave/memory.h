@@ -11,10 +11,13 @@ typedef struct {
     uint64_t address, data;
     uint16_t object;
     uint8_t lane;
-    uint8_t poison, undef, tainted[PLANE_COUNT];
-    uint8_t written, read;                         // by the program
-    uint32_t events;                               // how many of the lane's events it reflects
-    uint32_t next;                                 // the lane's cell before this one, plus one
+    uint8_t poison, undef, vague, tainted[PLANE_COUNT];
+    uint8_t written, read; // by the program
+    uint8_t published;     // stored where other threads could look, since they last had their turn
+    bool synchronized;     // they have had one since the entry
+    uint8_t constant, changed; // promised never to change; and changed by a store or a callee
+    uint32_t events;           // how many of the lane's events it reflects
+    uint32_t next;             // the lane's cell before this one, plus one
     uint64_t stored_classes[2], loaded_classes[2]; // alias classes, for each half
 } Cell;
 
@@ -62,7 +65,8 @@ typedef struct {
 void memory_start(Memory *memory, const WaveProgram *program, World *world);
 void memory_clear(Memory *memory);
 
-// These return false if the access breaks an alias class or lies in another space.
+// These return false if the access breaks an alias class, lies in another space, or shows that
+// constant memory changes.
 bool memory_load(Memory *memory, const WaveAccess *access, Place place, Bits *value, bool *tainted);
 bool memory_store(Memory *memory, const WaveAccess *access, Place place, Bits value, bool tainted);
 void memory_forget(Memory *memory, unsigned lane, unsigned object);
@@ -70,6 +74,9 @@ void memory_forget(Memory *memory, unsigned lane, unsigned object);
 // Logs an event with the call's arguments. Returns how many cells it copied.
 uint32_t memory_add_event(Memory *memory, unsigned lane, const WaveInst *inst,
                           const Concrete *arguments);
+
+// The lanes in which a callee has changed what was loaded as constant.
+LaneMask memory_changed_constants(Memory *memory);
 
 bool memory_event_reads(const Memory *memory, const Event *event, const Cell *cell);
 

@@ -10,6 +10,7 @@ void wave_program_free(WaveProgram *program) {
     VEC_EACH (call, program->calls) {
         VEC_FREE(call->arguments);
         VEC_FREE(call->results);
+        VEC_FREE(call->roles);
     }
     VEC_FREE(program->registers);
     VEC_FREE(program->blocks);

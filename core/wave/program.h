@@ -43,7 +43,7 @@ typedef struct {
     WaveExit exit;
     Reg condition;
     uint32_t targets[2]; // of a branch: where the condition holds, and where it does not
-    bool must_progress;  // looping for ever through this block with no event is undefined
+    bool must_progress;  // in a cycle that it heads, looping for ever with no event is undefined
 } WaveBlock;
 
 // A value that leaves or enters the program. `object` is 0 unless it is a pointer.
@@ -54,9 +54,16 @@ typedef struct {
 
 typedef VEC(WaveScalar) WaveScalarVec;
 
-// Memory is four arrays with one cell a byte; a value holds its cells lowest address first.
-// Outside memory is never undef. Bytes that hold no pointer have OBJECT_WILD as provenance.
-typedef enum { PLANE_DATA, PLANE_POISON, PLANE_UNDEF, PLANE_PROVENANCE, PLANE_COUNT } WavePlane;
+// Memory is arrays with one cell a byte; a value holds its cells lowest address first. Outside
+// memory is never undef. Bytes that hold no pointer have OBJECT_WILD as provenance.
+typedef enum {
+    PLANE_DATA,
+    PLANE_POISON,
+    PLANE_UNDEF,
+    PLANE_PROVENANCE,
+    PLANE_VAGUE, // the data was computed from undef, so each load may see another value
+    PLANE_COUNT
+} WavePlane;
 
 static inline unsigned wave_cell_width(WavePlane plane) {
     return plane == PLANE_DATA ? 8 : plane == PLANE_PROVENANCE ? OBJECT_WIDTH : 1;
@@ -75,12 +82,25 @@ typedef struct {
     uint32_t region;
 } WaveAccess;
 
-typedef enum { REACH_NOTHING, REACH_ARGUMENTS, REACH_EVERYTHING } WaveReach;
+typedef enum {
+    REACH_NOTHING,
+    REACH_ARGUMENTS,  // the objects of the pointer arguments
+    REACH_EVERYTHING, // those, and all whose address the outside may know
+    REACH_GROUP,      // also noalias objects, which other work-items of the launch were given too
+} WaveReach;
+
+// A call that is a promise does nothing. Its callee is a predicate with no model, of its arguments
+// but the first, which says whether the promise is made here.
+typedef enum {
+    PROMISE_NONE,
+    PROMISE_MADE, // undefined unless it holds: a target must find it made by its source
+    PROMISE_KEPT, // the other way round: a source must find it kept by its target
+} WavePromise;
 
 typedef struct {
     uint32_t callee;
     WaveScalarVec arguments, results; // the results are registers from wave_call_result()
-    WaveReach reads, writes;          // REACH_ARGUMENTS: the objects of the pointer arguments
+    WaveReach reads, writes;
     uint64_t unread_arguments, unwritten_arguments; // bit i exempts arguments.at[i] from that
     uint64_t captured_arguments; // bit i: later calls are certainly allowed to use that pointer
     // An event keeps its place among the others, and may answer differently each time. Any other
@@ -89,6 +109,12 @@ typedef struct {
     bool reads_hidden_state; // not an event, but its answer may change at each event
     bool may_not_return;     // then the lane halts
     bool never_returns;
+    bool may_unwind;   // so a caller may see memory as it is then
+    bool halts_unseen; // plain accesses may cross it even so
+    bool synchronizes; // afterwards, other threads may use what it reaches
+    WavePromise promise;
+    // For an argument that the original call does not have, what a difference in it means.
+    VEC(const char *) roles; // it may be shorter than `arguments`, and hold NULLs
 } WaveCall;
 
 typedef enum {

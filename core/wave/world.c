@@ -156,6 +156,16 @@ Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane) {
            bits_ones(wave_part_width(input->type, part));
 }
 
+bool world_input_is_undef(World *world, uint32_t index, unsigned lane) {
+    return wave_may_be_undef(world->interface, index) &&
+           world_input(world, index + 1, PART_VALUE, lane);
+}
+
+uint64_t world_lane_difference(World *world, unsigned lane, unsigned object, uint64_t address) {
+    Question question = {FACT_MEMORY, lane, object, PLANE_DATA, address, 0};
+    return lane && !world->separate_lanes ? (uint64_t)world_ask(world, question, NULL) : 0;
+}
+
 static uint64_t ask_about(World *world, FactKind kind, unsigned object) {
     if (object == OBJECT_NONE || wave_is_local(object))
         return 0;
@@ -241,11 +251,31 @@ static bool extent_is_possible(const World *world, Extent extent, const WaveObje
            extent.size <= bits_ones((narrow ? 32 : world->interface->pointer_width) - 1);
 }
 
+Bits fact_objects(const Fact *fact) {
+    const Question *question = &fact->question;
+    bool is_part = question->kind == FACT_INPUT || question->kind == FACT_CALL_RESULT;
+    bool names_objects = is_part
+                             ? question->index % PART_COUNT == PART_OBJECT
+                             : question->kind == FACT_MEMORY && question->index == PLANE_PROVENANCE;
+    return names_objects ? fact->answer : 0;
+}
+
+static bool points_into_sealed(const World *world, const Fact *fact) {
+    for (Bits objects = fact_objects(fact); objects; objects >>= OBJECT_WIDTH) {
+        const WaveObject *named = wave_find_object(world->interface, (uint16_t)objects);
+        if (named && named->is_sealed)
+            return true;
+    }
+    return false;
+}
+
 bool world_is_possible(World *world) {
     g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (uint32_t index = 0; index < world->facts.count; index++) {
         Question question = world->facts.at[index].question;
+        if (points_into_sealed(world, &world->facts.at[index]))
+            return false;
         if ((question.kind != FACT_OBJECT_BASE && question.kind != FACT_OBJECT_SIZE) ||
             !g_hash_table_add(seen, GUINT_TO_POINTER(question.object)))
             continue;

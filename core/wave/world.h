@@ -11,7 +11,8 @@ typedef enum {
     FACT_OBJECT_READONLY, // object
     FACT_OBJECT_AT,       // key = address
     FACT_MEMORY,          // object; key = address of 8 aligned bytes; index = plane; event, if the
-                          // bytes are what that event wrote (from 1), else 0 for initial memory
+                          // bytes are what that event wrote (from 1), else 0 for initial memory;
+                          // with a lane, how that lane's private data differs from lane 0's
     FACT_EVENT_WRITES,    // which of those 8 bytes the event writes; object, key, event
     FACT_CALL_RESULT,     // index = result * PART_COUNT + part; event, or 0 and key = call's hash
     FACT_CALL_HALTS,      // event, or 0 and key = call's hash
@@ -32,6 +33,9 @@ typedef struct {
 } Fact;
 
 typedef VEC(Fact) FactVec;
+
+// The ids of the objects that its answer points into, OBJECT_WIDTH bits each.
+Bits fact_objects(const Fact *fact);
 
 // What is known of a question beyond its identity, to choose a fitting answer.
 typedef struct {
@@ -80,6 +84,9 @@ void world_keep_answers(World *world, LanesSource *source);
 const InputLanes *world_input_lanes(World *world, uint32_t input);
 
 Bits world_input(World *world, uint32_t index, WavePart part, unsigned lane);
+bool world_input_is_undef(World *world, uint32_t index, unsigned lane);
+// One private address names another cell in each lane: the bits that differ from lane 0's there.
+uint64_t world_lane_difference(World *world, unsigned lane, unsigned object, uint64_t address);
 // These know the interface's own sizes, and where locals lie.
 uint64_t world_object_base(World *world, unsigned object);
 uint64_t world_object_size(World *world, unsigned object);
@@ -87,5 +94,6 @@ bool world_object_writable(World *world, unsigned object);
 bool world_object_holds(World *world, unsigned object, uint64_t address);
 unsigned world_object_at(World *world, uint64_t address);
 
-// Whether the recorded objects could exist together: aligned, not at null, wrapping or overlapping.
+// Whether the recorded objects could exist together: aligned, not at null, wrapping or overlapping,
+// and with no pointer from outside into a sealed one.
 bool world_is_possible(World *world);

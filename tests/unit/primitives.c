@@ -113,7 +113,7 @@ TEST(the_executor_agrees_with_z3_on_every_primitive) {
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(TermGraph) graph = term_graph_new(interface);
     TermMemory *memory = term_memory_new(graph);
-    Solver *solver = solver_new(memory);
+    Solver *solver = solver_new(memory, 0);
     assert_int_equal(
         solver_check(solver, &(Query){.is_exact = true, .deadline = clock_now() + 1000}),
         ANSWER_YES);
@@ -140,7 +140,7 @@ TEST(abstraction_admits_the_true_result) {
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(TermGraph) graph = term_graph_new(interface);
     TermMemory *memory = term_memory_new(graph);
-    Solver *solver = solver_new(memory);
+    Solver *solver = solver_new(memory, 0);
     Rng rng = {11};
     for (unsigned i = 0; i < SAMPLES * G_N_ELEMENTS(ops); i++) {
         WaveOp op = ops[i / SAMPLES];

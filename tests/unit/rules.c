@@ -204,7 +204,7 @@ TEST(z3_proves_every_rule_and_the_known_bits) {
         floating(&builder, FORMAT_HALF, 1 + (round >= 20000));
     }
     TermMemory *memory = term_memory_new(graph);
-    Solver *solver = solver_new(memory);
+    Solver *solver = solver_new(memory, 0);
     prove_firings(&builder, solver);
     prove_known_bits(&builder, solver);
     solver_free(solver);

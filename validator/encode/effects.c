@@ -46,10 +46,8 @@ void encode_access(Walk *walk, Lane *lane, const WaveInst *inst) {
     Term when = read_term(walk, lane, inst->in[2]);
     Reg slot = memory_slot(walk, access.region, access.plane);
     Term before = read_term(walk, lane, slot);
-    if (access.plane == PLANE_DATA &&
-        walk->encoder->interface->disjoint_classes[access.alias_class])
-        VEC_PUSH(walk->out->accesses,
-                 (ClassedAccess){lane->guard, at, access.alias_class, inst->op == OP_STORE});
+    if (access.plane == PLANE_DATA && access.alias_class)
+        VEC_PUSH(walk->out->accesses, (ClassedAccess){{lane->guard, when, inst}, at, access});
     if (inst->op == OP_LOAD) {
         Term zero = term_constant(graph, wave_width(walk->program, inst->result), 0);
         Term value = when == TERM_FALSE ? zero : memory_read(memory, before, access, at);
@@ -144,10 +142,11 @@ static void let_callee_write(Walk *walk, Lane *lane, const WaveCall *call, const
         Reg slot = memory_slot(walk, REGION_SHARED, plane);
         operands.at[0] = read_term(walk, lane, slot);
         write_term(walk, lane, slot,
-                   term_raw(walk->graph, TERM_HAVOC, 0, call->writes, operands.at, operands.count));
+                   term_raw(walk->graph, TERM_HAVOC, 0,
+                            call->writes | (call->synchronizes ? HAVOC_SYNCHRONIZES : 0),
+                            operands.at, operands.count));
     }
-    if (call->writes == REACH_EVERYTHING)
-        note_loop_event(walk);
+    note_loop_event(walk, call);
     VEC_EACH (object, objects) {
         bool may_be_wild = term_with(walk->graph, OP_EQ, *object, OBJECT_WILD) != TERM_FALSE;
         note_loop_store(walk, (LoopStore){.object = may_be_wild ? NO_TERM : *object,
@@ -184,32 +183,42 @@ static Term encode_event(Walk *walk, Lane *lane, const WaveCall *call, const Ter
     return encode_event_halts(encoder, event);
 }
 
-static Term encode_function(Walk *walk, Lane *lane, const WaveCall *call, const TermVec *arguments,
-                            TermVec *results) {
-    Encoder *encoder = walk->encoder;
+// What a call that is no event is a function of, from that argument on. Returns the function's key.
+static uint64_t append_function_operands(Walk *walk, Lane *lane, const WaveCall *call,
+                                         const TermVec *arguments, uint32_t first,
+                                         TermVec *operands) {
     TermGraph *graph = walk->graph;
+    uint64_t key = hash_combine(call->callee, call->reads << 1 | call->reads_hidden_state);
+    for (uint32_t i = first; i < call->arguments.count; i++) {
+        const Term *parts = &arguments->at[i * PART_COUNT];
+        unsigned width = term_width(graph, parts[PART_VALUE]);
+        VEC_PUSH(*operands, term_select(graph, parts[PART_POISON], term_constant(graph, width, 0),
+                                        parts[PART_VALUE]));
+        VEC_PUSH(*operands, parts[PART_POISON]);
+        if (call->arguments.at[i].object)
+            VEC_PUSH(*operands, parts[PART_OBJECT]);
+        key = hash_combine(key, width << 1 | !call->arguments.at[i].object);
+    }
+    if (call->reads != REACH_NOTHING)
+        append_memory(walk, lane, call, arguments, operands);
+    if (call->reads_hidden_state)
+        VEC_PUSH(*operands, read_term(walk, lane, state_slot(walk, SLOT_EVENTS)));
+    return key;
+}
+
+// Sets *thrown to which exception it would throw.
+static Term encode_function(Walk *walk, Lane *lane, const WaveCall *call, const TermVec *arguments,
+                            TermVec *results, Term *thrown) {
+    Encoder *encoder = walk->encoder;
     PureCall record = {.callee = call->callee,
                        .first_argument = encoder->call_terms.count,
                        .argument_count = call->arguments.count,
                        .first_result = encoder->call_terms.count + call->arguments.count,
                        .result_count = call->results.count * PART_COUNT};
     TermVec operands = {0};
-    uint64_t key = hash_combine(call->callee, call->reads << 1 | call->reads_hidden_state);
-    for (uint32_t i = 0; i < call->arguments.count; i++) {
-        const Term *parts = &arguments->at[i * PART_COUNT];
-        unsigned width = term_width(graph, parts[PART_VALUE]);
-        VEC_PUSH(encoder->call_terms, parts[PART_VALUE]);
-        VEC_PUSH(operands, term_select(graph, parts[PART_POISON], term_constant(graph, width, 0),
-                                       parts[PART_VALUE]));
-        VEC_PUSH(operands, parts[PART_POISON]);
-        if (call->arguments.at[i].object)
-            VEC_PUSH(operands, parts[PART_OBJECT]);
-        key = hash_combine(key, width << 1 | !call->arguments.at[i].object);
-    }
-    if (call->reads != REACH_NOTHING)
-        append_memory(walk, lane, call, arguments, &operands);
-    if (call->reads_hidden_state)
-        VEC_PUSH(operands, read_term(walk, lane, state_slot(walk, SLOT_EVENTS)));
+    uint64_t key = append_function_operands(walk, lane, call, arguments, 0, &operands);
+    for (uint32_t i = 0; i < call->arguments.count; i++)
+        VEC_PUSH(encoder->call_terms, arguments->at[i * PART_COUNT + PART_VALUE]);
     for (uint32_t index = 0; index < record.result_count; index++) {
         Function function = {.kind = FUNCTION_CALL,
                              .type = call->results.at[index / PART_COUNT].type,
@@ -218,24 +227,51 @@ static Term encode_function(Walk *walk, Lane *lane, const WaveCall *call, const 
                  answer(encoder, function, index % PART_COUNT, operands.at, operands.count));
         VEC_PUSH(encoder->call_terms, VEC_LAST(*results));
     }
-    record.halts = answer(encoder, (Function){.kind = FUNCTION_CALL, .key = key}, PART_POISON,
-                          operands.at, operands.count);
+    Function end = {.kind = FUNCTION_CALL, .type.width = 32, .key = key};
+    record.halts = answer(encoder, end, PART_POISON, operands.at, operands.count);
+    if (call->may_unwind)
+        *thrown = answer(encoder, end, PART_VALUE, operands.at, operands.count);
     VEC_PUSH(encoder->pure_calls, record);
     VEC_FREE(operands);
     return record.halts;
 }
 
-void encode_call(Walk *walk, Lane *lane, const WaveInst *inst) {
+static void encode_promise(Walk *walk, Lane *lane, const WaveInst *inst, const TermVec *arguments) {
     const WaveCall *call = &walk->program->calls.at[inst->imm];
-    TermVec arguments = {0}, results = {0};
-    VEC_EACH (argument, call->arguments) {
-        TermScalar scalar = read_scalar(walk, lane, argument);
-        VEC_PUSH(arguments, scalar.value);
-        VEC_PUSH(arguments, scalar.poison);
-        VEC_PUSH(arguments, scalar.object);
+    TermVec operands = {0};
+    uint64_t key = append_function_operands(walk, lane, call, arguments, 1, &operands);
+    Function predicate = {.kind = FUNCTION_CALL, .key = hash_combine(key, call->promise)};
+    Term is_broken = answer(walk->encoder, predicate, PART_POISON, operands.at, operands.count);
+    Guarded item = {lane->guard, term_and(walk->graph, arguments->at[PART_VALUE], is_broken), inst};
+    bool is_made = call->promise == PROMISE_MADE;
+    note_condition(walk, is_made ? &walk->out->undefined : &walk->out->kept, item,
+                   is_made == walk->is_source);
+    VEC_FREE(operands);
+}
+
+// Ends the paths on which the call does not return.
+static void encode_halt(Walk *walk, Lane *lane, const WaveCall *call, Term halts, Term thrown) {
+    LaneEnd *end = &walk->out->ends[lane - walk->lanes];
+    Bdd all = lane->guard;
+    lane->guard =
+        call->never_returns ? all : bdd_and(walk->bdds, all, bdd_of_term(walk->bdds, halts));
+    bool callee_sees_all = call->is_event && call->reads >= REACH_EVERYTHING &&
+                           !walk->encoder->interface->objects_of_kind[OBJECT_NOALIAS].count;
+    if (!walk->is_probing && lane->guard != BDD_FALSE) {
+        end->halted = bdd_or(walk->bdds, end->halted, lane->guard);
+        if (!callee_sees_all && !call->halts_unseen)
+            end->halted_in_sight = bdd_or(walk->bdds, end->halted_in_sight, lane->guard);
+        if (thrown)
+            write_term(walk, lane, state_slot(walk, SLOT_THROWN), thrown);
     }
-    Term halts =
-        (call->is_event ? encode_event : encode_function)(walk, lane, call, &arguments, &results);
+    lane->guard = bdd_without(walk->bdds, all, lane->guard);
+}
+
+static void encode_callee(Walk *walk, Lane *lane, const WaveCall *call, const TermVec *arguments) {
+    TermVec results = {0};
+    Term thrown = NO_TERM;
+    Term halts = call->is_event ? encode_event(walk, lane, call, arguments, &results)
+                                : encode_function(walk, lane, call, arguments, &results, &thrown);
     for (uint32_t i = 0; i < call->results.count; i++) {
         const WaveScalar *result = &call->results.at[i];
         write_term(walk, lane, result->value, results.at[i * PART_COUNT + PART_VALUE]);
@@ -243,10 +279,23 @@ void encode_call(Walk *walk, Lane *lane, const WaveInst *inst) {
         if (result->object)
             write_term(walk, lane, result->object, results.at[i * PART_COUNT + PART_OBJECT]);
     }
-    if (call->never_returns)
-        lane->guard = BDD_FALSE;
-    else if (call->may_not_return)
-        lane->guard = bdd_without(walk->bdds, lane->guard, bdd_of_term(walk->bdds, halts));
-    VEC_FREE(arguments);
+    if (call->never_returns || call->may_not_return)
+        encode_halt(walk, lane, call, halts, thrown);
     VEC_FREE(results);
+}
+
+void encode_call(Walk *walk, Lane *lane, const WaveInst *inst) {
+    const WaveCall *call = &walk->program->calls.at[inst->imm];
+    TermVec arguments = {0};
+    VEC_EACH (argument, call->arguments) {
+        TermScalar scalar = read_scalar(walk, lane, argument);
+        VEC_PUSH(arguments, scalar.value);
+        VEC_PUSH(arguments, scalar.poison);
+        VEC_PUSH(arguments, scalar.object);
+    }
+    if (call->promise)
+        encode_promise(walk, lane, inst, &arguments);
+    else
+        encode_callee(walk, lane, call, &arguments);
+    VEC_FREE(arguments);
 }

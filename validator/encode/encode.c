@@ -29,6 +29,7 @@ static void encoding_clear(Encoding *encoding) {
     VEC_FREE(encoding->undefined);
     VEC_FREE(encoding->excluded);
     VEC_FREE(encoding->unsure);
+    VEC_FREE(encoding->kept);
     VEC_FREE(encoding->reached);
     VEC_FREE(encoding->accesses);
     for (unsigned lane = 0; lane <= MAX_MODELLED_LANES; lane++)
@@ -136,20 +137,34 @@ static void encode_named(Walk *walk, Lane *lane, const WaveInst *inst) {
     write_value(walk, lane, inst->result, value);
 }
 
-static void encode_stop(Walk *walk, Lane *lane, const WaveInst *inst) {
-    Guarded item = {lane->guard, read_term(walk, lane, inst->in[0])};
+void note_condition(Walk *walk, GuardedVec *list, Guarded item, bool is_assumed) {
     if (item.condition == TERM_FALSE)
         return;
     term_mark_all(walk->graph, item.condition, walk->is_source ? TERM_IN_SOURCE : TERM_IN_TARGET);
-    if (inst->op == OP_UNSURE_IF) {
-        VEC_PUSH(walk->out->unsure, item);
-        lane->guard = bdd_without(walk->bdds, lane->guard, bdd_of_term(walk->bdds, item.condition));
-        return;
-    }
-    GuardedVec *list = inst->op == OP_UNDEFINED_IF ? &walk->out->undefined : &walk->out->excluded;
     VEC_PUSH(*list, item);
-    if (walk->is_source)
+    if (is_assumed)
         lemmas_assume_false(walk->encoder->lemmas, item.guard, item.condition);
+}
+
+static void encode_stop(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Guarded item = {lane->guard, read_term(walk, lane, inst->in[0]), inst};
+    GuardedVec *list = inst->op == OP_UNDEFINED_IF ? &walk->out->undefined
+                       : inst->op == OP_EXCLUDE_IF ? &walk->out->excluded
+                                                   : &walk->out->unsure;
+    note_condition(walk, list, item, walk->is_source && inst->op != OP_UNSURE_IF);
+    if (inst->op == OP_UNSURE_IF)
+        lane->guard = bdd_without(walk->bdds, lane->guard, bdd_of_term(walk->bdds, item.condition));
+}
+
+// A proof takes the one reading. When the source has to explain a difference, any will do.
+static void encode_disputed(Walk *walk, Lane *lane, const WaveInst *inst) {
+    Value value = read_value(walk, lane, inst->in[0]);
+    if (walk->encoder->options.world) {
+        Function any = {.kind = FUNCTION_FRESH, .type.width = term_width(walk->graph, value.term)};
+        value = (Value){.term = term_select(walk->graph, read_term(walk, lane, inst->in[1]),
+                                            term_fresh(walk->graph, any), value.term)};
+    }
+    write_value(walk, lane, inst->result, value);
 }
 
 static Term encode_leaf(Walk *walk, Lane *lane, const WaveInst *inst) {
@@ -182,7 +197,7 @@ static void encode_in_lane(Walk *walk, Lane *lane, const WaveInst *inst) {
         encode_named(walk, lane, inst);
         break;
     case OP_DISPUTED:
-        write_value(walk, lane, inst->result, read_value(walk, lane, inst->in[0]));
+        encode_disputed(walk, lane, inst);
         break;
     case OP_LOAD:
     case OP_STORE:
@@ -309,10 +324,15 @@ static void start_lane(Walk *walk, Lane *lane) {
     write_term(walk, lane, state_slot(walk, SLOT_TRACE),
                memory_state(encoder->memory, PLANE_DATA, ANY_REGION, 0));
     write_term(walk, lane, state_slot(walk, SLOT_EVENTS), term_constant(walk->graph, 32, 0));
-    VEC_EACH (region, encoder->regions)
-        for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
+    write_term(walk, lane, state_slot(walk, SLOT_THROWN), term_constant(walk->graph, 32, 0));
+    for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
+        Term initial = encode_initial_memory(encoder, plane, lane->id);
+        walk->out->ends[lane - walk->lanes].initial.planes[plane] = initial;
+        VEC_EACH (region, encoder->regions)
             write_term(walk, lane, memory_slot(walk, *region, plane),
-                       memory_state(encoder->memory, plane, 0, 0));
+                       *region < REGION_FIRST_PRIVATE ? initial
+                                                      : memory_state(encoder->memory, plane, 0, 0));
+    }
     lane->waiting[0] = walk->program->is_machine_code
                            ? BDD_TRUE
                            : bdd_of_term(walk->bdds, encode_launched(encoder, lane->id));
@@ -323,6 +343,10 @@ static void finish_lane(Walk *walk, Lane *lane) {
     if (!has_given_up(walk)) {
         lane->guard = BDD_TRUE;
         end->trace = read_term(walk, lane, state_slot(walk, SLOT_TRACE));
+        end->thrown = read_term(walk, lane, state_slot(walk, SLOT_THROWN));
+        lane->guard = end->halted;
+        end->memory_at_halt =
+            end->halted == BDD_FALSE ? end->initial : read_memory(walk, lane, REGION_SHARED);
         lane->guard = end->returned == BDD_FALSE ? BDD_TRUE : end->returned;
         end->memory = read_memory(walk, lane, REGION_SHARED);
         VEC_EACH (result, walk->program->results)

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     Bdd guard;
     Term condition;
+    const WaveInst *inst;
 } Guarded;
 
 typedef VEC(Guarded) GuardedVec;
@@ -40,15 +41,18 @@ typedef struct {
 typedef struct {
     Bdd returned;
     VEC(TermScalar) results;
-    MemoryPlanes memory; // the shared region, at the return
-    Term trace;          // wherever the lane ends
+    MemoryPlanes initial, memory; // the shared region, at the entry and at the return
+    // Where a call does not return; and of those, where its callee does not see all of memory.
+    Bdd halted, halted_in_sight;
+    MemoryPlanes memory_at_halt;
+    Term thrown; // tells apart the exceptions of calls that are no events
+    Term trace;  // wherever the lane ends
 } LaneEnd;
 
 typedef struct {
-    Bdd guard;
+    Guarded place; // the condition is whether the access is made
     Location at;
-    uint8_t alias_class;
-    bool stores;
+    WaveAccess access;
 } ClassedAccess;
 
 // A variable that a loop carries from trip to trip.
@@ -79,7 +83,8 @@ typedef struct {
     const WaveProgram *program;
     Liveness *liveness; // once a loop has needed it
     GuardedVec undefined, excluded, unsure;
-    Bdd exceeded; // a cycle needs more trips
+    GuardedVec kept; // the predicates of PROMISE_KEPT
+    Bdd exceeded;    // a cycle needs more trips
     LaneEnd ends[MAX_MODELLED_LANES + 1];
     IndexVec reached; // a Bdd for each block
     VEC(ClassedAccess) accesses;
@@ -158,6 +163,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encoder, encoder_free)
 bool encode_pair(Encoder *encoder);
 
 Term encode_input(Encoder *encoder, uint32_t index, WavePart part, unsigned lane);
+// That the modelled lanes lie in one row of a group: any launch may do so, but none must.
+Term encode_ids_in_one_row(Encoder *encoder);
+// A lane's memory at the entry.
+Term encode_initial_memory(Encoder *encoder, WavePlane plane, unsigned lane);
 Term encode_launched(Encoder *encoder, unsigned lane);
 // What the event with that number answers: `index` is wave_input_imm(result, part).
 Term encode_event_result(Encoder *encoder, Term event, uint32_t index, WaveType type);

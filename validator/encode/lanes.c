@@ -1,4 +1,5 @@
 // Inputs and cross-lane operations, for one lane that stands for any or for a few given lanes.
+#include "core/wave/group.h"
 #include "validator/encode/walk.h"
 #include "validator/term/rules.h"
 
@@ -8,6 +9,7 @@ enum { ALL_LANES = 0xff, WORKITEM_BITS = 10 };
 // Inputs of the wave itself, numbered apart from the interface's.
 #define INPUT_LAUNCHED UINT32_MAX
 #define INPUT_LANE_ID (UINT32_MAX - PART_COUNT)
+#define INPUT_WAVE_IN_GROUP (UINT32_MAX - 2 * PART_COUNT)
 
 static Term input_variable(Encoder *encoder, uint32_t imm, unsigned lane, WaveType type) {
     return term_apply(encoder->graph,
@@ -19,6 +21,72 @@ static Term input_variable(Encoder *encoder, uint32_t imm, unsigned lane, WaveTy
                       NULL, 0);
 }
 
+// A number of that many bits whose low ones are the lane's.
+static Term counting_from_a_wave(Encoder *encoder, uint32_t imm, unsigned lane, unsigned width) {
+    unsigned low = bits_length(encoder->source.program->wave_size - 1);
+    Term wave = input_variable(encoder, imm, ALL_LANES, (WaveType){.width = width - low});
+    return term_concat(encoder->graph, wave, term_constant(encoder->graph, low, lane));
+}
+
+// Where the group's size is not known, neither is how the ids of two lanes are related.
+static Term encode_workitem_id(Encoder *encoder, uint32_t imm, unsigned axis, unsigned lane) {
+    TermGraph *graph = encoder->graph;
+    const WaveGroup *group = &encoder->interface->group;
+    unsigned wave_size = encoder->source.program->wave_size;
+    WaveType type = {.width = WORKITEM_BITS};
+    bool is_modelled = encoder->options.lane_count && lane < MAX_LANES && wave_size > 1;
+    bool has_rows = group_has_whole_rows(group, wave_size);
+    if (has_rows && axis)
+        return input_variable(encoder, imm, ALL_LANES, type);
+    if (!is_modelled || !group->size[0])
+        return input_variable(encoder, imm, lane, type);
+    if (has_rows)
+        return counting_from_a_wave(encoder, imm, lane, WORKITEM_BITS);
+    Term index = counting_from_a_wave(encoder, INPUT_WAVE_IN_GROUP, lane, WORKITEM_BITS);
+    for (unsigned lower = 0; lower < axis; lower++)
+        index = term_with(graph, OP_UDIV, index, group->size[lower]);
+    return term_with(graph, OP_UREM, index, group->size[axis]);
+}
+
+Term encode_ids_in_one_row(Encoder *encoder) {
+    enum { X_BITS = 8, OTHER_BITS = 1 };
+    TermGraph *graph = encoder->graph;
+    const WaveInterface *interface = encoder->interface;
+    Term all = TERM_TRUE;
+    for (uint32_t index = 0; index < interface->inputs.count && !interface->group.size[0];
+         index++) {
+        int axis = workitem_axis(&interface->inputs.at[index]);
+        uint32_t imm = wave_input_imm(index, PART_VALUE);
+        for (unsigned i = 0; axis >= 0 && i < MAX(encoder->options.lane_count, 1); i++) {
+            unsigned lane = encoder->options.lanes[i];
+            Term id = axis
+                          ? input_variable(encoder, imm, ALL_LANES, (WaveType){.width = OTHER_BITS})
+                          : counting_from_a_wave(encoder, imm, lane, X_BITS);
+            all = term_and(graph, all,
+                           term_eq(graph, encode_workitem_id(encoder, imm, axis, lane),
+                                   term_zext(graph, id, WORKITEM_BITS)));
+        }
+    }
+    return all;
+}
+
+static bool may_use_private_memory(const WaveProgram *program) {
+    VEC_EACH (access, program->accesses)
+        if (access->region < REGION_FIRST_PRIVATE &&
+            (access->any_space || access->space == SPACE_PRIVATE))
+            return true;
+    return false;
+}
+
+// A kernel has no caller whose private memory it could be given.
+Term encode_initial_memory(Encoder *encoder, WavePlane plane, unsigned lane) {
+    const WaveProgram *source = encoder->source.program;
+    bool has_own = lane && lane < MAX_LANES && !source->is_kernel_code && plane != PLANE_UNDEF &&
+                   plane != PLANE_VAGUE && may_use_private_memory(source);
+    return has_own ? memory_of_lane(encoder->memory, plane, lane)
+                   : memory_state(encoder->memory, plane, 0, 0);
+}
+
 Term encode_input(Encoder *encoder, uint32_t index, WavePart part, unsigned lane) {
     TermGraph *graph = encoder->graph;
     const WaveInput *input = &encoder->interface->inputs.at[index];
@@ -26,13 +94,9 @@ Term encode_input(Encoder *encoder, uint32_t index, WavePart part, unsigned lane
     uint32_t imm = wave_input_imm(index, part);
     if (encoder->options.world)
         return term_constant(graph, width, world_input(encoder->options.world, index, part, lane));
-    if (part == PART_VALUE && input->kind == INPUT_WORKITEM_X && encoder->options.lane_count &&
-        lane < MAX_LANES && encoder->source.program->wave_size > 1) {
-        unsigned low = bits_length(encoder->source.program->wave_size - 1);
-        Term wave =
-            input_variable(encoder, imm, ALL_LANES, (WaveType){.width = WORKITEM_BITS - low});
-        return term_zext(graph, term_concat(graph, wave, term_constant(graph, low, lane)), width);
-    }
+    int axis = workitem_axis(input);
+    if (part == PART_VALUE && axis >= 0)
+        return term_zext(graph, encode_workitem_id(encoder, imm, axis, lane), width);
     WaveType type = input->type;
     if (g_str_has_prefix(input->key, "workitem.id."))
         type.width = WORKITEM_BITS;

@@ -40,14 +40,17 @@ void note_loop_store(Walk *walk, LoopStore store) {
     }
 }
 
-void note_loop_event(Walk *walk) {
-    VEC_EACH (index, walk->open_loops)
-        walk->out->loops.at[*index].writes.has_event = true;
+void note_loop_event(Walk *walk, const WaveCall *call) {
+    VEC_EACH (index, walk->open_loops) {
+        LoopWrites *writes = &walk->out->loops.at[*index].writes;
+        writes->has_event |= call->writes >= REACH_EVERYTHING;
+        writes->synchronizes |= call->synchronizes;
+    }
 }
 
 typedef struct {
     IndexVec variables, regions;
-    bool has_events, must_progress;
+    bool has_events;
 } Changes;
 
 static void note_change(const Walk *walk, uint32_t header, const WaveInst *inst, Changes *changes) {
@@ -75,7 +78,6 @@ static Changes find_changes(const Walk *walk, const Cycle *cycle) {
         walk->out->liveness = liveness_new(walk->program);
     for (uint32_t at = cycle->first; at < cycle->end; at++) {
         const WaveBlock *block = &walk->program->blocks.at[walk->program->nest->order.at[at]];
-        changes.must_progress |= block->must_progress;
         VEC_EACH (inst, block->insts)
             note_change(walk, cycle->header, inst, &changes);
     }
@@ -281,6 +283,14 @@ static void probe_first_trip(Walk *walk, const Cycle *cycle) {
     *lane = saved;
 }
 
+// A loop that never ends keeps the loops around it from ending too.
+static bool must_progress(const WaveProgram *program, uint32_t index) {
+    for (; index != NO_CYCLE; index = program->nest->cycles.at[index].parent)
+        if (program->blocks.at[program->nest->cycles.at[index].header].must_progress)
+            return true;
+    return false;
+}
+
 void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     const Cycle *cycle = &walk->program->nest->cycles.at[index];
     Lane *lane = walk->lanes;
@@ -300,7 +310,7 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,
                                              .partner = number,
                                              .entered = lane->guard,
-                                             .must_progress = changes.must_progress});
+                                             .must_progress = must_progress(walk->program, index)});
     VEC_PUSH(walk->open_loops, own);
     walk->entered_loops[number / 64] |= (uint64_t)1 << number % 64;
     cut_variables(walk, &walk->out->loops.at[own], &changes);

@@ -66,9 +66,9 @@ static bool is_variable(const Walk *walk, Reg reg) {
 }
 
 static unsigned slot_width(const Walk *walk, Reg reg) {
-    return reg < walk->program->registers.count   ? wave_width(walk->program, reg)
-           : reg == state_slot(walk, SLOT_EVENTS) ? 32
-                                                  : 0;
+    return reg < walk->program->registers.count ? wave_width(walk->program, reg)
+           : reg == state_slot(walk, SLOT_EVENTS) || reg == state_slot(walk, SLOT_THROWN) ? 32
+                                                                                          : 0;
 }
 
 static void settle(Walk *walk, Slot *slot, unsigned width) {

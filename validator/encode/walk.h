@@ -43,7 +43,7 @@ typedef struct {
 } Walk;
 
 // Slots after the registers.
-enum { SLOT_TRACE, SLOT_EVENTS, SLOT_FIRST_MEMORY };
+enum { SLOT_TRACE, SLOT_EVENTS, SLOT_THROWN, SLOT_FIRST_MEMORY };
 
 static inline Reg state_slot(const Walk *walk, unsigned which) {
     return walk->program->registers.count + which;
@@ -100,7 +100,9 @@ Term encode_idle_bit(Walk *walk, const Lane *lane, const WaveInst *inst, Term sh
 // loops.c
 void encode_arbitrary_trip(Walk *walk, uint32_t index);
 void note_loop_store(Walk *walk, LoopStore store);
-void note_loop_event(Walk *walk);
+void note_loop_event(Walk *walk, const WaveCall *call);
 
-// encode.c: the header and the rest of a cycle, once.
+// encode.c. Adds the condition to the list; `is_assumed` lets lemmas take it for false.
+void note_condition(Walk *walk, GuardedVec *list, Guarded item, bool is_assumed);
+// The header and the rest of a cycle, once.
 void encode_trip(Walk *walk, const Cycle *cycle);

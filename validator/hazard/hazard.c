@@ -22,6 +22,7 @@ static CheckResult check_copy(const Search *search, LLVMValueRef copy, CheckOpti
                               double share) {
     static const double least_timeout = 0.05;
     options.timeout = MAX((search->deadline - clock_now()) * share, least_timeout);
+    options.undef_inputs = false;
     CheckResult answer = {0};
     g_autoptr(GError) error = NULL;
     LLVMValueRef source = convergent_copy_new(search->function, NULL);

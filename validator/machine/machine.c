@@ -21,32 +21,14 @@ static bool breaks_uniform_result(const Subject *subject, const Replay *replay) 
     return false;
 }
 
-// Each lane has its own view of memory, but a caller sees what any of them stored.
-static bool is_stored_by_another_lane(const Replay *replay) {
-    if (replay->difference.site != SITE_MEMORY)
-        return false;
-    Place place = replay->difference.place;
-    LaneMask writers = 0;
-    VEC_EACH (cell, executor_memory(replay->trial.target.executor)->cells) {
-        uint64_t byte = place.address - cell->address;
-        if (cell->object != place.object || byte >= CELL_BYTES || !(cell->written >> byte & 1))
-            continue;
-        if ((uint8_t)(cell->data >> 8 * byte) != replay->difference.source.value)
-            return false;
-        writers |= lane_bit(cell->lane);
-    }
-    return writers;
-}
-
 // Why a difference is none that a caller could see or complain of, or NULL.
 static const char *find_excuse(const Subject *subject, const CheckResult *wrong) {
     g_auto(Replay) replay = {0};
     if (!subject_replay(subject, wrong->witness, &replay))
         return NULL;
-    if (breaks_uniform_result(subject, &replay))
-        return "a result that differs between lanes is returned in an SGPR";
-    return is_stored_by_another_lane(&replay) ? "a lane leaves out a store that another lane makes"
-                                              : NULL;
+    return breaks_uniform_result(subject, &replay)
+               ? "a result that differs between lanes is returned in an SGPR"
+               : NULL;
 }
 
 static void check_subject(const Subject *subject, const CheckOptions *options,

@@ -14,7 +14,7 @@ static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source, 
 static bool is_comparable(const WaveProgram *source, Convention convention, GError **error) {
     VEC_EACH (block, source->blocks)
         VEC_EACH (inst, block->insts)
-            if (inst->op == OP_CALL)
+            if (inst->op == OP_CALL && !source->calls.at[inst->imm].promise)
                 return fail_with(
                     error, ERROR_UNSUPPORTED, "a call to %s, against machine code",
                     source->interface->callees.at[source->calls.at[inst->imm].callee].name);

@@ -37,7 +37,7 @@ static Bits opaque_value(const Samples *samples, Term term, unsigned sample, uin
     const Function *function = term_function(samples->graph, term);
     if (node->op == TERM_LOAD) {
         WavePlane plane = memory_access_of(samples->graph, term).plane;
-        return plane == PLANE_POISON || plane == PLANE_UNDEF
+        return wave_cell_width(plane) == 1
                    ? 0
                    : made_up(samples, guess_type(node->width, sample), sample, hash);
     }

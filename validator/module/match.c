@@ -3,7 +3,8 @@
 #include "core/llvm/cfg.h"
 #include "core/llvm/module.h"
 #include "core/llvm/names.h"
-#include "core/lower/lower.h"
+#include "core/lower/ir/same.h"
+#include "core/lower/ir/table.h"
 
 // Looking for renamed functions takes quadratic time.
 enum { MOST_RENAME_CANDIDATES = 200 };
@@ -111,8 +112,5 @@ void match_clear(FunctionPairs *pairs) {
 }
 
 bool function_is_discardable(LLVMValueRef function) {
-    LLVMLinkage linkage = LLVMGetLinkage(function);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
-           linkage == LLVMLinkOnceAnyLinkage || linkage == LLVMLinkOnceODRLinkage ||
-           linkage == LLVMAvailableExternallyLinkage;
+    return is_defined_as(function, ROW_DISCARDABLE);
 }

@@ -2,6 +2,7 @@
 
 #include "core/support/json.h"
 #include "core/support/terminal.h"
+#include "validator/module/symbols.h"
 
 static const char *const fault_names[] = {
     [COMPILER_CRASHED] = "crash", [COMPILER_HUNG] = "hang", [COMPILER_INVALID_IR] = "invalid-ir"};
@@ -31,7 +32,8 @@ static void print_heading(FILE *out, const char *function, Style style, const ch
                           const char *pass, const char *message) {
     g_autofree char *rest =
         pass ? g_strdup_printf(" after %s: %s", pass, message) : g_strconcat(": ", message, NULL);
-    fputc('@', out);
+    if (!g_str_equal(function, WHOLE_MODULE))
+        fputc('@', out);
     print_escaped(out, function, strlen(function));
     fprintf(out, ": %s%s%s", terminal_style(out, style), word, terminal_style(out, STYLE_PLAIN));
     print_escaped(out, rest, strlen(rest));

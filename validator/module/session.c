@@ -6,6 +6,7 @@
 #include "core/support/terminal.h"
 #include "validator/hazard/hazard.h"
 #include "validator/machine/machine.h"
+#include "validator/module/symbols.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -70,6 +71,10 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
         if (!is_error && result->verdict == VERDICT_HAZARD)
             check_result_set(result, VERDICT_PROVED,
                              "nothing was compared, and hazards are only warnings");
+        else if (result->verdict <= VERDICT_BOUNDED && session->validation->hazards_alone) {
+            g_autofree char *reason = g_steal_pointer(&result->reason);
+            check_result_set(result, result->verdict, "%s; only hazards were checked", reason);
+        }
         record_result(report, result, &(PassStage){0});
     } else {
         report->result.seconds += result->seconds;
@@ -77,6 +82,16 @@ void session_record_hazards(Session *session, FunctionReport *report, CheckResul
     }
     json_decref(report->result.hazards);
     report->result.hazards = hazards;
+}
+
+void session_leave_open(Session *session, const char *name, const char *why,
+                        const PassStage *stage) {
+    FunctionReport *report = session_report(session, name);
+    if (!report)
+        return;
+    CheckResult result = {0};
+    check_result_set(&result, VERDICT_UNKNOWN, "%s", why);
+    record_result(report, &result, stage);
 }
 
 void session_note(Session *session, const char *name, const char *what, const char *pass) {
@@ -101,12 +116,8 @@ static void report_removal(Session *session, const FunctionPair *pair, const Pas
         forget_if_unchecked(session, pair->name);
         return;
     }
-    FunctionReport *report = session_report(session, pair->name);
-    if (!report)
-        return;
-    CheckResult result = {0};
-    check_result_set(&result, VERDICT_UNKNOWN, "it was removed, so there is nothing to compare");
-    record_result(report, &result, stage);
+    session_leave_open(session, pair->name, "it was removed, so there is nothing to compare",
+                       stage);
 }
 
 typedef struct {
@@ -252,6 +263,17 @@ bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Pas
         }
     }
     return run_round(&round, error);
+}
+
+static void record_symbol(void *context, const char *name, const char *change) {
+    const Round *round = context;
+    session_leave_open(round->session, name, change, round->stage);
+}
+
+void session_check_symbols(Session *session, LLVMModuleRef before, LLVMModuleRef after,
+                           const FunctionPairs *pairs, const PassStage *stage) {
+    symbols_compare(before, after, pairs, record_symbol,
+                    &(Round){.session = session, .stage = stage});
 }
 
 static void check_assembly(const Round *round, const Task *task, const CheckOptions *options,

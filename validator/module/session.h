@@ -20,6 +20,11 @@ typedef struct {
 FunctionReport *session_report(Session *session, const char *name);
 // "@name what by pass", unless the user asked for another function. `pass` may be NULL.
 void session_note(Session *session, const char *name, const char *what, const char *pass);
+// Makes its verdict `unknown`, unless it is worse.
+void session_leave_open(Session *session, const char *name, const char *why,
+                        const PassStage *stage);
+void session_check_symbols(Session *session, LLVMModuleRef before, LLVMModuleRef after,
+                           const FunctionPairs *pairs, const PassStage *stage);
 bool verdict_is_worse(Verdict verdict, Verdict than);
 
 // These skip functions that are already wrong, and fail only if no process can be started.

@@ -6,6 +6,7 @@
 #include "core/support/error.h"
 #include "core/support/terminal.h"
 #include "validator/module/dumps.h"
+#include "validator/module/symbols.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -93,7 +94,10 @@ bool stages_check_modules(Session *session, LLVMModuleRef before, LLVMModuleRef 
     if (!check_triples(before, after, error))
         return false;
     g_auto(FunctionPairs) pairs = match_modules(before, after);
-    return session_check_pairs(session, &pairs, stage, error);
+    if (!session_check_pairs(session, &pairs, stage, error))
+        return false;
+    session_check_symbols(session, before, after, &pairs, stage);
+    return true;
 }
 
 static Input *run_pipeline(const Session *session, const Input *input, const char *passes,
@@ -154,6 +158,7 @@ static bool run_each_pass(Session *session, const Input *input, LLVMModuleRef li
 static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMModuleRef stepwise,
                                  LLVMModuleRef whole, const PassStage *stage, GError **error) {
     g_auto(FunctionPairs) pairs = match_modules(module, whole);
+    session_check_symbols(session, module, whole, &pairs, stage);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pairs.count; i++) {
         FunctionPair pair = pairs.at[i];
@@ -239,12 +244,8 @@ static void report_unseen_pass(Session *session, const Dump *dump) {
         g_strdup_printf("no dump shows the module %s %s, so that run of it is not checked; add "
                         "-print-%s",
                         side, dump->pass, side);
-    FunctionReport *report =
-        dump->function ? g_hash_table_lookup(session->reports, dump->function) : NULL;
-    if (report && !report->result.reason)
-        check_result_set(&report->result, VERDICT_UNKNOWN, "%s", why);
-    else
-        g_ptr_array_add(session->validation->notes, g_steal_pointer(&why));
+    session_leave_open(session, dump->function ? dump->function : WHOLE_MODULE, why,
+                       &(PassStage){0});
 }
 
 bool stages_check_dumps(Session *session, const GPtrArray *dumps, GError **error) {

@@ -157,9 +157,15 @@ static void note_unpaired(Session *session, LLVMModuleRef module, const Function
         g_hash_table_add(paired, pair->target);
     }
     g_auto(FunctionPairs) functions = match_definitions(module);
-    VEC_EACH (function, functions)
-        if (!g_hash_table_contains(paired, function->source) && !LLVMGetFirstUse(function->source))
+    VEC_EACH (function, functions) {
+        if (g_hash_table_contains(paired, function->source))
+            continue;
+        if (g_str_has_prefix(function->name, "src") || g_str_has_prefix(function->name, "tgt"))
+            session_leave_open(session, function->name, "it has no partner, and was not checked",
+                               &(PassStage){0});
+        else if (!LLVMGetFirstUse(function->source))
             session_note(session, function->name, "is in no pair, and was not checked", NULL);
+    }
 }
 
 static bool validate_one_module(Session *session, const Input *input, LLVMModuleRef module,
@@ -278,8 +284,10 @@ static void conclude(Validation *validation) {
         } else if (!result->reason) {
             check_result_set(result, VERDICT_PROVED, "no pass changed it");
         } else if (result->verdict == VERDICT_PROVED && report->changes > 1) {
-            check_result_set(result, VERDICT_PROVED, "for each of the %u passes that changed it",
-                             report->changes);
+            check_result_set(
+                result, VERDICT_PROVED,
+                "for each of the %u passes that changed it, and every input that is not undef",
+                report->changes);
         }
     }
 }

@@ -184,12 +184,15 @@ bool source_cannot_explain(Trial *trial, const Witness *witness, double deadline
     for (unsigned index = 0; index < options.lane_count; index++)
         explains =
             term_and(graph, explains, explains_lane(encoder, trial, index, oracle.knows_callees));
+    VEC_EACH (item, encoder->source.undefined)
+        if (item->inst->op == OP_CALL)
+            item->condition = TERM_FALSE; // a promise that matters to a run is DISPUTED there
     explains = term_or(graph, explains, guarded_any(encoder, &encoder->source.undefined));
     explains = term_or(graph, explains, guarded_any(encoder, &encoder->source.unsure));
     explains = term_or(graph, explains, bdd_term(encoder->bdds, encoder->source.exceeded));
     if (term_is_constant(graph, explains) || encoder->bdds->exhausted)
         return explains == TERM_FALSE && !encoder->bdds->exhausted;
-    g_autoptr(Solver) solver = solver_new(encoder->memory);
+    g_autoptr(Solver) solver = solver_new(encoder->memory, trial->effort);
     Query query = {.formulas = &explains,
                    .count = 1,
                    .is_exact = true,

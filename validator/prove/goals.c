@@ -1,5 +1,6 @@
 #include "validator/prove/goals.h"
 
+#include "validator/refute/describe.h"
 #include "validator/term/likeness.h"
 
 enum { MOST_TRACE_PAIRS = 100000 };
@@ -27,11 +28,11 @@ static void add(Goals *goals, Goal goal) {
 }
 
 void goals_add(Goals *goals, Bdd guard, Term claim, const char *what) {
-    add(goals, (Goal){guard, claim, NO_TERM, what});
+    add(goals, (Goal){guard, claim, .what = what});
 }
 
 // Where the sides' path conditions have little in common this is left to Z3, which is told too.
-static Bdd within_bounds(Encoder *encoder, Bdd guard) {
+Bdd within_bounds(Encoder *encoder, Bdd guard) {
     enum { WORK = 5000 };
     BddAttempt attempt = bdd_begin_attempt(encoder->bdds, WORK);
     Bdd within =
@@ -90,6 +91,7 @@ static Term byte_refines(TermMemory *memory, MemoryPlanes source, MemoryPlanes t
         term_and(graph, same,
                  term_or(graph, term_eq(graph, before[PLANE_PROVENANCE], after[PLANE_PROVENANCE]),
                          is_loose));
+    same = term_and(graph, same, term_implies(graph, after[PLANE_VAGUE], before[PLANE_VAGUE]));
     same = term_or(graph, before[PLANE_UNDEF],
                    term_and(graph, term_not(graph, after[PLANE_UNDEF]), same));
     return term_or(graph, before[PLANE_POISON],
@@ -109,21 +111,62 @@ static Term built_alike(Goals *goals, MemoryPlanes source, MemoryPlanes target) 
     return alike;
 }
 
+static Term is_writable_argument(Encoder *encoder, Location at) {
+    TermGraph *graph = encoder->graph;
+    Term any = TERM_FALSE;
+    for (uint32_t index = 0; index < encoder->interface->inputs.count; index++) {
+        const WaveInput *input = &encoder->interface->inputs.at[index];
+        if (!input->writable || encoder->options.lane_count)
+            continue;
+        Term start = term_zext(graph, encode_input(encoder, index, PART_VALUE, 0), 64);
+        start = term_with(graph, OP_OR, start, wave_aperture(input->type.format));
+        Term object = input->object ? term_constant(graph, OBJECT_WIDTH, input->object)
+                                    : encode_input(encoder, index, PART_OBJECT, 0);
+        Term offset = term_binary(graph, OP_SUB, at.address, start);
+        any = term_or(graph, any,
+                      term_and(graph, term_eq(graph, at.object, object),
+                               term_with(graph, OP_ULT, offset, input->writable)));
+    }
+    return any;
+}
+
+// LangRef, "Memory Model for Concurrent Operations": a store that the source does not make may
+// race.
+static Term adds_no_store(Goals *goals, MemoryPlanes source, MemoryPlanes target) {
+    TermMemory *memory = goals->encoder->memory;
+    TermGraph *graph = memory->graph;
+    Location at = goals->anywhere;
+    Term after = memory_is_written(memory, target.planes[PLANE_DATA], at, TERM_FALSE);
+    Term before = memory_is_written(memory, source.planes[PLANE_DATA], at,
+                                    is_writable_argument(goals->encoder, at));
+    return term_implies(graph, term_and(graph, after, memory_is_shared(graph, at)), before);
+}
+
 static Term memory_refines(Goals *goals, MemoryPlanes source, MemoryPlanes target, Term visible) {
     TermMemory *memory = goals->encoder->memory;
-    return term_implies(memory->graph, visible,
-                        byte_refines(memory, source, target, goals->anywhere));
+    Term refines = term_and(memory->graph, byte_refines(memory, source, target, goals->anywhere),
+                            adds_no_store(goals, source, target));
+    return term_implies(memory->graph, visible, refines);
+}
+
+static Term is_seen_by_caller(Goals *goals, bool at_return) {
+    TermGraph *graph = goals->encoder->graph;
+    Term seen = term_with(graph, OP_ULT, goals->anywhere.object, OBJECT_FIRST_ESCAPED);
+    VEC_EACH (named, graph->interface->objects)
+        if (at_return ? named->dead_on_return : named->dead_on_unwind)
+            seen = term_and(graph, seen,
+                            term_not(graph, has_id(graph, goals->anywhere.object, named->id)));
+    return seen;
 }
 
 void goals_add_memory(Goals *goals, Bdd guard, MemoryPlanes source, MemoryPlanes target,
-                      unsigned end_object, const char *what) {
+                      Term visible, const char *what) {
     TermGraph *graph = goals->encoder->graph;
     Term alike = guard == BDD_FALSE ? TERM_TRUE : built_alike(goals, source, target);
     if (alike == TERM_TRUE)
         return;
-    Term visible = term_with(graph, OP_ULT, goals->anywhere.object, end_object);
     Term claim = term_or(graph, alike, memory_refines(goals, source, target, visible));
-    add(goals, (Goal){guard, claim, alike, what});
+    add(goals, (Goal){guard, claim, alike, .what = what});
 }
 
 static TermScalar argument_of(const TermGraph *graph, Term event, unsigned first) {
@@ -215,51 +258,52 @@ void goals_add_trace(Goals *goals, Bdd guard, Term source, Term target) {
         g_hash_table_remove_all(goals->traces);
         claims[by_likeness] = trace_refines(&(TraceComparison){goals, by_likeness}, source, target);
     }
-    add(goals, (Goal){guard, claims[0], claims[1] == claims[0] ? NO_TERM : claims[1], "the calls"});
+    add(goals, (Goal){guard, claims[0], claims[1] == claims[0] ? NO_TERM : claims[1],
+                      .what = "the calls"});
 }
 
-static void add_never(Goals *goals, const GuardedVec *items, const char *what) {
-    Encoder *encoder = goals->encoder;
+static void add_never(Goals *goals, const Encoding *side, const GuardedVec *items,
+                      const char *what) {
     VEC_EACH (item, *items)
-        goals_add(goals, item->guard, term_not(encoder->graph, item->condition), what);
+        add(goals, (Goal){item->guard, term_not(goals->encoder->graph, item->condition), NO_TERM,
+                          what, item->inst, side->program});
 }
 
-// The target may claim of an address only what the source claims of it.
-static void add_alias_claims(Goals *goals) {
-    Encoder *encoder = goals->encoder;
-    TermGraph *graph = encoder->graph;
-    Samples *samples = &encoder->matcher->samples;
-    const uint64_t *disjoint = encoder->interface->disjoint_classes;
-    uint64_t used[2] = {0};
-    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
-    VEC_EACH (access, encoder->target.accesses)
-        used[access->stores] |= (uint64_t)1 << access->alias_class;
-    VEC_EACH (access, encoder->source.accesses)
-        g_hash_table_add(claimed, term_pair_key(access->at.address, access->alias_class));
-    VEC_EACH (access, encoder->target.accesses) {
-        if (!(disjoint[access->alias_class] & (used[true] | (access->stores ? used[false] : 0))) ||
-            g_hash_table_contains(claimed, term_pair_key(access->at.address, access->alias_class)))
-            continue;
-        Term justified = TERM_FALSE;
-        LaneMask here = samples_where(samples, bdd_term(encoder->bdds, access->guard));
-        VEC_EACH (other, encoder->source.accesses)
-            if (!(disjoint[access->alias_class] & ~disjoint[other->alias_class]) &&
-                samples_agree(samples, access->at.address, other->at.address) &
-                    (here ? here : UINT64_MAX))
-                justified = term_or(graph, justified,
-                                    term_eq(graph, access->at.address, other->at.address));
-        goals_add(goals, within_bounds(encoder, access->guard), justified,
-                  "the target's alias metadata");
+const char *goal_subject(const Goal *goal) {
+    const WaveInst *inst = goal->inst;
+    if (!inst)
+        return goal->what;
+    const WaveProgram *program = goal->program;
+    g_autoptr(GString) text = g_string_new(goal->what);
+    if (inst->op == OP_CALL) {
+        const WaveCall *call = &program->calls.at[inst->imm];
+        g_string_printf(text, "%s, which only the %s has here",
+                        program->interface->callees.at[call->callee].name,
+                        call->promise == PROMISE_MADE ? "target" : "source");
+    } else if (inst->op != OP_LOAD && inst->op != OP_STORE) {
+        g_string_append_printf(text, " (%s)", program->reasons.at[inst->imm]);
     }
+    describe_place(text, program, inst->origin);
+    return g_string_chunk_insert(program->interface->strings, text->str);
 }
 
 // Machine code runs the lanes that were not launched too, and they must store nothing.
 static void add_no_stores(Goals *goals, Bdd guard, const LaneEnd *end) {
-    MemoryPlanes initial;
-    for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
-        initial.planes[plane] = memory_state(goals->encoder->memory, plane, 0, 0);
-    goals_add_memory(goals, within_bounds(goals->encoder, guard), initial, end->memory,
-                     OBJECT_FIRST_ESCAPED, "memory");
+    if (guard != BDD_FALSE)
+        goals_add_memory(goals, within_bounds(goals->encoder, guard), end->initial, end->memory,
+                         is_seen_by_caller(goals, true), "memory");
+}
+
+// A caller that catches an exception, or outlives a jump past this frame, sees memory as it was.
+static void add_halts(Goals *goals, const LaneEnd *source, const LaneEnd *target) {
+    Encoder *encoder = goals->encoder;
+    if (source->halted == BDD_FALSE)
+        return;
+    goals_add_memory(goals, within_bounds(encoder, source->halted_in_sight), source->memory_at_halt,
+                     target->memory_at_halt, is_seen_by_caller(goals, false),
+                     "memory when a call does not return");
+    goals_add(goals, within_bounds(encoder, source->halted),
+              term_eq(encoder->graph, source->thrown, target->thrown), "which call throws first");
 }
 
 static void add_lane(Goals *goals, unsigned lane) {
@@ -277,18 +321,23 @@ static void add_lane(Goals *goals, unsigned lane) {
         goals_add(goals, guard, scalar_refines(encoder->graph, source->results.at[i], result),
                   "the result");
     }
-    goals_add_memory(goals, guard, source->memory, target->memory, OBJECT_FIRST_ESCAPED, "memory");
+    goals_add_memory(goals, guard, source->memory, target->memory, is_seen_by_caller(goals, true),
+                     "memory");
+    add_halts(goals, source, target);
     add_no_stores(goals, bdd_without(encoder->bdds, target->returned, launched), target);
 }
 
 void goals_add_refinement(Goals *goals) {
     Encoder *encoder = goals->encoder;
-    add_never(goals, &encoder->target.undefined, "the target's undefined behaviour");
+    add_never(goals, &encoder->target, &encoder->target.undefined,
+              "the target's undefined behaviour");
     if (!encoder->options.against_machine)
-        add_never(goals, &encoder->target.excluded, "the target's assumptions about its inputs");
-    add_never(goals, &encoder->target.unsure, "a case that is not modelled");
-    add_never(goals, &encoder->source.unsure, "a case that is not modelled");
-    add_alias_claims(goals);
+        add_never(goals, &encoder->target, &encoder->target.excluded,
+                  "the target's assumptions about its inputs");
+    add_never(goals, &encoder->target, &encoder->target.unsure, "a case that is not modelled");
+    add_never(goals, &encoder->source, &encoder->source.unsure, "a case that is not modelled");
+    add_never(goals, &encoder->source, &encoder->source.kept, "what must stay");
+    goals_add_alias_claims(goals);
     unsigned lanes = MAX(encoder->options.lane_count, 1);
     for (unsigned lane = 0; lane < lanes; lane++)
         add_lane(goals, lane);

@@ -142,6 +142,7 @@ static bool gather_writes(Encoder *encoder) {
         VEC_EACH (loop, (side ? &encoder->source : &encoder->target)->loops) {
             LoopWrites *writes = &encoder->memory->loops.at[loop->partner];
             changed |= loop->writes.has_event && !writes->has_event;
+            writes->synchronizes |= loop->writes.synchronizes;
             writes->has_event |= loop->writes.has_event;
             VEC_EACH (store, loop->writes.stores)
                 changed |= loop_writes_add(writes, *store);
@@ -246,13 +247,14 @@ static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *
 }
 
 static void add_memories(Goals *goals, LoopPair pair) {
+    Term is_object = term_with(goals->encoder->graph, OP_ULT, goals->anywhere.object, OBJECT_WILD);
     VEC_EACH (source, pair.source->memories) {
         VEC_EACH (target, pair.target->memories) {
             if (source->region != target->region)
                 continue;
             goals_add_memory(goals, pair.source->entered, source->initial, target->initial,
-                             OBJECT_WILD, "memory that enters a loop");
-            goals_add_memory(goals, pair.source->repeats, source->next, target->next, OBJECT_WILD,
+                             is_object, "memory that enters a loop");
+            goals_add_memory(goals, pair.source->repeats, source->next, target->next, is_object,
                              "memory that a loop carries");
         }
     }

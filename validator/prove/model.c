@@ -44,7 +44,11 @@ static Term cell_term(const Model *model, const Question *question, unsigned byt
     if (question->event)
         return memory_event_cell(graph, question->index, event, at);
     WaveAccess access = {.plane = question->index, .bytes = 1, .any_space = true};
-    return memory_read(memory, memory_state(memory, access.plane, 0, 0), access, at);
+    Term first = memory_read(memory, memory_state(memory, access.plane, 0, 0), access, at);
+    if (!question->lane)
+        return first;
+    Term own = encode_initial_memory(model->encoder, access.plane, question->lane);
+    return term_binary(graph, OP_XOR, first, memory_read(memory, own, access, at));
 }
 
 static Bits eight_cells(const Model *model, const Question *question) {

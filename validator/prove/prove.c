@@ -14,7 +14,7 @@ typedef struct {
     Evidence *evidence;
     unsigned steps;
     // Of the last attempt.
-    const char *failed;
+    Goal failed;
     bool used_source_choices, is_small;
     bool needs_lanes;
     bool *is_dead; // blocks of the source that are known to be reached by no run
@@ -38,14 +38,15 @@ static Attempt begin_attempt(Prover *prover, const WaveProgram *target, EncodeOp
     options.deadline = now + seconds;
     options.against_machine = prover->pair->target->is_machine_code;
     Encoder *encoder = encoder_new(prover->pair->source, target, options);
-    Solver *solver =
-        prover->steps & (STEP_ABSTRACT | STEP_EXACT) ? solver_new(encoder->memory) : NULL;
+    Solver *solver = prover->steps & (STEP_ABSTRACT | STEP_EXACT)
+                         ? solver_new(encoder->memory, prover->refuter->options->effort)
+                         : NULL;
     encoder->lemmas->solver = prover->steps & STEP_ABSTRACT ? solver : NULL;
     encoder->lemmas->deadline = now + 0.8 * seconds;
     encoder->matcher->is_on = prover->steps & (STEP_SAME_TERMS | STEP_ABSTRACT) && target &&
                               !options.frees_source_choices;
     return (Attempt){encoder,
-                     {encoder, solver, prover->refuter, prover->steps, options.deadline, NULL}};
+                     {encoder, solver, prover->refuter, prover->steps, options.deadline, {0}}};
 }
 
 static Outcome settle(Prover *prover, Attempt *attempt) {
@@ -67,6 +68,12 @@ static bool is_open(Outcome outcome) {
     return outcome == OUTCOME_FAILS || outcome == OUTCOME_TOO_HARD;
 }
 
+static void record_proof(Prover *prover, Attempt *attempt, Proof proof, const char *scope) {
+    evidence_set_proof(prover->evidence, proof, "for %s", scope);
+    prover->evidence->is_vacuous =
+        !prover->refuter->result->runs && settle_is_vacuous(&attempt->settler);
+}
+
 static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver) {
     g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target,
                                             (EncodeOptions){.strengthens = strengthens}, 0.7);
@@ -74,7 +81,7 @@ static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver)
         attempt.encoder->lemmas->solver = NULL;
         attempt.settler.steps = STEP_SAME_TERMS;
     }
-    prover->failed = NULL;
+    prover->failed = (Goal){0};
     if (!induction_encode(attempt.encoder))
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
@@ -82,7 +89,8 @@ static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver)
         attempt.settler.steps &= ~STEP_EXACT;
     Outcome outcome = settle(prover, &attempt);
     if (outcome == OUTCOME_HOLDS)
-        evidence_set_proof(prover->evidence, PROOF_COMPLETE, "for every trip count, by induction");
+        record_proof(prover, &attempt, PROOF_COMPLETE,
+                     "every trip count, by induction, and every input that is not undef");
     return outcome;
 }
 
@@ -91,11 +99,11 @@ static Outcome try_inductions(Prover *prover) {
     Outcome outcome = OUTCOME_FAILS;
     if (prover->steps & STEP_SAME_TERMS) {
         outcome = try_induction(prover, false, false);
-        if (!is_open(outcome) || !prover->failed)
+        if (!is_open(outcome) || !prover->failed.what)
             return outcome;
     }
     outcome = try_induction(prover, true, true);
-    bool guessed_badly = !prover->failed || prover->failed == GOAL_SIGN;
+    bool guessed_badly = !prover->failed.what || prover->failed.what == GOAL_SIGN;
     return is_open(outcome) && guessed_badly ? try_induction(prover, false, true) : outcome;
 }
 
@@ -144,7 +152,8 @@ static const char *find_unreached(Prover *prover, Attempt *attempt) {
     return name;
 }
 
-static void pronounce_proof(Prover *prover, const EncodeOptions *options, bool is_cut_short) {
+static void pronounce_proof(Prover *prover, Attempt *attempt, bool is_cut_short) {
+    const EncodeOptions *options = &attempt->encoder->options;
     g_autoptr(GString) bounds = g_string_new(NULL);
     if (is_cut_short)
         g_string_printf(bounds, "loops that repeat at most %u times", options->unroll);
@@ -156,10 +165,10 @@ static void pronounce_proof(Prover *prover, const EncodeOptions *options, bool i
                                : i + 1 < options->lane_count ? ","
                                                              : " and",
                                options->lanes[i]);
-    if (bounds->len)
-        evidence_set_proof(prover->evidence, PROOF_BOUNDED, "for %s", bounds->str);
-    else
-        evidence_set_proof(prover->evidence, PROOF_COMPLETE, "for every input");
+    Proof proof = bounds->len ? PROOF_BOUNDED : PROOF_COMPLETE;
+    g_string_append(bounds, bounds->len ? ", on " : "");
+    record_proof(prover, attempt, proof,
+                 g_string_append(bounds, "every input that is not undef")->str);
 }
 
 // Sets *unreached if the bound must be raised.
@@ -167,7 +176,7 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unr
     g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, 1);
     Encoder *encoder = attempt.encoder;
     if (!encode_pair(encoder)) {
-        prover->failed = "the size of the program";
+        prover->failed = (Goal){.what = "the size of the program"};
         return OUTCOME_TOO_HARD;
     }
     Outcome outcome = settle(prover, &attempt);
@@ -187,7 +196,7 @@ static Outcome try_bound(Prover *prover, EncodeOptions options, const char **unr
     if (bdds->exhausted)
         return OUTCOME_TOO_HARD;
     if (!*unreached)
-        pronounce_proof(prover, &options, is_cut_short);
+        pronounce_proof(prover, &attempt, is_cut_short);
     return OUTCOME_HOLDS;
 }
 
@@ -240,7 +249,7 @@ void prove_pair(Refuter *refuter) {
                      .steps = refuter->options->steps,
                      .is_dead = is_dead};
     Outcome outcome = try_encodings(&prover);
-    const char *what = prover.failed ? prover.failed : "the loops";
+    const char *what = prover.failed.what ? goal_subject(&prover.failed) : "the loops";
     if (outcome == OUTCOME_TOO_HARD)
         evidence_set_proof(prover.evidence, PROOF_NONE, "timed out or gave up on %s", what);
     else if (outcome == OUTCOME_FAILS)

@@ -5,7 +5,7 @@
 #include "validator/prove/instantiate.h"
 #include "validator/prove/model.h"
 
-enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, MOST_FAILED_LEMMAS = 2 };
+enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, VACUITY_EFFORT = 200000, MOST_FAILED_LEMMAS = 2 };
 
 // What may be assumed: the source is defined, the inputs are possible, and some lane runs.
 static TermVec assumptions(Encoder *encoder) {
@@ -13,6 +13,7 @@ static TermVec assumptions(Encoder *encoder) {
     TermVec formulas = {0};
     VEC_PUSH(formulas, term_not(graph, guarded_any(encoder, &encoder->source.undefined)));
     VEC_PUSH(formulas, term_not(graph, guarded_any(encoder, &encoder->source.excluded)));
+    VEC_PUSH(formulas, term_not(graph, guarded_any(encoder, &encoder->target.kept)));
     if (encoder->options.against_machine)
         VEC_PUSH(formulas, term_not(graph, guarded_any(encoder, &encoder->target.excluded)));
     Term launched = TERM_FALSE;
@@ -102,6 +103,12 @@ static Term exceeds_bounds(Encoder *encoder) {
                    bdd_term(encoder->bdds, encoder->target.exceeded));
 }
 
+bool settle_is_vacuous(Settler *settler) {
+    Term within = term_not(settler->encoder->graph, exceeds_bounds(settler->encoder));
+    Query query = {.is_quick = true, .effort = VACUITY_EFFORT, .deadline = settler->deadline};
+    return settler->solver && ask(settler, within, query) == ANSWER_NO;
+}
+
 // Quantified choices must serve all bytes at once, so then no claim may be about just one.
 static Term any_fails(Goals *goals) {
     Encoder *encoder = goals->encoder;
@@ -124,7 +131,7 @@ static void name_failure(Settler *settler, Goals *goals) {
     VEC_EACH (goal, goals->list) {
         if (solver_value(settler->solver, bdd_term(encoder->bdds, goal->guard)) &&
             !solver_value(settler->solver, goal->claim)) {
-            settler->failed = goal->what;
+            settler->failed = *goal;
             return;
         }
     }
@@ -139,7 +146,7 @@ static bool holds_with_solved_choices(Settler *settler, Goals *goals, Query quer
 }
 
 static Outcome ask_about_all(Settler *settler, Goals *goals, bool is_exact, double share) {
-    const Encoder *encoder = settler->encoder;
+    Encoder *encoder = settler->encoder;
     Query query = {.is_exact = is_exact,
                    .quantifies = encoder->options.frees_source_choices,
                    .deadline = clock_now() + share * (settler->deadline - clock_now())};
@@ -151,10 +158,13 @@ static Outcome ask_about_all(Settler *settler, Goals *goals, bool is_exact, doub
     name_failure(settler, goals);
     if (replays(settler))
         return OUTCOME_REFUTED;
+    // A proof must cover more inputs than a witness may use.
+    Term in_one_row = settler->refuter->trial.is_wave ? encode_ids_in_one_row(encoder) : TERM_TRUE;
     query.keeps_views_apart = true;
-    if (encoder->interface->objects_of_kind[OBJECT_NOALIAS].count &&
+    if ((encoder->interface->objects_of_kind[OBJECT_NOALIAS].count || in_one_row != TERM_TRUE) &&
         !solver_abstracted(settler->solver) &&
-        ask(settler, any_fails(goals), query) == ANSWER_YES && replays(settler))
+        ask(settler, term_and(encoder->graph, in_one_row, any_fails(goals)), query) == ANSWER_YES &&
+        replays(settler))
         return OUTCOME_REFUTED;
     return OUTCOME_FAILS;
 }
@@ -202,7 +212,7 @@ Outcome settle_goals(Settler *settler, Goals *goals) {
         return OUTCOME_REFUTED;
     if (!goals->list.count)
         return OUTCOME_HOLDS;
-    settler->failed = goals->list.at[0].what;
+    settler->failed = goals->list.at[0];
     Outcome outcome = OUTCOME_FAILS;
     bool is_last = !(settler->steps & STEP_EXACT);
     if (settler->steps & STEP_ABSTRACT) {

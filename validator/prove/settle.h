@@ -12,7 +12,7 @@ typedef struct {
     Refuter *refuter;
     unsigned steps;
     double deadline;
-    const char *failed; // what a goal that did not hold was about
+    Goal failed; // one that did not hold; its `what` is NULL if there is none
 } Settler;
 
 // OUTCOME_FAILS means a model that did not replay.
@@ -21,3 +21,6 @@ Outcome settle_goals(Settler *settler, Goals *goals);
 // Whether a defined run of the source can satisfy the condition. With `replays_model`, a model is
 // tried as a counterexample, and the refuter's result says whether it was one.
 Answer settle_is_possible(Settler *settler, Term condition, bool replays_model);
+
+// Whether it is certain that the source has no defined run within the bounds.
+bool settle_is_vacuous(Settler *settler);

@@ -7,7 +7,7 @@ typedef struct {
     Memory *source_memory, *target_memory;
     unsigned lane;
     Difference at, found;
-    bool callees_differ; // one was given a way to memory on one side only
+    bool callees_differ; // one had a way to memory, or out of the function, on one side only
 } Comparison;
 
 static void report(Comparison *comparison, DifferenceKind kind, Doubt doubt) {
@@ -56,8 +56,43 @@ static void compare_values(Comparison *comparison, DifferenceKind kind, Concrete
     report(comparison, kind, target.tainted ? DOUBT_UNMODELLED : doubt);
 }
 
+// LangRef, "writable": those bytes count as stored to at the entry.
+static bool is_writable_argument(const Comparison *comparison, Place place) {
+    const Memory *memory = comparison->source_memory;
+    const WaveInterface *interface = memory->program->interface;
+    for (uint32_t index = 0; index < interface->inputs.count; index++) {
+        const WaveInput *input = &interface->inputs.at[index];
+        if (input->writable &&
+            world_input(memory->world, index, PART_OBJECT, place.lane) == place.object &&
+            place.address - (world_input(memory->world, index, PART_VALUE, place.lane) |
+                             wave_aperture(input->type.format)) <
+                input->writable)
+            return true;
+    }
+    return false;
+}
+
+// LangRef, "Memory Model for Concurrent Operations": another thread may be using that byte.
+static void find_added_stores(Comparison *comparison, const Cell *source, const Cell *target,
+                              Doubt doubt) {
+    EACH_LANE (byte, (uint8_t)(target->published & ~source->published)) {
+        Place place = {source->lane, source->object, source->address + byte};
+        if (!source->synchronized && is_writable_argument(comparison, place))
+            continue;
+        comparison->at.place = place;
+        comparison->at.target = cell_byte(target, byte);
+        comparison->at.is_added = true;
+        report(comparison, DIFFERENCE_MEMORY, doubt);
+    }
+    comparison->at.is_added = false;
+}
+
 static void compare_cells(Comparison *comparison, const Cell *source, const Cell *target,
                           Doubt doubt) {
+    const WaveObject *named =
+        wave_find_object(comparison->source->program->interface, source->object);
+    Difference outer = comparison->at;
+    comparison->at.site = SITE_MEMORY;
     EACH_LANE (byte, source->written | target->written) {
         Concrete before = cell_byte(source, byte), after = cell_byte(target, byte);
         bool undef = source->undef >> byte & 1;
@@ -66,12 +101,19 @@ static void compare_cells(Comparison *comparison, const Cell *source, const Cell
         // Memory forgets no provenance that matters when bytes are copied as integers.
         if (before.object == OBJECT_WILD || after.object == OBJECT_NONE)
             before.object = after.object = OBJECT_NONE;
-        comparison->at.site = SITE_MEMORY;
         comparison->at.place = (Place){source->lane, source->object, source->address + byte};
         comparison->at.target_undef = target->undef >> byte & 1;
-        compare_values(comparison, DIFFERENCE_MEMORY, before, after, doubt);
+        comparison->at.is_omitted = !(target->written >> byte & 1);
+        bool may_be_unread =
+            named && named->is_sealed && (outer.event || comparison->at.is_omitted);
+        comparison->at.why =
+            may_be_unread ? "an internal global that the module may never read there" : outer.why;
+        compare_values(comparison, DIFFERENCE_MEMORY, before, after,
+                       may_be_unread ? DOUBT_UNMODELLED : doubt);
     }
-    comparison->at.target_undef = false;
+    comparison->at = outer;
+    comparison->at.site = SITE_MEMORY;
+    find_added_stores(comparison, source, target, doubt);
 }
 
 typedef struct {
@@ -79,11 +121,15 @@ typedef struct {
     Cell *cells;
     uint32_t count;
     const Event *event; // that looks at them, or NULL for the caller
+    bool has_returned;
 } View;
 
 static bool is_visible(const View *view, const Cell *cell) {
-    return view->event ? memory_event_reads(view->memory, view->event, cell)
-                       : !wave_is_local(cell->object);
+    if (view->event)
+        return memory_event_reads(view->memory, view->event, cell);
+    const WaveObject *named = wave_find_object(view->memory->program->interface, cell->object);
+    return !wave_is_local(cell->object) &&
+           !(named && (view->has_returned ? named->dead_on_return : named->dead_on_unwind));
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -116,12 +162,23 @@ static void compare_views(Comparison *comparison, View source, View target, uint
 
 static View view_at(Memory *memory, const Event *event) {
     uint32_t count = event->end_cell - event->first_cell;
-    return (View){memory, count ? memory->snapshots.at + event->first_cell : NULL, count, event};
+    return (View){memory, count ? memory->snapshots.at + event->first_cell : NULL, count,
+                  .event = event};
 }
 
-static bool is_hidden(const Comparison *comparison, const Event *event) {
-    return event && comparison->source->program->interface->callees.at[event->call->callee]
-                        .has_hidden_meaning;
+// Its callee's name if that has a hidden meaning, else NULL.
+static const char *hidden_callee(const Comparison *comparison, const Event *event) {
+    const WaveInterface *interface = comparison->source->program->interface;
+    const WaveCallee *callee = event ? &interface->callees.at[event->call->callee] : NULL;
+    return callee && callee->has_hidden_meaning ? callee->name : NULL;
+}
+
+// The world's callee may then do what the source's call says that it does not.
+static bool allows_more(const WaveCall *target, const WaveCall *source) {
+    return target->writes > source->writes || target->may_not_return > source->may_not_return ||
+           target->never_returns < source->never_returns ||
+           source->unwritten_arguments & ~target->unwritten_arguments ||
+           target->captured_arguments & ~source->captured_arguments;
 }
 
 static const Event *event_of(const Memory *memory, unsigned lane, uint32_t index) {
@@ -150,10 +207,10 @@ static bool compare_events(Comparison *comparison, bool target_failed) {
         const Event *target = event_of(after, comparison->lane, index);
         if (!target && (!source || target_failed))
             return true;
-        Doubt doubt = is_hidden(comparison, source) || is_hidden(comparison, target)
-                          ? DOUBT_UNMODELLED
-                          : DOUBT_NONE;
-        comparison->at = (Difference){.site = SITE_EVENT, .event = index + 1};
+        const char *hidden = hidden_callee(comparison, source);
+        hidden = hidden ? hidden : hidden_callee(comparison, target);
+        Doubt doubt = hidden ? DOUBT_UNMODELLED : DOUBT_NONE;
+        comparison->at = (Difference){.site = SITE_EVENT, .event = index + 1, .why = hidden};
         if (!source || !target || source->call->callee != target->call->callee ||
             source->call->arguments.count != target->call->arguments.count) {
             report(comparison, DIFFERENCE_CALLS, doubt);
@@ -167,19 +224,31 @@ static bool compare_events(Comparison *comparison, bool target_failed) {
                            after->arguments.at[target->first_argument + i], doubt);
         }
         compare_views(comparison, view_at(before, source), view_at(after, target), index, doubt);
-        comparison->callees_differ |= passes_other_objects(comparison, source, target);
+        comparison->callees_differ |= passes_other_objects(comparison, source, target) ||
+                                      allows_more(target->call, source->call);
     }
 }
 
-static void compare_final_memory(Comparison *comparison) {
+static void compare_final_memory(Comparison *comparison, bool has_returned, Doubt doubt) {
     CellVec before = {0}, after = {0};
     memory_written_cells(comparison->source_memory, comparison->lane, &before);
     memory_written_cells(comparison->target_memory, comparison->lane, &after);
-    compare_views(comparison, (View){comparison->source_memory, before.at, before.count, NULL},
-                  (View){comparison->target_memory, after.at, after.count, NULL},
-                  comparison->source_memory->lanes[comparison->lane].events.count, DOUBT_NONE);
+    compare_views(comparison,
+                  (View){comparison->source_memory, before.at, before.count, NULL, has_returned},
+                  (View){comparison->target_memory, after.at, after.count, NULL, has_returned},
+                  comparison->source_memory->lanes[comparison->lane].events.count, doubt);
     VEC_FREE(before);
     VEC_FREE(after);
+}
+
+// LangRef lets a caller that catches an exception see memory. Of other ways out it is silent.
+static void compare_at_halt(Comparison *comparison) {
+    const Run *source = comparison->source;
+    const WaveCall *call =
+        &source->program->calls.at[source->outcome->stopped_at[comparison->lane]->imm];
+    comparison->at.why = call->may_unwind ? NULL : "what memory holds when a call does not return";
+    if (!call->halts_unseen)
+        compare_final_memory(comparison, false, call->may_unwind ? DOUBT_NONE : DOUBT_UNMODELLED);
 }
 
 static void compare_results(Comparison *comparison) {
@@ -208,6 +277,33 @@ static Difference conclude(Comparison *comparison) {
     return comparison->found;
 }
 
+bool lanes_stored(const Run *run, Place place, Bits value) {
+    bool any = false;
+    VEC_EACH (cell, executor_memory(run->executor)->cells) {
+        uint64_t byte = place.address - cell->address;
+        if (cell->object != place.object || byte >= CELL_BYTES || !(cell->written >> byte & 1))
+            continue;
+        if (cell_byte(cell, byte).value != value || cell_byte(cell, byte).poison)
+            return false;
+        any = true;
+    }
+    return any && !wave_is_private_address(place.address);
+}
+
+// Each lane has its own view of memory, but a caller sees what any of them stored.
+static void excuse_by_other_lanes(Comparison *comparison) {
+    Difference *found = &comparison->found;
+    if (!found->kind || found->site != SITE_MEMORY || !comparison->source->is_wave)
+        return;
+    if (found->is_omitted
+            ? lanes_stored(comparison->target, found->place, found->source.value)
+            : !found->target.poison && !found->target_undef &&
+                  lanes_stored(comparison->source, found->place, found->target.value)) {
+        found->doubt = DOUBT_UNMODELLED;
+        found->why = "which of several lanes makes a store";
+    }
+}
+
 Difference compare_lane(const Run *source, const Run *target, unsigned lane) {
     Comparison comparison = begin(source, target, lane);
     const RunOutcome *before = source->outcome, *after = target->outcome;
@@ -223,8 +319,11 @@ Difference compare_lane(const Run *source, const Run *target, unsigned lane) {
         report(&comparison, DIFFERENCE_TERMINATION, DOUBT_NONE);
     } else if (before->returned & bit) {
         compare_results(&comparison);
-        compare_final_memory(&comparison);
+        compare_final_memory(&comparison, true, DOUBT_NONE);
+    } else if (before->halted & after->halted & bit) {
+        compare_at_halt(&comparison);
     }
+    excuse_by_other_lanes(&comparison);
     return conclude(&comparison);
 }
 
@@ -233,7 +332,7 @@ Difference compare_idle_lane(const Run *source, const Run *target, unsigned lane
     if (target->outcome->undefined & lane_bit(lane))
         report(&comparison, DIFFERENCE_UNDEFINED, DOUBT_NONE);
     else if (target->outcome->returned & lane_bit(lane))
-        compare_final_memory(&comparison);
+        compare_final_memory(&comparison, true, DOUBT_NONE);
     return conclude(&comparison);
 }
 

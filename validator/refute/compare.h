@@ -22,12 +22,16 @@ typedef struct {
     Place place;    // of the byte
     Concrete source, target;
     bool target_undef; // the byte is undef there
+    bool is_added;     // only the target stores the byte, though it leaves the value as it is
+    bool is_omitted;   // only the source stores it
+    const char *why;   // what a doubt rests on, if that is known
 } Difference;
 
 typedef struct {
     const WaveProgram *program;
     Executor *executor;
     const RunOutcome *outcome;
+    bool is_wave; // its lanes are one test
 } Run;
 
 // The least doubtful difference, of a lane that is defined in the source.
@@ -35,5 +39,7 @@ Difference compare_lane(const Run *source, const Run *target, unsigned lane);
 // For a lane of machine code that was not launched: it may leave no trace.
 Difference compare_idle_lane(const Run *source, const Run *target, unsigned lane);
 
+// Whether some lane stored to that byte, and all that did stored that value.
+bool lanes_stored(const Run *run, Place place, Bits value);
 // Whether one lane wrote a byte that another read, or wrote differently.
 bool lanes_race(const Run *run);

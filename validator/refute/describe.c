@@ -91,11 +91,14 @@ void describe_inputs(GString *text, const WaveInterface *interface, World *world
         Concrete value = {.value = world_input(world, index, PART_VALUE, lane),
                           .object = (uint16_t)world_input(world, index, PART_OBJECT, lane),
                           .poison = world_input(world, index, PART_POISON, lane)};
-        if (!(input->uniform ? uniform : per_lane) ||
+        if (!(input->uniform ? uniform : per_lane) || input->kind == INPUT_UNDEF ||
             (input->kind == INPUT_GARBAGE && !value.value))
             continue;
         g_string_append_printf(text, "%s%s = ", separator, input->name);
-        describe_value(text, interface, world, input->type, value);
+        if (!value.poison && world_input_is_undef(world, index, lane))
+            g_string_append(text, "undef");
+        else
+            describe_value(text, interface, world, input->type, value);
         separator = ", ";
     }
     if (!*separator)
@@ -106,13 +109,17 @@ static void describe_bytes(GString *text, const WaveProgram *program, World *wor
                            Question question) {
     if (question.event)
         g_string_append_printf(text, "after call %" PRIu64 ", ", question.event);
+    if (question.lane)
+        g_string_append_printf(text, "in lane %u, ", question.lane);
     describe_value(text, program->interface, world, (WaveType){TYPE_POINTER, 64, 0},
                    (Concrete){.value = question.key, .object = question.object});
     g_string_append(text, " holds");
+    Bits data = world_lane_difference(world, question.lane, question.object, question.key);
+    question.lane = 0;
     question.index = PLANE_POISON;
     Bits poison = world_ask(world, question, NULL);
     question.index = PLANE_DATA;
-    Bits data = world_ask(world, question, NULL);
+    data ^= world_ask(world, question, NULL);
     for (unsigned byte = 0; byte < CELL_BYTES; byte++) {
         if (poison >> byte & 1)
             g_string_append(text, " poison");

@@ -130,6 +130,20 @@ static void append_both_values(GString *text, const Story *story, WaveType type)
         g_string_append(text, ": the same address, but in another object");
 }
 
+static void append_argument(GString *text, const Story *story) {
+    const Difference *difference = &story->difference;
+    const Run *source = &story->trial->source;
+    const WaveCall *call = event_at(story, source)->call;
+    if (difference->index < call->roles.count && call->roles.at[difference->index]) {
+        g_string_append_printf(text, "at call %u, to %s, %s", difference->event,
+                               callee_at(story, source), call->roles.at[difference->index]);
+        return;
+    }
+    g_string_append_printf(text, "argument %u of call %u, to %s,", difference->index + 1,
+                           difference->event, callee_at(story, source));
+    append_both_values(text, story, call->arguments.at[difference->index].type);
+}
+
 static void append_end(GString *text, const Story *story, const Run *run, unsigned lane) {
     describe_end(text, run->program, run->executor, run->outcome, story->world, lane);
 }
@@ -164,20 +178,23 @@ static char *summarise(const Story *story) {
                                callee_at(story, target));
         break;
     case SITE_ARGUMENT:
-        g_string_append_printf(text, "argument %u of call %u, to %s,", difference->index + 1,
-                               difference->event, callee_at(story, source));
-        append_both_values(text, story,
-                           event_at(story, source)->call->arguments.at[difference->index].type);
+        append_argument(text, story);
         break;
     case SITE_MEMORY:
         if (difference->event)
             g_string_append_printf(text, "at call %u, to %s, ", difference->event,
                                    callee_at(story, source));
+        else if (source->outcome->halted >> difference->lane & 1)
+            g_string_append(text, "when a call unwinds, ");
         g_string_append(text, "the byte at ");
         describe_value(
             text, story->interface, story->world, (WaveType){TYPE_POINTER, 64, 0},
             (Concrete){.value = difference->place.address, .object = difference->place.object});
-        append_both_values(text, story, (WaveType){TYPE_INTEGER, 9, 0});
+        if (difference->is_added)
+            g_string_append(text, " is stored to in the target alone, which races with any other "
+                                  "thread that uses it");
+        else
+            append_both_values(text, story, (WaveType){TYPE_INTEGER, 9, 0});
     }
     char *valid = g_utf8_make_valid(text->str, -1);
     g_string_free(text, TRUE);

@@ -2,16 +2,22 @@
 
 #include "core/support/clock.h"
 #include "core/support/rng.h"
+#include "validator/refute/describe.h"
 #include "validator/refute/explain.h"
 #include "validator/refute/sampler.h"
 #include "validator/refute/shrink.h"
 
-enum { MAX_SUSPECTS = 4, LONG_RUN_FACTOR = 50 };
+// Samples may fill the first places; the rest are kept for Z3's models, which are likelier.
+enum { SAMPLED_SUSPECTS = 4, MAX_SUSPECTS = 8 };
+enum { LONG_RUN_FACTOR = 50, LONG_RUN_STEPS = 2000000, LONG_ROUNDS = 3 };
+static const LaneMask long_run_lanes = 0xffff;
 
 Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, CheckResult *result,
                       double deadline) {
-    return (Refuter){
-        .trial = trial_begin(pair), .options = options, .result = result, .deadline = deadline};
+    Trial trial = trial_begin(pair);
+    trial.trip_limit = options->trip_limit;
+    trial.effort = options->effort;
+    return (Refuter){.trial = trial, .options = options, .result = result, .deadline = deadline};
 }
 
 void refuter_clear(Refuter *refuter) {
@@ -22,10 +28,24 @@ void refuter_clear(Refuter *refuter) {
     evidence_clear(&refuter->evidence);
 }
 
-static bool withhold(Refuter *refuter, const char *why, const char *detail) {
+static bool withhold(Refuter *refuter, const char *why) {
     if (!refuter->evidence.withheld)
-        refuter->evidence.withheld = g_strconcat(why, detail, NULL);
+        refuter->evidence.withheld = g_strdup(why);
     return false;
+}
+
+static bool withhold_unmodelled(Refuter *refuter, const Difference *difference) {
+    const Run *run =
+        refuter->trial.source.outcome->disputed ? &refuter->trial.source : &refuter->trial.target;
+    const WaveInst *disputed = difference->why ? NULL : run->outcome->disputed;
+    g_autoptr(GString) why = g_string_new("a difference rests on ");
+    g_string_append(why, disputed          ? run->program->reasons.at[disputed->imm]
+                         : difference->why ? difference->why
+                                           : "an approximation, an address or a callee");
+    g_string_append(why, ", whose meaning is not modelled");
+    if (disputed)
+        describe_place(why, run->program, disputed->origin);
+    return withhold(refuter, why->str);
 }
 
 // Of witnesses that a caveat rules out, the first is enough to show.
@@ -46,16 +66,15 @@ static bool judge(Refuter *refuter, Witness *witness) {
     if (!difference.kind)
         return false;
     if (difference.doubt == DOUBT_UNMODELLED)
-        return withhold(refuter, "a difference rests on an approximation, an address or a callee ",
-                        "whose meaning is not modelled");
+        return withhold_unmodelled(refuter, &difference);
     witness->lanes = trial->lanes;
     shrink_lanes(trial, witness, &difference);
     difference = trial_run(trial, witness->world, witness->lanes);
     if (!difference.kind || !trial_is_legitimate(trial, witness->world))
         return false;
-    if (!trial_survives_launch(trial, witness))
-        return withhold(refuter, "a difference needs a wave without lane 0, ",
-                        "and no kernel is launched so");
+    if (!trial_survives_launch(trial, witness, &difference))
+        return withhold(refuter, "a difference needs a wave without lane 0, or a group without its "
+                                 "first work-item, and no kernel is launched so");
     if (difference.doubt) {
         if (refuter->suspects.count < MAX_SUSPECTS && trial_survives_choices(trial, witness)) {
             VEC_PUSH(refuter->suspects, *witness);
@@ -65,7 +84,7 @@ static bool judge(Refuter *refuter, Witness *witness) {
     }
     if (!trial_survives_tolerance(trial, witness))
         return withhold(refuter,
-                        "a difference rests on the last bit of an approximate instruction, ",
+                        "a difference rests on the last bit of an approximate instruction, "
                         "such as v_rcp");
     if (!refuter->options->terse && is_news(refuter, witness))
         shrink_facts(trial, witness, &difference, refuter->deadline);
@@ -75,7 +94,7 @@ static bool judge(Refuter *refuter, Witness *witness) {
 bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes) {
     Trial *trial = &refuter->trial;
     uint64_t usual_limit = trial->step_limit;
-    trial->step_limit *= LONG_RUN_FACTOR;
+    trial->step_limit = MAX(LONG_RUN_FACTOR * usual_steps(trial->pair), LONG_RUN_STEPS);
     bool refuted = false;
     if (trial_run(trial, world, lanes).kind) {
         witness_complete(trial->pair->source, world, trial->lanes);
@@ -89,32 +108,70 @@ bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes) {
 // Of four rounds, two have every lane, one an eighth of them and one half.
 static LaneMask sample_exec_mask(const Sampler *sampler) {
     Rng rng = {sampler->salt};
-    LaneMask all = (LaneMask)bits_ones(sampler->wave_size), some = rng_next(&rng) & all;
+    LaneMask all = sampler->launched, some = rng_next(&rng) & all;
     for (unsigned halving = 0; sampler->round % 4 == 2 && halving < 2; halving++)
         some &= rng_next(&rng);
     return sampler->round % 4 < 2 || !some ? all : some;
 }
 
-bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds) {
-    Trial *trial = &refuter->trial;
-    g_auto(Sampler) sampler = sampler_for(trial->pair->source, trial->pair->target);
-    sampler.seed = refuter->options->seed;
-    sampler.separate_lanes = !trial->is_wave;
-    for (unsigned done = 0; done < rounds && clock_now() < refuter->deadline; done++) {
-        sampler_begin_round(&sampler, refuter->options->first_round + skipped + done);
-        Difference difference = trial_run(trial, sampler.world,
-                                          trial->is_wave ? sample_exec_mask(&sampler) : UINT64_MAX);
-        refuter->result->runs += __builtin_popcountll(trial->compared);
-        if (!difference.kind ||
-            (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||
-            (difference.doubt && refuter->suspects.count == MAX_SUSPECTS))
-            continue;
-        g_autoptr(World) recording =
-            sampler_recording(&sampler, trial->is_wave ? 0 : difference.lane);
-        if (refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1))
-            return true;
+// The furthest that a run gets is the likeliest to be what makes them all undefined.
+static void note_undefined_runs(Refuter *refuter) {
+    const RunOutcome *outcome = refuter->trial.source.outcome;
+    const WaveInst **furthest = &refuter->evidence.undefined_at;
+    EACH_LANE (lane, outcome ? outcome->undefined : 0) {
+        const WaveInst *inst = outcome->stopped_at[lane];
+        if (inst && (!*furthest || inst->origin > (*furthest)->origin))
+            *furthest = inst;
     }
+}
+
+static bool refute_in_round(Refuter *refuter, Sampler *sampler, unsigned round, LaneMask among) {
+    Trial *trial = &refuter->trial;
+    sampler_begin_round(sampler, round);
+    if (trial->is_wave && refuter->options->lane_limit)
+        among &= refuter->options->lane_limit;
+    Difference difference = trial_run(
+        trial, sampler->world, among & (trial->is_wave ? sample_exec_mask(sampler) : UINT64_MAX));
+    refuter->result->runs += __builtin_popcountll(trial->compared);
+    if (!refuter->result->runs)
+        note_undefined_runs(refuter);
+    if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||
+        (difference.doubt && refuter->suspects.count >= SAMPLED_SUSPECTS))
+        return false;
+    g_autoptr(World) recording = sampler_recording(sampler, trial->is_wave ? 0 : difference.lane);
+    return refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1);
+}
+
+static Sampler begin_sampling(const Refuter *refuter) {
+    Sampler sampler = sampler_for(refuter->trial.pair->source, refuter->trial.pair->target);
+    sampler.seed = refuter->options->seed;
+    sampler.separate_lanes = !refuter->trial.is_wave;
+    return sampler;
+}
+
+bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds) {
+    g_auto(Sampler) sampler = begin_sampling(refuter);
+    unsigned first = refuter->options->first_round + skipped;
+    for (unsigned done = 0; done < rounds && clock_now() < refuter->deadline; done++)
+        if (refute_in_round(refuter, &sampler, first + done, UINT64_MAX))
+            return true;
     return false;
+}
+
+bool refute_by_long_runs(Refuter *refuter) {
+    Trial *trial = &refuter->trial;
+    if (!trial->pair->source->nest->cycles.count && !trial->pair->target->nest->cycles.count)
+        return false;
+    g_auto(Sampler) sampler = begin_sampling(refuter);
+    uint64_t usual_limit = trial->step_limit;
+    trial->step_limit +=
+        MIN(sampler_aim_at_long_trips(&sampler) * trial->pair->source->size, LONG_RUN_STEPS / 2);
+    bool refuted = false;
+    for (unsigned round = 0; round < LONG_ROUNDS && !refuted && clock_now() < refuter->deadline;
+         round++)
+        refuted = refute_in_round(refuter, &sampler, 4 * round, long_run_lanes);
+    trial->step_limit = usual_limit;
+    return refuted;
 }
 
 static bool is_excluded(Refuter *refuter, const Witness *witness, ChoiceExcluder *excludes) {
@@ -127,7 +184,7 @@ bool refute_suspects(Refuter *refuter, ChoiceExcluder *excludes) {
     while (refuter->suspects.count) {
         g_auto(Witness) suspect = VEC_POP(refuter->suspects);
         if (!is_excluded(refuter, &suspect, excludes)) {
-            withhold(refuter, "a difference may be explained by the source's free choices", "");
+            withhold(refuter, "a difference may be explained by the source's free choices");
             continue;
         }
         Difference difference = trial_run(trial, suspect.world, suspect.lanes);

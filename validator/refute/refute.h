@@ -22,6 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refuter, refuter_clear)
 
 // Each of these returns whether it found a witness that counts.
 bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds);
+// On inputs that make loops repeat about as often as the constants in the programs say.
+bool refute_by_long_runs(Refuter *refuter);
 // Runs in a world that records, and judges what it recorded.
 bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes);
 

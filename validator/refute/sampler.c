@@ -1,6 +1,10 @@
 // Every answer is a hash of its question, so both sides get the same one without any record.
 #include "validator/refute/sampler.h"
 
+#include "core/wave/group.h"
+
+#include <string.h>
+
 enum { OBJECTS_PER_SPACE = 0x1000, OBJECTS_PER_LANE = 8, MAX_CONSTANTS = 256 };
 // Numbers of unnamed objects: past those of the lanes' first inputs, and the first one's place.
 enum { FIRST_OF_LATE_INPUTS = 600, FIRST_OF_RESULTS = 1500, FIRST_SLOT = 16 };
@@ -11,8 +15,10 @@ static void learn_from(Sampler *sampler, const WaveProgram *program) {
         if (info->constant && info->width > 1 && info->value > 1 &&
             sampler->constants.count < limit)
             VEC_PUSH(sampler->constants, (uint64_t)bits_signed(info->value, MIN(info->width, 64)));
-    VEC_EACH (access, program->accesses)
+    VEC_EACH (access, program->accesses) {
         sampler->loads_pointers |= access->plane == PLANE_PROVENANCE;
+        sampler->loads_constants |= access->region == REGION_CONSTANT;
+    }
 }
 
 Sampler sampler_for(const WaveProgram *source, const WaveProgram *target) {
@@ -25,8 +31,26 @@ Sampler sampler_for(const WaveProgram *source, const WaveProgram *target) {
     return sampler;
 }
 
+// A loop that goes wrong in its trip number c shows that once it has gone a little further.
+uint64_t sampler_aim_at_long_trips(Sampler *sampler) {
+    enum { FEWEST = 8, USUAL = 300, MOST = 1 << 17, BEYOND = 3 };
+    uint64_t most = USUAL;
+    VEC_EACH (value, sampler->constants) {
+        uint64_t size = MIN(*value, -*value);
+        if (size < FEWEST || size > MOST)
+            continue;
+        index_add_once(&sampler->trips, size + BEYOND);
+        most = MAX(most, size + BEYOND);
+    }
+    // The longest passes all the others.
+    for (uint32_t count = sampler->trips.count + 1; count--;)
+        VEC_PUSH(sampler->trips, most);
+    return most;
+}
+
 void sampler_clear(Sampler *sampler) {
     VEC_FREE(sampler->constants);
+    VEC_FREE(sampler->trips);
     g_clear_pointer(&sampler->world, world_free);
 }
 
@@ -124,7 +148,7 @@ static Pointer sample_pointer(const Sampler *sampler, const WaveInput *input, un
     if (globals->count && sampler->separate_lanes && rng_percent(rng, 15)) {
         const WaveObject *global =
             &sampler->interface->objects.at[globals->at[rng_below(rng, globals->count)]];
-        object = global->space == space ? global->id : object;
+        object = global->space == space && !global->is_sealed ? global->id : object;
     }
     return point_into(sampler->world, input->object ? input->object : object, input, mood, rng);
 }
@@ -139,14 +163,18 @@ static Mood mood_of(const Sampler *sampler, unsigned lane) {
 
 static Bits sample_id(const Sampler *sampler, const WaveInput *input, unsigned lane, Rng *rng) {
     Bits span = input->span ? input->span : 1024;
-    if (input->kind == INPUT_WORKITEM_X && !sampler->separate_lanes) {
-        Rng wave = rng_about(sampler, INPUT_WORKITEM_X, 0);
-        unsigned waves = (unsigned)MAX(MIN(span, 1024) / sampler->wave_size, 1);
-        return (sampler->round % 2 ? rng_below(&wave, waves) : 0) * sampler->wave_size + lane;
-    }
+    int axis = workitem_axis(input);
+    if (axis >= 0 && !sampler->separate_lanes)
+        return workitem_id_at(sampler->group_size, sampler->first_work_item + lane, axis);
+    if (input->kind == INPUT_UNDEF)
+        return rng_percent(rng, 35);
     if (input->kind == INPUT_WORKITEM_X && rng_percent(rng, 50))
         return input->low + rng_below(rng, 1024) % span;
     return input->low + rng_below(rng, rng_percent(rng, 70) ? 3 : 64) % span;
+}
+
+static Bits sample_trips(const Sampler *sampler, Rng *rng) {
+    return sampler->trips.at[rng_below(rng, sampler->trips.count)];
 }
 
 // Three in 32 of the lanes that stray.
@@ -164,7 +192,6 @@ static LaneMask poisoned_lanes(const Sampler *sampler, uint32_t index) {
     return lanes & (half | rng_next(&rng));
 }
 
-// The rows of a work-group are taken to be whole waves.
 static Rng rng_for_input(const Sampler *sampler, uint32_t index, unsigned lane) {
     bool same_in_wave =
         sampler->interface->inputs.at[index].kind == INPUT_ID && !sampler->separate_lanes;
@@ -190,6 +217,8 @@ static Bits number_input(const Sampler *sampler, uint32_t index, unsigned lane) 
     Rng rng = rng_for_input(sampler, index, lane);
     if (input->kind != INPUT_ARGUMENT)
         return sample_id(sampler, input, lane, &rng);
+    if (sampler->trips.count && input->type.kind == TYPE_INTEGER && rng_percent(&rng, 65))
+        return sample_trips(sampler, &rng) & bits_ones(input->type.width);
     // Inputs that agree with each other, and lanes that agree, open paths that chance would not.
     Mood mood = mood_of(sampler, lane);
     if (rng_percent(&rng, 12))
@@ -268,11 +297,15 @@ static Bits sample_memory(const Sampler *sampler, const Question *question) {
     Rng object = rng_about(sampler, FACT_MEMORY, question->object);
     Rng rng =
         rng_about(sampler, question->object + (question->event << OBJECT_WIDTH), question->key);
+    if (question->lane)
+        return sampler->loads_pointers ? 0 : hash_combine(rng.state, question->lane);
     if (question->index == PLANE_POISON) {
         static const uint8_t masks[] = {0xff, 0x0f, 0xf0, 0x01, 0x02};
         bool poisoned = sampler->has_poison && hash_word(object.state) % 8 == 0;
         return poisoned && rng_percent(&rng, 30) ? RNG_PICK(&rng, masks) : 0;
     }
+    if (sampler->trips.count && question->index == PLANE_DATA && rng_percent(&object, 40))
+        return sample_trips(sampler, &rng) * (rng_percent(&object, 50) ? 0x100000001 : 1);
     if (!sampler->loads_pointers || !rng_percent(&object, 50))
         return question->index == PLANE_DATA ? sample_word(sampler, rng_next(&object) >> 32, &rng)
                                              : 0;
@@ -328,6 +361,9 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     case FACT_MEMORY:
         return sample_memory(sampler, question);
     case FACT_EVENT_WRITES:
+        // A callee that changes constant memory spoils the run.
+        if (sampler->loads_constants && sampler->round % 2 == 0)
+            return 0;
         return by_chance(sampler, question, 60) ? 0xff : 0;
     case FACT_CALL_RESULT:
         return sample_result(sampler, question, hint->type);
@@ -341,10 +377,33 @@ static Bits answer(void *context, const Question *question, const Hint *hint) {
     }
 }
 
+// Where the launch chooses, three rounds in four have rows of whole waves.
+static void sample_group(Sampler *sampler) {
+    static const unsigned whole[] = {1024, 1024, 256, 64}, broken[] = {1, 8, 16, 24, 33, 96};
+    const WaveGroup *group = &sampler->interface->group;
+    unsigned *size = sampler->group_size;
+    Rng rng = rng_about(sampler, INPUT_WORKITEM_X, 0);
+    memcpy(size, group->size, sizeof group->size);
+    if (!size[0]) {
+        size[0] = sampler->round % 4 == 3 ? RNG_PICK(&rng, broken) : RNG_PICK(&rng, whole);
+        size[0] = MIN(size[0], group->limit);
+        size[1] = group->limit / size[0];
+        size[1] = rng_percent(&rng, 50) ? size[1] : MIN(size[1], 2);
+        size[2] = group->limit / size[0] / size[1];
+    }
+    unsigned total = size[0] * size[1] * size[2];
+    unsigned waves = (total + sampler->wave_size - 1) / sampler->wave_size;
+    sampler->first_work_item =
+        (sampler->round % 2 ? rng_below(&rng, waves) : 0) * sampler->wave_size;
+    sampler->launched =
+        (LaneMask)bits_ones(MIN(sampler->wave_size, total - sampler->first_work_item));
+}
+
 void sampler_begin_round(Sampler *sampler, unsigned round) {
     sampler->round = round;
     sampler->salt = hash_combine(sampler->seed, round);
     sampler->first_lane = 0;
+    sample_group(sampler);
     world_free(sampler->world);
     sampler->world = world_new(sampler->interface, answer, sampler, false);
     world_keep_answers(sampler->world, sample_lanes);

@@ -1,14 +1,21 @@
 #include "validator/refute/trial.h"
 
+#include "core/wave/group.h"
+
 enum { CHOICE_SETTINGS = 12, TOLERANCE_SETTINGS = 24 };
 
+uint64_t usual_steps(const LoweredPair *pair) {
+    return 20000 + 8 * (uint64_t)pair->source->size;
+}
+
 Trial trial_begin(const LoweredPair *pair) {
+    bool is_wave =
+        pair->source->crosses_lanes || pair->target->crosses_lanes || pair->target->is_machine_code;
     return (Trial){.pair = pair,
-                   .source = {pair->source, executor_new(pair->source), NULL},
-                   .target = {pair->target, executor_new(pair->target), NULL},
-                   .is_wave = pair->source->crosses_lanes || pair->target->crosses_lanes ||
-                              pair->target->is_machine_code,
-                   .step_limit = 20000 + 8 * (uint64_t)pair->source->size};
+                   .source = {pair->source, executor_new(pair->source), NULL, is_wave},
+                   .target = {pair->target, executor_new(pair->target), NULL, is_wave},
+                   .is_wave = is_wave,
+                   .step_limit = usual_steps(pair)};
 }
 
 void trial_clear(Trial *trial) {
@@ -42,6 +49,7 @@ static Difference run_both(Trial *trial, RunOptions options) {
     const WaveProgram *target = trial->pair->target;
     Difference best = {0};
     options.step_limit = trial->step_limit;
+    options.trip_limit = trial->trip_limit;
     options.observer = trial->observer;
     run_source(trial, options);
     trial->compared = 0;
@@ -82,13 +90,31 @@ Difference trial_run(Trial *trial, World *world, LaneMask lanes) {
 
 bool trial_is_legitimate(Trial *trial, World *world) {
     bool is_alone = !(trial->lanes & (trial->lanes - 1));
-    return (is_alone || !lanes_race(&trial->source)) && world_is_possible(world);
+    return (is_alone || !lanes_race(&trial->source)) && world_is_possible(world) &&
+           (!trial->is_wave || ids_fit_a_group(trial->pair->source, world, trial->lanes));
 }
 
-bool trial_survives_launch(Trial *trial, const Witness *witness) {
-    if (!trial->pair->target->is_kernel_code || witness->lanes & 1)
+// Every launch has a work-item whose ids are all 0, and it may make a store for all.
+static bool first_work_item_stores(Trial *trial, const Witness *witness,
+                                   const Difference *difference) {
+    const WaveInterface *interface = trial->pair->source->interface;
+    g_autoptr(World) world = world_copy_facts(witness->world);
+    for (uint32_t index = 0; index < interface->inputs.count; index++)
+        if (workitem_axis(&interface->inputs.at[index]) >= 0)
+            world_set(world, (Question){FACT_INPUT, .index = wave_input_imm(index, PART_VALUE)}, 0);
+    return !trial_run(trial, world, 1).kind && trial->compared &&
+           lanes_stored(&trial->target, difference->place, difference->source.value);
+}
+
+bool trial_survives_launch(Trial *trial, const Witness *witness, const Difference *difference) {
+    if (!trial->pair->source->is_kernel_code && !trial->pair->target->is_kernel_code)
         return true;
-    return trial_run(trial, witness->world, witness->lanes | 1).kind && trial->lanes & 1;
+    if (difference->is_omitted && first_work_item_stores(trial, witness, difference))
+        return false;
+    if (witness->lanes & 1)
+        return true;
+    Difference with_first = trial_run(trial, witness->world, witness->lanes | 1);
+    return with_first.kind && with_first.doubt <= difference->doubt && trial->lanes & 1;
 }
 
 bool trial_survives_choices(Trial *trial, const Witness *witness) {

@@ -29,8 +29,9 @@ static void return_context(void) {
     shared.queries = 0;
 }
 
-Solver *solver_new(TermMemory *memory) {
+Solver *solver_new(TermMemory *memory, unsigned most_effort) {
     Solver *solver = g_new0(Solver, 1);
+    solver->most_effort = most_effort;
     solver->memory = memory;
     solver->graph = memory->graph;
     solver->translations = g_hash_table_new(NULL, NULL);
@@ -127,6 +128,8 @@ static Z3_solver new_engine(Z3_context z3, const char *const *tactics) {
 static void set_limits(const Solver *solver, Z3_solver engine, unsigned effort) {
     double seconds = solver->query.deadline - clock_now();
     Z3_context z3 = solver->z3;
+    if (solver->most_effort && (!effort || effort > solver->most_effort))
+        effort = solver->most_effort;
     Z3_params params = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, params);
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),

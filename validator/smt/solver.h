@@ -25,8 +25,8 @@ typedef struct {
 
 typedef struct Solver Solver;
 
-// Z3 starts at the first query.
-Solver *solver_new(TermMemory *memory);
+// Z3 starts at the first query. No query gets more effort than that, unless it is 0.
+Solver *solver_new(TermMemory *memory, unsigned most_effort);
 void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 

@@ -11,6 +11,7 @@ struct Solver {
     Z3_context z3;
     Z3_model model;
     Query query;
+    unsigned most_effort;
     GHashTable *translations; // of this query, by term
     GHashTable *floats;       // the float that a translation is the bits of
     VEC(Z3_ast) axioms;

@@ -11,6 +11,8 @@ Term memory_fresh_cell(TermGraph *graph, WavePlane plane) {
 static Term initializer_cell(TermGraph *graph, const WaveObject *object, WavePlane plane,
                              uint64_t offset) {
     const uint8_t *flags = plane == PLANE_POISON ? object->poison_bytes : object->undef_bytes;
+    if (plane == PLANE_VAGUE)
+        return TERM_FALSE;
     if (plane == PLANE_POISON || plane == PLANE_UNDEF)
         return flags && flags[offset] ? TERM_TRUE : TERM_FALSE;
     VEC_EACH (relocation, object->relocations) {
@@ -51,7 +53,7 @@ unsigned outside_object_width(const WaveInterface *interface, bool after_call) {
 
 static Term outside_cell(TermGraph *graph, Function function, WavePlane plane, const Term *operands,
                          unsigned count) {
-    if (plane == PLANE_UNDEF)
+    if (plane == PLANE_UNDEF || plane == PLANE_VAGUE)
         return TERM_FALSE;
     function.type.width =
         plane == PLANE_PROVENANCE

@@ -51,15 +51,15 @@ static Term remember(TermMemory *memory, const Request *request, Term result) {
 }
 
 static uint32_t pack(WaveAccess access) {
-    return access.plane | (access.any_space ? 3 : access.space) << 2 | access.bytes << 8 |
+    return access.plane | (access.any_space ? 3 : access.space) << 3 | access.bytes << 8 |
            access.alias_class << 16;
 }
 
 WaveAccess memory_access_of(const TermGraph *graph, Term load_or_store) {
     uint32_t imm = term_node(graph, load_or_store)->imm;
-    return (WaveAccess){.plane = imm & 3,
-                        .space = (imm >> 2 & 3) % 3,
-                        .any_space = (imm >> 2 & 3) == 3,
+    return (WaveAccess){.plane = imm & 7,
+                        .space = (imm >> 3 & 3) % 3,
+                        .any_space = (imm >> 3 & 3) == 3,
                         .bytes = (uint8_t)(imm >> 8),
                         .alias_class = (uint8_t)(imm >> 16)};
 }
@@ -171,9 +171,11 @@ Term memory_is_reached(TermMemory *memory, WaveReach reach, Term object, const T
     if (reach == REACH_ARGUMENTS)
         return reached;
     reached = term_or(graph, reached, is_below(graph, object, OBJECT_FIRST_NOALIAS));
-    VEC_EACH (named, graph->interface->objects)
-        if (named->captured && (named->kind == OBJECT_NOALIAS || named->kind == OBJECT_ESCAPED))
+    VEC_EACH (named, graph->interface->objects) {
+        bool is_lent = reach == REACH_GROUP && named->kind == OBJECT_NOALIAS && !named->is_copy;
+        if (is_lent || (named->captured && named->kind != OBJECT_PRIVATE))
             reached = term_or(graph, reached, term_with(graph, OP_EQ, object, named->id));
+    }
     return reached;
 }
 
@@ -182,9 +184,26 @@ static Term havoc_reaches(TermMemory *memory, Term havoc, Term object) {
     TermVec passed = {0};
     for (unsigned i = 2; i < term_node(graph, havoc)->count; i++)
         VEC_PUSH(passed, term_operand(graph, havoc, i));
-    Term reached = memory_is_reached(memory, term_node(graph, havoc)->imm, object, &passed);
+    Term reached =
+        memory_is_reached(memory, term_node(graph, havoc)->imm & HAVOC_REACH, object, &passed);
     VEC_FREE(passed);
     return term_and(graph, reached, memory_query(graph, OP_OBJECT_WRITABLE, object));
+}
+
+static Term is_private_address(TermGraph *graph, Term address) {
+    return term_with(graph, OP_EQ, term_extract(graph, address, 32, 32), PRIVATE_APERTURE >> 32);
+}
+
+static Term is_lanes_own(TermGraph *graph, Location at) {
+    return term_and(graph, is_below(graph, at.object, OBJECT_FIRST_ESCAPED),
+                    is_private_address(graph, at.address));
+}
+
+Term memory_of_lane(TermMemory *memory, WavePlane plane, unsigned lane) {
+    // No call has such a number.
+    Term event = term_constant(memory->graph, 32, ~lane);
+    return term_raw(memory->graph, TERM_HAVOC, 0, HAVOC_PRIVATE,
+                    (Term[]){memory_state(memory, plane, 0, 0), event}, 2);
 }
 
 static bool loop_spares(TermMemory *memory, const LoopWrites *loop, WaveAccess access,
@@ -210,6 +229,9 @@ static bool passes(TermMemory *memory, Term state, WaveAccess access, Location a
                                   location_of(graph, state));
         return alias->kind == APART;
     case TERM_HAVOC:
+        if (imm == HAVOC_PRIVATE)
+            return (!access.any_space && access.space != SPACE_PRIVATE) ||
+                   is_lanes_own(graph, at) == TERM_FALSE;
         return havoc_reaches(memory, state, at.object) == TERM_FALSE;
     case TERM_FORGET:
         return term_with(graph, OP_EQ, at.object, imm) == TERM_FALSE;
@@ -251,7 +273,8 @@ static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess acces
         graph->functions.at[term_node(graph, state)->imm].key >> 8)
         return false;
     Term is_outside = is_below(graph, at.object, OBJECT_FIRST_ESCAPED);
-    if (is_outside == TERM_FALSE || (is_outside == TERM_TRUE && access.plane == PLANE_UNDEF))
+    if (is_outside == TERM_FALSE || access.plane == PLANE_VAGUE ||
+        (is_outside == TERM_TRUE && access.plane == PLANE_UNDEF))
         return true;
     const WaveObject *named = term_is_constant(graph, at.object)
                                   ? wave_find_object(graph->interface, term_value(graph, at.object))
@@ -288,13 +311,19 @@ Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at)
     return expands_to_constant(memory, state, access, at) ? memory_expand_load(memory, load) : load;
 }
 
+static Term store_hits(TermGraph *graph, Term store, Location at) {
+    Location to = location_of(graph, store);
+    Term distance = term_binary(graph, OP_SUB, at.address, to.address);
+    return term_and(graph, term_eq(graph, at.object, to.object),
+                    term_with(graph, OP_ULT, distance, memory_access_of(graph, store).bytes));
+}
+
 static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwise) {
     WaveAccess access = memory_access_of(graph, store);
     Location to = location_of(graph, store);
     unsigned cell = wave_cell_width(access.plane), index_bits = bits_length(access.bytes - 1);
     Term distance = term_binary(graph, OP_SUB, at.address, to.address);
-    Term hits = term_and(graph, term_eq(graph, at.object, to.object),
-                         term_with(graph, OP_ULT, distance, access.bytes));
+    Term hits = store_hits(graph, store, at);
     Term value = term_operand(graph, store, 3), picked = term_extract(graph, value, 0, cell);
     for (unsigned byte = 1; byte < access.bytes; byte++) {
         Term is_it = term_with(graph, OP_EQ, term_extract(graph, distance, 0, index_bits), byte);
@@ -313,10 +342,12 @@ static Term expand_cell(TermMemory *memory, Term state, WaveAccess access, Locat
     if (term_op(graph, state) == TERM_FORGET)
         return term_select(graph, term_with(graph, OP_EQ, at.object, term_node(graph, state)->imm),
                            memory_fresh_cell(graph, access.plane), older);
-    Term event = term_operand(graph, state, 1), writes = memory_event_writes(graph, event, at);
-    Term written = memory_event_cell(graph, access.plane, event, at);
-    return term_select(graph, term_and(graph, havoc_reaches(memory, state, at.object), writes),
-                       written, older);
+    Term event = term_operand(graph, state, 1);
+    Term writes = term_node(graph, state)->imm == HAVOC_PRIVATE
+                      ? is_lanes_own(graph, at)
+                      : term_and(graph, havoc_reaches(memory, state, at.object),
+                                 memory_event_writes(graph, event, at));
+    return term_select(graph, writes, memory_event_cell(graph, access.plane, event, at), older);
 }
 
 Term memory_expand_load(TermMemory *memory, Term load) {
@@ -342,4 +373,75 @@ Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects)
                TERM_FALSE)
         state = term_operand(graph, state, 0);
     return state;
+}
+
+// The object is one that other threads can have a pointer to; with `by_noalias`, also through the
+// argument that they were given.
+static Term is_open_to_others(TermGraph *graph, Term object, bool by_noalias) {
+    Term open = is_below(graph, object, OBJECT_FIRST_NOALIAS);
+    VEC_EACH (named, graph->interface->objects)
+        if (named->captured || (by_noalias && named->kind == OBJECT_NOALIAS && !named->is_copy))
+            open = term_or(graph, open, term_with(graph, OP_EQ, object, named->id));
+    return open;
+}
+
+Term memory_is_shared(TermGraph *graph, Location at) {
+    return term_and(graph, is_open_to_others(graph, at.object, true),
+                    term_not(graph, is_private_address(graph, at.address)));
+}
+
+typedef struct {
+    TermMemory *memory;
+    Location at;
+    Term initially;
+    GHashTable *known;
+} WriteSearch;
+
+static Term find_write(WriteSearch *search, Term state);
+
+static Term find_write_in_loop(WriteSearch *search, Term state) {
+    TermGraph *graph = search->memory->graph;
+    uint32_t number = term_node(graph, state)->imm;
+    const LoopWrites *loop = &search->memory->loops.at[number];
+    Term before =
+        loop->synchronizes ? TERM_FALSE : find_write(search, term_operand(graph, state, 0));
+    Function writes = {
+        .kind = FUNCTION_LOOP_WRITES, .type.width = 1, .key = number, .scope = number};
+    return term_or(graph, before,
+                   term_apply(graph, writes, (Term[]){search->at.object, search->at.address}, 2));
+}
+
+static Term find_write_in_step(WriteSearch *search, Term state) {
+    TermGraph *graph = search->memory->graph;
+    TermNode node = *term_node(graph, state);
+    if (node.op == TERM_LOOP_MEMORY)
+        return find_write_in_loop(search, state);
+    if (node.op == OP_SELECT) {
+        Term if_true = find_write(search, term_operand(graph, state, 1));
+        return term_select(graph, term_operand(graph, state, 0), if_true,
+                           find_write(search, term_operand(graph, state, 2)));
+    }
+    Term older = node.count ? find_write(search, term_operand(graph, state, 0)) : search->initially;
+    if (node.op == TERM_STORE)
+        return term_or(graph, store_hits(graph, state, search->at), older);
+    if (node.op != TERM_HAVOC || !(node.imm & HAVOC_SYNCHRONIZES))
+        return older;
+    Term is_handed_over = term_and(
+        graph, havoc_reaches(search->memory, state, search->at.object),
+        is_open_to_others(graph, search->at.object, (node.imm & HAVOC_REACH) == REACH_GROUP));
+    return term_and(graph, term_not(graph, is_handed_over), older);
+}
+
+static Term find_write(WriteSearch *search, Term state) {
+    Term found = GPOINTER_TO_UINT(g_hash_table_lookup(search->known, GUINT_TO_POINTER(state)));
+    if (!found) {
+        found = find_write_in_step(search, state);
+        g_hash_table_insert(search->known, GUINT_TO_POINTER(state), GUINT_TO_POINTER(found));
+    }
+    return found;
+}
+
+Term memory_is_written(TermMemory *memory, Term state, Location at, Term initially) {
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    return find_write(&(WriteSearch){memory, at, initially, known}, state);
 }

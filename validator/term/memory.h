@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     VEC(LoopStore) stores;
-    bool has_event; // that may write
+    bool has_event;    // that may write anywhere
+    bool synchronizes; // a call in it does
 } LoopWrites;
 
 typedef struct {
@@ -39,6 +40,14 @@ Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at)
 Term memory_expand_load(TermMemory *memory, Term load);
 // Without the latest stores that go to none of these objects.
 Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects);
+
+// The initial memory as a lane other than the first has it.
+Term memory_of_lane(TermMemory *memory, WavePlane plane, unsigned lane);
+// Whether a store has gone to that byte since other threads last had their turn at it. `state` is
+// of the data, and `initially` the answer at the entry.
+Term memory_is_written(TermMemory *memory, Term state, Location at, Term initially);
+// Whether another thread may use that byte.
+Term memory_is_shared(TermGraph *graph, Location at);
 
 // One cell of a TERM_STATE, and of a local that nothing has written.
 Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, Location at);

@@ -19,10 +19,16 @@ enum {
     // States, of width 0. OP_SELECT merges them too.
     TERM_STATE,       // an unknown memory or trace; imm is its function
     TERM_STORE,       // memory, object, address, value; imm is an Access
-    TERM_HAVOC,       // memory, event number, objects passed; imm is a WaveReach
+    TERM_HAVOC,       // memory, event number, objects passed; imm is a WaveReach and HAVOC_* flags
     TERM_FORGET,      // memory; imm is the object
     TERM_LOOP_MEMORY, // memory at the loop's entry, a TERM_STATE; imm is the loop
     TERM_EVENT,       // trace, memory planes, arguments; imm is the call's shape
+};
+
+enum {
+    HAVOC_REACH = 0xff,
+    HAVOC_SYNCHRONIZES = 1 << 8,
+    HAVOC_PRIVATE = 1 << 9, // not a call: it gives a lane its own contents at every private address
 };
 
 enum {
@@ -61,6 +67,7 @@ typedef enum {
     FUNCTION_EVENT_WRITES,  // event, object, address
     FUNCTION_EVENT_RESULT,  // event; key: wave_input_imm(result, part)
     FUNCTION_EVENT_HALTS,   // event
+    FUNCTION_LOOP_WRITES,   // object, address: earlier trips stored there; key: the loop
     FUNCTION_CALL,          // arguments and states; key: a hash of callee, signature and result
 } FunctionKind;
 

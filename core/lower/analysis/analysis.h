@@ -13,16 +13,16 @@ void caveat(Lowering *l, CaveatKind kind, RulesOut rules_out, const char *what);
 void pair_caveat(Pair *pair, CaveatKind kind, RulesOut rules_out, const char *what);
 // This side may be undefined in a way that is not modelled.
 void doubt(Lowering *l, const char *what);
-void promise(Lowering *l, const char *what);
-void promise_with_key(Lowering *l, const char *key, const char *what);
-void counted_promise(Lowering *l, const char *key, const char *what);
-void exploitable_promise(Lowering *l, const char *what);
 
 // scan.c
 
 void survey_function(Lowering *l);
 void survey_heap(Pair *pair);
 Value *value_of(Lowering *l, LLVMValueRef handle);
+// Whether it calls the intrinsic whose name starts so.
+bool calls_intrinsic(const Value *value, const char *prefix);
+// An internal variable, of which a pass may know all that it ever holds and all who use it.
+bool is_sealed(const Lowering *l, LLVMValueRef global);
 // LDS that machine code places where it likes, which makes it a local there.
 bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
 
@@ -30,6 +30,8 @@ bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
 
 void survey_roots(Lowering *l);
 Roots roots_of(Lowering *l, LLVMValueRef pointer);
+// USE_* flags, for an operand that holds pointers.
+unsigned pointer_use(Lowering *l, const Value *user, unsigned index);
 // The local that is the pointer's only root, or NULL.
 Local *local_of(Lowering *l, LLVMValueRef pointer);
 bool may_be_local(Lowering *l, LLVMValueRef pointer);
@@ -46,6 +48,7 @@ void survey_traffic(Lowering *l);
 // Whether that changed what the pair's memory may hold; if so, both sides need it again.
 bool survey_undef(Lowering *l);
 bool may_point_at_undef(Lowering *l, LLVMValueRef pointer);
+bool may_point_at_vague(Lowering *l, LLVMValueRef pointer);
 bool constant_holds_undef(LLVMValueRef constant);
 
 // inferred.c
@@ -54,6 +57,8 @@ bool constant_holds_undef(LLVMValueRef constant);
 LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call);
 // Whether nothing forbids taking the callee for the library function of its name.
 bool may_be_builtin(const Lowering *l, LLVMValueRef call);
+// A declaration with what the linked LLVM knows of the library function of that name, or NULL.
+LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee);
 void find_vouchers(Pair *pair);
 
 // initializes.c, convergence.c

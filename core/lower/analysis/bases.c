@@ -84,122 +84,125 @@ static Roots result_roots(Lowering *l, const Value *value) {
     return unknown;
 }
 
-static void note_escape(Lowering *l, Roots roots, bool captured) {
+static void note_escape(Lowering *l, Roots roots, bool captured, bool is_sure) {
     if (captured)
         l->kept |= roots.kinds;
     else
         l->seen |= roots.kinds;
-    if (!(roots.kinds & ROOT_LOCAL))
-        return;
-    if (roots.only) {
-        Local *local = value_of(l, roots.only)->local;
+    Local *only = roots.only ? value_of(l, roots.only)->local : NULL;
+    for (uint32_t i = 0; roots.kinds & ROOT_LOCAL && i < (only ? 1 : l->locals.count); i++) {
+        Local *local = only ? only : l->locals.at[i];
+        if (!only && !local->mixed)
+            continue;
         local->passed = true;
         local->captured |= captured;
-        return;
+        local->is_captured_unsurely |= captured && !(is_sure && only);
     }
-    VEC_EACH (local, l->locals)
-        if ((*local)->mixed) {
-            (*local)->passed = true;
-            (*local)->captured |= captured;
-        }
 }
 
-// In any way but by returning it.
-static void let_out(Lowering *l, Roots roots, bool captured) {
-    l->leaks_locals |= captured && roots.kinds & ROOT_LOCAL;
-    note_escape(l, roots, captured);
-}
+enum {
+    USE_SHOWS = USE_SHOWS_ADDRESS | USE_SHOWS_NULLNESS,
+    USE_ALL = USE_PASSES | USE_KEEPS | USE_SHOWS
+};
 
-static void note_comparison(Lowering *l, LLVMValueRef compare) {
+static unsigned comparison_use(Lowering *l, LLVMValueRef compare) {
     Roots a = roots_of(l, LLVMGetOperand(compare, 0)), b = roots_of(l, LLVMGetOperand(compare, 1));
-    l->pair->observes_addresses |= a.kinds != 0;
-    bool with_null =
-        LLVMIsNull(LLVMGetOperand(compare, 0)) || LLVMIsNull(LLVMGetOperand(compare, 1));
-    if (with_null)
-        l->nullness_seen |= a.kinds | b.kinds;
-    else if (!a.only || a.only != b.only)
-        l->compared |= a.kinds | b.kinds;
+    if (LLVMIsNull(LLVMGetOperand(compare, 0)) || LLVMIsNull(LLVMGetOperand(compare, 1)))
+        return USE_SHOWS_NULLNESS;
+    return !a.only || a.only != b.only ? USE_COMPARES | USE_SHOWS : 0;
 }
 
-static void note_ordered_access(Lowering *l, Roots roots, bool is_volatile) {
-    let_out(l, roots, false);
-    l->address_seen |= is_volatile ? roots.kinds : 0;
-}
-
-static void note_call(Lowering *l, const Value *value, unsigned index, Roots roots) {
+static unsigned call_use(Lowering *l, const Value *value, unsigned index) {
     LLVMValueRef call = value->handle;
     if (is_opaque_call(value)) {
         AttributeFlags flags = attributes_of(l->layout, call, index + 1).flags;
         bool comes_back = value->shape->count && !(flags & (ATTR_NOT_RETURNED | ATTR_RETURNED));
-        let_out(l, roots, !(flags & ATTR_BYVAL) && (!(flags & ATTR_NOT_KEPT) || comes_back));
-        l->address_seen |= flags & (ATTR_ADDRESS_UNSEEN | ATTR_BYVAL) ? 0 : roots.kinds;
-        l->nullness_seen |= flags & (ATTR_NULLNESS_UNSEEN | ATTR_BYVAL) ? 0 : roots.kinds;
-    } else if (has_property(value, RULE_MARKS_LIFETIME)) {
-        Local *local = local_of(l, LLVMGetOperand(call, index));
-        if (local)
-            local->has_lifetime = true;
-    } else if (has_property(value, RULE_COPIES | RULE_FILLS)) {
-        if (is_volatile_transfer(call))
-            note_ordered_access(l, roots, true);
-    } else if (has_property(value, RULE_LOADS | RULE_STORES)) {
-        bool is_data = has_property(value, RULE_STORES) == (index == 0);
-        if (is_data)
-            let_out(l, roots, true);
-    } else if (value->rule->properties & RULE_CONVERGENT) {
-        let_out(l, roots, true);
+        if (flags & ATTR_BYVAL)
+            return USE_PASSES;
+        return !(flags & ATTR_NOT_KEPT) || comes_back ? USE_ALL
+               : !(flags & ATTR_ADDRESS_UNSEEN)       ? USE_PASSES | USE_SHOWS
+               : !(flags & ATTR_NULLNESS_UNSEEN)      ? USE_PASSES | USE_SHOWS_NULLNESS
+                                                      : USE_PASSES;
+    }
+    if (has_property(value, RULE_COPIES | RULE_FILLS))
+        return is_volatile_transfer(call) ? USE_PASSES | USE_SHOWS : 0;
+    if (has_property(value, RULE_LOADS | RULE_STORES))
+        return has_property(value, RULE_STORES) == (index == 0) ? USE_ALL : 0;
+    if (is_intrinsic(value, "amdgcn.is.shared") || is_intrinsic(value, "amdgcn.is.private"))
+        return USE_SHOWS;
+    return has_property(value, RULE_CONVERGENT) ? USE_ALL : 0;
+}
+
+unsigned pointer_use(Lowering *l, const Value *user, unsigned index) {
+    LLVMValueRef handle = user->handle;
+    switch (LLVMGetInstructionOpcode(handle)) {
+    case LLVMStore:
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        if (index != (LLVMIsAStoreInst(handle) ? 1 : 0))
+            return USE_ALL;
+        return LLVMGetVolatile(handle) ? USE_PASSES | USE_SHOWS : user->is_event ? USE_PASSES : 0;
+    case LLVMRet:
+        return USE_RETURNS;
+    case LLVMPtrToInt:
+        return USE_ALL | USE_COMPARES;
+#if LLVM_VERSION_MAJOR >= 22
+    case LLVMPtrToAddr:
+        return USE_COMPARES | USE_SHOWS;
+#endif
+    case LLVMICmp:
+        return comparison_use(l, handle);
+    case LLVMCall:
+        return call_use(l, user, index);
+    default:
+        return 0;
     }
 }
 
-static void note_use(Lowering *l, const Value *value, unsigned index, Roots roots) {
-    LLVMValueRef user = value->handle;
-    switch (LLVMGetInstructionOpcode(user)) {
-    case LLVMStore:
-    case LLVMLoad:
-        if (LLVMIsAStoreInst(user) && index == 0)
-            let_out(l, roots, true);
-        else if (is_ordered_access(user))
-            note_ordered_access(l, roots, LLVMGetVolatile(user));
-        break;
-    case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg:
-        let_out(l, roots, index > 0);
-        break;
-    case LLVMRet:
+// LangRef, "Pointer Aliasing Rules", keeps objects off null in address space 0 alone.
+static void note_null_test(Lowering *l, const Value *user, unsigned index) {
+    l->current = user;
+    if (!l->layout->is_amdgcn && address_space_of(user->operands[index]->handle))
+        caveat(l, CAVEAT_MEMORY, NO_PROOF, "an object of that address space may lie at null");
+    l->current = NULL;
+}
+
+static void note_use(Lowering *l, const Value *user, unsigned index, Roots roots) {
+    unsigned use = pointer_use(l, user, index);
+    Local *local = local_of(l, user->operands[index]->handle);
+    if (use & USE_PASSES) {
+        bool is_sure =
+            is_opaque_call(user) &&
+            !(attributes_of(l->layout, user->handle, index + 1).flags & ATTRS_NO_CAPTURE);
+        l->leaks_locals |= use & USE_KEEPS && roots.kinds & ROOT_LOCAL;
+        note_escape(l, roots, use & USE_KEEPS, is_sure);
+    }
+    if (use & USE_RETURNS) {
         l->handed_back |= roots.kinds;
         if (roots.kinds & ROOT_LOCAL)
-            note_escape(l, (Roots){ROOT_LOCAL, roots.only},
-                        !roots.only || value_of(l, roots.only)->local->is_heap);
-        break;
-    case LLVMPtrToInt:
-        l->pair->observes_addresses = true;
-        l->compared |= roots.kinds;
-        let_out(l, roots, true);
-        break;
-#if LLVM_VERSION_MAJOR >= 22
-    case LLVMPtrToAddr:
-        l->pair->observes_addresses = true;
-        l->compared |= roots.kinds;
-        break;
-#endif
-    case LLVMICmp:
-        note_comparison(l, user);
-        break;
-    case LLVMCall:
-        note_call(l, value, index, roots);
-        break;
-    default:
-        break;
+            note_escape(l, (Roots){ROOT_LOCAL, roots.only}, !local || local->is_heap, true);
     }
+    l->compared |= use & USE_COMPARES ? roots.kinds : 0;
+    l->pair->observes_addresses |= use & USE_COMPARES || user->rule->opcode == LLVMICmp;
+    if (use == USE_SHOWS_NULLNESS && user->rule->opcode == LLVMICmp)
+        note_null_test(l, user, index);
+    if (local && has_property(user, RULE_MARKS_LIFETIME))
+        local->has_lifetime = true;
 }
 
 static void find_locals(Lowering *l) {
+    bool may_be_saved = false;
     VEC_EACH (value, l->instructions) {
+        may_be_saved |=
+            l->restores_stack && ((*value)->block || calls_intrinsic(*value, "llvm.stacksave"));
         bool is_heap = (*value)->rule->properties & RULE_ALLOCATES;
         if ((*value)->rule->opcode != LLVMAlloca && !is_heap)
             continue;
         Local *local = (*value)->local = ARENA_NEW(&l->pair->arena, Local, 1);
         local->handle = (*value)->handle;
         local->is_heap = is_heap;
+        local->may_be_popped = may_be_saved && !is_heap;
         VEC_PUSH(l->locals, local);
     }
 }
@@ -229,8 +232,6 @@ void survey_roots(Lowering *l) {
             if (roots.kinds)
                 note_use(l, *it, i, roots);
         }
-    l->address_seen |= l->compared | l->kept;
-    l->nullness_seen |= l->address_seen;
 }
 
 AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots) {

@@ -1,5 +1,5 @@
-// What stands in the way of a verdict: constructs that are unsupported, and promises and doubts
-// that rule out a proof or a counterexample.
+// What stands in the way of a verdict: constructs that are unsupported, and caveats that rule out
+// a proof or a counterexample.
 #include "core/llvm/module.h"
 #include "core/lower/analysis/analysis.h"
 #include "core/support/error.h"
@@ -73,29 +73,4 @@ void doubt(Lowering *l, const char *what) {
     caveat(l, CAVEAT_PROMISE, is_source ? NO_WITNESS : NO_PROOF,
            format_text(l->pair, "the %s %s", is_source ? "source may rely on" : "target may break",
                        what));
-}
-
-void promise_with_key(Lowering *l, const char *key, const char *what) {
-    if (l->side == SOURCE)
-        g_hash_table_add(l->pair->promises, (char *)key);
-    else if (!g_hash_table_contains(l->pair->promises, key))
-        caveat(l, CAVEAT_PROMISE, NO_PROOF, format_text(l->pair, "only the target has %s", what));
-}
-
-void counted_promise(Lowering *l, const char *key, const char *what) {
-    int left = GPOINTER_TO_INT(g_hash_table_lookup(l->pair->promises, key));
-    left += l->side == SOURCE ? 1 : -1;
-    g_hash_table_insert(l->pair->promises, (char *)key, GINT_TO_POINTER(left));
-    if (left < 0)
-        caveat(l, CAVEAT_PROMISE, NO_PROOF, format_text(l->pair, "only the target has %s", what));
-}
-
-void promise(Lowering *l, const char *what) {
-    promise_with_key(l, what, what);
-}
-
-void exploitable_promise(Lowering *l, const char *what) {
-    promise(l, what);
-    if (l->side == SOURCE)
-        doubt(l, what);
 }

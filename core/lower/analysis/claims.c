@@ -2,6 +2,7 @@
 #include "core/lower/analysis/claims.h"
 
 #include "core/llvm/module.h"
+#include "core/lower/ir/difference.h"
 #include "core/lower/ir/library.h"
 #include "core/support/rng.h"
 
@@ -11,7 +12,7 @@
 #define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC)
 #define PROMISES                                                                                   \
     (INHERITED | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK | ATTR_SPECULATABLE |           \
-     ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE | ATTR_MUSTPROGRESS | ATTR_ALLOCATOR)
+     ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE | ATTR_MUSTPROGRESS | ATTR_UNIFORM)
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
 
@@ -52,8 +53,7 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
 
 static bool has_unmodelled_claims(const Claims *claims) {
     AttributeFlags flags = claims->of[CLAIM_FUNCTION];
-    bool has_any = flags & (ATTR_NOALIAS | ATTR_UNKNOWN) ||
-                   has_only_some(flags, ATTRS_NO_OTHER_READS) ||
+    bool has_any = flags & ATTR_NOALIAS || has_only_some(flags, ATTRS_NO_OTHER_READS) ||
                    has_only_some(flags, ATTRS_NO_OTHER_WRITES);
     for (ClaimKind kind = CLAIM_FIRST_UNMODELLED; kind < CLAIM_COUNT; kind++)
         has_any |= claims->of[kind] != 0;
@@ -69,15 +69,27 @@ static bool must_stay_convergent(Lowering *l, LLVMValueRef call) {
                ATTR_CONVERGENT;
 }
 
-// How it is made, which bytes are initialized, and the claims that no mask has room for.
-static uint64_t terms_of_call(Lowering *l, LLVMValueRef call) {
-    uint64_t terms = must_stay_convergent(l, call);
-    for (unsigned index = 0; index <= LLVMGetNumArgOperands(call); index++) {
-        Attributes attributes = attributes_of(l->layout, call, index);
-        terms = hash_combine(terms, abi_of(&attributes) + (uintptr_t)attributes.initializes +
-                                        (index > CLAIMED_ARGUMENTS ? attributes.flags : 0));
+// The claims that no mask has room for are part of it too.
+uint64_t manner_of_call(Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = direct_callee(call);
+    const TableRow *marker = marker_row(call);
+    // A body's convention may change along with its callers'.
+    bool names_convention = !callee || LLVMIsDeclaration(callee);
+    uint64_t manner = hash_combine(must_stay_convergent(l, call),
+                                   names_convention ? LLVMGetInstructionCallConv(call) : 0);
+    manner = hash_combine(manner, marker && marker->class == ROW_ABI ? (uintptr_t)marker : 0);
+    for (int index = -1; index <= (int)LLVMGetNumArgOperands(call); index++) {
+        AttributeList list = attribute_list(&l->pair->arena, call, index);
+        VEC_EACH (attribute, list) {
+            const TableRow *row = attribute_row(*attribute);
+            if (row->class != ROW_ABI && (index <= CLAIMED_ARGUMENTS || row->class == ROW_HINT))
+                continue;
+            manner += hash_combine(attribute_digest(l->layout, *attribute), index);
+            if (row->flags & (ATTR_BYVAL | ATTR_BYREF))
+                manner += hash_combine(attributes_of(l->layout, call, index).alignment, index);
+        }
     }
-    return terms;
+    return manner;
 }
 
 static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *claims) {
@@ -93,28 +105,29 @@ static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *cla
     return false;
 }
 
-// Also what follows from the caller's attributes and from the call's others.
-static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
-    Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
-    uint64_t *function = &claims.of[CLAIM_FUNCTION];
-    *function |= l->attributes & INHERITED;
-    if (metadata_named(call, "tbaa") || metadata_named(call, "alias.scope") ||
-        metadata_named(call, "noalias"))
-        *function |= ATTR_UNKNOWN;
-    if (!writes_an_argument(l, call, &claims))
+static void add_implied_claims(Lowering *l, LLVMValueRef call, Claims *claims) {
+    uint64_t *function = &claims->of[CLAIM_FUNCTION];
+    if (!writes_an_argument(l, call, claims))
         *function |= ATTR_NO_ARGUMENT_WRITE;
     if (has_all(*function, ATTRS_NO_WRITES))
         *function |= ATTR_NOFREE;
     if (*function & ATTR_WILLRETURN)
         *function |= ATTR_MUSTPROGRESS;
     if (*function & (ATTR_NOFREE | ATTR_NO_ARGUMENT_WRITE))
-        claims.of[CLAIM_UNFREED] = UINT64_MAX;
+        claims->of[CLAIM_UNFREED] = UINT64_MAX;
     if (*function & ATTR_NOUNWIND)
-        claims.of[CLAIM_DEAD_ON_UNWIND] = UINT64_MAX;
+        claims->of[CLAIM_DEAD_ON_UNWIND] = UINT64_MAX;
     if (*function & ATTR_NO_ARGUMENT_READ)
-        claims.of[CLAIM_UNREAD] = UINT64_MAX;
+        claims->of[CLAIM_UNREAD] = UINT64_MAX;
     if (*function & ATTR_NO_ARGUMENT_WRITE)
-        claims.of[CLAIM_UNWRITTEN] = UINT64_MAX;
+        claims->of[CLAIM_UNWRITTEN] = UINT64_MAX;
+}
+
+// Also what follows from the caller's attributes and from the call's others.
+static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
+    Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
+    claims.of[CLAIM_FUNCTION] |= l->attributes & INHERITED;
+    add_implied_claims(l, call, &claims);
     return claims;
 }
 
@@ -209,13 +222,15 @@ static bool defies_model(Lowering *l, LLVMValueRef call, const Claims *claims) {
     // One that does not see what its earlier calls did may be merged, reordered or dropped.
     bool is_movable =
         !has_all(flags, ATTRS_NO_WRITES) &&
-        (flags & ATTR_NO_HIDDEN_WRITE ? flags & ATTR_WILLRETURN : flags & ATTR_NO_HIDDEN_READ);
+        (flags & ATTR_NO_HIDDEN_READ ? !(flags & ATTR_NO_HIDDEN_WRITE) || flags & ATTR_WILLRETURN ||
+                                           has_all(flags, ATTRS_NO_READS)
+                                     : has_all(flags, ATTR_NO_HIDDEN_WRITE | ATTR_WILLRETURN));
     return is_movable || is_redeclared || is_restricted || has_unmodelled_claims(claims) ||
            has_hidden_meaning(l, call);
 }
 
-static void add_claims(CalleeFacts *facts, Side side, const Claims *claims, uint64_t terms) {
-    uint64_t hash = terms;
+static void add_claims(CalleeFacts *facts, Side side, const Claims *claims, uint64_t manner) {
+    uint64_t hash = 0;
     for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++) {
         facts->by_all[side].of[kind] &= claims->of[kind];
         facts->by_any[side].of[kind] |= claims->of[kind];
@@ -223,8 +238,8 @@ static void add_claims(CalleeFacts *facts, Side side, const Claims *claims, uint
     }
     facts->sequence[side] = hash_combine(facts->sequence[side], hash);
     if (!facts->calls[SOURCE] && !facts->calls[TARGET])
-        facts->terms = terms;
-    facts->terms_vary |= terms != facts->terms;
+        facts->manner = manner;
+    facts->manners_vary |= manner != facts->manner;
     facts->calls[side]++;
 }
 
@@ -235,7 +250,7 @@ static void note_call(Lowering *l, Value *value) {
     if (l->side == SOURCE || !facts->calls[SOURCE])
         facts->is_convergent |= (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags &
                                  ATTR_CONVERGENT) != 0;
-    add_claims(facts, l->side, &claims, terms_of_call(l, call));
+    add_claims(facts, l->side, &claims, manner_of_call(l, call));
     for (unsigned i = 0; i < value->operand_count && l->pair->sides[TARGET]; i++) {
         if (!value->operands[i]->undef ||
             attributes_of(l->layout, call, i + 1).flags & ATTR_NOUNDEF)
@@ -249,36 +264,41 @@ static void note_call(Lowering *l, Value *value) {
         facts->callee.has_hidden_meaning = defies_model(l, call, &claims);
 }
 
-static void compare_claims(Pair *pair, LLVMValueRef call, CalleeFacts *facts) {
-    Lowering *target = pair->sides[TARGET];
-    if (facts->sequence[SOURCE] == facts->sequence[TARGET])
+static bool holds_of_callee(void *voucher, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
+    const TableRow *row = attribute_row(attribute);
+    // Each call answers for these.
+    if (row->traits & (ROW_OF_VALUE | ROW_CLAIM) && index + 1 <= CLAIMED_ARGUMENTS + 1)
+        return true;
+    Arena arena = {0};
+    bool holds = voucher && attribute_list_has(attribute_list(&arena, voucher, index), attribute);
+    arena_clear(&arena);
+    return holds;
+}
+
+static void compare_declarations(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    LLVMValueRef after = direct_callee(call), before = other_declaration(l, call);
+    if (!before || before == after || LLVMGetIntrinsicID(after) ||
+        !same_type(LLVMGlobalGetValueType(before), LLVMGlobalGetValueType(after)))
         return;
-    if (facts->terms_vary)
-        pair_caveat(
-            pair, CAVEAT_MODULE, NO_PROOF,
-            format_text(pair, "the calls of %s are made in other ways", facts->callee.name));
-    // Calls that claim different things cannot be told apart once they have changed.
-    if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]))
+    g_autofree char *found = attribute_difference(before, after, false, holds_of_callee,
+                                                  pointer_map_get(&l->layout->vouchers, before));
+    if (!found && LLVMIsDeclaration(before))
+        found = metadata_difference(before, after);
+    if (found)
+        caveat(l, CAVEAT_MODULE, NO_PROOF,
+               format_text(l->pair, "in the declaration of %s, %s", facts->callee.name, found));
+}
+
+static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
+    compare_declarations(l, call, facts);
+    if (facts->calls[TARGET] > MAX(facts->calls[SOURCE], 1) &&
+        attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NODUPLICATE)
+        caveat(l, CAVEAT_ABI, NO_PROOF, "a noduplicate call may have been duplicated");
+    // Of calls that claim different things, a run tells only events apart, and only by place.
+    if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]) &&
+        (facts->sequence[SOURCE] != facts->sequence[TARGET] ||
+         has_all(facts->by_any[SOURCE].of[CLAIM_FUNCTION], ATTRS_NO_WRITES)))
         facts->callee.has_hidden_meaning = true;
-    Claims known = facts->by_all[SOURCE], own = claims_of_call(target, call);
-    LLVMValueRef declared = other_declaration(target, call);
-    if (!facts->calls[SOURCE]) {
-        declared = declared ? declared : direct_callee(call);
-        known = declared ? claims_of(target, declared, LLVMGetNumArgOperands(call)) : (Claims){0};
-        own = claims_of(target, call, LLVMGetNumArgOperands(call));
-    }
-    // What the source's module declares holds of that function, however it is reached.
-    if (declared && facts->by_address) {
-        Claims of_declared = claims_of(target, declared, LLVMGetNumArgOperands(call));
-        Claims of_call = claims_of(target, call, LLVMGetNumArgOperands(call));
-        if (!claims_more(&of_call, &of_declared) &&
-            !(target->attributes & INHERITED & ~known.of[CLAIM_FUNCTION]))
-            return;
-    }
-    if (claims_more(&own, &known))
-        pair_caveat(pair, CAVEAT_MODULE, NO_PROOF,
-                    format_text(pair, "the target claims more of %s than the source does",
-                                facts->callee.name));
 }
 
 // A callee with a hidden meaning may be undefined, or never return, where a run says it returns.
@@ -300,19 +320,23 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
 void survey_claims(Pair *pair) {
     EACH_SIDE (l, pair) {
         VEC_EACH (value, l->instructions)
-            if (has_property(*value, RULE_OPAQUE)) {
-                l->current = *value;
+            if (has_property(l->current = *value, RULE_OPAQUE))
                 note_call(l, *value);
-            }
     }
-    if (!pair->sides[TARGET])
-        return;
-    VEC_EACH (value, pair->sides[TARGET]->instructions)
-        if (has_property(*value, RULE_OPAQUE))
-            compare_claims(pair, (*value)->handle, (*value)->callee);
-    VEC_EACH (value, pair->sides[SOURCE]->instructions)
-        if (has_property(*value, RULE_OPAQUE))
-            check_replacement(pair->sides[SOURCE], (*value)->handle, (*value)->callee);
+    for (Side side = SOURCE; side <= TARGET && pair->sides[TARGET]; side++) {
+        Lowering *l = pair->sides[!side];
+        VEC_EACH (it, l->instructions) {
+            Value *value = *it;
+            if (!has_property(l->current = value, RULE_OPAQUE))
+                continue;
+            Claims claims = claims_in_force(l, value->handle, value->callee);
+            value->is_event = !has_all(claims.of[CLAIM_FUNCTION], ATTRS_NO_WRITES);
+            if (l->side == TARGET)
+                compare_calls(l, value->handle, value->callee);
+            else
+                check_replacement(l, value->handle, value->callee);
+        }
+    }
 }
 
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
@@ -320,6 +344,26 @@ Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts)
     if (is_unchanged || !facts->calls[SOURCE] || !facts->calls[TARGET])
         return claims_of_call(l, call);
     return facts->by_all[SOURCE];
+}
+
+// A call that the target keeps is one of the source's, so what all of those claim holds of it. So
+// does what the source's module declares of that function, however it is reached.
+Claims claims_to_promise(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
+    Claims own = claims_of_call(l, call), known = {0}, of_declared = {0};
+    LLVMValueRef declared = l->side == TARGET ? other_declaration(l, call) : NULL;
+    if (!declared && direct_callee(call) && LLVMGetIntrinsicID(direct_callee(call)))
+        declared = direct_callee(call);
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (declared && (facts->by_address || !facts->calls[SOURCE])) {
+        of_declared = claims_of(l, declared, count);
+        of_declared.of[CLAIM_FUNCTION] |= l->pair->sides[SOURCE]->attributes & INHERITED;
+        add_implied_claims(l, call, &of_declared);
+    }
+    known = facts->calls[SOURCE] ? facts->by_all[SOURCE] : known;
+    for (ClaimKind kind = 0; kind < CLAIM_COUNT; kind++)
+        own.of[kind] &= ~(known.of[kind] | of_declared.of[kind]) &
+                        (kind == CLAIM_FUNCTION ? UINT64_MAX : bits_ones(MIN(count, 64)));
+    return own;
 }
 
 static bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {

@@ -43,9 +43,9 @@ typedef struct CalleeFacts {
     bool is_convergent;       // by any call in the source
     uint64_t undef_arguments; // passed as two samples
     Claims by_all[2], by_any[2];
-    uint64_t sequence[2]; // a hash of each call's claims, in order
-    uint64_t terms; // a hash of what the first call says that no other may say more or less of
-    bool terms_vary;
+    uint64_t sequence[2]; // a hash of each call's claims, in order: it only picks the encoding
+    uint64_t manner;      // of the first call; see manner_of_call()
+    bool manners_vary;
     unsigned calls[2];
 } CalleeFacts;
 
@@ -53,5 +53,9 @@ typedef struct CalleeFacts {
 void survey_claims(Pair *pair);
 // Those that a call is lowered under.
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);
+// Those that the call promises beyond what is known of every call of its callee.
+Claims claims_to_promise(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);
+// A hash of all that must stay as it is at a call: its convention, marker and ABI attributes.
+uint64_t manner_of_call(Lowering *l, LLVMValueRef call);
 // Whether no call in the source claims as much, nor anything known about the callee.
 bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);

@@ -34,9 +34,9 @@ static unsigned *count_latches(Lowering *l, uint64_t *edges) {
         const Block *block = &l->blocks.at[*index];
         for (unsigned i = 0; i < block->successor_count; i++) {
             uint32_t to = block_index(l, block->successors[i]);
-            uint32_t cycle = cycle_headed_by(l->nest, to);
+            uint32_t cycle = cycle_repeated_by(l, block, i);
             *edges += hash_combine(*index, to);
-            if (cycle != NO_CYCLE && cycle_contains(l->nest, cycle, *index))
+            if (cycle != NO_CYCLE)
                 latches[cycle]++;
         }
     }
@@ -49,7 +49,7 @@ LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call) {
         LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
         size_t length;
         const char *tag = LLVMGetOperandBundleTag(bundle, &length);
-        if (bundle_has_tag(bundle, "convergencectrl"))
+        if (row_is(table_row(OF_BUNDLE, tag, length), "convergencectrl"))
             token = LLVMGetOperandBundleArgAtIndex(bundle, 0);
         else if (!is_intrinsic(value_of(l, call), "assume"))
             unsupported(l, "the operand bundle \"%.*s\"", (int)length, tag);
@@ -88,8 +88,6 @@ static Meetings find_meetings(Lowering *l) {
         LLVMValueRef token = convergence_token(l, value->handle);
         const char *disagreement = token ? check_token(l, value, token) : NULL;
         meetings.uncontrolled |= !token;
-        if (!(l->attributes & ATTR_CONVERGENT) && !is_kernel(l->function))
-            promise(l, "a convergent operation in a function that is not convergent");
         if (disagreement) {
             pair_caveat(l->pair, CAVEAT_CONVERGENCE, NO_PROOF, disagreement);
             meetings.open = disagreement;
@@ -140,6 +138,14 @@ void decide_convergence(Pair *pair) {
         return;
     Meetings before = find_meetings(pair->sides[SOURCE]),
              after = find_meetings(pair->sides[TARGET]);
+    pair->lanes_meet = before.blocks.count || after.blocks.count;
+    // Callers may move a call of a function that does not say it is convergent.
+    const Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
+    if (after.blocks.count && !(target->attributes & ATTR_CONVERGENT) &&
+        !is_kernel(target->function) &&
+        (source->attributes & ATTR_CONVERGENT || !before.blocks.count))
+        pair_caveat(pair, CAVEAT_CONVERGENCE, NO_PROOF,
+                    "the target has a convergent operation, and is not convergent itself");
     const char *open = why_open(pair, &before, &after);
     if (open)
         pair_caveat(pair, CAVEAT_CONVERGENCE, NO_WAVE_WITNESS, open);

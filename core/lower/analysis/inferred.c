@@ -38,8 +38,10 @@ static void find_callers(LLVMValueRef function, WordMap *callers) {
     VEC_FREE(pending);
 }
 
-// A declaration with what the linked LLVM knows of the library function of that name, or NULL.
-static LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
+LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
+    VEC_EACH (scratch, pair->scratch_modules)
+        if (LLVMGetNamedFunction(*scratch, value_name(callee)))
+            return LLVMGetNamedFunction(*scratch, value_name(callee));
     LLVMModuleRef original = LLVMGetGlobalParent(callee);
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(original));
     VEC_PUSH(pair->scratch_modules, module);
@@ -54,6 +56,14 @@ static LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
     return error ? NULL : known;
 }
 
+static bool is_always_builtin(Lowering *l, LLVMValueRef callee) {
+    VEC_EACH (value, l->instructions)
+        if (is_opaque_call(*value) && LLVMGetCalledValue((*value)->handle) == callee &&
+            !may_be_builtin(l, (*value)->handle))
+            return false;
+    return !LLVMGetIntrinsicID(callee);
+}
+
 static LLVMValueRef find_voucher(Lowering *l, LLVMValueRef call, WordMap *callers) {
     LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
     if (!other || LLVMIsDeclaration(callee) != LLVMIsDeclaration(other) ||
@@ -61,10 +71,11 @@ static LLVMValueRef find_voucher(Lowering *l, LLVMValueRef call, WordMap *caller
         same_attributes(callee, other))
         return NULL;
     if (LLVMIsDeclaration(callee))
-        return may_be_builtin(l, call) && !LLVMGetIntrinsicID(callee)
-                   ? as_library_knows(l->pair, callee)
-                   : NULL;
-    // A definition's attributes are checked with its body. In a recursion that would be circular.
+        return is_always_builtin(l, callee) ? as_library_knows(l->pair, callee) : NULL;
+    // A definition's attributes are checked with its body, if the linker keeps that body. In a
+    // recursion that would be circular.
+    if (!is_defined_as(callee, ROW_EXACT) || l->pair->options.doubts_callees)
+        return NULL;
     find_callers(l->function, callers);
     return pointer_map_get(callers, callee) ? NULL : other;
 }

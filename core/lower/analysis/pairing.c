@@ -5,10 +5,9 @@
 
 // Of a local whose size is in a variable. It only spaces out the addresses.
 enum { NOMINAL_SIZE = 1 << 16 };
-enum { HEAP_ALIGNMENT = 16 };
 
 // The size is the product of its integer operands.
-static void measure_allocation(Local *local) {
+static void measure_allocation(const Lowering *l, Local *local) {
     Bits size = 1;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(local->handle); i++) {
         LLVMValueRef factor = LLVMGetOperand(local->handle, i);
@@ -19,12 +18,13 @@ static void measure_allocation(Local *local) {
     }
     local->is_dynamic |= size > NOMINAL_SIZE;
     local->size = local->is_dynamic ? NOMINAL_SIZE : (uint64_t)size;
-    local->alignment = local->own_alignment = HEAP_ALIGNMENT;
+    // That of max_align_t.
+    local->alignment = local->own_alignment = 2 * LLVMPointerSize(l->layout->data);
 }
 
 static void measure(Lowering *l, Local *local) {
     if (local->is_heap) {
-        measure_allocation(local);
+        measure_allocation(l, local);
         return;
     }
     LLVMValueRef count = LLVMGetOperand(local->handle, 0);
@@ -45,9 +45,11 @@ static void measure(Lowering *l, Local *local) {
     l->current = NULL;
 }
 
-typedef enum { BY_NAME, BY_ORDER_IF_PASSED, BY_ORDER } Likeness;
+typedef enum { BY_NAME, BY_ORDER_IF_PASSED, BY_ORDER, BY_KIND_IF_PASSED } Likeness;
 
 static bool are_alike(const Local *source, const Local *target, Likeness likeness) {
+    if (likeness == BY_KIND_IF_PASSED)
+        return source->is_heap == target->is_heap && source->passed && target->passed;
     if (source->size != target->size || source->is_dynamic != target->is_dynamic ||
         source->is_heap != target->is_heap)
         return false;
@@ -87,6 +89,11 @@ static void agree(Pair *pair, Local *source, Local *target) {
         source->mate = target->mate = NULL;
         return;
     }
+    // Callees are then told each side's own size.
+    if (source->size != target->size || source->is_dynamic != target->is_dynamic) {
+        source->is_dynamic = target->is_dynamic = source->is_resized = true;
+        source->size = target->size = MAX(source->size, target->size);
+    }
     source->passed = target->passed = source->passed || target->passed;
     source->captured = target->captured = source->captured || target->captured;
     source->mixed = target->mixed = source->mixed || target->mixed;
@@ -95,19 +102,20 @@ static void agree(Pair *pair, Local *source, Local *target) {
 // Which local a callee gets is no difference unless the pairing is the only one possible.
 static void check_pairing(Pair *pair) {
     unsigned passed[2] = {0}, unpaired[2] = {0};
-    bool by_name = true;
+    bool by_name = true, resized = false;
     for (Side side = SOURCE; side <= TARGET; side++)
         VEC_EACH (it, pair->sides[side]->locals) {
             const Local *local = *it;
             passed[side] += local->passed;
             unpaired[side] += local->passed && !local->mate;
             by_name &= !local->passed || (local->mate && are_alike(local, local->mate, BY_NAME));
+            resized |= local->is_resized;
         }
     if (unpaired[SOURCE] && pair->sides[TARGET]->has_calls)
         pair_caveat(pair, CAVEAT_MEMORY, NO_WITNESS,
                     "a callee may be given the original in place of a local copy");
     bool unchanged = pair->sides[SOURCE]->locals.count == pair->sides[TARGET]->locals.count &&
-                     !unpaired[SOURCE] && !unpaired[TARGET];
+                     !unpaired[SOURCE] && !unpaired[TARGET] && !resized;
     if (passed[SOURCE] && passed[TARGET] && !by_name && !unchanged &&
         (passed[SOURCE] > 1 || passed[TARGET] > 1 || unpaired[SOURCE]))
         pair_caveat(pair, CAVEAT_MEMORY, NO_WITNESS,
@@ -140,13 +148,13 @@ void pair_locals(Pair *pair) {
         VEC_EACH (local, l->locals)
             measure(l, *local);
     if (target) {
-        for (Likeness likeness = BY_NAME; likeness <= BY_ORDER; likeness++)
+        for (Likeness likeness = BY_NAME; likeness <= BY_KIND_IF_PASSED; likeness++)
             find_mates(source, target, likeness);
         VEC_EACH (local, source->locals)
             if ((*local)->mate)
                 agree(pair, *local, (*local)->mate);
         VEC_EACH (local, target->locals)
-            pair->lends_mortal_locals |= (*local)->passed && (*local)->has_lifetime;
+            pair->lends_mortal_locals |= (*local)->passed && is_mortal(*local);
         check_pairing(pair);
         check_allocations(pair);
     }

@@ -33,6 +33,10 @@ static const char *printed_name(Lowering *l, LLVMValueRef handle, unsigned *slot
 }
 
 static void require_shape(Lowering *l, const Shape *shape) {
+    for (uint32_t i = 0; shape->has_pointer && i < shape->count; i++)
+        if (shape->types[i].kind == TYPE_POINTER &&
+            shape->types[i].width > l->pair->interface->pointer_width)
+            caveat(l, CAVEAT_MEMORY, NO_PROOF, "a pointer is wider than those of address space 0");
     if (!shape->unsupported)
         return;
     g_autofree char *text = type_text(shape->unsupported);
@@ -102,7 +106,8 @@ static void order_blocks(Lowering *l) {
 
 bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
     return l->pair->options.for_machine_code && LLVMIsAGlobalVariable(global) &&
-           layout_space(l->layout, address_space_of(global)) == SPACE_LDS && is_definitive(global);
+           layout_space(l->layout, address_space_of(global)) == SPACE_LDS &&
+           is_defined_as(global, ROW_DEFINITIVE);
 }
 
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
@@ -147,11 +152,22 @@ static void survey_operands(Lowering *l, Value *value, LLVMOpcode opcode) {
     value->operand_count = opcode == LLVMCall ? LLVMGetNumArgOperands(value->handle) : count;
 }
 
-static void note_opaque_call(Lowering *l, LLVMValueRef call) {
+bool calls_intrinsic(const Value *value, const char *prefix) {
+    LLVMValueRef callee = LLVMIsACallInst(value->handle) ? direct_callee(value->handle) : NULL;
+    return callee && LLVMGetIntrinsicID(callee) && g_str_has_prefix(value_name(callee), prefix);
+}
+
+static void note_opaque_call(Lowering *l, const Value *value) {
+    LLVMValueRef call = value->handle, callee = LLVMGetCalledValue(call);
     l->has_calls = true;
-    LLVMValueRef callee = LLVMGetCalledValue(call);
+    l->restores_stack |= calls_intrinsic(value, "llvm.stackrestore");
     if (!LLVMIsAFunction(callee) && !LLVMIsAInlineAsm(callee))
         pointer_map_set(&l->pair->addresses, LLVMGetCalledFunctionType(call), call);
+}
+
+static bool orders_memory(LLVMValueRef handle, LLVMOpcode opcode) {
+    return opcode == LLVMFence || opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg ||
+           ((opcode == LLVMLoad || opcode == LLVMStore) && is_ordered_access(handle));
 }
 
 static void survey_instruction(Lowering *l, Value *value) {
@@ -173,7 +189,10 @@ static void survey_instruction(Lowering *l, Value *value) {
     survey_operands(l, value, opcode);
     note_opcode(l, value, opcode);
     if (is_opaque_call(value))
-        note_opaque_call(l, handle);
+        note_opaque_call(l, value);
+    value->is_event = orders_memory(handle, opcode);
+    l->synchronizes |= value->is_event || has_property(value, RULE_OPAQUE);
+    l->has_tail_calls |= opcode == LLVMCall && LLVMIsTailCall(handle);
 }
 
 static unsigned assumed_flags(LLVMValueRef function) {
@@ -234,7 +253,14 @@ void survey_heap(Pair *pair) {
                 continue;
             l->writes_memory = true;
             l->has_calls |= in_a_loop;
+            l->synchronizes |= in_a_loop;
             if (in_a_loop)
                 (*value)->rule = pair->opaque_call;
         }
+}
+
+bool is_sealed(const Lowering *l, LLVMValueRef global) {
+    return l->pair->sides[TARGET] && global && LLVMIsAGlobalVariable(global) &&
+           has_local_linkage(global) && !LLVMIsGlobalConstant(global) &&
+           layout_space(l->layout, address_space_of(global)) == SPACE_GLOBAL;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/llvm/inspect.h"
-#include "core/lower/ir/attributes.h"
+#include "core/lower/ir/table.h"
 #include "core/lower/lower.h"
 #include "core/wave/builder.h"
 
@@ -87,16 +87,29 @@ typedef struct Local {
     uint64_t size;
     uint32_t alignment, own_alignment; // the first is shared with its mate
     bool is_heap;
-    bool is_dynamic;   // in size
-    bool has_lifetime; // markers
-    bool mixed;        // a pointer may be based on it or on something else
-    bool passed;       // an event or a callee sees it
-    bool captured;     // and so may later ones
-    bool own_region;
+    bool is_dynamic;           // in size
+    bool is_resized;           // its mate has another size
+    bool has_lifetime;         // markers
+    bool mixed;                // a pointer may be based on it or on something else
+    bool passed;               // an event or a callee sees it
+    bool captured;             // and so may later ones
+    bool is_captured_unsurely; // by something else than a callee that is free to keep it
+    bool may_be_popped;        // by llvm.stackrestore
+    bool own_region, holds_vague;
     uint8_t traffic;
     uint16_t id;
-    Reg alive, dynamic_size; // variables
+    Reg alive, allocated, escaped, dynamic_size; // variables; 0 where they never change
 } Local;
+
+// How an instruction uses a pointer.
+enum {
+    USE_PASSES = 1 << 0, // to a callee or an event
+    USE_KEEPS = 1 << 1,  // where it can be found later
+    USE_RETURNS = 1 << 2,
+    USE_COMPARES = 1 << 3, // its address with another object's
+    USE_SHOWS_ADDRESS = 1 << 4,
+    USE_SHOWS_NULLNESS = 1 << 5,
+};
 
 enum { UNDEF_BYTES = 1 << 0, UNDEF_PARTLY = 1 << 1, UNDEF_VAGUE = 1 << 2 };
 
@@ -115,6 +128,7 @@ typedef struct Value {
     uint32_t block, operand_count;
     uint16_t flags;
     bool is_constant, has_metadata;
+    bool is_event;      // it is lowered to one, and to nothing else that is
     uint8_t undef;      // what it may carry: UNDEF_*
     uint8_t tree_size;  // instructions to lower again for another sample; 0 if that cannot be done
     bool sample_is_new; // it has one use, which has not yet taken the sample in `scalars`
@@ -149,10 +163,9 @@ typedef struct {
     bool failed;
     Lowering *sides[2]; // the target is NULL for a function alone
 
-    WordMap ranges;       // of range attributes
-    GHashTable *claims;   // by callee; see claims.c
-    GHashTable *promises; // the source's; see promise()
-    WordMap addresses;    // the types of indirect calls
+    WordMap ranges;     // of range attributes
+    GHashTable *claims; // by callee; see claims.c
+    WordMap addresses;  // the types of indirect calls
     struct AliasTable *aliases;
     VEC(LLVMModuleRef) scratch_modules; // of vouchers
 
@@ -162,8 +175,10 @@ typedef struct {
     bool observes_addresses;
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
+    bool shares_vague;       // and so may what was computed from undef
     bool returns_undef;
-    bool lends_mortal_locals;   // the target passes a callee a local that has lifetime markers
+    bool lanes_meet;          // at a convergent operation
+    bool lends_mortal_locals; // the target lets a callee reach a local whose size or life may vary
     uint32_t **argument_inputs; // of each scalar of each argument
     uint64_t own_objects;       // the arguments that have an object to themselves
 } Pair;
@@ -189,24 +204,24 @@ struct Lowering {
     } blocks;
     VEC(Local *) locals;
     CycleNest *nest;
-    // The roots of pointers that are kept, returned, passed to a callee, or ordered against others;
+    // The roots of pointers that are kept, returned, passed to a callee, or ordered against others.
     uint64_t kept, handed_back, seen, compared;
-    // and of those whose address, or whether it is null, a callee or a comparison may learn.
-    uint64_t address_seen, nullness_seen;
     unsigned assumed_flags; // the fast-math flags that its attributes give all instructions
-    unsigned struct_tags;   // how many !tbaa.struct it has
     bool leaks_locals;      // captures one other than by returning it
     bool has_calls, writes_memory, casts_to_constant, casts_to_pointers;
+    bool has_tail_calls, synchronizes, restores_stack;
 
     WaveBuilder builder;
     Reg no, yes;
     const Value *current;
     unsigned resampling;
-    Scalars results;       // variables
-    Reg denormal_modes[4]; // see floats.c
-    VEC(Reg) freed;        // variables: objects that have been freed
-    Reg freed_by_callee;   // the one of those for opaque calls, if they may free
-    Reg perhaps_freed;     // likewise, by a callee that writes only inaccessible memory
+    Scalars results;                     // variables
+    WordMap distinct_nodes;              // their numbers, from 1
+    struct ParallelLoop *parallel_loops; // one for each cycle, or NULL
+    Reg denormal_modes[4];               // see floats.c
+    VEC(Reg) freed;                      // variables: objects that have been freed
+    Reg freed_by_callee;                 // the one of those for opaque calls, if they may free
+    Reg perhaps_freed; // likewise, by a callee that writes only inaccessible memory
 };
 
 static inline uint32_t block_index(const Lowering *l, const Block *block) {
@@ -227,4 +242,22 @@ static inline bool is_opaque_call(const Value *value) {
 
 static inline bool is_intrinsic(const Value *value, const char *name) {
     return g_strcmp0(value->rule->intrinsic, name) == 0;
+}
+
+static inline bool is_mortal(const Local *local) {
+    return local->has_lifetime || local->is_heap || local->is_dynamic || local->may_be_popped;
+}
+
+// The function attributes among those that only the target has. What the source has too holds of
+// every event of the target, since the source makes the same one.
+static inline AttributeFlags gains_attribute(const Lowering *l, AttributeFlags among) {
+    return l->attributes & ~l->pair->sides[SOURCE]->attributes & among;
+}
+
+// The cycle whose back edge that successor is, or NO_CYCLE.
+static inline uint32_t cycle_repeated_by(const Lowering *l, const Block *block,
+                                         unsigned successor) {
+    uint32_t cycle = cycle_headed_by(l->nest, block_index(l, block->successors[successor]));
+    return cycle != NO_CYCLE && cycle_contains(l->nest, cycle, block_index(l, block)) ? cycle
+                                                                                      : NO_CYCLE;
 }

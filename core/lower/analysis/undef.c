@@ -23,13 +23,22 @@ bool may_point_at_undef(Lowering *l, LLVMValueRef pointer) {
     return l->pair->shares_undef || has_own_region(l, pointer);
 }
 
+static bool *vague_flag_at(Lowering *l, LLVMValueRef pointer) {
+    return has_own_region(l, pointer) ? &local_of(l, pointer)->holds_vague : &l->pair->shares_vague;
+}
+
+bool may_point_at_vague(Lowering *l, LLVMValueRef pointer) {
+    return !is_constant_global(roots_of(l, pointer).only) && *vague_flag_at(l, pointer);
+}
+
 static unsigned loaded_undef(Lowering *l, const Value *value) {
     LLVMValueRef load = value->handle;
+    unsigned vague = may_point_at_vague(l, LLVMGetOperand(load, 0)) ? UNDEF_VAGUE : 0;
     if (!may_point_at_undef(l, LLVMGetOperand(load, 0)) || metadata_named(load, "noundef"))
-        return 0;
+        return vague;
     bool is_sampled = metadata_named(load, "range") || metadata_named(load, "nonnull") ||
                       metadata_named(load, "align") || value->shape->count > 1;
-    return UNDEF_BYTES | UNDEF_PARTLY | (is_sampled ? UNDEF_VAGUE : 0);
+    return UNDEF_BYTES | UNDEF_PARTLY | (is_sampled ? UNDEF_VAGUE : vague);
 }
 
 static bool is_selector(const Value *user, unsigned index) {
@@ -43,7 +52,7 @@ static unsigned result_undef(Lowering *l, const Value *value) {
     if (rule->opcode == LLVMLoad)
         return loaded_undef(l, value);
     if (rule->properties & RULE_COMPARES)
-        return may_point_at_undef(l, value->operands[0]->handle) ||
+        return l->pair->shares_vague || may_point_at_undef(l, value->operands[0]->handle) ||
                        may_point_at_undef(l, value->operands[1]->handle)
                    ? UNDEF_VAGUE
                    : 0;
@@ -58,6 +67,8 @@ static unsigned result_undef(Lowering *l, const Value *value) {
     }
     if (has_property(value, RULE_LOADS) && may_point_at_undef(l, LLVMGetOperand(value->handle, 0)))
         undef |= UNDEF_BYTES | UNDEF_PARTLY;
+    if (has_property(value, RULE_LOADS) && may_point_at_vague(l, LLVMGetOperand(value->handle, 0)))
+        undef |= UNDEF_VAGUE;
     // A bitcast may join undef bytes to others, or have to sample them; so may flags.
     if (undef && rule->opcode == LLVMBitCast &&
         value->operands[0]->shape->count + value->shape->count > 2)
@@ -85,9 +96,24 @@ static bool puts_undef_in_shared_memory(Lowering *l, const Value *value) {
     return false;
 }
 
+// Returns whether that is news.
+static bool note_vague_store(Lowering *l, const Value *value) {
+    bool stores = has_property(value, RULE_STORES), copies = has_property(value, RULE_COPIES);
+    if (!stores && !copies && !has_property(value, RULE_FILLS))
+        return false;
+    const Value *from = value->operands[!stores];
+    bool *flag = vague_flag_at(l, value->operands[stores]->handle);
+    if (*flag || !(copies ? may_point_at_vague(l, from->handle) : from->undef & UNDEF_VAGUE))
+        return false;
+    return *flag = true;
+}
+
 bool survey_undef(Lowering *l) {
     Pair *pair = l->pair;
-    bool shared_before = pair->shares_undef;
+    bool shared_before = pair->shares_undef, vague_before = pair->shares_vague;
+    for (unsigned i = 0; i < l->parameter_count && pair->options.undef_inputs; i++)
+        if (!(pair->sides[SOURCE]->parameters[i].flags & ATTR_NOUNDEF))
+            l->arguments[i].undef = UNDEF_BYTES | UNDEF_VAGUE;
     for (bool changed = true; changed;) {
         changed = false;
         VEC_EACH (it, l->instructions) {
@@ -99,8 +125,9 @@ bool survey_undef(Lowering *l) {
             }
             changed |= value->shape->count && undef != value->undef;
             value->undef = value->shape->count ? undef : 0;
+            changed |= note_vague_store(l, value);
             pair->shares_undef = pair->shares_undef || puts_undef_in_shared_memory(l, value);
         }
     }
-    return pair->shares_undef != shared_before;
+    return pair->shares_undef != shared_before || pair->shares_vague != vague_before;
 }

@@ -15,5 +15,10 @@ void lower_arguments(Lowering *l);
 Scalars lower_return(Lowering *l, const Operation *op);
 
 // contract.c. What the function's own attributes promise must hold of its instructions.
-void check_caller(Lowering *l, LLVMValueRef call, const char *name, const Claims *claims);
-void check_captures(Lowering *l, unsigned parameter);
+void check_caller(Lowering *l, const WaveCall *call, const Claims *claims);
+void check_captures(Lowering *l, const Value *value);
+
+// annotations.c. What the table says of a call's attributes and marker, and of any metadata.
+void promise_claims(Lowering *l, const WaveCall *call);
+void check_modelled_call(Lowering *l, const Value *value);
+void check_metadata(Lowering *l, const Value *value);

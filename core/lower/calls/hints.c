@@ -7,6 +7,17 @@ static Scalars first_operand(Lowering *l, const Operation *op) {
     return operand(l, op, 0);
 }
 
+// LangRef, "llvm.arithmetic.fence": no rewrite under fast-math flags may cross it. No run shows
+// that.
+static Scalars arithmetic_fence(Lowering *l, const Operation *op) {
+    Scalars result = operand(l, op, 0);
+    VEC_EACH (it, result)
+        promise_about(l,
+                      (Promise){"llvm.arithmetic.fence", .traits = ROW_TIMELESS, .must_stay = true},
+                      it, 1);
+    return result;
+}
+
 // LangRef does not forbid undef here, so it is only as undefined as its worst value.
 static Scalar bundle_operand(Lowering *l, LLVMOperandBundleRef bundle, unsigned index) {
     Scalar scalar = value_sample(l, LLVMGetOperandBundleArgAtIndex(bundle, index)).at[0];
@@ -67,7 +78,7 @@ const Rule hint_rules[] = {
     {.intrinsic = "assume", .whole = assume},
     {.intrinsic = "expect", .whole = first_operand, .properties = RULE_REPEATABLE},
     {.intrinsic = "expect.with.probability", .whole = first_operand, .properties = RULE_REPEATABLE},
-    {.intrinsic = "arithmetic.fence", .whole = first_operand, .properties = RULE_REPEATABLE},
+    {.intrinsic = "arithmetic.fence", .whole = arithmetic_fence},
     {.intrinsic = "donothing", .whole = no_result},
     {.intrinsic = "prefetch", .whole = no_result},
     {.intrinsic = "fake.use", .whole = no_result},

@@ -5,14 +5,31 @@
 // or poison: a callee that fails on some argument also fails on poison, which that refines.
 enum { FAILURE_WIDTH = 32, FAILURE = 0x5a17c3e9 };
 
+// To be written to.
+static Reg is_passed(Lowering *l, const WaveCall *call, Reg object) {
+    Reg passed = l->no;
+    for (uint32_t i = 0; i < call->arguments.count; i++)
+        if (call->arguments.at[i].object &&
+            !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
+            passed = either(l, passed, binary(l, OP_EQ, object, call->arguments.at[i].object));
+    return passed;
+}
+
 // Locals, globals and what the caller vouches for cannot be freed.
 static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     Reg can = both(l, is_at_least(l, object, OBJECT_FIRST_UNNAMED),
                    invert(l, is_at_least(l, object, OBJECT_FIRST_NOALIAS)));
+    VEC_EACH (named, l->pair->interface->objects)
+        if (named->kind == OBJECT_NOALIAS && !named->is_copy)
+            can = either(l, can,
+                         both(l, equals(l, object, named->id),
+                              named->captured ? l->yes : is_passed(l, call, object)));
     can = both(l, can, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
     VEC_EACH (local, l->locals)
-        if ((*local)->is_heap && (*local)->captured)
-            can = either(l, can, equals(l, object, (*local)->id));
+        if ((*local)->is_heap && (*local)->passed)
+            can = either(l, can,
+                         both(l, equals(l, object, (*local)->id),
+                              (*local)->captured ? l->yes : is_passed(l, call, object)));
     const Lowering *source = l->pair->sides[SOURCE];
     for (unsigned i = 0; i < l->parameter_count; i++) {
         const Attributes *attributes = &source->parameters[i];
@@ -22,12 +39,7 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
              attributes->dereferenceable_or_null))
             can = both(l, can, differ(l, object, argument->scalars.at[0].object));
     }
-    Reg reached = constant(l, 1, call->writes != REACH_ARGUMENTS);
-    for (uint32_t i = 0; i < call->arguments.count; i++)
-        if (call->arguments.at[i].object &&
-            !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
-            reached = either(l, reached, binary(l, OP_EQ, object, call->arguments.at[i].object));
-    return both(l, can, reached);
+    return both(l, can, call->writes != REACH_ARGUMENTS ? l->yes : is_passed(l, call, object));
 }
 
 // One freed object is enough to show any access that only the target makes after a call.
@@ -62,9 +74,6 @@ static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
     else if (!LLVMIsAFunction(callee) && roots_of(l, callee).kinds & ROOT_GLOBAL &&
              l->side == SOURCE)
         doubt(l, "the type of the functions that a call may reach");
-    if (facts->by_address)
-        promise(l, format_text(l->pair, "a call by address in convention %u",
-                               LLVMGetInstructionCallConv(call)));
     if (claims_are_unfounded(l, call, facts))
         undefined_if(l, l->yes, "a callee that breaks what only the target claims of it");
 }
@@ -76,7 +85,7 @@ static WaveReach reach_of(AttributeFlags flags, AttributeFlags arguments, Attrib
 }
 
 static WaveCall describe_call(Lowering *l, const CalleeFacts *facts, AttributeFlags flags) {
-    return (WaveCall){
+    WaveCall call = {
         .callee = wave_add_callee(l->pair->interface, facts->callee),
         .reads = reach_of(flags, ATTR_NO_ARGUMENT_READ, ATTR_NO_OTHER_READ),
         .writes = reach_of(flags, ATTR_NO_ARGUMENT_WRITE, ATTR_NO_OTHER_WRITE),
@@ -84,7 +93,13 @@ static WaveCall describe_call(Lowering *l, const CalleeFacts *facts, AttributeFl
         .reads_hidden_state = has_all(flags, ATTRS_NO_WRITES) && !(flags & ATTR_NO_HIDDEN_READ),
         .may_not_return = !has_all(flags, ATTR_WILLRETURN | ATTR_NOUNWIND),
         .never_returns = flags & ATTR_NORETURN,
+        .may_unwind = !(flags & ATTR_NOUNWIND),
     };
+    call.synchronizes = !(flags & ATTR_NOSYNC) && call.writes && call.reads >= call.writes;
+    // A barrier may order what other work-items do through their copies of a noalias argument.
+    if (call.synchronizes && facts->is_convergent && call.writes == REACH_EVERYTHING)
+        call.reads = call.writes = REACH_GROUP;
+    return call;
 }
 
 static void pass_operand(Lowering *l, const Operation *op, WaveCall *call, unsigned index,
@@ -113,20 +128,6 @@ static void pass_callee(Lowering *l, const Operation *op, WaveCall *call) {
     pass_argument(l, call, scalar_of(l, integer_type(callee.type.width), callee.value));
 }
 
-// A pointer to a local that is outside its lifetime is of no use to a callee, like poison.
-static void pass_lifetimes(Lowering *l, WaveCall *call, const Claims *claims) {
-    for (unsigned i = 0; i < l->current->operand_count; i++) {
-        const Value *argument = l->current->operands[i];
-        if (argument->shape->count != 1 || !argument->shape->has_pointer)
-            continue;
-        Scalar usable = scalar_of(l, integer_type(1), l->no);
-        if (!is_claimed(claims, CLAIM_UNREAD, i) || !is_claimed(claims, CLAIM_UNWRITTEN, i))
-            usable.poison =
-                is_dead_local(l, argument->handle, value_as_is(l, argument->handle).at[0].object);
-        pass_argument(l, call, usable);
-    }
-}
-
 // Any one lane for each lane, so that a proof covers them all.
 static Reg watched_lane(Lowering *l) {
     enum { LANE_BITS = 6 };
@@ -134,10 +135,7 @@ static Reg watched_lane(Lowering *l) {
                        .name = "the lane that callees look at",
                        .kind = INPUT_ID,
                        .type = integer_type(LANE_BITS)};
-    uint32_t block = enter_prologue(l);
-    Reg lane = resize(l, read_input(l, input).value, 32);
-    l->builder.block = block;
-    return lane;
+    return resize(l, read_state(l, input), 32);
 }
 
 // A convergent callee sees which lanes call it. An event is compared in each lane, whereas any
@@ -156,7 +154,8 @@ static void pass_wave(Lowering *l, WaveCall *call) {
         VEC_PUSH(call->arguments,
                  {from_lane(l, own.value, lane), from_lane(l, own.poison, lane), 0, type});
     }
-    pass_argument(l, call, scalar_of(l, integer_type(64), ballot_of(l, l->yes)));
+    pass_hidden_argument(l, call, scalar_of(l, integer_type(64), ballot_of(l, l->yes)),
+                         "other lanes make the call together in the target than in the source");
 }
 
 static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
@@ -166,12 +165,14 @@ static void pass_arguments(Lowering *l, const Operation *op, WaveCall *call,
         pass_operand(l, op, call, i, claims);
     EACH_LANE (i, facts->undef_arguments)
         pass_operand(l, op, call, i, claims);
-    if (l->pair->lends_mortal_locals)
-        pass_lifetimes(l, call, claims);
+    pass_locals(l, call, claims->of[CLAIM_UNREAD] & claims->of[CLAIM_UNWRITTEN]);
     if (facts->by_address)
         pass_callee(l, op, call);
     if (facts->is_convergent && l->pair->options.wave_size > 1)
         pass_wave(l, call);
+    // LangRef's memory(none) compares the calls of one thread, and says nothing across lanes.
+    if (!call->is_event && l->pair->lanes_meet && !(claims->of[CLAIM_FUNCTION] & ATTR_UNIFORM))
+        pass_argument(l, call, scalar_of(l, integer_type(32), lane_id(l)));
 }
 
 static void only_propagate_poison(Lowering *l, const WaveCall *call, Scalars results) {
@@ -187,10 +188,11 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     Claims claims = claims_in_force(l, op->handle, facts);
     AttributeFlags flags = claims.of[CLAIM_FUNCTION];
     check_callee(l, op->handle, facts);
-    check_caller(l, op->handle, facts->callee.name, &claims);
 
     WaveCall call = describe_call(l, facts, flags);
     pass_arguments(l, op, &call, facts, &claims);
+    check_caller(l, &call, &claims);
+    promise_claims(l, &call);
     if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN | ATTR_NOUNWIND))
         undefined_if(l, l->yes, "a call that must return and cannot");
     else if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN) && l->side == SOURCE)
@@ -198,8 +200,7 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     Scalars results = add_results(l, &call, op->shape);
     WaveScalar failure = {0};
     Reg freed = 0;
-    if (!call.is_event && !call.may_not_return && !(flags & ATTR_SPECULATABLE) &&
-        l->pair->sides[TARGET])
+    if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
     if (l->freed_by_callee && call.is_event && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
@@ -210,6 +211,8 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     if (freed)
         note_freed(l, &call, freed);
     exclude_unseen_objects(l, results);
+    if (l->restores_stack && calls_intrinsic(l->current, "llvm.stackrestore"))
+        pop_allocas(l, op);
 
     if (flags & ATTR_MAKES_NO_POISON)
         only_propagate_poison(l, &call, results);

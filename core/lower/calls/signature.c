@@ -5,6 +5,10 @@ static bool is_pointer_argument(Lowering *l, unsigned index) {
     return l->arguments[index].roots.only;
 }
 
+static bool has_own_object(const Lowering *l, unsigned index) {
+    return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
+}
+
 // A noalias argument may still point into another's object, which shows if they are compared.
 void plan_arguments(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
@@ -18,10 +22,13 @@ void plan_arguments(Pair *pair) {
         else if (source->writes_memory || source->has_calls)
             doubt(source, "noalias on an argument whose address it compares");
     }
-}
-
-static bool has_own_object(const Lowering *l, unsigned index) {
-    return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
+    for (unsigned i = 0; i < source->parameter_count; i++) {
+        AttributeFlags flags = source->parameters[i].flags;
+        bool may_unwind = source->has_calls && !(source->attributes & ATTR_NOUNWIND);
+        if (!has_own_object(source, i) && (flags & (ATTR_DEAD_ON_RETURN | ATTR_BYVAL) ||
+                                           (flags & ATTR_DEAD_ON_UNWIND && may_unwind)))
+            doubt(source, "an argument whose memory is dead afterwards");
+    }
 }
 
 static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
@@ -36,6 +43,10 @@ static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
         .space = argument->shape->types[0].format,
         .sized = is_copy,
         .captured = kept & argument_root(index),
+        .is_copy = is_copy,
+        .dead_on_return = is_copy || attributes->flags & ATTR_DEAD_ON_RETURN,
+        .dead_on_unwind =
+            is_copy || attributes->flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND),
         .size = attributes->dereferenceable,
         .alignment = is_copy ? MAX(1, attributes->alignment) : 1,
     };
@@ -52,11 +63,14 @@ static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element
                     : format_text(l->pair, "%s[%u]", argument->name, element),
         .kind = INPUT_ARGUMENT,
         .type = argument->shape->types[element],
-        .uniform =
-            l->layout->is_amdgcn && (is_kernel(l->function) || attributes->flags & ATTR_INREG),
+        .uniform = (l->pair->options.wave_size > 1 && is_kernel(l->function)) ||
+                   (l->layout->is_amdgcn && attributes->flags & ATTR_INREG),
         .may_be_poison = !(attributes->flags & ATTR_NOUNDEF) && !l->pair->options.for_machine_code,
         .dereferenceable = MAX(attributes->dereferenceable, attributes->dereferenceable_or_null),
         .alignment = attributes->alignment,
+        .writable = attributes->flags & ATTR_WRITABLE
+                        ? MAX(attributes->dereferenceable, attributes->dereferenceable_or_null)
+                        : 0,
         .object = has_own_object(l, index) ? own_object(l, index, argument) : OBJECT_NONE,
     };
     if (attributes->range_count) {
@@ -74,19 +88,41 @@ static void declare_inputs(Lowering *l) {
     for (unsigned index = 0; index < l->parameter_count; index++) {
         uint32_t count = l->arguments[index].shape->count;
         pair->argument_inputs[index] = ARENA_NEW(&pair->arena, uint32_t, count);
-        for (uint32_t i = 0; i < count; i++)
-            pair->argument_inputs[index][i] =
-                wave_add_input(pair->interface, describe_argument(l, index, i));
+        for (uint32_t i = 0; i < count; i++) {
+            WaveInput input = describe_argument(l, index, i);
+            pair->argument_inputs[index][i] = wave_add_input(pair->interface, input);
+            if (l->arguments[index].undef)
+                wave_add_input(pair->interface,
+                               (WaveInput){format_text(pair, "%s.undef", input.key), NULL,
+                                           INPUT_UNDEF, integer_type(1), .uniform = input.uniform});
+        }
     }
+}
+
+// An attribute about its value has made one sample of an undef argument, and other uses see others.
+static void plan_argument_samples(Value *argument) {
+    bool is_sampled = false;
+    VEC_EACH (scalar, argument->scalars)
+        is_sampled |= scalar->vague != 0;
+    argument->undef &= is_sampled ? UINT8_MAX : ~UNDEF_VAGUE;
 }
 
 static void lower_argument(Lowering *l, unsigned index) {
     Value *argument = &l->arguments[index];
     wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
     argument->scalars = new_scalars(l, argument->shape->count);
-    for (uint32_t i = 0; i < argument->shape->count; i++)
-        argument->scalars.at[i] = input_scalar(l, l->pair->argument_inputs[index][i]);
+    for (uint32_t i = 0; i < argument->shape->count; i++) {
+        uint32_t input = l->pair->argument_inputs[index][i];
+        Scalar *scalar = &argument->scalars.at[i];
+        *scalar = input_scalar(l, input);
+        if (argument->undef)
+            scalar->undef = resize_signed(l, wave_input(&l->builder, input + 1, PART_VALUE),
+                                          bytes_of(scalar->type.width));
+    }
     constrain(l, argument->handle, argument->scalars, &l->parameters[index]);
+    plan_argument_samples(argument);
+    if (argument->shape->has_pointer)
+        exclude_oversized_objects(l, argument->handle, argument->scalars);
     if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->roots.only)
         undefined_if(
             l, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, argument->scalars.at[0].object, 0)),
@@ -100,11 +136,8 @@ void lower_arguments(Lowering *l) {
         pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF, "an object may lie at null");
     if (l->side == SOURCE)
         declare_inputs(l);
-    for (unsigned i = 0; i < l->parameter_count; i++) {
+    for (unsigned i = 0; i < l->parameter_count; i++)
         lower_argument(l, i);
-        if (l->parameters[i].flags & ATTRS_NO_CAPTURE)
-            check_captures(l, i);
-    }
     const Shape *shape =
         shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function)));
     l->results = new_scalars(l, shape->count * (1 + l->pair->returns_undef));
@@ -117,22 +150,6 @@ void lower_arguments(Lowering *l) {
         it->object = type.kind == TYPE_POINTER ? wave_variable(&l->builder, OBJECT_WIDTH) : 0;
         VEC_PUSH(l->builder.program->results, {it->value, it->poison, it->object, type});
     }
-}
-
-static Scalar argument_scalar(Lowering *l, unsigned index) {
-    return value_as_is(l, LLVMGetParam(l->function, index)).at[0];
-}
-
-// The caller never sees its copy again, so any contents will do.
-static void discard_copy(Lowering *l, unsigned index) {
-    Scalar pointer = argument_scalar(l, index);
-    Site site = {.object = pointer.object,
-                 .address = flat_address(l, pointer),
-                 .when = l->yes,
-                 .access = {.space = pointer.type.format, .any_space = true},
-                 .planes = {[PLANE_POISON] = true}};
-    fill_bytes(l, site, constant(l, 64, l->parameters[index].dereferenceable),
-               (Cells){{[PLANE_POISON] = l->yes}});
 }
 
 static void check_returned(Lowering *l, unsigned index, Scalars result) {
@@ -181,10 +198,5 @@ Scalars lower_return(Lowering *l, const Operation *op) {
     if (LLVMGetNumOperands(op->handle))
         assign_results(l, LLVMGetOperand(op->handle, 0));
     show_heap_to_caller(l);
-    const Lowering *target = l->pair->sides[TARGET];
-    bool may_differ = l->writes_memory || l->has_calls || (target && target->writes_memory);
-    for (unsigned i = 0; i < l->parameter_count && l->side == SOURCE && may_differ; i++)
-        if (l->parameters[i].flags & ATTR_BYVAL)
-            discard_copy(l, i);
     return (Scalars){0};
 }

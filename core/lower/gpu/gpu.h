@@ -7,8 +7,12 @@ extern const Rule launch_rules[], amdgcn_rules[], lane_rules[], barrier_rules[],
 
 // launch.c
 
-// A group that is smaller than a wave fills only its first lanes.
-void exclude_missing_lanes(Lowering *l);
-void compare_launches(Pair *pair);
-// Whether the function plainly keeps an "amdgpu-" attribute.
+// Gives the interface the source's group, and leaves out the lanes that a small one lacks.
+void describe_group(Lowering *l);
+// Whether the function plainly keeps "amdgpu-no-*" or "amdgpu-agpr-alloc".
 bool amdgpu_attribute_holds(Lowering *l, const char *key);
+
+// steering.c
+
+// The lanes that a branch sets aside must come back where they would without the annotations.
+void check_steering(Lowering *l);

@@ -153,12 +153,23 @@ static Reg permuted(Lowering *l, unsigned size, unsigned field_width, Reg select
     return in_group(l, size, resize(l, field, 32));
 }
 
+// gfx10 and gfx11 keep ds_bpermute within 32 lanes. With no processor named, either may be so.
+static Reg permutes_in_halves(Lowering *l) {
+    const char *cpu = string_attribute(l->function, "target-cpu");
+    cpu = cpu && *cpu ? cpu : l->pair->options.cpu;
+    if (cpu && g_str_has_prefix(cpu, "gfx"))
+        return constant(l, 1, g_str_has_prefix(cpu, "gfx10") || g_str_has_prefix(cpu, "gfx11"));
+    if (wave_size(l) == 32 || !l->pair->sides[TARGET])
+        return l->no;
+    return read_state(l, (WaveInput){"bpermute.halves", "ds_bpermute stays within 32 lanes",
+                                     INPUT_ID, integer_type(1), .uniform = true});
+}
+
 static Scalars backward_permute(Lowering *l, const Operation *op) {
     Scalar address = operand(l, op, 0).at[0];
-    const char *cpu = string_attribute(l->function, "target-cpu");
-    bool stays_in_half = cpu && (g_str_has_prefix(cpu, "gfx10") || g_str_has_prefix(cpu, "gfx11"));
+    Reg index = binary_with(l, OP_LSHR, address.value, 2);
     Reg lane =
-        in_group(l, stays_in_half ? 32 : wave_size(l), binary_with(l, OP_LSHR, address.value, 2));
+        pick(l, permutes_in_halves(l), in_group(l, 32, index), in_group(l, wave_size(l), index));
     return follow(l, operand(l, op, 1), (Route){lane, l->yes, zero_like(l, op), address});
 }
 

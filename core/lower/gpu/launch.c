@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { MAX_GROUP_SIZE = 1024 };
-
 static WaveInput launch_input(const Operation *op) {
     const char *key = op->rule->intrinsic + strlen("amdgcn.");
     return (WaveInput){key, key, INPUT_ID, op->shape->types[0], .uniform = true};
@@ -14,28 +12,25 @@ static Scalars launch_id(Lowering *l, const Operation *op) {
     return one_scalar(l, read_input(l, launch_input(op)));
 }
 
-static uint64_t required_group_size(Lowering *l, unsigned dimension) {
-    return node_number(function_metadata_named(l->function, "reqd_work_group_size"), dimension);
-}
-
 static uint64_t flat_size_limit(Lowering *l) {
     const char *flat = string_attribute(l->function, "amdgpu-flat-work-group-size");
     const char *most = flat ? strchr(flat, ',') : NULL;
     uint64_t limit = most ? strtoull(most + 1, NULL, 10) : 0;
-    return limit && limit < MAX_GROUP_SIZE ? limit : MAX_GROUP_SIZE;
+    return limit && limit < WAVE_GROUP_LIMIT ? limit : WAVE_GROUP_LIMIT;
 }
 
-static uint64_t group_size_limit(Lowering *l, unsigned dimension) {
-    uint64_t required = required_group_size(l, dimension);
-    return required ? MIN(required, MAX_GROUP_SIZE) : flat_size_limit(l);
-}
-
-void exclude_missing_lanes(Lowering *l) {
-    uint64_t size =
-        required_group_size(l, 0) * required_group_size(l, 1) * required_group_size(l, 2);
-    size = size ? size : flat_size_limit(l);
-    if (size < l->pair->options.wave_size)
-        wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, lane_id(l), size),
+void describe_group(Lowering *l) {
+    WaveGroup *group = &l->pair->interface->group;
+    LLVMValueRef required = function_metadata_named(l->function, "reqd_work_group_size");
+    uint64_t total = 1;
+    for (unsigned axis = 0; axis < 3; axis++)
+        total *= group->size[axis] = MIN(node_number(required, axis), WAVE_GROUP_LIMIT + 1);
+    if (total && total <= WAVE_GROUP_LIMIT)
+        group->limit = total;
+    else
+        *group = (WaveGroup){.limit = flat_size_limit(l)};
+    if (group->limit < l->pair->options.wave_size)
+        wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, lane_id(l), group->limit),
                      "a lane outside its group");
 }
 
@@ -67,12 +62,7 @@ static bool may_need(const Value *value, const char *attribute, const char *inpu
 }
 
 bool amdgpu_attribute_holds(Lowering *l, const char *key) {
-    if (l->side == SOURCE)
-        return false;
     bool counts_agprs = strcmp(key, "amdgpu-agpr-alloc") == 0;
-    if (!g_str_has_prefix(key, "amdgpu-no-") && !counts_agprs)
-        return strcmp(key, "amdgpu-waves-per-eu") == 0 || strcmp(key, "amdgpu-memory-bound") == 0 ||
-               strcmp(key, "amdgpu-wave-limiter") == 0;
     g_autofree char *input =
         g_strdelimit(g_strdup(counts_agprs ? "agpr" : key + strlen("amdgpu-no-")), "-", '.');
     VEC_EACH (value, l->instructions)
@@ -86,10 +76,8 @@ static Scalars work_item_id(Lowering *l, const Operation *op) {
     WaveInput input = launch_input(op);
     input.kind = op->rule->detail == 0 ? INPUT_WORKITEM_X : INPUT_ID;
     input.uniform = false;
-    input.span = group_size_limit(l->pair->sides[SOURCE], op->rule->detail);
-    if (group_size_limit(l, op->rule->detail) < input.span)
-        pair_caveat(l->pair, CAVEAT_LAUNCH, NO_PROOF,
-                    "the target allows fewer work-items in a group");
+    const WaveGroup *group = &l->pair->interface->group;
+    input.span = group->size[0] ? group->size[op->rule->detail] : group->limit;
     uint32_t block = enter_prologue(l);
     Scalar id = read_input(l, input);
     wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),
@@ -127,18 +115,6 @@ static Scalars launch_pointer(Lowering *l, const Operation *op) {
         pointer.value = resize(l, base, pointer.type.width);
     l->builder.block = block;
     return one_scalar(l, pointer);
-}
-
-void compare_launches(Pair *pair) {
-    Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-    unsigned wave_size = lower_wave_size(source->function, NULL);
-    if (wave_size && wave_size != lower_wave_size(target->function, NULL))
-        pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the wave size changed");
-    for (unsigned dimension = 0; dimension < 3 && required_group_size(target, dimension);
-         dimension++)
-        if (required_group_size(source, dimension) != required_group_size(target, dimension))
-            pair_caveat(pair, CAVEAT_ABI, NO_PROOF,
-                        "only the target requires that size of a group");
 }
 
 #define LAUNCH(name, handler, detail) {0, "amdgcn." name, NULL, handler, 0, detail, RULE_SETTLES}

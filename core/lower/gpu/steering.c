@@ -42,6 +42,73 @@ static Scalars steer(Lowering *l, const Operation *op) {
     return result;
 }
 
+// The annotation whose first result the branch tests, or NULL.
+static const Value *steered_by(const Value *exit) {
+    const Value *test =
+        exit->rule->opcode == LLVMBr && exit->operand_count ? exit->operands[0] : NULL;
+    if (test && test->rule && test->rule->opcode == LLVMExtractValue)
+        test = test->operands[0];
+    return test && test->rule && has_property(test, RULE_STEERS) ? test : NULL;
+}
+
+static bool takes_mask_of(const Value *user, const Value *branch) {
+    if (!is_intrinsic(user, "amdgcn.end.cf") && !is_intrinsic(user, "amdgcn.else"))
+        return false;
+    const Value *mask = user->operands[0];
+    while (mask->rule && mask->rule->opcode == LLVMPHI && mask->operand_count == 1)
+        mask = mask->operands[0];
+    if (is_intrinsic(branch, "amdgcn.loop"))
+        return mask == branch->operands[0];
+    return mask->rule && mask->rule->opcode == LLVMExtractValue && mask->operands[0] == branch;
+}
+
+// The instruction that takes the mask back before anything else runs from that block on, or NULL.
+// Lanes never come back from `unreachable`, so that will do too.
+static const Value *find_meeting(Lowering *l, const Block *block, const Value *branch) {
+    for (uint32_t passed = 0; passed < l->blocks.count; passed++) {
+        const Value *value = block->values;
+        while (!takes_mask_of(value, branch) &&
+               (value->rule->opcode == LLVMPHI || is_intrinsic(value, "amdgcn.end.cf")))
+            value++;
+        if (takes_mask_of(value, branch) || value->rule->opcode == LLVMUnreachable)
+            return value;
+        if (value != terminator_of(block) || block->successor_count != 1)
+            return NULL;
+        block = block->successors[0];
+    }
+    return NULL;
+}
+
+// Each lane is steered alone, which is only right if the masks are put back where lanes meet.
+void check_steering(Lowering *l) {
+    g_autoptr(GHashTable) parted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    VEC_EACH (index, l->nest->order) {
+        const Block *block = &l->blocks.at[*index];
+        const Value *branch = steered_by(terminator_of(block));
+        const Value *meeting =
+            branch
+                ? find_meeting(l, block->successors[!is_intrinsic(branch, "amdgcn.loop")], branch)
+                : NULL;
+        if (!meeting)
+            continue;
+        g_hash_table_add(parted, (void *)branch);
+        g_hash_table_add(met, (void *)meeting);
+    }
+    VEC_EACH (it, l->instructions) {
+        const Value *value = l->current = *it;
+        bool is_else = is_intrinsic(value, "amdgcn.else");
+        bool parts =
+            is_else || is_intrinsic(value, "amdgcn.if") || is_intrinsic(value, "amdgcn.loop");
+        bool meets = is_else || is_intrinsic(value, "amdgcn.end.cf");
+        if ((parts && !g_hash_table_contains(parted, value)) ||
+            (meets && !g_hash_table_contains(met, value)))
+            caveat(l, CAVEAT_CONVERGENCE, NO_PROOF,
+                   "an exec mask is not put back where the lanes that it set aside go on");
+    }
+    l->current = NULL;
+}
+
 #define STEER(name, handler, kind) {0, "amdgcn." name, NULL, handler, 0, kind, RULE_STEERS}
 
 const Rule steering_rules[] = {

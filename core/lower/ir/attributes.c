@@ -2,101 +2,12 @@
 #include "core/lower/ir/attributes.h"
 
 #include "core/llvm/inspect.h"
-#include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
+#include "core/lower/ir/same.h"
+#include "core/lower/ir/table.h"
 #include "core/support/rng.h"
 
 #include <string.h>
-
-typedef enum {
-    READ_NOTHING,
-    READ_ALIGNMENT,
-    READ_DEREFERENCEABLE,
-    READ_OR_NULL,
-    READ_POINTEE,
-    READ_CLASSES,
-    READ_RANGE,
-    READ_INITIALIZES,
-    READ_MEMORY,
-    READ_CAPTURES,
-} Reader;
-
-typedef struct {
-    const char *name;
-    AttributeFlags flags;
-    Reader reader;
-} Meaning;
-
-static const Meaning meanings[] = {
-    {"align", 0, READ_ALIGNMENT},
-    {"allocalign", ATTR_ALLOCATOR, READ_NOTHING},
-    {"allockind", ATTR_ALLOCATOR, READ_NOTHING},
-    {"allocptr", ATTR_ALLOCATOR, READ_NOTHING},
-    {"allocsize", ATTR_ALLOCATOR, READ_NOTHING},
-    {"byref", ATTR_NOUNDEF, READ_POINTEE},
-    {"byval", ATTR_BYVAL | ATTR_NOUNDEF, READ_POINTEE},
-    {"captures", 0, READ_CAPTURES},
-    {"convergent", ATTR_CONVERGENT, READ_NOTHING},
-    {"dead_on_return", ATTR_DEAD_ON_RETURN, READ_NOTHING},
-    {"dead_on_unwind", ATTR_DEAD_ON_UNWIND, READ_NOTHING},
-    {"dereferenceable", ATTR_NOUNDEF, READ_DEREFERENCEABLE},
-    {"dereferenceable_or_null", ATTR_NOUNDEF, READ_OR_NULL},
-    {"initializes", ATTR_INITIALIZES, READ_INITIALIZES},
-    {"inreg", ATTR_INREG, READ_NOTHING},
-    {"memory", 0, READ_MEMORY},
-    {"mustprogress", ATTR_MUSTPROGRESS, READ_NOTHING},
-    {"noalias", ATTR_NOALIAS, READ_NOTHING},
-    {"nobuiltin", ATTR_NOBUILTIN, READ_NOTHING},
-    {"nocallback", ATTR_NOCALLBACK, READ_NOTHING},
-    {"nocapture", ATTRS_NO_CAPTURE, READ_NOTHING},
-    {"nocreateundeforpoison", ATTR_MAKES_NO_POISON, READ_NOTHING},
-    {"nofpclass", 0, READ_CLASSES},
-    {"nofree", ATTR_NOFREE, READ_NOTHING},
-    {"nonnull", ATTR_NONNULL, READ_NOTHING},
-    {"norecurse", ATTR_NORECURSE, READ_NOTHING},
-    {"noreturn", ATTR_NORETURN, READ_NOTHING},
-    {"nosync", ATTR_NOSYNC, READ_NOTHING},
-    {"noundef", ATTR_NOUNDEF, READ_NOTHING},
-    {"nounwind", ATTR_NOUNWIND, READ_NOTHING},
-    {"null_pointer_is_valid", ATTR_NULL_IS_VALID, READ_NOTHING},
-    {"range", 0, READ_RANGE},
-    {"readnone", ATTR_NO_READ | ATTR_NO_WRITE, READ_NOTHING},
-    {"readonly", ATTR_NO_WRITE, READ_NOTHING},
-    {"returned", ATTR_RETURNED, READ_NOTHING},
-    {"returns_twice", ATTR_RETURNS_TWICE, READ_NOTHING},
-    {"signext", ATTR_SIGNEXT, READ_NOTHING},
-    {"speculatable", ATTR_SPECULATABLE, READ_NOTHING},
-    {"sret", ATTR_NOUNDEF, READ_POINTEE},
-    {"strictfp", ATTR_NOBUILTIN, READ_NOTHING}, // libm then heeds the rounding mode
-    {"willreturn", ATTR_WILLRETURN | ATTR_MUSTPROGRESS, READ_NOTHING},
-    {"writable", ATTR_WRITABLE, READ_NOTHING},
-    {"writeonly", ATTR_NO_READ, READ_NOTHING},
-    {"zeroext", ATTR_ZEROEXT, READ_NOTHING},
-};
-
-// Hints, instrumentation and details of the ABI.
-static const char meaningless[] =
-    "alignstack alwaysinline builtin cold disable_sanitizer_instrumentation "
-    "elementtype fn_ret_thunk_extern hot hybrid_patchable immarg inlinehint jumptable minsize nest "
-    "nocf_check noduplicate noext noimplicitfloat noinline nomerge nonlazybind noprofile noredzone "
-    "nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optnone optsize safestack "
-    "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
-    "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread "
-    "sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong "
-    "swiftasync swiftself uwtable vscale_range";
-
-static void *index_meanings(void *unused G_GNUC_UNUSED) {
-    static const Meaning nothing = {0};
-    const Meaning **by_kind = g_new0(const Meaning *, LLVMGetLastEnumAttributeKind() + 1);
-    for (const Meaning *it = meanings; it < meanings + G_N_ELEMENTS(meanings); it++)
-        by_kind[attribute_kind(it->name)] = it;
-    for (const char *name = meaningless; *name; name += strspn(name, " ")) {
-        size_t length = strcspn(name, " ");
-        by_kind[LLVMGetEnumAttributeKindForName(name, length)] = &nothing;
-        name += length;
-    }
-    return by_kind;
-}
 
 // LLVM keeps two bits for each location: it may be read, and it may be written.
 static AttributeFlags memory_flags(uint64_t effects) {
@@ -136,15 +47,11 @@ static void raise_to(uint64_t *number, uint64_t least) {
 }
 
 static void add_attribute(const Layout *layout, Attributes *set, LLVMAttributeRef attribute) {
-    static GOnce once = G_ONCE_INIT;
-    const Meaning **by_kind = g_once(&once, index_meanings, NULL);
     if (LLVMIsStringAttribute(attribute))
         return;
-    const Meaning *meaning = by_kind[LLVMGetEnumAttributeKind(attribute)];
-    set->flags |= meaning ? meaning->flags : ATTR_UNKNOWN;
-    if (!meaning)
-        return;
-    switch (meaning->reader) {
+    const TableRow *row = attribute_row(attribute);
+    set->flags |= row->flags | (row->traits & ROW_REFUSED ? ATTR_UNKNOWN : 0);
+    switch (row->reader) {
     case READ_NOTHING:
         break;
     case READ_ALIGNMENT:
@@ -184,17 +91,22 @@ static void add_attribute(const Layout *layout, Attributes *set, LLVMAttributeRe
     }
 }
 
+AttributeList attribute_list(Arena *arena, LLVMValueRef holder, LLVMAttributeIndex index) {
+    bool is_function = LLVMIsAFunction(holder);
+    AttributeList list = {.count = is_function ? LLVMGetAttributeCountAtIndex(holder, index)
+                                               : LLVMGetCallSiteAttributeCount(holder, index)};
+    if (!list.count)
+        return list;
+    list.at = ARENA_NEW(arena, LLVMAttributeRef, list.count);
+    (is_function ? LLVMGetAttributesAtIndex : LLVMGetCallSiteAttributes)(holder, index, list.at);
+    return list;
+}
+
 static void add_attributes(const Layout *layout, Attributes *set, LLVMValueRef holder,
                            LLVMAttributeIndex index) {
-    bool is_function = LLVMIsAFunction(holder);
-    unsigned count = is_function ? LLVMGetAttributeCountAtIndex(holder, index)
-                                 : LLVMGetCallSiteAttributeCount(holder, index);
-    if (!count)
-        return;
-    LLVMAttributeRef *list = ARENA_NEW(layout->arena, LLVMAttributeRef, count);
-    (is_function ? LLVMGetAttributesAtIndex : LLVMGetCallSiteAttributes)(holder, index, list);
-    for (unsigned i = 0; i < count; i++)
-        add_attribute(layout, set, list[i]);
+    AttributeList list = attribute_list(layout->arena, holder, index);
+    VEC_EACH (attribute, list)
+        add_attribute(layout, set, *attribute);
 }
 
 Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttributeIndex index) {
@@ -210,9 +122,37 @@ Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttribut
     return set;
 }
 
-uint64_t abi_of(const Attributes *attributes) {
-    AttributeFlags flags = attributes->flags & ATTRS_ABI;
-    return flags & ATTR_BYVAL ? hash_combine(flags, attributes->pointee_bytes) : flags;
+bool attribute_list_has(AttributeList list, LLVMAttributeRef attribute) {
+    VEC_EACH (other, list)
+        if (same_attribute(*other, attribute))
+            return true;
+    return false;
+}
+
+bool attribute_is_off(LLVMAttributeRef attribute) {
+    unsigned length = 0;
+    const char *value =
+        LLVMIsStringAttribute(attribute) ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length == strlen("false") && memcmp(value, "false", length) == 0;
+}
+
+char *attribute_name(LLVMAttributeRef attribute) {
+    if (!LLVMIsStringAttribute(attribute)) {
+        const char *name = attribute_row(attribute)->name;
+        return g_strdup(name ? name : "an attribute that has no model");
+    }
+    unsigned length;
+    const char *key = LLVMGetStringAttributeKind(attribute, &length);
+    return g_strdup_printf("\"%.*s\"", (int)length, key);
+}
+
+uint64_t attribute_digest(const Layout *layout, LLVMAttributeRef attribute) {
+    LLVMTypeRef type = LLVMIsTypeAttribute(attribute) ? LLVMGetTypeAttributeValue(attribute) : NULL;
+    if (!type || !has_fixed_size(type))
+        return hash_word((uintptr_t)attribute);
+    return hash_combine(hash_combine(LLVMGetEnumAttributeKind(attribute),
+                                     LLVMABIAlignmentOfType(layout->data, type)),
+                        LLVMStoreSizeOfType(layout->data, type));
 }
 
 // Printing its own holder would number the whole module, so a scratch declaration holds it.

@@ -25,8 +25,7 @@ typedef uint64_t AttributeFlags;
 #define ATTR_NULLNESS_UNSEEN ATTRIBUTE(14)
 #define ATTR_KEPT_TO_READ ATTRIBUTE(15) // no captured copy is written through
 #define ATTR_NOT_WHOLLY_RETURNED ATTRIBUTE(16)
-#define ATTR_SIGNEXT ATTRIBUTE(17)
-#define ATTR_ZEROEXT ATTRIBUTE(18)
+#define ATTR_BYREF ATTRIBUTE(17)
 #define ATTR_DEAD_ON_UNWIND ATTRIBUTE(19)
 // Of functions.
 #define ATTR_NOFREE ATTRIBUTE(20)
@@ -44,6 +43,8 @@ typedef uint64_t AttributeFlags;
 #define ATTR_ALLOCATOR ATTRIBUTE(32)
 #define ATTR_RETURNS_TWICE ATTRIBUTE(33)
 #define ATTR_MAKES_NO_POISON ATTRIBUTE(34)
+#define ATTR_UNIFORM ATTRIBUTE(35) // lanes that pass the same arguments get the same result
+#define ATTR_NODUPLICATE ATTRIBUTE(36)
 // What memory(...) rules out: of its arguments, of state that the module cannot reach, of the rest.
 #define ATTR_NO_ARGUMENT_READ ATTRIBUTE(40)
 #define ATTR_NO_ARGUMENT_WRITE ATTRIBUTE(41)
@@ -56,7 +57,7 @@ typedef uint64_t AttributeFlags;
 #define ATTR_NO_ERRNO_WRITE ATTRIBUTE(47)
 #define ATTR_NO_PLAIN_READ ATTRIBUTE(48)
 #define ATTR_NO_PLAIN_WRITE ATTRIBUTE(49)
-// One that has no model.
+// One that makes its function or call unsupported.
 #define ATTR_UNKNOWN ATTRIBUTE(63)
 
 #define ATTRS_NO_OTHER_READS (ATTR_NO_OTHER_READ | ATTR_NO_ERRNO_READ | ATTR_NO_PLAIN_READ)
@@ -67,8 +68,6 @@ typedef uint64_t AttributeFlags;
 #define ATTRS_NO_CAPTURE                                                                           \
     (ATTR_NOT_KEPT | ATTR_NOT_RETURNED | ATTR_ADDRESS_UNSEEN | ATTR_NULLNESS_UNSEEN |              \
      ATTR_KEPT_TO_READ | ATTR_NOT_WHOLLY_RETURNED)
-// Not promises: they say how a value is passed.
-#define ATTRS_ABI (ATTR_BYVAL | ATTR_INREG | ATTR_SIGNEXT | ATTR_ZEROEXT)
 
 typedef struct {
     AttributeFlags flags;
@@ -79,6 +78,11 @@ typedef struct {
     unsigned range_count;
     LLVMAttributeRef ranges[3]; // a call's, its callee's and its voucher's
 } Attributes;
+
+typedef struct {
+    LLVMAttributeRef *at;
+    unsigned count;
+} AttributeList;
 
 // Values from low up to high, which is left out, wrapping.
 typedef struct {
@@ -99,8 +103,15 @@ Range range_attribute_value(LLVMAttributeRef attribute, LLVMTypeRef type);
 // In ascending order. The caller frees them.
 ByteRanges initialized_ranges(LLVMAttributeRef attribute, LLVMTypeRef type);
 
-// A hash of its ATTRS_ABI, on which both ends of a call must agree. 0 if it has none.
-uint64_t abi_of(const Attributes *attributes);
+// The ones that the function or call has itself. They live as long as the arena.
+AttributeList attribute_list(Arena *arena, LLVMValueRef holder, LLVMAttributeIndex index);
+bool attribute_list_has(AttributeList list, LLVMAttributeRef attribute);
+// Whether it is a string attribute that is "false".
+bool attribute_is_off(LLVMAttributeRef attribute);
+// For a person; the caller frees it.
+char *attribute_name(LLVMAttributeRef attribute);
+// Equal for attributes that say the same, in either module of a context.
+uint64_t attribute_digest(const Layout *layout, LLVMAttributeRef attribute);
 
 static inline bool has_all(AttributeFlags flags, AttributeFlags wanted) {
     return (flags & wanted) == wanted;

@@ -14,6 +14,7 @@ typedef struct {
     WordMap mates;         // of values and nodes that are taken to be the same
     WordMap taken;         // the other way round, for nodes whose identity matters
     bool skips_attributes; // of the functions that are mentioned
+    bool trusts_names;     // globals of one name are the same
 } Matcher;
 
 static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b);
@@ -56,7 +57,7 @@ bool same_layout(LLVMValueRef a, LLVMValueRef b) {
     return (!*x || !*y) && implied && strcmp(implied, *x ? x : y) == 0;
 }
 
-static bool same_attribute(LLVMAttributeRef a, LLVMAttributeRef b) {
+bool same_attribute(LLVMAttributeRef a, LLVMAttributeRef b) {
     return a == b || (LLVMIsTypeAttribute(a) && LLVMIsTypeAttribute(b) &&
                       LLVMGetEnumAttributeKind(a) == LLVMGetEnumAttributeKind(b) &&
                       same_type(LLVMGetTypeAttributeValue(a), LLVMGetTypeAttributeValue(b)));
@@ -148,6 +149,8 @@ static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
         return same_node(matcher, a, b);
     if (a == b || !LLVMIsAConstant(a) || !same_type(LLVMTypeOf(a), LLVMTypeOf(b)))
         return a == b;
+    if (LLVMIsAGlobalValue(a) && matcher->trusts_names && *value_name(a))
+        return strcmp(value_name(a), value_name(b)) == 0;
     if (LLVMIsAGlobalValue(a))
         return strcmp(value_name(a), value_name(b)) == 0 && take(matcher, b) &&
                (*value_name(a) || (LLVMIsAGlobalVariable(a) && LLVMIsGlobalConstant(a))) &&
@@ -162,25 +165,14 @@ static bool same_value(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static bool same_metadata(Matcher *matcher, LLVMValueRef a, LLVMValueRef b) {
-    LLVMValueMetadataEntry *(*entries_of)(LLVMValueRef, size_t *) =
-        LLVMIsAFunction(a) ? LLVMGlobalCopyAllMetadata
-                           : LLVMInstructionGetAllMetadataOtherThanDebugLoc;
     if (!LLVMIsAFunction(a) && !LLVMHasMetadata(a) && !LLVMHasMetadata(b))
         return true;
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(a));
-    size_t count, other_count;
-    LLVMValueMetadataEntry *x = entries_of(a, &count), *y = entries_of(b, &other_count);
-    // Debug information is kind 0, and comes first.
-    unsigned i = count && !LLVMValueMetadataEntriesGetKind(x, 0);
-    unsigned j = other_count && !LLVMValueMetadataEntriesGetKind(y, 0);
-    bool same = count - i == other_count - j;
-    for (; i < count && same; i++, j++)
-        same = LLVMValueMetadataEntriesGetKind(x, i) == LLVMValueMetadataEntriesGetKind(y, j) &&
-               same_value(matcher,
-                          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(x, i)),
-                          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(y, j)));
-    LLVMDisposeValueMetadataEntries(x);
-    LLVMDisposeValueMetadataEntries(y);
+    Attachments x = attachments_of(a), y = attachments_of(b);
+    bool same = x.count == y.count;
+    for (uint32_t i = 0; i < x.count && same; i++)
+        same = x.at[i].kind == y.at[i].kind && same_value(matcher, x.at[i].node, y.at[i].node);
+    VEC_FREE(x);
+    VEC_FREE(y);
     return same;
 }
 
@@ -305,10 +297,21 @@ bool same_global(LLVMValueRef a, LLVMValueRef b) {
     return matcher_finish(&matcher, same_definition(&matcher, a, b));
 }
 
+bool same_contents(LLVMValueRef a, LLVMValueRef b) {
+    Matcher matcher = {.skips_attributes = true};
+    return matcher_finish(&matcher, same_value(&matcher, a, b));
+}
+
+bool same_initializer(LLVMValueRef a, LLVMValueRef b) {
+    Matcher matcher = {.skips_attributes = true, .trusts_names = true};
+    return matcher_finish(&matcher, same_value(&matcher, a, b));
+}
+
 bool same_function(LLVMValueRef a, LLVMValueRef b) {
     if (!same_layout(a, b) || !SAME(LLVMCountBasicBlocks) || !SAME(LLVMGetFunctionCallConv) ||
         strcmp(LLVMGetTarget(LLVMGetGlobalParent(a)), LLVMGetTarget(LLVMGetGlobalParent(b))) != 0 ||
-        !same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) || !same_attributes(a, b))
+        !same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) ||
+        !same_attributes(a, b) || g_strcmp0(LLVMGetGC(a), LLVMGetGC(b)) != 0)
         return false;
     Matcher matcher = {0};
     pointer_map_set(&matcher.mates, a, b);

@@ -7,6 +7,11 @@
 // Whether two globals, of either module, are declared and initialized alike.
 bool same_global(LLVMValueRef a, LLVMValueRef b);
 bool same_type(LLVMTypeRef a, LLVMTypeRef b);
+bool same_attribute(LLVMAttributeRef a, LLVMAttributeRef b);
+// Two constants, or two metadata nodes. Globals in them count by name and definition.
+bool same_contents(LLVMValueRef a, LLVMValueRef b);
+// The same, but a global that has a name counts by that alone.
+bool same_initializer(LLVMValueRef a, LLVMValueRef b);
 // These take functions.
 bool same_layout(LLVMValueRef a, LLVMValueRef b);
 bool same_attributes(LLVMValueRef a, LLVMValueRef b);

@@ -55,13 +55,29 @@ void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessK
     check_tail_argument(l, op->handle, index);
 }
 
-// A target that casts its way into a constant address space has to show that nothing changes there.
-static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
+bool is_cast_to_constant(Lowering *l, LLVMValueRef pointer) {
     const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
-    if (is_constant_global(roots_of(l, pointer).only))
-        return true;
     return layout_is_constant_space(l->layout, address_space_of(pointer)) &&
-           !source->casts_to_constant && !(target && target->casts_to_constant);
+           (source->casts_to_constant || (target && target->casts_to_constant)) &&
+           !is_constant_global(roots_of(l, pointer).only);
+}
+
+static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
+    return is_constant_global(roots_of(l, pointer).only) ||
+           (layout_is_constant_space(l->layout, address_space_of(pointer)) &&
+            !is_cast_to_constant(l, pointer));
+}
+
+// AMDGPUUsage, "Address Spaces": nothing changes constant memory while the kernel runs. In a kernel
+// that changes nothing, that goes without saying.
+static void promise_constant(Lowering *l, const Site *site) {
+    if (l->side == TARGET && is_kernel(l->function) && !l->writes_memory && !l->synchronizes)
+        return;
+    unsigned traits = l->current->rule->opcode == LLVMLoad ? 0 : ROW_EXPLOITED;
+    promise_at(
+        l,
+        (Promise){"a load from the constant address space", .traits = traits, .when = site->when},
+        site->address);
 }
 
 static void choose_planes(Lowering *l, const AccessRequest *request, Site *site) {
@@ -73,8 +89,11 @@ static void choose_planes(Lowering *l, const AccessRequest *request, Site *site)
         site->access.region = REGION_FIRST_PRIVATE + local->id - OBJECT_FIRST_PRIVATE;
     else if (request->kind == ACCESS_READ && is_constant_memory(l, request->handle))
         site->access.region = REGION_CONSTANT;
-    else
-        site->access.alias_class = alias_class_of(l, l->current->handle);
+    if (site->access.region != REGION_CONSTANT)
+        site->access.alias_class = alias_class_of(l, metadata_named(l->current->handle, "tbaa"),
+                                                  site->address, site->when);
+    site->is_sealed = l->side == SOURCE && is_sealed(l, roots_of(l, request->handle).only);
+    site->planes[PLANE_VAGUE] = may_point_at_vague(l, request->handle);
     site->planes[PLANE_DATA] = site->planes[PLANE_POISON] = true;
     site->planes[PLANE_UNDEF] = may_point_at_undef(l, request->handle);
     site->planes[PLANE_PROVENANCE] = l->pair->tracks_provenance;
@@ -128,8 +147,8 @@ Site open_site(Lowering *l, AccessRequest request) {
     LLVMValueRef handle = request.handle;
     if (!pointer.object || (l->layout->is_amdgcn && address_space_of(handle) == AS_REGION)) {
         unsupported(l, "an access to address space %u", address_space_of(handle));
-        return (Site){
-            constant(l, OBJECT_WIDTH, 0), constant(l, 64, 0), l->no, l->no, {0}, {true, true}};
+        return (Site){constant(l, OBJECT_WIDTH, 0), constant(l, 64, 0), l->no, l->no,
+                      .planes = {true, true}};
     }
     Site site = {.address = flat_address(l, pointer), .when = request.when};
     site.object = resolve_object(l, handle, pointer.object, site.address);
@@ -149,6 +168,9 @@ Site open_site(Lowering *l, AccessRequest request) {
     }
     if (request.kind & ACCESS_READ)
         check_promises(l, handle, &site, ACCESS_READ);
+    if (request.kind == ACCESS_READ && is_cast_to_constant(l, handle))
+        promise_constant(l, &site);
+    promise_parallel_access(l, site.address, request.kind);
     return site;
 }
 
@@ -173,6 +195,8 @@ Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes) {
         return default_cells(l, plane, bytes);
     Reg cells = wave_load(&l->builder, access_of(site, plane, bytes), site->object, site->address,
                           site->when);
+    if (site->is_sealed)
+        cells = disputed(l, cells, site->when, "what an internal global can hold");
     return plane == PLANE_POISON ? either(l, cells, resize_signed(l, site->dead, bytes)) : cells;
 }
 

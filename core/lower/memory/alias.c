@@ -1,5 +1,6 @@
 // TBAA tags and alias scopes as alias classes, which the two sides share.
 #include "core/lower/memory/memory.h"
+#include "core/support/rng.h"
 
 // Two modules do not share their distinct nodes, so a scope is known by the order of first mention.
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct AliasTable {
     unsigned scope_counts[2];
     uint64_t same_domain[MAX_SCOPES]; // by the source's
     bool checked[2], scopes_usable[2];
+    uint64_t of_calls; // the classes of calls that are no accesses; all, if some access has none
 } AliasTable;
 
 // The field of a struct type at the offset, or a scalar type's parent. NULL at the root.
@@ -79,6 +81,17 @@ static LLVMValueRef scope_name(LLVMValueRef scope) {
     return node_operand(scope, 2);
 }
 
+// Whether taking the scope for the source's of that index puts it in a domain with the same others.
+static bool keeps_domains(const AliasTable *table, unsigned index, LLVMValueRef scope) {
+    for (unsigned i = 0; i < table->scope_counts[SOURCE]; i++) {
+        LLVMValueRef other = table->scopes[TARGET][i];
+        if (other && (node_operand(other, 1) == node_operand(scope, 1)) !=
+                         (table->same_domain[index] >> i & 1))
+            return false;
+    }
+    return true;
+}
+
 static int find_scope(AliasTable *table, Side side, LLVMValueRef scope) {
     LLVMValueRef *known = table->scopes[side];
     for (int i = 0; i < MAX_SCOPES; i++)
@@ -86,7 +99,8 @@ static int find_scope(AliasTable *table, Side side, LLVMValueRef scope) {
             return i;
     // A target's scope is the source's first free one of that name; the prover checks the use.
     for (unsigned i = 0; side == TARGET && i < table->scope_counts[SOURCE]; i++)
-        if (!known[i] && scope_name(table->scopes[SOURCE][i]) == scope_name(scope)) {
+        if (!known[i] && scope_name(table->scopes[SOURCE][i]) == scope_name(scope) &&
+            keeps_domains(table, i, scope)) {
             known[i] = scope;
             return (int)i;
         }
@@ -102,15 +116,18 @@ static int find_scope(AliasTable *table, Side side, LLVMValueRef scope) {
     return (int)index;
 }
 
-// Scopes that are declared in a loop hold within one iteration only.
+// LangRef, "llvm.experimental.noalias.scope.decl": each declaration begins a new instance of its
+// scope, as does each trip of a loop around one.
 static bool scopes_are_usable(Lowering *l, AliasTable *table) {
-    if (!table->checked[l->side]) {
-        table->checked[l->side] = table->scopes_usable[l->side] = true;
-        VEC_EACH (value, l->instructions)
-            if (is_intrinsic(*value, "experimental.noalias.scope.decl") &&
-                l->nest->innermost[(*value)->block] != NO_CYCLE)
-                table->scopes_usable[l->side] = false;
-    }
+    if (table->checked[l->side])
+        return table->scopes_usable[l->side];
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
+    table->checked[l->side] = table->scopes_usable[l->side] = true;
+    VEC_EACH (value, l->instructions)
+        if (is_intrinsic(*value, "experimental.noalias.scope.decl") &&
+            (l->nest->innermost[(*value)->block] != NO_CYCLE ||
+             !g_hash_table_add(declared, LLVMGetOperand((*value)->handle, 0))))
+            table->scopes_usable[l->side] = false;
     return table->scopes_usable[l->side];
 }
 
@@ -142,32 +159,100 @@ static unsigned add_class(WaveInterface *interface, AliasTable *table, AliasClas
     return index;
 }
 
-unsigned alias_class_of(Lowering *l, LLVMValueRef instruction) {
-    AliasClass wanted = {metadata_named(instruction, "tbaa"), 0, 0};
-    LLVMValueRef scopes = metadata_named(instruction, "alias.scope");
-    LLVMValueRef apart_from = metadata_named(instruction, "noalias");
-    if (!wanted.tag && !scopes && !apart_from)
-        return 0;
-    if (!l->pair->aliases)
-        l->pair->aliases = ARENA_NEW(&l->pair->arena, AliasTable, 1);
-    AliasTable *table = l->pair->aliases;
-    if (wanted.tag && !is_plain_tag(wanted.tag)) {
-        doubt(l, "a TBAA tag of a form that is not modelled");
-        wanted.tag = NULL;
-    }
-    if (!read_scopes(l, table, scopes, &wanted.scopes) ||
-        !read_scopes(l, table, apart_from, &wanted.apart_from)) {
-        doubt(l, "alias scopes that are not modelled");
-        wanted.scopes = wanted.apart_from = 0;
-    }
+// 0 if there is no room for another.
+static unsigned find_class(Pair *pair, AliasClass wanted) {
+    AliasTable *table = pair->aliases;
     for (unsigned index = 0; index <= table->count; index++) {
         const AliasClass *known = &table->classes[index];
         if (known->tag == wanted.tag && known->scopes == wanted.scopes &&
             known->apart_from == wanted.apart_from)
             return index;
     }
-    if (table->count + 1 < MAX_ALIAS_CLASSES)
-        return add_class(l->pair->interface, table, wanted);
-    doubt(l, "more kinds of alias metadata than are modelled");
-    return 0;
+    return table->count + 1 < MAX_ALIAS_CLASSES ? add_class(pair->interface, table, wanted) : 0;
+}
+
+// The tag, and the current instruction's scopes. False if there are none of either.
+static bool read_class(Lowering *l, LLVMValueRef tag, AliasClass *class) {
+    *class = (AliasClass){tag, 0, 0};
+    if (!l->current->has_metadata)
+        return false;
+    LLVMValueRef scopes = metadata_named(l->current->handle, "alias.scope");
+    LLVMValueRef apart_from = metadata_named(l->current->handle, "noalias");
+    if (!tag && !scopes && !apart_from)
+        return false;
+    if (!l->pair->aliases)
+        l->pair->aliases = ARENA_NEW(&l->pair->arena, AliasTable, 1);
+    if (!read_scopes(l, l->pair->aliases, scopes, &class->scopes) ||
+        !read_scopes(l, l->pair->aliases, apart_from, &class->apart_from)) {
+        doubt(l, "alias scopes that are not modelled");
+        class->scopes = class->apart_from = 0;
+    }
+    return true;
+}
+
+static Promise class_promise(Lowering *l, const char *what, const AliasClass *class) {
+    uint64_t detail =
+        hash_combine(hash_combine(class->scopes, class->apart_from), node_digest(l, class->tag));
+    return (Promise){what, detail, .traits = ROW_EXPLOITED};
+}
+
+unsigned alias_class_of(Lowering *l, LLVMValueRef tag, Reg address, Reg when) {
+    AliasClass wanted;
+    if (!read_class(l, tag, &wanted))
+        return 0;
+    unsigned index = !tag || is_plain_tag(tag) ? find_class(l->pair, wanted) : 0;
+    if (!index && (wanted.tag || wanted.scopes || wanted.apart_from)) {
+        Promise promise = class_promise(l, "alias metadata that is not modelled", &wanted);
+        promise.when = when;
+        promise_at(l, promise, address);
+        l->pair->aliases->of_calls = UINT64_MAX;
+    }
+    return index;
+}
+
+void promise_alias_metadata(Lowering *l) {
+    AliasClass class;
+    if (!read_class(l, metadata_named(l->current->handle, "tbaa"), &class))
+        return;
+    promise_here(l, class_promise(l, "alias metadata on a call", &class));
+    class.tag = NULL;
+    unsigned index = find_class(l->pair, class);
+    l->pair->aliases->of_calls |=
+        index || !(class.scopes | class.apart_from) ? lane_bit(index) : UINT64_MAX;
+}
+
+// Whether every tag that `tag` is disjoint from, `stricter` is disjoint from too.
+static bool tag_follows_from(LLVMValueRef tag, LLVMValueRef stricter) {
+    if (!tag || !stricter || tag == stricter)
+        return !tag || tag == stricter;
+    if (node_operand(tag, 0) == node_operand(tag, 1))
+        return is_ancestor(node_operand(tag, 1), node_operand(stricter, 1));
+    uint64_t offset = node_number(stricter, 2);
+    LLVMValueRef type = node_operand(stricter, 0);
+    while (type && type != node_operand(tag, 0))
+        type = descend(type, &offset);
+    return type && offset == node_number(tag, 2) &&
+           node_operand(tag, 1) == node_operand(stricter, 1);
+}
+
+// Where some accesses have no class, only the same scopes are sure to promise as much.
+static bool follows_from(const AliasTable *table, const uint64_t *disjoint, unsigned a,
+                         unsigned b) {
+    const AliasClass *class = &table->classes[a], *stricter = &table->classes[b];
+    return tag_follows_from(class->tag, stricter->tag) && !(disjoint[a] & ~disjoint[b]) &&
+           (table->of_calls != UINT64_MAX || !(class->scopes | class->apart_from) ||
+            (class->scopes == stricter->scopes && class->apart_from == stricter->apart_from));
+}
+
+void relate_alias_classes(Pair *pair) {
+    const AliasTable *table = pair->aliases;
+    WaveInterface *interface = pair->interface;
+    for (unsigned a = 1; table && a <= table->count; a++) {
+        if (table->classes[a].tag || interface->disjoint_classes[a] & table->of_calls ||
+            table->of_calls == UINT64_MAX)
+            interface->typed_classes |= lane_bit(a);
+        for (unsigned b = 1; b <= table->count; b++)
+            if (follows_from(table, interface->disjoint_classes, a, b))
+                interface->stricter_classes[a] |= lane_bit(b);
+    }
 }

@@ -18,13 +18,15 @@ static const char *ordering_name(LLVMAtomicOrdering ordering) {
 }
 
 static void check_ordered_access(Lowering *l, bool is_volatile, LLVMAtomicOrdering ordering) {
-    if (l->attributes & ATTR_NOSYNC && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
-        promise(l, "nosync on a function that synchronizes");
-    if (l->attributes & ATTR_NO_HIDDEN_WRITE && is_volatile)
-        promise(l, "a volatile access that its attributes forbid");
-    if (l->attributes & (ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES) &&
-        l->current->rule->opcode == LLVMFence)
-        promise(l, "a fence that its attributes forbid");
+    if (gains_attribute(l, ATTR_NOSYNC) && (is_volatile || ordering > LLVMAtomicOrderingMonotonic))
+        doubt(l, "nosync");
+    if (is_volatile && gains_attribute(l, ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE))
+        doubt(l, "its attributes about memory");
+    if (is_volatile && l->current->rule->opcode == LLVMStore && gains_attribute(l, ATTR_WILLRETURN))
+        doubt(l, "willreturn, since a volatile store need not return");
+    if (l->current->rule->opcode == LLVMFence &&
+        gains_attribute(l, ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES))
+        doubt(l, "its attributes about memory");
 }
 
 // What an access with that ordering lets other threads do to the rest of memory.
@@ -47,11 +49,12 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
         .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
     };
     check_ordered_access(l, is_volatile, ordering);
-    WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_EVERYTHING : REACH_NOTHING;
+    WaveReach reach = ordering > LLVMAtomicOrderingMonotonic ? REACH_GROUP : REACH_NOTHING;
     return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee),
                       .reads = reach,
                       .writes = reach,
-                      .is_event = true};
+                      .is_event = true,
+                      .synchronizes = reach != REACH_NOTHING};
 }
 
 static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
@@ -59,16 +62,43 @@ static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
         pass_argument(l, call, sample_bytes(l, scalars.at[i]));
 }
 
+static bool loads_plainly(const Lowering *l) {
+    VEC_EACH (value, l->instructions)
+        if (has_property(*value, RULE_LOADS | RULE_COPIES) && !(*value)->is_event)
+            return true;
+    return false;
+}
+
+// LangRef calls the result of a volatile load target-dependent, and LLVM gives it to a later plain
+// load. So beside one, a witness needs a device that answers as memory would.
+static Scalars beside_plain_loads(Lowering *l, WaveCall *call, Scalars current,
+                                  const Shape *shape) {
+    Scalars results = add_results(l, call, shape);
+    Reg is_device = add_result(l, call, integer_type(1)).value;
+    emit_call(l, call);
+    if (l->side == SOURCE)
+        is_device = disputed(l, is_device, is_device, "a volatile load beside a plain one");
+    for (uint32_t i = 0; i < results.count; i++)
+        results.at[i] = select_scalar(l, is_device, results.at[i], current.at[i]);
+    return results;
+}
+
 // What memory holds is an argument, so that no store to it can cross the event.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current) {
     WaveCall call = begin_event(l, op, "load", LLVMGetOrdering(op->handle), 0);
     pass_argument(l, &call, pointer);
-    pass_all(l, &call, current);
+    for (uint32_t i = 0; i < current.count; i++)
+        pass_argument(l, &call, current.at[i] = sample_bytes(l, current.at[i]));
+    if (LLVMGetVolatile(op->handle) && loads_plainly(l->pair->sides[SOURCE]))
+        return beside_plain_loads(l, &call, current, op->shape);
     return finish_call(l, &call, op->shape);
 }
 
 void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value) {
     WaveCall call = begin_event(l, op, "store", LLVMGetOrdering(op->handle), 0);
+    // LangRef, "Volatile Memory Accesses": execution need not go on after a volatile store.
+    call.may_not_return = call.halts_unseen =
+        LLVMGetVolatile(op->handle) && !(l->pair->sides[SOURCE]->attributes & ATTR_WILLRETURN);
     pass_argument(l, &call, pointer);
     pass_all(l, &call, value);
     finish_call(l, &call, op->shape);

@@ -4,18 +4,28 @@
 
 #include <string.h>
 
-// malloc, new and new[] each have a deallocator of their own.
 static void check_heap_call(Lowering *l, const Operation *op) {
-    const char *name = op->rule->intrinsic;
-    promise(l, !g_str_has_prefix(name, "_Z") ? "malloc or free"
-               : strchr(name, 'a')           ? "new[] or delete[]"
-                                             : "new or delete");
     AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
     if (has_all(flags, ATTRS_NO_WRITES) ||
         (op->rule->properties & RULE_FREES && flags & ATTR_NOFREE))
         doubt(l, "an attribute that forbids the call's own effect");
-    if (op->rule->detail == ALLOCATION_THROWS && (flags | l->attributes) & ATTR_NOUNWIND)
-        promise(l, "nounwind around an allocation that may throw");
+}
+
+// malloc, new and new[] each have a deallocator of their own.
+static Promise family_promise(const Operation *op) {
+    const char *name = op->rule->intrinsic;
+    return (Promise){!g_str_has_prefix(name, "_Z") ? "memory of malloc's"
+                     : strchr(name, 'a')           ? "memory of new[]'s"
+                                                   : "memory of new's",
+                     .traits = ROW_TIMELESS};
+}
+
+static void promise_of_object(Lowering *l, Promise promise, Reg object) {
+    promise_about(l, promise, &(Scalar){.value = object, .poison = l->no}, 1);
+}
+
+static void promise_of_allocation(Lowering *l, Promise promise, const Local *local) {
+    promise_of_object(l, promise, constant(l, OBJECT_WIDTH, local->id));
 }
 
 Reg object_variable(Lowering *l) {
@@ -65,6 +75,12 @@ static Scalar check_freeable(Lowering *l, const Operation *op) {
                         differ(l, address, emit(l, OP_OBJECT_BASE, 64, 0, object, 0)));
     undefined_if(l, both(l, is_nonzero(l, address), is_bad),
                  "free of something that is not a live allocation");
+    Promise family = family_promise(op);
+    family.when = is_nonzero(l, address);
+    promise_of_object(l, family, object);
+    // A sized delete must be told the size that was asked for.
+    if (op->shape->is_void && LLVMGetNumArgOperands(op->handle) > 1)
+        promise_here(l, (Promise){"a sized delete", .traits = ROW_TIMELESS});
     return pointer;
 }
 
@@ -76,7 +92,7 @@ static void release(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg when) 
         if (!local->is_heap || (only ? only != local : local->own_region))
             continue;
         uint32_t after = begin_if(l, both(l, when, equals(l, pointer.object, local->id)));
-        wave_assign(&l->builder, local->alive, l->no);
+        wave_assign(&l->builder, local->allocated, l->no);
         wave_forget(&l->builder, local->id);
         end_if(l, after);
     }
@@ -122,13 +138,20 @@ static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows
     const Local *local = value_of(l, op->handle)->local;
     WaveType type = op->shape->types[0];
     check_heap_call(l, op);
+    AttributeFlags own = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    Promise promise = family_promise(op);
+    promise_of_allocation(l, promise, local);
+    promise.what = "an allocation that the function's attributes may forbid";
     if (l->attributes & ATTR_NO_HIDDEN_WRITE)
-        promise(l, "an allocation that its attributes may forbid");
+        promise_of_allocation(l, promise, local);
+    promise.what = "nounwind around an allocation that may throw";
+    if (op->rule->detail == ALLOCATION_THROWS && (own | l->attributes) & ATTR_NOUNWIND)
+        promise_of_allocation(l, promise, local);
     Reg fails = either(l, overflows, is_at_least(l, resize(l, size, 64), bits_sign(type.width)));
     if (op->rule->detail == ALLOCATION_THROWS)
         unsure_if(l, fails, "an allocation that throws");
     fails = op->rule->detail == ALLOCATION_THROWS ? l->no : either(l, fails, runs_out(l, local));
-    wave_assign(&l->builder, local->alive, l->yes);
+    wave_assign(&l->builder, local->allocated, l->yes);
     wave_assign(&l->builder, local->dynamic_size,
                 pick(l, fails, constant(l, 64, 0), resize(l, size, 64)));
     Scalar pointer = local_address(l, local);
@@ -190,7 +213,7 @@ void show_heap_to_caller(Lowering *l) {
         WaveCall call = hidden_event(l, "the caller's use of an allocation");
         call.reads = REACH_ARGUMENTS;
         pass_argument(l, &call, local_address(l, local));
-        Reg size = pick(l, local->alive, local->dynamic_size, constant(l, 64, 0));
+        Reg size = pick(l, local->allocated, local->dynamic_size, constant(l, 64, 0));
         pass_argument(l, &call, scalar_of(l, integer_type(64), size));
         emit_call(l, &call);
     }

@@ -16,28 +16,27 @@ static Reg flags_in_memory_order(Lowering *l, Reg flags) {
     return l->layout->big_endian ? unary(l, OP_REVERSE_BITS, flags) : flags;
 }
 
-static Reg disputed(Lowering *l, Reg value, Reg when) {
-    return binary(l, OP_DISPUTED, value, when);
-}
-
 // Bytes that do not all come from one pointer are an integer, and zero is null. In a pair that
 // makes no integers, they are pieces of the caller's pointers, and poison. Passes take bytes
 // to survive a copy as either type, so neither rule may be what makes a target wrong.
 static void load_object(Lowering *l, const Site *site, Scalar *pointer, unsigned bytes) {
+    const char *reason = "a pointer that is loaded from other bytes than one pointer's";
     Reg cells = load_plane(l, site, PLANE_PROVENANCE, bytes);
     Reg first = slice(l, cells, 0, OBJECT_WIDTH), wild = constant(l, OBJECT_WIDTH, OBJECT_WILD);
     Reg is_whole = binary(l, OP_EQ, cells, repeat_object(l, first, bytes));
     if (!l->pair->has_wild_pointers) {
         pointer->object = first;
         Reg is_mixed = invert(l, is_whole);
-        poison_if(l, pointer, l->side == TARGET ? disputed(l, is_mixed, is_mixed) : is_mixed);
+        poison_if(l, pointer,
+                  l->side == TARGET ? disputed(l, is_mixed, is_mixed, reason) : is_mixed);
         return;
     }
     Reg object = pick(l, is_whole, first, wild);
     pointer->object = pick(l, both(l, equals(l, pointer->value, 0), equals(l, object, OBJECT_WILD)),
                            constant(l, OBJECT_WIDTH, OBJECT_NONE), object);
     if (l->side == SOURCE && l->pair->sides[TARGET])
-        pointer->object = disputed(l, pointer->object, equals(l, pointer->object, OBJECT_WILD));
+        pointer->object =
+            disputed(l, pointer->object, equals(l, pointer->object, OBJECT_WILD), reason);
 }
 
 static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
@@ -52,13 +51,39 @@ static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
         result.undef = flags_in_memory_order(l, load_plane(l, site, PLANE_UNDEF, bytes));
         result.partly_undef = true;
     }
+    if (site->planes[PLANE_VAGUE])
+        result.vague = is_nonzero(l, load_plane(l, site, PLANE_VAGUE, bytes));
     if (type.kind == TYPE_POINTER)
         load_object(l, site, &result, bytes);
     return result;
 }
 
+// Whether it is a local that is only ever loaded and stored as the type that it was made for.
+static bool keeps_one_type(LLVMValueRef pointer) {
+    if (!LLVMIsAAllocaInst(pointer))
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef data =
+            LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) : LLVMIsALoadInst(user);
+        if (!data || LLVMTypeOf(data) != LLVMGetAllocatedType(pointer))
+            return false;
+    }
+    return true;
+}
+
+// LangRef, "store", leaves the spare bits unspecified, so a target may not count on their zeros.
+static void promise_spare_bits(Lowering *l, const Site *site, unsigned width) {
+    if (l->current->rule->opcode != LLVMStore || !keeps_one_type(l->current->operands[1]->handle))
+        promise_at(l,
+                   (Promise){"a store that does not fill its last byte", width, .when = site->when},
+                   site->address);
+}
+
 static void store_scalar(Lowering *l, const Site *site, Scalar scalar) {
     unsigned bytes = bytes_of(scalar.type.width);
+    if (scalar.type.width % 8)
+        promise_spare_bits(l, site, scalar.type.width);
     scalar.value = stored_sample(l, scalar);
     store_cells(l, site, bytes,
                 (Cells){{
@@ -66,6 +91,7 @@ static void store_scalar(Lowering *l, const Site *site, Scalar scalar) {
                     [PLANE_POISON] = resize_signed(l, scalar.poison, bytes),
                     [PLANE_UNDEF] = scalar.undef ? flags_in_memory_order(l, scalar.undef) : 0,
                     [PLANE_PROVENANCE] = scalar.object ? repeat_object(l, scalar.object, bytes) : 0,
+                    [PLANE_VAGUE] = scalar.vague ? resize_signed(l, scalar.vague, bytes) : 0,
                 }});
 }
 
@@ -169,15 +195,15 @@ static bool is_ordered(Lowering *l, LLVMValueRef access) {
 // Memory that never changes is as it was at the start. Runs where it has changed are no witness.
 static Scalars load_invariant(Lowering *l, Site site, LLVMValueRef pointer, LLVMTypeRef type) {
     Scalars current = load_value(l, site, type);
-    LLVMValueRef root = roots_of(l, pointer).only;
     if (may_be_local(l, pointer)) {
         doubt(l, "!invariant.load of a local");
         return current;
     }
-    const char *name = root ? value_of(l, root)->name : "a loaded pointer";
-    const char *what =
-        format_text(l->pair, "an !invariant.load from %s", name ? name : value_name(root));
-    counted_promise(l, what, what);
+    if (metadata_named(l->current->handle, "invariant.load"))
+        promise_at(l,
+                   (Promise){.what = "!invariant.load",
+                             .detail = LLVMStoreSizeOfType(l->layout->data, type)},
+                   site.address);
     site.access.region = REGION_CONSTANT;
     site.access.alias_class = 0;
     Scalars initial = load_value(l, site, type);
@@ -195,7 +221,8 @@ static Scalars lower_load(Lowering *l, const Operation *op) {
     AccessRequest request = request_for(l, op, 0, type, ACCESS_READ);
     Site site = open_site(l, request);
     bool is_invariant =
-        site.access.region != REGION_CONSTANT && metadata_named(op->handle, "invariant.load");
+        site.access.region != REGION_CONSTANT &&
+        (metadata_named(op->handle, "invariant.load") || is_cast_to_constant(l, request.handle));
     Scalars result =
         is_invariant ? load_invariant(l, site, request.handle, type) : load_value(l, site, type);
     return is_ordered(l, op->handle) && !l->pair->failed

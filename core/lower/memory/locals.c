@@ -36,15 +36,14 @@ void declare_locals(Lowering *l) {
             local->id = local->mate->id;
         else
             add_object(l, local, i);
-        if (local->is_heap || local->is_dynamic) {
-            local->dynamic_size = wave_variable(&l->builder, 64);
-            wave_assign(&l->builder, local->dynamic_size, constant(l, 64, 0));
-        }
-        if (local->has_lifetime || local->is_heap) {
-            local->alive = wave_variable(&l->builder, 1);
-            wave_assign(&l->builder, local->alive,
-                        local->is_heap || has_start(l, local) ? l->no : l->yes);
-        }
+        if (local->is_heap || local->is_dynamic)
+            local->dynamic_size = variable_from(l, constant(l, 64, 0));
+        if (local->has_lifetime)
+            local->alive = variable_from(l, has_start(l, local) ? l->no : l->yes);
+        if (local->is_heap || local->may_be_popped)
+            local->allocated = variable_from(l, l->no);
+        if (local->captured && (l->has_tail_calls || l->pair->lends_mortal_locals))
+            local->escaped = variable_from(l, l->no);
     }
 }
 
@@ -83,15 +82,40 @@ static Scalars lower_alloca(Lowering *l, const Operation *op) {
             either(l, binary(l, OP_UMUL_WRAPS, elements, each),
                    is_at_least(l, local->dynamic_size, bits_sign(op->shape->types[0].width))),
             "stack overflow");
-        // A callee may use all of it, so the target must ask for as much.
-        if (local->passed && local->mate) {
-            WaveCall call = hidden_event(l, "an alloca of dynamic size");
-            pass_argument(l, &call,
-                          scalar_of(l, integer_type(64), unary(l, OP_COPY, local->dynamic_size)));
-            emit_call(l, &call);
-        }
+    }
+    if (local->may_be_popped) {
+        wave_assign(&l->builder, local->allocated, l->yes);
+        promise_of_call(
+            l, (Promise){.what = "an alloca at this place among the calls", .detail = local->id},
+            &(WaveCall){.is_event = true});
     }
     return one_scalar(l, local_address(l, local));
+}
+
+static bool plainly_precedes(const Value *first, const Value *second) {
+    return first->block == second->block ? first < second : first->block == 0;
+}
+
+// LangRef, "llvm.stackrestore": it releases the allocas that ran since the save. LLVM takes one of
+// a fixed size in the entry block for a part of the frame even so, so that case is left open.
+void pop_allocas(Lowering *l, const Operation *op) {
+    const Value *save = l->current->operands[0];
+    bool is_known = save->rule && calls_intrinsic(save, "llvm.stacksave");
+    VEC_EACH (it, l->locals) {
+        const Local *local = *it;
+        const Value *alloca = value_of(l, local->handle);
+        if (!local->may_be_popped || (is_known && plainly_precedes(alloca, save)))
+            continue;
+        Reg stays = l->no;
+        if (!is_known || !plainly_precedes(save, alloca) ||
+            (!alloca->block && LLVMIsAConstantInt(alloca->operands[0]->handle))) {
+            Scalar in[] = {
+                operand(l, op, 0).at[0],
+                scalar_of(l, integer_type(OBJECT_WIDTH), constant(l, OBJECT_WIDTH, local->id))};
+            stays = hidden_function(l, "stackrestore", integer_type(1), in, G_N_ELEMENTS(in));
+        }
+        wave_assign(&l->builder, local->allocated, both(l, local->allocated, stays));
+    }
 }
 
 static Scalars lower_lifetime(Lowering *l, const Operation *op) {

@@ -3,7 +3,7 @@
 
 #include "core/lower/memory/flow.h"
 #include "core/lower/values/objects.h"
-#include "core/lower/values/outside.h"
+#include "core/lower/values/promises.h"
 
 extern const Rule memory_rules[], transfer_rules[], event_rules[], local_rules[];
 
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Reg object, address, when;
     Reg dead; // it reads as poison: a local outside its lifetime, or memory that is only written
+    bool is_sealed;
     WaveAccess access;
     bool planes[PLANE_COUNT]; // the ones in use
 } Site;
@@ -32,6 +33,8 @@ typedef struct {
 
 // Emits the undefined behaviour of the current instruction's access.
 Site open_site(Lowering *l, AccessRequest request);
+// Whether it is in a constant address space, and may have come there by a cast.
+bool is_cast_to_constant(Lowering *l, LLVMValueRef pointer);
 // Doubts a call whose attributes rule out its own access through that operand.
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
 Site site_at(Lowering *l, Site site, Reg offset);
@@ -40,6 +43,7 @@ Reg load_plane(Lowering *l, const Site *site, WavePlane plane, unsigned bytes);
 // Fills in a plane that is 0 as defined bytes that hold no pointer.
 void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells);
 
+// The data that a store of the scalar leaves.
 static inline Reg stored_sample(Lowering *l, Scalar scalar) {
     return approximate(l, LICENCE_UNDEF | LICENCE_STORED_UNDEF, scalar.value,
                        scalar.vague ? scalar.vague : l->no);
@@ -74,15 +78,35 @@ void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value
 void transfer_event(Lowering *l, const Operation *op);
 
 // alias.c
-unsigned alias_class_of(Lowering *l, LLVMValueRef instruction);
+// Of the current instruction's accesses. `tag` may be NULL. What no class can say is a promise
+// about the address.
+unsigned alias_class_of(Lowering *l, LLVMValueRef tag, Reg address, Reg when);
+// For a call that is no access, though its metadata says what its callee's are.
+void promise_alias_metadata(Lowering *l);
+// Once both sides are lowered.
+void relate_alias_classes(Pair *pair);
+
+// parallel.c
+void declare_parallel_loops(Lowering *l);
+// At the start of a block, and at an access or a call, whose address is 0.
+void count_parallel_trips(Lowering *l, const Block *block);
+void promise_parallel_access(Lowering *l, Reg address, AccessKind kind);
 
 // locals.c
 void declare_locals(Lowering *l);
 Scalar local_address(Lowering *l, const Local *local);
 
-// tail.c. A tail call touches neither the caller's allocas nor its byval arguments.
+// After a call of llvm.stackrestore.
+void pop_allocas(Lowering *l, const Operation *op);
+
+// lending.c: what a callee may do with the caller's locals.
+// After an instruction, notes the locals that it may have let out.
+void note_escapes(Lowering *l, const Value *value);
+// Tells the callee which bytes of them it may use.
+void pass_locals(Lowering *l, WaveCall *call, uint64_t untouched_operands);
+// A tail call touches neither the caller's allocas nor its byval arguments.
 void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index);
-void check_tail_call(Lowering *l, LLVMValueRef call, const char *name);
+void check_tail_call(Lowering *l, const WaveCall *call);
 
 // heap.c
 enum { ALLOCATION_THROWS = 1 }; // as a rule's detail

@@ -1,6 +1,8 @@
 // memcpy, memmove and memset: written out if they are short, else loops over bytes.
 #include "core/lower/memory/memory.h"
 
+#include <string.h>
+
 enum { CHUNK = 8, MAX_WRITTEN_OUT = 4096 };
 
 static bool is_short(const Lowering *l, Reg count, unsigned *bytes) {
@@ -102,8 +104,36 @@ Scalars lower_memset(Lowering *l, const Operation *op) {
     if (byte.type.width > 8)
         byte = sample_bytes(l, byte);
     fill_bytes(l, site, count,
-               (Cells){{resize(l, stored_sample(l, byte), 8), byte.poison, byte.undef}});
+               (Cells){{resize(l, stored_sample(l, byte), 8), byte.poison, byte.undef,
+                        [PLANE_VAGUE] = byte.vague}});
     return transfer_result(l, op);
+}
+
+// LangRef, "tbaa.struct Metadata": an offset, a size and a tag for each field. The field is read
+// again and written back, which changes nothing but makes the promises of those accesses.
+static void touch_fields(Lowering *l, Site to, Site from, Reg count, LLVMValueRef fields) {
+    unsigned total;
+    if (!is_short(l, count, &total)) {
+        promise_here(l, (Promise){"!tbaa.struct", node_digest(l, fields), .traits = ROW_EXPLOITED});
+        return;
+    }
+    for (unsigned i = 0; node_operand(fields, i + 2); i += 3) {
+        uint64_t start = MIN(node_number(fields, i), total);
+        uint64_t end = start + MIN(node_number(fields, i + 1), total - start);
+        for (uint64_t at = start; at < end; at += CHUNK) {
+            unsigned bytes = MIN(CHUNK, end - at);
+            Site source = site_at(l, from, constant(l, 64, at)),
+                 copy = site_at(l, to, constant(l, 64, at));
+            copy.access.alias_class =
+                alias_class_of(l, node_operand(fields, i + 2), copy.address, l->yes);
+            if (source.access.region != REGION_CONSTANT)
+                source.access.alias_class =
+                    alias_class_of(l, node_operand(fields, i + 2), source.address, l->yes);
+            load_plane(l, &source, PLANE_DATA, bytes);
+            memset(copy.planes + 1, false, sizeof copy.planes - 1);
+            store_cells(l, &copy, bytes, (Cells){{load_plane(l, &copy, PLANE_DATA, bytes)}});
+        }
+    }
 }
 
 Scalars lower_copy(Lowering *l, const Operation *op) {
@@ -121,6 +151,8 @@ Scalars lower_copy(Lowering *l, const Operation *op) {
         undefined_if(l, both(l, overlaps, is_nonzero(l, ahead)), "memcpy of overlapping bytes");
     }
     copy_bytes(l, to, from, count, may_overlap ? overwrites : l->no);
+    if (metadata_named(op->handle, "tbaa.struct"))
+        touch_fields(l, to, from, count, metadata_named(op->handle, "tbaa.struct"));
     return transfer_result(l, op);
 }
 

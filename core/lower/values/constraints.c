@@ -1,8 +1,6 @@
 // What attributes and metadata say about a value: where it is poison, and where that is undefined.
 #include "core/lower/values/objects.h"
 
-#include <string.h>
-
 Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type) {
     Range *range = pointer_map_get(&l->pair->ranges, attribute);
     if (!range) {
@@ -147,49 +145,6 @@ void constrain_result(Lowering *l, const Value *value, Scalars scalars) {
             apply_range_metadata(l, ranges, scalars);
     }
     constrain(l, instruction, scalars, &attributes);
-}
-
-static bool is_kind_among(LLVMContextRef context, unsigned kind, const char *names) {
-    for (const char *name = names; *name; name += strspn(name, " ")) {
-        size_t length = strcspn(name, " ");
-        if (LLVMGetMDKindIDInContext(context, name, length) == kind)
-            return true;
-        name += length;
-    }
-    return false;
-}
-
-static void check_kind(Lowering *l, LLVMValueRef instruction, unsigned kind, LLVMMetadataRef node) {
-    // Looking up a name is slow, so the most frequent of the next two lists come first.
-    static const char usual[] = "prof tbaa llvm.loop";
-    static const char modelled[] = "fpmath range noundef nonnull align alias.scope "
-                                   "noalias invariant.load dereferenceable dereferenceable_or_null";
-    static const char hints[] = "unpredictable nontemporal annotation irr_loop DIAssignID "
-                                "make.implicit nosanitize memprof callsite pcsections srcloc "
-                                "heapallocsite amdgpu.last.use";
-    // Passes use these to change what a function computes; the rest only guide the back end.
-    static const char exploited[] = "invariant.group callees noalias.addrspace captures nofree";
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-    if (is_kind_among(context, kind, usual) || is_kind_among(context, kind, modelled) ||
-        is_kind_among(context, kind, hints))
-        return;
-    // Two modules share equal nodes, but each has access groups of its own.
-    bool is_group = is_kind_among(context, kind, "llvm.access.group");
-    counted_promise(l,
-                    format_text(l->pair, "!%u %p %d", kind, is_group ? NULL : (void *)node,
-                                LLVMGetInstructionOpcode(instruction)),
-                    "metadata that has no model");
-    l->struct_tags += is_kind_among(context, kind, "tbaa.struct");
-    if (is_kind_among(context, kind, exploited) || (l->side == SOURCE && is_group))
-        doubt(l, "metadata that has no model");
-}
-
-void check_metadata(Lowering *l, LLVMValueRef instruction) {
-    size_t count;
-    LLVMValueMetadataEntry *entries =
-        LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
-    for (unsigned i = 0; i < count; i++)
-        check_kind(l, instruction, LLVMValueMetadataEntriesGetKind(entries, i),
-                   LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
+    if (value->shape->has_pointer && opcode != LLVMIntToPtr)
+        exclude_oversized_objects(l, instruction, scalars);
 }

@@ -143,6 +143,12 @@ static inline uint32_t enter_prologue(Lowering *l) {
     return block;
 }
 
+static inline Reg variable_from(Lowering *l, Reg first) {
+    Reg variable = wave_variable(&l->builder, width_of(l, first));
+    wave_assign(&l->builder, variable, first);
+    return variable;
+}
+
 static inline Scalar scalar_of(Lowering *l, WaveType type, Reg value) {
     return (Scalar){.value = value, .poison = l->no, .type = type};
 }

@@ -1,7 +1,7 @@
 // Floating-point instructions and intrinsics, with the freedom that NaNs, fast-math flags, !fpmath
 // and denormal modes leave.
 #include "core/wave/floats.h"
-#include "core/lower/values/outside.h"
+#include "core/lower/values/promises.h"
 
 #include <math.h>
 #include <string.h>
@@ -76,10 +76,7 @@ static Reg parse_mode(Lowering *l, const char *text, const char *key) {
     if (!g_str_has_prefix(text, "dynamic"))
         return constant(l, 2, MODE_IEEE);
     WaveInput input = {key, key, INPUT_ID, integer_type(2), .uniform = true, .span = 3};
-    uint32_t block = enter_prologue(l);
-    Reg mode = wave_input(&l->builder, wave_add_input(l->pair->interface, input), PART_VALUE);
-    l->builder.block = block;
-    return mode;
+    return read_state(l, input);
 }
 
 static Reg denormal_mode(Lowering *l, FloatFormat format, bool of_inputs) {
@@ -150,7 +147,8 @@ static uint32_t ulps_licence(Lowering *l, LLVMValueRef instruction) {
     LLVMBool inexact;
     double halves = 2 * LLVMConstRealGetDouble(accuracy, &inexact);
     if (halves > STEPS || halves != floor(halves))
-        promise(l, format_text(l->pair, "!fpmath %g", halves / 2));
+        promise_here(
+            l, (Promise){format_text(l->pair, "!fpmath %g", halves / 2), .traits = ROW_TIMELESS});
     return (uint32_t)bits_ones((unsigned)fmin(ceil(halves), STEPS)) * LICENCE_ULPS;
 }
 

@@ -1,4 +1,5 @@
 // Globals as objects, with the bytes of constant ones.
+#include "core/lower/ir/difference.h"
 #include "core/lower/values/values.h"
 
 #include <string.h>
@@ -93,8 +94,8 @@ static uint32_t alignment_of(const Layout *layout, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     if (LLVMGetAlignment(global) || !LLVMIsAGlobalVariable(global) || !has_fixed_size(type))
         return MAX(1, LLVMGetAlignment(global));
-    return is_definitive(global) ? LLVMPreferredAlignmentOfGlobal(layout->data, global)
-                                 : LLVMABIAlignmentOfType(layout->data, type);
+    return is_defined_as(global, ROW_EXACT) ? LLVMPreferredAlignmentOfGlobal(layout->data, global)
+                                            : LLVMABIAlignmentOfType(layout->data, type);
 }
 
 static const char *global_key(Lowering *l, LLVMValueRef global) {
@@ -145,7 +146,8 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
                     format_text(pair, "%s may stand for another global", key));
 }
 
-// The source leaves the linker free to align a definition more.
+// The source leaves the linker free to align a definition more, if it is the one that the linker
+// keeps and it is not packed into a section of the user's.
 static uint32_t shared_alignment(Lowering *l, LLVMValueRef global, const char *key) {
     uint32_t own = alignment_of(l->layout, global);
     LLVMValueRef other = counterpart(l, global);
@@ -153,7 +155,7 @@ static uint32_t shared_alignment(Lowering *l, LLVMValueRef global, const char *k
         return own;
     uint32_t theirs = alignment_of(l->layout, other);
     bool raised = l->side == SOURCE ? theirs > own : own > theirs;
-    if (own != theirs && !(raised && is_definitive(global)))
+    if (own != theirs && !(raised && may_be_aligned_more(global)))
         pair_caveat(l->pair, CAVEAT_MODULE, NO_PROOF,
                     format_text(l->pair, "the alignment of %s changed", key));
     return MAX(own, theirs);
@@ -173,9 +175,10 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
                        .name = key,
                        .kind = is_placed_by_back_end(l, global) ? OBJECT_PRIVATE : OBJECT_GLOBAL,
                        .space = layout_space(l->layout, space),
-                       .sized = !is_variable || (is_sized && is_definitive(global)),
+                       .sized = !is_variable || (is_sized && is_defined_as(global, ROW_DEFINITIVE)),
                        .constant = !is_variable || LLVMIsGlobalConstant(global) ||
                                    layout_is_constant_space(l->layout, space),
+                       .is_sealed = is_sealed(l, global),
                        .size = is_sized ? LLVMABISizeOfType(l->layout->data, type) : !is_variable,
                        .alignment = shared_alignment(l, global, key),
                    });
@@ -187,7 +190,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     if (interface->objects.count == known)
         return id;
     compare_with_counterpart(l, global, key);
-    if (is_variable && LLVMIsGlobalConstant(global) && is_definitive(global) &&
+    if (is_variable && LLVMIsGlobalConstant(global) && is_defined_as(global, ROW_DEFINITIVE) &&
         !LLVMIsExternallyInitialized(global))
         read_initializer(l, global, id);
     return id;
@@ -195,7 +198,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
 
 Scalar global_address(Lowering *l, LLVMValueRef global) {
     const Shape *shape = value_of(l, global)->shape;
-    if (LLVMIsAGlobalAlias(global) && is_definitive(global))
+    if (LLVMIsAGlobalAlias(global) && is_defined_as(global, ROW_DEFINITIVE))
         return value_as_is(l, LLVMAliasGetAliasee(global)).at[0];
     if (!LLVMIsAGlobalVariable(global) && !LLVMIsAFunction(global)) {
         unsupported(l, "the indirect symbol @%s", value_name(global));

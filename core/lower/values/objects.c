@@ -118,7 +118,7 @@ Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object) {
 Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
     const Local *only = local_of(l, pointer);
     if (only && only->own_region)
-        return only->is_heap ? invert(l, only->alive) : l->no;
+        return only->allocated ? invert(l, only->allocated) : l->no;
     Reg freed = l->no;
     if (roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN) || (only && only->is_heap))
         VEC_EACH (variable, l->freed)
@@ -126,8 +126,27 @@ Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
                            both(l, is_nonzero(l, *variable), binary(l, OP_EQ, *variable, object)));
     if (may_be_local(l, pointer))
         VEC_EACH (it, l->locals)
-            if ((*it)->is_heap && !(*it)->own_region && (!only || only == *it))
+            if ((*it)->allocated && !(*it)->own_region && (!only || only == *it))
                 freed = either(l, freed,
-                               both(l, equals(l, object, (*it)->id), invert(l, (*it)->alive)));
+                               both(l, equals(l, object, (*it)->id), invert(l, (*it)->allocated)));
     return freed;
+}
+
+// LangRef, "Allocated Objects": none wraps, or is larger than the largest signed index.
+void exclude_oversized_objects(Lowering *l, LLVMValueRef pointer, Scalars scalars) {
+    if (l->side != SOURCE ||
+        LLVMGetTypeKind(scalar_type(LLVMTypeOf(pointer))) != LLVMPointerTypeKind)
+        return;
+    unsigned index_width = layout_index_width(l->layout, address_space_of(pointer));
+    VEC_EACH (it, scalars) {
+        if (it->type.format != SPACE_GLOBAL || !it->object ||
+            index_width >= l->pair->interface->pointer_width)
+            return;
+        Reg size = emit(l, OP_OBJECT_SIZE, 64, 0, it->object, 0);
+        Reg end = binary(l, OP_ADD, emit(l, OP_OBJECT_BASE, 64, 0, it->object, 0), size);
+        Reg is_too_large = either(l, is_at_least(l, size, bits_sign(index_width)),
+                                  is_at_least(l, end, (Bits)1 << it->type.width));
+        wave_stop_if(&l->builder, OP_EXCLUDE_IF, both(l, is_too_large, invert(l, it->poison)),
+                     "an object that is too large for its address space");
+    }
 }

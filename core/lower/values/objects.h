@@ -17,6 +17,8 @@ Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object);
 // Whether the object is a local outside its lifetime.
 Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object);
 Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object);
+// For pointers that come from outside, in an address space that is narrower than the flat one.
+void exclude_oversized_objects(Lowering *l, LLVMValueRef pointer, Scalars scalars);
 // Under null_pointer_is_valid, sends a pointer of no object to one that stands for what is at null.
 void redirect_null(Lowering *l, Reg *object, Reg *address);
 // Whether it may be based on a null at which there may be memory.

@@ -62,7 +62,7 @@ uint64_t immediate(const Operation *op, unsigned index) {
     return LLVMConstIntGetZExtValue(LLVMGetOperand(op->handle, index));
 }
 
-// A scalar operand serves every element.
+// A scalar operand serves every element, and each is a use of its own.
 static Scalars apply_to_each(Lowering *l, Operation *op) {
     unsigned count = data_operand_count(op->handle);
     Scalars *operands = ARENA_NEW(&l->pair->arena, Scalars, count);
@@ -75,7 +75,9 @@ static Scalars apply_to_each(Lowering *l, Operation *op) {
     Scalars result = new_scalars(l, op->shape->count);
     for (uint32_t at = 0; at < result.count; at++) {
         for (unsigned i = 0; i < count; i++)
-            in[i] = operands[i].at[at % operands[i].count];
+            in[i] = at % elements && operands[i].count == 1 && operands[i].at[0].vague
+                        ? operand(l, op, i).at[0]
+                        : operands[i].at[at % operands[i].count];
         op->type = op->shape->types[at];
         op->field = at / elements;
         Scalar own = op->rule->each(l, op, in), *scalar = &result.at[at];

@@ -16,15 +16,23 @@ Scalar read_input(Lowering *l, WaveInput wanted) {
     return input_scalar(l, wave_add_input(l->pair->interface, wanted));
 }
 
-static void check_event(Lowering *l) {
-    // Unlike mustprogress, it also bounds a loop that has effects.
-    if (l->attributes & ATTR_WILLRETURN && l->nest->innermost[l->current->block] != NO_CYCLE)
-        promise(l, "willreturn around a loop that has effects");
+Reg read_state(Lowering *l, WaveInput wanted) {
+    uint32_t block = enter_prologue(l);
+    Reg value = read_input(l, wanted).value;
+    l->builder.block = block;
+    return value;
 }
 
 void pass_argument(Lowering *l, WaveCall *call, Scalar scalar) {
     Reg poison = passed_poison(l, scalar);
     VEC_PUSH(call->arguments, {scalar.value, poison, scalar.object, scalar.type});
+}
+
+void pass_hidden_argument(Lowering *l, WaveCall *call, Scalar scalar, const char *role) {
+    while (call->roles.count < call->arguments.count)
+        VEC_PUSH(call->roles, NULL);
+    VEC_PUSH(call->roles, role);
+    pass_argument(l, call, scalar);
 }
 
 WaveScalar add_result(Lowering *l, WaveCall *call, WaveType type) {
@@ -45,9 +53,11 @@ Scalars add_results(Lowering *l, WaveCall *call, const Shape *shape) {
     return results;
 }
 
+// Unlike mustprogress, willreturn also bounds a loop that has effects.
 void emit_call(Lowering *l, const WaveCall *call) {
-    if (call->is_event)
-        check_event(l);
+    if (call->is_event && gains_attribute(l, ATTR_WILLRETURN) &&
+        l->nest->innermost[l->current->block] != NO_CYCLE)
+        doubt(l, "willreturn, in a loop that has effects");
     wave_call(&l->builder, *call);
 }
 

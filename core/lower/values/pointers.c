@@ -1,5 +1,6 @@
 // Pointer arithmetic, casts and comparisons.
 #include "core/lower/values/objects.h"
+#include "core/lower/values/promises.h"
 
 typedef struct {
     const Operation *op;
@@ -141,34 +142,63 @@ Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space) {
     return equals(l, slice(l, address, 32, 32), wave_aperture(space) >> 32);
 }
 
-// LLVM takes the flat pointers that a kernel is given to be global.
-static bool may_be_given_elsewhere(const Lowering *l, uint64_t roots) {
-    for (unsigned i = 0; i < l->parameter_count; i++) {
-        if (!(roots & argument_root(i)))
-            continue;
-        LLVMTypeRef type = scalar_type(LLVMTypeOf(l->arguments[i].handle));
-        unsigned space = LLVMGetTypeKind(type) == LLVMPointerTypeKind
-                             ? LLVMGetPointerAddressSpace(type)
-                             : AS_FLAT;
-        if (space == AS_FLAT ? !is_kernel(l->function)
-                             : layout_space(l->layout, space) != SPACE_GLOBAL)
-            return true;
-    }
-    return false;
+// A kernel has no caller, so LDS and private memory reach it only through arguments of those
+// spaces.
+static bool is_given_only_global_memory(const Lowering *l) {
+    for (unsigned i = 0; i < l->parameter_count; i++)
+        for (uint32_t j = 0; j < l->arguments[i].shape->count; j++) {
+            WaveType type = l->arguments[i].shape->types[j];
+            if (type.kind == TYPE_POINTER && type.format != SPACE_GLOBAL)
+                return false;
+        }
+    return is_kernel(l->function);
 }
 
-// It does the same for some loaded ones, so any other object of the caller counts as global.
+static bool is_cast_from_global(const Lowering *l, LLVMValueRef pointer) {
+    return LLVMIsAAddrSpaceCastInst(pointer) &&
+           layout_space(l->layout, address_space_of(LLVMGetOperand(pointer, 0))) == SPACE_GLOBAL;
+}
+
+static bool has_only_global_arguments(const Lowering *l, uint64_t roots) {
+    for (unsigned i = 0; i < l->parameter_count; i++) {
+        LLVMValueRef argument = l->arguments[i].handle;
+        if (roots & argument_root(i) &&
+            (LLVMGetTypeKind(LLVMTypeOf(argument)) != LLVMPointerTypeKind ||
+             address_space_of(argument) == AS_FLAT ||
+             layout_space(l->layout, address_space_of(argument)) != SPACE_GLOBAL))
+            return false;
+    }
+    return !(roots & ~ROOT_ARGUMENTS);
+}
+
+// A flat pointer is to global memory if it was cast from there, or if it is the host's: a kernel's
+// argument, or one that lies in constant memory.
+static bool is_known_global(Lowering *l, LLVMValueRef pointer) {
+    Roots roots = roots_of(l, pointer);
+    while (LLVMIsAGetElementPtrInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    if (is_cast_from_global(l, pointer) || has_only_global_arguments(l, roots.kinds))
+        return true;
+    if (LLVMIsALoadInst(pointer) &&
+        layout_is_constant_space(l->layout, address_space_of(LLVMGetOperand(pointer, 0))))
+        return true;
+    return is_given_only_global_memory(l) ||
+           (is_kernel(l->function) && roots.only && LLVMIsAArgument(roots.only) &&
+            address_space_of(roots.only) == AS_FLAT);
+}
+
 static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
-    uint64_t roots = roots_of(l, handle).kinds;
     Reg address = resize(l, flat.value, 64);
     Reg elsewhere =
         either(l, is_in_aperture(l, address, SPACE_LDS), is_in_aperture(l, address, SPACE_PRIVATE));
-    if (may_be_given_elsewhere(l, roots))
+    if (!is_known_global(l, handle))
         return elsewhere;
-    Reg is_global_variable =
-        roots & ROOT_GLOBAL ? binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED) : l->no;
-    return both(l, elsewhere,
-                either(l, is_global_variable, is_local_object(l, handle, flat.object)));
+    Reg is_own = is_local_object(l, handle, flat.object);
+    if (roots_of(l, handle).kinds & (ROOT_GLOBAL | ROOT_UNKNOWN))
+        is_own = either(l, is_own, binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED));
+    Reg is_wild = may_be_wild(l, handle) ? equals(l, flat.object, OBJECT_WILD) : l->no;
+    return disputed(l, both(l, elsewhere, either(l, is_own, is_wild)), both(l, elsewhere, is_wild),
+                    "the address space of a pointer that was an integer");
 }
 
 // On amdgcn, null is all ones in LDS and private memory, and a cast keeps it null.

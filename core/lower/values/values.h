@@ -49,7 +49,6 @@ Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type);
 void constrain(Lowering *l, LLVMValueRef handle, Scalars scalars, const Attributes *attributes);
 // The same for a result, by its call's attributes and its metadata.
 void constrain_result(Lowering *l, const Value *value, Scalars scalars);
-void check_metadata(Lowering *l, LLVMValueRef instruction);
 // A sample of the value as a callee or the caller gets it.
 Scalars value_passed(Lowering *l, LLVMValueRef handle, const Attributes *attributes);
 

@@ -1,8 +1,12 @@
 ; What passes infer of a callee is checked with its body, or against LLVM's table of the C library.
-; RUN: validate %s --passes inferattrs,function-attrs --function caller | FileCheck %s
-; RUN: validate %s --passes inferattrs,function-attrs --function compares | FileCheck %s
-; RUN: validate %s --passes inferattrs,function-attrs --function looks_up | FileCheck %s
-; CHECK: proved
+; RUN: not validate %s --passes inferattrs,function-attrs | FileCheck %s
+; CHECK: @caller: proved
+; CHECK: @compares: proved
+; CHECK: @looks_up: proved
+
+; A body that is not checked vouches for nothing.
+; RUN: not validate %s --passes function-attrs --function caller | FileCheck %s --check-prefix=ALONE
+; ALONE: unknown {{.*}} in the declaration of @callee, only the target has initializes
 
 ; A claim that the table does not make is not believed.
 ; RUN: sed 's/^declare i32 @strcmp(ptr, ptr)/& speculatable/' %s > %t.libc.ll
@@ -10,7 +14,7 @@
 ; Nor do two functions vouch for each other.
 ; RUN: sed -E 's/^(define void @(ping|pong)\(\))/\1 willreturn/' %s > %t.cycle.ll
 ; RUN: not validate %s %t.cycle.ll --function ping | FileCheck %s --check-prefix=CLAIM
-; CLAIM: unknown: the target claims more of
+; CLAIM: unknown: {{.*(speculatable|willreturn|claims)}}
 
 target triple = "x86_64-unknown-linux-gnu"
 @table = constant [1 x ptr] [ptr @strcmp]

@@ -409,13 +409,13 @@ define i8 @tgt.unproved.undef_assumed_to_be_aligned() {
 }
 
 define float @src.safe.tags_of_a_struct_copy(ptr %p, ptr %q, ptr %r) {
-  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %p, ptr align 4 %q, i64 4, i1 false), !tbaa.struct !{i64 0, i64 4, !4}
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %p, ptr align 4 %q, i64 1, i1 false), !tbaa.struct !{i64 0, i64 1, !4}
   %y = load float, ptr %r, !tbaa !5
   ret float %y
 }
 define float @tgt.safe.tags_of_a_struct_copy(ptr %p, ptr %q, ptr %r) {
-  %x = load i32, ptr %q, !tbaa !4
-  store i32 %x, ptr %p, !tbaa !4
+  %x = load i8, ptr %q, !tbaa !4
+  store i8 %x, ptr %p, !tbaa !4
   %y = load float, ptr %r, !tbaa !5
   ret float %y
 }
