@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(WAVECHECK_WERROR "Treat warnings as errors" OFF)
-option(WAVECHECK_SANITIZE "Build with ASan and UBSan" OFF)
+option(WAVECHECK_SANITIZE "Build with ASan and UBSan, and verify each wave program" OFF)
 option(WAVECHECK_TESTS "Build the tests" OFF)
 
 include(cmake/Dependencies.cmake)
@@ -27,6 +27,7 @@ endif()
 if(WAVECHECK_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(WAVECHECK_VERIFY)
 endif()
 
 add_subdirectory(core)

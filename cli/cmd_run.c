@@ -5,6 +5,8 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
+#include "core/wave/print.h"
+#include "core/wave/verify.h"
 #include "validator/machine/machine.h"
 #include "validator/module/input.h"
 #include "validator/module/match.h"
@@ -15,7 +17,7 @@
 typedef struct {
     char *function, *witness, *source, *cpu, *save;
     int wave_size, seed;
-    gboolean traces;
+    gboolean traces, prints;
 } Flags;
 
 static void flags_clear(Flags *flags) {
@@ -82,6 +84,17 @@ static LLVMModuleRef parse_ir(const Input *input, LLVMContextRef context, const 
                : NULL;
 }
 
+static ExitStatus print(const WaveProgram *program) {
+    g_autofree char *fault = wave_verify(program);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (fault)
+        g_string_printf(text, "internal error: %s\n", fault);
+    else
+        wave_print(program, text);
+    fputs(text->str, stdout);
+    return fault ? EXIT_UNDECIDED : EXIT_CLEAN;
+}
+
 static ExitStatus execute(const WaveProgram *program, const Flags *flags, const json_t *given,
                           GError **error) {
     g_auto(Witness) witness = {0};
@@ -137,7 +150,9 @@ static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *fl
     g_autoptr(WaveProgram) program =
         assembly ? lower_assembly(interface, assembly, function, flags, error)
                  : lower_ir(interface, function, flags, given, error);
-    return program ? execute(program, flags, given, error) : EXIT_BAD_INPUT;
+    if (!program)
+        return EXIT_BAD_INPUT;
+    return flags->prints ? print(program) : execute(program, flags, given, error);
 }
 
 static ExitStatus run_file(const char *path, const Flags *flags, GError **error) {
@@ -159,6 +174,8 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         TEXT_FLAG("witness", &flags.witness, "FILE",
                   "The inputs: a witness, a finding.json or validate's JSON"),
         SWITCH_FLAG("trace", &flags.traces, "Show each block and each value"),
+        SWITCH_FLAG("print", &flags.prints,
+                    "Show the wave program and its caveats, and run nothing"),
         TEXT_FLAG("function", &flags.function, "NAME", "Which function, if there are several"),
         TEXT_FLAG("source", &flags.source, "FILE",
                   "The IR of the assembly, which names its inputs and results"),

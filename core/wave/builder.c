@@ -1,6 +1,7 @@
 #include "core/wave/builder.h"
 
 #include "core/support/rng.h"
+#include "core/wave/verify.h"
 
 // Growing from nothing would be a large part of what a small program costs.
 enum { FIRST_REGISTERS = 192, FIRST_ORIGINS = 64, FIRST_BLOCKS = 16, FIRST_INSTS = 32 };
@@ -118,44 +119,6 @@ void wave_assign(WaveBuilder *builder, Reg variable, Reg value) {
         append(builder, (WaveInst){.op = OP_COPY, .result = variable, .in = {value}});
 }
 
-static bool widths_fit(const WaveBuilder *builder, const WaveInst *inst, unsigned width) {
-    unsigned a = width_of(builder, inst->in[0]), b = width_of(builder, inst->in[1]),
-             c = width_of(builder, inst->in[2]);
-    const WaveOpInfo *info = &wave_ops[inst->op];
-    if (info->operands != !!a + !!b + !!c || (info->properties & OP_IS_TEST && width != 1))
-        return false;
-    switch (inst->op) {
-    case OP_SELECT:
-        return a == 1 && b == width && c == width;
-    case OP_ZEXT:
-    case OP_SEXT:
-        return a <= width;
-    case OP_EXTRACT:
-        return inst->imm + width <= a;
-    case OP_CONCAT:
-        return a + b == width;
-    case OP_CHOICE:
-    case OP_APPROXIMATE:
-    case OP_DISPUTED:
-    case OP_NAMED:
-        return a == width && b == 1;
-    case OP_BALLOT:
-        return a == 1 && width == 64;
-    case OP_READ_LANE:
-        return a == width && b == 32;
-    case OP_OBJECT_BASE:
-    case OP_OBJECT_SIZE:
-        return a == OBJECT_WIDTH && width == 64;
-    case OP_OBJECT_AT:
-        return a == 64 && width == OBJECT_WIDTH;
-    case OP_LOAD:
-        return a == OBJECT_WIDTH && b == 64 && c == 1;
-    default:
-        return !(info->properties & OP_IS_PURE) || !b ||
-               (a == b && (info->properties & OP_IS_TEST || a == width));
-    }
-}
-
 // The register that already holds the result, or 0.
 static Reg find_identity(WaveBuilder *builder, const WaveInst *inst, unsigned width) {
     Reg a = inst->in[0], b = inst->in[1], c = inst->in[2];
@@ -195,7 +158,7 @@ static Reg find_identity(WaveBuilder *builder, const WaveInst *inst, unsigned wi
 
 Reg wave_emit(WaveBuilder *builder, WaveOp op, unsigned width, uint32_t imm, Reg a, Reg b, Reg c) {
     WaveInst inst = {.op = op, .in = {a, b, c}, .imm = imm};
-    if (!widths_fit(builder, &inst, width))
+    if (!wave_widths_fit(builder->program, &inst, width))
         g_error("%s of widths %u, %u, %u cannot give %u bits", wave_ops[op].name,
                 width_of(builder, a), width_of(builder, b), width_of(builder, c), width);
     Reg same = find_identity(builder, &inst, width);

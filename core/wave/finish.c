@@ -1,5 +1,6 @@
 // The last step of building: the order of the blocks, dead code, and which writes need a mask.
 #include "core/wave/builder.h"
+#include "core/wave/verify.h"
 
 // Named values stay for traces, and loads for the alias classes that they may break.
 static bool always_stays(const WaveProgram *program, const WaveInst *inst) {
@@ -90,5 +91,8 @@ WaveProgram *wave_finish(WaveBuilder *builder) {
     program->nest = cycle_nest_new(graph);
     drop_dead_code(program);
     mark_outliving(program);
+#ifdef WAVECHECK_VERIFY
+    g_assert_cmpstr(wave_verify(program), ==, NULL);
+#endif
     return program;
 }
