@@ -7,7 +7,8 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC wavecheck_fuzz PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC WAVECHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                               WAVECHECK_BUILD_DIR="${PROJECT_BINARY_DIR}")
+                                               WAVECHECK_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                               LLVM_INCLUDE_DIR="${LLVM_INCLUDEDIR}")
 
 # One cmocka program for each unit/NAME.c.
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)

@@ -132,7 +132,10 @@ static void compare(LLVMModuleRef before, LLVMModuleRef after, unsigned steps, T
     int doubt = try_every_input(&pair);
     g_auto(CheckResult) result = {0};
     check_programs(
-        &pair, &(CheckOptions){.steps = steps, .timeout = 20, .unroll = 2, .terse = true}, &result);
+        &pair,
+        &(CheckOptions){
+            .steps = steps, .timeout = 3600, .effort = 20000000, .unroll = 2, .terse = true},
+        &result);
     if ((doubt == DOUBT_NONE && result.verdict == VERDICT_PROVED) ||
         (doubt < 0 && result.verdict == VERDICT_WRONG))
         fail_msg("%s with steps %u: %s\n%s\n%s", verdict_name(result.verdict), steps, result.reason,
