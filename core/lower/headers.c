@@ -19,7 +19,8 @@ static bool may_know_its_callers(Pair *pair) {
                                                 LLVMGetFunctionCallConv(target->function);
     for (unsigned i = 0; i < source->parameter_count; i++)
         if (is_used(LLVMGetParam(source->function, i)) &&
-            !is_used(LLVMGetParam(target->function, i)))
+            (!is_used(LLVMGetParam(target->function, i)) ||
+             LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(source->function, i))) == LLVMStructTypeKind))
             return true;
     VEC_EACH (value, target->instructions)
         if ((*value)->rule->opcode == LLVMRet && LLVMGetNumOperands((*value)->handle) &&
@@ -50,16 +51,33 @@ static bool computes_with_floats(const Lowering *l) {
     return false;
 }
 
+// Off amdgcn, the processor's features decide which registers carry those.
+static bool passes_floats_or_vectors(const Lowering *l) {
+    g_autofree char *own = type_text(LLVMGlobalGetValueType(l->function));
+    g_autoptr(GString) types = g_string_new(own);
+    VEC_EACH (value, l->instructions)
+        if (is_opaque_call(*value)) {
+            g_autofree char *called = type_text(LLVMGetCalledFunctionType((*value)->handle));
+            g_string_append(types, called);
+        }
+    return g_regex_match_simple("[<%]|half|float|double|fp", types->str, 0, 0);
+}
+
+static const char *key_of(Pair *pair, LLVMAttributeRef attribute) {
+    unsigned length;
+    const char *key = LLVMGetStringAttributeKind(attribute, &length);
+    return format_text(pair, "%.*s", (int)length, key);
+}
+
 static bool is_plainly_kept(void *context, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
     Lowering *target = context;
     const TableRow *row = attribute_row(attribute);
+    if (row->traits & ROW_DEFAULTED)
+        return target->layout->is_amdgcn || !passes_floats_or_vectors(target);
     if (!(row->traits & ROW_CHECKED) || !is_defined_as(target->function, ROW_EXACT))
         return false;
-    if (row->kind == OF_STRING_ATTRIBUTE) {
-        unsigned length;
-        const char *key = LLVMGetStringAttributeKind(attribute, &length);
-        return amdgpu_attribute_holds(target, format_text(target->pair, "%.*s", (int)length, key));
-    }
+    if (row->kind == OF_STRING_ATTRIBUTE)
+        return amdgpu_attribute_holds(target, key_of(target->pair, attribute));
     if (row->flags & ATTR_INITIALIZES)
         return plainly_initializes(target, index - 1);
     return index == LLVMAttributeReturnIndex && returns_fresh_memory(target);
@@ -77,6 +95,68 @@ static bool has_same_surroundings(LLVMValueRef source, LLVMValueRef target) {
 static bool is_passed_alike(const Attributes *a, const Attributes *b) {
     return !((a->flags ^ b->flags) & (ATTR_BYVAL | ATTR_BYREF | ATTR_INREG)) &&
            (!(a->flags & ATTR_BYVAL) || a->pointee_bytes == b->pointee_bytes);
+}
+
+// The roots of the memory that it may read, but for its own and for constants.
+static uint64_t roots_read(Lowering *l) {
+    uint64_t roots = 0;
+    VEC_EACH (it, l->instructions) {
+        const Value *value = *it;
+        AttributeFlags flags =
+            is_opaque_call(value)
+                ? attributes_of(l->layout, value->handle, LLVMAttributeFunctionIndex).flags
+                : ATTRS_NO_READS;
+        roots |= has_all(flags, ATTRS_NO_OTHER_READS) ? 0 : ROOT_UNKNOWN;
+        if (flags & ATTR_NO_ARGUMENT_READ &&
+            !has_property(value, RULE_LOADS | RULE_COPIES | RULE_COMPARES))
+            continue;
+        for (unsigned i = 0; i < value->operand_count; i++) {
+            Roots own = roots_of(l, value->operands[i]->handle);
+            roots |= is_constant_global(own.only) ? 0 : own.kinds;
+        }
+    }
+    return (roots & ROOT_UNKNOWN ? UINT64_MAX : roots) & ~(ROOT_LOCAL | ROOT_NULL);
+}
+
+static bool is_convergent_inside(Lowering *l) {
+    VEC_EACH (value, l->instructions)
+        if (LLVMIsACallInst((*value)->handle) &&
+            attributes_of(l->layout, (*value)->handle, LLVMAttributeFunctionIndex).flags &
+                ATTR_CONVERGENT)
+            return true;
+    return false;
+}
+
+// Refinement does not see these, but a caller in the module may have promised their absence.
+static const char *new_effect(Lowering *source, Lowering *target) {
+    uint64_t captured = source->kept | source->handed_back;
+    if (roots_read(target) & ~roots_read(source))
+        return "reads other memory";
+    if ((target->kept | target->handed_back) & ROOT_ARGUMENTS & ~captured)
+        return "captures another argument";
+    return is_convergent_inside(target) && !is_convergent_inside(source) ? "is convergent" : NULL;
+}
+
+// The promises that are checked with the body hold for the target too, and for what calls it.
+static void check_kept_promises(Lowering *source, Lowering *target) {
+    AttributeList before =
+        attribute_list(&source->pair->arena, source->function, LLVMAttributeFunctionIndex);
+    AttributeList after =
+        attribute_list(&source->pair->arena, target->function, LLVMAttributeFunctionIndex);
+    VEC_EACH (attribute, before) {
+        if (!LLVMIsStringAttribute(*attribute) ||
+            !(attribute_row(*attribute)->traits & ROW_CHECKED) ||
+            !(is_used(target->function) || attribute_list_has(after, *attribute)))
+            continue;
+        const char *key = key_of(source->pair, *attribute);
+        if (!amdgpu_attribute_holds(target, key) && amdgpu_attribute_holds(source, key))
+            doubt(target, format_text(source->pair, "\"%s\"", key));
+    }
+    const char *effect = is_used(target->function) ? new_effect(source, target) : NULL;
+    if (effect)
+        pair_caveat(
+            source->pair, CAVEAT_MODULE, NO_PROOF,
+            format_text(source->pair, "the target %s, which a caller may have ruled out", effect));
 }
 
 void compare_signatures(Pair *pair) {
@@ -103,6 +183,10 @@ void compare_signatures(Pair *pair) {
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
         !is_only_called_by_name(target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
+    check_kept_promises(source, target);
+    for (unsigned i = 0; i < source->parameter_count; i++)
+        if (source->parameters[i].flags & ATTR_INITIALIZES && !plainly_initializes(source, i))
+            doubt(source, "initializes");
     if (may_know_its_callers(pair))
         pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     "the function is internal, and its callers may justify the change");

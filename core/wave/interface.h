@@ -131,6 +131,7 @@ typedef struct {
     VEC(WaveObject) objects;
     VEC(WaveCallee) callees;
     IndexVec objects_of_kind[OBJECT_PRIVATE + 1];
+    bool callees_retype; // one may write what the function accesses, as any type
     uint64_t disjoint_classes[MAX_ALIAS_CLASSES]; // bit b of element a: a and b are disjoint
     // Bit b of element a: an access of class b promises all that one of class a does.
     uint64_t stricter_classes[MAX_ALIAS_CLASSES];

@@ -47,7 +47,11 @@ void encode_access(Walk *walk, Lane *lane, const WaveInst *inst) {
     Reg slot = memory_slot(walk, access.region, access.plane);
     Term before = read_term(walk, lane, slot);
     if (access.plane == PLANE_DATA && access.alias_class)
-        VEC_PUSH(walk->out->accesses, (ClassedAccess){{lane->guard, when, inst}, at, access});
+        VEC_PUSH(walk->out->accesses,
+                 (ClassedAccess){{lane->guard, when, inst},
+                                 at,
+                                 access,
+                                 read_term(walk, lane, state_slot(walk, SLOT_EVENTS))});
     if (inst->op == OP_LOAD) {
         Term zero = term_constant(graph, wave_width(walk->program, inst->result), 0);
         Term value = when == TERM_FALSE ? zero : memory_read(memory, before, access, at);

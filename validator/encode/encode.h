@@ -53,6 +53,7 @@ typedef struct {
     Guarded place; // the condition is whether the access is made
     Location at;
     WaveAccess access;
+    Term events; // how many have happened
 } ClassedAccess;
 
 // A variable that a loop carries from trip to trip.
@@ -75,7 +76,8 @@ typedef struct {
     bool must_progress;
     VEC(Carried) values;
     VEC(CarriedMemory) memories;
-    Term trace; // at the entry, if the loop has events
+    MemoryPlanes shared; // at the end of a trip
+    Term trace;          // at the entry, if the loop has events
     LoopWrites writes;
 } EncodedLoop;
 

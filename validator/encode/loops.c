@@ -327,5 +327,6 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
         carried->next = read_carried(walk, carried);
     VEC_EACH (carried, loop->memories)
         carried->next = read_memory(walk, lane, carried->region);
+    loop->shared = read_memory(walk, lane, REGION_SHARED);
     walk->open_loops.count--;
 }

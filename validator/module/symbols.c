@@ -1,8 +1,10 @@
 #include "validator/module/symbols.h"
 
 #include "core/llvm/inspect.h"
+#include "core/llvm/module.h"
 #include "core/llvm/symbol.h"
 #include "core/lower/ir/difference.h"
+#include "core/lower/ir/library.h"
 #include "core/lower/ir/same.h"
 
 #include <llvm-c/Comdat.h>
@@ -113,15 +115,39 @@ static const char *changed_property(const Symbol *before, const Symbol *after) {
         return "linkage";
     if (!may_lose_address(source, target))
         return "unnamed_addr";
-    if (has_local_linkage(source) && !LLVMIsAGlobalAlias(source) && !LLVMIsAGlobalIFunc(source) &&
-        !is_used_by_symbol(target))
-        return g_strcmp0(LLVMGetSection(source), LLVMGetSection(target)) ? "section" : NULL;
     if (DIFFERS(LLVMGetVisibility) || DIFFERS(LLVMGetDLLStorageClass))
         return "visibility";
     if (!g_str_equal(before->keywords, after->keywords))
         return "dso_local, thread_local, comdat, partition, code model or attributes";
+    if (has_local_linkage(source) && LLVMIsAGlobalVariable(source) && !is_used_by_symbol(target))
+        return g_strcmp0(LLVMGetSection(source), LLVMGetSection(target)) ? "section" : NULL;
     const char *placement = changed_placement(source, target);
     return placement ? placement : changed_contents(source, target);
+}
+
+static bool is_known_of(void *known, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
+    Arena arena = {0};
+    bool holds = attribute_row(attribute)->traits & ROW_DEFAULTED ||
+                 attribute_list_has(attribute_list(&arena, known, index), attribute);
+    arena_clear(&arena);
+    return holds;
+}
+
+// A call by name is checked with its caller, but nothing follows a pointer to the function.
+static char *describe_declaration(LLVMValueRef source, LLVMValueRef target) {
+    bool is_only_called = true;
+    for (LLVMUseRef use = LLVMGetFirstUse(target); use; use = LLVMGetNextUse(use))
+        is_only_called &= only_accesses(LLVMGetUser(use), use);
+    if (is_only_called)
+        return NULL;
+    if (DIFFERS(LLVMGetFunctionCallConv) ||
+        !same_type(LLVMGlobalGetValueType(source), LLVMGlobalGetValueType(target)))
+        return g_strdup("the symbol changed in its type or its calling convention");
+    LLVMValueRef known =
+        library_declaration(source, LLVMGetDataLayoutStr(LLVMGetGlobalParent(source)));
+    g_autoptr(LLVMModule) scratch G_GNUC_UNUSED = LLVMGetGlobalParent(known);
+    char *found = attribute_difference(source, target, false, is_known_of, known);
+    return found ? found : metadata_difference(source, target);
 }
 
 static char *describe_change(const Symbol *before, const Symbol *after) {
@@ -130,6 +156,8 @@ static char *describe_change(const Symbol *before, const Symbol *after) {
         (LLVMIsDeclaration(source) || is_discardable(source)))
         return NULL;
     const char *property = changed_property(before, after);
+    if (!property && LLVMIsAFunction(source) && LLVMIsDeclaration(target))
+        return describe_declaration(source, target);
     if (!property)
         return LLVMIsAGlobalVariable(source) ? metadata_difference(source, target) : NULL;
     if (LLVMIsDeclaration(source) != LLVMIsDeclaration(target))
@@ -162,24 +190,31 @@ static bool is_needed(LLVMValueRef global, const FunctionPairs *pairs) {
            !is_only_function(pairs, global);
 }
 
-// A new symbol changes nothing for other modules, unless the linker or the loader acts on it.
+// A new symbol changes nothing, unless the linker or the loader acts on it, or it takes the calls
+// that a compiler makes to the C library.
 static bool acts_by_itself(LLVMValueRef global) {
-    const char *section = LLVMIsAGlobalVariable(global) ? LLVMGetSection(global) : NULL;
-    return LLVMGetLinkage(global) == LLVMAppendingLinkage ||
-           (section && *section && !LLVMIsDeclaration(global));
+    const char *section = LLVMIsAGlobalObject(global) ? LLVMGetSection(global) : NULL;
+    return !LLVMIsDeclaration(global) &&
+           (LLVMGetLinkage(global) == LLVMAppendingLinkage || (section && *section) ||
+            (!LLVMIsAGlobalVariable(global) && is_library_function(value_name(global), false)));
+}
+
+static const char module_flags[] = "llvm.module.flags";
+
+static GPtrArray *named_nodes(LLVMModuleRef module, const char *name) {
+    GPtrArray *nodes = g_ptr_array_new();
+    g_ptr_array_set_size(nodes, (int)LLVMGetNamedMetadataNumOperands(module, name));
+    LLVMGetNamedMetadataOperands(module, name, (LLVMValueRef *)nodes->pdata);
+    return nodes;
 }
 
 static bool same_named_metadata(LLVMModuleRef one, LLVMModuleRef other, const char *name) {
-    unsigned count = LLVMGetNamedMetadataNumOperands(one, name);
-    if (count != LLVMGetNamedMetadataNumOperands(other, name))
-        return false;
-    g_autofree LLVMValueRef *nodes = g_new(LLVMValueRef, 2 * (size_t)count + 1);
-    LLVMGetNamedMetadataOperands(one, name, nodes);
-    LLVMGetNamedMetadataOperands(other, name, nodes + count);
-    for (unsigned i = 0; i < count; i++)
-        if (!same_initializer(nodes[i], nodes[count + i]))
-            return false;
-    return true;
+    g_autoptr(GPtrArray) own = named_nodes(one, name);
+    g_autoptr(GPtrArray) theirs = named_nodes(other, name);
+    bool same = own->len == theirs->len;
+    for (unsigned i = 0; i < own->len && same; i++)
+        same = same_initializer(own->pdata[i], theirs->pdata[i]);
+    return same;
 }
 
 static char *find_changed_metadata(LLVMModuleRef one, LLVMModuleRef other) {
@@ -187,7 +222,7 @@ static char *find_changed_metadata(LLVMModuleRef one, LLVMModuleRef other) {
          node = LLVMGetNextNamedMetadata(node)) {
         size_t length;
         const char *name = LLVMGetNamedMetadataName(node, &length);
-        if (!g_str_equal(name, "llvm.module.flags") &&
+        if (!g_str_equal(name, module_flags) &&
             table_row(OF_MODULE, name, length)->class != ROW_HINT &&
             !same_named_metadata(one, other, name))
             return g_strdup_printf("!%s changed", name);
@@ -195,23 +230,20 @@ static char *find_changed_metadata(LLVMModuleRef one, LLVMModuleRef other) {
     return NULL;
 }
 
+// Each is a behaviour, a key and a value.
 static char *find_changed_flag(LLVMModuleRef one, LLVMModuleRef other) {
-    LLVMContextRef context = LLVMGetModuleContext(one);
-    size_t count;
-    LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(one, &count);
-    char *found = NULL;
-    for (unsigned i = 0; i < count && !found; i++) {
-        size_t length;
-        const char *key = LLVMModuleFlagEntriesGetKey(flags, i, &length);
-        LLVMMetadataRef own = LLVMModuleFlagEntriesGetMetadata(flags, i);
-        LLVMMetadataRef theirs = LLVMGetModuleFlag(other, key, length);
-        if (table_row(OF_MODULE, key, length)->class != ROW_HINT && own != theirs &&
-            !(theirs && same_initializer(LLVMMetadataAsValue(context, own),
-                                         LLVMMetadataAsValue(context, theirs))))
-            found = g_strdup_printf("the module flag \"%.*s\" changed", (int)length, key);
+    g_autoptr(GPtrArray) own = named_nodes(one, module_flags);
+    g_autoptr(GPtrArray) theirs = named_nodes(other, module_flags);
+    for (unsigned i = 0; i < own->len; i++) {
+        unsigned length = 0;
+        const char *key = LLVMGetMDString(node_operand(own->pdata[i], 1), &length);
+        bool is_kept = table_row(OF_MODULE, key, length)->class == ROW_HINT;
+        for (unsigned j = 0; j < theirs->len && !is_kept; j++)
+            is_kept = same_initializer(own->pdata[i], theirs->pdata[j]);
+        if (!is_kept)
+            return g_strdup_printf("the module flag \"%.*s\" changed", (int)length, key);
     }
-    LLVMDisposeModuleFlagsMetadata(flags);
-    return found;
+    return NULL;
 }
 
 static char *describe_module_change(LLVMModuleRef before, LLVMModuleRef after) {

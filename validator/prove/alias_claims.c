@@ -10,6 +10,11 @@ static bool is_store(const ClassedAccess *access) {
 static bool promises_as_much(const Encoder *encoder, const ClassedAccess *source,
                              const ClassedAccess *target) {
     uint64_t stricter = encoder->interface->stricter_classes[target->access.alias_class];
+    // LangRef does not say whether a callee may give memory another type.
+    if (source->events != target->events &&
+        encoder->interface->typed_classes >> target->access.alias_class & 1 &&
+        encoder->interface->callees_retype)
+        return false;
     return stricter >> source->access.alias_class & 1 && is_store(source) >= is_store(target) &&
            (source->access.region < REGION_FIRST_PRIVATE) ==
                (target->access.region < REGION_FIRST_PRIVATE);

@@ -169,6 +169,16 @@ void goals_add_memory(Goals *goals, Bdd guard, MemoryPlanes source, MemoryPlanes
     add(goals, (Goal){guard, claim, alike, .what = what});
 }
 
+void goals_add_no_store(Goals *goals, Bdd guard, MemoryPlanes source, MemoryPlanes target,
+                        const char *what) {
+    Term alike = guard == BDD_FALSE ? TERM_TRUE : built_alike(goals, source, target);
+    if (alike != TERM_TRUE)
+        add(goals,
+            (Goal){guard,
+                   term_or(goals->encoder->graph, alike, adds_no_store(goals, source, target)),
+                   alike, .what = what});
+}
+
 static TermScalar argument_of(const TermGraph *graph, Term event, unsigned first) {
     return (TermScalar){term_operand(graph, event, first + PART_VALUE),
                         term_operand(graph, event, first + PART_POISON),

@@ -29,6 +29,9 @@ void goals_add_same_paths(Goals *goals, Bdd source, Bdd target, const char *what
 // Where `visible` holds of `anywhere`.
 void goals_add_memory(Goals *goals, Bdd guard, MemoryPlanes source, MemoryPlanes target,
                       Term visible, const char *what);
+// Only that the target has written no shared byte that the source has not.
+void goals_add_no_store(Goals *goals, Bdd guard, MemoryPlanes source, MemoryPlanes target,
+                        const char *what);
 void goals_add_trace(Goals *goals, Bdd guard, Term source, Term target);
 
 // The target may claim of an address only what the source claims of it on the same path.

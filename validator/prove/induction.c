@@ -270,6 +270,9 @@ void induction_add_goals(Goals *goals) {
         add_signs(goals, pair.source, loop);
         add_signs(goals, pair.target, loop);
         add_memories(goals, pair);
+        if (!loop->must_progress || loop->trace)
+            goals_add_no_store(goals, loop->repeats, loop->shared, pair.target->shared,
+                               "stores before the end of a loop that need not end");
         if (loop->trace)
             goals_add_trace(goals, loop->entered, loop->trace, pair.target->trace);
     }

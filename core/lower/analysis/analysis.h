@@ -57,7 +57,9 @@ bool constant_holds_undef(LLVMValueRef constant);
 LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call);
 // Whether nothing forbids taking the callee for the library function of its name.
 bool may_be_builtin(const Lowering *l, LLVMValueRef call);
-// A declaration with what the linked LLVM knows of the library function of that name, or NULL.
+// Whether the callee may lead back to the function.
+bool may_call_back(const Lowering *l, LLVMValueRef call);
+// library_declaration(), which the pair keeps.
 LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee);
 void find_vouchers(Pair *pair);
 

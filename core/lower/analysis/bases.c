@@ -185,7 +185,7 @@ static void note_use(Lowering *l, const Value *user, unsigned index, Roots roots
     }
     l->compared |= use & USE_COMPARES ? roots.kinds : 0;
     l->pair->observes_addresses |= use & USE_COMPARES || user->rule->opcode == LLVMICmp;
-    if (use == USE_SHOWS_NULLNESS && user->rule->opcode == LLVMICmp)
+    if (use & USE_COMPARES || user->rule->opcode == LLVMICmp)
         note_null_test(l, user, index);
     if (local && has_property(user, RULE_MARKS_LIFETIME))
         local->has_lifetime = true;

@@ -9,10 +9,11 @@
 #include <string.h>
 
 // What a caller's attribute says of all its calls.
-#define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC)
+#define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOSYNC)
 #define PROMISES                                                                                   \
-    (INHERITED | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK | ATTR_SPECULATABLE |           \
-     ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE | ATTR_MUSTPROGRESS | ATTR_UNIFORM)
+    (INHERITED | ATTR_NOFREE | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK |                 \
+     ATTR_SPECULATABLE | ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE |                    \
+     ATTR_MUSTPROGRESS | ATTR_UNIFORM)
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
 
@@ -225,6 +226,8 @@ static bool defies_model(Lowering *l, LLVMValueRef call, const Claims *claims) {
         (flags & ATTR_NO_HIDDEN_READ ? !(flags & ATTR_NO_HIDDEN_WRITE) || flags & ATTR_WILLRETURN ||
                                            has_all(flags, ATTRS_NO_READS)
                                      : has_all(flags, ATTR_NO_HIDDEN_WRITE | ATTR_WILLRETURN));
+    // LLVM takes one that must progress, and has no way to, to return.
+    is_movable |= has_all(flags, ATTRS_NO_WRITES | ATTR_MUSTPROGRESS) && !(flags & ATTR_WILLRETURN);
     return is_movable || is_redeclared || is_restricted || has_unmodelled_claims(claims) ||
            has_hidden_meaning(l, call);
 }
@@ -250,6 +253,9 @@ static void note_call(Lowering *l, Value *value) {
     if (l->side == SOURCE || !facts->calls[SOURCE])
         facts->is_convergent |= (attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags &
                                  ATTR_CONVERGENT) != 0;
+    if (claims.of[CLAIM_FUNCTION] & ATTR_SPECULATABLE && !facts->may_recur)
+        facts->may_recur = may_call_back(l, call);
+    facts->in_cycle[l->side] |= l->nest->innermost[value->block] != NO_CYCLE;
     add_claims(facts, l->side, &claims, manner_of_call(l, call));
     for (unsigned i = 0; i < value->operand_count && l->pair->sides[TARGET]; i++) {
         if (!value->operands[i]->undef ||
@@ -267,7 +273,8 @@ static void note_call(Lowering *l, Value *value) {
 static bool holds_of_callee(void *voucher, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
     const TableRow *row = attribute_row(attribute);
     // Each call answers for these.
-    if (row->traits & (ROW_OF_VALUE | ROW_CLAIM) && index + 1 <= CLAIMED_ARGUMENTS + 1)
+    if (row->traits & (ROW_OF_VALUE | ROW_CLAIM | ROW_DEFAULTED) &&
+        index + 1 <= CLAIMED_ARGUMENTS + 1)
         return true;
     Arena arena = {0};
     bool holds = voucher && attribute_list_has(attribute_list(&arena, voucher, index), attribute);
@@ -289,11 +296,30 @@ static void compare_declarations(Lowering *l, LLVMValueRef call, const CalleeFac
                format_text(l->pair, "in the declaration of %s, %s", facts->callee.name, found));
 }
 
+// Whether a body that is in sight may give two answers to one question.
+static bool may_choose(LLVMValueRef callee) {
+    for (LLVMBasicBlockRef block = callee ? LLVMGetFirstBasicBlock(callee) : NULL; block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef it = LLVMGetFirstInstruction(block); it;
+             it = LLVMGetNextInstruction(it)) {
+            LLVMValueRef inner = LLVMIsACallInst(it) ? direct_callee(it) : NULL;
+            if (LLVMIsAFreezeInst(it) || LLVMIsAAllocaInst(it) ||
+                LLVMCanValueUseFastMathFlags(it) || (inner && !LLVMIsDeclaration(inner)))
+                return true;
+            for (int i = 0; i < LLVMGetNumOperands(it); i++)
+                if (LLVMIsUndef(LLVMGetOperand(it, i)) && !LLVMIsPoison(LLVMGetOperand(it, i)))
+                    return true;
+        }
+    return false;
+}
+
 static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
     compare_declarations(l, call, facts);
-    if (facts->calls[TARGET] > MAX(facts->calls[SOURCE], 1) &&
-        attributes_of(l->layout, call, LLVMAttributeFunctionIndex).flags & ATTR_NODUPLICATE)
-        caveat(l, CAVEAT_ABI, NO_PROOF, "a noduplicate call may have been duplicated");
+    bool may_repeat = facts->calls[TARGET] > MAX(facts->calls[SOURCE], 1) ||
+                      facts->in_cycle[TARGET] > facts->in_cycle[SOURCE];
+    if (may_repeat && !l->current->is_event && may_choose(direct_callee(call)))
+        caveat(l, CAVEAT_MODULE, NO_PROOF,
+               format_text(l->pair, "two calls of %s need not agree", facts->callee.name));
     // Of calls that claim different things, a run tells only events apart, and only by place.
     if (facts->calls[SOURCE] && claims_more(&facts->by_any[SOURCE], &facts->by_all[SOURCE]) &&
         (facts->sequence[SOURCE] != facts->sequence[TARGET] ||
@@ -310,8 +336,10 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
         facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE)
         return;
     if (facts->calls[TARGET] < facts->calls[SOURCE] ||
-        (has_body && (facts->calls[TARGET] != facts->calls[SOURCE] ||
-                      (other && !same_attributes(callee, other)))))
+        (has_body &&
+         (facts->calls[TARGET] != facts->calls[SOURCE] ||
+          (other && (!same_type(LLVMGlobalGetValueType(callee), LLVMGlobalGetValueType(other)) ||
+                     !same_attributes(callee, other))))))
         pair_caveat(
             l->pair, CAVEAT_MODULE, NO_WITNESS,
             format_text(l->pair, "the change may rest on what %s does", facts->callee.name));

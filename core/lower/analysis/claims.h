@@ -46,6 +46,8 @@ typedef struct CalleeFacts {
     uint64_t sequence[2]; // a hash of each call's claims, in order: it only picks the encoding
     uint64_t manner;      // of the first call; see manner_of_call()
     bool manners_vary;
+    bool may_recur; // so its being speculatable is what is being proved
+    bool in_cycle[2];
     unsigned calls[2];
 } CalleeFacts;
 

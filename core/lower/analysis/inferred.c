@@ -2,8 +2,7 @@
 // source's calls are lowered with them too.
 #include "core/llvm/cfg.h"
 #include "core/lower/analysis/analysis.h"
-
-#include <llvm-c/Transforms/PassBuilder.h>
+#include "core/lower/ir/library.h"
 
 LLVMValueRef other_declaration(Lowering *l, LLVMValueRef call) {
     const Lowering *other = l->pair->sides[!l->side];
@@ -38,22 +37,24 @@ static void find_callers(LLVMValueRef function, WordMap *callers) {
     VEC_FREE(pending);
 }
 
+bool may_call_back(const Lowering *l, LLVMValueRef call) {
+    LLVMValueRef callee = direct_callee(call);
+    if (callee && LLVMIsDeclaration(callee))
+        return false;
+    WordMap callers = {0};
+    find_callers(l->function, &callers);
+    bool found = !callee || pointer_map_get(&callers, callee);
+    word_map_clear(&callers);
+    return found;
+}
+
 LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee) {
     VEC_EACH (scratch, pair->scratch_modules)
         if (LLVMGetNamedFunction(*scratch, value_name(callee)))
             return LLVMGetNamedFunction(*scratch, value_name(callee));
-    LLVMModuleRef original = LLVMGetGlobalParent(callee);
-    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(original));
-    VEC_PUSH(pair->scratch_modules, module);
-    LLVMSetTarget(module, LLVMGetTarget(original));
-    LLVMSetDataLayout(module, pair->layout.text);
-    LLVMValueRef known =
-        LLVMAddFunction(module, value_name(callee), LLVMGlobalGetValueType(callee));
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(module, "inferattrs", NULL, options);
-    LLVMDisposePassBuilderOptions(options);
-    LLVMConsumeError(error);
-    return error ? NULL : known;
+    LLVMValueRef known = library_declaration(callee, pair->layout.text);
+    VEC_PUSH(pair->scratch_modules, LLVMGetGlobalParent(known));
+    return known;
 }
 
 static bool is_always_builtin(Lowering *l, LLVMValueRef callee) {

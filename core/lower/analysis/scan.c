@@ -113,7 +113,11 @@ bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
     if (opcode == LLVMIntToPtr)
         l->casts_to_pointers = true;
-    if (opcode == LLVMAddrSpaceCast &&
+    // Against another function, bits that become such a pointer are a cast too.
+    bool makes_pointer =
+        (opcode == LLVMIntToPtr || opcode == LLVMLoad) && l->pair->sides[TARGET] &&
+        LLVMGetTypeKind(scalar_type(LLVMTypeOf(value->handle))) == LLVMPointerTypeKind;
+    if ((opcode == LLVMAddrSpaceCast || makes_pointer) &&
         layout_is_constant_space(l->layout, address_space_of(value->handle)))
         l->casts_to_constant = true;
 }

@@ -177,6 +177,8 @@ typedef struct {
     bool shares_undef;       // undef may reach memory that has no region of its own
     bool shares_vague;       // and so may what was computed from undef
     bool returns_undef;
+    unsigned first_space; // of the accesses lowered so far, plus one
+    bool mixes_spaces, accesses_unknown;
     bool lanes_meet;          // at a convergent operation
     bool lends_mortal_locals; // the target lets a callee reach a local whose size or life may vary
     uint32_t **argument_inputs; // of each scalar of each argument

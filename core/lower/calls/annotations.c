@@ -27,6 +27,19 @@ static Promise attribute_promise(Lowering *l, LLVMAttributeRef attribute, int in
                            hash_combine(attribute_digest(l->layout, attribute), index));
 }
 
+// Each site of the target must stand for one of the source's, and no two for the same one.
+static void promise_one_site(Lowering *l, const WaveCall *call) {
+    const Value *own = l->current;
+    if (own->callee->calls[TARGET] < 2 ||
+        !(attributes_of(l->layout, own->handle, LLVMAttributeFunctionIndex).flags &
+          ATTR_NODUPLICATE))
+        return;
+    unsigned rank = 0;
+    for (uint32_t i = 0; l->instructions.at[i] != own; i++)
+        rank += l->instructions.at[i]->callee == own->callee;
+    promise_of_call(l, (Promise){.what = "this site of a noduplicate call", .detail = rank}, call);
+}
+
 void promise_claims(Lowering *l, const WaveCall *call) {
     LLVMValueRef handle = l->current->handle;
     const CalleeFacts *facts = l->current->callee;
@@ -37,6 +50,7 @@ void promise_claims(Lowering *l, const WaveCall *call) {
         EACH_LANE (bit, claims.of[kind])
             promise_of_call(l, (Promise){claim_name(l, kind, bit), .detail = kind << 8 | bit},
                             call);
+    promise_one_site(l, call);
     if (facts->manners_vary)
         promise_of_call(l,
                         (Promise){"the convention, marker or ABI attributes of the call",
@@ -73,8 +87,7 @@ static void check_attributes_of(Lowering *l, LLVMValueRef holder, LLVMValueRef c
                 continue;
             LLVMValueRef known =
                 LLVMGetIntrinsicID(callee) ? callee : as_library_knows(l->pair, callee);
-            if (!known ||
-                !attribute_list_has(attribute_list(&l->pair->arena, known, index), *attribute))
+            if (!attribute_list_has(attribute_list(&l->pair->arena, known, index), *attribute))
                 promise_here(l, attribute_promise(l, *attribute, index));
         }
     }
@@ -127,7 +140,9 @@ static bool has_model_here(const TableRow *row, const Value *value) {
     if (row_is(row, "align") || row_is(row, "nonnull") || row_is(row, "noundef") ||
         row_is(row, "range"))
         return gives_value;
-    return true;
+    return row_is(row, "llvm.loop") || is_call(value->rule) || opcode == LLVMLoad ||
+           opcode == LLVMStore || opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg ||
+           opcode == LLVMFence;
 }
 
 void check_metadata(Lowering *l, const Value *value) {
@@ -146,7 +161,8 @@ void check_metadata(Lowering *l, const Value *value) {
         promise.traits |= row->class == ROW_MODEL ? ROW_EXPLOITED : 0;
         promise_here(l, promise);
     }
-    if (all.count && (has_property(value, RULE_OPAQUE) || value->rule->opcode == LLVMFence)) {
+    if (all.count && (has_property(value, RULE_OPAQUE | RULE_FREES | RULE_ALLOCATES) ||
+                      value->rule->opcode == LLVMFence)) {
         promise_alias_metadata(l);
         promise_parallel_access(l, 0, ACCESS_READ | ACCESS_WRITE);
     }

@@ -36,7 +36,7 @@ void check_captures(Lowering *l, const Value *value) {
 static void check_callee_keeps(Lowering *l, const WaveCall *call, const Claims *claims) {
     AttributeFlags own = claims->of[CLAIM_FUNCTION];
     AttributeFlags broken =
-        gains_attribute(l, ~own & (ATTRS_NO_MEMORY | ATTR_NOCALLBACK) &
+        gains_attribute(l, ~own & (ATTRS_NO_MEMORY | ATTR_NOCALLBACK | ATTR_NOFREE) &
                                ~(ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE));
     if (!(own & (ATTR_NORECURSE | ATTR_NOCALLBACK)) ||
         direct_callee(l->current->handle) == l->function)

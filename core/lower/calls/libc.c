@@ -208,11 +208,18 @@ static const Rule *rule_by_name(const Lowering *l, LLVMValueRef call, const char
     return math_rule(call, name);
 }
 
+// LLVM has attributes for each C function that the target's library has.
+static bool is_in_library(const Lowering *l, LLVMValueRef callee) {
+    return g_str_has_prefix(value_name(callee), "_Z") ||
+           LLVMGetAttributeCountAtIndex(as_library_knows(l->pair, callee),
+                                        LLVMAttributeFunctionIndex);
+}
+
 const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (l->layout->is_amdgcn || l->pair->options.for_machine_code || !callee ||
         !LLVMIsDeclaration(callee) || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
         return NULL;
     const Rule *rule = rule_by_name(l, call, value_name(callee));
-    return rule && may_be_builtin(l, call) ? rule : NULL;
+    return rule && may_be_builtin(l, call) && is_in_library(l, callee) ? rule : NULL;
 }

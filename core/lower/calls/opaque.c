@@ -34,9 +34,9 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     for (unsigned i = 0; i < l->parameter_count; i++) {
         const Attributes *attributes = &source->parameters[i];
         const Value *argument = &l->arguments[i];
-        if (argument->roots.only &&
-            (attributes->dereferenceable || attributes->flags & ATTR_NOFREE ||
-             attributes->dereferenceable_or_null))
+        if (argument->roots.only && (attributes->dereferenceable ||
+                                     (attributes->flags | source->attributes) & ATTR_NOFREE ||
+                                     attributes->dereferenceable_or_null))
             can = both(l, can, differ(l, object, argument->scalars.at[0].object));
     }
     return both(l, can, call->writes != REACH_ARGUMENTS ? l->yes : is_passed(l, call, object));
@@ -48,6 +48,10 @@ static void note_freed(Lowering *l, const WaveCall *call, Reg object) {
         l->perhaps_freed = object_variable(l);
     Reg variable = call->writes == REACH_NOTHING ? l->perhaps_freed : l->freed_by_callee;
     Reg frees = both(l, can_be_freed(l, call, object), equals(l, variable, OBJECT_NONE));
+    // LangRef, "nofree": only what was allocated since the function was entered can go.
+    if (l->side == SOURCE && l->attributes & ATTR_NOFREE)
+        frees =
+            disputed(l, frees, frees, "whether an object is older than a nofree function's call");
     wave_assign(&l->builder, variable, pick(l, frees, object, variable));
 }
 
@@ -95,6 +99,7 @@ static WaveCall describe_call(Lowering *l, const CalleeFacts *facts, AttributeFl
         .never_returns = flags & ATTR_NORETURN,
         .may_unwind = !(flags & ATTR_NOUNWIND),
     };
+    l->pair->interface->callees_retype |= call.writes != REACH_NOTHING && !facts->is_convergent;
     call.synchronizes = !(flags & ATTR_NOSYNC) && call.writes && call.reads >= call.writes;
     // A barrier may order what other work-items do through their copies of a noalias argument.
     if (call.synchronizes && facts->is_convergent && call.writes == REACH_EVERYTHING)
@@ -190,6 +195,7 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     check_callee(l, op->handle, facts);
 
     WaveCall call = describe_call(l, facts, flags);
+    show_heap_to_catcher(l, &call);
     pass_arguments(l, op, &call, facts, &claims);
     check_caller(l, &call, &claims);
     promise_claims(l, &call);
@@ -200,7 +206,8 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     Scalars results = add_results(l, &call, op->shape);
     WaveScalar failure = {0};
     Reg freed = 0;
-    if (!call.is_event && !(flags & ATTR_SPECULATABLE) && l->pair->sides[TARGET])
+    if (!call.is_event && (!(flags & ATTR_SPECULATABLE) || facts->may_recur) &&
+        l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
     if (l->freed_by_callee && call.is_event && !(flags & ATTR_NOFREE))
         freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;

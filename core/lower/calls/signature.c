@@ -158,6 +158,11 @@ static void check_returned(Lowering *l, unsigned index, Scalars result) {
         Reg is_defined = invert(l, either(l, result.at[i].poison, argument.at[i].poison));
         undefined_if(l, both(l, is_defined, differ(l, result.at[i].value, argument.at[i].value)),
                      "a result that is not the returned argument");
+        if (!result.at[i].object || !argument.at[i].object)
+            continue;
+        const char *reason = "a result that lacks the returned argument's provenance";
+        Reg is_other = both(l, is_defined, differ(l, result.at[i].object, argument.at[i].object));
+        undefined_if(l, disputed(l, is_other, is_other, reason), reason);
     }
 }
 

@@ -133,7 +133,8 @@ bool attribute_is_off(LLVMAttributeRef attribute) {
     unsigned length = 0;
     const char *value =
         LLVMIsStringAttribute(attribute) ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return length == strlen("false") && memcmp(value, "false", length) == 0;
+    return length == strlen("false") && memcmp(value, "false", length) == 0 &&
+           !(attribute_row(attribute)->traits & ROW_CHECKED);
 }
 
 char *attribute_name(LLVMAttributeRef attribute) {

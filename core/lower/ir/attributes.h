@@ -106,7 +106,8 @@ ByteRanges initialized_ranges(LLVMAttributeRef attribute, LLVMTypeRef type);
 // The ones that the function or call has itself. They live as long as the arena.
 AttributeList attribute_list(Arena *arena, LLVMValueRef holder, LLVMAttributeIndex index);
 bool attribute_list_has(AttributeList list, LLVMAttributeRef attribute);
-// Whether it is a string attribute that is "false".
+// Whether it is a string attribute that is "false". The back end reads "amdgpu-no-*" whatever its
+// value.
 bool attribute_is_off(LLVMAttributeRef attribute);
 // For a person; the caller frees it.
 char *attribute_name(LLVMAttributeRef attribute);

@@ -40,7 +40,8 @@ static bool may_gain(const Rules *rules, AttributeList before, LLVMAttributeRef 
     case ROW_HINT:
         return true;
     case ROW_ABI:
-        return row->traits & ROW_DEFAULTED && !has_row(before, row);
+        return row->traits & ROW_DEFAULTED && !has_row(before, row) &&
+               rules->holds(rules->context, attribute, index);
     case ROW_MODEL:
         return rules->has_body || rules->holds(rules->context, attribute, index);
     default:

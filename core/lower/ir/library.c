@@ -1,9 +1,11 @@
 // The functions that LLVM knows by name, and may fold, move or replace.
 #include "core/lower/ir/library.h"
 
+#include "core/llvm/names.h"
 #include "core/support/word_list.h"
 
 #include <glib.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 // Also with f or l after them.
@@ -53,4 +55,17 @@ bool is_library_function(const char *name, bool is_amdgcn) {
     return is_math(name, strlen(name)) || is_listed(others, name, strlen(name)) ||
            g_str_has_suffix(name, "printf") || g_str_has_suffix(name, "scanf") ||
            g_str_has_suffix(name, "_unlocked");
+}
+
+LLVMValueRef library_declaration(LLVMValueRef callee, const char *layout) {
+    LLVMModuleRef original = LLVMGetGlobalParent(callee);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(original));
+    LLVMSetTarget(module, LLVMGetTarget(original));
+    LLVMSetDataLayout(module, layout);
+    LLVMValueRef known =
+        LLVMAddFunction(module, value_name(callee), LLVMGlobalGetValueType(callee));
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMConsumeError(LLVMRunPasses(module, "inferattrs", NULL, options));
+    LLVMDisposePassBuilderOptions(options);
+    return known;
 }

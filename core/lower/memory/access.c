@@ -142,6 +142,43 @@ static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) 
         check_perhaps_freed(l, site);
 }
 
+// Off amdgcn, one integer may mean different places in two address spaces.
+static void note_space(Lowering *l, LLVMValueRef pointer) {
+    Pair *pair = l->pair;
+    unsigned space = address_space_of(pointer) + 1;
+    pair->mixes_spaces |= pair->first_space && pair->first_space != space;
+    pair->first_space = pair->first_space ? pair->first_space : space;
+    pair->accesses_unknown |= (roots_of(l, pointer).kinds & (ROOT_UNKNOWN | ROOT_NULL)) != 0;
+    if (pair->mixes_spaces && pair->accesses_unknown)
+        caveat(l, CAVEAT_MEMORY, NO_PROOF, "how its address spaces overlap is up to the target");
+}
+
+// A global access reaches neither LDS nor private memory, however its pointer was made.
+static void check_space(Lowering *l, LLVMValueRef pointer, const Site *site) {
+    if (!l->pair->sides[TARGET])
+        return;
+    if (!l->layout->is_amdgcn) {
+        note_space(l, pointer);
+    } else if (!site->access.any_space && site->access.space == SPACE_GLOBAL &&
+               site->access.region != REGION_CONSTANT &&
+               roots_of(l, pointer).kinds & ROOT_UNKNOWN) {
+        const char *reason = "a global access to LDS or private memory";
+        Reg is_elsewhere = both(l, site->when,
+                                either(l, is_in_aperture(l, site->address, SPACE_LDS),
+                                       is_in_aperture(l, site->address, SPACE_PRIVATE)));
+        undefined_if(l, disputed(l, is_elsewhere, is_elsewhere, reason), reason);
+    }
+}
+
+// Runs align each allocation to 16 bytes, as glibc does. C asks only for what its size needs.
+static void promise_heap_alignment(Lowering *l, const Local *local, const AccessRequest *request) {
+    if (local->is_heap && request->alignment > 1 &&
+        (local->is_dynamic ? request->alignment > 8 : request->alignment > local->size))
+        promise_at(
+            l, (Promise){.what = "that alignment of an allocation", .detail = request->alignment},
+            constant(l, 64, local->id));
+}
+
 Site open_site(Lowering *l, AccessRequest request) {
     Scalar pointer = request.pointer;
     LLVMValueRef handle = request.handle;
@@ -158,8 +195,11 @@ Site open_site(Lowering *l, AccessRequest request) {
     check_bounds(l, &request, &site);
     // In bounds, an allocation is not null.
     const Local *local = local_of(l, handle);
-    if (local)
+    if (local) {
         site.object = constant(l, OBJECT_WIDTH, local->id);
+        promise_heap_alignment(l, local, &request);
+    }
+    check_space(l, handle, &site);
     if (request.kind & ACCESS_WRITE) {
         undefined_if(l, both(l, site.when, is_read_only(l, handle, site.object)),
                      "store to constant memory");

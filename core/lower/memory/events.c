@@ -62,6 +62,12 @@ static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
         pass_argument(l, call, sample_bytes(l, scalars.at[i]));
 }
 
+// Whoever gets a pointer from the event may use all of its object. The place accessed is not lent.
+static Scalars finish_event(Lowering *l, WaveCall *call, const Operation *op) {
+    pass_locals(l, call, lane_bit(op->rule->opcode == LLVMStore));
+    return finish_call(l, call, op->shape);
+}
+
 static bool loads_plainly(const Lowering *l) {
     VEC_EACH (value, l->instructions)
         if (has_property(*value, RULE_LOADS | RULE_COPIES) && !(*value)->is_event)
@@ -73,6 +79,7 @@ static bool loads_plainly(const Lowering *l) {
 // load. So beside one, a witness needs a device that answers as memory would.
 static Scalars beside_plain_loads(Lowering *l, WaveCall *call, Scalars current,
                                   const Shape *shape) {
+    pass_locals(l, call, lane_bit(0));
     Scalars results = add_results(l, call, shape);
     Reg is_device = add_result(l, call, integer_type(1)).value;
     emit_call(l, call);
@@ -91,7 +98,7 @@ Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars cur
         pass_argument(l, &call, current.at[i] = sample_bytes(l, current.at[i]));
     if (LLVMGetVolatile(op->handle) && loads_plainly(l->pair->sides[SOURCE]))
         return beside_plain_loads(l, &call, current, op->shape);
-    return finish_call(l, &call, op->shape);
+    return finish_event(l, &call, op);
 }
 
 void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value) {
@@ -99,14 +106,22 @@ void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value
     // LangRef, "Volatile Memory Accesses": execution need not go on after a volatile store.
     call.may_not_return = call.halts_unseen =
         LLVMGetVolatile(op->handle) && !(l->pair->sides[SOURCE]->attributes & ATTR_WILLRETURN);
+    if (LLVMGetOrdering(op->handle) != LLVMAtomicOrderingNotAtomic)
+        call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
     pass_argument(l, &call, pointer);
     pass_all(l, &call, value);
-    finish_call(l, &call, op->shape);
+    finish_event(l, &call, op);
 }
 
 // How its bytes are grouped into accesses is not specified, and LLVM does regroup them.
 void transfer_event(Lowering *l, const Operation *op) {
     check_ordered_access(l, true, LLVMAtomicOrderingNotAtomic);
+    if (LLVMGetCallSiteAttributeCount(op->handle, LLVMAttributeFunctionIndex))
+        promise_here(
+            l,
+            (Promise){.what = "an attribute of a volatile transfer",
+                      .detail =
+                          attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags});
     const char *name = format_text(l->pair, "volatile %s", op->rule->intrinsic);
     WaveCallee callee = {
         format_text(l->pair, "volatile %s", value_name(LLVMGetCalledValue(op->handle))), name,
@@ -116,7 +131,7 @@ void transfer_event(Lowering *l, const Operation *op) {
                      .is_event = true};
     for (unsigned i = 0; i < 3; i++)
         pass_all(l, &call, operand(l, op, i));
-    finish_call(l, &call, op->shape);
+    finish_event(l, &call, op);
 }
 
 void note_other_threads(Lowering *l) {
@@ -143,7 +158,7 @@ static Scalars update(Lowering *l, const Operation *op, const char *what,
     pass_argument(l, &call, pointer);
     for (int i = 1; i < LLVMGetNumOperands(op->handle); i++)
         pass_all(l, &call, operand(l, op, i));
-    return finish_call(l, &call, op->shape);
+    return finish_event(l, &call, op);
 }
 
 static Scalars read_modify_write(Lowering *l, const Operation *op) {
@@ -164,7 +179,7 @@ static Scalars fence(Lowering *l, const Operation *op) {
         return (Scalars){0};
     }
     WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);
-    return finish_call(l, &call, op->shape);
+    return finish_event(l, &call, op);
 }
 
 const Rule event_rules[] = {

@@ -6,8 +6,10 @@
 
 static void check_heap_call(Lowering *l, const Operation *op) {
     AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
+    AttributeFlags of_pointer = attributes_of(l->layout, op->handle, 1).flags;
+    AttributeFlags forbidding = ATTR_NOFREE | ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE;
     if (has_all(flags, ATTRS_NO_WRITES) ||
-        (op->rule->properties & RULE_FREES && flags & ATTR_NOFREE))
+        (op->rule->properties & RULE_FREES && (flags | of_pointer) & forbidding))
         doubt(l, "an attribute that forbids the call's own effect");
 }
 
@@ -150,6 +152,9 @@ static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows
     Reg fails = either(l, overflows, is_at_least(l, resize(l, size, 64), bits_sign(type.width)));
     if (op->rule->detail == ALLOCATION_THROWS)
         unsure_if(l, fails, "an allocation that throws");
+    else if (l->side == SOURCE && l->pair->sides[TARGET] && !local->mate)
+        fails =
+            disputed(l, fails, fails, "the failure of an allocation that the target does without");
     fails = op->rule->detail == ALLOCATION_THROWS ? l->no : either(l, fails, runs_out(l, local));
     wave_assign(&l->builder, local->allocated, l->yes);
     wave_assign(&l->builder, local->dynamic_size,
@@ -202,19 +207,45 @@ Scalars lower_realloc(Lowering *l, const Operation *op) {
     return one_scalar(l, pointer);
 }
 
+// An event whose argument is poison in the source asks nothing of the target.
+static void show_allocation(Lowering *l, const Local *local, Reg is_unseen) {
+    WaveCall call = hidden_event(l, "the caller's use of an allocation");
+    call.reads = REACH_ARGUMENTS;
+    Scalar pointer = local_address(l, local);
+    Scalar size = scalar_of(l, integer_type(64),
+                            pick(l, local->allocated, local->dynamic_size, constant(l, 64, 0)));
+    pointer.object = pick(l, is_unseen, constant(l, OBJECT_WIDTH, OBJECT_NONE), pointer.object);
+    pointer.poison = size.poison = is_unseen;
+    pass_argument(l, &call, pointer);
+    pass_argument(l, &call, size);
+    emit_call(l, &call);
+}
+
+static bool may_outlive(const Local *local) {
+    return local->is_heap && local->captured && local->mate;
+}
+
 // Whether it has got out on this very path is not known, so a difference here is no witness.
 void show_heap_to_caller(Lowering *l) {
     if (!l->pair->sides[TARGET])
         return;
+    VEC_EACH (it, l->pair->sides[SOURCE]->locals)
+        if (may_outlive(*it))
+            show_allocation(l, l->side == SOURCE ? *it : (*it)->mate, l->no);
+}
+
+void show_heap_to_catcher(Lowering *l, const WaveCall *call) {
+    if (!l->pair->sides[TARGET] || !call->may_not_return || call->reads >= REACH_EVERYTHING)
+        return;
+    bool is_given = false;
+    for (unsigned i = 0; i < l->current->operand_count; i++)
+        is_given |= (l->current->operands[i]->roots.kinds & ROOT_LOCAL) != 0;
     VEC_EACH (it, l->pair->sides[SOURCE]->locals) {
-        const Local *local = l->side == SOURCE ? *it : (*it)->mate;
-        if (!(*it)->is_heap || !(*it)->captured || !(*it)->mate)
+        const Local *local = *it;
+        if (!may_outlive(local) || !local->passed)
             continue;
-        WaveCall call = hidden_event(l, "the caller's use of an allocation");
-        call.reads = REACH_ARGUMENTS;
-        pass_argument(l, &call, local_address(l, local));
-        Reg size = pick(l, local->allocated, local->dynamic_size, constant(l, 64, 0));
-        pass_argument(l, &call, scalar_of(l, integer_type(64), size));
-        emit_call(l, &call);
+        bool is_followed = l->side == SOURCE && local->escaped && !is_given;
+        show_allocation(l, l->side == SOURCE ? local : local->mate,
+                        is_followed ? invert(l, local->escaped) : l->no);
     }
 }

@@ -236,7 +236,9 @@ static Scalars lower_store(Lowering *l, const Operation *op) {
     Site site = open_site(l, request);
     if (is_ordered(l, op->handle))
         store_event(l, op, request.pointer, value_sample(l, stored));
-    store_value(l, site, LLVMTypeOf(stored), value_as_is(l, stored));
+    // An atomic one writes as an event only, so that it does not license a plain store there.
+    if (!keeps_order(l) || LLVMGetOrdering(op->handle) == LLVMAtomicOrderingNotAtomic)
+        store_value(l, site, LLVMTypeOf(stored), value_as_is(l, stored));
     return (Scalars){0};
 }
 

@@ -119,3 +119,6 @@ Scalars lower_realloc(Lowering *l, const Operation *op);
 Scalars lower_free(Lowering *l, const Operation *op);
 // At a return: the contents of allocations that outlive the function.
 void show_heap_to_caller(Lowering *l);
+
+// The same before a call that may unwind, unless its callee sees all of that itself.
+void show_heap_to_catcher(Lowering *l, const WaveCall *call);

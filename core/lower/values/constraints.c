@@ -1,5 +1,6 @@
 // What attributes and metadata say about a value: where it is poison, and where that is undefined.
 #include "core/lower/values/objects.h"
+#include "core/lower/values/promises.h"
 
 Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type) {
     Range *range = pointer_map_get(&l->pair->ranges, attribute);
@@ -23,6 +24,9 @@ static bool restricts_values(const Attributes *attributes) {
 static Reg breaks_attributes(Lowering *l, LLVMValueRef handle, Scalar scalar,
                              const Attributes *attributes) {
     Reg broken = l->no;
+    if (attributes->flags & ATTR_NONNULL && !l->layout->is_amdgcn && address_space_of(handle))
+        promise_at(l, (Promise){.what = "nonnull, where an object may lie at null"},
+                   resize(l, scalar.value, 64));
     if (attributes->flags & ATTR_NONNULL)
         broken = equals(l, scalar.value, 0);
     broken = either(l, broken, is_misaligned(l, handle, scalar.value, attributes->alignment));

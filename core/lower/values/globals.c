@@ -132,18 +132,23 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
     LLVMValueRef other = counterpart(l, global);
     if (LLVMGetLinkage(global) == LLVMExternalWeakLinkage)
         pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT, format_text(pair, "%s may be null", key));
-    if (!LLVMIsAGlobalVariable(global) || !pair->sides[TARGET])
+    if (!pair->sides[TARGET])
+        return;
+    bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
+    bool may_be_merged = !other || (is_dropped && LLVMIsAFunction(global) &&
+                                    LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr);
+    if (may_be_merged && !LLVMIsDeclaration(global) &&
+        ((l->kept | l->handed_back | l->seen | l->compared) & ROOT_GLOBAL))
+        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
+                    format_text(pair, "%s may stand for another global", key));
+    if (!LLVMIsAGlobalVariable(global))
         return;
     if (other && !same_global(global, other))
         pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT,
                     format_text(pair, "the definition of %s changed", key));
-    bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
     if (is_dropped && has_local_linkage(global) && !LLVMIsGlobalConstant(global))
         pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     format_text(pair, "only one side uses the internal %s", key));
-    if (!other && l->side == TARGET && (l->kept | l->handed_back | l->seen) & ROOT_GLOBAL)
-        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
-                    format_text(pair, "%s may stand for another global", key));
 }
 
 // The source leaves the linker free to align a definition more, if it is the one that the linker

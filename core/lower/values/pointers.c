@@ -208,6 +208,11 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
     if (!from.object || op->type.kind != TYPE_POINTER) {
         unsupported(l, "a cast of a pointer of more than 64 bits");
     } else if (!l->layout->is_amdgcn) {
+        promise_at(l,
+                   (Promise){.what = "an addrspacecast, which the target need not support",
+                             .detail = (uint64_t)address_space_of(op->handle) << 32 |
+                                       address_space_of(LLVMGetOperand(op->handle, 0))},
+                   resize(l, from.object, 64));
         if (l->pair->observes_addresses)
             pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF,
                         "what addrspacecast does to an address is up to the target");

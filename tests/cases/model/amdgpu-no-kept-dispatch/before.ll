@@ -1,0 +1,3 @@
+target triple = "amdgcn-amd-amdhsa"
+define void @f() "amdgpu-no-dispatch-ptr" {
+ret void }

@@ -1,0 +1,4 @@
+target triple = "x86_64-unknown-linux-gnu"
+@t = global ptr @g
+declare fastcc void @g()
+define void @f() { ret void }

@@ -1,0 +1,4 @@
+target triple = "x86_64-unknown-linux-gnu"
+declare i32 @fls(i32)
+define i32 @f() {
+ret i32 4 }

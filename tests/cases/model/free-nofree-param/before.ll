@@ -1,0 +1,4 @@
+target triple = "x86_64-unknown-linux-gnu"
+declare void @free(ptr)
+define void @f(ptr %p) { call void @free(ptr  %p)
+ret void }

@@ -1,0 +1,9 @@
+target triple = "x86_64-unknown-linux-gnu"
+define i32 @f(i32 noundef %x) speculatable memory(none) nounwind willreturn { %m = lshr i32 %x, 1
+
+%c = icmp eq i32 %x, 0
+br i1 %c, label %a, label %b
+a: ret i32 0
+b: %r = call i32 @f(i32 %m)
+%s = add i32 %r, 1
+ret i32 %s }
