@@ -1,6 +1,7 @@
 // The SGPR-overwrite check on LLVM IR: each candidate becomes a pair for the refinement checker.
 #include "validator/hazard/hazard.h"
 
+#include "core/llvm/effects.h"
 #include "core/llvm/names.h"
 #include "core/support/clock.h"
 #include "core/support/json.h"
@@ -136,6 +137,59 @@ static void report_each(const Search *search, const CandidateList *candidates,
     result->explanation = g_string_free(text, false);
 }
 
+// Whether all that it needs is there as soon as the value is.
+static bool may_be_hoisted(const Use *use) {
+    LLVMValueRef value = LLVMIsAInstruction(LLVMGetOperand(use->user, use->operand));
+    if (LLVMIsAPHINode(use->user) || LLVMIsATerminatorInst(use->user) ||
+        LLVMIsACallInst(use->user) || effects_may_read(use->user) || effects_may_write(use->user))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(use->user); i++) {
+        LLVMValueRef other = LLVMIsAInstruction(LLVMGetOperand(use->user, i));
+        if (other && (!value || LLVMGetInstructionParent(other) != LLVMGetInstructionParent(value)))
+            return false;
+    }
+    return true;
+}
+
+static bool fixed_uses_matter(const void *context, const UseList *uses) {
+    UseList fixed = {0};
+    VEC_EACH (use, *uses)
+        if (!may_be_hoisted(use))
+            VEC_PUSH(fixed, *use);
+    bool matter = fixed.count && uses_matter(context, &fixed);
+    VEC_FREE(fixed);
+    return matter;
+}
+
+// No proof may rest on the back end's leaving a use behind the join.
+static void doubt_hoisted_uses(const Search *search, CheckResult *result) {
+    g_auto(CandidateList) candidates =
+        candidates_find(search->uniformity, &(UseJudge){fixed_uses_matter, search});
+    if (!candidates.count)
+        return;
+    g_auto(CheckResult) together = check_always(search, candidates.at, candidates.count, 0.5);
+    require_parting(search, candidates.at, candidates.count, 0.5, &together);
+    if (!is_ruled_out(&together))
+        check_result_set(result, VERDICT_UNKNOWN,
+                         "an SGPR stays live only if the back end does not hoist a later use; "
+                         "check the MIR");
+}
+
+static void check_candidates(const Search *search, CheckResult *result) {
+    g_auto(CandidateList) candidates =
+        candidates_find(search->uniformity, &(UseJudge){uses_matter, search});
+    if (!candidates.count)
+        return;
+    g_auto(CheckResult) together = check_always(search, candidates.at, candidates.count, 0.5);
+    require_parting(search, candidates.at, candidates.count, 0.5, &together);
+    if (is_ruled_out(&together))
+        check_result_set(result, together.verdict,
+                         "no hazard: no lane can observe the %u dead SGPR%s (%s)", candidates.count,
+                         candidates.count == 1 ? "" : "s", together.reason);
+    else
+        report_each(search, &candidates, &together, result);
+}
+
 void hazard_check_function(LLVMValueRef function, const CheckOptions *options,
                            CheckResult *result) {
     double start = clock_now();
@@ -148,17 +202,8 @@ void hazard_check_function(LLVMValueRef function, const CheckOptions *options,
         return;
     g_autoptr(Uniformity) uniformity = uniformity_new(function);
     Search search = {function, uniformity, options, start + options->timeout};
-    g_auto(CandidateList) candidates =
-        candidates_find(uniformity, &(UseJudge){uses_matter, &search});
-    if (!candidates.count)
-        return;
-    g_auto(CheckResult) together = check_always(&search, candidates.at, candidates.count, 0.5);
-    require_parting(&search, candidates.at, candidates.count, 0.5, &together);
-    if (is_ruled_out(&together))
-        check_result_set(result, together.verdict,
-                         "no hazard: no lane can observe the %u dead SGPR%s (%s)", candidates.count,
-                         candidates.count == 1 ? "" : "s", together.reason);
-    else
-        report_each(&search, &candidates, &together, result);
+    check_candidates(&search, result);
+    if (is_ruled_out(result))
+        doubt_hoisted_uses(&search, result);
     result->seconds = clock_now() - start;
 }

@@ -146,6 +146,9 @@ void decide_convergence(Pair *pair) {
         (source->attributes & ATTR_CONVERGENT || !before.blocks.count))
         pair_caveat(pair, CAVEAT_CONVERGENCE, NO_PROOF,
                     "the target has a convergent operation, and is not convergent itself");
+    // A proof speaks of one way to meet. The source may have others, but the target may not.
+    if (after.open && before.edges != after.edges)
+        pair_caveat(pair, CAVEAT_CONVERGENCE, NO_PROOF, after.open);
     const char *open = why_open(pair, &before, &after);
     if (open)
         pair_caveat(pair, CAVEAT_CONVERGENCE, NO_WAVE_WITNESS, open);
