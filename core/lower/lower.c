@@ -68,8 +68,10 @@ static void survey_pair(Pair *pair) {
         l->current = NULL;
     plan_arguments(pair);
     if (pair->sides[TARGET]) {
+        pair->interface->casts_to_pointers = pair->sides[SOURCE]->casts_to_pointers;
         compare_signatures(pair);
         decide_convergence(pair);
+        compare_launch_data(pair);
     }
 }
 

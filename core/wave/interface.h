@@ -131,7 +131,8 @@ typedef struct {
     VEC(WaveObject) objects;
     VEC(WaveCallee) callees;
     IndexVec objects_of_kind[OBJECT_PRIVATE + 1];
-    bool callees_retype; // one may write what the function accesses, as any type
+    bool casts_to_pointers; // the source does, so bytes without provenance may be a pointer's
+    bool callees_retype;    // one may write what the function accesses, as any type
     uint64_t disjoint_classes[MAX_ALIAS_CLASSES]; // bit b of element a: a and b are disjoint
     // Bit b of element a: an access of class b promises all that one of class a does.
     uint64_t stricter_classes[MAX_ALIAS_CLASSES];

@@ -84,8 +84,9 @@ static Term byte_refines(TermMemory *memory, MemoryPlanes source, MemoryPlanes t
     if (!memory->checks_bounds)
         return term_or(graph, same, term_or(graph, before[PLANE_POISON], before[PLANE_UNDEF]));
     // As in the executor: bytes copied as integers lose no provenance that is compared.
-    Term is_loose = term_or(graph, has_id(graph, before[PLANE_PROVENANCE], OBJECT_WILD),
-                            has_id(graph, after[PLANE_PROVENANCE], OBJECT_WILD));
+    Term is_loose = has_id(graph, after[PLANE_PROVENANCE], OBJECT_WILD);
+    if (!graph->interface->casts_to_pointers)
+        is_loose = term_or(graph, is_loose, has_id(graph, before[PLANE_PROVENANCE], OBJECT_WILD));
     is_loose = term_or(graph, is_loose, has_id(graph, before[PLANE_PROVENANCE], OBJECT_NONE));
     same =
         term_and(graph, same,

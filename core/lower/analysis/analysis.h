@@ -69,3 +69,8 @@ bool plainly_initializes(Lowering *l, unsigned parameter);
 // Or NULL. Any other bundle is unsupported, except an assumption's.
 LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call);
 void decide_convergence(Pair *pair);
+
+// effects.c
+
+// What only the target does, as in "reads other memory"; or NULL.
+const char *new_effect(Lowering *source, Lowering *target);

@@ -107,8 +107,13 @@ enum {
 
 static unsigned comparison_use(Lowering *l, LLVMValueRef compare) {
     Roots a = roots_of(l, LLVMGetOperand(compare, 0)), b = roots_of(l, LLVMGetOperand(compare, 1));
-    if (LLVMIsNull(LLVMGetOperand(compare, 0)) || LLVMIsNull(LLVMGetOperand(compare, 1)))
-        return USE_SHOWS_NULLNESS;
+    // A pointer at an offset from its root is null at one address of that root.
+    bool is_equality = LLVMGetICmpPredicate(compare) <= LLVMIntNE;
+    for (int i = 0; i < 2; i++)
+        if (LLVMIsNull(LLVMGetOperand(compare, i)))
+            return is_equality && (i ? a : b).only == LLVMGetOperand(compare, !i)
+                       ? USE_SHOWS_NULLNESS
+                       : USE_SHOWS;
     return !a.only || a.only != b.only ? USE_COMPARES | USE_SHOWS : 0;
 }
 

@@ -11,8 +11,8 @@
 // What a caller's attribute says of all its calls.
 #define INHERITED (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOSYNC)
 #define PROMISES                                                                                   \
-    (INHERITED | ATTR_NOFREE | ATTRS_NO_MEMORY | ATTR_NORETURN | ATTR_NOCALLBACK |                 \
-     ATTR_SPECULATABLE | ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE |                    \
+    (INHERITED | ATTR_NOFREE | ATTRS_NO_MEMORY | ATTRS_NO_HIDDEN_PART | ATTR_NORETURN |            \
+     ATTR_NOCALLBACK | ATTR_SPECULATABLE | ATTR_NOALIAS | ATTR_MAKES_NO_POISON | ATTR_NORECURSE |  \
      ATTR_MUSTPROGRESS | ATTR_UNIFORM)
 // Those that an opaque callee can be seen to break.
 #define BREAKABLE (ATTR_WILLRETURN | ATTR_NOUNWIND | ATTRS_NO_MEMORY | ATTR_NORETURN)
@@ -25,7 +25,9 @@ static const AttributeFlags claimed_by[CLAIM_COUNT] = {
     [CLAIM_RETURNED] = ATTR_RETURNED,
     [CLAIM_UNFREED] = ATTR_NOFREE | ATTR_NO_WRITE | ATTR_BYVAL,
     [CLAIM_NOT_RETURNED] = ATTR_NOT_RETURNED | ATTR_BYVAL,
-    [CLAIM_NOT_WHOLLY_RETURNED] = ATTR_NOT_WHOLLY_RETURNED | ATTR_BYVAL,
+    [CLAIM_RETURNED_TO_READ] = ATTR_RETURNED_TO_READ | ATTR_BYVAL,
+    [CLAIM_ADDRESS_NOT_RETURNED] = ATTR_ADDRESS_NOT_RETURNED | ATTR_BYVAL,
+    [CLAIM_NULLNESS_NOT_RETURNED] = ATTR_NULLNESS_NOT_RETURNED | ATTR_BYVAL,
     [CLAIM_ADDRESS_UNSEEN] = ATTR_ADDRESS_UNSEEN | ATTR_BYVAL,
     [CLAIM_NULLNESS_UNSEEN] = ATTR_NULLNESS_UNSEEN | ATTR_BYVAL,
     [CLAIM_KEPT_TO_READ] = ATTR_KEPT_TO_READ | ATTR_BYVAL,
@@ -49,6 +51,9 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
         for (ClaimKind kind = 0; flags && kind < CLAIM_COUNT; kind++)
             claims.of[kind] |= flags & claimed_by[kind] ? lane_bit(i) : 0;
     }
+    // The caller makes the copy, whatever the callee reads.
+    if (claims.of[CLAIM_BYVAL])
+        claims.of[CLAIM_FUNCTION] &= ~ATTR_NO_ARGUMENT_READ;
     return claims;
 }
 
@@ -70,6 +75,22 @@ static bool must_stay_convergent(Lowering *l, LLVMValueRef call) {
                ATTR_CONVERGENT;
 }
 
+// Equal for types that differ only in the names of their structs.
+static uint64_t type_digest(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    uint64_t frame = kind == LLVMStructTypeKind     ? (uint64_t)LLVMIsPackedStruct(type)
+                     : kind == LLVMArrayTypeKind    ? LLVMGetArrayLength2(type)
+                     : kind == LLVMFunctionTypeKind ? (uint64_t)LLVMIsFunctionVarArg(type)
+                                                    : (uintptr_t)type;
+    unsigned count = LLVMGetNumContainedTypes(type);
+    g_autofree LLVMTypeRef *parts = g_new(LLVMTypeRef, count + 1);
+    LLVMGetSubtypes(type, parts);
+    uint64_t digest = hash_combine(kind, frame);
+    for (unsigned i = 0; i < count; i++)
+        digest = hash_combine(digest, type_digest(parts[i]));
+    return digest;
+}
+
 // The claims that no mask has room for are part of it too.
 uint64_t manner_of_call(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
@@ -79,6 +100,11 @@ uint64_t manner_of_call(Lowering *l, LLVMValueRef call) {
     uint64_t manner = hash_combine(must_stay_convergent(l, call),
                                    names_convention ? LLVMGetInstructionCallConv(call) : 0);
     manner = hash_combine(manner, marker && marker->class == ROW_ABI ? (uintptr_t)marker : 0);
+    if (!callee || LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call))) {
+        manner = hash_combine(manner, type_digest(LLVMGetCalledFunctionType(call)));
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+            manner = hash_combine(manner, type_digest(LLVMTypeOf(LLVMGetOperand(call, i))));
+    }
     for (int index = -1; index <= (int)LLVMGetNumArgOperands(call); index++) {
         AttributeList list = attribute_list(&l->pair->arena, call, index);
         VEC_EACH (attribute, list) {
@@ -284,11 +310,13 @@ static bool holds_of_callee(void *voucher, LLVMAttributeRef attribute, LLVMAttri
 
 static void compare_declarations(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
     LLVMValueRef after = direct_callee(call), before = other_declaration(l, call);
-    if (!before || before == after || LLVMGetIntrinsicID(after) ||
-        !same_type(LLVMGlobalGetValueType(before), LLVMGlobalGetValueType(after)))
+    if (!before || before == after || LLVMGetIntrinsicID(after))
         return;
-    g_autofree char *found = attribute_difference(before, after, false, holds_of_callee,
-                                                  pointer_map_get(&l->layout->vouchers, before));
+    g_autofree char *found =
+        !same_type(LLVMGlobalGetValueType(before), LLVMGlobalGetValueType(after))
+            ? g_strdup("the type changed")
+            : attribute_difference(before, after, false, holds_of_callee,
+                                   pointer_map_get(&l->layout->vouchers, before));
     if (!found && LLVMIsDeclaration(before))
         found = metadata_difference(before, after);
     if (found)

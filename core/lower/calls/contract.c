@@ -11,7 +11,8 @@ void check_captures(Lowering *l, const Value *value) {
         {ATTR_NOT_KEPT, USE_KEEPS, ROW_EXPLOITED, "provenance"},
         {ATTR_KEPT_TO_READ, USE_KEEPS, ROW_EXPLOITED, "right to write"},
         {ATTR_NOT_RETURNED, USE_RETURNS, ROW_EXPLOITED, "provenance, by returning it"},
-        {ATTR_NOT_WHOLLY_RETURNED, USE_RETURNS, 0, "whole, by returning it"},
+        {ATTR_RETURNED_TO_READ | ATTR_ADDRESS_NOT_RETURNED, USE_RETURNS, 0,
+         "whole, by returning it"},
         {ATTR_ADDRESS_UNSEEN, USE_SHOWS_ADDRESS, 0, "address"},
         {ATTR_NULLNESS_UNSEEN, USE_SHOWS_NULLNESS, 0, "being null"},
     };
@@ -35,9 +36,9 @@ void check_captures(Lowering *l, const Value *value) {
 // What a call inherits from its caller is among its claims.
 static void check_callee_keeps(Lowering *l, const WaveCall *call, const Claims *claims) {
     AttributeFlags own = claims->of[CLAIM_FUNCTION];
-    AttributeFlags broken =
-        gains_attribute(l, ~own & (ATTRS_NO_MEMORY | ATTR_NOCALLBACK | ATTR_NOFREE) &
-                               ~(ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE));
+    AttributeFlags broken = gains_attribute(
+        l, ~own & (ATTRS_NO_MEMORY | ATTRS_NO_HIDDEN_PART | ATTR_NOCALLBACK | ATTR_NOFREE) &
+               ~(ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE));
     if (!(own & (ATTR_NORECURSE | ATTR_NOCALLBACK)) ||
         direct_callee(l->current->handle) == l->function)
         broken |= gains_attribute(l, ATTR_NORECURSE);

@@ -218,7 +218,8 @@ static bool is_in_library(const Lowering *l, LLVMValueRef callee) {
 const Rule *library_rule(const Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (l->layout->is_amdgcn || l->pair->options.for_machine_code || !callee ||
-        !LLVMIsDeclaration(callee) || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
+        !LLVMIsDeclaration(callee) || LLVMGetLinkage(callee) == LLVMExternalWeakLinkage ||
+        LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
         return NULL;
     const Rule *rule = rule_by_name(l, call, value_name(callee));
     return rule && may_be_builtin(l, call) && is_in_library(l, callee) ? rule : NULL;

@@ -78,6 +78,11 @@ static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
     else if (!LLVMIsAFunction(callee) && roots_of(l, callee).kinds & ROOT_GLOBAL &&
              l->side == SOURCE)
         doubt(l, "the type of the functions that a call may reach");
+    if (LLVMIsAFunction(callee) && LLVMGetLinkage(callee) == LLVMExternalWeakLinkage)
+        promise_about(l,
+                      (Promise){"a call of a weak function, which may be null",
+                                g_str_hash(value_name(callee)), .traits = ROW_TIMELESS},
+                      NULL, 0);
     if (claims_are_unfounded(l, call, facts))
         undefined_if(l, l->yes, "a callee that breaks what only the target claims of it");
 }

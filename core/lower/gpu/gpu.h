@@ -9,6 +9,8 @@ extern const Rule launch_rules[], amdgcn_rules[], lane_rules[], barrier_rules[],
 
 // Gives the interface the source's group, and leaves out the lanes that a small one lacks.
 void describe_group(Lowering *l);
+// The bytes behind the launch's pointers are not tied to the arguments or to the group's size.
+void compare_launch_data(Pair *pair);
 // Whether the function plainly keeps "amdgpu-no-*" or "amdgpu-agpr-alloc".
 bool amdgpu_attribute_holds(Lowering *l, const char *key);
 

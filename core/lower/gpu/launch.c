@@ -1,5 +1,7 @@
 // What a launch gives a wave: ids, the shape of its group, and pointers to its data.
+#include "core/llvm/layout.h"
 #include "core/lower/gpu/gpu.h"
+#include "core/support/rng.h"
 
 #include <string.h>
 
@@ -10,6 +12,22 @@ static WaveInput launch_input(const Operation *op) {
 
 static Scalars launch_id(Lowering *l, const Operation *op) {
     return one_scalar(l, read_input(l, launch_input(op)));
+}
+
+static Scalars group_id(Lowering *l, const Operation *op) {
+    const char *limits =
+        string_attribute(l->pair->sides[SOURCE]->function, "amdgpu-max-num-workgroups");
+    g_auto(GStrv) limit = g_strsplit(limits ? limits : "", ",", 0);
+    WaveInput input = launch_input(op);
+    input.span = g_strv_length(limit) == 3 ? g_ascii_strtoull(limit[op->rule->detail], NULL, 0) : 0;
+    if (!input.span || input.span >= UINT32_MAX)
+        return launch_id(l, op);
+    uint32_t block = enter_prologue(l);
+    Scalar id = read_input(l, input);
+    wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),
+                 "a group outside its grid");
+    l->builder.block = block;
+    return one_scalar(l, id);
 }
 
 static uint64_t flat_size_limit(Lowering *l) {
@@ -86,16 +104,58 @@ static Scalars work_item_id(Lowering *l, const Operation *op) {
     return one_scalar(l, id);
 }
 
-// `detail` is the least size of what it points at.
+static bool is_launch_pointer(const Value *value) {
+    return value->rule && value->rule->intrinsic &&
+           g_str_has_prefix(value->rule->intrinsic, "amdgcn.") &&
+           g_str_has_suffix(value->rule->intrinsic, ".ptr");
+}
+
+// A set of hashes, one for each place in the launch's data that the function reads.
+static uint64_t launch_data_read(Lowering *l) {
+    uint64_t places = 0;
+    VEC_EACH (value, l->instructions) {
+        if ((*value)->rule->opcode != LLVMLoad || !LLVMGetFirstUse((*value)->handle))
+            continue;
+        LLVMValueRef pointer = LLVMGetOperand((*value)->handle, 0);
+        int64_t offset = 0;
+        for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
+            add_constant_offset(l->layout->data, pointer, &offset);
+        const Value *base = value_of(l, pointer);
+        if (is_launch_pointer(base))
+            places |= lane_bit(hash_combine(g_str_hash(base->rule->intrinsic), offset) % 64);
+    }
+    return places;
+}
+
+// AMDGPUUsage, "Kernel Argument Processing". Machine code is told the layout by its descriptor.
+static uint64_t least_size(Lowering *l, const Operation *op) {
+    LLVMValueRef function = l->pair->sides[SOURCE]->function;
+    const char *stated = string_attribute(function, "amdgpu-implicitarg-num-bytes");
+    if (l->pair->options.for_machine_code)
+        return op->rule->detail;
+    if (is_intrinsic(l->current, "amdgcn.implicitarg.ptr") && stated)
+        return g_ascii_strtoull(stated, NULL, 0);
+    if (!is_intrinsic(l->current, "amdgcn.kernarg.segment.ptr"))
+        return op->rule->detail;
+    if (!is_kernel(function))
+        caveat(l, CAVEAT_LAUNCH, NO_VERDICT, "only a kernel has a kernarg segment");
+    uint64_t bytes = 0;
+    for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
+        bytes += LLVMStoreSizeOfType(l->layout->data, LLVMTypeOf(it));
+    return bytes;
+}
+
+// `detail` is the usual size of what it points at.
 static Scalars launch_pointer(Lowering *l, const Operation *op) {
-    enum { ALIGNMENT = 16 };
+    bool is_implicit = is_intrinsic(l->current, "amdgcn.implicitarg.ptr");
+    uint32_t alignment = is_implicit && !l->pair->options.for_machine_code ? 8 : 16;
     WaveInput input = launch_input(op);
     WaveObject object = {.key = input.key,
                          .name = input.key,
                          .kind = OBJECT_GLOBAL,
                          .constant = true,
-                         .size = op->rule->detail,
-                         .alignment = ALIGNMENT};
+                         .size = least_size(l, op),
+                         .alignment = alignment};
     const WaveObject *added = wave_add_object(l->pair->interface, object);
     if (!added || input.type.kind != TYPE_POINTER) {
         unsupported(l, "this pointer to the launch's data");
@@ -103,7 +163,7 @@ static Scalars launch_pointer(Lowering *l, const Operation *op) {
     }
     input.object = added->id;
     input.dereferenceable = object.size;
-    input.alignment = ALIGNMENT;
+    input.alignment = alignment;
     uint32_t block = enter_prologue(l);
     Scalar pointer = read_input(l, input);
     Reg base = emit(l, OP_OBJECT_BASE, 64, 0, pointer.object, 0);
@@ -117,15 +177,22 @@ static Scalars launch_pointer(Lowering *l, const Operation *op) {
     return one_scalar(l, pointer);
 }
 
+void compare_launch_data(Pair *pair) {
+    if (launch_data_read(pair->sides[SOURCE]) != launch_data_read(pair->sides[TARGET]))
+        pair_caveat(pair, CAVEAT_LAUNCH, NO_WITNESS,
+                    "only one side reads some data of the launch, which the kernel's arguments and "
+                    "attributes may fix");
+}
+
 #define LAUNCH(name, handler, detail) {0, "amdgcn." name, NULL, handler, 0, detail, RULE_SETTLES}
 
 const Rule launch_rules[] = {
     LAUNCH("workitem.id.x", work_item_id, 0),
     LAUNCH("workitem.id.y", work_item_id, 1),
     LAUNCH("workitem.id.z", work_item_id, 2),
-    LAUNCH("workgroup.id.x", launch_id, 0),
-    LAUNCH("workgroup.id.y", launch_id, 0),
-    LAUNCH("workgroup.id.z", launch_id, 0),
+    LAUNCH("workgroup.id.x", group_id, 0),
+    LAUNCH("workgroup.id.y", group_id, 1),
+    LAUNCH("workgroup.id.z", group_id, 2),
     LAUNCH("dispatch.id", launch_id, 0),
     LAUNCH("dispatch.ptr", launch_pointer, 64),
     LAUNCH("implicitarg.ptr", launch_pointer, 256),

@@ -25,9 +25,10 @@ static AttributeFlags memory_flags(uint64_t effects) {
         may[location] = effects >> 2 * location & 3;
     // The target's own state mostly has the default, which says nothing about the inaccessible.
     uint64_t hidden = may[INACCESSIBLE] | ((may[TARGET_0] | may[TARGET_1]) & ~may[PLAIN]);
-    return ATTRS_NO_MEMORY &
-           ~(may[ARGUMENTS] * ATTR_NO_ARGUMENT_READ | hidden * ATTR_NO_HIDDEN_READ |
-             may[ERRNO] * (ATTR_NO_ERRNO_READ | ATTR_NO_OTHER_READ) |
+    uint64_t parts = may[INACCESSIBLE] | may[TARGET_0] << 2 | may[TARGET_1] << 4;
+    return (ATTRS_NO_MEMORY | ATTRS_NO_HIDDEN_PART) &
+           ~(parts * ATTR_FIRST_HIDDEN_PART | may[ARGUMENTS] * ATTR_NO_ARGUMENT_READ |
+             hidden * ATTR_NO_HIDDEN_READ | may[ERRNO] * (ATTR_NO_ERRNO_READ | ATTR_NO_OTHER_READ) |
              may[PLAIN] * (ATTR_NO_PLAIN_READ | ATTR_NO_OTHER_READ));
 }
 
@@ -39,7 +40,9 @@ static AttributeFlags capture_flags(uint64_t captured) {
            (kept & NULLNESS ? 0 : ATTR_NULLNESS_UNSEEN) |
            (kept & ADDRESS ? 0 : ATTR_ADDRESS_UNSEEN) |
            (returned & READING ? 0 : ATTR_NOT_RETURNED) |
-           (returned == ALL ? 0 : ATTR_NOT_WHOLLY_RETURNED);
+           (returned & WRITING ? 0 : ATTR_RETURNED_TO_READ) |
+           (returned & ADDRESS ? 0 : ATTR_ADDRESS_NOT_RETURNED) |
+           (returned & NULLNESS ? 0 : ATTR_NULLNESS_NOT_RETURNED);
 }
 
 static void raise_to(uint64_t *number, uint64_t least) {

@@ -24,7 +24,9 @@ typedef uint64_t AttributeFlags;
 #define ATTR_ADDRESS_UNSEEN ATTRIBUTE(13) // these three also leave the result aside
 #define ATTR_NULLNESS_UNSEEN ATTRIBUTE(14)
 #define ATTR_KEPT_TO_READ ATTRIBUTE(15) // no captured copy is written through
-#define ATTR_NOT_WHOLLY_RETURNED ATTRIBUTE(16)
+#define ATTR_RETURNED_TO_READ ATTRIBUTE(16)
+#define ATTR_ADDRESS_NOT_RETURNED ATTRIBUTE(37)
+#define ATTR_NULLNESS_NOT_RETURNED ATTRIBUTE(38)
 #define ATTR_BYREF ATTRIBUTE(17)
 #define ATTR_DEAD_ON_UNWIND ATTRIBUTE(19)
 // Of functions.
@@ -57,6 +59,10 @@ typedef uint64_t AttributeFlags;
 #define ATTR_NO_ERRNO_WRITE ATTRIBUTE(47)
 #define ATTR_NO_PLAIN_READ ATTRIBUTE(48)
 #define ATTR_NO_PLAIN_WRITE ATTRIBUTE(49)
+// Nor has one about a part of the hidden state: reads and writes of inaccessiblemem and each
+// target_mem.
+#define ATTR_FIRST_HIDDEN_PART ATTRIBUTE(50)
+#define ATTRS_NO_HIDDEN_PART (0x3f * ATTR_FIRST_HIDDEN_PART)
 // One that makes its function or call unsupported.
 #define ATTR_UNKNOWN ATTRIBUTE(63)
 
@@ -67,7 +73,8 @@ typedef uint64_t AttributeFlags;
 #define ATTRS_NO_MEMORY (ATTRS_NO_READS | ATTRS_NO_WRITES)
 #define ATTRS_NO_CAPTURE                                                                           \
     (ATTR_NOT_KEPT | ATTR_NOT_RETURNED | ATTR_ADDRESS_UNSEEN | ATTR_NULLNESS_UNSEEN |              \
-     ATTR_KEPT_TO_READ | ATTR_NOT_WHOLLY_RETURNED)
+     ATTR_KEPT_TO_READ | ATTR_RETURNED_TO_READ | ATTR_ADDRESS_NOT_RETURNED |                       \
+     ATTR_NULLNESS_NOT_RETURNED)
 
 typedef struct {
     AttributeFlags flags;

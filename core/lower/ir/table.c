@@ -111,3 +111,14 @@ const TableRow *linkage_row(LLVMLinkage linkage) {
     };
     return row_named(OF_LINKAGE, names, G_N_ELEMENTS(names), linkage);
 }
+
+bool may_be_interposed(LLVMValueRef global) {
+    static const char flag[] = "SemanticInterposition";
+    return !(linkage_row(LLVMGetLinkage(global))->traits & ROW_LOCAL) &&
+           LLVMGetModuleFlag(LLVMGetGlobalParent(global), flag, strlen(flag));
+}
+
+bool is_defined_as(LLVMValueRef global, unsigned trait) {
+    return !LLVMIsDeclaration(global) && linkage_row(LLVMGetLinkage(global))->traits & trait &&
+           !(trait & (ROW_DEFINITIVE | ROW_EXACT) && may_be_interposed(global));
+}

@@ -72,7 +72,8 @@ static inline bool row_is(const TableRow *row, const char *name) {
     return g_strcmp0(row->name, name) == 0;
 }
 
+// Whether the module lets the loader put another definition in its place. dso_local, which would
+// forbid that, is not heeded.
+bool may_be_interposed(LLVMValueRef global);
 // Whether it is a definition whose linkage has that trait.
-static inline bool is_defined_as(LLVMValueRef global, unsigned trait) {
-    return !LLVMIsDeclaration(global) && linkage_row(LLVMGetLinkage(global))->traits & trait;
-}
+bool is_defined_as(LLVMValueRef global, unsigned trait);

@@ -64,8 +64,19 @@ static void pass_all(Lowering *l, WaveCall *call, Scalars scalars) {
 
 // Whoever gets a pointer from the event may use all of its object. The place accessed is not lent.
 static Scalars finish_event(Lowering *l, WaveCall *call, const Operation *op) {
+    if (call->writes != REACH_NOTHING && !has_property(l->current, RULE_LOADS) &&
+        op->rule->opcode != LLVMFence)
+        promise_alias_metadata(l);
     pass_locals(l, call, lane_bit(op->rule->opcode == LLVMStore));
     return finish_call(l, call, op->shape);
+}
+
+// Where a local lies that nobody else can see is the compiler's choice.
+static void pass_address(Lowering *l, WaveCall *call, const Operation *op, Scalar pointer) {
+    const Local *local = local_of(l, LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore));
+    if (local && !local->captured && l->side == SOURCE)
+        pointer.value = disputed(l, pointer.value, l->yes, "where a local lies");
+    pass_argument(l, call, pointer);
 }
 
 static bool loads_plainly(const Lowering *l) {
@@ -93,7 +104,7 @@ static Scalars beside_plain_loads(Lowering *l, WaveCall *call, Scalars current,
 // What memory holds is an argument, so that no store to it can cross the event.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current) {
     WaveCall call = begin_event(l, op, "load", LLVMGetOrdering(op->handle), 0);
-    pass_argument(l, &call, pointer);
+    pass_address(l, &call, op, pointer);
     for (uint32_t i = 0; i < current.count; i++)
         pass_argument(l, &call, current.at[i] = sample_bytes(l, current.at[i]));
     if (LLVMGetVolatile(op->handle) && loads_plainly(l->pair->sides[SOURCE]))
@@ -108,7 +119,7 @@ void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value
         LLVMGetVolatile(op->handle) && !(l->pair->sides[SOURCE]->attributes & ATTR_WILLRETURN);
     if (LLVMGetOrdering(op->handle) != LLVMAtomicOrderingNotAtomic)
         call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
-    pass_argument(l, &call, pointer);
+    pass_address(l, &call, op, pointer);
     pass_all(l, &call, value);
     finish_event(l, &call, op);
 }
@@ -155,7 +166,7 @@ static Scalars update(Lowering *l, const Operation *op, const char *what,
     }
     WaveCall call = begin_event(l, op, what, ordering, variant);
     call.reads = call.writes = MAX(call.reads, REACH_ARGUMENTS);
-    pass_argument(l, &call, pointer);
+    pass_address(l, &call, op, pointer);
     for (int i = 1; i < LLVMGetNumOperands(op->handle); i++)
         pass_all(l, &call, operand(l, op, i));
     return finish_event(l, &call, op);

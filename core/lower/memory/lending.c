@@ -16,7 +16,12 @@ static bool may_be_on_stack(Lowering *l, Roots roots) {
 }
 
 static Reg has_stack_escaped(Lowering *l) {
-    Reg any = constant(l, 1, (promised_of_roots(l, l->kept) & ATTR_BYVAL) != 0);
+    bool is_out = promised_of_roots(l, l->kept) & ATTR_BYVAL;
+    for (uint32_t i = 0;
+         i < l->instructions.count && LLVMIsFunctionVarArg(LLVMGlobalGetValueType(l->function));
+         i++)
+        is_out |= calls_intrinsic(l->instructions.at[i], "llvm.va_start");
+    Reg any = constant(l, 1, is_out);
     VEC_EACH (local, l->locals)
         if ((*local)->escaped && !(*local)->is_heap)
             any = either(l, any, unary(l, OP_COPY, (*local)->escaped));

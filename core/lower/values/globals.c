@@ -90,8 +90,17 @@ static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
     *wave_add_object(l->pair->interface, (WaveObject){.key = init.object.key}) = init.object;
 }
 
+// LangRef, "Data Layout": "Fi" fixes it, and "Fn" adds to the function's own.
+static uint32_t function_alignment(const Layout *layout, LLVMValueRef function) {
+    const char *rule = strstr(layout->text, "-F");
+    uint32_t stated = rule ? g_ascii_strtoull(rule + strlen("-Fi"), NULL, 10) / 8 : 0;
+    return MAX(MAX(stated, 1), rule && rule[2] == 'i' ? 0 : LLVMGetAlignment(function));
+}
+
 static uint32_t alignment_of(const Layout *layout, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    if (LLVMIsAFunction(global))
+        return function_alignment(layout, global);
     if (LLVMGetAlignment(global) || !LLVMIsAGlobalVariable(global) || !has_fixed_size(type))
         return MAX(1, LLVMGetAlignment(global));
     return is_defined_as(global, ROW_EXACT) ? LLVMPreferredAlignmentOfGlobal(layout->data, global)
@@ -126,6 +135,27 @@ static LLVMValueRef counterpart(Lowering *l, LLVMValueRef global) {
     return NULL;
 }
 
+static void doubt_address(Lowering *l, LLVMValueRef global, const char *key) {
+    Pair *pair = l->pair;
+    if (!LLVMIsDeclaration(global) && !is_defined_as(global, ROW_DEFINITIVE) &&
+        (pair->sides[SOURCE]->compared | pair->sides[TARGET]->compared) & ROOT_GLOBAL)
+        pair_caveat(pair, CAVEAT_MODULE, NO_PROOF,
+                    format_text(pair, "the linker may make %s an alias of another global", key));
+    if (!LLVMIsDeclaration(global) && may_be_interposed(global))
+        pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS, format_text(pair, "%s may be dso_local", key));
+    if (!LLVMIsAGlobalObject(global))
+        return;
+    Attachments all = attachments_of(global);
+    VEC_EACH (attachment, all) {
+        const TableRow *row =
+            metadata_row(LLVMGetTypeContext(LLVMTypeOf(global)), attachment->kind);
+        if (row->traits & ROW_EXPLOITED)
+            pair_caveat(pair, CAVEAT_PROMISE, NO_WITNESS,
+                        format_text(pair, "the source may rely on the !%s of %s", row->name, key));
+    }
+    VEC_FREE(all);
+}
+
 // A pass that sees the whole module may know more about a variable than one function shows.
 static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const char *key) {
     Pair *pair = l->pair;
@@ -134,6 +164,7 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
         pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT, format_text(pair, "%s may be null", key));
     if (!pair->sides[TARGET])
         return;
+    doubt_address(l, global, key);
     bool is_dropped = !other || !pointer_map_get(&pair->sides[!l->side]->values, other);
     bool may_be_merged = !other || (is_dropped && LLVMIsAFunction(global) &&
                                     LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr);

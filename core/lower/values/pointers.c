@@ -228,6 +228,12 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
                             result.value);
     } else if (address_space_of(LLVMGetOperand(op->handle, 0)) == AS_FLAT) {
         poison_if(l, &result, is_not_global(l, LLVMGetOperand(op->handle, 0), from));
+    } else if (address_space_of(op->handle) == AS_FLAT) {
+        Reg address = resize(l, from.value, 64);
+        result.value = disputed(l, result.value,
+                                either(l, is_in_aperture(l, address, SPACE_LDS),
+                                       is_in_aperture(l, address, SPACE_PRIVATE)),
+                                "a global address that is a flat one of LDS or private memory");
     }
     return result;
 }

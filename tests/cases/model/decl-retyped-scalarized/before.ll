@@ -1,0 +1,2 @@
+target triple = "x86_64-unknown-linux-gnu"
+declare void @g(<2 x i32>) define void @f(){ call void @g(<2 x i32> <i32 1, i32 2>) ret void }

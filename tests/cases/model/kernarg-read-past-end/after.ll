@@ -1,0 +1,11 @@
+target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @f(ptr addrspace(1) %o) "amdgpu-no-implicitarg-ptr" {
+e:
+%p=call ptr addrspace(4) @llvm.amdgcn.kernarg.segment.ptr()
+%q=getelementptr inbounds i8,ptr addrspace(4) %p,i64 200
+%w=load i32,ptr addrspace(4) %q
+%v=load i32,ptr addrspace(4) %p
+store i32 %v,ptr addrspace(1) %o
+ret void
+}
+

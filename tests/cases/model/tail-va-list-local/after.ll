@@ -1,0 +1,2 @@
+target triple = "x86_64-unknown-linux-gnu"
+declare void @g(ptr) @ap = global [24 x i8] zeroinitializer define void @f(i32 %n, ...){ call void @llvm.va_start.p0(ptr @ap) tail call void @g(ptr @ap) call void @llvm.va_end.p0(ptr @ap) ret void }
