@@ -4,8 +4,10 @@ import json
 import os
 import random
 import re
+import runpy
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 # As in make-pairs.
@@ -109,6 +111,26 @@ def scale(work: str) -> None:
               f"time x{long_time / time:.1f}, memory x{much_memory / memory:.1f}")
 
 
+def debug_pairs(make_pairs: str, plain: str, out: str, kind: str) -> None:
+    """The functions that `plain` holds, compiled with -g. Bitcode gets debugify's records."""
+    tool = runpy.run_path(make_pairs)
+    tool["GPU_FLAGS"].append("-g")
+    tool["CPU_FLAGS"].append("-g")
+    with tempfile.TemporaryDirectory() as scratch:
+        for source in tool["default_sources"](Path(scratch), kind == "cpu"):
+            if not any(Path(plain).glob(f"*/{source.stem}.*")):
+                continue
+            prepare = tool["PREPARE"] + (",debugify" if source.suffix == ".bc" else "")
+            before = tool["opt"](tool["load"](source.resolve(), kind == "cpu"), prepare)
+            for step, passes in tool["STEPS"].items():
+                after = tool["opt"](before, passes)
+                for pair in Path(plain, step).glob(f"{source.stem}.*"):
+                    name = pair.name.removeprefix(f"{source.stem}.")
+                    write_pair(Path(out, step, pair.name), tool["extract"](before, name),
+                               tool["extract"](after, name))
+                before = after
+
+
 def row(name: str) -> None:
     summary = json.load(sys.stdin)
     for tool in ("validate", "alive-tv"):
@@ -123,4 +145,5 @@ def row(name: str) -> None:
 
 
 if __name__ == "__main__":
-    {"wave-pairs": wave_pairs, "scale": scale, "row": row}[sys.argv[1]](*sys.argv[2:])
+    {"wave-pairs": wave_pairs, "debug-pairs": debug_pairs, "scale": scale,
+     "row": row}[sys.argv[1]](*sys.argv[2:])
