@@ -222,10 +222,20 @@ static void lower_instruction(Lowering *l, Value *value) {
     note_escapes(l, value);
 }
 
+static bool has_event_in_cycle(const Lowering *l) {
+    VEC_EACH (value, l->instructions)
+        if ((*value)->is_event && l->nest->innermost[(*value)->block] != NO_CYCLE)
+            return true;
+    return false;
+}
+
 void lower_blocks(Lowering *l) {
     WaveBuilder *builder = &l->builder;
-    if (l->has_calls && l->pair->sides[TARGET])
+    if ((l->has_calls || l->synchronizes) && l->pair->sides[TARGET])
         l->freed_by_callee = new_freed_variable(l);
+    // In a cycle, an access can follow a call that is lowered after it.
+    if (l->freed_by_callee && l->nest->cycles.count && has_event_in_cycle(l))
+        l->perhaps_freed = object_variable(l);
     VEC_EACH (index, l->nest->order) {
         Block *block = &l->blocks.at[*index];
         block->wave_block = wave_new_block(builder, block->name);

@@ -114,7 +114,8 @@ static unsigned comparison_use(Lowering *l, LLVMValueRef compare) {
             return is_equality && (i ? a : b).only == LLVMGetOperand(compare, !i)
                        ? USE_SHOWS_NULLNESS
                        : USE_SHOWS;
-    return !a.only || a.only != b.only ? USE_COMPARES | USE_SHOWS : 0;
+    // Even within one object, a mask or a wrap shows bits of the address.
+    return USE_SHOWS | (!a.only || a.only != b.only ? USE_COMPARES : 0);
 }
 
 static unsigned call_use(Lowering *l, const Value *value, unsigned index) {

@@ -223,7 +223,7 @@ struct Lowering {
     Reg denormal_modes[4];               // see floats.c
     VEC(Reg) freed;                      // variables: objects that have been freed
     Reg freed_by_callee;                 // the one of those for opaque calls, if they may free
-    Reg perhaps_freed; // likewise, by a callee that writes only inaccessible memory
+    Reg perhaps_freed;                   // likewise, where LangRef leaves open whether they can
 };
 
 static inline uint32_t block_index(const Lowering *l, const Block *block) {

@@ -5,56 +5,6 @@
 // or poison: a callee that fails on some argument also fails on poison, which that refines.
 enum { FAILURE_WIDTH = 32, FAILURE = 0x5a17c3e9 };
 
-// To be written to.
-static Reg is_passed(Lowering *l, const WaveCall *call, Reg object) {
-    Reg passed = l->no;
-    for (uint32_t i = 0; i < call->arguments.count; i++)
-        if (call->arguments.at[i].object &&
-            !(i < CLAIMED_ARGUMENTS && call->unwritten_arguments >> i & 1))
-            passed = either(l, passed, binary(l, OP_EQ, object, call->arguments.at[i].object));
-    return passed;
-}
-
-// Locals, globals and what the caller vouches for cannot be freed.
-static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
-    Reg can = both(l, is_at_least(l, object, OBJECT_FIRST_UNNAMED),
-                   invert(l, is_at_least(l, object, OBJECT_FIRST_NOALIAS)));
-    VEC_EACH (named, l->pair->interface->objects)
-        if (named->kind == OBJECT_NOALIAS && !named->is_copy)
-            can = either(l, can,
-                         both(l, equals(l, object, named->id),
-                              named->captured ? l->yes : is_passed(l, call, object)));
-    can = both(l, can, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
-    VEC_EACH (local, l->locals)
-        if ((*local)->is_heap && (*local)->passed)
-            can = either(l, can,
-                         both(l, equals(l, object, (*local)->id),
-                              (*local)->captured ? l->yes : is_passed(l, call, object)));
-    const Lowering *source = l->pair->sides[SOURCE];
-    for (unsigned i = 0; i < l->parameter_count; i++) {
-        const Attributes *attributes = &source->parameters[i];
-        const Value *argument = &l->arguments[i];
-        if (argument->roots.only && (attributes->dereferenceable ||
-                                     (attributes->flags | source->attributes) & ATTR_NOFREE ||
-                                     attributes->dereferenceable_or_null))
-            can = both(l, can, differ(l, object, argument->scalars.at[0].object));
-    }
-    return both(l, can, call->writes != REACH_ARGUMENTS ? l->yes : is_passed(l, call, object));
-}
-
-// One freed object is enough to show any access that only the target makes after a call.
-static void note_freed(Lowering *l, const WaveCall *call, Reg object) {
-    if (call->writes == REACH_NOTHING && !l->perhaps_freed)
-        l->perhaps_freed = object_variable(l);
-    Reg variable = call->writes == REACH_NOTHING ? l->perhaps_freed : l->freed_by_callee;
-    Reg frees = both(l, can_be_freed(l, call, object), equals(l, variable, OBJECT_NONE));
-    // LangRef, "nofree": only what was allocated since the function was entered can go.
-    if (l->side == SOURCE && l->attributes & ATTR_NOFREE)
-        frees =
-            disputed(l, frees, frees, "whether an object is older than a nofree function's call");
-    wave_assign(&l->builder, variable, pick(l, frees, object, variable));
-}
-
 // No callee can return a pointer into a noalias argument that it was never shown.
 static void exclude_unseen_objects(Lowering *l, Scalars results) {
     for (uint32_t i = 0; i < results.count && l->side == SOURCE; i++)
@@ -210,18 +160,15 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
         doubt(l, "a call that can only unwind");
     Scalars results = add_results(l, &call, op->shape);
     WaveScalar failure = {0};
-    Reg freed = 0;
     if (!call.is_event && (!(flags & ATTR_SPECULATABLE) || facts->may_recur) &&
         l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
-    if (l->freed_by_callee && call.is_event && !(flags & ATTR_NOFREE))
-        freed = add_result(l, &call, integer_type(OBJECT_WIDTH)).value;
+    Reg freed = add_freed_result(l, &call, flags & ATTR_NOFREE);
     emit_call(l, &call);
     if (failure.value)
         undefined_if(l, either(l, failure.poison, equals(l, failure.value, FAILURE)),
                      "a call that is not speculatable");
-    if (freed)
-        note_freed(l, &call, freed);
+    note_freed(l, &call, freed, flags & ATTR_NOFREE);
     exclude_unseen_objects(l, results);
     if (l->restores_stack && calls_intrinsic(l->current, "llvm.stackrestore"))
         pop_allocas(l, op);

@@ -107,13 +107,6 @@ static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {
     return invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
 }
 
-// LangRef does not say whether such a callee can free, so nothing may depend on the answer.
-static void check_perhaps_freed(Lowering *l, const Site *site) {
-    Reg is_freed = both(l, site->when, binary(l, OP_EQ, l->perhaps_freed, site->object));
-    wave_stop_if(&l->builder, l->side == SOURCE ? OP_UNDEFINED_IF : OP_UNSURE_IF, is_freed,
-                 "a use of what a callee may have freed");
-}
-
 // LangRef lets a volatile access go to an address that is not memory, such as a device's or null.
 static bool may_miss_memory(Lowering *l, LLVMValueRef pointer) {
     LLVMOpcode opcode = l->current->rule->opcode;
@@ -138,8 +131,6 @@ static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) 
                       is_misaligned(l, handle, request->pointer.value, request->alignment)),
                  writes ? "misaligned store" : "misaligned load");
     undefined_if(l, both(l, site->when, is_freed(l, handle, site->object)), "use after free");
-    if (l->perhaps_freed && !local_of(l, handle))
-        check_perhaps_freed(l, site);
 }
 
 // Off amdgcn, one integer may mean different places in two address spaces.

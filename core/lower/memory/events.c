@@ -68,7 +68,11 @@ static Scalars finish_event(Lowering *l, WaveCall *call, const Operation *op) {
         op->rule->opcode != LLVMFence)
         promise_alias_metadata(l);
     pass_locals(l, call, lane_bit(op->rule->opcode == LLVMStore));
-    return finish_call(l, call, op->shape);
+    Scalars results = add_results(l, call, op->shape);
+    Reg freed = add_freed_result(l, call, true);
+    emit_call(l, call);
+    note_freed(l, call, freed, true);
+    return results;
 }
 
 // Where a local lies that nobody else can see is the compiler's choice.

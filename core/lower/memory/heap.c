@@ -8,7 +8,7 @@ static void check_heap_call(Lowering *l, const Operation *op) {
     AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
     AttributeFlags of_pointer = attributes_of(l->layout, op->handle, 1).flags;
     AttributeFlags forbidding = ATTR_NOFREE | ATTR_NO_WRITE | ATTR_NO_ARGUMENT_WRITE;
-    if (has_all(flags, ATTRS_NO_WRITES) ||
+    if (flags & (ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE) ||
         (op->rule->properties & RULE_FREES && (flags | of_pointer) & forbidding))
         doubt(l, "an attribute that forbids the call's own effect");
 }
@@ -136,6 +136,15 @@ static Reg size_operand(Lowering *l, const Operation *op, unsigned index) {
     return defined_operand(l, op, index, "allocation of a poison or undef size").at[0].value;
 }
 
+static void may_throw(Lowering *l) {
+    if (!l->pair->sides[TARGET])
+        return;
+    WaveCall call = hidden_event(l, "an allocation that may throw");
+    call.may_not_return = call.may_unwind = true;
+    show_heap_to_catcher(l, &call);
+    emit_call(l, &call);
+}
+
 static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows) {
     const Local *local = value_of(l, op->handle)->local;
     WaveType type = op->shape->types[0];
@@ -155,7 +164,11 @@ static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows
     else if (l->side == SOURCE && l->pair->sides[TARGET] && !local->mate)
         fails =
             disputed(l, fails, fails, "the failure of an allocation that the target does without");
-    fails = op->rule->detail == ALLOCATION_THROWS ? l->no : either(l, fails, runs_out(l, local));
+    Reg is_exhausted = runs_out(l, local);
+    if (op->rule->detail == ALLOCATION_THROWS && !(own & ATTR_NOUNWIND) &&
+        !is_constant(l, is_exhausted, 0))
+        may_throw(l);
+    fails = op->rule->detail == ALLOCATION_THROWS ? l->no : either(l, fails, is_exhausted);
     wave_assign(&l->builder, local->allocated, l->yes);
     wave_assign(&l->builder, local->dynamic_size,
                 pick(l, fails, constant(l, 64, 0), resize(l, size, 64)));

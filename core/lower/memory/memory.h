@@ -108,6 +108,10 @@ void pass_locals(Lowering *l, WaveCall *call, uint64_t untouched_operands);
 void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index);
 void check_tail_call(Lowering *l, const WaveCall *call);
 
+// freeing.c. Before and after the call is emitted: the object that it frees, or 0 if it cannot.
+Reg add_freed_result(Lowering *l, WaveCall *call, bool is_nofree);
+void note_freed(Lowering *l, const WaveCall *call, Reg object, bool is_nofree);
+
 // heap.c
 enum { ALLOCATION_THROWS = 1 }; // as a rule's detail
 // These start as OBJECT_NONE; the second is one of `freed`.

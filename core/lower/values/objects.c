@@ -1,4 +1,5 @@
 #include "core/lower/values/objects.h"
+#include "core/lower/values/promises.h"
 
 bool may_be_wild(Lowering *l, LLVMValueRef pointer) {
     return roots_of(l, pointer).kinds & ROOT_UNKNOWN && l->pair->has_wild_pointers;
@@ -115,15 +116,21 @@ Reg is_dead_local(Lowering *l, LLVMValueRef pointer, Reg object) {
     return dead;
 }
 
+static Reg holds_object(Lowering *l, Reg variable, Reg object) {
+    return both(l, is_nonzero(l, variable), binary(l, OP_EQ, variable, object));
+}
+
 Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
     const Local *only = local_of(l, pointer);
     if (only && only->own_region)
         return only->allocated ? invert(l, only->allocated) : l->no;
     Reg freed = l->no;
-    if (roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN) || (only && only->is_heap))
+    if (roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN) || (only && only->is_heap)) {
         VEC_EACH (variable, l->freed)
-            freed = either(l, freed,
-                           both(l, is_nonzero(l, *variable), binary(l, OP_EQ, *variable, object)));
+            freed = either(l, freed, holds_object(l, *variable, object));
+        Reg perhaps = l->perhaps_freed ? holds_object(l, l->perhaps_freed, object) : l->no;
+        freed = either(l, freed, disputed(l, perhaps, perhaps, "whether an object has been freed"));
+    }
     if (may_be_local(l, pointer))
         VEC_EACH (it, l->locals)
             if ((*it)->allocated && !(*it)->own_region && (!only || only == *it))

@@ -1,0 +1,10 @@
+target triple = "x86_64-unknown-linux-gnu"
+define i32 @f(ptr %p) {
+e:
+%x=load i32,ptr %p
+call void @g() nofree
+
+ret i32 %x
+}
+
+declare void @g()

@@ -1,0 +1,10 @@
+target triple = "x86_64-unknown-linux-gnu"
+define ptr @f(ptr %p) {
+e:
+%n=call ptr @_Znwm(i64 4)
+call void @_ZdlPv(ptr %p)
+ret ptr %n
+}
+
+declare ptr @_Znwm(i64)
+declare void @_ZdlPv(ptr)

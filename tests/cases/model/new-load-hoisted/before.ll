@@ -1,0 +1,10 @@
+target triple = "x86_64-unknown-linux-gnu"
+define ptr @f(ptr %p) {
+e:
+%n=call ptr @_Znwm(i64 4)
+%d=load i32,ptr %p
+store i32 %d,ptr %n
+ret ptr %n
+}
+
+declare ptr @_Znwm(i64)

@@ -1,0 +1,8 @@
+target triple = "x86_64-unknown-linux-gnu"
+define void @f(ptr %p) {
+e:
+call void @free(ptr %p) memory(argmem: readwrite)
+ret void
+}
+
+declare void @free(ptr)
