@@ -91,6 +91,13 @@ static uint64_t type_digest(LLVMTypeRef type) {
     return digest;
 }
 
+static uint64_t stated_alignment(AttributeList list) {
+    VEC_EACH (attribute, list)
+        if (attribute_row(*attribute)->reader == READ_ALIGNMENT)
+            return LLVMGetEnumAttributeValue(*attribute);
+    return 0;
+}
+
 // The claims that no mask has room for are part of it too.
 uint64_t manner_of_call(Lowering *l, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
@@ -113,7 +120,7 @@ uint64_t manner_of_call(Lowering *l, LLVMValueRef call) {
                 continue;
             manner += hash_combine(attribute_digest(l->layout, *attribute), index);
             if (row->flags & (ATTR_BYVAL | ATTR_BYREF))
-                manner += hash_combine(attributes_of(l->layout, call, index).alignment, index);
+                manner += hash_combine(stated_alignment(list), index);
         }
     }
     return manner;

@@ -54,9 +54,12 @@ static Reg breaks_bundle(Lowering *l, LLVMOperandBundleRef bundle) {
         return both(l, is_nonzero(l, bytes),
                     is_not_dereferenceable(l, first, bundle_operand(l, bundle, 0), bytes));
     } else if (bundle_has_tag(bundle, "separate_storage") && is_pointer && count > 1) {
-        Reg object = bundle_operand(l, bundle, 0).object;
-        return both(l, is_nonzero(l, object),
-                    binary(l, OP_EQ, object, bundle_operand(l, bundle, 1).object));
+        Scalar pointers[] = {bundle_operand(l, bundle, 0), bundle_operand(l, bundle, 1)};
+        // A noalias argument has an object to itself only in the model.
+        if (l->pair->own_objects)
+            promise_about(l, (Promise){"separate_storage", .traits = ROW_TIMELESS}, pointers, 2);
+        return both(l, is_nonzero(l, pointers[0].object),
+                    binary(l, OP_EQ, pointers[0].object, pointers[1].object));
     } else if (!bundle_has_tag(bundle, "ignore") && !bundle_has_tag(bundle, "cold")) {
         doubt(l, "an assumption that is not modelled");
     }

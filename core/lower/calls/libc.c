@@ -75,6 +75,13 @@ static Scalar compare_in_loop(Lowering *l, Scalar order, const Site *sites, Reg 
     return order;
 }
 
+static unsigned comparison_count(const Lowering *l) {
+    unsigned count = 0;
+    VEC_EACH (value, l->instructions)
+        count += has_property(*value, RULE_COMPARES);
+    return count;
+}
+
 // Any number of the right sign will do, and for bcmp any that is not 0.
 static Scalars compare_memory(Lowering *l, const Operation *op) {
     bool has_sign = op->rule->detail;
@@ -88,11 +95,15 @@ static Scalars compare_memory(Lowering *l, const Operation *op) {
             order = compare_next(l, order, sites, constant(l, 64, i));
     else
         order = compare_in_loop(l, order, sites, count);
+    Reg exact = order.value;
     Reg other = choice(l, CHOICE_FREEZE, LLVMCall, order.value, is_nonzero(l, order.value));
     Reg fits = is_nonzero(l, other);
     if (has_sign)
         fits = both(l, fits, binary(l, OP_EQ, is_negative(l, other), is_negative(l, order.value)));
     order.value = pick(l, fits, other, order.value);
+    if (l->side == TARGET && comparison_count(l) > 1)
+        order.value = disputed(l, order.value, both(l, fits, differ(l, other, exact)),
+                               "whether two comparisons of memory agree");
     return one_scalar(l, order);
 }
 

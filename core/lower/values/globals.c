@@ -137,8 +137,13 @@ static LLVMValueRef counterpart(Lowering *l, LLVMValueRef global) {
 
 static void doubt_address(Lowering *l, LLVMValueRef global, const char *key) {
     Pair *pair = l->pair;
-    if (!LLVMIsDeclaration(global) && !is_defined_as(global, ROW_DEFINITIVE) &&
-        (pair->sides[SOURCE]->compared | pair->sides[TARGET]->compared) & ROOT_GLOBAL)
+    bool is_compared =
+        (pair->sides[SOURCE]->compared | pair->sides[TARGET]->compared) & ROOT_GLOBAL;
+    if (is_compared && LLVMGetUnnamedAddress(global) &&
+        (LLVMIsAFunction(global) || is_constant_global(global)))
+        pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT,
+                    format_text(pair, "%s may be merged with its like", key));
+    if (is_compared && !LLVMIsDeclaration(global) && !is_defined_as(global, ROW_DEFINITIVE))
         pair_caveat(pair, CAVEAT_MODULE, NO_PROOF,
                     format_text(pair, "the linker may make %s an alias of another global", key));
     if (!LLVMIsDeclaration(global) && may_be_interposed(global))

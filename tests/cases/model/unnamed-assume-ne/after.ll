@@ -1,0 +1,6 @@
+target triple = "x86_64-unknown-linux-gnu"
+@a=private unnamed_addr constant i32 1
+@b=private unnamed_addr constant i32 1
+define void @f(){%c=icmp ne ptr @a,@b
+call void @llvm.assume(i1 %c)
+ret void}

@@ -1,0 +1,5 @@
+target triple = "x86_64-unknown-linux-gnu"
+@a=private unnamed_addr constant i32 1
+@b=private unnamed_addr constant i32 1
+define i1 @f(){%c=icmp eq ptr @a,@b
+ret i1 %c}

@@ -1,0 +1,4 @@
+target triple = "x86_64-unknown-linux-gnu"
+@a=unnamed_addr constant i32 1
+@b=constant i32 1
+define i1 @f(){ret i1 false}
