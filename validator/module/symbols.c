@@ -190,13 +190,16 @@ static bool is_needed(LLVMValueRef global, const FunctionPairs *pairs) {
            !is_only_function(pairs, global);
 }
 
-// A new symbol changes nothing, unless the linker or the loader acts on it, or it takes the calls
-// that a compiler makes to the C library.
+// A new symbol changes nothing, unless the linker must find it, the loader acts on it, or it takes
+// the calls that a compiler makes to the C library.
 static bool acts_by_itself(LLVMValueRef global) {
+    const char *name = value_name(global);
+    if (LLVMIsDeclaration(global))
+        return LLVMGetFirstUse(global) && !g_str_has_prefix(name, "llvm.") &&
+               !is_library_function(name, false) && !is_library_function(name, true);
     const char *section = LLVMIsAGlobalObject(global) ? LLVMGetSection(global) : NULL;
-    return !LLVMIsDeclaration(global) &&
-           (LLVMGetLinkage(global) == LLVMAppendingLinkage || (section && *section) ||
-            (!LLVMIsAGlobalVariable(global) && is_library_function(value_name(global), false)));
+    return LLVMGetLinkage(global) == LLVMAppendingLinkage || (section && *section) ||
+           (!LLVMIsAGlobalVariable(global) && is_library_function(name, false));
 }
 
 static const char module_flags[] = "llvm.module.flags";

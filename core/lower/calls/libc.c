@@ -75,6 +75,18 @@ static Scalar compare_in_loop(Lowering *l, Scalar order, const Site *sites, Reg 
     return order;
 }
 
+// LLVM turns a short comparison into one load, which also sees poison after the first difference.
+static void doubt_late_poison(Lowering *l, const Site *sites, Reg count) {
+    const char *reason = "poison among the bytes of a comparison";
+    Bits known;
+    if (l->side != SOURCE || !l->pair->sides[TARGET] ||
+        !wave_is_constant(&l->builder, count, &known) || !known || known > MAX_WIDTH / 8)
+        return;
+    Reg poison = either(l, load_plane(l, &sites[0], PLANE_POISON, known),
+                        load_plane(l, &sites[1], PLANE_POISON, known));
+    undefined_if(l, disputed(l, l->no, is_nonzero(l, poison), reason), reason);
+}
+
 static unsigned comparison_count(const Lowering *l) {
     unsigned count = 0;
     VEC_EACH (value, l->instructions)
@@ -95,6 +107,7 @@ static Scalars compare_memory(Lowering *l, const Operation *op) {
             order = compare_next(l, order, sites, constant(l, 64, i));
     else
         order = compare_in_loop(l, order, sites, count);
+    doubt_late_poison(l, sites, count);
     Reg exact = order.value;
     Reg other = choice(l, CHOICE_FREEZE, LLVMCall, order.value, is_nonzero(l, order.value));
     Reg fits = is_nonzero(l, other);

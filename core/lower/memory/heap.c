@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+// Such a call is no event, but it can tell what the allocator has done.
+static bool watches_hidden_state(Lowering *l) {
+    VEC_EACH (value, l->instructions)
+        if (is_opaque_call(*value) && !(*value)->is_event &&
+            !(attributes_of(l->layout, (*value)->handle, LLVMAttributeFunctionIndex).flags &
+              ATTR_NO_HIDDEN_READ))
+            return true;
+    return false;
+}
+
 static void check_heap_call(Lowering *l, const Operation *op) {
     AttributeFlags flags = attributes_of(l->layout, op->handle, LLVMAttributeFunctionIndex).flags;
     AttributeFlags of_pointer = attributes_of(l->layout, op->handle, 1).flags;
@@ -11,6 +21,10 @@ static void check_heap_call(Lowering *l, const Operation *op) {
     if (flags & (ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE) ||
         (op->rule->properties & RULE_FREES && (flags | of_pointer) & forbidding))
         doubt(l, "an attribute that forbids the call's own effect");
+    if (l->pair->sides[TARGET] && watches_hidden_state(l->pair->sides[SOURCE])) {
+        WaveCall call = hidden_event(l, "a change to the allocator's state");
+        emit_call(l, &call);
+    }
 }
 
 // malloc, new and new[] each have a deallocator of their own.
@@ -47,7 +61,7 @@ Reg new_freed_variable(Lowering *l) {
 // The caller sees that its object is gone.
 static void free_outside(Lowering *l, uint64_t roots, Scalar pointer, Reg when) {
     roots |= roots & ROOT_UNKNOWN ? l->kept : 0;
-    if (l->attributes & (ATTR_NOFREE | ATTR_NO_HIDDEN_WRITE) ||
+    if (l->attributes & (ATTR_NOFREE | ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE) ||
         forbidden_through(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
         doubt(l, "its attributes about freeing");
     Reg freed = new_freed_variable(l);
@@ -153,7 +167,7 @@ static Scalar allocate(Lowering *l, const Operation *op, Reg size, Reg overflows
     Promise promise = family_promise(op);
     promise_of_allocation(l, promise, local);
     promise.what = "an allocation that the function's attributes may forbid";
-    if (l->attributes & ATTR_NO_HIDDEN_WRITE)
+    if (l->attributes & (ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE))
         promise_of_allocation(l, promise, local);
     promise.what = "nounwind around an allocation that may throw";
     if (op->rule->detail == ALLOCATION_THROWS && (own | l->attributes) & ATTR_NOUNWIND)

@@ -1,0 +1,7 @@
+target triple = "x86_64-unknown-linux-gnu"
+
+define ptr @f()  {
+%m=call ptr @malloc(i64 8)
+ret ptr %m
+}
+declare ptr @malloc(i64)
