@@ -37,7 +37,8 @@ static Promise family_promise(const Operation *op) {
 }
 
 static void promise_of_object(Lowering *l, Promise promise, Reg object) {
-    promise_about(l, promise, &(Scalar){.value = object, .poison = l->no}, 1);
+    Scalar id = scalar_of(l, integer_type(OBJECT_WIDTH), object);
+    promise_about(l, promise, &id, 1);
 }
 
 static void promise_of_allocation(Lowering *l, Promise promise, const Local *local) {

@@ -62,7 +62,8 @@ void promise_of_call(Lowering *l, Promise promise, const WaveCall *call) {
 
 void promise_at(Lowering *l, Promise promise, Reg address) {
     promise.traits |= ROW_TIMELESS;
-    promise_about(l, promise, &(Scalar){.value = address, .poison = l->no}, 1);
+    Scalar place = scalar_of(l, integer_type(width_of(l, address)), address);
+    promise_about(l, promise, &place, 1);
 }
 
 void promise_here(Lowering *l, Promise promise) {
