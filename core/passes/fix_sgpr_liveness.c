@@ -1,6 +1,6 @@
 // wc-fix-sgpr-liveness: gives the undefined entries of a uniform phi its one real value, so that
 // the SGPR stays live in the arm that the wave runs while other lanes wait.
-#include "core/gcn/mir_phi.h"
+#include "core/gcn/read/mir_phi.h"
 #include "core/llvm/edit.h"
 #include "core/llvm/uniformity.h"
 #include "core/passes/pass.h"

@@ -1,7 +1,7 @@
 // The built-in passes, by name.
 #pragma once
 
-#include "core/gcn/mir.h"
+#include "core/gcn/read/mir.h"
 #include "core/passes/pass.h"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 // Feeds damaged files to our own readers, which must accept them or say why not. An argument sets
 // the number of rounds, for a longer run under ASan.
-#include "core/gcn/mir.h"
+#include "core/gcn/read/mir.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline_syntax.h"
 #include "core/support/file.h"

@@ -2,7 +2,7 @@
 // describes the JSON objects.
 #pragma once
 
-#include "core/gcn/mir.h"
+#include "core/gcn/read/mir.h"
 #include "validator/check.h"
 
 // Fills an empty result. Its verdict is about hazards alone:

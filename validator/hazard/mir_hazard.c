@@ -1,6 +1,6 @@
 // The SGPR-overwrite check on MIR.
 #include "core/cfg/divergence.h"
-#include "core/gcn/mir_phi.h"
+#include "core/gcn/read/mir_phi.h"
 #include "validator/hazard/hazard.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // Decides whether AMDGPU assembly computes what its IR does.
 #pragma once
 
-#include "core/gcn/assembly.h"
+#include "core/gcn/read/assembly.h"
 #include "validator/check.h"
 
 // Checks the function of `assembly` that has the name of `source`. Fails with ERROR_BAD_INPUT if

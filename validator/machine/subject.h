@@ -1,7 +1,7 @@
 // An IR function and its machine code, lowered on one interface for one way of launching the code.
 #pragma once
 
-#include "core/gcn/function.h"
+#include "core/gcn/read/function.h"
 #include "validator/check.h"
 #include "validator/refute/trial.h"
 

@@ -1,7 +1,7 @@
 #include "validator/module/input.h"
 
-#include "core/gcn/assembly.h"
-#include "core/gcn/mir.h"
+#include "core/gcn/read/assembly.h"
+#include "core/gcn/read/mir.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/process.h"

@@ -2,7 +2,7 @@
 // results into the reports.
 #pragma once
 
-#include "core/gcn/assembly.h"
+#include "core/gcn/read/assembly.h"
 #include "validator/module/match.h"
 #include "validator/module/validation.h"
 

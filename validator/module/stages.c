@@ -1,6 +1,6 @@
 #include "validator/module/stages.h"
 
-#include "core/gcn/mir.h"
+#include "core/gcn/read/mir.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
 #include "core/support/error.h"

@@ -1,7 +1,7 @@
 // Picks what to check from the kinds of the files and from the options.
 #include "validator/module/validation.h"
 
-#include "core/gcn/target.h"
+#include "core/gcn/isa/target.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/layout.h"
 #include "core/support/error.h"

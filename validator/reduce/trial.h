@@ -1,7 +1,7 @@
 // Compiles one program and checks the result: the step that fuzzing and reduction both repeat.
 #pragma once
 
-#include "core/gcn/assembly.h"
+#include "core/gcn/read/assembly.h"
 #include "core/llvm/module.h"
 #include "core/llvm/toolchain.h"
 #include "validator/check.h"

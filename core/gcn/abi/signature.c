@@ -1,0 +1,314 @@
+// Flattens an IR function's arguments and result, and reads the attributes that shape its entry.
+#include "core/gcn/abi/signature.h"
+
+#include "core/gcn/isa/words.h"
+#include "core/llvm/cfg.h"
+#include "core/llvm/effects.h"
+#include "core/llvm/inspect.h"
+#include "core/llvm/kinds.h"
+#include "core/lower/ir/shape.h"
+#include "core/support/error.h"
+
+#include <string.h>
+
+// The back end lays out kernel arguments by this, whatever the module says.
+static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+                                  "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
+                                  "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
+
+enum { MAX_PARTS = 4096, MAX_ARGUMENT_BYTES = 1 << 16, MAX_GROUP_SIZE = 1024 };
+enum { AMDGPU_GFX_CONVENTION = 100 }; // the C API has no name for it
+
+typedef struct {
+    LLVMTargetDataRef layout; // NULL unless offsets matter
+    PartVec *parts;
+    Part next;
+} Flattener;
+
+static bool part_type(LLVMTypeRef type, WaveType *result) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind:
+        *result = (WaveType){TYPE_INTEGER, LLVMGetIntTypeWidth(type), 0};
+        return LLVMGetIntTypeWidth(type) <= MAX_WIDTH;
+    case LLVMHalfTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 16, FORMAT_HALF};
+        return true;
+    case LLVMBFloatTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 16, FORMAT_BFLOAT};
+        return true;
+    case LLVMFloatTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 32, FORMAT_FLOAT};
+        return true;
+    case LLVMDoubleTypeKind:
+        *result = (WaveType){TYPE_FLOAT, 64, FORMAT_DOUBLE};
+        return true;
+    case LLVMPointerTypeKind: {
+        unsigned space = LLVMGetPointerAddressSpace(type);
+        *result = space == AS_LDS       ? (WaveType){TYPE_POINTER, 32, SPACE_LDS}
+                  : space == AS_PRIVATE ? (WaveType){TYPE_POINTER, 32, SPACE_PRIVATE}
+                                        : (WaveType){TYPE_POINTER, 64, SPACE_GLOBAL};
+        return space <= AS_PRIVATE && space != AS_REGION;
+    }
+    default:
+        return false;
+    }
+}
+
+static bool add_value(Flattener *flattener, LLVMTypeRef scalar, unsigned count, uint64_t offset) {
+    Part *next = &flattener->next;
+    if (!part_type(scalar, &next->type) || flattener->parts->count + count > MAX_PARTS)
+        return false;
+    for (unsigned i = 0; i < count; i++, next->element++) {
+        next->in_high_half = next->type.width == 16 && i % 2;
+        next->bit_offset = offset * 8 + i * next->type.width;
+        VEC_PUSH(*flattener->parts, *next);
+    }
+    next->value++;
+    return true;
+}
+
+static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
+    LLVMTargetDataRef layout = flattener->layout;
+    bool good = true;
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVoidTypeKind:
+        return true;
+    case LLVMVectorTypeKind:
+        return add_value(flattener, LLVMGetElementType(type), LLVMGetVectorSize(type), offset);
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; good && i < LLVMCountStructElementTypes(type); i++)
+            good = flatten(flattener, LLVMStructGetTypeAtIndex(type, i),
+                           layout ? offset + LLVMOffsetOfElement(layout, type, i) : 0);
+        return good;
+    case LLVMArrayTypeKind: {
+        LLVMTypeRef element = LLVMGetElementType(type);
+        uint64_t length = LLVMGetArrayLength2(type);
+        for (uint64_t i = 0; good && i < MIN(length, MAX_PARTS + 1); i++)
+            good = flatten(flattener, element,
+                           layout ? offset + i * LLVMABISizeOfType(layout, element) : 0);
+        return good;
+    }
+    default:
+        return add_value(flattener, type, 1, offset);
+    }
+}
+
+static LLVMAttributeRef attribute_at(LLVMValueRef function, LLVMAttributeIndex index,
+                                     const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+static Extension extension_at(LLVMValueRef function, LLVMAttributeIndex index) {
+    return attribute_at(function, index, "zeroext")   ? EXTEND_ZERO
+           : attribute_at(function, index, "signext") ? EXTEND_SIGN
+                                                      : EXTEND_ANY;
+}
+
+static bool refuse_type(LLVMTypeRef type, const char *place, GError **error) {
+    char *text = LLVMPrintTypeToString(type);
+    fail_with(error, ERROR_UNSUPPORTED, "%s of type %s in machine code", place, text);
+    LLVMDisposeMessage(text);
+    return false;
+}
+
+// The type that a byref argument points at, or NULL.
+static LLVMTypeRef referenced_type(LLVMValueRef function, unsigned argument) {
+    LLVMAttributeRef byref = attribute_at(function, argument + 1, "byref");
+    return byref ? LLVMGetTypeAttributeValue(byref) : NULL;
+}
+
+// Returns its offset.
+static uint64_t place_in_segment(LLVMValueRef function, unsigned argument, LLVMTargetDataRef layout,
+                                 Signature *signature) {
+    LLVMTypeRef referenced = referenced_type(function, argument);
+    LLVMTypeRef type = referenced ? referenced : LLVMTypeOf(LLVMGetParam(function, argument));
+    if (!LLVMTypeIsSized(type))
+        return 0;
+    LLVMAttributeRef align = referenced ? attribute_at(function, argument + 1, "align") : NULL;
+    uint64_t alignment =
+        align ? LLVMGetEnumAttributeValue(align) : LLVMABIAlignmentOfType(layout, type);
+    uint64_t offset = (signature->argument_bytes + alignment - 1) / alignment * alignment;
+    signature->argument_bytes = offset + LLVMABISizeOfType(layout, type);
+    return offset;
+}
+
+static bool read_arguments(LLVMValueRef function, Signature *signature, Flattener *flattener,
+                           GError **error) {
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMValueRef argument = LLVMGetParam(function, i);
+        uint64_t offset =
+            flattener->layout ? place_in_segment(function, i, flattener->layout, signature) : 0;
+        // Elsewhere than in a kernel, a byref argument is a plain pointer.
+        bool is_referenced = flattener->layout && referenced_type(function, i);
+        if (attribute_at(function, i + 1, "byval") ||
+            (is_referenced && offset == signature->argument_bytes))
+            return fail_with(error, ERROR_UNSUPPORTED, "a byval argument, or an empty byref one");
+        flattener->next =
+            (Part){.argument = i,
+                   .value = flattener->next.value,
+                   .extension = extension_at(function, i + 1),
+                   .in_sgpr = attribute_at(function, i + 1, "inreg"),
+                   .is_used = LLVMGetFirstUse(argument),
+                   .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
+        if (!flatten(flattener, LLVMTypeOf(argument), offset))
+            return refuse_type(LLVMTypeOf(argument), "an argument", error);
+    }
+    if (signature->argument_bytes > MAX_ARGUMENT_BYTES)
+        return fail_with(error, ERROR_UNSUPPORTED, "kernel arguments of more than %d bytes",
+                         MAX_ARGUMENT_BYTES);
+    return true;
+}
+
+static bool read_results(LLVMValueRef function, Signature *signature, GError **error) {
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    Flattener flattener = {.parts = &signature->results,
+                           .next.extension = extension_at(function, LLVMAttributeReturnIndex)};
+    if (!flatten(&flattener, type, 0))
+        return refuse_type(type, "a result", error);
+    // A shader returns 16- and 32-bit floats in VGPRs, and all else in SGPRs.
+    VEC_EACH (part, signature->results)
+        part->in_sgpr = signature->convention != CONVENTION_FUNCTION &&
+                        (part->type.kind != TYPE_FLOAT || part->type.width == 64);
+    return true;
+}
+
+static void read_group_limits(LLVMValueRef function, Signature *signature) {
+    const char *range = string_attribute(function, "amdgpu-flat-work-group-size");
+    int64_t most;
+    if (range && strchr(range, ',') && word_integer(strchr(range, ',') + 1, &most))
+        for (unsigned axis = 0; axis < 3; axis++)
+            signature->group_limit[axis] = CLAMP(most, 1, MAX_GROUP_SIZE);
+
+    LLVMValueRef sizes = function_metadata_named(function, "reqd_work_group_size");
+    if (!sizes || LLVMGetMDNodeNumOperands(sizes) != 3)
+        return;
+    signature->has_fixed_group = true;
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (LLVMIsAConstantInt(node_operand(sizes, axis)))
+            signature->group_limit[axis] = CLAMP(node_number(sizes, axis), 1, MAX_GROUP_SIZE);
+}
+
+// Two bits of the MODE register, from "OUTPUT,INPUT": whether denormals go in, and come out.
+static unsigned denormal_bits(const char *mode) {
+    if (!mode)
+        return DENORMALS_KEPT;
+    const char *input = strchr(mode, ',') ? strchr(mode, ',') + 1 : mode;
+    return (g_str_has_prefix(input, "preserve-sign") ? 0 : DENORMALS_IN) |
+           (g_str_has_prefix(mode, "preserve-sign") ? 0 : DENORMALS_OUT);
+}
+
+static void read_modes(LLVMValueRef function, Signature *signature) {
+    const char *all = string_attribute(function, "denormal-fp-math");
+    const char *single = string_attribute(function, "denormal-fp-math-f32");
+    signature->float_mode = denormal_bits(single ? single : all) << MODE_DENORMALS_32 |
+                            denormal_bits(all) << MODE_DENORMALS_16_64;
+    const char *ieee = string_attribute(function, "amdgpu-ieee");
+    if (ieee)
+        signature->ieee_mode = !strcmp(ieee, "true");
+    signature->clamps_nan =
+        g_strcmp0(string_attribute(function, "amdgpu-dx10-clamp"), "false") != 0;
+
+    signature->names_cpu = string_attribute(function, "target-cpu");
+    const char *features = string_attribute(function, "target-features");
+    signature->wave_size = !features                              ? 0
+                           : strstr(features, "+wavefrontsize64") ? 64
+                           : strstr(features, "+wavefrontsize32") ? 32
+                                                                  : 0;
+    const char *forced = string_attribute(function, "InitialPSInputAddr");
+    int64_t inputs;
+    if (forced && word_integer(forced, &inputs))
+        signature->forced_ps_inputs = inputs;
+}
+
+static uint32_t reserved_sgprs(LLVMValueRef function) {
+    static const struct {
+        const char *unless;
+        uint32_t sgprs;
+    } inputs[] = {
+        {"amdgpu-no-dispatch-ptr", 3 << 4},    {"amdgpu-no-queue-ptr", 3 << 6},
+        {"amdgpu-no-implicitarg-ptr", 3 << 8}, {"amdgpu-no-dispatch-id", 3 << 10},
+        {"amdgpu-no-workgroup-id-x", 1 << 12}, {"amdgpu-no-workgroup-id-y", 1 << 13},
+        {"amdgpu-no-workgroup-id-z", 1 << 14}, {"amdgpu-no-lds-kernel-id", 1 << 15},
+    };
+    uint32_t reserved = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (!string_attribute(function, inputs[i].unless))
+            reserved |= inputs[i].sgprs;
+    return reserved;
+}
+
+static void read_body(LLVMValueRef function, Signature *signature) {
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (instruction, instructions) {
+        signature->has_alloca |= LLVMIsAAllocaInst(*instruction) != NULL;
+        signature->writes_lanes |=
+            g_str_has_prefix(callee_name(*instruction), "llvm.amdgcn.writelane");
+    }
+}
+
+static bool read_convention(unsigned number, Convention *convention, GError **error) {
+    switch (number) {
+    case LLVMAMDGPUKERNELCallConv:
+    case LLVMSPIRKERNELCallConv:
+        *convention = CONVENTION_KERNEL;
+        return true;
+    case LLVMAMDGPUCSCallConv:
+    case LLVMAMDGPUVSCallConv:
+    case LLVMAMDGPULSCallConv:
+    case LLVMAMDGPUHSCallConv:
+    case LLVMAMDGPUESCallConv:
+    case LLVMAMDGPUGSCallConv:
+        *convention = CONVENTION_SHADER;
+        return true;
+    case LLVMAMDGPUPSCallConv:
+        *convention = CONVENTION_PIXEL;
+        return true;
+    case LLVMCCallConv:
+    case LLVMFastCallConv:
+    case LLVMColdCallConv:
+    case AMDGPU_GFX_CONVENTION:
+        *convention = CONVENTION_FUNCTION;
+        return true;
+    default:
+        return fail_with(error, ERROR_UNSUPPORTED, "calling convention %u in machine code", number);
+    }
+}
+
+Signature signature_default(Convention convention) {
+    return (Signature){
+        .convention = convention,
+        .group_limit = {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE},
+        .float_mode = DENORMALS_KEPT << MODE_DENORMALS_32 | DENORMALS_KEPT << MODE_DENORMALS_16_64,
+        .ieee_mode = convention == CONVENTION_KERNEL || convention == CONVENTION_FUNCTION,
+        .clamps_nan = true,
+    };
+}
+
+bool signature_read(LLVMValueRef function, Signature *signature, GError **error) {
+    Convention convention = CONVENTION_FUNCTION;
+    unsigned number = LLVMGetFunctionCallConv(function);
+    if (!read_convention(number, &convention, error))
+        return false;
+    *signature = signature_default(convention);
+    read_group_limits(function, signature);
+    read_modes(function, signature);
+    read_body(function, signature);
+    signature->is_graphics = number == AMDGPU_GFX_CONVENTION;
+    signature->is_merged_stage = number == LLVMAMDGPUHSCallConv || number == LLVMAMDGPUGSCallConv;
+    if (convention == CONVENTION_FUNCTION && !signature->is_graphics)
+        signature->reserved_sgprs = reserved_sgprs(function);
+
+    Flattener flattener = {.parts = &signature->arguments};
+    if (convention == CONVENTION_KERNEL)
+        flattener.layout = LLVMCreateTargetData(data_layout);
+    bool good = read_arguments(function, signature, &flattener, error) &&
+                read_results(function, signature, error);
+    if (flattener.layout)
+        LLVMDisposeTargetData(flattener.layout);
+    return good;
+}
+
+void signature_clear(Signature *signature) {
+    VEC_FREE(signature->arguments);
+    VEC_FREE(signature->results);
+}

@@ -1,0 +1,300 @@
+// What an address means. The code's own segments (stack frame, LDS, kernel arguments) lie at
+// constant addresses; any other address is looked up among the caller's objects.
+#include "core/gcn/lower/machine.h"
+
+#include <string.h>
+
+enum { FIRST_SEGMENT_REGION = 1 << 20 }; // beyond those of the source's locals
+enum { IMPLICIT_ARGUMENT_BYTES = 256 };
+
+// Where an access falls in a segment.
+typedef struct {
+    Segment *segment;
+    Reg inside, offset;
+} Window;
+
+static void make_object(Machine *m, Segment *segment) {
+    if (segment->object)
+        return;
+    const WaveObject *object = wave_add_object(m->interface, (WaveObject){.key = segment->name,
+                                                                          .name = segment->name,
+                                                                          .kind = OBJECT_PRIVATE,
+                                                                          .space = segment->space,
+                                                                          .sized = true,
+                                                                          .size = segment->size,
+                                                                          .alignment = 16});
+    if (!object)
+        gcn_unsupported(m, "so many local objects");
+    uint32_t block = m->builder.block;
+    m->builder.block = 0;
+    segment->object = constant(m, OBJECT_WIDTH, object ? object->id : OBJECT_NONE);
+    segment->base = wave_emit(&m->builder, OP_OBJECT_BASE, 64, 0, segment->object, 0, 0);
+    m->builder.block = block;
+}
+
+static WaveAccess access_to(const Segment *segment, unsigned bytes) {
+    return (WaveAccess){PLANE_DATA, bytes, .space = segment->space,
+                        .region = FIRST_SEGMENT_REGION + segment->space};
+}
+
+static WaveAccess outside_access(Pointer pointer, unsigned bytes) {
+    return (WaveAccess){PLANE_DATA, bytes, .space = pointer.space, .any_space = pointer.is_flat,
+                        .region = REGION_SHARED};
+}
+
+static Reg segment_address(Machine *m, Segment *segment, Reg offset) {
+    make_object(m, segment);
+    return binary(m, OP_ADD, segment->base, widen(m, offset, 64));
+}
+
+static void store_in(Machine *m, Segment *segment, Reg offset, Reg when, Reg value) {
+    Reg address = segment_address(m, segment, offset);
+    wave_store(&m->builder, access_to(segment, width_of(m, value) / 8), segment->object, address,
+               when, value);
+}
+
+void initialize_segment(Machine *m, Segment *segment, uint32_t offset, Reg value) {
+    if (segment == &m->stack && !m->plan->stack_in_memory)
+        write_location(m, LOCATION_SLOT + offset / 4, value);
+    else
+        store_in(m, segment, constant(m, 32, offset), constant(m, 1, 1), value);
+}
+
+static Reg has_high_half(Machine *m, Reg address, uint64_t high) {
+    return with_constant(m, OP_EQ, dword_of(m, address, 1), high);
+}
+
+// `bytes` of the access must lie inside.
+static Window window_on(Machine *m, Segment *segment, Reg address, Reg guard, unsigned bytes) {
+    Reg offset = with_constant(m, OP_SUB, dword_of(m, address, 0), segment->start);
+    Reg fits = segment->size < bytes ? constant(m, 1, 0)
+                                     : with_constant(m, OP_ULT, offset, segment->size - bytes + 1);
+    return (Window){segment, both(m, guard, fits), offset};
+}
+
+// The segments that the pointer may reach: at most three.
+static unsigned find_windows(Machine *m, Pointer pointer, unsigned bytes, Window *windows) {
+    Reg address = pointer.address;
+    unsigned count = 0;
+    Segment *segments[] = {&m->stack, &m->lds};
+    bool apertures[] = {m->sees_private_aperture, m->sees_lds_aperture};
+    for (unsigned i = 0; i < 2; i++) {
+        WaveSpace space = segments[i]->space;
+        if (segments[i]->size && (pointer.space == space || (pointer.is_flat && apertures[i]))) {
+            Reg guard = pointer.is_flat ? has_high_half(m, address, wave_aperture(space) >> 32)
+                                        : constant(m, 1, 1);
+            windows[count++] = window_on(m, segments[i], address, guard, bytes);
+        }
+    }
+    if (pointer.space == SPACE_GLOBAL && m->plan->kernarg_in_memory && m->kernarg.size)
+        windows[count++] =
+            window_on(m, &m->kernarg, address, has_high_half(m, address, KERNARG_HIGH), bytes);
+    if (count && windows[0].segment == &m->stack && !m->plan->stack_in_memory)
+        m->plan->stack_in_memory = m->must_restart = true;
+    return count;
+}
+
+// Only an ordinary function has a caller with private memory.
+static bool may_be_outside(const Machine *m, Pointer pointer) {
+    return pointer.space != SPACE_PRIVATE ||
+           m->function->signature.convention == CONVENTION_FUNCTION;
+}
+
+static Reg flat_address(Machine *m, Pointer pointer) {
+    if (pointer.space != SPACE_GLOBAL)
+        return join_halves(m, constant(m, 32, wave_aperture(pointer.space) >> 32), pointer.address);
+    if (!m->implicit_arguments ||
+        (!m->plan->kernarg_in_memory && !is_constant(m, pointer.address, NULL)))
+        return pointer.address;
+    // A kernel's implicit arguments follow its own.
+    uint64_t start = ((uint64_t)KERNARG_HIGH << 32) + m->kernarg.start + m->kernarg.size;
+    Reg offset = with_constant(m, OP_SUB, pointer.address, start);
+    return choose(m, with_constant(m, OP_ULT, offset, IMPLICIT_ARGUMENT_BYTES),
+                  binary(m, OP_ADD, m->implicit_arguments, offset), pointer.address);
+}
+
+static Reg is_callers(Machine *m, Reg object) {
+    return with_constant(m, OP_ULT, with_constant(m, OP_SUB, object, 1), OBJECT_FIRST_ESCAPED - 1);
+}
+
+// The caller's object at that address. None lies where the code's own segments do.
+static Reg outside_object(Machine *m, Reg address, Reg inside) {
+    Reg object = wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0);
+    exclude_if(m, both(m, inside, is_callers(m, object)),
+               "an object that overlaps the code's own memory");
+    return object;
+}
+
+// The first location of an access to whole dwords of a frame that is held in locations, or 0.
+static Location stack_slot(Machine *m, Pointer pointer, unsigned bytes) {
+    Bits address;
+    if (pointer.space != SPACE_PRIVATE || m->plan->stack_in_memory ||
+        !is_constant(m, pointer.address, &address))
+        return 0;
+    uint64_t offset = (uint32_t)(address - m->stack.start);
+    bool fits = offset % 4 == 0 && bytes % 4 == 0 && offset + bytes <= m->stack.size;
+    return fits ? LOCATION_SLOT + offset / 4 : 0;
+}
+
+static Reg gather(Machine *m, Reg (*dword_at)(Machine *, uint32_t), uint32_t offset,
+                  unsigned bytes) {
+    Reg value = 0;
+    for (uint32_t at = offset, end = offset + bytes, size; at < end; at += size) {
+        size = MIN(4 - at % 4, end - at);
+        Reg part = field(m, dword_at(m, at - at % 4), at % 4 * 8, size * 8);
+        value = value ? join_halves(m, part, value) : part;
+    }
+    return value;
+}
+
+static Reg object_base(Machine *m, unsigned id) {
+    return wave_emit(&m->builder, OP_OBJECT_BASE, 64, 0, constant(m, OBJECT_WIDTH, id), 0, 0);
+}
+
+// What lies at one of the made-up addresses, or 0.
+static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
+    Bits address;
+    if (pointer.space != SPACE_GLOBAL || !is_constant(m, pointer.address, &address))
+        return 0;
+    uint32_t high = address >> 32, low = address;
+    if (high == GOT_HIGH && bytes == 8 && low % 8 == 0)
+        return object_base(m, low / 8);
+    if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
+        return 0;
+    if (low < m->kernarg.start)
+        return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
+    return gather(m, kernarg_dword, low - m->kernarg.start, bytes);
+}
+
+static Reg lanes_of(Machine *m, Pointer pointer) {
+    Reg active = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m);
+    return pointer.in_range ? both(m, active, pointer.in_range) : active;
+}
+
+Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
+    Location slot = stack_slot(m, pointer, bytes);
+    Reg value = slot ? read_registers(m, slot, bytes / 4) : load_known(m, pointer, bytes);
+    if (value)
+        return value;
+    Window windows[3];
+    unsigned count = find_windows(m, pointer, 1, windows);
+    Reg when = lanes_of(m, pointer), inside = constant(m, 1, 0);
+    for (unsigned i = 0; i < count; i++)
+        inside = either(m, inside, windows[i].inside);
+    if (may_be_outside(m, pointer)) {
+        Reg address = flat_address(m, pointer);
+        Reg object = outside_object(m, address, both(m, when, inside));
+        value = wave_load(&m->builder, outside_access(pointer, bytes), object, address,
+                          both(m, when, negate(m, inside)));
+    }
+    for (Window *window = windows; window < windows + count; window++) {
+        Reg address = segment_address(m, window->segment, window->offset);
+        Reg own = wave_load(&m->builder, access_to(window->segment, bytes), window->segment->object,
+                            address, both(m, when, window->inside));
+        value = value ? choose(m, window->inside, own, value) : own;
+    }
+    return value ? value : constant(m, 8 * bytes, 0);
+}
+
+void store_bytes(Machine *m, Pointer pointer, Reg value) {
+    unsigned bytes = width_of(m, value) / 8;
+    Location slot = stack_slot(m, pointer, bytes);
+    if (slot) {
+        write_registers(m, slot, value);
+        return;
+    }
+    trace_write(m, WRITE_ADDRESS, 0, pointer.address);
+    trace_write(m, WRITE_MEMORY, 0, value);
+    Window windows[3];
+    unsigned count = find_windows(m, pointer, bytes, windows);
+    Reg when = lanes_of(m, pointer), inside = constant(m, 1, 0);
+    for (Window *window = windows; window < windows + count; window++) {
+        store_in(m, window->segment, window->offset, both(m, when, window->inside), value);
+        inside = either(m, inside, window->inside);
+    }
+    Reg outside = both(m, when, negate(m, inside));
+    if (!may_be_outside(m, pointer)) {
+        fault_if(m, outside, "a store beyond the %u bytes of scratch that are declared",
+                 m->stack.size);
+        return;
+    }
+    Reg address = flat_address(m, pointer);
+    Reg object = outside_object(m, address, both(m, when, inside));
+    if (pointer.space != SPACE_GLOBAL) {
+        bool is_lds = pointer.space == SPACE_LDS;
+        fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
+                 "a store beyond the %u bytes of %s that are declared",
+                 is_lds ? m->lds.size : m->stack.size, is_lds ? "LDS" : "scratch");
+    }
+    wave_store(&m->builder, outside_access(pointer, bytes), object, address, outside, value);
+}
+
+// The bytes from the end of the last s_getpc_b64 to this instruction's literal, or -1.
+static int64_t distance_from_pc(const Machine *m) {
+    const Instruction *first = &m->function->instructions.at[m->function->blocks.at[m->node].first];
+    int64_t bytes = 4;
+    for (const Instruction *at = m->instruction; at-- > first; bytes += 4) {
+        if (!strcmp(at->mnemonic, "s_getpc_b64"))
+            return bytes;
+        if (*at->mnemonic != 's' || g_str_has_prefix(at->mnemonic, "s_load"))
+            break;
+        for (unsigned i = 0; i < at->operand_count; i++)
+            bytes += at->operands[i].is_literal || at->operands[i].kind == OPERAND_WORD ? 4 : 0;
+    }
+    return -1;
+}
+
+static const WaveObject *find_global(Machine *m, const char *symbol, size_t length) {
+    g_autofree char *spelling = g_strndup(symbol, length);
+    g_autofree char *key = g_strconcat("@", word_symbol(spelling), NULL);
+    VEC_EACH (object, m->interface->objects)
+        if (!strcmp(object->key, key))
+            return object->kind == OBJECT_GLOBAL ? object : NULL;
+    if (m->function->has_source)
+        return NULL;
+    const char *name = wave_intern(&m->builder, key);
+    return wave_add_object(m->interface, (WaveObject){name, name, OBJECT_GLOBAL, .alignment = 16});
+}
+
+// "NAME@KIND@HALF+ADDEND"
+static Reg relocation(Machine *m, const char *word) {
+    const char *kind = word_end(word, "@"), *half = *kind ? strchr(kind + 1, '@') : NULL;
+    const WaveObject *object = half ? find_global(m, word, kind - word) : NULL;
+    int64_t addend = 0;
+    if (!object || (!g_str_has_prefix(half, "@lo") && !g_str_has_prefix(half, "@hi")) ||
+        (half[3] && !word_integer(half + 3 + (half[3] == '+'), &addend)))
+        return 0;
+    Reg value = g_str_has_prefix(kind, "@gotpcrel32@")
+                    ? constant(m, 64, (uint64_t)GOT_HIGH << 32 | object->id * 8)
+                    : object_base(m, object->id);
+    uint64_t bias = addend;
+    if (g_str_has_prefix(kind, "@rel32@") || g_str_has_prefix(kind, "@gotpcrel32@")) {
+        if (distance_from_pc(m) < 0)
+            return 0;
+        bias -= ((uint64_t)CODE_HIGH << 32) + distance_from_pc(m);
+    } else if (!g_str_has_prefix(kind, "@abs32@")) {
+        return 0;
+    }
+    return dword_of(m, with_constant(m, OP_ADD, value, bias), half[1] == 'h');
+}
+
+Reg symbol_value(Machine *m, const char *word, unsigned width) {
+    static const struct {
+        const char *name;
+        uint64_t value;
+    } constants[] = {
+        {"src_shared_base", LDS_APERTURE},
+        {"src_shared_limit", LDS_APERTURE | UINT32_MAX},
+        {"src_private_base", PRIVATE_APERTURE},
+        {"src_private_limit", PRIVATE_APERTURE | UINT32_MAX},
+        {"SCRATCH_RSRC_DWORD0", 0},
+        {"SCRATCH_RSRC_DWORD1", SCRATCH_HIGH},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
+        if (!strcmp(word, constants[i].name))
+            return constant(m, width, constants[i].value);
+    Reg value = width == 32 ? relocation(m, word) : 0;
+    if (!value)
+        gcn_unsupported(m, "operand '%s'", word);
+    return value ? value : constant(m, width, 0);
+}

@@ -1,0 +1,176 @@
+// Branches, the ends of a program, hardware registers, and instructions that change no value.
+#include "core/gcn/lower/machine.h"
+
+#include <string.h>
+
+enum { ON_ZERO = 1 << 16 }; // beside the location that a branch tests
+
+static uint32_t successor(const Machine *m, unsigned index) {
+    return m->blocks[m->function->graph->successors[m->node].at[index]].wave_block;
+}
+
+static void form_jump(Machine *m) {
+    wave_jump(&m->builder, successor(m, 0));
+}
+
+static void form_branch(Machine *m) {
+    int detail = m->instruction->row->detail;
+    Location location = detail & ~ON_ZERO;
+    Reg value = location == LOCATION_SCC ? read_location(m, location)
+                                         : read_registers(m, location, m->wave_size / 32);
+    bool on_zero = detail & ON_ZERO;
+    if (location == LOCATION_SCC)
+        wave_branch(&m->builder, value, successor(m, on_zero), successor(m, !on_zero));
+    else
+        wave_branch(&m->builder, is_zero(m, value), successor(m, !on_zero), successor(m, on_zero));
+}
+
+static void form_end_program(Machine *m) {
+    const Signature *signature = &m->function->signature;
+    if (signature->convention == CONVENTION_FUNCTION || signature->results.count)
+        fault_if(m, constant(m, 1, 1), "the wave ends instead of returning");
+    else
+        gcn_return(m);
+}
+
+static void form_set_pc(Machine *m) {
+    enum { RETURN_ADDRESS = 30 };
+    expect_operands(m, 1);
+    Reg target = plain_operand(m, 0, U64);
+    if (m->function->signature.convention != CONVENTION_FUNCTION) {
+        gcn_unsupported(m, "a computed jump");
+        return;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        Reg half = dword_of(m, target, i), expected = entry_value(m, RETURN_ADDRESS + i);
+        if (half != expected)
+            fault_if(m, negate(m, binary(m, OP_EQ, half, expected)), "the return address is lost");
+    }
+    gcn_return(m);
+}
+
+static void form_get_pc(Machine *m) {
+    expect_operands(m, 1);
+    write_scalar(m, operand_at(m, 0), constant(m, 64, (Bits)CODE_HIGH << 32));
+}
+
+static void form_trap(Machine *m) {
+    fault_if(m, constant(m, 1, 1), "a trap");
+}
+
+typedef struct {
+    char name[32];
+    unsigned low, width;
+} HardwareField;
+
+// "hwreg(HW_REG_MODE, 4, 2)" or "hwreg(HW_REG_MODE)"
+static HardwareField hardware_field(Machine *m, const Operand *operand) {
+    g_auto(GStrv) words = g_strsplit_set(operand->text, "(,)", 5);
+    unsigned count = g_strv_length(words);
+    int64_t low = 0, width = 32;
+    HardwareField result = {"", 0, 32};
+    if (count < 3 || strcmp(words[0], "hwreg") != 0 ||
+        (count > 3 && (count < 5 || !word_integer(g_strstrip(words[2]), &low) ||
+                       !word_integer(g_strstrip(words[3]), &width))) ||
+        low < 0 || low > 31 || width < 1 || width > 32 - low) {
+        gcn_unsupported(m, "operand '%s'", operand->text);
+        return result;
+    }
+    g_strlcpy(result.name, words[1], sizeof result.name);
+    result.low = low;
+    result.width = width;
+    return result;
+}
+
+static bool is_float_mode(const HardwareField *selected) {
+    return (!strcmp(selected->name, "HW_REG_MODE") ||
+            !strcmp(selected->name, "HW_REG_WAVE_MODE")) &&
+           selected->low + selected->width <= 8;
+}
+
+static void form_get_register(Machine *m) {
+    expect_operands(m, 2);
+    HardwareField selected = hardware_field(m, operand_at(m, 1));
+    Reg value = read_location(m, LOCATION_MODE);
+    if (g_str_has_suffix(selected.name, "MEM_BASES"))
+        value = constant(m, 32, LDS_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
+    else if (!is_float_mode(&selected))
+        gcn_unsupported(m, "%s", operand_at(m, 1)->text);
+    write_scalar(m, operand_at(m, 0), widen(m, field(m, value, selected.low, selected.width), 32));
+}
+
+static void set_mode(Machine *m, unsigned low, unsigned width, Reg value) {
+    write_location(
+        m, LOCATION_MODE,
+        replace_field(m, read_location(m, LOCATION_MODE), low, field(m, value, 0, width)));
+}
+
+static void form_set_register(Machine *m) {
+    expect_operands(m, 2);
+    HardwareField selected = hardware_field(m, operand_at(m, 0));
+    if (is_float_mode(&selected))
+        set_mode(m, selected.low, selected.width, plain_operand(m, 1, U32));
+    // Where the wave's scratch lies, and how it is scheduled, change no value.
+    else if (!strstr(selected.name, "FLAT_SCR") && !strstr(selected.name, "SCHED_MODE"))
+        gcn_unsupported(m, "%s", operand_at(m, 0)->text);
+}
+
+// `detail` is the first of its four bits.
+static void form_set_mode(Machine *m) {
+    expect_operands(m, 1);
+    set_mode(m, m->instruction->row->detail, 4, plain_operand(m, 0, U32));
+}
+
+static void form_send_message(Machine *m) {
+    if (strcmp(operand_at(m, 0)->text, "sendmsg(MSG_DEALLOC_VGPRS)") != 0)
+        gcn_unsupported(m, "%s", operand_at(m, 0)->text);
+}
+
+// Each lane has its own view of memory, so a proof would say nothing of what lanes tell each other.
+static void form_barrier(Machine *m) {
+    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
+                    "what lanes exchange across a barrier is not modelled");
+}
+
+static void form_nothing(Machine *m G_GNUC_UNUSED) {
+}
+
+// clang-format off
+#define NOTHING(names, targets) SPECIAL(names, targets, form_nothing, 0, IGNORES_OPERANDS, NO_TYPE)
+
+static const Row rows[] = {
+    SPECIAL("s_branch", ALL_GFX, form_jump, 0, BRANCHES | NEVER_FALLS, NO_TYPE),
+    SPECIAL("s_cbranch_scc0", ALL_GFX, form_branch, LOCATION_SCC | ON_ZERO, BRANCHES, NO_TYPE),
+    SPECIAL("s_cbranch_scc1", ALL_GFX, form_branch, LOCATION_SCC, BRANCHES, NO_TYPE),
+    SPECIAL("s_cbranch_vccz", ALL_GFX, form_branch, LOCATION_VCC | ON_ZERO, BRANCHES, NO_TYPE),
+    SPECIAL("s_cbranch_vccnz", ALL_GFX, form_branch, LOCATION_VCC, BRANCHES, NO_TYPE),
+    SPECIAL("s_cbranch_execz", ALL_GFX, form_branch, LOCATION_EXEC | ON_ZERO, BRANCHES, NO_TYPE),
+    SPECIAL("s_cbranch_execnz", ALL_GFX, form_branch, LOCATION_EXEC, BRANCHES, NO_TYPE),
+    SPECIAL("s_endpgm", ALL_GFX, form_end_program, 0, NEVER_FALLS, NO_TYPE),
+    SPECIAL("s_setpc_b64", ALL_GFX, form_set_pc, 0, NEVER_FALLS, NO_TYPE),
+    SPECIAL("s_getpc_b64", ALL_GFX, form_get_pc, 0, 0, U64),
+    SPECIAL("s_trap s_code_end", ALL_GFX, form_trap, 0, NEVER_FALLS | IGNORES_OPERANDS, NO_TYPE),
+
+    SPECIAL("s_getreg_b32", ALL_GFX, form_get_register, 0, 0, U32),
+    SPECIAL("s_setreg_b32 s_setreg_imm32_b32", ALL_GFX, form_set_register, 0, 0, NO_TYPE),
+    SPECIAL("s_round_mode", GFX10_UP, form_set_mode, MODE_ROUND_32, 0, NO_TYPE),
+    SPECIAL("s_denorm_mode", GFX10_UP, form_set_mode, MODE_DENORMALS_32, 0, NO_TYPE),
+    SPECIAL("s_sendmsg", GFX11_UP, form_send_message, 0, 0, NO_TYPE),
+    SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, IGNORES_OPERANDS, NO_TYPE),
+
+    // Timing and caches have no model: every instruction completes before the next.
+    NOTHING("s_nop v_nop s_sleep s_setprio s_waitcnt s_icache_inv s_dcache_inv", ALL_GFX),
+    NOTHING("s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt s_waitcnt_depctr", GFX10_UP),
+    NOTHING("s_clause s_inst_prefetch s_set_inst_prefetch_distance s_delay_alu s_wait_idle", GFX10_UP),
+    NOTHING("s_wait_alu s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt", GFX12),
+    NOTHING("s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt", GFX12),
+    NOTHING("s_barrier_signal global_inv global_wb global_wbinv", GFX12),
+    NOTHING("s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel", GFX12),
+    NOTHING("buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbl2 buffer_invl2 buffer_inv s_dcache_wb", GFX9),
+    NOTHING("buffer_gl0_inv buffer_gl1_inv s_gl1_inv", GFX10 | GFX11),
+};
+// clang-format on
+
+void add_control_rows(Table *table) {
+    table_add(table, rows, G_N_ELEMENTS(rows));
+}

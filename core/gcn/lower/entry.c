@@ -1,0 +1,211 @@
+// The registers at entry, and where shaders and ordinary functions get their arguments. What is not
+// set holds garbage.
+#include "core/gcn/lower/machine.h"
+
+#include <string.h>
+
+enum { FUNCTION_SGPRS = 30, FUNCTION_VGPRS = 31, SHADER_SGPRS = 44 };
+
+Reg source_input(Machine *m, const char *key) {
+    int index = wave_find_input(m->interface, key);
+    return index < 0 ? 0 : wave_input(&m->builder, index, PART_VALUE);
+}
+
+void set_at_entry(Machine *m, Location first, Reg value) {
+    for (unsigned i = 0; value && i < width_of(m, value) / 32; i++) {
+        write_location(m, first + i, dword_of(m, value, i));
+        if (first < SGPR_COUNT || !location_is_scalar(first))
+            trace_write(m, WRITE_REGISTER, first + i, dword_of(m, value, i));
+    }
+}
+
+static Reg argument_value(Machine *m, const Part *part) {
+    char key[32];
+    g_snprintf(key, sizeof key, "arg%u.%u", part->argument, part->element);
+    Reg value = source_input(m, key);
+    if (!value)
+        return garbage(m, key, part->type.width, true);
+    if (width_of(m, value) != part->type.width)
+        gcn_unsupported(m, "a data layout that is not amdgcn's");
+    return widen(m, value, part->type.width);
+}
+
+// Hands out the places of a shader's or a function's arguments.
+typedef struct {
+    uint64_t taken_sgprs;
+    unsigned sgpr_limit, next_vgpr, vgpr_limit;
+    IndexVec stack; // the dwords that found no register
+} Places;
+
+static Location free_sgpr(const Places *places) {
+    return __builtin_ctzll(~places->taken_sgprs);
+}
+
+// `bits` fill the low end of the next dword.
+static void pass_dword(Machine *m, Places *places, const Part *part, Reg bits) {
+    Location location;
+    if (part->in_sgpr && free_sgpr(places) < places->sgpr_limit) {
+        location = free_sgpr(places);
+        places->taken_sgprs |= (uint64_t)1 << location;
+    } else if (places->next_vgpr < places->vgpr_limit) {
+        location = LOCATION_VGPR + places->next_vgpr++;
+    } else {
+        location = LOCATION_SLOT + places->stack.count;
+    }
+    if (width_of(m, bits) < 32)
+        bits = part->extension ? resize(m, bits, 32, part->extension == EXTEND_SIGN)
+                               : replace_field(m, entry_value(m, location), 0, bits);
+    if (location >= LOCATION_SLOT)
+        VEC_PUSH(places->stack, bits);
+    else
+        set_at_entry(m, location, bits);
+}
+
+// Passes the scalar at `index`, and returns the index of the next.
+static uint32_t pass_scalar(Machine *m, Places *places, uint32_t index) {
+    const PartVec *parts = &m->function->signature.arguments;
+    const Part *part = &parts->at[index];
+    Reg value = m->arguments.at[index++];
+    if (index < parts->count && parts->at[index].in_high_half)
+        value = join_halves(m, m->arguments.at[index++], value);
+    for (unsigned low = 0, width = width_of(m, value); low < width; low += 32)
+        pass_dword(m, places, part,
+                   width - low >= 32 ? dword_of(m, value, low / 32)
+                                     : field(m, value, low, width - low));
+    return index;
+}
+
+// The hardware needs one interpolant, so llc enables the first if no other is; that takes v0 and
+// v1.
+static bool has_dummy_interpolant(const Machine *m) {
+    const Signature *signature = &m->function->signature;
+    uint32_t inputs = m->options->launch.ps_inputs;
+    VEC_EACH (part, signature->arguments)
+        if (!part->in_sgpr) {
+            bool is_given = inputs & 1 && (part->is_used || signature->forced_ps_inputs & 1);
+            inputs = (inputs & ~1u) | is_given;
+            break;
+        }
+    return !(inputs & 0x7f) || (!(inputs & 0xf) && inputs >> 11 & 1);
+}
+
+// The wave's offset in scratch follows the arguments, unless the stage has a place for it.
+static void set_wave_offset(Machine *m, const Places *places) {
+    enum { MERGED_WAVE_OFFSET = 5 };
+    bool is_merged = m->function->signature.is_merged_stage;
+    if (is_merged && free_sgpr(places) > MERGED_WAVE_OFFSET)
+        gcn_unsupported(m, "scratch in a shader that takes the wave's offset as an argument");
+    set_at_entry(m, is_merged ? MERGED_WAVE_OFFSET : free_sgpr(places), constant(m, 32, 0));
+}
+
+static void enter_shader(Machine *m) {
+    const Signature *signature = &m->function->signature;
+    bool is_pixel = signature->convention == CONVENTION_PIXEL;
+    uint32_t given = is_pixel ? m->options->launch.ps_inputs : UINT32_MAX;
+    Places places = {.sgpr_limit = SHADER_SGPRS, .vgpr_limit = VGPR_COUNT};
+    if (m->function->assembly->system == SYSTEM_MESA) {
+        set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, 64));
+        places.taken_sgprs = 3;
+    }
+    if (is_pixel && has_dummy_interpolant(m)) {
+        places.next_vgpr = 2;
+        given &= ~1u;
+    }
+    unsigned input = 0;
+    for (uint32_t i = 0; i < signature->arguments.count;) {
+        const Part *part = &signature->arguments.at[i];
+        bool is_given = part->in_sgpr || input >= PS_INPUT_COUNT || given >> input & 1;
+        input += !part->in_sgpr;
+        while (i < signature->arguments.count && signature->arguments.at[i].value == part->value)
+            i = is_given ? pass_scalar(m, &places, i) : i + 1;
+    }
+    if (places.stack.count)
+        gcn_unsupported(m, "so many arguments");
+    VEC_FREE(places.stack);
+    if (m->function->has_source && m->stack.size && !(m->features & ARCHITECTED_SCRATCH))
+        set_wave_offset(m, &places);
+    set_architected_group_ids(m, true);
+}
+
+static bool uses_flat_scratch(const Machine *m) {
+    VEC_EACH (instruction, m->function->instructions)
+        if (g_str_has_prefix(instruction->mnemonic, "scratch_"))
+            return true;
+    return m->features & ARCHITECTED_SCRATCH;
+}
+
+static void set_implicit_inputs(Machine *m) {
+    enum { POINTER_SGPRS = 4, GROUP_ID_SGPRS = 12 };
+    static const char *const pointers[] = {"dispatch.ptr", "queue.ptr", "implicitarg.ptr",
+                                           "dispatch.id"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++)
+        set_at_entry(m, POINTER_SGPRS + 2 * i, source_input(m, pointers[i]));
+    for (unsigned axis = 0; axis < 3 && !(m->features & GFX12); axis++)
+        set_at_entry(m, GROUP_ID_SGPRS + axis, group_id(m, axis));
+    set_architected_group_ids(m, true);
+    set_at_entry(m, LOCATION_VGPR + FUNCTION_VGPRS, packed_workitem_ids(m, 3));
+}
+
+static void enter_function(Machine *m) {
+    const Signature *signature = &m->function->signature;
+    InregRule rule = m->options->launch.inreg;
+    Places places = {rule == INREG_AFTER_IMPLICIT ? signature->reserved_sgprs : 0,
+                     rule == INREG_IGNORED ? 0 : FUNCTION_SGPRS, .vgpr_limit = FUNCTION_VGPRS};
+    bool is_flat = uses_flat_scratch(m);
+    if (!is_flat)
+        set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, 128));
+    if (!is_flat || signature->is_graphics)
+        places.taken_sgprs |= SCRATCH_DESCRIPTOR_SGPRS;
+    set_at_entry(m, STACK_POINTER,
+                 constant(m, 32, FUNCTION_STACK_POINTER * (is_flat ? 1 : m->wave_size)));
+    if (signature->is_graphics)
+        places.vgpr_limit++; // the one that would hold the work-item ids
+    else
+        set_implicit_inputs(m);
+    for (uint32_t i = 0; i < signature->arguments.count;)
+        i = pass_scalar(m, &places, i);
+    m->stack.size = MAX(m->stack.size, 4 * places.stack.count);
+    for (uint32_t i = 0; i < places.stack.count; i++)
+        initialize_segment(m, &m->stack, 4 * i, places.stack.at[i]);
+    VEC_FREE(places.stack);
+}
+
+// llc takes an id that the convention does not supply as undefined.
+static void refuse_missing_inputs(Machine *m) {
+    Convention convention = m->function->signature.convention;
+    bool is_shader = convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL ||
+                     m->function->signature.is_graphics;
+    VEC_EACH (input, m->interface->inputs) {
+        if (!m->function->has_source ||
+            (input->kind != INPUT_ID && input->kind != INPUT_WORKITEM_X))
+            continue;
+        if (g_str_has_prefix(input->key, "denormal."))
+            gcn_unsupported(m, "a dynamic denormal mode in machine code");
+        else if (is_shader && !(m->features & GFX12 && convention == CONVENTION_SHADER &&
+                                g_str_has_prefix(input->key, "workgroup.id.")))
+            gcn_unsupported(m, "llvm.amdgcn.%s, which a shader is not given", input->key);
+    }
+}
+
+void gcn_enter(Machine *m) {
+    m->lane_id = wave_emit(&m->builder, OP_LANE_ID, 32, 0, 0, 0, 0);
+    m->launched = wave_emit(&m->builder, OP_LAUNCHED, 1, 0, 0, 0, 0);
+    m->entry_exec = whole_ballot(m, m->launched);
+    write_exec(m, m->entry_exec);
+    if (m->wave_size == 32)
+        write_location(m, LOCATION_EXEC_HI, constant(m, 32, 0));
+    refuse_missing_inputs(m);
+    read_declarations(m);
+    VEC_EACH (part, m->function->signature.arguments)
+        VEC_PUSH(m->arguments, argument_value(m, part));
+    switch (m->function->signature.convention) {
+    case CONVENTION_KERNEL:
+        enter_kernel(m);
+        break;
+    case CONVENTION_FUNCTION:
+        enter_function(m);
+        break;
+    default:
+        enter_shader(m);
+    }
+}

@@ -1,0 +1,127 @@
+// Returns: the results, and what an ordinary function owes its caller.
+#include "core/gcn/lower/machine.h"
+
+enum { FUNCTION_RESULT_VGPRS = 32, GRAPHICS_RESULT_VGPRS = 136, SHADER_RESULT_SGPRS = 44 };
+
+typedef struct {
+    unsigned sgprs, vgprs;
+} Taken;
+
+static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
+    const Signature *signature = &m->function->signature;
+    unsigned vgprs = signature->convention != CONVENTION_FUNCTION ? VGPR_COUNT
+                     : signature->is_graphics                     ? GRAPHICS_RESULT_VGPRS
+                                                                  : FUNCTION_RESULT_VGPRS;
+    if (taken->sgprs == SHADER_RESULT_SGPRS && part->in_sgpr)
+        gcn_unsupported(m, "so large a result");
+    else if (taken->vgprs == vgprs)
+        gcn_unsupported(m, "a result that is returned in memory");
+    else
+        return read_registers(m, part->in_sgpr ? taken->sgprs++ : LOCATION_VGPR + taken->vgprs++,
+                              1);
+    return constant(m, 32, 0);
+}
+
+// All the dwords that hold the scalar, from its low bit up.
+static Reg result_bits(Machine *m, Taken *taken, const Part *part) {
+    if (part->in_high_half) {
+        --*(part->in_sgpr ? &taken->sgprs : &taken->vgprs);
+        return field(m, next_dword(m, taken, part), 16, 16);
+    }
+    Reg value = next_dword(m, taken, part);
+    while (width_of(m, value) < part->type.width)
+        value = join_halves(m, next_dword(m, taken, part), value);
+    return value;
+}
+
+// Code with no IR is taken to return v0.
+static PartVec result_parts(const Machine *m) {
+    static Part v0 = {.type = {TYPE_INTEGER, 32, 0}};
+    const GcnFunction *function = m->function;
+    if (function->has_source || function->signature.convention == CONVENTION_KERNEL)
+        return function->signature.results;
+    return (PartVec){&v0, 1, 1};
+}
+
+void begin_results(Machine *m) {
+    PartVec parts = result_parts(m);
+    VEC_EACH (part, parts) {
+        WaveScalar result = {wave_variable(&m->builder, part->type.width), constant(m, 1, 0),
+                             .type = part->type};
+        if (part->extension)
+            result.poison = wave_variable(&m->builder, 1);
+        if (part->type.kind == TYPE_POINTER)
+            result.object = constant(m, OBJECT_WIDTH, OBJECT_NONE);
+        VEC_PUSH(m->builder.program->results, result);
+    }
+}
+
+// A result that is not extended as zeroext or signext promises counts as poison.
+static void assign_results(Machine *m) {
+    PartVec parts = result_parts(m);
+    Taken taken = {0};
+    for (uint32_t i = 0; i < parts.count && !m->error; i++) {
+        const Part *part = &parts.at[i];
+        const WaveScalar *result = &m->builder.program->results.at[i];
+        m->reads.count = 0;
+        Reg bits = result_bits(m, &taken, part), value = field(m, bits, 0, part->type.width);
+        wave_assign(&m->builder, result->value, value);
+        if (part->extension) {
+            Reg extended = resize(m, value, width_of(m, bits), part->extension == EXTEND_SIGN);
+            wave_assign(&m->builder, result->poison, negate(m, binary(m, OP_EQ, bits, extended)));
+        }
+        trace_write(m, WRITE_RESULT, i, value);
+    }
+    m->result_vgprs = taken.vgprs;
+}
+
+void gcn_return(Machine *m) {
+    if (m->function->signature.convention == CONVENTION_FUNCTION) {
+        if (exec_mask(m) != m->entry_exec)
+            fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
+                     "exec is not restored");
+        VEC_PUSH(m->returns, m->node);
+    }
+    // Every launched lane's result counts, active or not.
+    write_location(m, LOCATION_EXEC, m->entry_exec);
+    assign_results(m);
+}
+
+// Those that every llc from 13 to 22 saves.
+static bool is_callee_saved(const Machine *m, Location location) {
+    bool is_graphics = m->function->signature.is_graphics;
+    if (location < SGPR_COUNT && is_graphics && location > FRAME_POINTER && location < 64)
+        return false;
+    if (location < SGPR_COUNT)
+        return location >= STACK_POINTER && (location % 16 < 8 || location >= 96);
+    if (location >= LOCATION_AGPR)
+        return m->features & HAS_CDNA2 && location - LOCATION_AGPR >= 32;
+    return location >= LOCATION_VGPR + 40 && location % 16 >= 8;
+}
+
+static void check_unchanged(Machine *m, Location location, Reg lanes, const char *what) {
+    Reg now = read_location(m, location), before = entry_value(m, location);
+    if (now == before)
+        return;
+    g_autofree char *name = location_name(location, 1);
+    fault_if(m, both(m, lanes, negate(m, binary(m, OP_EQ, now, before))), "%s %s is not restored",
+             what, name);
+}
+
+void check_callee_saved(Machine *m) {
+    VEC_EACH (node, m->returns) {
+        m->node = *node;
+        m->builder.block = m->blocks[*node].wave_block;
+        begin_instruction(m, &m->function->instructions.at[m->function->blocks.at[*node].end - 1]);
+        for (Location location = 0; location < LOCATION_SHADOW; location++) {
+            unsigned vgpr = location - LOCATION_VGPR;
+            if (!location_is_touched(m, location))
+                continue;
+            if (is_callee_saved(m, location) && vgpr >= m->result_vgprs)
+                check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
+            else if (vgpr < VGPR_COUNT && m->whole_wave_vgprs[vgpr] &&
+                     !m->function->signature.writes_lanes)
+                check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
+        }
+    }
+}

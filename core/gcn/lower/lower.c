@@ -1,0 +1,220 @@
+// Lowers a function block by block, starting again whenever an optimistic guess proves wrong.
+#include "core/gcn/lower/machine.h"
+
+#include "core/support/error.h"
+
+#include <string.h>
+
+void gcn_unsupported(Machine *m, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (m->instruction)
+        fail_with(&m->error, ERROR_UNSUPPORTED, "%s in %s at line %u", what,
+                  m->instruction->mnemonic, m->instruction->line);
+    else
+        fail_with(&m->error, ERROR_UNSUPPORTED, "%s", what);
+}
+
+void fault_if(Machine *m, Reg condition, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    wave_stop_if(&m->builder, OP_UNDEFINED_IF, condition, reason);
+}
+
+// Lanes of machine code cannot leave one by one.
+void exclude_if(Machine *m, Reg condition, const char *reason) {
+    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
+                 reason);
+}
+
+static WaveOrigin current_origin(const Machine *m) {
+    if (m->instruction)
+        return (WaveOrigin){.text = m->instruction->text, .line = m->instruction->line};
+    return (WaveOrigin){.text = m->node ? "(end of the code)" : "(entry)"};
+}
+
+void begin_instruction(Machine *m, const Instruction *instruction) {
+    m->instruction = instruction;
+    m->used_modifiers = 0;
+    m->write_enable = 0;
+    // The halves of a dual issue write together.
+    if (!m->pending.value)
+        m->reads.count = m->mask_reads.count = 0;
+    wave_set_origin(&m->builder, current_origin(m));
+}
+
+static IndexVec copy_of(const IndexVec *vec) {
+    return (IndexVec){g_memdup2(vec->at, vec->count * sizeof *vec->at), vec->count, vec->count};
+}
+
+static bool is_scalar_unit(const Instruction *instruction) {
+    const char *name = instruction->row->names;
+    return g_str_has_prefix(name, "s_") || g_str_has_prefix(name, "v_s_") ||
+           g_str_has_suffix(name, "lane_b32");
+}
+
+void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value) {
+    GcnTrace *trace = m->options->trace;
+    if (!trace)
+        return;
+    unsigned width = width_of(m, value), count = (width + 31) / 32;
+    g_autofree char *name = kind == WRITE_REGISTER  ? location_name(location, count)
+                            : kind == WRITE_ADDRESS ? g_strdup("address")
+                            : kind == WRITE_MEMORY  ? g_strdup("stored")
+                                                    : g_strdup_printf("result %u", location);
+    WaveOrigin origin = current_origin(m);
+    origin.name = wave_intern(&m->builder, name);
+    origin.type = (WaveType){TYPE_INTEGER, width, 0};
+    origin.elements = 1;
+    wave_set_origin(&m->builder, origin);
+    wave_emit(&m->builder, OP_NAMED, width, 0, value, constant(m, 1, 0), 0);
+    while (trace->count < m->builder.origin)
+        VEC_PUSH(*trace, (GcnWrite){0});
+    VEC_PUSH(*trace,
+             (GcnWrite){kind, location, count,
+                        kind == WRITE_REGISTER && m->instruction && is_scalar_unit(m->instruction),
+                        copy_of(&m->reads), copy_of(&m->mask_reads)});
+}
+
+void gcn_trace_clear(GcnTrace *trace) {
+    VEC_EACH (write, *trace) {
+        VEC_FREE(write->reads);
+        VEC_FREE(write->mask_reads);
+    }
+    VEC_FREE(*trace);
+}
+
+// s_set_gpr_idx_on acts on the vector unit alone.
+static bool can_be_indexed(const Row *row) {
+    for (size_t i = 0; row->form == form_vector && i < G_N_ELEMENTS(row->types); i++)
+        if (type_width(row->types[i]) > 32)
+            return false;
+    return row->form == form_vector || !g_str_has_prefix(row->names, "v_");
+}
+
+static void lower_instruction(Machine *m, const Instruction *instruction) {
+    const Row *row = instruction->row;
+    begin_instruction(m, instruction);
+    check_register_limits(m);
+    if (instruction->encoding != ENCODING_PLAIN && row->form != form_vector &&
+        !(row->flags & COMPARES))
+        gcn_unsupported(m, "this encoding");
+    else if (m->gpr_index_operands && !can_be_indexed(row))
+        gcn_unsupported(m, "register indexing");
+    else
+        row->form(m);
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        if (!(m->used_modifiers >> i & 1))
+            gcn_unsupported(m, "modifier %s", instruction->modifiers[i].name);
+}
+
+// A shader's epilog is linked on after its code.
+static void lower_past_end(Machine *m) {
+    Convention convention = m->function->signature.convention;
+    begin_instruction(m, NULL);
+    if (convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL)
+        gcn_return(m);
+    else
+        fault_if(m, constant(m, 1, 1), "running past the end of the code");
+}
+
+static bool is_stopped(const Machine *m) {
+    return m->error || m->must_restart;
+}
+
+static void lower_block(Machine *m, uint32_t node) {
+    const GcnFunction *function = m->function;
+    const CodeBlock *block = &function->blocks.at[node];
+    m->node = node;
+    m->builder.block = m->blocks[node].wave_block;
+    if (node + 1 == function->blocks.count) {
+        lower_past_end(m);
+        return;
+    }
+    uint32_t flags = 0;
+    for (uint32_t i = block->first; i < block->end && !is_stopped(m); i++) {
+        lower_instruction(m, &function->instructions.at[i]);
+        flags = m->instruction->row->flags;
+    }
+    if (m->gpr_index_operands && !is_stopped(m))
+        gcn_unsupported(m, "register indexing that lasts beyond its block");
+    if (!(flags & (BRANCHES | NEVER_FALLS)))
+        wave_jump(&m->builder, m->blocks[node + 1].wave_block);
+}
+
+// Whether the address of the kernel's arguments is still in use after all loads at constant
+// offsets were resolved.
+static bool kernarg_escapes(const WaveProgram *program) {
+    VEC_EACH (block, program->blocks)
+        VEC_EACH (inst, block->insts)
+            for (unsigned i = 0; i < G_N_ELEMENTS(inst->in) && inst->op != OP_NAMED; i++) {
+                const WaveRegister *operand = &program->registers.at[inst->in[i]];
+                if (operand->constant &&
+                    (operand->value == KERNARG_HIGH || operand->value >> 32 == KERNARG_HIGH))
+                    return true;
+            }
+    return false;
+}
+
+// NULL after a failure, or if the plan has changed.
+static WaveProgram *attempt(Machine *m) {
+    m->builder = wave_begin(m->interface, m->function->listing->name, m->wave_size);
+    m->builder.program->is_machine_code = true;
+    m->builder.program->is_kernel_code = m->function->signature.convention == CONVENTION_KERNEL;
+    state_begin(m);
+    begin_instruction(m, NULL);
+    begin_results(m);
+    gcn_enter(m);
+    VEC_EACH (node, m->function->order)
+        if (!is_stopped(m))
+            lower_block(m, *node);
+    if (!is_stopped(m)) {
+        check_callee_saved(m);
+        state_finish(m);
+    }
+    if (is_stopped(m)) {
+        wave_abandon(&m->builder);
+        return NULL;
+    }
+    WaveProgram *program = wave_finish(&m->builder);
+    if (m->function->signature.convention == CONVENTION_KERNEL && !m->plan->kernarg_in_memory &&
+        kernarg_escapes(program)) {
+        m->plan->kernarg_in_memory = true;
+        g_clear_pointer(&program, wave_program_free);
+    }
+    return program;
+}
+
+static void machine_clear(Machine *m) {
+    state_clear(m);
+    VEC_FREE(m->reads);
+    VEC_FREE(m->mask_reads);
+    VEC_FREE(m->arguments);
+    VEC_FREE(m->returns);
+}
+
+WaveProgram *gcn_lower(WaveInterface *interface, const GcnFunction *function,
+                       const GcnOptions *options, GError **error) {
+    Plan plan = {0};
+    WaveProgram *program = NULL;
+    for (bool failed = false; !program && !failed;) {
+        Machine m = {.interface = interface,
+                     .function = function,
+                     .options = options,
+                     .features = function->features,
+                     .wave_size = options->launch.wave_size,
+                     .plan = &plan};
+        if (options->trace)
+            gcn_trace_clear(options->trace);
+        program = attempt(&m);
+        if ((failed = m.error))
+            g_propagate_error(error, m.error);
+        machine_clear(&m);
+    }
+    VEC_FREE(plan.broken_assumptions);
+    return program;
+}

@@ -1,0 +1,235 @@
+// Gives each location an SSA value in each block. Blocks are lowered in reverse postorder, and a
+// value is looked up in the predecessors when it is first read. A loop's header assumes that what
+// the loop does not seem to write stays the same; state_finish() checks that.
+#include "core/gcn/lower/machine.h"
+
+#include <string.h>
+
+enum { REWRITTEN_WORDS = LOCATION_SLOT / 64 + 1 };
+
+static uint32_t position_of(const Machine *m, uint32_t node) {
+    return m->function->blocks.at[node].position;
+}
+
+// A shadow changes with its SGPR, and all stack slots share one bit.
+static unsigned rewritten_bit(Location location) {
+    return location >= LOCATION_SLOT     ? LOCATION_SLOT
+           : location >= LOCATION_SHADOW ? location - LOCATION_SHADOW
+                                         : location;
+}
+
+static void mark(uint64_t *rewritten, Location first, unsigned count) {
+    for (unsigned bit = first; bit < first + count; bit++)
+        rewritten[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+static void mark_writes(uint64_t *rewritten, const Instruction *instruction) {
+    const Row *row = instruction->row;
+    for (unsigned i = 0; i < instruction_output_count(instruction); i++)
+        mark(rewritten, instruction->operands[i].location, instruction->operands[i].count);
+    if (row->flags & WRITES_EXEC)
+        mark(rewritten, LOCATION_EXEC, 1);
+    if (row->flags & STORES)
+        mark(rewritten, LOCATION_SLOT, 1);
+    mark(rewritten, LOCATION_SCC, 1);
+}
+
+// Walks back from the edges that return to the header.
+static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
+    const GcnFunction *function = m->function;
+    uint64_t *rewritten = g_new0(uint64_t, REWRITTEN_WORDS);
+    g_autofree bool *seen = g_new0(bool, function->blocks.count);
+    IndexVec work = {0};
+    VEC_PUSH(work, header);
+    seen[header] = true;
+    while (work.count) {
+        uint32_t node = VEC_POP(work);
+        for (uint32_t i = function->blocks.at[node].first; i < function->blocks.at[node].end; i++)
+            mark_writes(rewritten, &function->instructions.at[i]);
+        VEC_EACH (from, function->graph->predecessors[node])
+            if (!seen[*from] && position_of(m, *from) != NO_NODE &&
+                position_of(m, *from) > position_of(m, header)) {
+                seen[*from] = true;
+                VEC_PUSH(work, *from);
+            }
+    }
+    VEC_FREE(work);
+    return rewritten;
+}
+
+void state_begin(Machine *m) {
+    const GcnFunction *function = m->function;
+    m->blocks = g_new0(BlockState, function->blocks.count);
+    VEC_EACH (node, function->order) {
+        BlockState *block = &m->blocks[*node];
+        if (*node)
+            block->wave_block = wave_new_block(&m->builder, function->blocks.at[*node].label);
+        VEC_EACH (from, function->graph->predecessors[*node])
+            if (!block->rewritten && position_of(m, *from) != NO_NODE &&
+                position_of(m, *from) >= position_of(m, *node))
+                block->rewritten = find_rewritten(m, *node);
+    }
+}
+
+void state_clear(Machine *m) {
+    for (uint32_t node = 0; node < m->function->blocks.count; node++) {
+        VEC_FREE(m->blocks[node].values);
+        g_free(m->blocks[node].rewritten);
+    }
+    g_free(m->blocks);
+    VEC_FREE(m->cells);
+    VEC_FREE(m->joins);
+    VEC_FREE(m->provenance);
+}
+
+// Good until the next call.
+static Reg *cell(Machine *m, uint32_t node, Location location) {
+    uint32_t *index = index_entry(&m->cells, location);
+    if (!*index)
+        *index = ++m->cell_count;
+    return index_entry(&m->blocks[node].values, *index - 1);
+}
+
+bool location_is_touched(const Machine *m, Location location) {
+    return location < m->cells.count && m->cells.at[location];
+}
+
+Reg garbage(Machine *m, const char *name, unsigned width, bool uniform) {
+    uint32_t block = m->builder.block;
+    name = wave_intern(&m->builder, name);
+    // The source's keys never look like a register or an offset.
+    uint32_t index = wave_add_input(m->interface, (WaveInput){.key = name,
+                                                              .name = name,
+                                                              .kind = INPUT_GARBAGE,
+                                                              .type = {TYPE_INTEGER, width, 0},
+                                                              .uniform = uniform});
+    m->builder.block = 0;
+    Reg value = wave_input(&m->builder, index, PART_VALUE);
+    m->builder.block = block;
+    return value;
+}
+
+static unsigned location_width(const Machine *m, Location location) {
+    return location == LOCATION_EXEC ? m->wave_size : location == LOCATION_SCC ? 1 : 32;
+}
+
+static Reg unset_value(Machine *m, Location location) {
+    if (location >= LOCATION_SHADOW && location < LOCATION_SLOT)
+        return entry_value(m, location - LOCATION_SHADOW);
+    g_autofree char *name = location_name(location, 1);
+    return garbage(m, name, location_width(m, location), location_is_scalar(location));
+}
+
+// The value is a copy made at the top of the block, because the variable is assigned again before
+// the branch that may leave the loop.
+static Reg new_join(Machine *m, uint32_t node, Location location, int lane) {
+    uint32_t block = m->builder.block;
+    m->builder.block = m->blocks[node].wave_block;
+    Reg variable = wave_variable(&m->builder, location_width(m, location));
+    Reg value = unary(m, OP_COPY, variable);
+    WaveBlock *top = &m->builder.program->blocks.at[m->builder.block];
+    WaveInst copy = VEC_LAST(top->insts);
+    g_assert(copy.result == value);
+    memmove(top->insts.at + 1, top->insts.at, (top->insts.count - 1) * sizeof copy);
+    top->insts.at[0] = copy;
+    m->builder.block = block;
+    VEC_PUSH(m->joins, (Join){node, location, lane, variable, value});
+    provenance(m, value)->join = m->joins.count;
+    return value;
+}
+
+static bool loop_may_write(const Machine *m, uint32_t header, Location location) {
+    unsigned bit = rewritten_bit(location);
+    VEC_EACH (broken, m->plan->broken_assumptions)
+        if (broken->node == header && broken->location == location)
+            return true;
+    return m->blocks[header].rewritten[bit / 64] >> bit % 64 & 1;
+}
+
+static Reg value_in(Machine *m, uint32_t node, Location location);
+
+static Reg value_at_top(Machine *m, uint32_t node, Location location) {
+    if (node == 0)
+        return unset_value(m, location);
+    bool is_header = m->blocks[node].rewritten;
+    if (is_header && loop_may_write(m, node, location))
+        return new_join(m, node, location, -1);
+    Reg common = 0;
+    VEC_EACH (from, m->function->graph->predecessors[node]) {
+        if (position_of(m, *from) >= position_of(m, node))
+            continue;
+        Reg value = value_in(m, *from, location);
+        if (common && value != common)
+            return new_join(m, node, location, -1);
+        common = value;
+    }
+    if (is_header)
+        VEC_PUSH(m->joins, (Join){node, location, -1, 0, common});
+    return common;
+}
+
+// The latest value: at the end of a block that is finished.
+static Reg value_in(Machine *m, uint32_t node, Location location) {
+    Reg value = *cell(m, node, location);
+    if (!value) {
+        value = value_at_top(m, node, location);
+        *cell(m, node, location) = value;
+    }
+    return value;
+}
+
+Reg entry_value(Machine *m, Location location) {
+    return value_in(m, 0, location);
+}
+
+Reg read_location(Machine *m, Location location) {
+    return value_in(m, m->node, location);
+}
+
+void write_location(Machine *m, Location location, Reg value) {
+    g_assert(width_of(m, value) == location_width(m, location));
+    *cell(m, m->node, location) = value;
+}
+
+Reg read_fixed_lane(Machine *m, Reg value, unsigned lane) {
+    Provenance made = *provenance(m, value);
+    for (; made.fresh && !made.fresh_mask; made = *provenance(m, value)) {
+        if (made.fresh_lane == lane)
+            return made.fresh;
+        value = made.stale;
+    }
+    if (is_constant(m, value, NULL))
+        return value;
+    if (!made.join)
+        return binary(m, OP_READ_LANE, value, constant(m, 32, lane));
+    Join whole = m->joins.at[made.join - 1];
+    if (whole.lane >= 0)
+        return value;
+    for (uint32_t i = made.join; i < m->joins.count; i++) {
+        const Join *join = &m->joins.at[i];
+        if (join->node == whole.node && join->location == whole.location && join->lane == (int)lane)
+            return join->value;
+    }
+    return new_join(m, whole.node, whole.location, lane);
+}
+
+static void connect_join(Machine *m, Join join, uint32_t from) {
+    m->node = from;
+    m->builder.block = m->blocks[from].wave_block;
+    Reg value = read_location(m, join.location);
+    if (join.variable) {
+        wave_assign(&m->builder, join.variable,
+                    join.lane < 0 ? value : read_fixed_lane(m, value, join.lane));
+    } else if (value != join.value) {
+        VEC_PUSH(m->plan->broken_assumptions, join);
+        m->must_restart = true;
+    }
+}
+
+void state_finish(Machine *m) {
+    // Connecting one join may add others.
+    for (uint32_t i = 0; i < m->joins.count; i++)
+        VEC_EACH (from, m->function->graph->predecessors[m->joins.at[i].node])
+            if (position_of(m, *from) != NO_NODE)
+                connect_join(m, m->joins.at[i], *from);
+}
