@@ -141,9 +141,7 @@ static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *fl
     LLVMValueRef function = module ? pick_function(module, flags->function, error) : NULL;
     if (ir ? !function : flags->cpu && !target_check_cpu("", flags->cpu, error))
         return EXIT_BAD_INPUT;
-    g_autoptr(Assembly) assembly =
-        code ? assembly_parse(code->text->str, code->text->len, code->name, flags->cpu, error)
-             : NULL;
+    g_autoptr(Assembly) assembly = code ? input_assembly(code, module, flags->cpu, error) : NULL;
     if (code && !assembly)
         return EXIT_BAD_INPUT;
     g_autoptr(WaveInterface) interface = wave_interface_new();

@@ -139,6 +139,7 @@ typedef struct {
     uint64_t typed_classes; // those that also say something about the accesses of other functions
     WaveGroup group;
     unsigned pointer_width; // of flat addresses: 64 unless set to fewer
+    bool has_apertures;     // as hardware has them: global memory ends well below
     bool reads_wave_size;   // a lowering used the wave size other than in a cross-lane operation
 } WaveInterface;
 

@@ -38,6 +38,21 @@ static Term lighten(Walk *walk, Term flags) {
                      match_lighter_poison(walk->encoder->matcher, flag), NO_TERM, NO_TERM);
 }
 
+// It follows from the source's check of bounds, but in this form it shows at once that machine code
+// which loads the same bytes cannot fault.
+static void state_bytes_exist(Walk *walk, const Lane *lane, Term address, unsigned bytes,
+                              Term when) {
+    TermGraph *graph = walk->graph;
+    for (unsigned byte = 0; byte < bytes; byte += MAX(bytes - 1, 1)) {
+        Term object = memory_query(graph, OP_OBJECT_AT, term_with(graph, OP_ADD, address, byte));
+        Guarded item = {lane->guard,
+                        .condition =
+                            term_and(graph, when, term_with(graph, OP_EQ, object, OBJECT_NONE))};
+        VEC_PUSH(walk->out->undefined, item);
+        lemmas_assume_false(walk->encoder->lemmas, item.guard, item.condition);
+    }
+}
+
 void encode_access(Walk *walk, Lane *lane, const WaveInst *inst) {
     TermGraph *graph = walk->graph;
     TermMemory *memory = walk->encoder->memory;
@@ -53,6 +68,10 @@ void encode_access(Walk *walk, Lane *lane, const WaveInst *inst) {
                                  access,
                                  read_term(walk, lane, state_slot(walk, SLOT_EVENTS))});
     if (inst->op == OP_LOAD) {
+        if (walk->is_source && walk->encoder->options.against_machine &&
+            access.plane == PLANE_DATA && access.space == SPACE_GLOBAL &&
+            access.region < REGION_FIRST_PRIVATE)
+            state_bytes_exist(walk, lane, at.address, access.bytes, when);
         Term zero = term_constant(graph, wave_width(walk->program, inst->result), 0);
         Term value = when == TERM_FALSE ? zero : memory_read(memory, before, access, at);
         write_term(walk, lane, inst->result, term_select(graph, when, value, zero));

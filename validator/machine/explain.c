@@ -11,7 +11,7 @@ static uint32_t line_of(const History *history, uint32_t step) {
 }
 
 static bool is_cured(const Subject *subject, const Replay *wrong, GcnRepairVec repairs) {
-    GcnOptions options = {subject->launch, .repairs = repairs};
+    GcnOptions options = {subject->launch, subject->nans, .repairs = repairs};
     g_autoptr(WaveProgram) repaired =
         gcn_lower(subject->interface, subject->function, &options, NULL);
     if (!repaired)

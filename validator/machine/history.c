@@ -108,7 +108,7 @@ static void observe(void *context, const Executor *executor, uint32_t block G_GN
 bool history_record(History *history, const Subject *subject, const Witness *witness,
                     unsigned lane) {
     *history = (History){.lane = lane};
-    GcnOptions options = {subject->launch, .trace = &history->trace};
+    GcnOptions options = {subject->launch, subject->nans, .trace = &history->trace};
     history->program = gcn_lower(subject->interface, subject->function, &options, NULL);
     if (!history->program)
         return false;

@@ -1,4 +1,4 @@
-// Checks machine code against its IR, under each launch that the text leaves possible.
+// Checks machine code against its IR, under each launch that its file leaves possible.
 #include "validator/machine/machine.h"
 
 #include "core/llvm/inspect.h"
@@ -31,53 +31,155 @@ static const char *find_excuse(const Subject *subject, const CheckResult *wrong)
                : NULL;
 }
 
-static void check_subject(const Subject *subject, const CheckOptions *options,
-                          CheckResult *result) {
-    check_programs(&subject->pair, options, result);
-    const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(subject, result) : NULL;
-    if (!excuse)
-        return;
+enum { PROVING_STEPS = STEPS_ALL & ~STEPS_WITHOUT_SOLVER };
+
+typedef struct {
+    LLVMValueRef source;
+    const Assembly *assembly;
+    FunctionRequest request;
+    CheckOptions options;
+    double deadline;
+} Inquiry;
+
+static void withdraw(CheckResult *result, const char *reason) {
     unsigned runs = result->runs;
     check_result_clear(result);
-    check_result_set(result, VERDICT_UNKNOWN, "%s", excuse);
+    check_result_set(result, VERDICT_UNKNOWN, "%s", reason);
     result->runs = runs;
 }
 
-// The code is wrong only if it is under every launch.
-static void try_other_launches(const GcnFunction *function, LLVMValueRef source,
-                               const GcnLaunchVec *launches, const CheckOptions *options,
-                               double deadline, CheckResult *result) {
-    for (uint32_t i = 1; i < launches->count && result->verdict == VERDICT_WRONG; i++) {
-        g_auto(Subject) subject = {0};
-        g_auto(CheckResult) other = {0};
-        CheckOptions brief = *options;
-        brief.terse = true;
-        brief.timeout = MAX(deadline - clock_now(), options->timeout / 10);
-        if (!subject_lower(&subject, function, source, launches->at[i], NULL))
-            continue;
-        check_subject(&subject, &brief, &other);
-        if (other.verdict == VERDICT_WRONG)
-            continue;
-        CheckResult first = *result;
-        *result = other;
-        other = first;
-    }
+static void replace_result(CheckResult *result, CheckResult *other) {
+    check_result_clear(result);
+    *result = *other;
+    *other = (CheckResult){0};
 }
 
-static bool check_function(const GcnFunction *function, LLVMValueRef source,
-                           const CheckOptions *options, CheckResult *result, GError **error) {
-    double deadline = clock_now() + options->timeout;
-    GcnLaunchVec launches = gcn_launches(function, options->wave_size);
-    g_auto(Subject) subject = {0};
-    bool lowered = subject_lower(&subject, function, source, launches.at[0], error);
-    if (lowered) {
-        check_subject(&subject, options, result);
-        try_other_launches(function, source, &launches, options, deadline, result);
-        if (result->verdict == VERDICT_WRONG)
-            subject_explain(&subject, options->terse, result);
+static CheckOptions with_time_left(const Inquiry *inquiry) {
+    CheckOptions options = inquiry->options;
+    options.timeout = MAX(inquiry->deadline - clock_now(), options.timeout / 10);
+    return options;
+}
+
+static bool has_float_arithmetic(const WaveProgram *program) {
+    VEC_EACH (block, program->blocks)
+        VEC_EACH (inst, block->insts)
+            if (wave_ops[inst->op].properties & OP_IS_ARITHMETIC)
+                return true;
+    return false;
+}
+
+// A witness must not rest on a NaN that the hardware does not give. Leaves `subject` as the one
+// that the result is about.
+static void confirm_with_real_nans(const Inquiry *inquiry, Subject *subject, CheckResult *result) {
+    g_auto(CheckResult) first = {0};
+    g_auto(Subject) earlier = *subject;
+    replace_result(&first, result);
+    CheckOptions options = with_time_left(inquiry);
+    options.witness = first.witness;
+    if (subject_lower(subject, earlier.function, inquiry->source, earlier.launch, NANS_OF_HARDWARE,
+                      NULL))
+        check_programs(&subject->pair, &options, result);
+    if (result->verdict != VERDICT_WRONG)
+        withdraw(result, "a difference rests on which NaN an instruction gives");
+}
+
+static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch launch,
+                         Subject *subject, CheckResult *result, GError **error) {
+    CheckOptions options = with_time_left(inquiry);
+    NanModel nans = options.steps & PROVING_STEPS ? NANS_OF_LANGREF
+                    : options.witness             ? NANS_OF_HARDWARE
+                                                  : NANS_CANONICAL;
+    if (!subject_lower(subject, function, inquiry->source, launch, nans, error))
+        return false;
+    bool needs_confirming = nans != NANS_OF_HARDWARE && has_float_arithmetic(subject->pair.target);
+    options.terse |= needs_confirming;
+    check_programs(&subject->pair, &options, result);
+    if (result->verdict == VERDICT_WRONG && needs_confirming)
+        confirm_with_real_nans(inquiry, subject, result);
+    // With few lanes, a cross-lane operation may leave the source undefined in all that is proved.
+    if (result->verdict == VERDICT_BOUNDED && !result->runs && options.steps & STEP_EXECUTE &&
+        subject->pair.source->crosses_lanes)
+        withdraw(result, "nothing was compared, since no run of the source was defined");
+    const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(subject, result) : NULL;
+    if (excuse)
+        withdraw(result, excuse);
+    return true;
+}
+
+// The code is wrong only if it is under every launch that it may expect. Sets `launch` to the one
+// that the result is about.
+static bool check_guesses(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch *launch,
+                          CheckResult *result, GError **error) {
+    GcnLaunchVec launches = gcn_launches(function);
+    g_auto(Subject) first = {0};
+    bool lowered = check_launch(inquiry, function, *launch = launches.at[0], &first, result, error);
+    Inquiry brief = *inquiry;
+    brief.options.terse = true;
+    for (uint32_t i = 1; lowered && i < launches.count && result->verdict == VERDICT_WRONG; i++) {
+        g_auto(Subject) subject = {0};
+        g_auto(CheckResult) other = {0};
+        if (check_launch(&brief, function, launches.at[i], &subject, &other, NULL) &&
+            other.verdict != VERDICT_WRONG) {
+            replace_result(result, &other);
+            *launch = launches.at[i];
+        }
     }
+    if (lowered && result->verdict == VERDICT_WRONG && !inquiry->request.as_written)
+        subject_explain(&first, inquiry->options.terse, result);
     VEC_FREE(launches);
     return lowered;
+}
+
+// Runs another start that the code must also be right for.
+static void run_variation(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch launch,
+                          const char *condition, CheckResult *result) {
+    Inquiry runs = *inquiry;
+    runs.options.steps &= STEPS_WITHOUT_SOLVER;
+    g_auto(Subject) subject = {0};
+    g_auto(CheckResult) other = {0};
+    if (!function || !check_launch(&runs, function, launch, &subject, &other, NULL) ||
+        other.verdict != VERDICT_WRONG)
+        return;
+    subject_explain(&subject, inquiry->options.terse, &other);
+    g_autofree char *reason = g_steal_pointer(&other.reason);
+    check_result_set(&other, VERDICT_WRONG, "%s, %s", reason, condition);
+    replace_result(result, &other);
+}
+
+static bool check_function(const Inquiry *inquiry, CheckResult *result, GError **error) {
+    FunctionRequest request = inquiry->request;
+    g_autoptr(GcnFunction) function =
+        gcn_function_read(inquiry->assembly, request, inquiry->source, error);
+    GcnLaunch launch;
+    if (!function || !check_guesses(inquiry, function, &launch, result, error))
+        return false;
+    if (result->verdict == VERDICT_WRONG || request.as_written)
+        return true;
+    if (function->signature.convention == CONVENTION_FUNCTION &&
+        gcn_settings(function)->scratch_bytes) {
+        launch.stack_pointer = CARRYING_STACK_POINTER;
+        run_variation(inquiry, function, launch, "if the frame starts just below 64 KiB", result);
+    } else if (gcn_settings(function)->preload_length > 0) {
+        request.without_preloading = true;
+        g_autoptr(GcnFunction) whole =
+            gcn_function_read(inquiry->assembly, request, inquiry->source, NULL);
+        run_variation(inquiry, whole, launch, "if the firmware does not preload arguments", result);
+    }
+    return true;
+}
+
+// Assembling would double what it costs a fuzzer to compare by execution. So a caller that wants
+// only that gets a first look at the text, which counts if it shows nothing.
+static bool passes_first_look(Inquiry inquiry, CheckResult *result) {
+    const CheckOptions *options = &inquiry.options;
+    if (!assembly_is_only_text(inquiry.assembly) || !options->terse || options->witness ||
+        options->steps & PROVING_STEPS)
+        return false;
+    inquiry.request.as_written = true;
+    if (check_function(&inquiry, result, NULL) && result->verdict == VERDICT_UNKNOWN)
+        return true;
+    check_result_clear(result);
+    return false;
 }
 
 static bool is_for_amdgcn(LLVMValueRef source, GError **error) {
@@ -93,9 +195,12 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
         return false;
     double start = clock_now();
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GcnFunction) function =
-        gcn_function_read(assembly, value_name(source), source, &failure);
-    if (!function || !check_function(function, source, options, result, &failure)) {
+    Inquiry inquiry = {source,
+                       assembly,
+                       {value_name(source), .wave_size = options->wave_size},
+                       *options,
+                       start + options->timeout};
+    if (!passes_first_look(inquiry, result) && !check_function(&inquiry, result, &failure)) {
         if (failure->code != ERROR_UNSUPPORTED) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;

@@ -11,33 +11,39 @@ static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source, 
 }
 
 // What the IR side keeps opaque, the machine side spells out, so the two cannot be compared.
-static bool is_comparable(const WaveProgram *source, Convention convention, GError **error) {
+static bool is_comparable(const WaveProgram *source, GError **error) {
+    g_autoptr(GString) names = NULL;
+    IndexVec callees = {0};
     VEC_EACH (block, source->blocks)
         VEC_EACH (inst, block->insts)
             if (inst->op == OP_CALL && !source->calls.at[inst->imm].promise)
-                return fail_with(
-                    error, ERROR_UNSUPPORTED, "a call to %s, against machine code",
-                    source->interface->callees.at[source->calls.at[inst->imm].callee].name);
-    // An ordinary function finds its LDS wherever the kernel that calls it has put it.
-    VEC_EACH (object, source->interface->objects)
-        if (object->space == SPACE_LDS &&
-            (object->kind == OBJECT_GLOBAL ||
-             (wave_is_local(object->id) && convention == CONVENTION_FUNCTION)))
-            return fail_with(error, ERROR_UNSUPPORTED,
-                             "the LDS variable %s, whose address the machine code does not name",
-                             object->name);
-    return true;
+                index_add_once(&callees, source->calls.at[inst->imm].callee);
+    VEC_EACH (callee, callees) {
+        names = names ? g_string_append(names, ", ")
+                      : g_string_new(callees.count > 1 ? "calls to " : "a call to ");
+        g_string_append(names, source->interface->callees.at[*callee].name);
+    }
+    VEC_FREE(callees);
+    return !names || fail_with(error, ERROR_UNSUPPORTED, "%s, against machine code", names->str);
 }
 
 bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
-                   GcnLaunch launch, GError **error) {
-    *subject = (Subject){function, launch, .interface = wave_interface_new()};
+                   GcnLaunch launch, NanModel nans, GError **error) {
+    *subject = (Subject){function, launch, nans, .interface = wave_interface_new()};
     LoweredPair *pair = &subject->pair;
     pair->source = lower_source(subject->interface, source, launch.wave_size, error);
-    if (!pair->source || !is_comparable(pair->source, function->signature.convention, error))
+    if (!pair->source)
         return false;
-    pair->target = gcn_lower(subject->interface, function, &(GcnOptions){.launch = launch}, error);
-    return pair->target;
+    // Both sides are asked, so that the verdict lists all that is in the way.
+    g_autoptr(GError) calls = NULL, instructions = NULL;
+    is_comparable(pair->source, &calls);
+    pair->target =
+        gcn_lower(subject->interface, function, &(GcnOptions){launch, .nans = nans}, &instructions);
+    if (calls || instructions)
+        return fail_with(error, ERROR_UNSUPPORTED, "%s%s%s", calls ? calls->message : "",
+                         calls && instructions ? "; " : "",
+                         instructions ? instructions->message : "");
+    return true;
 }
 
 void subject_clear(Subject *subject) {
@@ -63,12 +69,13 @@ void replay_clear(Replay *replay) {
 WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
                              const char *function, LLVMValueRef source, unsigned wave_size,
                              GError **error) {
-    g_autoptr(GcnFunction) code = gcn_function_read(assembly, function, source, error);
+    g_autoptr(GcnFunction) code = gcn_function_read(
+        assembly, (FunctionRequest){function, .wave_size = wave_size}, source, error);
     if (!code)
         return NULL;
-    GcnLaunchVec launches = gcn_launches(code, wave_size);
+    GcnLaunchVec launches = gcn_launches(code);
     GcnTrace trace = {0};
-    GcnOptions options = {launches.at[0], .trace = &trace};
+    GcnOptions options = {launches.at[0], NANS_OF_HARDWARE, .trace = &trace};
     VEC_FREE(launches);
     // Lowering the IR gives the interface its inputs and globals.
     g_autoptr(WaveProgram) original =

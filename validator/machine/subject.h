@@ -1,20 +1,21 @@
 // An IR function and its machine code, lowered on one interface for one way of launching the code.
 #pragma once
 
-#include "core/gcn/read/function.h"
+#include "core/gcn/lower/lower.h"
 #include "validator/check.h"
 #include "validator/refute/trial.h"
 
 typedef struct {
     const GcnFunction *function;
     GcnLaunch launch;
+    NanModel nans;
     WaveInterface *interface;
     LoweredPair pair;
 } Subject;
 
 // Fails with ERROR_UNSUPPORTED; the subject must be cleared either way.
 bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
-                   GcnLaunch launch, GError **error);
+                   GcnLaunch launch, NanModel nans, GError **error);
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 

@@ -1,11 +1,12 @@
 #include "validator/module/input.h"
 
-#include "core/gcn/read/assembly.h"
 #include "core/gcn/read/mir.h"
+#include "core/llvm/inspect.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/process.h"
 #include "validator/module/dumps.h"
+#include "validator/module/foreign.h"
 
 enum { NESTING_LIMIT = 1000, LONGEST_ERROR = 2000 };
 // A reader's time and memory are limited in proportion to the file.
@@ -107,9 +108,15 @@ Input *input_new(const char *name, GString *bytes, GError **error) {
         input->text = read_in_child(&(Reading){name, bytes, .prints = true}, error);
         return input->text && check_nesting(input, error) ? g_steal_pointer(&input) : NULL;
     }
+    if (assembly_detect_binary(bytes->str, bytes->len)) {
+        input->kind = INPUT_ASSEMBLY;
+        input->object = bytes;
+        input->text = g_string_new(NULL);
+        return g_steal_pointer(&input);
+    }
     if (memchr(bytes->str, '\0', bytes->len)) {
         fail_with(error, ERROR_BAD_INPUT,
-                  "%s: error: this binary file is not LLVM IR, bitcode, MIR or AMDGPU assembly",
+                  "%s: error: this binary file is not LLVM IR, bitcode, MIR or AMDGPU machine code",
                   name);
         return NULL;
     }
@@ -117,6 +124,8 @@ Input *input_new(const char *name, GString *bytes, GError **error) {
         fail_with(error, ERROR_BAD_INPUT, "%s: error: the file is empty", name);
         return NULL;
     }
+    if (!foreign_refuse(name, bytes->str, error))
+        return NULL;
     input->kind = kind_of_text(bytes);
     if (input->kind == INPUT_IR)
         dumps_comment_out_headings(bytes);
@@ -134,7 +143,30 @@ void input_free(Input *input) {
         g_string_free(input->text, TRUE);
     if (input->bitcode)
         g_string_free(input->bitcode, TRUE);
+    if (input->object)
+        g_string_free(input->object, TRUE);
     g_free(input);
+}
+
+// The processor that all of the module's functions that name one are for, or NULL.
+static const char *cpu_of_module(LLVMModuleRef module) {
+    const char *cpu = NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        const char *own =
+            LLVMIsDeclaration(function) ? NULL : string_attribute(function, "target-cpu");
+        if (own && cpu && !g_str_equal(own, cpu))
+            return NULL;
+        cpu = own ? own : cpu;
+    }
+    return cpu;
+}
+
+Assembly *input_assembly(const Input *input, LLVMModuleRef source, const char *cpu,
+                         GError **error) {
+    const GString *bytes = input->object ? input->object : input->text;
+    return assembly_read(bytes->str, bytes->len, input->name,
+                         cpu || !source || !input->object ? cpu : cpu_of_module(source), error);
 }
 
 void input_assume(Input *input, const char *key, const char *value) {

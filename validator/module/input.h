@@ -1,7 +1,8 @@
-// A file of IR, dumps, MIR or assembly, read so that no content can take the caller down. Its kind
-// comes from its content.
+// A file of IR, dumps, MIR or machine code, read so that no content can take the caller down. Its
+// kind comes from its content.
 #pragma once
 
+#include "core/gcn/read/assembly.h"
 #include "core/llvm/module.h"
 
 typedef enum { INPUT_IR, INPUT_DUMPS, INPUT_MIR, INPUT_ASSEMBLY } InputKind;
@@ -11,6 +12,7 @@ typedef struct {
     char *name;
     GString *text;
     GString *bitcode;      // what `text` was printed from, or NULL
+    GString *object;       // machine code that is no text, or NULL; then `text` is empty
     bool printed_here;     // by the linked LLVM, whose syntax an older one may not read
     unsigned lines_before; // in its file, if it is one of several dumps
     size_t assumed;        // bytes that input_assume() put in front
@@ -21,6 +23,10 @@ Input *input_read(const char *path, GError **error);
 Input *input_new(const char *name, GString *bytes, GError **error);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
+
+// Of an INPUT_ASSEMBLY: see assembly_read(). Without `cpu`, the processor that `source` names picks
+// among the code objects of a bundle; it may be NULL too.
+Assembly *input_assembly(const Input *input, LLVMModuleRef source, const char *cpu, GError **error);
 
 // Gives IR that has no line `key`, "target triple" say, one with this value, unless that is "".
 void input_assume(Input *input, const char *key, const char *value);

@@ -225,7 +225,7 @@ bool stages_run_llc(Session *session, const Input *input, const char *llc_args,
                          "llc printed no assembly; its arguments must not stop it early, or name "
                          "an output file or another file type");
     g_autoptr(Assembly) assembly =
-        assembly_parse(text->str, text->len, "<output of llc>", session->options.check.cpu, error);
+        assembly_read(text->str, text->len, "<output of llc>", session->options.check.cpu, error);
     return assembly && session_check_assembly(session, module, assembly, &stage, error) &&
            (session->options.check.terse ||
             session_blame_llc(session, module, input->text, llc_args, error));

@@ -74,8 +74,8 @@ static bool validate_two_modules(Session *session, const Input *first, const Inp
 
 static bool validate_assembly(Session *session, const Input *first, LLVMModuleRef module,
                               const Input *second, GError **error) {
-    g_autoptr(Assembly) assembly = assembly_parse(second->text->str, second->text->len,
-                                                  second->name, session->options.check.cpu, error);
+    g_autoptr(Assembly) assembly =
+        input_assembly(second, module, session->options.check.cpu, error);
     g_auto(PassStage) stage = stage_new(NULL, NULL, "", first->text->str, second->text->str);
     return assembly && session_check_assembly(session, module, assembly, &stage, error);
 }

@@ -33,6 +33,11 @@ static Term is_well_formed(TermGraph *graph, Extent extent) {
                          term_not(graph, term_binary(graph, OP_ULT, end, extent.base)));
     if (width < 64)
         fits = term_and(graph, fits, term_with(graph, OP_ULT, end, (Bits)1 << width));
+    // No global memory reaches into an aperture.
+    if (graph->interface->has_apertures)
+        fits = term_and(
+            graph, fits,
+            term_or(graph, is_narrow, term_with(graph, OP_ULT, end, LDS_APERTURE - UINT32_MAX)));
     Term is_null = term_with(graph, OP_EQ, extent.base, 0);
     Term real = term_and(graph, term_and(graph, fits, term_not(graph, is_null)),
                          term_implies(graph, is_narrow, in_aperture));
@@ -42,6 +47,8 @@ static Term is_well_formed(TermGraph *graph, Extent extent) {
 
 // A noalias argument's object is a view that may lie over any other of the caller's.
 static Term may_overlap(TermGraph *graph, Term a, Term b) {
+    if (!graph->interface->objects_of_kind[OBJECT_NOALIAS].count)
+        return term_eq(graph, a, b);
     Term first = term_extract(graph, a, 13, 3), second = term_extract(graph, b, 13, 3);
     Term either_is_view = term_or(graph, term_with(graph, OP_EQ, first, OBJECT_FIRST_NOALIAS >> 13),
                                   term_with(graph, OP_EQ, second, OBJECT_FIRST_NOALIAS >> 13));
@@ -85,8 +92,11 @@ static void place(Solver *solver, uint32_t index, TermVec *facts) {
     }
     VEC_EACH (address, solver->addresses) {
         Extent found = extent_of(graph, memory_query(graph, OP_OBJECT_AT, *address));
+        Term is_one =
+            term_and(graph, term_not(graph, term_with(graph, OP_EQ, found.id, OBJECT_NONE)),
+                     may_overlap(graph, extent.id, found.id));
         VEC_PUSH(*facts, term_implies(graph, holds(graph, extent, *address),
-                                      holds(graph, found, *address)));
+                                      term_and(graph, is_one, holds(graph, found, *address))));
     }
 }
 

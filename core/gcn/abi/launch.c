@@ -1,63 +1,33 @@
 // Works out what llc does not always print: the wave size, and where the arguments are.
-#include "core/gcn/read/function.h"
+#include "core/gcn/abi/launch.h"
 
-#include "core/gcn/lower/table.h"
+#include "core/gcn/abi/convention.h"
+#include "core/gcn/isa/effects.h"
+#include "core/gcn/isa/target.h"
 
 enum { MAX_GUESSES = 256 };
 
-// The size that the instruction's lane masks show, or 0.
-static unsigned size_shown_by(const Instruction *instruction) {
-    const Row *row = instruction->row;
-    const Operand *operands = instruction->operands, *mask = NULL;
-    unsigned count = instruction->operand_count;
-    if (row->flags & COMPARES && count == 3)
-        mask = &operands[0];
-    else if (row->form == form_vector && row->flags & CARRY_OUT && count > 1)
-        mask = &operands[1];
-    else if (row->form == form_vector && row->types[3] == FLAG && count == 4)
-        mask = &operands[3];
-    else if (row->flags & WRITES_EXEC && !(row->flags & COMPARES) && count)
-        mask = &operands[0];
-    if (mask && mask->kind == OPERAND_REGISTER)
-        return mask->count == 2 ? 64 : 32;
-    // Reading all of exec shows nothing: llc does so for a 64-bit ballot in wave32.
-    if (count && operands[0].location == LOCATION_EXEC && operands[0].count == 2 &&
-        row->types[0] != FLAG)
-        return 64;
-    return instruction->issues_with_next ? 32 : 0;
-}
-
-static unsigned known_wave_size(const GcnFunction *function, unsigned given) {
-    if (function->features & GFX9)
-        return 64;
-    const Listing *listing = function->listing;
-    int64_t is_32 = listing_declared(listing, ".amdhsa_wavefront_size32",
-                                     listing_declared(listing, "enable_wavefront_size32", -1));
-    if (is_32 >= 0)
-        return is_32 ? 32 : 64;
-    VEC_EACH (instruction, function->instructions) {
-        unsigned size = size_shown_by(instruction);
-        if (size)
-            return size;
-    }
-    return function->signature.wave_size ? function->signature.wave_size : given;
+static uint64_t bits_in_file(const RegisterRanges *ranges, Location file) {
+    uint64_t bits = 0;
+    for (const RegisterRange *range = ranges->at; range < ranges->at + ranges->count; range++)
+        if (range->first - file < 64)
+            bits |= (uint64_t)(bits_ones(range->count) << (range->first - file));
+    return bits;
 }
 
 // Of the first 64 registers of a file, those that the text reads before it writes them. That
 // ignores branches, so it only serves to order guesses.
 static uint64_t read_first(const GcnFunction *function, Location file) {
     uint64_t read = 0, written = 0;
-    VEC_EACH (instruction, function->instructions) {
-        unsigned outputs = instruction_output_count(instruction);
-        for (unsigned i = instruction->operand_count; i--;) {
-            const Operand *operand = &instruction->operands[i];
-            unsigned index = operand->location - file;
-            uint64_t bits = index < 64 ? (uint64_t)(bits_ones(operand->count) << index) : 0;
-            if (i < outputs)
-                written |= bits;
-            else
-                read |= bits & ~written;
-        }
+    VEC_EACH (instruction, function->code->instructions) {
+        Effects effects = instruction_effects(instruction, function->code->features, 32);
+        // Writing half a register does not show that the other half holds an argument.
+        uint64_t defs = bits_in_file(&effects.defs, file), uses = bits_in_file(&effects.uses, file);
+        bool is_source_too = false;
+        for (unsigned i = instruction->output_count; i < instruction->operand_count; i++)
+            is_source_too |= instruction->operands[i].location == instruction->operands[0].location;
+        read |= uses & ~written & (is_source_too ? UINT64_MAX : ~defs);
+        written |= defs;
     }
     return read;
 }
@@ -107,9 +77,9 @@ static int by_rank(const void *a, const void *b, void *ranking) {
 // that the IR uses may have died inside llc without a trace.
 static IndexVec possible_ps_inputs(const GcnFunction *function) {
     IndexVec guesses = {0};
-    const Assembly *assembly = function->assembly;
-    int64_t declared = listing_declared(function->listing, "SPI_PS_INPUT_ADDR",
-                                        assembly->listings->len == 1 ? assembly->ps_inputs : -1);
+    const MachineFunction *code = function->code;
+    int64_t declared =
+        said_or(gcn_settings(function)->ps_inputs, code->is_alone ? code->file_ps_inputs : UNSAID);
     if (function->signature.convention != CONVENTION_PIXEL || declared >= 0) {
         VEC_PUSH(guesses, declared);
         return guesses;
@@ -117,7 +87,7 @@ static IndexVec possible_ps_inputs(const GcnFunction *function) {
     uint32_t forced = function->signature.forced_ps_inputs;
     Ranking ranking = {ps_inputs_of(&function->signature),
                        bits_length(read_first(function, LOCATION_VGPR))};
-    uint32_t open = ranking.inputs.used & ~forced & assembly->ps_inputs;
+    uint32_t open = ranking.inputs.used & ~forced & code->file_ps_inputs;
     uint32_t subset = open;
     do {
         VEC_PUSH(guesses, subset | forced);
@@ -135,19 +105,23 @@ static IndexVec possible_inreg_rules(const GcnFunction *function) {
     bool has_inreg = false;
     VEC_EACH (part, function->signature.arguments)
         has_inreg |= part->in_sgpr;
-    if (!has_inreg || function->signature.convention != CONVENTION_FUNCTION ||
-        function->signature.is_graphics ||
-        listing_declared(function->listing, "num_vgpr", -1) >= 0) {
+    bool is_open = has_inreg && function->signature.convention == CONVENTION_FUNCTION &&
+                   !function->signature.is_graphics;
+    if (!is_open || gcn_settings(function)->is_from_new_llc > 0) {
         VEC_PUSH(rules, INREG_AFTER_IMPLICIT);
+        if (is_open && !convention_scratch_access(function))
+            VEC_PUSH(rules, INREG_FROM_S0);
         return rules;
     }
-    uint64_t read = read_first(function, LOCATION_SGPR) &
-                    (function->features & ARCHITECTED_SCRATCH ? ~0 : ~SCRATCH_DESCRIPTOR_SGPRS);
+    uint64_t read =
+        read_first(function, LOCATION_SGPR) &
+        (function->code->features & ARCHITECTED_SCRATCH ? ~0 : ~SCRATCH_DESCRIPTOR_SGPRS);
     InregRule likeliest = read & LATER_SGPRS   ? INREG_AFTER_IMPLICIT
                           : read & FIRST_SGPRS ? INREG_IN_FIRST_SGPRS
                                                : INREG_IGNORED;
     for (unsigned i = 0; i <= INREG_IGNORED; i++)
         VEC_PUSH(rules, (likeliest + i) % (INREG_IGNORED + 1));
+    VEC_PUSH(rules, INREG_IN_QUEUE_POINTER);
     return rules;
 }
 
@@ -156,7 +130,7 @@ static IndexVec possible_inreg_rules(const GcnFunction *function) {
 static GcnLaunchVec possible_kernarg_places(const GcnFunction *function) {
     enum { POINTERS = 3, GRID_BYTES = 36 };
     GcnLaunchVec places = {0};
-    if (function->signature.convention != CONVENTION_KERNEL || function->listing->descriptor) {
+    if (function->signature.convention != CONVENTION_KERNEL || function->code->descriptor.kind) {
         VEC_PUSH(places, (GcnLaunch){0});
         return places;
     }
@@ -164,7 +138,7 @@ static GcnLaunchVec possible_kernarg_places(const GcnFunction *function) {
     unsigned likeliest = 0;
     while (likeliest + 1 < POINTERS && (read >> 2 * likeliest & 3) != 3)
         likeliest++;
-    bool has_grid = function->assembly->system == SYSTEM_NONE;
+    bool has_grid = function->code->target.system == SYSTEM_NONE;
     for (unsigned other_header = 0; other_header < 2; other_header++)
         for (unsigned i = 0; i < POINTERS; i++)
             VEC_PUSH(places,
@@ -173,9 +147,9 @@ static GcnLaunchVec possible_kernarg_places(const GcnFunction *function) {
     return places;
 }
 
-GcnLaunchVec gcn_launches(const GcnFunction *function, unsigned wave_size) {
+GcnLaunchVec gcn_launches(const GcnFunction *function) {
     GcnLaunchVec launches = {0}, places = possible_kernarg_places(function);
-    unsigned known = known_wave_size(function, wave_size);
+    unsigned known = function->code->wave_size;
     IndexVec guesses = possible_ps_inputs(function), rules = possible_inreg_rules(function);
     VEC_EACH (place, places)
         VEC_EACH (inputs, guesses)
@@ -183,7 +157,7 @@ GcnLaunchVec gcn_launches(const GcnFunction *function, unsigned wave_size) {
                 for (unsigned size = 32; size <= 64; size *= 2)
                     if (!known || size == known)
                         VEC_PUSH(launches, (GcnLaunch){size, *inputs, *rule, place->kernarg_sgpr,
-                                                       place->kernarg_header});
+                                                       place->kernarg_header, USUAL_STACK_POINTER});
     VEC_FREE(places);
     VEC_FREE(guesses);
     VEC_FREE(rules);

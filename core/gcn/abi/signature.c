@@ -149,10 +149,13 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
                    .extension = extension_at(function, i + 1),
                    .in_sgpr = attribute_at(function, i + 1, "inreg"),
                    .is_used = LLVMGetFirstUse(argument),
+                   .bit_limit = UINT64_MAX,
                    .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
         if (!flatten(flattener, LLVMTypeOf(argument), offset))
             return refuse_type(LLVMTypeOf(argument), "an argument", error);
     }
+    signature->argument_count = LLVMCountParams(function);
+    signature->implicit_offset = (signature->argument_bytes + 7) / 8 * 8;
     if (signature->argument_bytes > MAX_ARGUMENT_BYTES)
         return fail_with(error, ERROR_UNSUPPORTED, "kernel arguments of more than %d bytes",
                          MAX_ARGUMENT_BYTES);
@@ -214,6 +217,12 @@ static void read_modes(LLVMValueRef function, Signature *signature) {
                            : strstr(features, "+wavefrontsize64") ? 64
                            : strstr(features, "+wavefrontsize32") ? 32
                                                                   : 0;
+    signature->has_flat_scratch = features && strstr(features, "+enable-flat-scratch");
+    signature->lacks_sram_ecc = features && strstr(features, "-sramecc");
+    const char *table = string_attribute(function, "amdgpu-git-ptr-high");
+    int64_t high;
+    if (table && word_integer(table, &high))
+        signature->git_pointer_high = high;
     const char *forced = string_attribute(function, "InitialPSInputAddr");
     int64_t inputs;
     if (forced && word_integer(forced, &inputs))
@@ -237,10 +246,36 @@ static uint32_t reserved_sgprs(LLVMValueRef function) {
     return reserved;
 }
 
+static bool is_lds_pointer(LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+           LLVMGetPointerAddressSpace(type) == AS_LDS;
+}
+
+static bool exposes_lds_address(LLVMValueRef user) {
+    LLVMOpcode opcode = opcode_of(user);
+    if ((opcode == LLVMPtrToInt || opcode == LLVMStore || opcode == LLVMAddrSpaceCast) &&
+        is_lds_pointer(LLVMGetOperand(user, 0)))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
+        if (LLVMIsAConstantExpr(LLVMGetOperand(user, i)) &&
+            exposes_lds_address(LLVMGetOperand(user, i)))
+            return true;
+    return false;
+}
+
 static void read_body(LLVMValueRef function, Signature *signature) {
+    bool is_kernel = signature->convention == CONVENTION_KERNEL;
     g_auto(ValueList) instructions = function_instructions(function);
     VEC_EACH (instruction, instructions) {
-        signature->has_alloca |= LLVMIsAAllocaInst(*instruction) != NULL;
+        if (LLVMIsAAllocaInst(*instruction)) {
+            signature->has_alloca = true;
+            signature->has_dynamic_alloca |=
+                !LLVMIsAConstantInt(LLVMGetOperand(*instruction, 0)) ||
+                LLVMGetInstructionParent(*instruction) != LLVMGetEntryBasicBlock(function);
+        }
+        signature->exposes_lds_address |= is_kernel && exposes_lds_address(*instruction);
         signature->writes_lanes |=
             g_str_has_prefix(callee_name(*instruction), "llvm.amdgcn.writelane");
     }

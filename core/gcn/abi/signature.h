@@ -28,6 +28,7 @@ typedef struct {
     bool in_high_half; // of the register of the scalar before
     bool is_used;
     uint64_t bit_offset;       // in a kernel's argument segment
+    uint64_t bit_limit;        // there, from which on the runtime does not copy it
     uint64_t referenced_bytes; // of a kernel's byref argument, which lie there in its place
 } Part;
 
@@ -38,13 +39,18 @@ typedef struct {
     bool is_graphics;     // an amdgpu_gfx function, which has no implicit inputs
     bool is_merged_stage; // a hull or geometry shader
     PartVec arguments, results;
-    uint64_t argument_bytes; // of a kernel
-    unsigned group_limit[3]; // each work-item id is below its limit
-    unsigned wave_size;      // or 0
-    unsigned float_mode;     // the low byte of the MODE register
-    bool has_fixed_group;    // the limits are its very size
-    bool names_cpu, has_alloca;
-    bool writes_lanes; // the IR itself may write an inactive lane
+    unsigned argument_count;
+    uint64_t argument_bytes, implicit_offset; // of a kernel
+    const char *metadata_doubt;               // why a runtime may not place them so, or NULL
+    unsigned group_limit[3];                  // each work-item id is below its limit
+    unsigned wave_size;                       // or 0
+    unsigned float_mode;                      // the low byte of the MODE register
+    bool has_fixed_group;                     // the limits are its very size
+    bool names_cpu, has_alloca, has_dynamic_alloca;
+    bool has_flat_scratch, lacks_sram_ecc; // by its "target-features"
+    bool exposes_lds_address;              // as a number, or by storing it
+    uint32_t git_pointer_high;             // PAL's, or 0
+    bool writes_lanes;                     // the IR itself may write an inactive lane
     bool ieee_mode, clamps_nan;
     uint32_t forced_ps_inputs; // "InitialPSInputAddr"
     uint32_t reserved_sgprs;   // those of s4 to s15 that carry a function's implicit inputs

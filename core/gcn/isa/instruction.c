@@ -2,100 +2,8 @@
 #include "core/gcn/isa/instruction.h"
 
 #include "core/gcn/isa/words.h"
-#include "core/gcn/lower/table.h"
-#include "core/support/error.h"
 
 #include <string.h>
-
-static const struct {
-    const char *name;
-    Location location;
-    unsigned count;
-} named_registers[] = {
-    {"vcc", LOCATION_VCC, 2},
-    {"vcc_lo", LOCATION_VCC, 1},
-    {"vcc_hi", LOCATION_VCC + 1, 1},
-    {"exec", LOCATION_EXEC, 2},
-    {"exec_lo", LOCATION_EXEC, 1},
-    {"exec_hi", LOCATION_EXEC_HI, 1},
-    {"m0", LOCATION_M0, 1},
-    {"flat_scratch", LOCATION_FLAT_SCRATCH, 2},
-    {"flat_scratch_lo", LOCATION_FLAT_SCRATCH, 1},
-    {"flat_scratch_hi", LOCATION_FLAT_SCRATCH + 1, 1},
-    {"scc", LOCATION_SCC, 1},
-    {"src_scc", LOCATION_SCC, 1},
-    {"mode", LOCATION_MODE, 1},
-};
-
-static const struct {
-    const char *prefix;
-    Location first;
-    unsigned count;
-} register_files[] = {
-    {"v", LOCATION_VGPR, VGPR_COUNT},
-    {"s", LOCATION_SGPR, SGPR_COUNT},
-    {"a", LOCATION_AGPR, VGPR_COUNT},
-    {"ttmp", LOCATION_TTMP, 16},
-};
-
-char *location_name(Location first, unsigned count) {
-    for (size_t i = 0; i < G_N_ELEMENTS(register_files); i++) {
-        unsigned index = first - register_files[i].first;
-        if (index >= register_files[i].count)
-            continue;
-        if (count == 1)
-            return g_strdup_printf("%s%u", register_files[i].prefix, index);
-        return g_strdup_printf("%s[%u:%u]", register_files[i].prefix, index, index + count - 1);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(named_registers); i++)
-        if (named_registers[i].location == first && named_registers[i].count == count)
-            return g_strdup(named_registers[i].name);
-    if (first >= LOCATION_SLOT)
-        return g_strdup_printf("stack+%u", (first - LOCATION_SLOT) * 4);
-    return g_strdup_printf("register%u", first);
-}
-
-static bool read_index(const char **text, unsigned *index) {
-    const char *start = *text;
-    for (*index = 0; g_ascii_isdigit(**text) && *text - start < 4; ++*text)
-        *index = *index * 10 + (**text - '0');
-    return *text > start;
-}
-
-// What follows the file's letter: "3", "3.h" or "[4:7]".
-static bool read_range(const char *text, unsigned *first, unsigned *last, Half *half) {
-    if (*text == '[') {
-        text++;
-        return read_index(&text, first) && *text++ == ':' && read_index(&text, last) &&
-               !strcmp(text, "]");
-    }
-    if (!read_index(&text, first))
-        return false;
-    *last = *first;
-    *half = !strcmp(text, ".l") ? HALF_LOW : !strcmp(text, ".h") ? HALF_HIGH : HALF_UNSAID;
-    return !*text || *half;
-}
-
-static bool read_register(const char *text, Operand *operand) {
-    for (size_t i = 0; i < G_N_ELEMENTS(register_files); i++) {
-        size_t length = strlen(register_files[i].prefix);
-        unsigned first, last;
-        if (!strncmp(text, register_files[i].prefix, length) &&
-            read_range(text + length, &first, &last, &operand->half) && first <= last &&
-            last < register_files[i].count) {
-            operand->location = register_files[i].first + first;
-            operand->count = last - first + 1;
-            return true;
-        }
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(named_registers); i++)
-        if (!strcmp(text, named_registers[i].name)) {
-            operand->location = named_registers[i].location;
-            operand->count = named_registers[i].count;
-            return true;
-        }
-    return false;
-}
 
 static bool unwrap(char **text, const char *open, char close) {
     size_t length = strlen(*text), skip = strlen(open);
@@ -112,6 +20,26 @@ static bool read_real(const char *text, double *value) {
     return g_ascii_isdigit(text[*text == '-']) && !*end && strchr(text, '.');
 }
 
+// "NAME@rel32@lo+4"
+static bool read_symbol(char *text, Operand *operand) {
+    static const char *const references[] = {"@abs32@", "@rel32@", "@gotpcrel32@"};
+    char *end = word_end(text, "@");
+    for (Reference reference = 0; *end && reference < G_N_ELEMENTS(references); reference++) {
+        if (!g_str_has_prefix(end, references[reference]))
+            continue;
+        const char *half = end + strlen(references[reference]);
+        if ((!g_str_has_prefix(half, "lo") && !g_str_has_prefix(half, "hi")) ||
+            (half[2] && !word_integer(half + 2 + (half[2] == '+'), &operand->integer)))
+            return false;
+        operand->reference = reference;
+        operand->part = *half == 'l' ? HALF_LOW : HALF_HIGH;
+        *end = '\0';
+        operand->text = word_symbol(text);
+        return true;
+    }
+    return false;
+}
+
 static Operand read_operand(char *text) {
     Operand operand = {0};
     if (*text == '-' && !g_ascii_isdigit(text[1])) {
@@ -122,14 +50,18 @@ static Operand read_operand(char *text) {
     }
     operand.absolute = unwrap(&text, "|", '|') || unwrap(&text, "abs(", ')');
     operand.sign_extended = unwrap(&text, "sext(", ')');
+    operand.is_literal = unwrap(&text, "lit(", ')');
     operand.text = text;
     if (word_integer(text, &operand.integer)) {
         operand.kind = OPERAND_INTEGER;
-        operand.is_literal = operand.integer < -16 || operand.integer > 64;
-    } else if (read_register(text, &operand)) {
+        operand.is_literal |= operand.integer < -16 || operand.integer > 64;
+    } else if (location_parse(text, &operand.location, &operand.count, &operand.half)) {
         operand.kind = OPERAND_REGISTER;
     } else if (read_real(text, &operand.real)) {
         operand.kind = OPERAND_REAL;
+    } else if (read_symbol(text, &operand)) {
+        operand.kind = OPERAND_SYMBOL;
+        operand.is_literal = true;
     } else {
         operand.kind = !strcmp(text, "off") || !strcmp(text, "null") ? OPERAND_NONE : OPERAND_WORD;
     }
@@ -174,8 +106,8 @@ static bool strip_suffix(char *name, const char *suffix) {
     return true;
 }
 
-// The table knows an instruction by one name, whatever its encoding.
-static const Row *find_row(Instruction *instruction, uint32_t features) {
+// An opcode has one name, whatever its encoding.
+static void read_mnemonic(Instruction *instruction) {
     char name[64];
     const char *mnemonic = instruction->mnemonic;
     if (g_str_has_prefix(mnemonic, "v_dual_"))
@@ -189,50 +121,77 @@ static const Row *find_row(Instruction *instruction, uint32_t features) {
         if (!strip_suffix(name, "_e32"))
             strip_suffix(name, "_e64");
     }
-    return table_find(name, features);
+    instruction->opcode = opcode_named(name);
 }
 
-static bool decode_one(char *cursor, Instruction *instruction, uint32_t features, GError **error) {
+int instruction_find_modifier(const Instruction *instruction, const char *name) {
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        if (!strcmp(instruction->modifiers[i].name, name))
+            return (int)i;
+    return -1;
+}
+
+// Outside LDS, a bit of the cache policy asks an atomic for the old value.
+static bool atomic_returns(const Instruction *instruction) {
+    int hint = instruction_find_modifier(instruction, "th");
+    return instruction_find_modifier(instruction, "glc") >= 0 ||
+           instruction_find_modifier(instruction, "sc0") >= 0 ||
+           (hint >= 0 && strstr(instruction->modifiers[hint].value, "RETURN"));
+}
+
+static unsigned count_outputs(const Instruction *instruction) {
+    const Opcode *opcode = instruction->opcode;
+    uint32_t traits = opcode->traits;
+    // From gfx10 on, v_cmpx writes exec alone.
+    if (traits & COMPARES)
+        return instruction->operand_count == 3;
+    if (traits & NO_OUTPUT ||
+        (traits & LOADS && instruction_find_modifier(instruction, "lds") >= 0))
+        return 0;
+    if (traits & STORES && opcode->unit != UNIT_LDS && !atomic_returns(instruction))
+        return 0;
+    return MIN(traits & TWO_OUTPUTS ? 2 : 1, instruction->operand_count);
+}
+
+static bool decode_one(char *cursor, Instruction *instruction) {
     bool comma;
     instruction->mnemonic = next_word(&cursor, &comma);
-    instruction->row = find_row(instruction, features);
-    if (!instruction->row)
-        return fail_with(error, ERROR_UNSUPPORTED, "instruction %s at line %u",
-                         instruction->mnemonic, instruction->line);
-    if (instruction->row->flags & IGNORES_OPERANDS || read_arguments(cursor, instruction))
-        return true;
-    return fail_with(error, ERROR_UNSUPPORTED, "too many operands of %s at line %u",
-                     instruction->mnemonic, instruction->line);
-}
-
-unsigned instruction_output_count(const Instruction *instruction) {
-    const Row *row = instruction->row;
-    if (row->types[0] == FLAG)
-        return instruction->operand_count == 3;
-    if (row->flags & (STORES | NEVER_FALLS))
-        return 0;
-    return MIN(row->form == form_vector && row->flags & CARRY_OUT ? 2 : 1,
-               instruction->operand_count);
-}
-
-bool instruction_decode(const Statement *statement, uint32_t features, GStringChunk *strings,
-                        InstructionVec *instructions, GError **error) {
-    char *first = g_string_chunk_insert(strings, statement->text);
-    char *second = strstr(first, " :: ");
-    Instruction halves[2] = {{.text = statement->text, .line = statement->line}};
-    if (second) {
-        *second = '\0';
-        halves[1] = halves[0];
-        halves[0].issues_with_next = true;
-    }
-    if (!decode_one(first, &halves[0], features, error) ||
-        (second && !decode_one(second + strlen(" :: "), &halves[1], features, error)))
+    read_mnemonic(instruction);
+    if (!(instruction->opcode->traits & FREE_SYNTAX) && !read_arguments(cursor, instruction))
         return false;
-    if (second && (halves[0].row->form != form_vector || halves[1].row->form != form_vector))
-        return fail_with(error, ERROR_UNSUPPORTED, "dual issue of %s and %s at line %u",
-                         halves[0].mnemonic, halves[1].mnemonic, statement->line);
-    VEC_PUSH(*instructions, halves[0]);
-    if (second)
-        VEC_PUSH(*instructions, halves[1]);
+    instruction->output_count = count_outputs(instruction);
     return true;
+}
+
+static Instruction *append(InstructionVec *instructions, const Instruction *place) {
+    VEC_PUSH(*instructions, *place);
+    return &VEC_LAST(*instructions);
+}
+
+bool instruction_decode(char *code, const Instruction *place, InstructionVec *instructions) {
+    char *second = strstr(code, " :: ");
+    if (second)
+        *second = '\0';
+    Instruction *first = append(instructions, place);
+    first->issues_with_next = second;
+    return decode_one(code, first) &&
+           (!second || decode_one(second + strlen(" :: "), append(instructions, place)));
+}
+
+unsigned instruction_wave_size(const Instruction *instruction) {
+    const Opcode *opcode = instruction->opcode;
+    const Operand *operands = instruction->operands, *mask = NULL;
+    unsigned count = instruction->operand_count, outputs = instruction->output_count;
+    if (opcode->traits & (COMPARES | WRITES_EXEC) && outputs)
+        mask = &operands[0];
+    else if (outputs == 2 && location_is_scalar(operands[1].location))
+        mask = &operands[1];
+    else if (count == 4 && g_str_has_prefix(opcode->name, "v_cndmask_"))
+        mask = &operands[3];
+    if (mask && mask->kind == OPERAND_REGISTER)
+        return mask->count == 2 ? 64 : 32;
+    // Reading all of exec shows nothing: llc does so for a 64-bit ballot in wave32.
+    if (outputs && operands[0].location == LOCATION_EXEC && operands[0].count == 2)
+        return 64;
+    return instruction->issues_with_next ? 32 : 0;
 }

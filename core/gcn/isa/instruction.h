@@ -1,56 +1,37 @@
-// One instruction, decoded from its text.
+// One instruction with typed operands, decoded from what LLVM prints of it.
 #pragma once
 
-#include "core/gcn/read/listing.h"
-
-// Everything that holds 32 bits of the machine's state. The scalar ones follow the hardware's
-// numbering, so that a register range is a range of locations.
-typedef uint32_t Location;
-enum {
-    SGPR_COUNT = 106,
-    VGPR_COUNT = 256,
-
-    LOCATION_SGPR = 0,
-    LOCATION_VCC = 106,
-    LOCATION_TTMP = 108,
-    LOCATION_M0 = 124,
-    LOCATION_EXEC = 126, // holds a bit for each lane, so in wave64 it covers the next one too
-    LOCATION_EXEC_HI = 127,
-    LOCATION_FLAT_SCRATCH = 128,
-    LOCATION_SCC = 130, // one bit
-    LOCATION_MODE = 131,
-    LOCATION_VGPR = 256,
-    LOCATION_AGPR = 512,
-    LOCATION_SHADOW = 768, // for each SGPR, what it held when the lane was last active at a write
-    LOCATION_SLOT = 1024,  // the dwords of the stack frame
-};
-
-static inline bool location_is_scalar(Location location) {
-    return location < LOCATION_VGPR;
-}
-
-// "s2", "v[4:5]", "vcc". The caller frees it.
-char *location_name(Location first, unsigned count);
+#include "core/gcn/isa/opcode.h"
+#include "core/gcn/isa/registers.h"
+#include "core/support/vec.h"
 
 typedef enum {
     OPERAND_REGISTER,
     OPERAND_INTEGER,
     OPERAND_REAL,
-    OPERAND_NONE, // `off` or `null`
-    OPERAND_WORD, // a label, a symbol, hwreg(...) and the like
+    OPERAND_NONE,   // `off` or `null`
+    OPERAND_SYMBOL, // a literal that the linker fills in
+    OPERAND_WORD,   // a label, hwreg(...), src_shared_base and the like
 } OperandKind;
 
-typedef enum { HALF_UNSAID, HALF_LOW, HALF_HIGH } Half;
+// What a symbol's literal is half of. AMDGPUUsage, "Relocation Records".
+typedef enum {
+    REFERENCE_ABSOLUTE, // symbol + addend
+    REFERENCE_RELATIVE, // that, less the literal's own address
+    REFERENCE_GOT,      // the same for the entry of the global offset table that holds the symbol
+} Reference;
 
 typedef struct {
     OperandKind kind;
-    const char *text;
+    const char *text; // of a symbol: its name
     Location location;
     unsigned count; // of dwords
     Half half;      // v0.l, v0.h
+    Half part;      // of a symbol's 64 bits
+    Reference reference;
     bool negated, absolute, sign_extended;
-    bool is_literal; // an integer that is no inline constant
-    int64_t integer;
+    bool is_literal; // it takes a dword after the instruction, and so has 32 bits
+    int64_t integer; // or a symbol's addend
     double real;
 } Operand;
 
@@ -62,14 +43,15 @@ typedef enum { ENCODING_PLAIN, ENCODING_SDWA, ENCODING_DPP } Encoding;
 
 enum { MAX_OPERANDS = 6, MAX_MODIFIERS = 10 };
 
-typedef struct Row Row;
-
 typedef struct {
-    const Row *row;
+    const Opcode *opcode;
     const char *text, *mnemonic;
-    uint32_t line;
+    const char *refusal; // why the assembler cannot encode it, or NULL
+    uint64_t address;
+    uint32_t line, size; // the size is 0 unless it was read from bytes
     Encoding encoding;
     bool issues_with_next; // the first half of a dual issue
+    unsigned output_count; // its first operands
     unsigned operand_count, modifier_count;
     Operand operands[MAX_OPERANDS];
     Modifier modifiers[MAX_MODIFIERS];
@@ -77,9 +59,12 @@ typedef struct {
 
 typedef VEC(Instruction) InstructionVec;
 
-// How many of its first operands it writes, as far as the table tells.
-unsigned instruction_output_count(const Instruction *instruction);
+// Appends the instruction that `code` spells, or the two of a dual issue, with the text, line,
+// address, size and refusal of `place`. Cuts `code` up. False if it has too many operands.
+bool instruction_decode(char *code, const Instruction *place, InstructionVec *instructions);
 
-// Appends the statement's instruction, or the two of a dual issue. Fails with ERROR_UNSUPPORTED.
-bool instruction_decode(const Statement *statement, uint32_t features, GStringChunk *strings,
-                        InstructionVec *instructions, GError **error);
+// The modifier's index, or -1.
+int instruction_find_modifier(const Instruction *instruction, const char *name);
+
+// The wave size that its lane masks show, or 0.
+unsigned instruction_wave_size(const Instruction *instruction);

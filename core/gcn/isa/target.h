@@ -1,4 +1,4 @@
-// The processors whose assembly has a model.
+// The processors whose code has a model.
 #pragma once
 
 #include <stdint.h>
@@ -15,6 +15,8 @@ enum {
     HAS_CDNA3 = 1 << 7, // 64-bit moves and additions
     HAS_CDNA4 = 1 << 8, // bitop3, packed conversions
     HAS_SALU_FLOAT = 1 << 9,
+    HAS_SRAM_ECC = 1 << 10,        // it can be turned on, and then d16 loads write a whole register
+    HAS_FLAT_OFFSET_BUG = 1 << 11, // a flat access to global memory ignores its offset
 
     GFX11_UP = GFX11 | GFX12,
     GFX10_UP = GFX10 | GFX11_UP,
@@ -27,3 +29,9 @@ enum {
 
 // Those bits for a name such as "gfx90a", or 0 if it has no model.
 uint32_t gcn_target_features(const char *cpu);
+
+// The name of the processor with that EF_AMDGPU_MACH number, or NULL if it has no model.
+const char *gcn_target_of_machine(unsigned number);
+
+// The name under which LLVM 22 knows the same instruction set.
+const char *gcn_target_current_name(const char *cpu);

@@ -122,6 +122,25 @@ static Reg sum_of_distances(Machine *m, Operation *o) {
     return accumulate(m, o, terms, 32 / bits, false);
 }
 
+// Four sums of distances, each a byte further into the first source. `detail` is their width.
+static void form_four_distances(Machine *m) {
+    unsigned width = m->row->detail & 0xff;
+    expect_operands(m, 4);
+    Reg bytes = plain_operand(m, 1, U64), reference = plain_operand(m, 2, U32), sums[4];
+    read_dwords(m, operand_at(m, 3), width / 8, U64, sums);
+    for (unsigned i = 0; i < 4; i++) {
+        Reg *dword = &sums[i * width / 32];
+        Operation o = {{field(m, bytes, 8 * i, 32), reference,
+                        widen(m, field(m, *dword, i * width % 32, width), 32)},
+                       .detail = 8 | (m->row->detail & SKIPS_ZEROS)};
+        Reg sum = sum_of_distances(m, &o);
+        *dword = replace_field(m, *dword, i * width % 32,
+                               modifier(m, "clamp") ? saturate(m, widen(m, sum, 64), width, false)
+                                                    : widen(m, sum, width));
+    }
+    write_dwords(m, operand_at(m, 0), width / 8, sums);
+}
+
 // `detail` is the width of the elements.
 static Reg dot(Machine *m, Operation *o) {
     unsigned bits = o->detail & 0xff, signs = o->is_signed ? 3 : 0;
@@ -196,18 +215,18 @@ static const Row rows[] = {
 
     VALU("v_add_u32 v_add_nc_u32", ALL_GFX, add, OP_ADD, 0, U32, U32, U32),
     VALU("v_sub_u32 v_sub_nc_u32", ALL_GFX, add, OP_SUB, 0, U32, U32, U32),
-    VALU("v_subrev_u32 v_subrev_nc_u32", ALL_GFX, add, OP_SUB, REVERSED, U32, U32, U32),
+    VALU("v_subrev_u32 v_subrev_nc_u32", ALL_GFX, add, OP_SUB, REVERSED | DPP_ON_SECOND, U32, U32, U32),
     VALU("v_add_i32 v_add_nc_i32", ALL_GFX, add, OP_ADD, 0, I32, I32, I32),
     VALU("v_sub_i32 v_sub_nc_i32", ALL_GFX, add, OP_SUB, 0, I32, I32, I32),
     VALU("v_add_co_u32", ALL_GFX, add, OP_ADD, CARRY_OUT, U32, U32, U32),
     VALU("v_sub_co_u32", ALL_GFX, add, OP_SUB, CARRY_OUT, U32, U32, U32),
-    VALU("v_subrev_co_u32", ALL_GFX, add, OP_SUB, CARRY_OUT | REVERSED, U32, U32, U32),
+    VALU("v_subrev_co_u32", ALL_GFX, add, OP_SUB, CARRY_OUT | REVERSED | DPP_ON_SECOND, U32, U32, U32),
     VALU("v_addc_co_u32 v_add_co_ci_u32", ALL_GFX, add, OP_ADD, CARRY_OUT, U32, U32, U32, FLAG),
     VALU("v_subb_co_u32 v_sub_co_ci_u32", ALL_GFX, add, OP_SUB, CARRY_OUT, U32, U32, U32, FLAG),
-    VALU("v_subbrev_co_u32 v_subrev_co_ci_u32", ALL_GFX, add, OP_SUB, CARRY_OUT | REVERSED, U32, U32, U32, FLAG),
+    VALU("v_subbrev_co_u32 v_subrev_co_ci_u32", ALL_GFX, add, OP_SUB, CARRY_OUT | REVERSED | DPP_ON_SECOND, U32, U32, U32, FLAG),
     VALU("v_add_u16 v_add_nc_u16", ALL_GFX, add, OP_ADD, 0, U16, U16, U16),
     VALU("v_sub_u16 v_sub_nc_u16", ALL_GFX, add, OP_SUB, 0, U16, U16, U16),
-    VALU("v_subrev_u16", GFX9, add, OP_SUB, REVERSED, U16, U16, U16),
+    VALU("v_subrev_u16", GFX9, add, OP_SUB, REVERSED | DPP_ON_SECOND, U16, U16, U16),
     VALU("v_add_i16 v_add_nc_i16", ALL_GFX, add, OP_ADD, KEEPS_HIGH, I16, I16, I16),
     VALU("v_sub_i16 v_sub_nc_i16", ALL_GFX, add, OP_SUB, KEEPS_HIGH, I16, I16, I16),
     BOTH_SIGNS(PACKED, "v_pk_add", 16, ALL_GFX, add, OP_ADD, 0, BINARY),
@@ -251,6 +270,9 @@ static const Row rows[] = {
     VALU("v_msad_u8", ALL_GFX, sum_of_distances, 8 | SKIPS_ZEROS, 0, U32, U32, U32, U32),
     VALU("v_sad_u16", ALL_GFX, sum_of_distances, 16, 0, U32, U32, U32, U32),
     VALU("v_sad_u32", ALL_GFX, sum_of_distances, 32, 0, U32, U32, U32, U32),
+    SPECIAL("v_qsad_pk_u16_u8", ALL_GFX, form_four_distances, 16, 0, NO_TYPE),
+    SPECIAL("v_mqsad_pk_u16_u8", ALL_GFX, form_four_distances, 16 | SKIPS_ZEROS, 0, NO_TYPE),
+    SPECIAL("v_mqsad_u32_u8", ALL_GFX, form_four_distances, 32 | SKIPS_ZEROS, 0, NO_TYPE),
     VALU("v_lerp_u8", ALL_GFX, average_bytes, 0, 0, U32, U32, U32, U32),
     VALU("v_dot2_u32_u16", HAS_DOT, dot, 16, 0, U32, U32, U32, U32),
     VALU("v_dot2_i32_i16", HAS_DOT, dot, 16, 0, I32, I32, I32, I32),

@@ -6,7 +6,22 @@
 #include <string.h>
 
 // A row's `detail` is a primitive or one of these, with its family.
-enum { SWAP = OP_COUNT, COMPARE_SWAP, COMPARE_FIRST_SWAP, SMALLEST, LARGEST, INCREMENT, DECREMENT };
+enum {
+    SWAP = OP_COUNT,
+    SMALLEST,
+    LARGEST,
+    INCREMENT,
+    DECREMENT,
+    SUBTRACT_FROM,
+    SUBTRACT_IF_ENOUGH,
+    SUBTRACT_TO_ZERO,
+    SWAP_MARKED, // each dword whose top bit is set
+    // The rest take two values.
+    COMPARE_SWAP,
+    COMPARE_FIRST_SWAP,
+    MASK_OR,
+    WRAP,
+};
 enum { KIND = 0xff };
 
 // 16-bit floats come in pairs. Whether an atomic flushes denormals depends on the memory that it
@@ -19,17 +34,41 @@ static Reg updated_floats(Machine *m, WaveOp op, FloatFormat format, Reg old, Re
                        low);
 }
 
+static Reg swap_if_marked(Machine *m, Reg old, Reg data, unsigned dword) {
+    return choose(m, field(m, data, 32 * dword + 31, 1),
+                  widen(m, field(m, data, 32 * dword, 31), 32), dword_of(m, old, dword));
+}
+
 static Reg updated(Machine *m, int kind, Reg old, const Reg *data) {
-    OperandType type = m->instruction->row->types[0];
-    if (type_is_float(type))
+    OperandType type = m->row->types[0];
+    if (type_is_float(type) && kind < OP_COUNT)
         return updated_floats(m, kind, type_format(type), old, data[0]);
     switch (kind) {
     case SWAP:
         return data[0];
     case COMPARE_SWAP:
-        return choose(m, binary(m, OP_EQ, old, data[1]), data[0], old);
-    case COMPARE_FIRST_SWAP:
-        return choose(m, binary(m, OP_EQ, old, data[0]), data[1], old);
+    case COMPARE_FIRST_SWAP: {
+        Reg expected = data[kind == COMPARE_SWAP];
+        return choose(m,
+                      type_is_float(type) ? float_op(m, OP_FEQ, type_format(type), old, expected)
+                                          : binary(m, OP_EQ, old, expected),
+                      data[kind != COMPARE_SWAP], old);
+    }
+    case MASK_OR:
+        return either(m, both(m, old, negate(m, data[0])), data[1]);
+    case SUBTRACT_FROM:
+        return binary(m, OP_SUB, data[0], old);
+    case SUBTRACT_IF_ENOUGH:
+    case SUBTRACT_TO_ZERO:
+    case WRAP:
+        return choose(m, less(m, old, data[0], false),
+                      kind == WRAP               ? binary(m, OP_ADD, old, data[1])
+                      : kind == SUBTRACT_TO_ZERO ? constant(m, width_of(m, old), 0)
+                                                 : old,
+                      binary(m, OP_SUB, old, data[0]));
+    case SWAP_MARKED:
+        return join_halves(m, swap_if_marked(m, old, data[0], 1),
+                           swap_if_marked(m, old, data[0], 0));
     case SMALLEST:
     case LARGEST:
         return integer_extreme(m, kind == LARGEST ? MAXIMUM : MINIMUM, old, data[0],
@@ -45,34 +84,41 @@ static Reg updated(Machine *m, int kind, Reg old, const Reg *data) {
     }
 }
 
-// The operands are [old value,] address, data..., [scalar base]. A compare-and-swap has its two
-// values in two operands for LDS, and otherwise in one.
+void note_atomic(Machine *m) {
+    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
+                    "lanes that meet in one atomic location are not modelled");
+}
+
+// The operands are [old value,] address, data..., [scalar base]; but a buffer's and the scalar
+// unit's start with the data, which the old value replaces. Two values are two operands only for
+// LDS.
 static void form_atomic(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     Family family = row->detail >> FAMILY_SHIFT;
     int kind = row->detail & KIND;
-    unsigned dwords = MAX(type_width(row->types[0]) / 32, 1);
-    unsigned values = kind == COMPARE_SWAP || kind == COMPARE_FIRST_SWAP ? 2 : 1;
-    unsigned operands = family == FAMILY_LDS ? values : 1;
-    unsigned returns = m->instruction->operand_count > operands + 1 + (family == FAMILY_GLOBAL);
-    Pointer pointer = operand_pointer(m, family, returns, returns + operands);
+    bool is_in_place = family == FAMILY_BUFFER || family >= FAMILY_SCALAR;
+    unsigned dwords = MAX(type_width(row->types[0]) / 32, 1), values = kind >= COMPARE_SWAP ? 2 : 1;
+    unsigned operands = family == FAMILY_LDS ? values : 1, returns = m->instruction->output_count;
+    Pointer pointer = operand_pointer(m, family, is_in_place ? 1 : returns + operands, 4 * dwords);
     Reg data[2];
     for (unsigned i = 0; i < values; i++) {
-        const Operand *operand = operand_at(m, returns + 1 + i % operands);
-        if (!expect_vector_register(m, operand, dwords * values / operands))
+        const Operand *operand = operand_at(m, is_in_place ? 0 : returns + 1 + i % operands);
+        if (!(pointer.is_scalar ? expect_register
+                                : expect_vector_register)(m, operand, dwords * values / operands))
             return;
         data[i] = read_registers(m, operand->location + i / operands * dwords, dwords);
     }
     Reg old = load_bytes(m, pointer, 4 * dwords);
     store_bytes(m, pointer, updated(m, kind, old, data));
+    Operand result = *operand_at(m, 0);
+    result.count = is_in_place ? dwords : result.count;
     if (returns)
-        write_vector(m, operand_at(m, 0), old);
-    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
-                    "lanes that meet in one atomic location are not modelled");
+        (pointer.is_scalar ? write_scalar : write_vector)(m, &result, old);
+    note_atomic(m);
 }
 
 // clang-format off
-// Global and flat atomics have one name up to gfx10, and another from gfx11 on.
+// Outside LDS, atomics have one name up to gfx10, and another from gfx11 on.
 static const struct {
     const char *old_name, *new_name, *lds_name;
     char letter; // of its type
@@ -93,6 +139,14 @@ static const struct {
     {"umax", "max", "max", 'u', LARGEST},
     {"inc", "inc", "inc", 'u', INCREMENT},
     {"dec", "dec", "dec", 'u', DECREMENT},
+    {NULL, NULL, "rsub", 'u', SUBTRACT_FROM},
+    {NULL, NULL, "mskor", 'b', MASK_OR},
+    {NULL, NULL, "wrap", 'b', WRAP},
+    {"cond_sub", "cond_sub", "cond_sub", 'u', SUBTRACT_IF_ENOUGH},
+    {"csub", "csub", "sub_clamp", 'u', SUBTRACT_TO_ZERO},
+    {"csub", "sub_clamp", "sub_clamp", 'u', SUBTRACT_TO_ZERO},
+    {"fcmpswap", "cmpswap", "cmpstore", 'f', COMPARE_SWAP},
+    {NULL, NULL, "cmpst", 'f', COMPARE_FIRST_SWAP},
     {"fadd", "add", "add", 'f', OP_FADD},
     {"fmin", "min", "min", 'f', OP_FMIN},
     {"fmax", "max", "max", 'f', OP_FMAX},
@@ -114,10 +168,19 @@ static void add_lds_rows(Table *table, const char *name, const char *suffix, int
 
 static void add_global_rows(Table *table, const char *name, const char *suffix, int kind,
                             OperandType type) {
-    g_autofree char *global = g_strconcat("global_atomic_", name, *suffix ? "_" : "", suffix, NULL);
-    g_autofree char *flat = g_strconcat("flat", global + strlen("global"), NULL);
-    add_row(table, global, FAMILY_GLOBAL, kind, type);
-    add_row(table, flat, FAMILY_FLAT, kind, type);
+    static const struct {
+        const char *prefix;
+        Family family;
+    } families[] = {{"global", FAMILY_GLOBAL},
+                    {"flat", FAMILY_FLAT},
+                    {"buffer", FAMILY_BUFFER},
+                    {"s", FAMILY_SCALAR},
+                    {"s_buffer", FAMILY_SCALAR_BUFFER}};
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        g_autofree char *whole =
+            g_strconcat(families[i].prefix, "_atomic_", name, *suffix ? "_" : "", suffix, NULL);
+        add_row(table, whole, families[i].family, kind, type);
+    }
 }
 
 void add_atomic_rows(Table *table) {
@@ -135,6 +198,7 @@ void add_atomic_rows(Table *table) {
             add_global_rows(table, operations[i].old_name, bits == 64 ? "x2" : "", kind, type);
             add_global_rows(table, operations[i].new_name, suffix, kind, type);
         }
+    add_row(table, "ds_condxchg32_rtn_b64", FAMILY_LDS, SWAP_MARKED, U64);
     for (OperandType type = F16; type <= BF16; type++) {
         add_lds_rows(table, "pk_add", type == F16 ? "f16" : "bf16", OP_FADD, type);
         add_global_rows(table, "pk_add", type == F16 ? "f16" : "bf16", OP_FADD, type);

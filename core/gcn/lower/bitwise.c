@@ -39,7 +39,7 @@ static Reg logic(Machine *m, Operation *o) {
 
 // exec = source OP exec, and the destination gets the old exec.
 static void form_save_exec(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     expect_operands(m, 2);
     if (type_width(row->types[0]) != m->wave_size) {
         gcn_unsupported(m, "a %u-bit exec in wave%u", type_width(row->types[0]), m->wave_size);
@@ -210,11 +210,11 @@ static void form_packed_move(Machine *m) {
 }
 
 static void form_swap(Machine *m) {
-    unsigned width = type_width(m->instruction->row->types[0]);
+    unsigned width = type_width(m->row->types[0]);
     expect_operands(m, 2);
     Reg values[2];
     for (unsigned i = 0; i < 2; i++)
-        values[i] = read_source(m, operand_at(m, i), m->instruction->row->types[0], i);
+        values[i] = read_source(m, operand_at(m, i), m->row->types[0], i);
     for (unsigned i = 0; i < 2; i++) {
         const Operand *operand = operand_at(m, i);
         unsigned low = width == 16 && operand->half == HALF_HIGH ? 16 : 0;
@@ -228,8 +228,8 @@ static void form_swap(Machine *m) {
     SALU("s_" name "_b32", targets, logic, detail, TESTS_RESULT, U32, U32, U32), \
     SALU("s_" name "_b64", targets, logic, detail, TESTS_RESULT, U64, U64, U64)
 #define SAVE_EXEC(name, targets, detail) \
-    SPECIAL("s_" name "exec_b32", (targets) & GFX10_UP, form_save_exec, detail, WRITES_EXEC, U32), \
-    SPECIAL("s_" name "exec_b64", targets, form_save_exec, detail, WRITES_EXEC, U64)
+    SPECIAL("s_" name "exec_b32", (targets) & GFX10_UP, form_save_exec, detail, 0, U32), \
+    SPECIAL("s_" name "exec_b64", targets, form_save_exec, detail, 0, U64)
 
 static const Row rows[] = {
     SALU("s_mov_b32", ALL_GFX, move, 0, 0, U32, U32),
@@ -343,15 +343,15 @@ static const Row rows[] = {
     VALU("v_bitop3_b32", HAS_CDNA4, truth_table, 0, 0, U32, U32, U32, U32),
     VALU("v_bitop3_b16", HAS_CDNA4, truth_table, 0, KEEPS_HIGH, U16, U16, U16, U16),
 
-    VALU("v_lshlrev_b16", ALL_GFX, chain, OP_SHL, REVERSED, U16, U16, U16),
-    VALU("v_lshrrev_b16", ALL_GFX, chain, OP_LSHR, REVERSED, U16, U16, U16),
-    VALU("v_ashrrev_i16", ALL_GFX, chain, OP_ASHR, REVERSED, I16, U16, I16),
-    VALU("v_lshlrev_b32", ALL_GFX, chain, OP_SHL, REVERSED, U32, U32, U32),
-    VALU("v_lshrrev_b32", ALL_GFX, chain, OP_LSHR, REVERSED, U32, U32, U32),
-    VALU("v_ashrrev_i32", ALL_GFX, chain, OP_ASHR, REVERSED, I32, U32, I32),
-    VALU("v_lshlrev_b64", ALL_GFX, chain, OP_SHL, REVERSED, U64, U32, U64),
-    VALU("v_lshrrev_b64", ALL_GFX, chain, OP_LSHR, REVERSED, U64, U32, U64),
-    VALU("v_ashrrev_i64", ALL_GFX, chain, OP_ASHR, REVERSED, I64, U32, I64),
+    VALU("v_lshlrev_b16", ALL_GFX, chain, OP_SHL, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U16, U16, U16),
+    VALU("v_lshrrev_b16", ALL_GFX, chain, OP_LSHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U16, U16, U16),
+    VALU("v_ashrrev_i16", ALL_GFX, chain, OP_ASHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, I16, U16, I16),
+    VALU("v_lshlrev_b32", ALL_GFX, chain, OP_SHL, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U32, U32, U32),
+    VALU("v_lshrrev_b32", ALL_GFX, chain, OP_LSHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U32, U32, U32),
+    VALU("v_ashrrev_i32", ALL_GFX, chain, OP_ASHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, I32, U32, I32),
+    VALU("v_lshlrev_b64", ALL_GFX, chain, OP_SHL, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U64, U32, U64),
+    VALU("v_lshrrev_b64", ALL_GFX, chain, OP_LSHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, U64, U32, U64),
+    VALU("v_ashrrev_i64", ALL_GFX, chain, OP_ASHR, REVERSED | DPP_ON_SECOND_BEFORE_GFX11, I64, U32, I64),
     PACKED("v_pk_lshlrev_b16", ALL_GFX, chain, OP_SHL, REVERSED, U16, U16, U16),
     PACKED("v_pk_lshrrev_b16", ALL_GFX, chain, OP_LSHR, REVERSED, U16, U16, U16),
     PACKED("v_pk_ashrrev_i16", ALL_GFX, chain, OP_ASHR, REVERSED, I16, U16, I16),

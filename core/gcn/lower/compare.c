@@ -51,8 +51,9 @@ static Reg test_class(Machine *m, Operation *o) {
 
 // Inactive lanes get a zero. From gfx10 on, v_cmpx writes exec alone.
 static void form_compare(Machine *m) {
-    const Row *row = m->instruction->row;
-    unsigned first = !(row->flags & WRITES_EXEC && m->features & GFX10_UP);
+    const Row *row = m->row;
+    bool writes_exec = m->instruction->opcode->traits & WRITES_EXEC;
+    unsigned first = !(writes_exec && m->features & GFX10_UP);
     expect_operands(m, first + 2);
     Operation o = {.is_signed = type_is_signed(row->types[1]),
                    .format = type_format(row->types[1]),
@@ -63,7 +64,7 @@ static void form_compare(Machine *m) {
     Reg mask = active_ballot(m, m->write_enable ? both(m, holds, m->write_enable) : holds);
     if (first)
         write_scalar(m, operand_at(m, 0), mask);
-    if (row->flags & WRITES_EXEC)
+    if (writes_exec)
         write_exec(m, mask);
 }
 
@@ -114,9 +115,7 @@ static void add_row(Table *table, const char *prefix, const char *predicate, con
 static void add_vector_rows(Table *table, const char *predicate, const char *type, Row row) {
     row.targets = ALL_GFX;
     row.form = form_compare;
-    row.flags |= COMPARES;
     add_row(table, "v_cmp", predicate, type, row);
-    row.flags |= WRITES_EXEC;
     add_row(table, "v_cmpx", predicate, type, row);
 }
 

@@ -6,7 +6,7 @@
 enum { ON_ZERO = 1 << 16 }; // beside the location that a branch tests
 
 static uint32_t successor(const Machine *m, unsigned index) {
-    return m->blocks[m->function->graph->successors[m->node].at[index]].wave_block;
+    return m->blocks[m->code->graph->successors[m->node].at[index]].wave_block;
 }
 
 static void form_jump(Machine *m) {
@@ -14,7 +14,7 @@ static void form_jump(Machine *m) {
 }
 
 static void form_branch(Machine *m) {
-    int detail = m->instruction->row->detail;
+    int detail = m->row->detail;
     Location location = detail & ~ON_ZERO;
     Reg value = location == LOCATION_SCC ? read_location(m, location)
                                          : read_registers(m, location, m->wave_size / 32);
@@ -26,18 +26,36 @@ static void form_branch(Machine *m) {
 }
 
 static void form_end_program(Machine *m) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     if (signature->convention == CONVENTION_FUNCTION || signature->results.count)
         fault_if(m, constant(m, 1, 1), "the wave ends instead of returning");
     else
         gcn_return(m);
 }
 
+// The reader took the target from the literals before. This makes sure that they reach the jump.
+static void jump_far(Machine *m, Reg target) {
+    const Instruction *all = m->code->instructions.at, *base = m->instruction;
+    const CodeBlock *block = &m->code->blocks.at[m->code->graph->successors[m->node].at[0]];
+    while (strcmp(base->opcode->name, "s_getpc_b64") != 0)
+        base--;
+    uint64_t address = block->first < block->end
+                           ? all[block->first].address
+                           : all[block->first - 1].address + all[block->first - 1].size;
+    uint64_t expected = program_counter(m, base) + address - (base->address + base->size);
+    unsure_if(m, negate(m, with_constant(m, OP_EQ, target, expected)),
+              "a long branch to another place than its literals say");
+    form_jump(m);
+}
+
 static void form_set_pc(Machine *m) {
-    enum { RETURN_ADDRESS = 30 };
     expect_operands(m, 1);
     Reg target = plain_operand(m, 0, U64);
-    if (m->function->signature.convention != CONVENTION_FUNCTION) {
+    if (m->code->blocks.at[m->node].jumps_far) {
+        jump_far(m, target);
+        return;
+    }
+    if (m->signature->convention != CONVENTION_FUNCTION) {
         gcn_unsupported(m, "a computed jump");
         return;
     }
@@ -51,7 +69,7 @@ static void form_set_pc(Machine *m) {
 
 static void form_get_pc(Machine *m) {
     expect_operands(m, 1);
-    write_scalar(m, operand_at(m, 0), constant(m, 64, (Bits)CODE_HIGH << 32));
+    write_scalar(m, operand_at(m, 0), constant(m, 64, program_counter(m, m->instruction)));
 }
 
 static void form_trap(Machine *m) {
@@ -82,10 +100,12 @@ static HardwareField hardware_field(Machine *m, const Operand *operand) {
     return result;
 }
 
-static bool is_float_mode(const HardwareField *selected) {
+static bool is_float_mode(const Machine *m, const HardwareField *selected) {
+    uint32_t known = 0xff | 1 << MODE_FP16_OVERFLOW |
+                     (m->features & GFX12 ? 0 : 1 << MODE_DX10_CLAMP | 1 << MODE_IEEE);
     return (!strcmp(selected->name, "HW_REG_MODE") ||
             !strcmp(selected->name, "HW_REG_WAVE_MODE")) &&
-           selected->low + selected->width <= 8;
+           !(bits_ones(selected->width) << selected->low & ~(Bits)known);
 }
 
 static void form_get_register(Machine *m) {
@@ -94,7 +114,7 @@ static void form_get_register(Machine *m) {
     Reg value = read_location(m, LOCATION_MODE);
     if (g_str_has_suffix(selected.name, "MEM_BASES"))
         value = constant(m, 32, LDS_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
-    else if (!is_float_mode(&selected))
+    else if (!is_float_mode(m, &selected))
         gcn_unsupported(m, "%s", operand_at(m, 1)->text);
     write_scalar(m, operand_at(m, 0), widen(m, field(m, value, selected.low, selected.width), 32));
 }
@@ -108,17 +128,19 @@ static void set_mode(Machine *m, unsigned low, unsigned width, Reg value) {
 static void form_set_register(Machine *m) {
     expect_operands(m, 2);
     HardwareField selected = hardware_field(m, operand_at(m, 0));
-    if (is_float_mode(&selected))
+    if (is_float_mode(m, &selected))
         set_mode(m, selected.low, selected.width, plain_operand(m, 1, U32));
-    // Where the wave's scratch lies, and how it is scheduled, change no value.
-    else if (!strstr(selected.name, "FLAT_SCR") && !strstr(selected.name, "SCHED_MODE"))
+    else if (strstr(selected.name, "FLAT_SCR_") && selected.width == 32 && m->features & GFX10)
+        write_registers(m, LOCATION_FLAT_SCRATCH + g_str_has_suffix(selected.name, "_HI"),
+                        plain_operand(m, 1, U32));
+    else if (!strstr(selected.name, "SCHED_MODE")) // which changes no value
         gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
 // `detail` is the first of its four bits.
 static void form_set_mode(Machine *m) {
     expect_operands(m, 1);
-    set_mode(m, m->instruction->row->detail, 4, plain_operand(m, 0, U32));
+    set_mode(m, m->row->detail, 4, plain_operand(m, 0, U32));
 }
 
 static void form_send_message(Machine *m) {
@@ -132,41 +154,68 @@ static void form_barrier(Machine *m) {
                     "what lanes exchange across a barrier is not modelled");
 }
 
-static void form_nothing(Machine *m G_GNUC_UNUSED) {
+// No debugger is attached.
+static void form_debug_branch(Machine *m) {
+    wave_branch(&m->builder, constant(m, 1, 0), successor(m, 0), successor(m, 1));
+}
+
+// Any value, the same in all lanes.
+static void form_clock(Machine *m) {
+    const Operand *destination = operand_at(m, 0);
+    if (m->instruction->operand_count > 1 &&
+        strcmp(operand_at(m, 1)->text, "sendmsg(MSG_RTN_GET_REALTIME)") != 0)
+        gcn_unsupported(m, "%s", operand_at(m, 1)->text);
+    unsigned width = type_width(m->row->types[0]);
+    Reg time = wave_emit(&m->builder, OP_CHOICE, width, wave_choice_imm(CHOICE_FREEZE, 0),
+                         constant(m, width, 0), constant(m, 1, 1), 0);
+    write_scalar(m, destination, binary(m, OP_READ_LANE, time, constant(m, 32, 0)));
+}
+
+static void form_nothing(Machine *m) {
+    m->used_modifiers = UINT32_MAX;
 }
 
 // clang-format off
-#define NOTHING(names, targets) SPECIAL(names, targets, form_nothing, 0, IGNORES_OPERANDS, NO_TYPE)
+#define NOTHING(names, targets) SPECIAL(names, targets, form_nothing, 0, 0, NO_TYPE)
 
 static const Row rows[] = {
-    SPECIAL("s_branch", ALL_GFX, form_jump, 0, BRANCHES | NEVER_FALLS, NO_TYPE),
-    SPECIAL("s_cbranch_scc0", ALL_GFX, form_branch, LOCATION_SCC | ON_ZERO, BRANCHES, NO_TYPE),
-    SPECIAL("s_cbranch_scc1", ALL_GFX, form_branch, LOCATION_SCC, BRANCHES, NO_TYPE),
-    SPECIAL("s_cbranch_vccz", ALL_GFX, form_branch, LOCATION_VCC | ON_ZERO, BRANCHES, NO_TYPE),
-    SPECIAL("s_cbranch_vccnz", ALL_GFX, form_branch, LOCATION_VCC, BRANCHES, NO_TYPE),
-    SPECIAL("s_cbranch_execz", ALL_GFX, form_branch, LOCATION_EXEC | ON_ZERO, BRANCHES, NO_TYPE),
-    SPECIAL("s_cbranch_execnz", ALL_GFX, form_branch, LOCATION_EXEC, BRANCHES, NO_TYPE),
-    SPECIAL("s_endpgm", ALL_GFX, form_end_program, 0, NEVER_FALLS, NO_TYPE),
-    SPECIAL("s_setpc_b64", ALL_GFX, form_set_pc, 0, NEVER_FALLS, NO_TYPE),
+    SPECIAL("s_branch", ALL_GFX, form_jump, 0, 0, NO_TYPE),
+    SPECIAL("s_cbranch_scc0", ALL_GFX, form_branch, LOCATION_SCC | ON_ZERO, 0, NO_TYPE),
+    SPECIAL("s_cbranch_scc1", ALL_GFX, form_branch, LOCATION_SCC, 0, NO_TYPE),
+    SPECIAL("s_cbranch_vccz", ALL_GFX, form_branch, LOCATION_VCC | ON_ZERO, 0, NO_TYPE),
+    SPECIAL("s_cbranch_vccnz", ALL_GFX, form_branch, LOCATION_VCC, 0, NO_TYPE),
+    SPECIAL("s_cbranch_execz", ALL_GFX, form_branch, LOCATION_EXEC | ON_ZERO, 0, NO_TYPE),
+    SPECIAL("s_cbranch_execnz", ALL_GFX, form_branch, LOCATION_EXEC, 0, NO_TYPE),
+    SPECIAL("s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user", UP_TO_GFX11, form_debug_branch, 0, 0, NO_TYPE),
+    SPECIAL("s_endpgm", ALL_GFX, form_end_program, 0, 0, NO_TYPE),
+    SPECIAL("s_setpc_b64", ALL_GFX, form_set_pc, 0, 0, NO_TYPE),
     SPECIAL("s_getpc_b64", ALL_GFX, form_get_pc, 0, 0, U64),
-    SPECIAL("s_trap s_code_end", ALL_GFX, form_trap, 0, NEVER_FALLS | IGNORES_OPERANDS, NO_TYPE),
+    SPECIAL("s_trap s_code_end v_illegal", ALL_GFX, form_trap, 0, 0, NO_TYPE),
 
     SPECIAL("s_getreg_b32", ALL_GFX, form_get_register, 0, 0, U32),
     SPECIAL("s_setreg_b32 s_setreg_imm32_b32", ALL_GFX, form_set_register, 0, 0, NO_TYPE),
     SPECIAL("s_round_mode", GFX10_UP, form_set_mode, MODE_ROUND_32, 0, NO_TYPE),
     SPECIAL("s_denorm_mode", GFX10_UP, form_set_mode, MODE_DENORMALS_32, 0, NO_TYPE),
+    SPECIAL("s_memtime s_memrealtime s_sendmsg_rtn_b64", ALL_GFX, form_clock, 0, 0, U64),
+    SPECIAL("s_sendmsg_rtn_b32", GFX11_UP, form_clock, 0, 0, U32),
     SPECIAL("s_sendmsg", GFX11_UP, form_send_message, 0, 0, NO_TYPE),
-    SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, IGNORES_OPERANDS, NO_TYPE),
+    SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, 0, NO_TYPE),
 
-    // Timing and caches have no model: every instruction completes before the next.
-    NOTHING("s_nop v_nop s_sleep s_setprio s_waitcnt s_icache_inv s_dcache_inv", ALL_GFX),
+    SPECIAL("s_dcache_inv", ALL_GFX, scalar_cache_invalidate, 0, 0, NO_TYPE),
+
+    // Timing and the other caches have no model: every instruction completes before the next.
+    NOTHING("s_nop v_nop s_sleep s_setprio s_waitcnt s_icache_inv", ALL_GFX),
+    NOTHING("s_wakeup s_incperflevel s_decperflevel s_ttracedata s_atc_probe s_atc_probe_buffer ds_nop", ALL_GFX),
+    NOTHING("s_ttracedata_imm s_version v_pipeflush", GFX10_UP),
+    NOTHING("s_sleep_var s_buffer_prefetch_data", GFX12),
+    NOTHING("v_clrexcp s_dcache_wb s_dcache_wb_vol s_dcache_inv_vol", GFX9_10),
     NOTHING("s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt s_waitcnt_depctr", GFX10_UP),
     NOTHING("s_clause s_inst_prefetch s_set_inst_prefetch_distance s_delay_alu s_wait_idle", GFX10_UP),
     NOTHING("s_wait_alu s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt", GFX12),
     NOTHING("s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt", GFX12),
     NOTHING("s_barrier_signal global_inv global_wb global_wbinv", GFX12),
     NOTHING("s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel", GFX12),
-    NOTHING("buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbl2 buffer_invl2 buffer_inv s_dcache_wb", GFX9),
+    NOTHING("buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbl2 buffer_invl2 buffer_inv", GFX9),
     NOTHING("buffer_gl0_inv buffer_gl1_inv s_gl1_inv", GFX10 | GFX11),
 };
 // clang-format on

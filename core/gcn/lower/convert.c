@@ -6,7 +6,7 @@
 enum { TRUNCATES, FLOORS, ROUNDS_HALF_UP };
 
 static OperandType result_type(const Machine *m) {
-    return m->instruction->row->types[0];
+    return m->row->types[0];
 }
 
 static Reg from_integer_as(Machine *m, Reg value, bool is_signed, FloatFormat format) {
@@ -58,7 +58,7 @@ static Reg change_format(Machine *m, Operation *o) {
 
 static Reg from_high_half(Machine *m, Operation *o) {
     Reg half = flush_input(m, FORMAT_HALF, field(m, o->in[0], 16, 16));
-    return float_convert(m, half, FORMAT_HALF, FORMAT_FLOAT);
+    return convert_with_nan(m, half, FORMAT_HALF, FORMAT_FLOAT);
 }
 
 // Moves the bits up, so that a NaN keeps its payload.
@@ -66,23 +66,56 @@ static Reg from_bfloat(Machine *m, Operation *o) {
     return join_halves(m, o->in[0], constant(m, 16, 0));
 }
 
+static Reg finish_half(Machine *m, FloatFormat format, Reg half, Reg source) {
+    return finish_float(m, format, half,
+                        &(Operation){{source}, .format = FORMAT_FLOAT, .floats = 1});
+}
+
 // `detail` is the format of the halves.
 static Reg to_pair(Machine *m, Operation *o) {
-    Reg low = finish_float(m, o->detail, float_convert(m, o->in[0], o->format, o->detail));
-    return join_halves(
-        m, finish_float(m, o->detail, float_convert(m, o->in[1], o->format, o->detail)), low);
+    Reg halves[2];
+    for (unsigned i = 0; i < 2; i++)
+        halves[i] =
+            finish_half(m, o->detail, float_convert(m, o->in[i], o->format, o->detail), o->in[i]);
+    return join_halves(m, halves[1], halves[0]);
 }
 
 static Reg half_toward_zero(Machine *m, Reg value) {
     Reg nearest = float_convert(m, value, FORMAT_FLOAT, FORMAT_HALF);
     Reg back = float_magnitude(m, float_convert(m, nearest, FORMAT_HALF, FORMAT_FLOAT));
     Reg grew = float_op(m, OP_FLT, FORMAT_FLOAT, float_magnitude(m, value), back);
-    return finish_float(m, FORMAT_HALF, binary(m, OP_SUB, nearest, widen(m, grew, 16)));
+    return finish_half(m, FORMAT_HALF, binary(m, OP_SUB, nearest, widen(m, grew, 16)), value);
 }
 
 static Reg to_pair_toward_zero(Machine *m, Operation *o) {
     Reg low = half_toward_zero(m, o->in[0]);
     return join_halves(m, half_toward_zero(m, o->in[1]), low);
+}
+
+// Maps [0, 1], or [-1, 1], onto 16 bits. A second source gives the high half.
+static Reg to_normalized(Machine *m, Operation *o) {
+    bool is_signed = type_is_signed(result_type(m));
+    Reg halves[2] = {0};
+    for (unsigned i = 0; i < 2 && o->in[i]; i++) {
+        Reg value = float_op(m, OP_FMUL, FORMAT_DOUBLE,
+                             float_convert(m, o->in[i], o->format, FORMAT_DOUBLE),
+                             float_constant(m, FORMAT_DOUBLE, is_signed ? INT16_MAX : UINT16_MAX));
+        halves[i] = to_integer_as(m, float_round(m, FORMAT_DOUBLE, value, ROUND_EVEN),
+                                  FORMAT_DOUBLE, 16, is_signed);
+        if (is_signed)
+            halves[i] = integer_extreme(m, MAXIMUM, halves[i], constant(m, 16, -INT16_MAX), true);
+    }
+    return halves[1] ? join_halves(m, halves[1], halves[0]) : halves[0];
+}
+
+// The second source says which byte of the third it replaces.
+static Reg into_byte(Machine *m, Operation *o) {
+    Reg byte = widen(
+        m, to_integer_as(m, float_round(m, o->format, o->in[0], ROUND_EVEN), o->format, 8, false),
+        32);
+    Reg shift = with_constant(m, OP_SHL, with_constant(m, OP_AND, o->in[1], 3), 3);
+    Reg others = both(m, o->in[2], negate(m, binary(m, OP_SHL, constant(m, 32, 0xff), shift)));
+    return either(m, others, binary(m, OP_SHL, byte, shift));
 }
 
 static Reg pack(Machine *m, Operation *o) {
@@ -118,6 +151,15 @@ static const Row rows[] = {
     VALU("v_cvt_pk_i16_f32", GFX11_UP, to_integer_pair, 0, 0, I32, F32, F32),
     VALU("v_cvt_pk_u16_f32", GFX11_UP, to_integer_pair, 0, 0, U32, F32, F32),
 
+    VALU("v_cvt_norm_i16_f16", ALL_GFX, to_normalized, 0, UNSETTLED, I16, F16),
+    VALU("v_cvt_norm_u16_f16", ALL_GFX, to_normalized, 0, UNSETTLED, U16, F16),
+    VALU("v_cvt_pknorm_i16_f16 v_cvt_pk_norm_i16_f16", ALL_GFX, to_normalized, 0, UNSETTLED, I32, F16, F16),
+    VALU("v_cvt_pknorm_u16_f16 v_cvt_pk_norm_u16_f16", ALL_GFX, to_normalized, 0, UNSETTLED, U32, F16, F16),
+    VALU("v_cvt_pknorm_i16_f32 v_cvt_pk_norm_i16_f32", ALL_GFX, to_normalized, 0, UNSETTLED, I32, F32, F32),
+    VALU("v_cvt_pknorm_u16_f32 v_cvt_pk_norm_u16_f32", ALL_GFX, to_normalized, 0, UNSETTLED, U32, F32, F32),
+    VALU("v_cvt_pk_u8_f32", ALL_GFX, into_byte, 0, UNSETTLED, U32, F32, U32, U32),
+    VALU("v_cvt_pkaccum_u8_f32", GFX9, into_byte, 0, ACCUMULATES | UNSETTLED, U32, F32, U32, U32),
+
     VALU("v_cvt_f16_f32", ALL_GFX, change_format, 0, 0, F16, F32),
     VALU("v_cvt_f32_f16", ALL_GFX, change_format, 0, 0, F32, F16),
     VALU("v_cvt_f32_f64", ALL_GFX, change_format, 0, 0, F32, F64),
@@ -125,7 +167,7 @@ static const Row rows[] = {
     SALU("s_cvt_f16_f32", HAS_SALU_FLOAT, change_format, 0, 0, F16, F32),
     SALU("s_cvt_f32_f16", HAS_SALU_FLOAT, change_format, 0, 0, F32, F16),
     SALU("s_cvt_hi_f32_f16", HAS_SALU_FLOAT, from_high_half, 0, 0, F32, U32),
-    VALU("v_cvt_f32_bf16", HAS_CDNA4, from_bfloat, 0, KEEPS_DENORMALS, F32, BF16),
+    VALU("v_cvt_f32_bf16", HAS_CDNA4, from_bfloat, 0, KEEPS_DENORMALS | MOVES_BITS, F32, BF16),
     VALU("v_cvt_pk_f16_f32", HAS_CDNA4, to_pair, FORMAT_HALF, 0, U32, F32, F32),
     VALU("v_cvt_pk_bf16_f32", HAS_CDNA4, to_pair, FORMAT_BFLOAT, KEEPS_DENORMALS, U32, F32, F32),
     VALU("v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32", ALL_GFX, to_pair_toward_zero, 0, 0, U32, F32, F32),

@@ -39,7 +39,7 @@ static bool is_next_step(const Machine *m, const Division *division, Reg other) 
         [DIVISION_INVERSE] = {"v_mul_hi_u32", "s_mul_hi_u32"},
     };
     Bits factor;
-    if (!g_strv_contains(names[division->step], m->instruction->row->names))
+    if (!g_strv_contains(names[division->step], m->instruction->opcode->name))
         return false;
     switch (division->step) {
     case DIVISION_RECIPROCAL:
@@ -61,7 +61,7 @@ static void set_division(Machine *m, Reg value, Division division) {
 }
 
 static void note_step(Machine *m, const Operation *o, Reg result) {
-    if (g_str_has_suffix(m->instruction->row->names, "_cvt_f32_u32")) {
+    if (g_str_has_suffix(m->instruction->opcode->name, "_cvt_f32_u32")) {
         const Operand *source = operand_at(m, 1);
         set_division(m, result,
                      (Division){DIVISION_FLOAT, o->in[0], signed_origin(m, o->in[0]),

@@ -63,7 +63,7 @@ static void pass_dword(Machine *m, Places *places, const Part *part, Reg bits) {
 
 // Passes the scalar at `index`, and returns the index of the next.
 static uint32_t pass_scalar(Machine *m, Places *places, uint32_t index) {
-    const PartVec *parts = &m->function->signature.arguments;
+    const PartVec *parts = &m->signature->arguments;
     const Part *part = &parts->at[index];
     Reg value = m->arguments.at[index++];
     if (index < parts->count && parts->at[index].in_high_half)
@@ -78,7 +78,7 @@ static uint32_t pass_scalar(Machine *m, Places *places, uint32_t index) {
 // The hardware needs one interpolant, so llc enables the first if no other is; that takes v0 and
 // v1.
 static bool has_dummy_interpolant(const Machine *m) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     uint32_t inputs = m->options->launch.ps_inputs;
     VEC_EACH (part, signature->arguments)
         if (!part->in_sgpr) {
@@ -92,19 +92,19 @@ static bool has_dummy_interpolant(const Machine *m) {
 // The wave's offset in scratch follows the arguments, unless the stage has a place for it.
 static void set_wave_offset(Machine *m, const Places *places) {
     enum { MERGED_WAVE_OFFSET = 5 };
-    bool is_merged = m->function->signature.is_merged_stage;
+    bool is_merged = m->signature->is_merged_stage;
     if (is_merged && free_sgpr(places) > MERGED_WAVE_OFFSET)
         gcn_unsupported(m, "scratch in a shader that takes the wave's offset as an argument");
-    set_at_entry(m, is_merged ? MERGED_WAVE_OFFSET : free_sgpr(places), constant(m, 32, 0));
+    set_at_entry(m, is_merged ? MERGED_WAVE_OFFSET : free_sgpr(places), scratch_wave_offset(m));
 }
 
 static void enter_shader(Machine *m) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     bool is_pixel = signature->convention == CONVENTION_PIXEL;
     uint32_t given = is_pixel ? m->options->launch.ps_inputs : UINT32_MAX;
     Places places = {.sgpr_limit = SHADER_SGPRS, .vgpr_limit = VGPR_COUNT};
-    if (m->function->assembly->system == SYSTEM_MESA) {
-        set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, 64));
+    if (m->code->target.system == SYSTEM_MESA) {
+        set_at_entry(m, LOCATION_SGPR, field(m, scratch_descriptor(m, false, m->wave_size), 0, 64));
         places.taken_sgprs = 3;
     }
     if (is_pixel && has_dummy_interpolant(m)) {
@@ -122,16 +122,9 @@ static void enter_shader(Machine *m) {
     if (places.stack.count)
         gcn_unsupported(m, "so many arguments");
     VEC_FREE(places.stack);
-    if (m->function->has_source && m->stack.size && !(m->features & ARCHITECTED_SCRATCH))
+    if (m->has_source && m->memory.stack.size && !(m->features & ARCHITECTED_SCRATCH))
         set_wave_offset(m, &places);
     set_architected_group_ids(m, true);
-}
-
-static bool uses_flat_scratch(const Machine *m) {
-    VEC_EACH (instruction, m->function->instructions)
-        if (g_str_has_prefix(instruction->mnemonic, "scratch_"))
-            return true;
-    return m->features & ARCHITECTED_SCRATCH;
 }
 
 static void set_implicit_inputs(Machine *m) {
@@ -147,37 +140,41 @@ static void set_implicit_inputs(Machine *m) {
 }
 
 static void enter_function(Machine *m) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     InregRule rule = m->options->launch.inreg;
-    Places places = {rule == INREG_AFTER_IMPLICIT ? signature->reserved_sgprs : 0,
+    enum { QUEUE_POINTER_SGPRS = 3 << 6 };
+    Places places = {rule == INREG_IN_FIRST_SGPRS ? 0 : signature->reserved_sgprs,
                      rule == INREG_IGNORED ? 0 : FUNCTION_SGPRS, .vgpr_limit = FUNCTION_VGPRS};
-    bool is_flat = uses_flat_scratch(m);
+    if (rule == INREG_IN_QUEUE_POINTER)
+        places.taken_sgprs &= ~(uint64_t)QUEUE_POINTER_SGPRS;
+    bool is_flat = m->scratch_access == SCRATCH_FLAT;
+    if (!(m->features & ARCHITECTED_SCRATCH))
+        set_at_entry(m, LOCATION_FLAT_SCRATCH, scratch_base(m, true));
     if (!is_flat)
-        set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, 128));
+        set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, true, m->wave_size));
     if (!is_flat || signature->is_graphics)
         places.taken_sgprs |= SCRATCH_DESCRIPTOR_SGPRS;
     set_at_entry(m, STACK_POINTER,
-                 constant(m, 32, FUNCTION_STACK_POINTER * (is_flat ? 1 : m->wave_size)));
+                 constant(m, 32, m->memory.stack.start * (is_flat ? 1 : m->wave_size)));
     if (signature->is_graphics)
         places.vgpr_limit++; // the one that would hold the work-item ids
     else
         set_implicit_inputs(m);
     for (uint32_t i = 0; i < signature->arguments.count;)
         i = pass_scalar(m, &places, i);
-    m->stack.size = MAX(m->stack.size, 4 * places.stack.count);
+    m->memory.stack.size = MAX(m->memory.stack.size, 4 * places.stack.count);
     for (uint32_t i = 0; i < places.stack.count; i++)
-        initialize_segment(m, &m->stack, 4 * i, places.stack.at[i]);
+        initialize_segment(m, &m->memory.stack, 4 * i, places.stack.at[i]);
     VEC_FREE(places.stack);
 }
 
 // llc takes an id that the convention does not supply as undefined.
 static void refuse_missing_inputs(Machine *m) {
-    Convention convention = m->function->signature.convention;
+    Convention convention = m->signature->convention;
     bool is_shader = convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL ||
-                     m->function->signature.is_graphics;
+                     m->signature->is_graphics;
     VEC_EACH (input, m->interface->inputs) {
-        if (!m->function->has_source ||
-            (input->kind != INPUT_ID && input->kind != INPUT_WORKITEM_X))
+        if (!m->has_source || (input->kind != INPUT_ID && input->kind != INPUT_WORKITEM_X))
             continue;
         if (g_str_has_prefix(input->key, "denormal."))
             gcn_unsupported(m, "a dynamic denormal mode in machine code");
@@ -192,13 +189,14 @@ void gcn_enter(Machine *m) {
     m->launched = wave_emit(&m->builder, OP_LAUNCHED, 1, 0, 0, 0, 0);
     m->entry_exec = whole_ballot(m, m->launched);
     write_exec(m, m->entry_exec);
-    if (m->wave_size == 32)
-        write_location(m, LOCATION_EXEC_HI, constant(m, 32, 0));
     refuse_missing_inputs(m);
+    m->scratch_access = m->options->launch.inreg == INREG_FROM_S0
+                            ? SCRATCH_FLAT
+                            : convention_scratch_access(m->function);
     read_declarations(m);
-    VEC_EACH (part, m->function->signature.arguments)
+    VEC_EACH (part, m->signature->arguments)
         VEC_PUSH(m->arguments, argument_value(m, part));
-    switch (m->function->signature.convention) {
+    switch (m->signature->convention) {
     case CONVENTION_KERNEL:
         enter_kernel(m);
         break;

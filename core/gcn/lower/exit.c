@@ -8,7 +8,7 @@ typedef struct {
 } Taken;
 
 static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     unsigned vgprs = signature->convention != CONVENTION_FUNCTION ? VGPR_COUNT
                      : signature->is_graphics                     ? GRAPHICS_RESULT_VGPRS
                                                                   : FUNCTION_RESULT_VGPRS;
@@ -37,9 +37,8 @@ static Reg result_bits(Machine *m, Taken *taken, const Part *part) {
 // Code with no IR is taken to return v0.
 static PartVec result_parts(const Machine *m) {
     static Part v0 = {.type = {TYPE_INTEGER, 32, 0}};
-    const GcnFunction *function = m->function;
-    if (function->has_source || function->signature.convention == CONVENTION_KERNEL)
-        return function->signature.results;
+    if (m->has_source || m->signature->convention == CONVENTION_KERNEL)
+        return m->signature->results;
     return (PartVec){&v0, 1, 1};
 }
 
@@ -76,7 +75,7 @@ static void assign_results(Machine *m) {
 }
 
 void gcn_return(Machine *m) {
-    if (m->function->signature.convention == CONVENTION_FUNCTION) {
+    if (m->signature->convention == CONVENTION_FUNCTION) {
         if (exec_mask(m) != m->entry_exec)
             fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
                      "exec is not restored");
@@ -85,18 +84,6 @@ void gcn_return(Machine *m) {
     // Every launched lane's result counts, active or not.
     write_location(m, LOCATION_EXEC, m->entry_exec);
     assign_results(m);
-}
-
-// Those that every llc from 13 to 22 saves.
-static bool is_callee_saved(const Machine *m, Location location) {
-    bool is_graphics = m->function->signature.is_graphics;
-    if (location < SGPR_COUNT && is_graphics && location > FRAME_POINTER && location < 64)
-        return false;
-    if (location < SGPR_COUNT)
-        return location >= STACK_POINTER && (location % 16 < 8 || location >= 96);
-    if (location >= LOCATION_AGPR)
-        return m->features & HAS_CDNA2 && location - LOCATION_AGPR >= 32;
-    return location >= LOCATION_VGPR + 40 && location % 16 >= 8;
 }
 
 static void check_unchanged(Machine *m, Location location, Reg lanes, const char *what) {
@@ -108,20 +95,42 @@ static void check_unchanged(Machine *m, Location location, Reg lanes, const char
              what, name);
 }
 
+// For each VGPR and AGPR, whether it may have been written in lanes that were not launched.
+static bool *find_widely_written(Machine *m) {
+    bool *is_written = g_new0(bool, LOCATION_SHADOW);
+    if (!m->wide_writes.count || m->signature->writes_lanes)
+        return is_written;
+    state_finish(m);
+    g_autofree bool *is_confined = find_confined_masks(m);
+    VEC_EACH (write, m->wide_writes)
+        is_written[write->location] |= !write->mask || !is_confined[write->mask];
+    return is_written;
+}
+
+static void check_return(Machine *m, const bool *is_widely_written) {
+    for (Location location = 0; location < LOCATION_SHADOW; location++) {
+        if (!location_is_touched(m, location))
+            continue;
+        if (convention_saves(m->function, m->scratch_access, location) &&
+            location - LOCATION_VGPR >= m->result_vgprs)
+            check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
+        else if (is_widely_written[location])
+            check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
+        else if (location < 4 && !m->scratch_access &&
+                 read_location(m, location) != entry_value(m, location))
+            wave_add_caveat(&m->builder, CAVEAT_ABI, NO_PROOF,
+                            "s[0:3] are not restored, which only code for flat scratch may do");
+    }
+}
+
 void check_callee_saved(Machine *m) {
+    if (!m->returns.count)
+        return;
+    g_autofree bool *is_widely_written = find_widely_written(m);
     VEC_EACH (node, m->returns) {
         m->node = *node;
         m->builder.block = m->blocks[*node].wave_block;
-        begin_instruction(m, &m->function->instructions.at[m->function->blocks.at[*node].end - 1]);
-        for (Location location = 0; location < LOCATION_SHADOW; location++) {
-            unsigned vgpr = location - LOCATION_VGPR;
-            if (!location_is_touched(m, location))
-                continue;
-            if (is_callee_saved(m, location) && vgpr >= m->result_vgprs)
-                check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
-            else if (vgpr < VGPR_COUNT && m->whole_wave_vgprs[vgpr] &&
-                     !m->function->signature.writes_lanes)
-                check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
-        }
+        begin_instruction(m, &m->code->instructions.at[m->code->blocks.at[*node].end - 1]);
+        check_return(m, is_widely_written);
     }
 }

@@ -1,9 +1,11 @@
-// Floating-point arithmetic. A NaN result is always the positive quiet NaN with no payload.
+// Floating-point arithmetic. A computation may give any NaN; finish_float() makes it the right one.
 #include "core/gcn/lower/machine.h"
 
 #include "core/wave/floats.h"
 
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
 // The `detail` of min_max().
 enum {
@@ -65,17 +67,27 @@ static Reg times_power_of_two(Machine *m, FloatFormat format, Reg a, int power) 
     return float_op(m, OP_FMUL, format, a, float_constant(m, format, ldexp(1, power)));
 }
 
-static bool mode_keeps(Machine *m, FloatFormat format, unsigned direction) {
+static uint32_t float_mode(Machine *m) {
     Bits mode = 0;
     if (!is_constant(m, read_location(m, LOCATION_MODE), &mode) ||
         mode & bits_ones(MODE_DENORMALS_32))
         gcn_unsupported(m, "a float mode that varies, or does not round to nearest");
-    return mode >> (format == FORMAT_FLOAT ? MODE_DENORMALS_32 : MODE_DENORMALS_16_64) & direction;
+    return mode;
+}
+
+bool mode_has(Machine *m, unsigned bit) {
+    return float_mode(m) >> bit & 1;
+}
+
+static bool mode_keeps(Machine *m, FloatFormat format, unsigned direction) {
+    return float_mode(m) >> (format == FORMAT_FLOAT ? MODE_DENORMALS_32 : MODE_DENORMALS_16_64) &
+           direction;
 }
 
 static Reg flush(Machine *m, FloatFormat format, Reg a, unsigned direction) {
-    uint32_t flags = m->instruction->row->flags;
-    if (flags & KEEPS_DENORMALS || (mode_keeps(m, format, direction) && !(flags & FLUSHES)))
+    uint32_t flags = m->row->flags;
+    if (flags & KEEPS_DENORMALS || (flags & KEEPS_DENORMAL_RESULTS && direction == DENORMALS_OUT) ||
+        (mode_keeps(m, format, direction) && !(flags & FLUSHES)))
         return a;
     DivisionStep step = provenance(m, a)->division.step;
     if (step >= DIVISION_FLOAT && step <= DIVISION_SCALED) // never denormal
@@ -87,8 +99,8 @@ Reg flush_input(Machine *m, FloatFormat format, Reg a) {
     return flush(m, format, a, DENORMALS_IN);
 }
 
-// The hardware ignores it in IEEE mode and if it keeps denormal results, but generations differ on
-// the details. Where it applies, it turns -0 into +0.
+// The hardware ignores it in IEEE mode, and up to gfx10 if it keeps denormal results. For the rest
+// of those cases the sources disagree. Where it applies, it turns -0 into +0.
 static Reg apply_output_modifier(Machine *m, FloatFormat format, Reg a) {
     int64_t times = integer_modifier(m, "mul", 1), over = integer_modifier(m, "div", 1);
     if (times == 1 && over == 1)
@@ -97,21 +109,89 @@ static Reg apply_output_modifier(Machine *m, FloatFormat format, Reg a) {
         gcn_unsupported(m, "this output modifier");
         return a;
     }
-    if (m->ieee_mode || mode_keeps(m, format, DENORMALS_OUT))
-        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+    bool is_ieee = mode_has(m, MODE_IEEE), keeps = mode_keeps(m, format, DENORMALS_OUT);
+    if ((is_ieee && m->features & UP_TO_GFX11) || (keeps && m->features & GFX9_10))
+        return a;
+    if (is_ieee || keeps)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
                         "the float mode may turn an output modifier off");
     a = float_op(m, OP_FMUL, format, a, float_constant(m, format, (double)times / over));
     return choose(m, is_float_zero(m, a), float_constant(m, format, 0), a);
 }
 
-Reg finish_float(Machine *m, FloatFormat format, Reg a) {
+// The NaN of another format that has the sign and the top of its payload.
+static Reg resize_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to, bool has_sign) {
+    unsigned have = float_fraction_bits(from), want = float_fraction_bits(to),
+             width = float_width(to);
+    Reg fraction = have >= want ? field(m, a, have - want, want)
+                                : join_halves(m, field(m, a, 0, have), constant(m, want - have, 0));
+    Reg nan = with_constant(m, OP_OR, widen(m, fraction, width), float_infinity(to));
+    return has_sign
+               ? join_halves(m, field(m, a, float_width(from) - 1, 1), field(m, nan, 0, width - 1))
+               : nan;
+}
+
+static Reg hardware_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+    Reg nan = constant(m, float_width(format), float_nan(format) | float_sign(format));
+    for (unsigned i = o->floats; i--;)
+        nan = choose(
+            m, test_nan(m, o->format, o->in[i]),
+            o->format == format ? o->in[i] : resize_nan(m, o->in[i], o->format, format, true), nan);
+    return choose(m, test_nan(m, format, a), with_constant(m, OP_OR, nan, float_quiet_bit(format)),
+                  a);
+}
+
+// In the shape that the IR's operations have, so that the source can copy the choice.
+static Reg any_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+    Reg nan = wave_emit(&m->builder, OP_CHOICE, width_of(m, a), wave_choice_imm(CHOICE_NAN, 0), a,
+                        test_nan(m, format, a), 0);
+    Reg propagates = constant(m, 1, 0);
+    for (const Reg *in = o->in; in < o->in + o->floats; in++)
+        propagates = either(m, propagates,
+                            o->format == format
+                                ? float_op(m, OP_NAN_FROM, format, nan, *in)
+                                : both(m, test_nan(m, o->format, *in),
+                                       float_op(m, OP_NAN_FROM, format, nan,
+                                                resize_nan(m, *in, o->format, format, false))));
+    return wave_float(&m->builder, OP_NAN_PICK, format, a, nan, propagates);
+}
+
+static Reg settle_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+    DivisionStep step = provenance(m, a)->division.step;
+    if (!o->floats || m->options->nans == NANS_CANONICAL || m->row->flags & MOVES_BITS ||
+        (step >= DIVISION_FLOAT && step <= DIVISION_SCALED)) // never a NaN
+        return a;
+    return (m->options->nans == NANS_OF_HARDWARE ? hardware_nan : any_nan)(m, format, a, o);
+}
+
+Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to) {
+    return settle_nan(m, to, float_convert(m, a, from, to),
+                      &(Operation){{a}, .format = from, .floats = 1});
+}
+
+// Under FP16_OVFL, only an infinite or zero operand leads to an infinite f16. The ISA, "Mode
+// register".
+static Reg limit_overflow(Machine *m, Reg a, const Operation *o) {
+    Reg overflows = is_infinite(m, FORMAT_HALF, a);
+    for (const Reg *in = o->in; in < o->in + o->floats; in++)
+        overflows = both(m, overflows, negate(m, is_infinite(m, o->format, *in)));
+    if (o->floats && (m->instruction->opcode->unit == UNIT_TRANS ||
+                      strstr(m->instruction->opcode->name, "div_fixup")))
+        overflows = both(m, overflows, negate(m, is_float_zero(m, o->in[o->floats > 1])));
+    return binary(m, OP_SUB, a, widen(m, overflows, 16));
+}
+
+Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o) {
     a = flush(m, format, apply_output_modifier(m, format, a), DENORMALS_OUT);
+    if (format == FORMAT_HALF && mode_has(m, MODE_FP16_OVERFLOW))
+        a = limit_overflow(m, a, o);
+    a = settle_nan(m, format, a, o);
     if (!modifier(m, "clamp"))
         return a;
     Reg zero = float_constant(m, format, 0), one = float_constant(m, format, 1);
     Reg clamped = choose(m, float_op(m, OP_FLT, format, zero, a),
                          choose(m, float_op(m, OP_FLT, format, a, one), a, one), zero);
-    return m->clamps_nan ? clamped : choose(m, test_nan(m, format, a), a, clamped);
+    return mode_has(m, MODE_DX10_CLAMP) ? clamped : choose(m, test_nan(m, format, a), a, clamped);
 }
 
 static Reg fused(Machine *m, FloatFormat format, Reg a, Reg b, Reg c) {
@@ -143,27 +223,30 @@ static Reg multiply(Machine *m, Operation *o) {
 
 // An f32 multiply-add, each of whose sources is an f16 if op_sel_hi says so.
 static void form_mixed(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     unsigned halves = list_modifier(m, "op_sel_hi", 0, NULL);
     unsigned highs = list_modifier(m, "op_sel", 0, NULL);
-    Operation o = {.format = FORMAT_FLOAT, .detail = row->flags & FLUSHES ? ROUNDS_TWICE : 0};
+    Operation o = {
+        .format = FORMAT_FLOAT, .floats = 3, .detail = row->flags & FLUSHES ? ROUNDS_TWICE : 0};
     expect_operands(m, 4);
     for (unsigned i = 0; i < 3; i++) {
         const Operand *operand = operand_at(m, i + 1);
         Reg value = operand_bits(m, operand, halves >> i & 1 ? F16 : F32);
         bool is_high = highs >> i & 1 || operand->half == HALF_HIGH;
         if (halves >> i & 1)
-            value =
-                float_convert(m, field(m, value, is_high ? 16 : 0, 16), FORMAT_HALF, FORMAT_FLOAT);
+            value = convert_with_nan(m, field(m, value, is_high ? 16 : 0, 16), FORMAT_HALF,
+                                     FORMAT_FLOAT);
         o.in[i] = flush_input(m, FORMAT_FLOAT,
                               apply_sign_modifiers(m, value, operand->absolute, operand->negated));
     }
     const Operand *destination = operand_at(m, 0);
-    Reg result = finish_float(m, FORMAT_FLOAT, multiply(m, &o));
-    if (row->detail != TO_FLOAT)
+    Reg result = finish_float(m, FORMAT_FLOAT, multiply(m, &o), &o);
+    if (row->detail != TO_FLOAT) {
+        Reg half = convert_with_nan(m, result, FORMAT_FLOAT, FORMAT_HALF);
+        half = mode_has(m, MODE_FP16_OVERFLOW) ? limit_overflow(m, half, &o) : half;
         result = replace_field(m, operand_bits(m, destination, U32),
-                               row->detail == TO_HIGH_HALF ? 16 : 0,
-                               float_convert(m, result, FORMAT_FLOAT, FORMAT_HALF));
+                               row->detail == TO_HIGH_HALF ? 16 : 0, half);
+    }
     write_vector(m, destination, result);
 }
 
@@ -180,7 +263,7 @@ static Reg extreme(Machine *m, const Operation *o, bool is_max, Reg a, Reg b) {
     Reg nan = float_constant(m, format, NAN);
     if (o->detail & NAN_WINS)
         return choose(m, either(m, a_is_nan, b_is_nan), nan, result);
-    if (o->detail & NUMBER_WINS || !m->ieee_mode)
+    if (o->detail & NUMBER_WINS || !mode_has(m, MODE_IEEE))
         return result;
     return choose(m, either(m, is_signalling(m, format, a), is_signalling(m, format, b)), nan,
                   result);
@@ -220,16 +303,15 @@ static Reg fraction(Machine *m, Operation *o) {
     return choose(m, binary(m, OP_EQ, rest, one), with_constant(m, OP_SUB, one, 1), rest);
 }
 
-static Reg power_of_two(Machine *m, Reg power) {
+Reg power_of_two(Machine *m, Reg power) {
     return with_constant(m, OP_SHL, widen(m, with_constant(m, OP_ADD, power, 1023), 64), 52);
 }
 
 // In steps that are exact, so that only the last multiplication rounds.
-static Reg scale(Machine *m, Operation *o) {
+Reg float_ldexp(Machine *m, FloatFormat format, Reg a, Reg power) {
     enum { UP = 1023, DOWN = -1022 + 53 };
-    Reg value = float_convert(m, o->in[0], o->format, FORMAT_DOUBLE);
-    Reg power = resize(m, o->in[1], 32, true);
-    for (unsigned i = 0; i < (o->format == FORMAT_DOUBLE ? 2 : 0); i++) {
+    Reg value = float_convert(m, a, format, FORMAT_DOUBLE);
+    for (unsigned i = 0; i < (format == FORMAT_DOUBLE ? 2 : 0); i++) {
         Reg step = choose(m, less(m, constant(m, 32, UP), power, true), constant(m, 32, UP),
                           choose(m, with_constant(m, OP_SLT, power, -1022), constant(m, 32, DOWN),
                                  constant(m, 32, 0)));
@@ -239,7 +321,11 @@ static Reg scale(Machine *m, Operation *o) {
     power = choose(m, with_constant(m, OP_SLT, power, -1022), constant(m, 32, -1022),
                    choose(m, with_constant(m, OP_SLT, power, UP), power, constant(m, 32, UP)));
     value = float_op(m, OP_FMUL, FORMAT_DOUBLE, value, power_of_two(m, power));
-    return float_convert(m, value, FORMAT_DOUBLE, o->format);
+    return float_convert(m, value, FORMAT_DOUBLE, format);
+}
+
+static Reg scale(Machine *m, Operation *o) {
+    return float_ldexp(m, o->format, o->in[0], resize(m, o->in[1], 32, true));
 }
 
 // frexp: the exponent if `detail` is set, else the mantissa.
@@ -269,6 +355,13 @@ static Reg within_tolerance(Machine *m, Reg natural, uint64_t ulps, Reg when) {
     return choose(m, with_constant(m, OP_ULT, offset, 2 * ulps + 1), chosen, natural);
 }
 
+Reg within_ulps(Machine *m, FloatFormat format, Reg value, uint64_t ulps) {
+    Reg is_inexact =
+        both(m, negate(m, is_zero(m, field(m, value, 0, float_fraction_bits(format)))),
+             with_constant(m, OP_ULT, float_magnitude(m, value), float_infinity(format) - 1));
+    return within_tolerance(m, value, ulps, is_inexact);
+}
+
 // The manuals promise 1 ulp for f32, 2^29 for f64 and 0.51 for f16, which is taken as exact.
 static Reg approximate(Machine *m, Operation *o) {
     FloatFormat format = o->format;
@@ -278,13 +371,9 @@ static Reg approximate(Machine *m, Operation *o) {
     if (o->detail != SQUARE_ROOT)
         value = float_op(m, OP_FDIV, FORMAT_DOUBLE, float_constant(m, FORMAT_DOUBLE, 1), value);
     value = float_convert(m, value, FORMAT_DOUBLE, format);
-    if (format == FORMAT_HALF)
-        return value;
-    // Zeros, infinities, NaNs and powers of two come out exactly.
-    Reg is_inexact =
-        both(m, negate(m, is_zero(m, field(m, value, 0, float_fraction_bits(format)))),
-             with_constant(m, OP_ULT, float_magnitude(m, value), float_infinity(format) - 1));
-    return within_tolerance(m, value, format == FORMAT_DOUBLE ? 1 << 29 : 1, is_inexact);
+    return format == FORMAT_HALF
+               ? value
+               : within_ulps(m, format, value, format == FORMAT_DOUBLE ? 1 << 29 : 1);
 }
 
 static int division_scale(FloatFormat format) {
@@ -294,6 +383,7 @@ static int division_scale(FloatFormat format) {
 // Scales the denominator (source 1) or the numerator (source 2), whichever source 0 is, so that the
 // steps of a division meet no denormal. The carry says that the quotient is scaled too. Where the
 // reciprocal and the quotient are both denormal, the manuals scale up; only down gives a quotient.
+// Hardware also sets the carry for a zero, and for a quotient in the lowest normal binade.
 static Reg scale_for_division(Machine *m, Operation *o) {
     FloatFormat format = o->format;
     bool is_double = format == FORMAT_DOUBLE;
@@ -307,8 +397,9 @@ static Reg scale_for_division(Machine *m, Operation *o) {
     Reg tiny_denominator = is_zero_or_denormal(m, format, denominator);
     Reg tiny_reciprocal = is_zero_or_denormal(
         m, format, float_op(m, OP_FDIV, format, float_constant(m, format, 1), denominator));
-    Reg tiny_quotient =
-        is_zero_or_denormal(m, format, float_op(m, OP_FDIV, format, numerator, denominator));
+    Reg tiny_quotient = either(
+        m, is_zero_or_denormal(m, format, float_op(m, OP_FDIV, format, numerator, denominator)),
+        with_constant(m, OP_SLT, gap, 2 - exponent_bias(format)));
     Reg tiny_numerator =
         with_constant(m, OP_ULT, exponent_of(m, format, numerator), is_double ? 54 : 24);
     Reg has_zero = either(m, is_float_zero(m, numerator), is_float_zero(m, denominator));
@@ -321,7 +412,7 @@ static Reg scale_for_division(Machine *m, Operation *o) {
                choose(m, either(m, is_denominator, negate(m, tiny_quotient)), down, value), result);
     result = choose(m, tiny_denominator, up, result);
     result = choose(m, huge_quotient, choose(m, is_denominator, up, value), result);
-    o->carry = both(m, negate(m, has_zero), either(m, huge_quotient, tiny_quotient));
+    o->carry = either(m, has_zero, either(m, huge_quotient, tiny_quotient));
     return choose(m, has_zero, float_constant(m, format, NAN), result);
 }
 
@@ -331,7 +422,7 @@ static Reg unscale_quotient(Machine *m, Operation *o) {
     FloatFormat format = o->format;
     Reg is_scaled = read_flag(m, NULL), plain = fused(m, format, o->in[0], o->in[1], o->in[2]);
     Reg is_small =
-        with_constant(m, OP_ULT, exponent_of(m, format, o->in[2]), exponent_bias(format));
+        with_constant(m, OP_ULT, exponent_of(m, format, o->in[2]), exponent_bias(format) + 1);
     Reg up = times_power_of_two(m, format, plain, division_scale(format)), down;
     if (format == FORMAT_DOUBLE) {
         // With no wider format, a denormal is rounded twice, and may be one off.
@@ -371,6 +462,48 @@ static Reg fix_quotient(Machine *m, Operation *o) {
     result = choose(m, gives_infinity, infinity, result);
     result = either(m, result, sign_of(m, binary(m, OP_XOR, numerator, denominator)));
     return choose(m, gives_nan, float_constant(m, format, NAN), result);
+}
+
+// The product for lighting, in which zero wins; the lowest float unless the second source is above
+// that and the third above zero.
+static Reg multiply_for_light(Machine *m, Operation *o) {
+    Reg lowest = float_constant(m, o->format, -FLT_MAX);
+    Reg is_lit = both(m, float_op(m, OP_FLT, o->format, lowest, o->in[1]),
+                      float_op(m, OP_FLT, o->format, float_constant(m, o->format, 0), o->in[2]));
+    return choose(
+        m, is_lit,
+        multiply(m, &(Operation){{o->in[0], o->in[1]}, .format = o->format, .detail = ZERO_WINS}),
+        lowest);
+}
+
+enum { CUBE_FACE, CUBE_S, CUBE_T, CUBE_MAJOR };
+
+// Where the direction (x, y, z) meets a cube map. Of equal coordinates the later is the major one.
+static Reg cube_map(Machine *m, Operation *o) {
+    Reg x = o->in[0], y = o->in[1], z = o->in[2], result = 0;
+    Reg minus_x = apply_sign_modifiers(m, x, false, true),
+        minus_y = apply_sign_modifiers(m, y, false, true);
+    Reg minus_z = apply_sign_modifiers(m, z, false, true), zero = float_constant(m, o->format, 0);
+    // By the axis, and by whether it is negative.
+    const Reg s[3][2] = {{minus_z, z}, {x, x}, {x, minus_x}};
+    const Reg t[3][2] = {{minus_y, minus_y}, {z, minus_z}, {minus_y, minus_y}};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        Reg ends[2], is_major = constant(m, 1, 1), size = float_magnitude(m, o->in[axis]);
+        for (unsigned end = 0; end < 2; end++)
+            ends[end] = o->detail == CUBE_FACE ? float_constant(m, o->format, 2 * axis + end)
+                        : o->detail == CUBE_S  ? s[axis][end]
+                        : o->detail == CUBE_T  ? t[axis][end]
+                                               : times_power_of_two(m, o->format, o->in[axis], 1);
+        for (unsigned other = 0; other < axis; other++) {
+            Reg theirs = float_magnitude(m, o->in[other]);
+            is_major = both(m, is_major,
+                            either(m, float_op(m, OP_FLT, o->format, theirs, size),
+                                   float_op(m, OP_FEQ, o->format, theirs, size)));
+        }
+        Reg own = choose(m, float_op(m, OP_FLT, o->format, o->in[axis], zero), ends[1], ends[0]);
+        result = axis ? choose(m, is_major, own, result) : own;
+    }
+    return result;
 }
 
 // clang-format off
@@ -415,6 +548,7 @@ static const Row rows[] = {
     F16_F32(VALU, "v_madmk", GFX9_10, multiply, ROUNDS_TWICE, FLUSHES | KEEPS_HIGH, TERNARY),
     F16_F32(VALU, "v_mac", GFX9_10, multiply, ROUNDS_TWICE, FLUSHES | KEEPS_HIGH | ACCUMULATES, TERNARY),
     VALU("v_mad_legacy_f16", GFX9, multiply, ROUNDS_TWICE, FLUSHES, TERNARY(F16)),
+    VALU("v_mac_legacy_f32", GFX10, multiply, ROUNDS_TWICE | ZERO_WINS, FLUSHES | ACCUMULATES, TERNARY(F32)),
     VALU("v_mad_legacy_f32", GFX9_10, multiply, ROUNDS_TWICE | ZERO_WINS, FLUSHES, TERNARY(F32)),
     SPECIAL("v_mad_mix_f32", GFX9, form_mixed, TO_FLOAT, FLUSHES, F32),
     SPECIAL("v_mad_mixlo_f16", GFX9, form_mixed, TO_LOW_HALF, FLUSHES, F16),
@@ -491,8 +625,14 @@ static const Row rows[] = {
     SALU("v_s_rsq_f16", GFX12, approximate, INVERSE_ROOT, 0, UNARY(F16)),
     SALU("v_s_rsq_f32", GFX12, approximate, INVERSE_ROOT, FLUSHES, UNARY(F32)),
 
-    VALU("v_div_scale_f32", ALL_GFX, scale_for_division, 0, CARRY_OUT | KEEPS_DENORMALS, TERNARY(F32)),
-    VALU("v_div_scale_f64", ALL_GFX, scale_for_division, 0, CARRY_OUT | KEEPS_DENORMALS, TERNARY(F64)),
+    VALU("v_mullit_f32", GFX10_UP, multiply_for_light, 0, UNSETTLED, TERNARY(F32)),
+    VALU("v_cubeid_f32", ALL_GFX, cube_map, CUBE_FACE, 0, TERNARY(F32)),
+    VALU("v_cubesc_f32", ALL_GFX, cube_map, CUBE_S, 0, TERNARY(F32)),
+    VALU("v_cubetc_f32", ALL_GFX, cube_map, CUBE_T, 0, TERNARY(F32)),
+    VALU("v_cubema_f32", ALL_GFX, cube_map, CUBE_MAJOR, 0, TERNARY(F32)),
+
+    VALU("v_div_scale_f32", ALL_GFX, scale_for_division, 0, CARRY_OUT | KEEPS_DENORMAL_RESULTS, TERNARY(F32)),
+    VALU("v_div_scale_f64", ALL_GFX, scale_for_division, 0, CARRY_OUT | KEEPS_DENORMAL_RESULTS, TERNARY(F64)),
     VALU("v_div_fmas_f32", ALL_GFX, unscale_quotient, 0, KEEPS_DENORMALS, TERNARY(F32)),
     VALU("v_div_fmas_f64", ALL_GFX, unscale_quotient, 0, KEEPS_DENORMALS, TERNARY(F64)),
     EACH_FORMAT("v_div_fixup", ALL_GFX, fix_quotient, 0, KEEPS_HIGH, TERNARY),

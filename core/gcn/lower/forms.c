@@ -42,9 +42,14 @@ static Field sdwa_field(Machine *m, const char *name) {
     return fields[0].field;
 }
 
-static Reg source_dwords(Machine *m, const Operand *operand, OperandType type, unsigned index) {
+static unsigned dpp_source_index(const Machine *m) {
+    return m->row->flags & DPP_ON_SECOND ||
+           (m->row->flags & DPP_ON_SECOND_BEFORE_GFX11 && m->features & GFX9_10);
+}
+
+Reg source_dwords(Machine *m, const Operand *operand, OperandType type, unsigned index) {
     Encoding encoding = m->instruction->encoding;
-    if (encoding == ENCODING_DPP && index == 0)
+    if (encoding == ENCODING_DPP && index == dpp_source_index(m))
         return dpp_source(m, operand, MAX(type_width(type), 32));
     if (m->gpr_index_operands >> index & 1 && operand->location >= LOCATION_VGPR)
         return read_indexed(m, operand, m->gpr_index);
@@ -61,13 +66,13 @@ static Reg source_dwords(Machine *m, const Operand *operand, OperandType type, u
 
 Reg read_source(Machine *m, const Operand *operand, OperandType type, unsigned index) {
     Reg value = source_dwords(m, operand, type, index);
-    bool is_high = operand->half == HALF_HIGH || list_modifier(m, "op_sel", 0, NULL) >> index & 1;
+    bool is_high = list_modifier(m, "op_sel", 0, NULL) >> index & 1 || operand->half == HALF_HIGH;
     if (type_width(type) == 16)
         value = field(m, value, is_high ? 16 : 0, 16);
     else if (is_high)
         gcn_unsupported(m, "op_sel on a %u-bit source", type_width(type));
     if (operand->absolute || operand->negated) {
-        if (!type_is_float(type) && !(m->instruction->row->flags & SIGN_MODIFIERS))
+        if (!type_is_float(type) && !(m->row->flags & SIGN_MODIFIERS))
             gcn_unsupported(m, "abs or neg on an integer");
         value = apply_sign_modifiers(m, value, operand->absolute, operand->negated);
     }
@@ -75,7 +80,7 @@ Reg read_source(Machine *m, const Operand *operand, OperandType type, unsigned i
 }
 
 static Reg compute(Machine *m, Operation *o) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     if (row->flags & REVERSED) {
         Reg first = o->in[0];
         o->in[0] = o->in[1];
@@ -85,10 +90,13 @@ static Reg compute(Machine *m, Operation *o) {
     o->is_signed = type_is_signed(row->types[1]);
     o->format = type_format(row->types[1]);
     o->detail = row->detail;
+    while (o->floats < 3 && type_is_float(row->types[1]) &&
+           row->types[o->floats + 1] == row->types[1])
+        o->floats++;
     Reg result = row->compute(m, o);
     g_assert(width_of(m, result) == o->width);
     result = follow_division(m, o, result);
-    return type_is_float(row->types[0]) ? finish_float(m, type_format(row->types[0]), result)
+    return type_is_float(row->types[0]) ? finish_float(m, type_format(row->types[0]), result, o)
                                         : result;
 }
 
@@ -97,7 +105,7 @@ static bool is_accumulator(const Row *row, unsigned index) {
 }
 
 void form_scalar(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     Operation o = {0};
     unsigned next = row->types[0] != FLAG;
     for (unsigned i = 0; i < source_count(row); i++) {
@@ -137,7 +145,7 @@ static Reg place_sdwa(Machine *m, const Operand *destination, Reg result) {
 
 // The whole register after a result is put into it.
 static Reg place(Machine *m, const Operand *destination, Reg result) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     unsigned length, op_sel = list_modifier(m, "op_sel", 0, &length);
     bool is_high = destination->half == HALF_HIGH ||
                    (length > source_count(row) - is_accumulator(row, 2) && op_sel >> (length - 1));
@@ -171,7 +179,7 @@ static void write_result(Machine *m, const Operand *destination, Reg result) {
 }
 
 void form_vector(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     Operation o = {0};
     unsigned next = row->flags & CARRY_OUT ? 2 : 1;
     for (unsigned i = 0; i < source_count(row); i++) {
@@ -185,7 +193,10 @@ void form_vector(Machine *m) {
     expect_operands(m, next);
     Reg result = compute(m, &o);
     // The carry's mask may be exec, so it is made first and written last.
-    Reg carries = row->flags & CARRY_OUT ? active_ballot(m, o.carry) : 0;
+    Reg carries =
+        row->flags & CARRY_OUT
+            ? active_ballot(m, m->write_enable ? both(m, o.carry, m->write_enable) : o.carry)
+            : 0;
     write_result(m, operand_at(m, 0), result);
     if (carries)
         write_scalar(m, operand_at(m, 1), carries);
@@ -201,7 +212,7 @@ static Reg packed_source(Machine *m, unsigned index, OperandType type) {
 }
 
 void form_packed(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     unsigned count = source_count(row), width = type_width(row->types[0]);
     unsigned selects[2] = {list_modifier(m, "op_sel", 0, NULL),
                            list_modifier(m, "op_sel_hi", 7, NULL)};

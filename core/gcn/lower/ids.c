@@ -10,7 +10,7 @@ static const char *const group_keys[] = {"workgroup.id.x", "workgroup.id.y", "wo
 // An id that the source does not read is as good as garbage.
 static Reg id_input(Machine *m, const char *key, WaveInputKind kind, bool uniform, unsigned span) {
     WaveInput input = {
-        key,     key,         m->function->has_source ? INPUT_GARBAGE : kind, {TYPE_INTEGER, 32, 0},
+        key,     key,         m->has_source ? INPUT_GARBAGE : kind, {TYPE_INTEGER, 32, 0},
         uniform, .span = span};
     return wave_input(&m->builder, wave_add_input(m->interface, input), PART_VALUE);
 }
@@ -21,7 +21,7 @@ static void assume(Machine *m, Reg condition, const char *otherwise) {
 
 // Then x counts up from lane 0 and the other ids are uniform, which llc relies on.
 static bool waves_stay_in_rows(const Machine *m) {
-    const Signature *signature = &m->function->signature;
+    const Signature *signature = m->signature;
     const unsigned *size = signature->group_limit;
     return signature->has_fixed_group && (size[0] % m->wave_size == 0 || size[1] * size[2] == 1);
 }
@@ -30,8 +30,7 @@ static Reg workitem_id_in_row(Machine *m, unsigned axis, unsigned limit) {
     Reg step = axis ? constant(m, 32, 0) : m->lane_id;
     unsigned unit = axis ? 1 : m->wave_size;
     int index = wave_find_input(m->interface, workitem_keys[axis]);
-    if (m->function->has_source &&
-        (index < 0 || m->interface->inputs.at[index].kind == INPUT_GARBAGE)) {
+    if (m->has_source && (index < 0 || m->interface->inputs.at[index].kind == INPUT_GARBAGE)) {
         Reg any = with_constant(m, OP_UREM, garbage(m, workitem_keys[axis], 32, true),
                                 MAX(limit / unit, 1));
         return binary(m, OP_ADD, with_constant(m, OP_MUL, any, unit), step);
@@ -47,7 +46,7 @@ static Reg workitem_id_in_row(Machine *m, unsigned axis, unsigned limit) {
 }
 
 Reg workitem_id(Machine *m, unsigned axis) {
-    unsigned limit = m->function->signature.group_limit[axis];
+    unsigned limit = m->signature->group_limit[axis];
     Reg zero = constant(m, 32, 0);
     Reg id = limit == 1              ? zero
              : waves_stay_in_rows(m) ? workitem_id_in_row(m, axis, limit)

@@ -5,7 +5,11 @@
 
 enum { INDEX_REACH = 32 }; // the longest vector that is indexed in registers
 enum { OTHER_ROW = 1, PER_LANE_SELECT = 2 };
-enum { INDEXES_SOURCE = 1, INDEXES_DESTINATION = 2 };
+enum {
+    INDEXES_SOURCE = 1,
+    INDEXES_DESTINATION = 2,
+    INDEXES_APART = 4 | INDEXES_SOURCE | INDEXES_DESTINATION
+};
 
 // Inactive lanes included.
 static Reg read_whole(Machine *m, const Operand *operand, unsigned dword) {
@@ -71,8 +75,8 @@ static void form_write_lane(Machine *m) {
                 is_constant(m, lane, &fixed)
                     ? merge_one_lane(m, fixed, fresh, stale)
                     : choose(m, binary(m, OP_EQ, m->lane_id, lane), fresh, stale));
-    if (!m->error && destination->location < LOCATION_AGPR)
-        m->whole_wave_vgprs[destination->location - LOCATION_VGPR] = true;
+    if (!m->error)
+        VEC_PUSH(m->wide_writes, (WideWrite){destination->location, 0});
 }
 
 // Lane 0, if no lane is active.
@@ -193,7 +197,7 @@ Reg dpp_source(Machine *m, const Operand *operand, unsigned width) {
 
 // op_sel's two bits stand for DPP's fi and bound_ctrl.
 static void form_permute_rows(Machine *m) {
-    int detail = m->instruction->row->detail;
+    int detail = m->row->detail;
     unsigned op_sel = list_modifier(m, "op_sel", 0, NULL);
     expect_operands(m, detail & PER_LANE_SELECT ? 3 : 4);
     Reg index = plain_operand(m, 2, U32);
@@ -217,7 +221,7 @@ static void form_permute_halves(Machine *m) {
 
 // Swaps the odd groups of `detail` lanes in the first register with the even ones in the second.
 static void form_swap_rows(Machine *m) {
-    unsigned size = m->instruction->row->detail;
+    unsigned size = m->row->detail;
     expect_operands(m, 2);
     Reg first = read_whole(m, operand_at(m, 0), 0), second = read_whole(m, operand_at(m, 1), 0);
     Reg is_even = is_zero(m, with_constant(m, OP_AND, m->lane_id, size));
@@ -229,7 +233,7 @@ static void form_swap_rows(Machine *m) {
 // On gfx10 and gfx11, each half of a wave64 permutes by itself.
 static Reg addressed_lane(Machine *m) {
     expect_operands(m, 3);
-    if (m->features & (GFX10 | GFX11) && m->wave_size == 64 && !m->function->signature.names_cpu)
+    if (m->features & (GFX10 | GFX11) && m->wave_size == 64 && !m->signature->names_cpu)
         wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_WITNESS,
                         "a permute depends on the processor, which the IR does not name");
     Reg address =
@@ -238,9 +242,12 @@ static Reg addressed_lane(Machine *m) {
                     with_constant(m, OP_LSHR, address, 2));
 }
 
+// `detail` says whether inactive lanes are read too.
 static void form_gather(Machine *m) {
     Reg lane = addressed_lane(m);
-    write_vector(m, operand_at(m, 0), from_active_lane(m, plain_operand(m, 2, U32), lane));
+    write_vector(m, operand_at(m, 0),
+                 m->row->detail ? from_lane(m, read_whole(m, operand_at(m, 2), 0), lane)
+                                : from_active_lane(m, plain_operand(m, 2, U32), lane));
 }
 
 // Of the lanes that send to one, the highest wins.
@@ -291,19 +298,30 @@ static void form_swizzle(Machine *m) {
     write_vector(m, operand_at(m, 0), from_active_lane(m, plain_operand(m, 1, U32), lane));
 }
 
-// The registers that an index may reach from the operand's, within those declared.
-static void index_range(const Machine *m, const Operand *operand, Location *first, Location *end) {
+// The registers that an index is followed to from the operand's. Beyond those declared, the
+// hardware writes nothing.
+static void index_range(Machine *m, const Operand *operand, Reg index, bool is_written,
+                        Location *first, Location *end) {
     bool is_scalar = location_is_scalar(operand->location);
     Location file = is_scalar ? LOCATION_SGPR : LOCATION_VGPR;
     *first = MAX(operand->location, file + INDEX_REACH) - INDEX_REACH;
-    *end =
-        MIN(operand->location + INDEX_REACH, file + m->register_limits[is_scalar ? SGPRS : VGPRS]);
+    unsigned limit = m->register_limits[is_scalar ? SGPRS : VGPRS];
+    *end = MIN(operand->location + INDEX_REACH, file + limit);
+    if (*first == file && *end == file + limit)
+        return;
+    Reg reached = with_constant(m, OP_ADD, index, operand->location - file);
+    Reg is_followed =
+        with_constant(m, OP_ULT, with_constant(m, OP_SUB, reached, *first - file), *end - *first);
+    if (is_written)
+        unsure_if(m, both(m, with_constant(m, OP_ULT, reached, limit), negate(m, is_followed)),
+                  "a write through an index of more than 32 registers");
 }
 
 Reg read_indexed(Machine *m, const Operand *operand, Reg index) {
-    Reg value = operand_bits(m, operand, U32);
+    Reg value = garbage(m, "a register out of reach", 32, true);
+    expect_register(m, operand, 1);
     Location first, end;
-    index_range(m, operand, &first, &end);
+    index_range(m, operand, index, false, &first, &end);
     for (Location at = first; !m->error && at < end; at++)
         value = choose(m, with_constant(m, OP_EQ, index, at - operand->location),
                        read_registers(m, at, 1), value);
@@ -313,22 +331,37 @@ Reg read_indexed(Machine *m, const Operand *operand, Reg index) {
 void write_indexed(Machine *m, const Operand *operand, Reg index, Reg value) {
     Location first, end;
     expect_register(m, operand, 1);
-    index_range(m, operand, &first, &end);
+    index_range(m, operand, index, true, &first, &end);
     for (Location at = first; !m->error && at < end; at++)
         write_registers(m, at,
                         choose(m, with_constant(m, OP_EQ, index, at - operand->location), value,
                                read_registers(m, at, 1)));
 }
 
+static Reg register_index(Machine *m, bool of_destination) {
+    Reg m0 = read_registers(m, LOCATION_M0, 1);
+    return m->row->detail == INDEXES_APART ? widen(m, field(m, m0, of_destination ? 16 : 0, 10), 32)
+                                           : m0;
+}
+
+static void form_swap_relative(Machine *m) {
+    expect_operands(m, 2);
+    Reg values[2];
+    for (unsigned i = 0; i < 2; i++)
+        values[i] = read_indexed(m, operand_at(m, i), register_index(m, !i));
+    for (unsigned i = 0; i < 2; i++)
+        write_indexed(m, operand_at(m, i), register_index(m, !i), values[!i]);
+}
+
 static void form_move_relative(Machine *m) {
-    const Row *row = m->instruction->row;
+    const Row *row = m->row;
     unsigned count = type_width(row->types[0]) / 32;
     expect_operands(m, 2);
     Operand destination = *operand_at(m, 0), source = *operand_at(m, 1);
     if (!expect_register(m, &destination, count) ||
         (row->detail & INDEXES_SOURCE && !expect_register(m, &source, count)))
         return;
-    Reg index = read_registers(m, LOCATION_M0, 1), values[2];
+    Reg index = register_index(m, false), values[2];
     Reg plain = plain_operand(m, 1, row->types[0]);
     source.count = destination.count = 1;
     for (unsigned i = 0; i < count; i++, source.location++)
@@ -336,25 +369,34 @@ static void form_move_relative(Machine *m) {
             row->detail & INDEXES_SOURCE ? read_indexed(m, &source, index) : dword_of(m, plain, i);
     for (unsigned i = 0; i < count; i++, destination.location++)
         if (row->detail & INDEXES_DESTINATION)
-            write_indexed(m, &destination, index, values[i]);
+            write_indexed(m, &destination, register_index(m, true), values[i]);
         else
-            (*row->names == 's' ? write_scalar : write_vector)(m, &destination, values[i]);
+            (m->instruction->opcode->unit == UNIT_SALU ? write_scalar
+                                                       : write_vector)(m, &destination, values[i]);
 }
+
+// `detail` has a bit for each of the two things that it sets.
+enum { SETS_INDEX = 1, SETS_OPERANDS = 2 };
 
 static void form_index_on(Machine *m) {
     static const char *const operands[] = {"SRC0", "SRC1", "SRC2", "DST"};
-    expect_operands(m, 2);
-    const char *mode = operand_at(m, 1)->text;
-    m->gpr_index_operands = 0;
-    for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++)
-        m->gpr_index_operands |= (strstr(mode, operands[i]) != NULL) << i;
-    if (!m->gpr_index_operands)
-        gcn_unsupported(m, "operand '%s'", mode);
-    Reg index = field(m, plain_operand(m, 0, U32), 0, 8);
-    m->gpr_index = resize(m, index, 32, true);
-    Reg m0 = replace_field(m, read_registers(m, LOCATION_M0, 1), 0, index);
-    write_registers(m, LOCATION_M0,
-                    replace_field(m, m0, 12, constant(m, 4, m->gpr_index_operands)));
+    int detail = m->row->detail;
+    expect_operands(m, __builtin_popcount(detail));
+    Reg m0 = read_registers(m, LOCATION_M0, 1);
+    if (detail & SETS_INDEX)
+        m0 = replace_field(m, m0, 0, field(m, plain_operand(m, 0, U32), 0, 8));
+    if (detail & SETS_OPERANDS) {
+        const char *mode = operand_at(m, detail & SETS_INDEX)->text;
+        unsigned indexed = 0;
+        for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++)
+            indexed |= (strstr(mode, operands[i]) != NULL) << i;
+        if (!indexed)
+            gcn_unsupported(m, "operand '%s'", mode);
+        m0 = replace_field(m, m0, 12, constant(m, 4, indexed));
+        m->gpr_index_operands = detail & SETS_INDEX || m->gpr_index_operands ? indexed : 0;
+    }
+    m->gpr_index = resize(m, field(m, m0, 0, 8), 32, true);
+    write_registers(m, LOCATION_M0, m0);
 }
 
 static void form_index_off(Machine *m) {
@@ -376,6 +418,7 @@ static const Row rows[] = {
     SPECIAL("v_permlane16_swap_b32", HAS_CDNA4, form_swap_rows, 16, 0, U32),
     SPECIAL("v_permlane32_swap_b32", HAS_CDNA4, form_swap_rows, 32, 0, U32),
     SPECIAL("ds_bpermute_b32", ALL_GFX, form_gather, 0, 0, U32),
+    SPECIAL("ds_bpermute_fi_b32", GFX12, form_gather, true, 0, U32),
     SPECIAL("ds_permute_b32", ALL_GFX, form_scatter, 0, 0, U32),
     SPECIAL("ds_swizzle_b32", ALL_GFX, form_swizzle, 0, 0, U32),
 
@@ -386,7 +429,11 @@ static const Row rows[] = {
     SPECIAL("v_movrels_b32", GFX10_UP, form_move_relative, INDEXES_SOURCE, 0, U32),
     SPECIAL("v_movreld_b32", GFX10_UP, form_move_relative, INDEXES_DESTINATION, 0, U32),
     SPECIAL("v_movrelsd_b32", GFX10_UP, form_move_relative, INDEXES_SOURCE | INDEXES_DESTINATION, 0, U32),
-    SPECIAL("s_set_gpr_idx_on", GFX9, form_index_on, 0, 0, U32),
+    SPECIAL("s_movrelsd_2_b32 v_movrelsd_2_b32", GFX10_UP, form_move_relative, INDEXES_APART, 0, U32),
+    SPECIAL("v_swaprel_b32", GFX10_UP, form_swap_relative, INDEXES_APART, 0, U32),
+    SPECIAL("s_set_gpr_idx_on", GFX9, form_index_on, SETS_INDEX | SETS_OPERANDS, 0, U32),
+    SPECIAL("s_set_gpr_idx_idx", GFX9, form_index_on, SETS_INDEX, 0, U32),
+    SPECIAL("s_set_gpr_idx_mode", GFX9, form_index_on, SETS_OPERANDS, 0, U32),
     SPECIAL("s_set_gpr_idx_off", GFX9, form_index_off, 0, 0, U32),
 };
 // clang-format on

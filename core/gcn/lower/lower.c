@@ -31,6 +31,11 @@ void exclude_if(Machine *m, Reg condition, const char *reason) {
                  reason);
 }
 
+void unsure_if(Machine *m, Reg condition, const char *reason) {
+    wave_stop_if(&m->builder, OP_UNSURE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
+                 reason);
+}
+
 static WaveOrigin current_origin(const Machine *m) {
     if (m->instruction)
         return (WaveOrigin){.text = m->instruction->text, .line = m->instruction->line};
@@ -52,9 +57,9 @@ static IndexVec copy_of(const IndexVec *vec) {
 }
 
 static bool is_scalar_unit(const Instruction *instruction) {
-    const char *name = instruction->row->names;
-    return g_str_has_prefix(name, "s_") || g_str_has_prefix(name, "v_s_") ||
-           g_str_has_suffix(name, "lane_b32");
+    const Opcode *opcode = instruction->opcode;
+    return opcode->unit < UNIT_VALU || opcode->traits & ONCE_A_WAVE ||
+           !strcmp(opcode->name, "v_readfirstlane_b32");
 }
 
 void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value) {
@@ -96,12 +101,35 @@ static bool can_be_indexed(const Row *row) {
     return row->form == form_vector || !g_str_has_prefix(row->names, "v_");
 }
 
+// An opcode that the assembler does not know may be a newer LLVM's, or need a feature that llc was
+// given. Operands that it refuses have no encoding, so no GPU can run them as they are written.
+static void heed_refusal(Machine *m, const char *refusal) {
+    if (g_str_has_prefix(refusal, "invalid instruction") ||
+        strstr(refusal, "not supported on this GPU") || strstr(refusal, "requires a GPU feature"))
+        gcn_unsupported(m, "what LLVM cannot assemble (%s)", refusal);
+    fault_if(m, constant(m, 1, 1), "an instruction that cannot be encoded (%s)", refusal);
+    wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF, "an instruction cannot be encoded");
+}
+
+static bool takes_encoding(const Machine *m) {
+    const Instruction *instruction = m->instruction;
+    if (instruction->issues_with_next || m->pending.value)
+        return m->row->form == form_vector;
+    return instruction->encoding == ENCODING_PLAIN || m->row->form == form_vector ||
+           m->row->form == form_pack || instruction->opcode->traits & COMPARES;
+}
+
 static void lower_instruction(Machine *m, const Instruction *instruction) {
-    const Row *row = instruction->row;
+    const Row *row = m->row = table_find(instruction->opcode, m->features);
     begin_instruction(m, instruction);
+    if (instruction->refusal)
+        heed_refusal(m, instruction->refusal);
+    GPtrArray *shared = m->options->shared_opcodes;
+    if (row->flags & UNSETTLED && !(shared && g_ptr_array_find(shared, instruction->opcode, NULL)))
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
+                        "the result of an instruction is not documented to the bit");
     check_register_limits(m);
-    if (instruction->encoding != ENCODING_PLAIN && row->form != form_vector &&
-        !(row->flags & COMPARES))
+    if (!takes_encoding(m))
         gcn_unsupported(m, "this encoding");
     else if (m->gpr_index_operands && !can_be_indexed(row))
         gcn_unsupported(m, "register indexing");
@@ -114,7 +142,7 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
 
 // A shader's epilog is linked on after its code.
 static void lower_past_end(Machine *m) {
-    Convention convention = m->function->signature.convention;
+    Convention convention = m->signature->convention;
     begin_instruction(m, NULL);
     if (convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL)
         gcn_return(m);
@@ -127,23 +155,24 @@ static bool is_stopped(const Machine *m) {
 }
 
 static void lower_block(Machine *m, uint32_t node) {
-    const GcnFunction *function = m->function;
+    const MachineFunction *function = m->code;
     const CodeBlock *block = &function->blocks.at[node];
     m->node = node;
     m->builder.block = m->blocks[node].wave_block;
+    m->has_entered_loop |= m->blocks[node].rewritten != NULL;
     if (node + 1 == function->blocks.count) {
         lower_past_end(m);
         return;
     }
-    uint32_t flags = 0;
+    uint32_t traits = 0;
     for (uint32_t i = block->first; i < block->end && !is_stopped(m); i++) {
         lower_instruction(m, &function->instructions.at[i]);
-        flags = m->instruction->row->flags;
+        traits = m->instruction->opcode->traits;
     }
     if (m->gpr_index_operands && !is_stopped(m))
         gcn_unsupported(m, "register indexing that lasts beyond its block");
-    if (!(flags & (BRANCHES | NEVER_FALLS)))
-        wave_jump(&m->builder, m->blocks[node + 1].wave_block);
+    if (!(traits & (BRANCHES | NEVER_FALLS)) && !is_stopped(m))
+        wave_jump(&m->builder, m->blocks[function->graph->successors[node].at[0]].wave_block);
 }
 
 // Whether the address of the kernel's arguments is still in use after all loads at constant
@@ -162,14 +191,14 @@ static bool kernarg_escapes(const WaveProgram *program) {
 
 // NULL after a failure, or if the plan has changed.
 static WaveProgram *attempt(Machine *m) {
-    m->builder = wave_begin(m->interface, m->function->listing->name, m->wave_size);
+    m->builder = wave_begin(m->interface, m->code->name, m->wave_size);
     m->builder.program->is_machine_code = true;
-    m->builder.program->is_kernel_code = m->function->signature.convention == CONVENTION_KERNEL;
+    m->builder.program->is_kernel_code = m->signature->convention == CONVENTION_KERNEL;
     state_begin(m);
     begin_instruction(m, NULL);
     begin_results(m);
     gcn_enter(m);
-    VEC_EACH (node, m->function->order)
+    VEC_EACH (node, m->code->order)
         if (!is_stopped(m))
             lower_block(m, *node);
     if (!is_stopped(m)) {
@@ -181,7 +210,7 @@ static WaveProgram *attempt(Machine *m) {
         return NULL;
     }
     WaveProgram *program = wave_finish(&m->builder);
-    if (m->function->signature.convention == CONVENTION_KERNEL && !m->plan->kernarg_in_memory &&
+    if (m->signature->convention == CONVENTION_KERNEL && !m->plan->kernarg_in_memory &&
         kernarg_escapes(program)) {
         m->plan->kernarg_in_memory = true;
         g_clear_pointer(&program, wave_program_free);
@@ -195,17 +224,45 @@ static void machine_clear(Machine *m) {
     VEC_FREE(m->mask_reads);
     VEC_FREE(m->arguments);
     VEC_FREE(m->returns);
+    VEC_FREE(m->wide_writes);
+}
+
+// Names the first use of each opcode that has no meaning and can be reached.
+static bool has_all_meanings(const MachineFunction *code, GError **error) {
+    enum { MOST_NAMED = 20 };
+    g_autoptr(GString) missing = NULL;
+    g_autoptr(GPtrArray) opcodes = NULL;
+    VEC_EACH (block, code->blocks)
+        for (uint32_t i = block->first; block_is_reachable(block) && i < block->end; i++) {
+            const Instruction *instruction = &code->instructions.at[i];
+            if (table_find(instruction->opcode, code->features) ||
+                (opcodes && g_ptr_array_find(opcodes, instruction->opcode, NULL)))
+                continue;
+            missing = missing ? missing : g_string_new(NULL);
+            opcodes = opcodes ? opcodes : g_ptr_array_new();
+            g_ptr_array_add(opcodes, (Opcode *)instruction->opcode);
+            if (opcodes->len <= MOST_NAMED)
+                g_string_append_printf(missing, "%sinstruction %.200s at line %u",
+                                       missing->len ? "; " : "", instruction->text,
+                                       instruction->line);
+        }
+    return !missing || fail_with(error, ERROR_UNSUPPORTED, "%s%s", missing->str,
+                                 opcodes->len > MOST_NAMED ? "; and more" : "");
 }
 
 WaveProgram *gcn_lower(WaveInterface *interface, const GcnFunction *function,
                        const GcnOptions *options, GError **error) {
     Plan plan = {0};
     WaveProgram *program = NULL;
-    for (bool failed = false; !program && !failed;) {
+    for (bool failed = !has_all_meanings(function->code, error); !program && !failed;) {
         Machine m = {.interface = interface,
                      .function = function,
                      .options = options,
-                     .features = function->features,
+                     .code = function->code,
+                     .signature = &function->signature,
+                     .settings = gcn_settings(function),
+                     .has_source = function->has_source,
+                     .features = function->code->features,
                      .wave_size = options->launch.wave_size,
                      .plan = &plan};
         if (options->trace)

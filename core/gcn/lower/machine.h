@@ -5,17 +5,21 @@
 // width, and the lowering stops at the end of the instruction.
 #pragma once
 
+#include "core/gcn/abi/convention.h"
 #include "core/gcn/isa/words.h"
+#include "core/gcn/lower/lower.h"
 #include "core/gcn/lower/table.h"
-#include "core/gcn/read/function.h"
 #include "core/wave/builder.h"
 
 // Addresses that the lowering makes up. Code adds offsets to them and loads through them, and the
 // high half says what is meant.
-enum { CODE_HIGH = 0x7b1c, SCRATCH_HIGH = 0x7b2d, KERNARG_HIGH = 0x7b3e, GOT_HIGH = 0x7b4f };
+enum { SCRATCH_HIGH = 0x7b2d, KERNARG_HIGH = 0x7b3e, GOT_HIGH = 0x7b4f };
+enum { CODE_HIGH = 0x7c00, CODE_HIGHS = 0x100 };
 enum { DISPATCH_LOW = 0x100, KERNARG_LOW = 0x200 };
-enum { STACK_POINTER = 32, FRAME_POINTER = 33 }; // SGPRs
-enum { FUNCTION_STACK_POINTER = 0x1230 };        // no better aligned than the ABI promises
+enum { FIRST_SEGMENT_REGION = 1 << 20, STALE_BYTES_REGION = 1 << 21 }; // beyond the source's
+
+// Bits of the MODE register beyond its low byte.
+enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_FP16_OVERFLOW = 23 };
 
 // The values on the way to x / y.
 typedef enum {
@@ -44,6 +48,7 @@ typedef struct {
     bool is_high_half;
     Reg halves[2];       // it is these two joined
     Reg bit;             // of a mask: the lane's own bit
+    Reg mask_of_bit;     // of such a bit, if it was shifted out of the mask
     uint32_t bit_block;  // if not 0, `bit` may be used only in this block
     Reg condition;       // of a ballot: what `bit` is in the lanes of within[0]
     Reg within[2];       // of a mask: it is a subset of these
@@ -68,6 +73,7 @@ typedef struct {
     VEC(Join) broken_assumptions;
     bool stack_in_memory;   // otherwise its dwords are locations
     bool kernarg_in_memory; // otherwise it is read at constant offsets only
+    bool marks_stale_bytes; // see scalar_cache.c
 } Plan;
 
 // Memory that the code addresses from a constant: its stack frame, its LDS, its arguments.
@@ -77,6 +83,21 @@ typedef struct {
     uint32_t start, size;
     Reg object, base; // made on first use
 } Segment;
+
+typedef struct {
+    Segment stack, lds, kernarg;
+    bool has_dynamic_stack;
+    unsigned dynamic_lds; // the source's object that follows `lds`, or OBJECT_NONE
+    bool sees_private_aperture, sees_lds_aperture;
+    Reg implicit_arguments;                   // their address, if the source reads them
+    bool has_stored, has_cached_load_in_loop; // so far, in global memory
+} MemoryState;
+
+// A write of a VGPR or AGPR under a mask that may hold lanes which were not launched.
+typedef struct {
+    Location location;
+    Reg mask; // or 0 if it ignores exec
+} WideWrite;
 
 typedef struct {
     uint32_t wave_block;
@@ -95,6 +116,10 @@ struct Machine {
     WaveBuilder builder;
     WaveInterface *interface;
     const GcnFunction *function;
+    const MachineFunction *code;
+    const Signature *signature;
+    const Settings *settings;
+    bool has_source;
     const GcnOptions *options;
     uint32_t features;
     unsigned wave_size;
@@ -103,13 +128,16 @@ struct Machine {
     GError *error;
 
     uint32_t node;
+    bool has_entered_loop;
     BlockState *blocks;
     IndexVec cells; // for each location: its index in BlockState.values, plus one
     uint32_t cell_count;
     VEC(Join) joins;
+    uint32_t connected_joins;
     VEC(Provenance) provenance; // by Reg
 
     const Instruction *instruction; // NULL at the entry, and past the end
+    const Row *row;
     uint32_t used_modifiers;
     IndexVec reads, mask_reads; // of this instruction, when tracing
     PendingWrite pending;       // of the first half of a dual issue
@@ -119,14 +147,12 @@ struct Machine {
     bool multiplies_high; // so far; if not, there is no division to look for
 
     Reg lane_id, launched, entry_exec;
-    bool ieee_mode, clamps_nan;
+    ScratchAccess scratch_access;
     unsigned register_limits[REGISTER_FILES];
-    Segment stack, lds, kernarg;
-    bool sees_private_aperture, sees_lds_aperture;
-    Reg implicit_arguments; // their address, if the source reads them
+    MemoryState memory;
     Reg workitem_ids[3];
-    IndexVec arguments;                // the value of each of the signature's
-    bool whole_wave_vgprs[VGPR_COUNT]; // written in lanes that were not launched
+    IndexVec arguments; // the value of each of the signature's
+    VEC(WideWrite) wide_writes;
     unsigned result_vgprs;
     IndexVec returns; // the blocks that return
 };
@@ -197,15 +223,6 @@ static inline Reg float_op(Machine *m, WaveOp op, FloatFormat format, Reg a, Reg
     return wave_float(&m->builder, op, format, a, b, 0);
 }
 
-static inline int64_t declared(const Machine *m, const char *key, int64_t otherwise) {
-    return listing_declared(m->function->listing, key, otherwise);
-}
-
-// The first `width` bits of it.
-static inline Reg scratch_descriptor(Machine *m, unsigned width) {
-    return constant(m, width, (Bits)SCRATCH_HIGH << 32);
-}
-
 // lower.c
 
 // What follows comes from this instruction.
@@ -215,13 +232,15 @@ void gcn_unsupported(Machine *m, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fault_if(Machine *m, Reg condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // No machine gives inputs for which the condition holds in any lane.
 void exclude_if(Machine *m, Reg condition, const char *reason);
+// The model ends where the condition holds in any lane.
+void unsure_if(Machine *m, Reg condition, const char *reason);
 // Gives the value a NAMED primitive, when tracing.
 void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value);
 
 // state.c: locations
 
 void state_begin(Machine *m);
-// Connects the joins, or asks for a restart.
+// Connects the joins that are new since the last call, or asks for a restart.
 void state_finish(Machine *m);
 void state_clear(Machine *m);
 Reg read_location(Machine *m, Location location);
@@ -255,6 +274,14 @@ Reg active_bit(Machine *m, Reg mask);
 Reg in_active_lanes(Machine *m, Reg value);
 Reg merge_active_lanes(Machine *m, Reg fresh, Reg stale);
 Reg merge_one_lane(Machine *m, unsigned lane, Reg fresh, Reg stale);
+// Whether the way that it was made shows that `part` has no lane outside `whole`.
+bool mask_is_subset(Machine *m, Reg part, Reg whole);
+
+// confined.c
+
+// Once the joins are connected: for each Reg, whether it is a mask of launched lanes only. The
+// caller frees it.
+bool *find_confined_masks(Machine *m);
 
 // operands.c
 
@@ -268,6 +295,10 @@ unsigned list_modifier(Machine *m, const char *name, unsigned otherwise, unsigne
 // Up to four dwords. What a VGPR gives is right in the active lanes only, and only they write it.
 Reg read_registers(Machine *m, Location first, unsigned count);
 void write_registers(Machine *m, Location first, Reg value);
+// Any number of dwords. An operand that is no register gives its value of that type, over and over.
+void read_dwords(Machine *m, const Operand *operand, unsigned count, OperandType type, Reg *dwords);
+// In the lanes that exec and DPP let write.
+void write_dwords(Machine *m, const Operand *operand, unsigned count, const Reg *dwords);
 // Whether it is a register of that many dwords; otherwise the instruction is unsupported.
 bool expect_register(Machine *m, const Operand *operand, unsigned count);
 bool expect_vector_register(Machine *m, const Operand *operand, unsigned count);
@@ -285,6 +316,8 @@ void write_scc(Machine *m, Reg bit);
 
 // forms.c
 
+// The dwords of the `index`th source, after DPP and SDWA.
+Reg source_dwords(Machine *m, const Operand *operand, OperandType type, unsigned index);
 // The `index`th source as its type, after DPP, SDWA, op_sel, abs, neg and flushing.
 Reg read_source(Machine *m, const Operand *operand, OperandType type, unsigned index);
 Reg apply_sign_modifiers(Machine *m, Reg value, bool absolute, bool negated);
@@ -309,10 +342,25 @@ Reg test_nan(Machine *m, FloatFormat format, Reg a);
 Reg float_convert(Machine *m, Reg a, FloatFormat from, FloatFormat to);
 Reg float_magnitude(Machine *m, Reg a);
 Reg float_round(Machine *m, FloatFormat format, Reg a, Rounding rounding);
+// The f64 for a 32-bit power between -1022 and 1023.
+Reg power_of_two(Machine *m, Reg power);
+Reg float_ldexp(Machine *m, FloatFormat format, Reg a, Reg power);
+// Any float so near to `value`. Zeros, infinities, NaNs and powers of two are taken to come out
+// exactly.
+Reg within_ulps(Machine *m, FloatFormat format, Reg value, uint64_t ulps);
+bool mode_has(Machine *m, unsigned bit);
 // Flushes a denormal if the mode, or the row, says so.
 Reg flush_input(Machine *m, FloatFormat format, Reg a);
-// Applies the output modifier, flushing and clamp.
-Reg finish_float(Machine *m, FloatFormat format, Reg a);
+// Gives a result of the operation its NaN, and applies the output modifier, flushing and clamp.
+Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o);
+// As an instruction does it, which hands on a NaN's payload.
+Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to);
+
+// elementary.c: on f64
+
+Reg elementary_exp2(Machine *m, Reg x);
+Reg elementary_log2(Machine *m, Reg x); // of no denormal
+Reg elementary_sine(Machine *m, Reg turns, bool is_cosine);
 
 // sums.c
 
@@ -330,15 +378,17 @@ Reg follow_division(Machine *m, const Operation *o, Reg result);
 // `result` is what some lane holds of `value`.
 void follow_division_to_sgpr(Machine *m, Reg value, Reg result);
 
-// address.c
+// segments.c
 
 // `address` has 32 bits in SPACE_LDS and SPACE_PRIVATE, else 64.
 typedef struct {
     WaveSpace space;
     bool is_flat;
     bool is_scalar; // ignores exec
+    bool is_cached; // by the scalar cache
     Reg address;
-    Reg in_range; // if not 0, only these lanes take part; the rest load zero
+    Reg in_range;    // if not 0, only these lanes take part; the rest load zero
+    unsigned extent; // the bytes from here whose pages a load needs; 0 if another has seen to them
 } Pointer;
 
 // Up to 16 bytes.
@@ -346,10 +396,52 @@ Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes);
 void store_bytes(Machine *m, Pointer pointer, Reg value);
 // Sets initial contents, in all lanes.
 void initialize_segment(Machine *m, Segment *segment, uint32_t offset, Reg value);
-// The value of a word such as src_shared_base or table@rel32@lo+4.
-Reg symbol_value(Machine *m, const char *word, unsigned width);
+// Whether the object is a global or another of the caller's, and not one of the source's locals.
+Reg is_callers(Machine *m, Reg object);
 
-// memory.c
+// symbols.c
+
+// Of an operand such as src_shared_base or table@rel32@lo+4.
+Reg symbol_value(Machine *m, const Operand *operand, unsigned width);
+Reg object_base(Machine *m, unsigned id);
+uint64_t program_counter(const Machine *m, const Instruction *getpc);
+
+// scratch.c
+
+Reg scratch_wave_offset(Machine *m);
+// These lead to the wave's own scratch, or else to that of the dispatch.
+Reg scratch_base(Machine *m, bool is_own);
+Reg scratch_descriptor(Machine *m, bool is_own, unsigned wave_size);
+bool is_scratch_descriptor(Machine *m, Location descriptor);
+bool points_at_scratch_descriptor(Machine *m, Location pointer);
+// The lane's address that the descriptor and a scalar offset stand for.
+Reg scratch_buffer_offset(Machine *m, Location descriptor, Reg wave_offset);
+// Faults, in the active lanes where `when` holds, if FLAT_SCRATCH does not lead there.
+void require_flat_scratch(Machine *m, Reg when);
+
+// scalar_cache.c
+
+void scalar_cache_note_store(Machine *m, Reg address, Reg when, unsigned bytes);
+// What a scalar load may get where memory holds `value`.
+Reg scalar_cache_load(Machine *m, Reg address, Reg value);
+void scalar_cache_invalidate(Machine *m);
+
+// buffers.c
+
+typedef struct {
+    Reg descriptor;          // 128 bits
+    Reg index;               // 0 for a raw buffer
+    Reg offset, wave_offset; // 32 bits each
+    uint32_t immediate;
+    unsigned bytes;
+} BufferAccess;
+
+// For the lanes where `when` holds.
+Pointer buffer_pointer(Machine *m, const BufferAccess *access, Reg when);
+// The offset has 64 bits.
+Pointer scalar_buffer_pointer(Machine *m, Reg descriptor, Reg offset, unsigned bytes);
+
+// addressing.c
 
 typedef enum {
     FAMILY_GLOBAL,
@@ -357,19 +449,36 @@ typedef enum {
     FAMILY_SCRATCH,
     FAMILY_BUFFER,
     FAMILY_LDS,
-    FAMILY_SCALAR
+    FAMILY_SCALAR,
+    FAMILY_SCALAR_BUFFER,
+    FAMILY_SCALAR_SCRATCH,
 } Family;
 enum { FAMILY_SHIFT = 16 }; // its place in a row's `detail`
 
-// What the instruction addresses. `address` is the index of the operand with the lane's part.
-Pointer operand_pointer(Machine *m, Family family, unsigned address, unsigned data_operands);
+// The `bytes` that the instruction addresses. It must have that many operands for data and results.
+Pointer operand_pointer(Machine *m, Family family, unsigned data_operands, unsigned bytes);
+Pointer pointer_plus(Machine *m, Pointer pointer, int64_t bytes);
+// Whether a flat address leads to LDS or scratch.
+Reg leads_to_aperture(Machine *m, Reg address);
+// The vector caches change no value that one wave sees.
+void accept_cache_policy(Machine *m);
+
+// atomics.c
+
+// Says that the instruction is one.
+void note_atomic(Machine *m);
+
+// transfers.c
+
+void load_to_lds(Machine *m, Family family, unsigned bytes, bool is_signed);
 
 // resources.c
 
-// Reads what the text declares: registers, scratch, LDS and the float mode.
+// Reads what the code declares: registers, scratch, LDS and the float mode.
 void read_declarations(Machine *m);
 // Faults if the instruction names a register beyond those declared.
 void check_register_limits(Machine *m);
+void check_register_limit(Machine *m, Location location, unsigned count, const char *name);
 
 // entry.c
 

@@ -86,6 +86,7 @@ static Reg mask_bit(Machine *m, Reg mask) {
         return made.bit;
     Reg bit = field(m, binary(m, OP_LSHR, mask, widen(m, m->lane_id, m->wave_size)), 0, 1);
     provenance(m, mask)->bit = bit;
+    provenance(m, bit)->mask_of_bit = mask;
     provenance(m, mask)->bit_block = m->builder.block;
     return bit;
 }
@@ -122,6 +123,10 @@ static bool is_subset(Machine *m, Reg part, Reg whole, unsigned depth) {
         if (made.within[i] && is_subset(m, made.within[i], whole, depth - 1))
             return true;
     return false;
+}
+
+bool mask_is_subset(Machine *m, Reg part, Reg whole) {
+    return is_subset(m, part, whole, MAX_SUBSET_DEPTH);
 }
 
 Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b) {

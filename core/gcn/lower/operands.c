@@ -19,12 +19,11 @@ void expect_operands(Machine *m, unsigned count) {
 }
 
 const char *modifier(Machine *m, const char *name) {
-    for (unsigned i = 0; i < m->instruction->modifier_count; i++)
-        if (!strcmp(m->instruction->modifiers[i].name, name)) {
-            m->used_modifiers |= 1u << i;
-            return m->instruction->modifiers[i].value;
-        }
-    return NULL;
+    int index = instruction_find_modifier(m->instruction, name);
+    if (index < 0)
+        return NULL;
+    m->used_modifiers |= 1u << index;
+    return m->instruction->modifiers[index].value;
 }
 
 int64_t integer_modifier(Machine *m, const char *name, int64_t otherwise) {
@@ -90,8 +89,9 @@ static Reg write_dword(Machine *m, Location location, Reg value) {
         return value;
     }
     if (!location_is_scalar(location)) {
-        if (location < LOCATION_AGPR && is_constant(m, exec_mask(m), NULL))
-            m->whole_wave_vgprs[location - LOCATION_VGPR] = true;
+        if (location < LOCATION_SHADOW && m->signature->convention == CONVENTION_FUNCTION &&
+            !mask_is_subset(m, exec_mask(m), m->entry_exec))
+            VEC_PUSH(m->wide_writes, (WideWrite){location, exec_mask(m)});
         value = merge_active_lanes(m, value, read_location(m, location));
     } else if (m->options->repairs.count) {
         Location shadow = LOCATION_SHADOW + location;
@@ -145,20 +145,22 @@ static Bits real_bits(double real, OperandType type) {
 }
 
 static Bits integer_bits(const Machine *m, const Operand *operand, OperandType type) {
-    if (m->instruction->row->flags & SHORT_IMMEDIATE)
+    if (m->row->flags & SHORT_IMMEDIATE)
         return type_is_signed(type) ? (Bits)(int16_t)operand->integer : (uint16_t)operand->integer;
-    // A literal has 32 bits, which are the high half of a double.
-    if (type == F64 && operand->is_literal && !((uint64_t)operand->integer >> 32))
-        return (Bits)operand->integer << 32;
-    return operand->integer;
+    if (!operand->is_literal || type_width(type) < 64)
+        return operand->integer;
+    // A literal has 32 bits, however it is spelled. They are the high half of a double, and are
+    // extended by their sign only for a signed operand. llvm-project PR 70274.
+    if (type == F64)
+        return (uint64_t)operand->integer >> 32 ? operand->integer : (Bits)operand->integer << 32;
+    return type == I64 ? (Bits)(int32_t)operand->integer : (uint32_t)operand->integer;
 }
 
 Reg operand_bits(Machine *m, const Operand *operand, OperandType type) {
     unsigned width = MAX(type_width(type), 32);
     switch (operand->kind) {
     case OPERAND_REGISTER:
-        if (*m->instruction->mnemonic == 's' && !location_is_scalar(operand->location) &&
-            !g_str_has_prefix(m->instruction->mnemonic, "scratch_"))
+        if (m->instruction->opcode->unit < UNIT_VALU && !location_is_scalar(operand->location))
             gcn_unsupported(m, "operand '%s' of the scalar unit", operand->text);
         else if (expect_register(m, operand, width / 32))
             return read_registers(m, operand->location, operand->count);
@@ -167,8 +169,9 @@ Reg operand_bits(Machine *m, const Operand *operand, OperandType type) {
         return constant(m, width, integer_bits(m, operand, type));
     case OPERAND_REAL:
         return constant(m, width, real_bits(operand->real, type));
+    case OPERAND_SYMBOL:
     case OPERAND_WORD:
-        return symbol_value(m, operand->text, width);
+        return symbol_value(m, operand, width);
     case OPERAND_NONE:
         break;
     }
@@ -202,7 +205,9 @@ void write_scalar(Machine *m, const Operand *operand, Reg value) {
     expect_plain(m, operand);
     if (operand->kind == OPERAND_NONE || !expect_register(m, operand, width_of(m, value) / 32))
         return;
-    if (operand->location >= LOCATION_SCC)
+    // Only a trap handler can write its registers.
+    if (operand->location >= LOCATION_SCC ||
+        (operand->location >= LOCATION_TTMP && operand->location < LOCATION_M0))
         gcn_unsupported(m, "operand '%s' where an SGPR belongs", operand->text);
     else
         write_registers(m, operand->location, value);
@@ -212,6 +217,27 @@ void write_vector(Machine *m, const Operand *operand, Reg value) {
     expect_plain(m, operand);
     if (expect_vector_register(m, operand, width_of(m, value) / 32))
         write_registers(m, operand->location, value);
+}
+
+void read_dwords(Machine *m, const Operand *operand, unsigned count, OperandType type,
+                 Reg *dwords) {
+    expect_plain(m, operand);
+    bool is_register = operand->kind == OPERAND_REGISTER && expect_register(m, operand, count);
+    Reg value = is_register ? 0 : operand_bits(m, operand, type);
+    for (unsigned i = 0; i < count; i++)
+        dwords[i] = is_register ? read_dword(m, operand->location + i)
+                                : dword_of(m, value, i % (width_of(m, value) / 32));
+}
+
+void write_dwords(Machine *m, const Operand *operand, unsigned count, const Reg *dwords) {
+    expect_plain(m, operand);
+    for (unsigned i = 0; i < count && expect_vector_register(m, operand, count); i++) {
+        Location location = operand->location + i;
+        write_registers(m, location,
+                        m->write_enable
+                            ? choose(m, m->write_enable, dwords[i], read_dword(m, location))
+                            : dwords[i]);
+    }
 }
 
 void write_exec(Machine *m, Reg mask) {

@@ -5,117 +5,135 @@
 
 enum { UNDECLARED_SEGMENT = 1 << 16, LARGEST_SEGMENT = 1 << 20 };
 
-// The least of what the keys declare. The last is a comment, and counts only if the rest are
-// absent.
-static uint32_t least_declared(const Machine *m, const char *const *keys, uint32_t otherwise,
-                               uint32_t most) {
-    int64_t least = -1;
-    for (; *keys && (keys[1] || least < 0); keys++) {
-        int64_t value = declared(m, *keys, -1);
-        if (value >= 0 && (least < 0 || value < least))
-            least = value;
-    }
-    return least < 0 ? otherwise : MIN(least, most);
+static uint32_t limit(int64_t declared, uint32_t otherwise, uint32_t most) {
+    return MIN(said_or(declared, otherwise), most);
 }
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static void read_register_limits(Machine *m) {
-    m->register_limits[SGPRS] =
-        least_declared(m,
-                       KEYS(".amdhsa_next_free_sgpr", ".sgpr_count", "wavefront_sgpr_count",
-                            "numbered_sgpr", "NumSgprs"),
-                       SGPR_COUNT, SGPR_COUNT);
-    m->register_limits[VGPRS] =
-        least_declared(m,
-                       KEYS(".amdhsa_next_free_vgpr", ".amdhsa_accum_offset", ".vgpr_count",
-                            "workitem_vgpr_count", "num_vgpr", "NumVgprs"),
-                       VGPR_COUNT, VGPR_COUNT);
-    m->register_limits[AGPRS] =
-        least_declared(m, KEYS(".agpr_count", "num_agpr", "NumAgprs"), VGPR_COUNT, VGPR_COUNT);
-    int64_t total = declared(m, ".amdhsa_next_free_vgpr", -1);
-    int64_t first_agpr = declared(m, ".amdhsa_accum_offset", -1);
-    if (total >= 0 && first_agpr >= 0)
-        m->register_limits[AGPRS] = CLAMP(total - first_agpr, 0, m->register_limits[AGPRS]);
+    const Settings *settings = m->settings;
+    m->register_limits[SGPRS] = limit(settings->sgprs, SGPR_COUNT, SGPR_COUNT);
+    m->register_limits[VGPRS] = limit(settings->vgprs, VGPR_COUNT, VGPR_COUNT);
+    m->register_limits[AGPRS] = limit(settings->agprs, VGPR_COUNT, VGPR_COUNT);
+    if (settings->vgprs_and_agprs != UNSAID && settings->first_agpr != UNSAID)
+        m->register_limits[AGPRS] =
+            CLAMP(settings->vgprs_and_agprs - settings->first_agpr, 0, m->register_limits[AGPRS]);
 }
 
 static void read_modes(Machine *m) {
-    const Signature *signature = &m->function->signature;
-    int64_t mode = declared(m, "FloatMode", signature->float_mode);
-    m->ieee_mode = declared(m, "IeeeMode", signature->ieee_mode);
-    m->clamps_nan = signature->clamps_nan || m->features & GFX12;
-    if (m->function->listing->descriptor == DESCRIPTOR_HSA) {
-        mode = (declared(m, ".amdhsa_float_round_mode_32", 0) & 3) << MODE_ROUND_32 |
-               (declared(m, ".amdhsa_float_round_mode_16_64", 0) & 3) << MODE_ROUND_16_64 |
-               (declared(m, ".amdhsa_float_denorm_mode_32", 0) & 3) << MODE_DENORMALS_32 |
-               (declared(m, ".amdhsa_float_denorm_mode_16_64", 3) & 3) << MODE_DENORMALS_16_64;
-        m->ieee_mode = declared(m, ".amdhsa_ieee_mode", 1);
-        m->clamps_nan = declared(m, ".amdhsa_dx10_clamp", 1);
-    }
+    const Settings *settings = m->settings;
+    const Signature *signature = m->signature;
+    uint32_t mode =
+        said_or(settings->round_32, 0) << MODE_ROUND_32 |
+        said_or(settings->round_16_64, 0) << MODE_ROUND_16_64 |
+        said_or(settings->denormals_32, signature->float_mode >> MODE_DENORMALS_32 & 3)
+            << MODE_DENORMALS_32 |
+        said_or(settings->denormals_16_64, signature->float_mode >> MODE_DENORMALS_16_64)
+            << MODE_DENORMALS_16_64 |
+        (said_or(settings->dx10_clamp, signature->clamps_nan) || m->features & GFX12)
+            << MODE_DX10_CLAMP |
+        (said_or(settings->ieee_mode, signature->ieee_mode) != 0) << MODE_IEEE |
+        (settings->fp16_overflow > 0) << MODE_FP16_OVERFLOW;
     write_location(m, LOCATION_MODE, constant(m, 32, mode));
+    if (settings->exceptions > 0)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "the descriptor makes arithmetic exceptions trap");
 }
 
 static void find_apertures(Machine *m) {
-    VEC_EACH (instruction, m->function->instructions)
+    VEC_EACH (instruction, m->code->instructions)
         for (unsigned i = 0; i < instruction->operand_count; i++) {
             const Operand *operand = &instruction->operands[i];
             if (operand->kind != OPERAND_WORD)
                 continue;
             bool has_both = strstr(operand->text, "MEM_BASES");
-            m->sees_private_aperture |= has_both || !strcmp(operand->text, "src_private_base");
-            m->sees_lds_aperture |= has_both || !strcmp(operand->text, "src_shared_base");
+            m->memory.sees_private_aperture |=
+                has_both || !strcmp(operand->text, "src_private_base");
+            m->memory.sees_lds_aperture |= has_both || !strcmp(operand->text, "src_shared_base");
         }
+}
+
+// llc does not always say so of a function. A kernel must, or it gets no room to grow.
+static void read_stack(Machine *m) {
+    bool is_function = m->signature->convention == CONVENTION_FUNCTION;
+    m->memory.has_dynamic_stack =
+        m->settings->has_dynamic_stack > 0 || (is_function && m->signature->has_dynamic_alloca);
+    m->memory.stack =
+        (Segment){"the stack frame", SPACE_PRIVATE,
+                  .start = is_function ? m->options->launch.stack_pointer : 0,
+                  .size = m->memory.has_dynamic_stack ? LARGEST_SEGMENT
+                                                      : limit(m->settings->scratch_bytes,
+                                                              UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
+}
+
+// The launch adds dynamic LDS after what is declared, which llc pads to its alignment.
+static void read_lds(Machine *m) {
+    bool is_function = m->signature->convention == CONVENTION_FUNCTION;
+    m->memory.lds = (Segment){"the group's LDS", SPACE_LDS,
+                              .size = limit(m->settings->lds_bytes,
+                                            !is_function && m->has_source ? UNDECLARED_SEGMENT : 0,
+                                            LARGEST_SEGMENT)};
+    bool has_others = false;
+    VEC_EACH (part, m->signature->arguments)
+        has_others |=
+            part->is_used && part->type.kind == TYPE_POINTER && part->type.format == SPACE_LDS;
+    VEC_EACH (object, m->interface->objects) {
+        if (object->space != SPACE_LDS || !m->has_source ||
+            (object->kind != OBJECT_GLOBAL && !(is_function && *object->key == '@')))
+            continue;
+        if (is_function || has_others || object->size || m->settings->lds_bytes == UNSAID ||
+            m->memory.sees_lds_aperture)
+            gcn_unsupported(m, "the LDS variable %s, whose address the machine code does not name",
+                            object->name);
+        if (m->signature->exposes_lds_address)
+            wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
+                            "the address of dynamic LDS is the back end's choice");
+        m->memory.dynamic_lds = object->id;
+        has_others = true;
+    }
+}
+
+static void doubt_reading(Machine *m) {
+    if (m->code->unassembled) {
+        g_autofree char *what =
+            g_strdup_printf("LLVM cannot assemble the text (%s)", m->code->unassembled);
+        wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF, wave_intern(&m->builder, what));
+    }
+    if (m->code->guesses_wave_size)
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_VERDICT,
+                        "the code does not show its wave size; give it with --wave");
 }
 
 void read_declarations(Machine *m) {
-    const Signature *signature = &m->function->signature;
+    doubt_reading(m);
     read_register_limits(m);
     read_modes(m);
     find_apertures(m);
-    m->stack = (Segment){
-        "the stack frame", SPACE_PRIVATE,
-        .start = signature->convention == CONVENTION_FUNCTION ? FUNCTION_STACK_POINTER : 0,
-        .size =
-            least_declared(m,
-                           KEYS(".amdhsa_private_segment_fixed_size", ".private_segment_fixed_size",
-                                "workitem_private_segment_byte_size", ".scratch_memory_size",
-                                "private_seg_size", "ScratchSize"),
-                           UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
-    m->lds = (Segment){"the group's LDS", SPACE_LDS,
-                       .size = least_declared(
-                           m,
-                           KEYS(".amdhsa_group_segment_fixed_size", ".group_segment_fixed_size",
-                                "workgroup_group_segment_byte_size", "LDSByteSize"),
-                           signature->convention != CONVENTION_FUNCTION && m->function->has_source
-                               ? UNDECLARED_SEGMENT
-                               : 0,
-                           LARGEST_SEGMENT)};
-    m->kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL,
-                           KERNARG_LOW + m->options->launch.kernarg_header,
-                           .size = (signature->argument_bytes + 7) / 8 * 8};
-    if (declared(m, "has_dyn_sized_stack", 0) || declared(m, ".amdhsa_uses_dynamic_stack", 0))
-        gcn_unsupported(m, "a stack of dynamic size");
+    read_stack(m);
+    read_lds(m);
+    m->memory.kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL,
+                                  KERNARG_LOW + m->options->launch.kernarg_header,
+                                  .size = (m->signature->argument_bytes + 7) / 8 * 8};
+}
+
+void check_register_limit(Machine *m, Location location, unsigned count, const char *name) {
+    static const Location files[] = {LOCATION_SGPR, LOCATION_VGPR, LOCATION_AGPR};
+    static const char *const names[] = {"SGPRs", "VGPRs", "AGPRs"};
+    unsigned file = location >= LOCATION_AGPR ? AGPRS : location >= LOCATION_VGPR ? VGPRS : SGPRS;
+    if (file == SGPRS && location >= SGPR_COUNT) {
+        // On gfx9, vcc is the last two of the wave's SGPRs.
+        if (location - LOCATION_VCC < 2 && m->features & GFX9 && !m->settings->reserves_vcc)
+            fault_if(m, constant(m, 1, 1), "a use of vcc, which is not reserved");
+    } else if (location - files[file] + count > m->register_limits[file]) {
+        fault_if(m, constant(m, 1, 1), "a use of %s, beyond the %u %s that are declared", name,
+                 m->register_limits[file], names[file]);
+    }
 }
 
 void check_register_limits(Machine *m) {
-    static const Location files[] = {LOCATION_SGPR, LOCATION_VGPR, LOCATION_AGPR};
-    static const char *const names[] = {"SGPRs", "VGPRs", "AGPRs"};
     for (unsigned i = 0; i < m->instruction->operand_count; i++) {
         const Operand *operand = &m->instruction->operands[i];
-        if (operand->kind != OPERAND_REGISTER)
-            continue;
-        Location location = operand->location;
-        unsigned file = location >= LOCATION_AGPR   ? AGPRS
-                        : location >= LOCATION_VGPR ? VGPRS
-                                                    : SGPRS;
-        if (file == SGPRS && location >= SGPR_COUNT) {
-            // On gfx9, vcc is the last two of the wave's SGPRs.
-            if (location == LOCATION_VCC && m->features & GFX9 &&
-                !declared(m, ".amdhsa_reserve_vcc", 1))
-                fault_if(m, constant(m, 1, 1), "a use of vcc, which is not reserved");
-        } else if (location - files[file] + operand->count > m->register_limits[file]) {
-            fault_if(m, constant(m, 1, 1), "a use of %s, beyond the %u %s that are declared",
-                     operand->text, m->register_limits[file], names[file]);
-        }
+        if (operand->kind == OPERAND_REGISTER &&
+            !(m->row->flags & CHECKS_OWN_LIMITS && operand->count > 4))
+            check_register_limit(m, operand->location, operand->count, operand->text);
     }
 }

@@ -8,7 +8,7 @@
 enum { REWRITTEN_WORDS = LOCATION_SLOT / 64 + 1 };
 
 static uint32_t position_of(const Machine *m, uint32_t node) {
-    return m->function->blocks.at[node].position;
+    return m->code->blocks.at[node].position;
 }
 
 // A shadow changes with its SGPR, and all stack slots share one bit.
@@ -24,19 +24,19 @@ static void mark(uint64_t *rewritten, Location first, unsigned count) {
 }
 
 static void mark_writes(uint64_t *rewritten, const Instruction *instruction) {
-    const Row *row = instruction->row;
-    for (unsigned i = 0; i < instruction_output_count(instruction); i++)
+    uint32_t traits = instruction->opcode->traits;
+    for (unsigned i = 0; i < instruction->output_count; i++)
         mark(rewritten, instruction->operands[i].location, instruction->operands[i].count);
-    if (row->flags & WRITES_EXEC)
+    if (traits & WRITES_EXEC)
         mark(rewritten, LOCATION_EXEC, 1);
-    if (row->flags & STORES)
+    if (traits & STORES)
         mark(rewritten, LOCATION_SLOT, 1);
     mark(rewritten, LOCATION_SCC, 1);
 }
 
 // Walks back from the edges that return to the header.
 static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
-    const GcnFunction *function = m->function;
+    const MachineFunction *function = m->code;
     uint64_t *rewritten = g_new0(uint64_t, REWRITTEN_WORDS);
     g_autofree bool *seen = g_new0(bool, function->blocks.count);
     IndexVec work = {0};
@@ -58,7 +58,7 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
 }
 
 void state_begin(Machine *m) {
-    const GcnFunction *function = m->function;
+    const MachineFunction *function = m->code;
     m->blocks = g_new0(BlockState, function->blocks.count);
     VEC_EACH (node, function->order) {
         BlockState *block = &m->blocks[*node];
@@ -72,7 +72,7 @@ void state_begin(Machine *m) {
 }
 
 void state_clear(Machine *m) {
-    for (uint32_t node = 0; node < m->function->blocks.count; node++) {
+    for (uint32_t node = 0; node < m->code->blocks.count; node++) {
         VEC_FREE(m->blocks[node].values);
         g_free(m->blocks[node].rewritten);
     }
@@ -155,7 +155,7 @@ static Reg value_at_top(Machine *m, uint32_t node, Location location) {
     if (is_header && loop_may_write(m, node, location))
         return new_join(m, node, location, -1);
     Reg common = 0;
-    VEC_EACH (from, m->function->graph->predecessors[node]) {
+    VEC_EACH (from, m->code->graph->predecessors[node]) {
         if (position_of(m, *from) >= position_of(m, node))
             continue;
         Reg value = value_in(m, *from, location);
@@ -228,8 +228,8 @@ static void connect_join(Machine *m, Join join, uint32_t from) {
 
 void state_finish(Machine *m) {
     // Connecting one join may add others.
-    for (uint32_t i = 0; i < m->joins.count; i++)
-        VEC_EACH (from, m->function->graph->predecessors[m->joins.at[i].node])
+    for (; m->connected_joins < m->joins.count; m->connected_joins++)
+        VEC_EACH (from, m->code->graph->predecessors[m->joins.at[m->connected_joins].node])
             if (position_of(m, *from) != NO_NODE)
-                connect_join(m, m->joins.at[i], *from);
+                connect_join(m, m->joins.at[m->connected_joins], *from);
 }

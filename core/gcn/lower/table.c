@@ -48,16 +48,24 @@ static void *build_table(void *unused G_GNUC_UNUSED) {
     add_compare_rows(&table);
     add_control_rows(&table);
     add_convert_rows(&table);
+    add_elementary_rows(&table);
     add_float_rows(&table);
     add_lane_rows(&table);
     add_memory_rows(&table);
+    add_pack_rows(&table);
+    add_transfer_rows(&table);
     return table.entries;
 }
 
-const Row *table_find(const char *name, uint32_t features) {
+const Row *table_find(const Opcode *opcode, uint32_t features) {
+    static const Row matrix =
+        SPECIAL(NULL, HAS_AGPRS | GFX11_UP, form_matrix, 0, UNSETTLED, NO_TYPE);
+    if (opcode->unit == UNIT_MATRIX && !(opcode->traits & NO_OUTPUT))
+        return matrix.targets & features ? &matrix : NULL;
     static GOnce once = G_ONCE_INIT;
     GHashTable *entries = g_once(&once, build_table, NULL);
-    for (const Entry *entry = g_hash_table_lookup(entries, name); entry; entry = entry->next)
+    for (const Entry *entry = g_hash_table_lookup(entries, opcode->name); entry;
+         entry = entry->next)
         if (entry->row.targets & features)
             return &entry->row;
     return NULL;

@@ -1,7 +1,8 @@
-// The instruction table. A row gives an instruction's names, the processors that have it, and its
+// The table of meanings. A row gives an instruction's names, the processors that have it, and its
 // meaning: a form, which moves operands in and out, and for most a computation in between.
 #pragma once
 
+#include "core/gcn/isa/opcode.h"
 #include "core/gcn/isa/target.h"
 #include "core/wave/program.h"
 
@@ -38,12 +39,14 @@ enum {
     SIGN_MODIFIERS = 1 << 6,  // integer sources take abs and neg
     KEEPS_DENORMALS = 1 << 7, // whatever the mode says
     FLUSHES = 1 << 8,         // likewise
-    IGNORES_OPERANDS = 1 << 9,
-    BRANCHES = 1 << 10, // to the label in its operand
-    NEVER_FALLS = 1 << 11,
-    WRITES_EXEC = 1 << 12,
-    STORES = 1 << 13,
-    COMPARES = 1 << 14, // a vector compare
+    KEEPS_DENORMAL_RESULTS = 1 << 9,
+    MOVES_BITS = 1 << 10, // a float result that is a NaN is already the right one
+    // DPP moves the second source instead of the first. llvm-project PR 216835.
+    DPP_ON_SECOND = 1 << 11,
+    DPP_ON_SECOND_BEFORE_GFX11 = 1 << 12,
+    // Its result is not documented to the bit, so it can only be compared with its own intrinsic.
+    UNSETTLED = 1 << 13,
+    CHECKS_OWN_LIMITS = 1 << 14, // it may use fewer registers than it names
 };
 
 typedef struct Machine Machine;
@@ -55,7 +58,8 @@ typedef struct {
     // Of the first source.
     bool is_signed;
     FloatFormat format;
-    int detail; // the row's
+    unsigned floats; // how many of the first sources have that format
+    int detail;      // the row's
 } Operation;
 
 typedef void Form(Machine *m);
@@ -71,7 +75,7 @@ typedef struct Row {
     OperandType types[4]; // of the result, then of the sources
 } Row;
 
-Form form_scalar, form_vector, form_packed;
+Form form_scalar, form_vector, form_packed, form_pack, form_matrix;
 
 // clang-format off
 #define SALU(names, targets, compute, detail, flags, ...) \
@@ -90,7 +94,7 @@ Form form_scalar, form_vector, form_packed;
 // clang-format on
 
 // NULL if no processor with these features has it.
-const Row *table_find(const char *name, uint32_t features);
+const Row *table_find(const Opcode *opcode, uint32_t features);
 
 // Each file of instructions adds its rows through one of the functions below.
 typedef struct Table Table;
@@ -102,6 +106,9 @@ void add_bitwise_rows(Table *table);
 void add_compare_rows(Table *table);
 void add_control_rows(Table *table);
 void add_convert_rows(Table *table);
+void add_elementary_rows(Table *table);
 void add_float_rows(Table *table);
 void add_lane_rows(Table *table);
 void add_memory_rows(Table *table);
+void add_pack_rows(Table *table);
+void add_transfer_rows(Table *table);

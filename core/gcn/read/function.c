@@ -1,57 +1,140 @@
 // Decodes a function's statements, and builds its control-flow graph.
 #include "core/gcn/read/function.h"
 
-#include "core/gcn/lower/table.h"
-#include "core/llvm/inspect.h"
+#include "core/gcn/isa/target.h"
+#include "core/gcn/read/code.h"
+#include "core/gcn/read/references.h"
 #include "core/support/error.h"
 
 #include <string.h>
 
-static void begin_block(GcnFunction *function, const char *label) {
-    uint32_t here = function->instructions.count;
-    if (function->blocks.count)
-        VEC_LAST(function->blocks).end = here;
-    VEC_PUSH(function->blocks, (CodeBlock){label, NULL, here, here, NO_NODE});
+// AMDGPUUsage, "Preloaded Kernel Arguments": firmware that preloads them skips this much code.
+enum { PRELOAD_HEADER_BYTES = 256 };
+
+// What the instructions alone do not say about the blocks. Indices are those of instructions.
+typedef struct {
+    GHashTable *labels;        // to the index, plus one
+    VEC(const char *) names;   // by index: its label, or NULL
+    VEC(const char *) targets; // by index: the label that it branches to, or NULL
+} Labels;
+
+static void labels_clear(Labels *labels) {
+    g_clear_pointer(&labels->labels, g_hash_table_unref);
+    VEC_FREE(labels->names);
+    VEC_FREE(labels->targets);
 }
 
-// `labels` maps each label to its block.
-static bool decode(GcnFunction *function, GHashTable *labels, GError **error) {
-    begin_block(function, NULL);
-    begin_block(function, function->listing->name);
-    VEC_EACH (statement, function->listing->statements) {
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labels, labels_clear)
+
+static bool decode(MachineFunction *function, const StatementVec *statements, Labels *labels,
+                   GError **error) {
+    labels_clear(labels);
+    labels->labels = g_hash_table_new(g_str_hash, g_str_equal);
+    function->instructions.count = 0;
+    const char *name = function->name;
+    VEC_EACH (statement, *statements) {
         if (statement->is_label) {
-            if (VEC_LAST(function->blocks).first != function->instructions.count)
-                begin_block(function, NULL);
-            VEC_LAST(function->blocks).label = statement->text;
-            g_hash_table_insert(labels, (char *)statement->text,
-                                GUINT_TO_POINTER(function->blocks.count - 1));
+            name = statement->text;
+            g_hash_table_insert(labels->labels, (char *)name,
+                                GUINT_TO_POINTER(function->instructions.count + 1));
             continue;
         }
-        if (!instruction_decode(statement, function->features, function->strings,
-                                &function->instructions, error))
-            return false;
-        uint32_t flags = VEC_LAST(function->instructions).row->flags;
-        if (flags & BRANCHES && !statement->target)
-            return fail_with(error, ERROR_UNSUPPORTED, "a branch by a number at line %u",
-                             statement->line);
-        VEC_LAST(function->blocks).target = statement->target;
-        if (flags & (BRANCHES | NEVER_FALLS))
-            begin_block(function, NULL);
+        if (!statement->size && g_str_has_prefix(statement->text, ".p2align"))
+            continue;
+        Instruction place = {.text = statement->text,
+                             .refusal = statement->refusal,
+                             .address = statement->address,
+                             .line = statement->line,
+                             .size = statement->size};
+        char *code = g_string_chunk_insert(function->strings,
+                                           statement->code ? statement->code : statement->text);
+        if (!instruction_decode(code, &place, &function->instructions))
+            return fail_with(error, ERROR_UNSUPPORTED, "too many operands in %s at line %u",
+                             statement->text, statement->line);
+        while (labels->names.count < function->instructions.count) {
+            VEC_PUSH(labels->names, g_steal_pointer(&name));
+            VEC_PUSH(labels->targets, statement->target);
+        }
     }
-    begin_block(function, NULL);
+    VEC_PUSH(labels->names, name);
     return true;
 }
 
-static void connect(GcnFunction *function, GHashTable *labels) {
+// The index of the instruction at that address, or their count for the end; else NO_NODE.
+static uint32_t index_at(const InstructionVec *instructions, uint64_t address) {
+    uint32_t low = 0, high = instructions->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (instructions->at[middle].address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low < instructions->count)
+        return instructions->at[low].address == address ? low : NO_NODE;
+    return low && VEC_LAST(*instructions).address + VEC_LAST(*instructions).size == address
+               ? low
+               : NO_NODE;
+}
+
+// Where instruction `index` may jump to, or NO_NODE. A branch to no instruction loses its opcode.
+static uint32_t find_target(MachineFunction *function, const Labels *labels, uint32_t index) {
+    Instruction *instruction = &function->instructions.at[index];
+    uint64_t address;
+    if (reference_far_target(&function->instructions, index, &address))
+        return index_at(&function->instructions, address);
+    if (!(instruction->opcode->traits & BRANCHES))
+        return NO_NODE;
+    if (labels->targets.at[index])
+        return GPOINTER_TO_UINT(g_hash_table_lookup(labels->labels, labels->targets.at[index])) - 1;
+    const Operand *distance = &instruction->operands[MAX(instruction->operand_count, 1) - 1];
+    address = instruction->address + instruction->size + 4 * (int64_t)(int16_t)distance->integer;
+    uint32_t target = instruction->size && distance->kind == OPERAND_INTEGER
+                          ? index_at(&function->instructions, address)
+                          : NO_NODE;
+    if (target == NO_NODE)
+        instruction->opcode = opcode_named("stray branch");
+    return target;
+}
+
+// Returns the block that starts at each index, or 0. The caller frees it.
+static uint32_t *cut_blocks(MachineFunction *function, const Labels *labels,
+                            const uint32_t *targets, uint32_t entry) {
+    uint32_t count = function->instructions.count, *starts = g_new0(uint32_t, count + 1);
+    starts[0] = starts[entry] = starts[count] = true;
+    for (uint32_t i = 0; i < count; i++) {
+        starts[i] |= labels->names.at[i] != NULL;
+        starts[i + 1] |=
+            (function->instructions.at[i].opcode->traits & (BRANCHES | NEVER_FALLS)) != 0;
+        if (targets[i] != NO_NODE)
+            starts[targets[i]] = true;
+    }
+    VEC_PUSH(function->blocks, (CodeBlock){.position = NO_NODE});
+    for (uint32_t i = 0; i <= count; i++) {
+        if (!starts[i])
+            continue;
+        VEC_LAST(function->blocks).end = i;
+        starts[i] = function->blocks.count;
+        VEC_PUSH(function->blocks, (CodeBlock){labels->names.at[i], i, i, NO_NODE, false});
+    }
+    return starts;
+}
+
+static void connect(MachineFunction *function, const Labels *labels, uint32_t entry) {
+    g_autofree uint32_t *targets = g_new(uint32_t, function->instructions.count + 1);
+    for (uint32_t i = 0; i < function->instructions.count; i++)
+        targets[i] = find_target(function, labels, i);
+    g_autofree uint32_t *starts = cut_blocks(function, labels, targets, entry);
     function->graph = graph_new(function->blocks.count);
-    for (uint32_t node = 0; node + 1 < function->blocks.count; node++) {
-        const CodeBlock *block = &function->blocks.at[node];
-        const Instruction *last =
-            block->end > block->first ? &function->instructions.at[block->end - 1] : NULL;
-        if (block->target)
-            graph_add_edge(function->graph, node,
-                           GPOINTER_TO_UINT(g_hash_table_lookup(labels, block->target)));
-        if (!last || !(last->row->flags & NEVER_FALLS))
+    graph_add_edge(function->graph, 0, starts[entry]);
+    for (uint32_t node = 1; node + 1 < function->blocks.count; node++) {
+        CodeBlock *block = &function->blocks.at[node];
+        uint32_t target = targets[block->end - 1];
+        uint32_t traits = function->instructions.at[block->end - 1].opcode->traits;
+        block->jumps_far = target != NO_NODE && !(traits & BRANCHES);
+        if (target != NO_NODE)
+            graph_add_edge(function->graph, node, starts[target]);
+        if (!(traits & NEVER_FALLS))
             graph_add_edge(function->graph, node, node + 1);
     }
     function->order = graph_reverse_postorder(function->graph);
@@ -59,49 +142,155 @@ static void connect(GcnFunction *function, GHashTable *labels) {
         function->blocks.at[function->order.at[i]].position = i;
 }
 
-static Convention guess_convention(const GcnFunction *function) {
-    if (function->listing->descriptor)
-        return CONVENTION_KERNEL;
-    VEC_EACH (instruction, function->instructions)
-        if (!strcmp(instruction->mnemonic, "s_setpc_b64"))
-            return CONVENTION_FUNCTION;
-    return CONVENTION_SHADER;
+static bool find_entry(MachineFunction *function, const FunctionRequest *request, uint32_t *entry,
+                       GError **error) {
+    Settings *settings = &function->descriptor.settings;
+    *entry = 0;
+    if (settings->preload_length <= 0 || !function->object || !function->instructions.count)
+        return true;
+    // Before llc 20, the header does not load the arguments, and so needs such firmware.
+    const Instruction *first = &function->instructions.at[0];
+    if (request->without_preloading && first->opcode->unit == UNIT_SMEM) {
+        settings->preload_length = 0;
+        return true;
+    }
+    *entry = index_at(&function->instructions, first->address + PRELOAD_HEADER_BYTES);
+    return *entry != NO_NODE || fail_with(error, ERROR_UNSUPPORTED,
+                                          "preloaded arguments, with no instruction after %d bytes",
+                                          PRELOAD_HEADER_BYTES);
 }
 
-GcnFunction *gcn_function_read(const Assembly *assembly, const char *name, LLVMValueRef source,
-                               GError **error) {
+static unsigned declared_wave_size(const MachineFunction *function) {
+    int64_t is_wave32 = function->descriptor.settings.is_wave32;
+    return function->features & GFX9 || !is_wave32 ? 64 : is_wave32 == UNSAID ? 0 : 32;
+}
+
+// Bytes show it only where the scalar unit handles a mask.
+static unsigned shown_wave_size(const MachineFunction *function, bool by_scalar_unit) {
+    VEC_EACH (instruction, function->instructions) {
+        unsigned size = instruction_wave_size(instruction);
+        if (size && (!by_scalar_unit || instruction->opcode->unit == UNIT_SALU ||
+                     instruction->issues_with_next))
+            return size;
+    }
+    return 0;
+}
+
+static bool has_raw_bytes(const Listing *listing) {
+    VEC_EACH (statement, listing->statements)
+        if (*statement->text == '.' && !statement->is_label &&
+            !g_str_has_prefix(statement->text, ".p2align"))
+            return true;
+    return false;
+}
+
+static bool read_text(MachineFunction *function, const Assembly *assembly, const Listing *listing,
+                      const FunctionRequest *request, Labels *labels, GError **error) {
+    if (!decode(function, &listing->statements, labels, error))
+        return false;
+    unsigned size = declared_wave_size(function);
+    size = size ? size : shown_wave_size(function, false);
+    function->wave_size = size ? size : request->wave_size;
+    if (request->as_written)
+        return true;
+    Code code;
+    bool good = code_of_text(assembly, listing, function->target.cpu,
+                             function->wave_size ? function->wave_size : 32, function->strings,
+                             &code, error);
+    function->object = code.object;
+    function->unassembled = code.failure;
+    if (good && code.object) {
+        good = decode(function, &code.statements, labels, error);
+        // Raw bytes in the text may hold the only lane masks.
+        function->guesses_wave_size =
+            !function->wave_size && has_raw_bytes(listing) && shown_wave_size(function, false);
+        if (function->wave_size || function->guesses_wave_size)
+            function->wave_size = code.wave_size;
+        if (!object_describe(code.object, function->name, &function->descriptor))
+            function->unassembled = "malformed arguments in the metadata";
+    }
+    VEC_FREE(code.statements);
+    return good;
+}
+
+// Functions are called by the kernels beside them, in waves of the same size.
+static unsigned wave_size_of_kernels(const CodeObject *object) {
+    const json_t *kernel = json_array_get(json_object_get(object->metadata, "amdhsa.kernels"), 0);
+    json_int_t size = json_integer_value(json_object_get(kernel, ".wavefront_size"));
+    return size == 32 || size == 64 ? size : 0;
+}
+
+static bool read_bytes(MachineFunction *function, const Listing *listing, unsigned wave_size,
+                       Labels *labels, GError **error) {
+    Code code;
+    bool good = code_of_object(listing, wave_size, function->strings, &code, error) &&
+                decode(function, &code.statements, labels, error);
+    VEC_FREE(code.statements);
+    return good;
+}
+
+static bool read_object(MachineFunction *function, const Listing *listing,
+                        const FunctionRequest *request, Labels *labels, GError **error) {
+    function->object = listing->object;
+    function->file_ps_inputs = object_ps_inputs(listing->object);
+    object_describe(listing->object, function->name, &function->descriptor);
+    unsigned size = declared_wave_size(function);
+    if (!read_bytes(function, listing, size ? size : 32, labels, error))
+        return false;
+    if (!size) {
+        size = shown_wave_size(function, true);
+        size = size                 ? size
+               : request->wave_size ? request->wave_size
+                                    : wave_size_of_kernels(listing->object);
+        if (size == 64 && !read_bytes(function, listing, size, labels, error))
+            return false;
+    }
+    function->guesses_wave_size = !size && shown_wave_size(function, false);
+    function->wave_size = function->guesses_wave_size ? 32 : size;
+    references_find_symbols(function);
+    return true;
+}
+
+MachineFunction *machine_function_read(const Assembly *assembly, const FunctionRequest *request,
+                                       GError **error) {
+    const Listing *listing = assembly_listing(assembly, request->name);
+    if (!listing) {
+        fail_with(error, ERROR_BAD_INPUT, "%s: error: no function '%s'", assembly->name,
+                  request->name);
+        return NULL;
+    }
+    g_autoptr(MachineFunction) function = g_new(MachineFunction, 1);
+    *function =
+        (MachineFunction){listing->name,
+                          listing->object ? listing->object->target : assembly->target,
+                          .descriptor = {listing->descriptor, .settings = listing->settings},
+                          .is_alone = assembly->listings->len == 1,
+                          .file_ps_inputs = assembly->ps_inputs,
+                          .strings = g_string_chunk_new(4096)};
     // As in llc, the function's own word counts before that of the command line.
-    const char *cpu = source ? string_attribute(source, "target-cpu") : NULL;
-    cpu = cpu && g_str_has_prefix(cpu, "gfx") ? cpu : assembly->cpu;
-    g_autoptr(GcnFunction) function = g_new0(GcnFunction, 1);
-    *function = (GcnFunction){.assembly = assembly,
-                              .listing = assembly_listing(assembly, name),
-                              .features = gcn_target_features(cpu),
-                              .has_source = source,
-                              .strings = g_string_chunk_new(4096)};
-    if (!function->listing) {
-        fail_with(error, ERROR_BAD_INPUT, "%s: error: no function '%s'", assembly->name, name);
+    if (!listing->object && request->cpu)
+        function->target.cpu = g_string_chunk_insert(function->strings, request->cpu);
+    const char *cpu = function->target.cpu;
+    if (!cpu || !(function->features = gcn_target_features(cpu))) {
+        fail_with(error, ERROR_UNSUPPORTED, "processor %s (gfx9 to gfx12 have a model)",
+                  cpu ? cpu : "of this code object");
         return NULL;
     }
-    if (!function->features) {
-        fail_with(error, ERROR_UNSUPPORTED, "processor %s (gfx9 to gfx12 have a model)", cpu);
+    g_auto(Labels) labels = {0};
+    uint32_t entry;
+    if (!(listing->object ? read_object(function, listing, request, &labels, error)
+                          : read_text(function, assembly, listing, request, &labels, error)) ||
+        !find_entry(function, request, &entry, error))
         return NULL;
-    }
-    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!decode(function, labels, error))
-        return NULL;
-    connect(function, labels);
-    if (!source)
-        function->signature = signature_default(guess_convention(function));
-    else if (!signature_read(source, &function->signature, error))
-        return NULL;
+    settings_complete(&function->descriptor.settings, &listing->comments);
+    connect(function, &labels, entry);
     return g_steal_pointer(&function);
 }
 
-void gcn_function_free(GcnFunction *function) {
+void machine_function_free(MachineFunction *function) {
     if (!function)
         return;
-    signature_clear(&function->signature);
+    descriptor_clear(&function->descriptor);
     g_string_chunk_free(function->strings);
     VEC_FREE(function->instructions);
     VEC_FREE(function->blocks);

@@ -1,52 +1,70 @@
-// What the reader keeps of an assembly file: each function's lines, and what is declared about it.
+// What the readers keep of a file: each function's statements, and what is declared about it.
 #pragma once
 
 #include "core/gcn/read/assembly.h"
-#include "core/support/vec.h"
+#include "core/gcn/read/object.h"
 
 typedef struct {
-    const char *text; // without its comment, or a label's colon
+    const char *text; // as the user knows it; without its comment, or a label's colon
     uint32_t line, column;
     bool is_label;
     const char *target; // of a branch: a label of the function, or NULL if it gives a distance
+
+    // Once it is read from bytes.
+    const char *code;    // what they say; NULL where only the text can
+    const char *refusal; // why the assembler cannot encode the text, or NULL
+    uint64_t address;
+    uint32_t size;
 } Statement;
 
-// A key is spelled as in the text, by its source:
-//   ".amdhsa_next_free_vgpr"  the kernel descriptor
-//   "workitem_vgpr_count"     its older form, .amd_kernel_code_t
-//   ".vgpr_count"             HSA or PAL metadata
-//   "num_vgpr"                `.set FUNCTION.num_vgpr`
-//   "NumVgprs"                llc's comments after the function
-//   "SPI_PS_INPUT_ADDR"       the .AMDGPU.config section before it
-typedef struct {
-    const char *key;
-    int64_t value;
-} Declaration;
-
-typedef VEC(Declaration) DeclarationVec;
-
-typedef enum { DESCRIPTOR_NONE, DESCRIPTOR_HSA, DESCRIPTOR_KERNEL_CODE } DescriptorKind;
+typedef VEC(Statement) StatementVec;
 
 typedef struct {
     const char *name;
-    VEC(Statement) statements;
-    DeclarationVec declarations;
     DescriptorKind descriptor;
+    Settings settings;
+
+    // Of text.
+    const char *spelling; // of its label
+    StatementVec statements;
+    Settings comments; // llc's, which count only where nothing else is said
+    uint32_t index;    // among the file's
+
+    // Of a binary file.
+    const CodeObject *object;
+    const ElfSymbol *symbol;
 } Listing;
 
-typedef enum { SYSTEM_NONE, SYSTEM_HSA, SYSTEM_PAL, SYSTEM_MESA } System;
+// A line of text that is no code. The assembler gets a whole group or none of it.
+typedef struct {
+    const char *text;          // as it stands, up to its newline
+    uint32_t line, group;      // the group is the line at which it starts
+    const char *private_label; // that it defines, or NULL
+} DataLine;
 
 struct Assembly {
-    char *text; // cut into the strings above
-    char *name, *cpu;
-    System system;     // of the triple
-    int64_t ps_inputs; // PAL's SPI_PS_INPUT_ADDR, which is the union over all functions; or -1
+    char *name;
+    TargetId target;
+    int64_t ps_inputs; // PAL's SPI_PS_INPUT_ADDR, which is the union over all functions; or UNSAID
+    GStringChunk *strings;
     GPtrArray *listings;
     GHashTable *by_name;
+    GPtrArray *objects; // of a binary file
+
+    // Of text.
+    VEC(DataLine) data_lines;
+    GPtrArray *assembled; // a cache: see assemble.h
+    bool is_only_text;
 };
 
 // By its name in the IR. NULL if there is none.
-Listing *assembly_listing(const Assembly *assembly, const char *function);
+static inline Listing *assembly_listing(const Assembly *assembly, const char *function) {
+    // LLVM's mark for a name that must not be mangled.
+    return g_hash_table_lookup(assembly->by_name, function + (*function == '\1'));
+}
 
-// The value, or `otherwise` if it is not declared as a plain number.
-int64_t listing_declared(const Listing *listing, const char *key, int64_t otherwise);
+static inline Listing *listing_new(const char *name) {
+    Listing *listing = g_new(Listing, 1);
+    *listing = (Listing){name, .settings = settings_unsaid(), .comments = settings_unsaid()};
+    return listing;
+}

@@ -1,8 +1,7 @@
-// Splits assembly text into functions, and collects what directives and metadata declare of each.
-#include "core/gcn/read/listing.h"
+#include "core/gcn/read/text.h"
 
+#include "core/gcn/isa/opcode.h"
 #include "core/gcn/isa/words.h"
-#include "core/gcn/lower/table.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -12,64 +11,52 @@ typedef struct {
     const char *begin, *end;
     DescriptorKind descriptor;
     unsigned key_column; // of metadata: where the keys of one function stand
+    bool is_assembled;   // LLVM has dropped code object 2
 } Region;
 
 static const Region regions[] = {
-    {".amdhsa_kernel", ".end_amdhsa_kernel", DESCRIPTOR_HSA, 0},
-    {".amd_kernel_code_t", ".end_amd_kernel_code_t", DESCRIPTOR_KERNEL_CODE, 0},
-    {".amdgpu_metadata", ".end_amdgpu_metadata", DESCRIPTOR_NONE, 4},
-    {".amd_amdgpu_hsa_metadata", ".end_amd_amdgpu_hsa_metadata", DESCRIPTOR_NONE, 4},
-    {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata", DESCRIPTOR_NONE, 8},
-};
-
-// The parts of registers that the .AMDGPU.config section sets, named as in llc's comments.
-static const struct {
-    const char *key;
-    int64_t address;
-    unsigned low, width;
-} config_fields[] = {
-    {"SPI_PS_INPUT_ADDR", 0x286d0, 0, 32},
-    {"COMPUTE_PGM_RSRC2:SCRATCH_EN", 0xb84c, 0, 1},
-    {"COMPUTE_PGM_RSRC2:USER_SGPR", 0xb84c, 1, 5},
-    {"COMPUTE_PGM_RSRC2:TGID_X_EN", 0xb84c, 7, 1},
-    {"COMPUTE_PGM_RSRC2:TGID_Y_EN", 0xb84c, 8, 1},
-    {"COMPUTE_PGM_RSRC2:TGID_Z_EN", 0xb84c, 9, 1},
-    {"COMPUTE_PGM_RSRC2:TIDIG_COMP_CNT", 0xb84c, 11, 2},
+    {".amdhsa_kernel", ".end_amdhsa_kernel", DESCRIPTOR_HSA, 0, true},
+    {".amd_kernel_code_t", ".end_amd_kernel_code_t", DESCRIPTOR_KERNEL_CODE, 0, false},
+    {".amdgpu_metadata", ".end_amdgpu_metadata", DESCRIPTOR_NONE, 4, true},
+    {".amd_amdgpu_hsa_metadata", ".end_amd_amdgpu_hsa_metadata", DESCRIPTOR_NONE, 4, false},
+    {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata", DESCRIPTOR_NONE, 8, false},
 };
 
 static const char identifier[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$";
 
 typedef struct {
+    const char *key;
+    int64_t value;
+} Declaration;
+
+typedef struct {
     Assembly *assembly;
     GError **error;
     uint32_t line;
     const char *line_start;
-    bool in_text, in_config;
+    DataLine data; // this line
+    bool is_data;  // so far, nothing speaks against that
+    bool in_text, in_config, in_debug_info;
     const char *announced; // by the last `.type NAME,@function`
     Listing *open, *last;  // the function being read, and the one that comments describe
     VEC(int64_t) config;   // address and value, in turn
     const Region *region;  // or NULL
     Listing *described;    // by the descriptor, or by the current entry of the metadata
-    DeclarationVec entry;
+    VEC(Declaration) entry;
 } Reader;
 
-Listing *assembly_listing(const Assembly *assembly, const char *function) {
-    // LLVM's mark for a name that must not be mangled.
-    return g_hash_table_lookup(assembly->by_name, function + (*function == '\1'));
-}
-
-int64_t listing_declared(const Listing *listing, const char *key, int64_t otherwise) {
-    VEC_EACH (declaration, listing->declarations)
-        if (!strcmp(declaration->key, key))
-            return declaration->value;
-    return otherwise;
-}
-
-static void declare(DeclarationVec *declarations, const char *key, const char *text) {
+static void declare(Settings *settings, const char *key, const char *text) {
     int64_t value;
     if (word_integer(text, &value))
-        VEC_PUSH(*declarations, (Declaration){key, value});
+        settings_declare(settings, key, value);
+}
+
+// An entry of metadata names its function after some of its keys.
+static void declare_later(Reader *reader, const char *key, const char *text) {
+    int64_t value;
+    if (word_integer(text, &value))
+        VEC_PUSH(reader->entry, (Declaration){key, value});
 }
 
 static Statement statement_at(const Reader *reader, const char *text) {
@@ -84,7 +71,7 @@ static bool reject(const Reader *reader, Statement place, const char *problem, c
 static void end_entry(Reader *reader) {
     if (reader->described)
         VEC_EACH (declaration, reader->entry)
-            VEC_PUSH(reader->described->declarations, *declaration);
+            settings_declare(&reader->described->settings, declaration->key, declaration->value);
     reader->described = NULL;
     reader->entry.count = 0;
 }
@@ -95,13 +82,13 @@ static void read_metadata(Reader *reader, char *line) {
         end_entry(reader);
     char *key = line + column, *value = word_cut(key, ":");
     if (strstr(key, "(SPI_PS_INPUT_ADDR)") && !word_integer(value, &reader->assembly->ps_inputs))
-        reader->assembly->ps_inputs = -1;
+        reader->assembly->ps_inputs = UNSAID;
     if (column != key_column)
         return;
     if (!strcmp(key, ".name") || g_str_has_prefix(key, ".entry_point"))
         reader->described = assembly_listing(reader->assembly, word_symbol(value));
     else
-        declare(&reader->entry, key, value);
+        declare_later(reader, key, value);
 }
 
 // ".amdhsa_ieee_mode 1" or "float_mode = 240"
@@ -109,11 +96,12 @@ static void read_descriptor(Reader *reader, char *key) {
     char *value = word_cut(key, " \t");
     value += strspn(value, "= \t");
     word_cut(value, ";");
-    declare(&reader->entry, key, g_strchomp(value));
+    declare_later(reader, key, g_strchomp(value));
 }
 
 static void read_in_region(Reader *reader, char *line) {
     char *text = line + strspn(line, " \t");
+    reader->is_data = reader->region->is_assembled;
     if (g_str_has_prefix(text, reader->region->end)) {
         end_entry(reader);
         reader->region = NULL;
@@ -129,6 +117,7 @@ static bool begin_region(Reader *reader, const char *directive, char *symbol) {
         if (strcmp(directive, region->begin) != 0)
             continue;
         reader->region = region;
+        reader->is_data = region->is_assembled;
         // llc does not quote the name here, but prints the block inside its function.
         Listing *named = assembly_listing(reader->assembly, word_symbol(symbol));
         if (region->descriptor)
@@ -140,17 +129,27 @@ static bool begin_region(Reader *reader, const char *directive, char *symbol) {
     return false;
 }
 
+// Code object 3 lists the features that may be on, as "+xnack+sram-ecc".
+static FeatureSetting feature_setting(const char *id, const char *feature, const char *old_name) {
+    const char *found = strstr(id, feature);
+    if (found)
+        return found[strlen(feature)] == '+' ? FEATURE_ON : FEATURE_OFF;
+    return strchr(id, '+') && !strchr(id, ':') && !strstr(id, old_name) ? FEATURE_OFF : FEATURE_ANY;
+}
+
 // "amdgcn-amd-amdhsa--gfx90a:xnack+"
 static void read_target(Assembly *assembly, const char *id) {
-    assembly->system = strstr(id, "-amdhsa-")   ? SYSTEM_HSA
-                       : strstr(id, "-amdpal-") ? SYSTEM_PAL
-                       : strstr(id, "-mesa3d-") ? SYSTEM_MESA
-                                                : SYSTEM_NONE;
+    TargetId *target = &assembly->target;
+    target->system = strstr(id, "-amdhsa-")   ? SYSTEM_HSA
+                     : strstr(id, "-amdpal-") ? SYSTEM_PAL
+                     : strstr(id, "-mesa3d-") ? SYSTEM_MESA
+                                              : SYSTEM_NONE;
+    target->xnack = feature_setting(id, ":xnack", "+xnack");
+    target->sram_ecc = feature_setting(id, ":sramecc", "+sram-ecc");
     const char *cpu = strstr(id, "-gfx");
-    if (!cpu)
-        return;
-    g_free(assembly->cpu);
-    assembly->cpu = g_strndup(cpu + 1, strcspn(cpu + 1, ":+\""));
+    if (cpu)
+        target->cpu =
+            g_string_chunk_insert_len(assembly->strings, cpu + 1, (gssize)strcspn(cpu + 1, ":+\""));
 }
 
 // "f.num_vgpr, 3"
@@ -163,7 +162,7 @@ static void read_symbol_value(Reader *reader, char *symbol) {
     *dot = '\0';
     Listing *listing = assembly_listing(reader->assembly, symbol);
     if (listing)
-        declare(&listing->declarations, dot + 1, value);
+        declare(&listing->settings, dot + 1, value);
 }
 
 static bool is_numbered(const char *label) {
@@ -174,8 +173,7 @@ static bool find_target(const Reader *reader, GHashTable *labels, Statement *sta
     size_t length = strcspn(statement->text, " \t");
     g_autofree char *mnemonic = g_strndup(statement->text, length);
     const char *label = statement->text + length + strspn(statement->text + length, " \t");
-    const Row *row = table_find(mnemonic, ALL_GFX);
-    if (!row || !(row->flags & BRANCHES) || is_numbered(label))
+    if (!(opcode_named(mnemonic)->traits & BRANCHES) || is_numbered(label))
         return true;
     statement->target = g_hash_table_lookup(labels, label);
     return statement->target || reject(reader, *statement, "the function has no label", label);
@@ -197,21 +195,19 @@ static bool end_function(Reader *reader) {
     return true;
 }
 
-static bool begin_function(Reader *reader, const char *name) {
+static bool begin_function(Reader *reader, const char *name, const char *spelling) {
     Assembly *assembly = reader->assembly;
     if (!end_function(reader))
         return false;
     if (g_hash_table_contains(assembly->by_name, name))
         return reject(reader, statement_at(reader, name), "a second definition of", name);
-    Listing *listing = g_new0(Listing, 1);
-    listing->name = name;
+    Listing *listing = listing_new(name);
+    listing->spelling = spelling;
+    listing->index = assembly->listings->len;
     for (uint32_t i = 0; i + 1 < reader->config.count; i += 2)
-        for (size_t j = 0; j < G_N_ELEMENTS(config_fields); j++) {
-            int64_t value = reader->config.at[i + 1] >> config_fields[j].low &
-                            (int64_t)bits_ones(config_fields[j].width);
-            if (reader->config.at[i] == config_fields[j].address && reader->config.at[i + 1] >= 0)
-                VEC_PUSH(listing->declarations, (Declaration){config_fields[j].key, value});
-        }
+        if (reader->config.at[i + 1] >= 0)
+            settings_declare_register(&listing->settings, reader->config.at[i],
+                                      reader->config.at[i + 1]);
     reader->config.count = 0;
     g_ptr_array_add(assembly->listings, listing);
     g_hash_table_insert(assembly->by_name, (char *)name, listing);
@@ -224,60 +220,93 @@ static bool is_in_code(const Reader *reader) {
     return reader->open && reader->in_text;
 }
 
-static bool emits_no_code(const char *directive) {
-    static const char *const prefixes[] = {".p2align", ".loc",       ".file", ".cfi_",
-                                           ".globl",   ".protected", ".weak", ".hidden"};
+static bool changes_nothing(const char *directive) {
+    static const char *const prefixes[] = {
+        ".loc",    ".file",  ".cfi_",    ".globl",           ".protected",        ".weak",
+        ".hidden", ".ident", ".addrsig", ".hsa_code_object", ".amdgpu_hsa_kernel"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(directive, prefixes[i]))
             return true;
     return false;
 }
 
+static void switch_section(Reader *reader, const char *directive, const char *name) {
+    reader->in_text =
+        !strcmp(directive, ".text") || g_str_has_prefix(name + (*name == '"'), ".text");
+    reader->in_config = g_str_has_prefix(name, ".AMDGPU.config");
+    reader->in_debug_info =
+        g_str_has_prefix(name, ".debug") || g_str_has_prefix(name, ".AMDGPU.disasm");
+    reader->is_data = !reader->in_debug_info;
+}
+
+static bool read_size(Reader *reader, char *symbol) {
+    word_cut(symbol, ",");
+    const Listing *listing = assembly_listing(reader->assembly, word_symbol(symbol));
+    reader->is_data &= !listing;
+    return !listing || listing != reader->open || end_function(reader);
+}
+
+static void add_statement(Reader *reader, Statement statement) {
+    VEC_PUSH(reader->open->statements, statement);
+    reader->is_data = false;
+}
+
 static bool read_directive(Reader *reader, char *name) {
-    char *rest = word_cut(name, " \t");
+    char *end = name + strcspn(name, " \t"), *rest = word_cut(name, " \t");
     int64_t value;
-    if (!strcmp(name, ".text") || !strcmp(name, ".section") || !strcmp(name, ".data")) {
-        reader->in_text =
-            !strcmp(name, ".text") || g_str_has_prefix(rest + (*rest == '"'), ".text");
-        reader->in_config = g_str_has_prefix(rest, ".AMDGPU.config");
+    if (!strcmp(name, ".text") || !strcmp(name, ".section") || !strcmp(name, ".data") ||
+        !strcmp(name, ".rodata") || !strcmp(name, ".bss")) {
+        switch_section(reader, name, rest);
     } else if (!strcmp(name, ".amdgcn_target") || !strcmp(name, ".amd_amdgpu_isa")) {
         read_target(reader->assembly, rest);
+        reader->is_data = false;
     } else if (!strcmp(name, ".type")) {
         if (!strcmp(word_cut(rest, ","), "@function"))
             reader->announced = word_symbol(rest);
+        reader->is_data = false;
     } else if (!strcmp(name, ".size")) {
-        word_cut(rest, ",");
-        if (reader->open && !strcmp(word_symbol(rest), reader->open->name))
-            return end_function(reader);
+        return read_size(reader, rest);
     } else if (!strcmp(name, ".set")) {
         read_symbol_value(reader, rest);
     } else if (reader->in_config && !strcmp(name, ".long")) {
         VEC_PUSH(reader->config, word_integer(rest, &value) ? value : -1);
-    } else if (!begin_region(reader, name, rest) && !emits_no_code(name) && is_in_code(reader)) {
-        VEC_PUSH(reader->open->statements, statement_at(reader, name));
+        reader->is_data = false;
+    } else if (changes_nothing(name)) {
+        reader->is_data = false;
+    } else if (!begin_region(reader, name, rest) && is_in_code(reader)) {
+        *end = *rest ? ' ' : '\0';
+        add_statement(reader, statement_at(reader, name));
     }
     return true;
 }
 
 static bool read_label(Reader *reader, char *label) {
+    char *spelling =
+        *label == '"' ? g_string_chunk_insert(reader->assembly->strings, label) : label;
     const char *name = word_symbol(label);
     bool is_local = name != label || g_str_has_suffix(name, "$local");
     if (g_str_has_prefix(label, ".Lfunc_end"))
         return end_function(reader);
-    if (!g_strcmp0(name, reader->announced) || (reader->in_text && !is_local && !reader->open))
-        return begin_function(reader, name);
+    if (!g_strcmp0(name, reader->announced) || (reader->in_text && !is_local && !reader->open)) {
+        reader->is_data = false;
+        return begin_function(reader, name, spelling);
+    }
     Statement statement = statement_at(reader, label);
     statement.is_label = true;
+    statement.code = spelling;
     if (is_in_code(reader))
-        VEC_PUSH(reader->open->statements, statement);
+        add_statement(reader, statement);
+    else if (name != label && !reader->in_text)
+        reader->data.private_label = name;
     return true;
 }
 
-// Whether an instruction exists and takes these operands is left to the table: what that lacks may
-// still be valid.
+// Whether an instruction exists and takes these operands is left to the assembler.
 static bool read_instruction(Reader *reader, const char *text) {
-    if (!is_in_code(reader))
+    if (!is_in_code(reader)) {
+        reader->is_data &= strchr(text, '=') != NULL;
         return true;
+    }
     Statement statement = statement_at(reader, text);
     if (!g_ascii_isalpha(*text) || !strchr(" \t", text[strspn(text, identifier)]))
         return reject(reader, statement, "expected an instruction, not", text);
@@ -286,7 +315,7 @@ static bool read_instruction(Reader *reader, const char *text) {
         depth += *at == '(' || *at == '[' ? 1 : -1;
     if (depth || g_str_has_suffix(text, ","))
         return reject(reader, statement, "malformed operands in", text);
-    VEC_PUSH(reader->open->statements, statement);
+    add_statement(reader, statement);
     return true;
 }
 
@@ -297,7 +326,7 @@ static void read_comment(Reader *reader, char *comment) {
         return;
     char *value = word_cut(colon, ":");
     word_cut(value, " \t");
-    declare(&reader->last->declarations, comment, value);
+    declare(&reader->last->comments, comment, value);
 }
 
 // Returns the comment.
@@ -320,7 +349,9 @@ static bool read_line(Reader *reader, char *line) {
     }
     line += strspn(line, " \t");
     char *comment = cut_comment(line);
-    if (!*g_strchomp(line))
+    reader->is_data = *g_strchomp(line) && !reader->in_debug_info;
+    reader->data.group = reader->line;
+    if (!*line)
         read_comment(reader, g_strchomp(comment));
     for (char *colon, *rest; (colon = label_end(line)); line = rest) {
         rest = word_cut(colon, ":");
@@ -342,19 +373,29 @@ static bool read_end(Reader *reader) {
     return end_function(reader);
 }
 
-static bool read_lines(Assembly *assembly, GError **error) {
+bool text_read(Assembly *assembly, const char *text, size_t size, GError **error) {
     Reader reader = {assembly, error, .in_text = true};
+    const char *whole = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
+    char *cut_up = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
     bool good = true;
-    for (char *line = assembly->text, *next; good && line; line = next) {
+    for (char *line = cut_up, *next; good && line; line = next) {
         if ((next = strchr(line, '\n')))
             *next++ = '\0';
         reader.line++;
         reader.line_start = line;
+        reader.data = (DataLine){whole + (line - cut_up), reader.line, reader.data.group, NULL};
         good = read_line(&reader, line);
+        if (reader.is_data)
+            VEC_PUSH(assembly->data_lines, reader.data);
     }
     good = good && read_end(&reader);
     VEC_FREE(reader.config);
     VEC_FREE(reader.entry);
+    for (unsigned i = 0; i < assembly->listings->len; i++) {
+        Listing *listing = assembly->listings->pdata[i];
+        if (listing->descriptor == DESCRIPTOR_HSA)
+            settings_complete_for_hsa(&listing->settings);
+    }
     return good;
 }
 
@@ -375,59 +416,4 @@ bool assembly_detect(const char *text, size_t size) {
                 return true;
     }
     return false;
-}
-
-static void listing_free(void *pointer) {
-    Listing *listing = pointer;
-    VEC_FREE(listing->statements);
-    VEC_FREE(listing->declarations);
-    g_free(listing);
-}
-
-Assembly *assembly_parse(const char *text, size_t size, const char *name, const char *cpu,
-                         GError **error) {
-    if (memchr(text, '\0', size)) {
-        fail_with(error, ERROR_BAD_INPUT, "%s: error: assembly is text, but this has a NUL byte",
-                  name);
-        return NULL;
-    }
-    g_autoptr(Assembly) assembly = g_new0(Assembly, 1);
-    *assembly = (Assembly){.text = g_strndup(text, size),
-                           .name = g_strdup(name),
-                           .cpu = g_strdup(cpu),
-                           .ps_inputs = -1,
-                           .listings = g_ptr_array_new_with_free_func(listing_free),
-                           .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
-    if (!read_lines(assembly, error))
-        return NULL;
-    if (!assembly->cpu) {
-        fail_with(error, ERROR_BAD_INPUT,
-                  "%s: error: it names no processor; if it is for AMDGPU, give one with --mcpu",
-                  name);
-        return NULL;
-    }
-    return g_steal_pointer(&assembly);
-}
-
-void assembly_free(Assembly *assembly) {
-    if (!assembly)
-        return;
-    g_hash_table_unref(assembly->by_name);
-    g_ptr_array_unref(assembly->listings);
-    g_free(assembly->text);
-    g_free(assembly->name);
-    g_free(assembly->cpu);
-    g_free(assembly);
-}
-
-unsigned assembly_function_count(const Assembly *assembly) {
-    return assembly->listings->len;
-}
-
-const char *assembly_function_name(const Assembly *assembly, unsigned index) {
-    return ((const Listing *)assembly->listings->pdata[index])->name;
-}
-
-bool assembly_defines(const Assembly *assembly, const char *function) {
-    return assembly_listing(assembly, function);
 }

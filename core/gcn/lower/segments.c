@@ -2,10 +2,7 @@
 // constant addresses; any other address is looked up among the caller's objects.
 #include "core/gcn/lower/machine.h"
 
-#include <string.h>
-
-enum { FIRST_SEGMENT_REGION = 1 << 20 }; // beyond those of the source's locals
-enum { IMPLICIT_ARGUMENT_BYTES = 256 };
+enum { IMPLICIT_ARGUMENT_BYTES = 256, PAGE_BYTES = 4096 };
 
 // Where an access falls in a segment.
 typedef struct {
@@ -54,7 +51,7 @@ static void store_in(Machine *m, Segment *segment, Reg offset, Reg when, Reg val
 }
 
 void initialize_segment(Machine *m, Segment *segment, uint32_t offset, Reg value) {
-    if (segment == &m->stack && !m->plan->stack_in_memory)
+    if (segment == &m->memory.stack && !m->plan->stack_in_memory)
         write_location(m, LOCATION_SLOT + offset / 4, value);
     else
         store_in(m, segment, constant(m, 32, offset), constant(m, 1, 1), value);
@@ -76,8 +73,8 @@ static Window window_on(Machine *m, Segment *segment, Reg address, Reg guard, un
 static unsigned find_windows(Machine *m, Pointer pointer, unsigned bytes, Window *windows) {
     Reg address = pointer.address;
     unsigned count = 0;
-    Segment *segments[] = {&m->stack, &m->lds};
-    bool apertures[] = {m->sees_private_aperture, m->sees_lds_aperture};
+    Segment *segments[] = {&m->memory.stack, &m->memory.lds};
+    bool apertures[] = {m->memory.sees_private_aperture, m->memory.sees_lds_aperture};
     for (unsigned i = 0; i < 2; i++) {
         WaveSpace space = segments[i]->space;
         if (segments[i]->size && (pointer.space == space || (pointer.is_flat && apertures[i]))) {
@@ -86,34 +83,40 @@ static unsigned find_windows(Machine *m, Pointer pointer, unsigned bytes, Window
             windows[count++] = window_on(m, segments[i], address, guard, bytes);
         }
     }
-    if (pointer.space == SPACE_GLOBAL && m->plan->kernarg_in_memory && m->kernarg.size)
-        windows[count++] =
-            window_on(m, &m->kernarg, address, has_high_half(m, address, KERNARG_HIGH), bytes);
-    if (count && windows[0].segment == &m->stack && !m->plan->stack_in_memory)
+    if (pointer.space == SPACE_GLOBAL && m->plan->kernarg_in_memory && m->memory.kernarg.size)
+        windows[count++] = window_on(m, &m->memory.kernarg, address,
+                                     has_high_half(m, address, KERNARG_HIGH), bytes);
+    bool reaches_stack = count && windows[0].segment == &m->memory.stack;
+    if (reaches_stack && !m->plan->stack_in_memory)
         m->plan->stack_in_memory = m->must_restart = true;
+    if (reaches_stack && pointer.is_flat)
+        require_flat_scratch(m, windows[0].inside);
     return count;
 }
 
 // Only an ordinary function has a caller with private memory.
 static bool may_be_outside(const Machine *m, Pointer pointer) {
-    return pointer.space != SPACE_PRIVATE ||
-           m->function->signature.convention == CONVENTION_FUNCTION;
+    return pointer.space != SPACE_PRIVATE || m->signature->convention == CONVENTION_FUNCTION;
 }
 
 static Reg flat_address(Machine *m, Pointer pointer) {
+    if (pointer.space == SPACE_LDS && m->memory.dynamic_lds)
+        return binary(m, OP_ADD, object_base(m, m->memory.dynamic_lds),
+                      widen(m, with_constant(m, OP_SUB, pointer.address, m->memory.lds.size), 64));
     if (pointer.space != SPACE_GLOBAL)
         return join_halves(m, constant(m, 32, wave_aperture(pointer.space) >> 32), pointer.address);
-    if (!m->implicit_arguments ||
+    if (!m->memory.implicit_arguments ||
         (!m->plan->kernarg_in_memory && !is_constant(m, pointer.address, NULL)))
         return pointer.address;
     // A kernel's implicit arguments follow its own.
-    uint64_t start = ((uint64_t)KERNARG_HIGH << 32) + m->kernarg.start + m->kernarg.size;
+    uint64_t start =
+        ((uint64_t)KERNARG_HIGH << 32) + m->memory.kernarg.start + m->signature->implicit_offset;
     Reg offset = with_constant(m, OP_SUB, pointer.address, start);
     return choose(m, with_constant(m, OP_ULT, offset, IMPLICIT_ARGUMENT_BYTES),
-                  binary(m, OP_ADD, m->implicit_arguments, offset), pointer.address);
+                  binary(m, OP_ADD, m->memory.implicit_arguments, offset), pointer.address);
 }
 
-static Reg is_callers(Machine *m, Reg object) {
+Reg is_callers(Machine *m, Reg object) {
     return with_constant(m, OP_ULT, with_constant(m, OP_SUB, object, 1), OBJECT_FIRST_ESCAPED - 1);
 }
 
@@ -131,8 +134,8 @@ static Location stack_slot(Machine *m, Pointer pointer, unsigned bytes) {
     if (pointer.space != SPACE_PRIVATE || m->plan->stack_in_memory ||
         !is_constant(m, pointer.address, &address))
         return 0;
-    uint64_t offset = (uint32_t)(address - m->stack.start);
-    bool fits = offset % 4 == 0 && bytes % 4 == 0 && offset + bytes <= m->stack.size;
+    uint64_t offset = (uint32_t)(address - m->memory.stack.start);
+    bool fits = offset % 4 == 0 && bytes % 4 == 0 && offset + bytes <= m->memory.stack.size;
     return fits ? LOCATION_SLOT + offset / 4 : 0;
 }
 
@@ -147,10 +150,6 @@ static Reg gather(Machine *m, Reg (*dword_at)(Machine *, uint32_t), uint32_t off
     return value;
 }
 
-static Reg object_base(Machine *m, unsigned id) {
-    return wave_emit(&m->builder, OP_OBJECT_BASE, 64, 0, constant(m, OBJECT_WIDTH, id), 0, 0);
-}
-
 // What lies at one of the made-up addresses, or 0.
 static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
     Bits address;
@@ -161,14 +160,51 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
         return object_base(m, low / 8);
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
-    if (low < m->kernarg.start)
+    if (low < m->memory.kernarg.start)
         return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
-    return gather(m, kernarg_dword, low - m->kernarg.start, bytes);
+    return gather(m, kernarg_dword, low - m->memory.kernarg.start, bytes);
 }
 
 static Reg lanes_of(Machine *m, Pointer pointer) {
     Reg active = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m);
     return pointer.in_range ? both(m, active, pointer.in_range) : active;
+}
+
+static Reg is_nowhere(Machine *m, Reg address) {
+    return is_zero(m, wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0));
+}
+
+// A load may read more than the source does, but only within the pages of an object. LDS and
+// scratch have no pages. Without a source, nothing says where the objects are.
+static void require_pages(Machine *m, Pointer pointer, Reg address, Reg object, Reg when) {
+    if (pointer.space != SPACE_GLOBAL || !pointer.extent || !m->has_source)
+        return;
+    Reg misses = is_zero(m, object);
+    if (pointer.is_scalar && pointer.extent >= 4) // it has rounded its address down
+        misses = both(m, misses, is_nowhere(m, with_constant(m, OP_OR, address, 3)));
+    if (pointer.extent > (pointer.is_scalar ? 4 : 1)) {
+        Reg in_page = with_constant(m, OP_AND, address, PAGE_BYTES - 1);
+        Reg leaves_page =
+            negate(m, with_constant(m, OP_ULT, in_page, PAGE_BYTES - pointer.extent + 1));
+        Reg last = with_constant(m, OP_ADD, address, pointer.extent - 1);
+        misses = either(m, misses, both(m, leaves_page, is_nowhere(m, last)));
+    }
+    if (pointer.is_flat)
+        when = both(m, when, negate(m, leads_to_aperture(m, address)));
+    if (m->plan->kernarg_in_memory)
+        when = both(m, when, negate(m, has_high_half(m, pointer.address, KERNARG_HIGH)));
+    fault_if(m, both(m, when, misses), "a load from a page that need not exist");
+}
+
+static Reg load_outside(Machine *m, Pointer pointer, unsigned bytes, Reg when, Reg inside) {
+    if (!may_be_outside(m, pointer))
+        return field(m, garbage(m, "scratch beyond the frame", MAX_WIDTH, true), 0, 8 * bytes);
+    Reg address = flat_address(m, pointer),
+        object = outside_object(m, address, both(m, when, inside));
+    when = both(m, when, negate(m, inside));
+    require_pages(m, pointer, address, object, when);
+    Reg value = wave_load(&m->builder, outside_access(pointer, bytes), object, address, when);
+    return pointer.is_cached ? scalar_cache_load(m, address, value) : value;
 }
 
 Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
@@ -181,19 +217,14 @@ Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
     Reg when = lanes_of(m, pointer), inside = constant(m, 1, 0);
     for (unsigned i = 0; i < count; i++)
         inside = either(m, inside, windows[i].inside);
-    if (may_be_outside(m, pointer)) {
-        Reg address = flat_address(m, pointer);
-        Reg object = outside_object(m, address, both(m, when, inside));
-        value = wave_load(&m->builder, outside_access(pointer, bytes), object, address,
-                          both(m, when, negate(m, inside)));
-    }
+    value = load_outside(m, pointer, bytes, when, inside);
     for (Window *window = windows; window < windows + count; window++) {
         Reg address = segment_address(m, window->segment, window->offset);
         Reg own = wave_load(&m->builder, access_to(window->segment, bytes), window->segment->object,
                             address, both(m, when, window->inside));
-        value = value ? choose(m, window->inside, own, value) : own;
+        value = choose(m, window->inside, own, value);
     }
-    return value ? value : constant(m, 8 * bytes, 0);
+    return value;
 }
 
 void store_bytes(Machine *m, Pointer pointer, Reg value) {
@@ -213,9 +244,17 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         inside = either(m, inside, window->inside);
     }
     Reg outside = both(m, when, negate(m, inside));
+    if (pointer.space == SPACE_PRIVATE && m->memory.has_dynamic_stack)
+        unsure_if(
+            m,
+            both(m, outside,
+                 with_constant(m, OP_ULT,
+                               with_constant(m, OP_SUB, pointer.address, m->memory.stack.start),
+                               INT32_MAX)),
+            "a dynamic stack larger than the model's");
     if (!may_be_outside(m, pointer)) {
         fault_if(m, outside, "a store beyond the %u bytes of scratch that are declared",
-                 m->stack.size);
+                 m->memory.stack.size);
         return;
     }
     Reg address = flat_address(m, pointer);
@@ -224,77 +263,9 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         bool is_lds = pointer.space == SPACE_LDS;
         fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
                  "a store beyond the %u bytes of %s that are declared",
-                 is_lds ? m->lds.size : m->stack.size, is_lds ? "LDS" : "scratch");
+                 is_lds ? m->memory.lds.size : m->memory.stack.size, is_lds ? "LDS" : "scratch");
     }
     wave_store(&m->builder, outside_access(pointer, bytes), object, address, outside, value);
-}
-
-// The bytes from the end of the last s_getpc_b64 to this instruction's literal, or -1.
-static int64_t distance_from_pc(const Machine *m) {
-    const Instruction *first = &m->function->instructions.at[m->function->blocks.at[m->node].first];
-    int64_t bytes = 4;
-    for (const Instruction *at = m->instruction; at-- > first; bytes += 4) {
-        if (!strcmp(at->mnemonic, "s_getpc_b64"))
-            return bytes;
-        if (*at->mnemonic != 's' || g_str_has_prefix(at->mnemonic, "s_load"))
-            break;
-        for (unsigned i = 0; i < at->operand_count; i++)
-            bytes += at->operands[i].is_literal || at->operands[i].kind == OPERAND_WORD ? 4 : 0;
-    }
-    return -1;
-}
-
-static const WaveObject *find_global(Machine *m, const char *symbol, size_t length) {
-    g_autofree char *spelling = g_strndup(symbol, length);
-    g_autofree char *key = g_strconcat("@", word_symbol(spelling), NULL);
-    VEC_EACH (object, m->interface->objects)
-        if (!strcmp(object->key, key))
-            return object->kind == OBJECT_GLOBAL ? object : NULL;
-    if (m->function->has_source)
-        return NULL;
-    const char *name = wave_intern(&m->builder, key);
-    return wave_add_object(m->interface, (WaveObject){name, name, OBJECT_GLOBAL, .alignment = 16});
-}
-
-// "NAME@KIND@HALF+ADDEND"
-static Reg relocation(Machine *m, const char *word) {
-    const char *kind = word_end(word, "@"), *half = *kind ? strchr(kind + 1, '@') : NULL;
-    const WaveObject *object = half ? find_global(m, word, kind - word) : NULL;
-    int64_t addend = 0;
-    if (!object || (!g_str_has_prefix(half, "@lo") && !g_str_has_prefix(half, "@hi")) ||
-        (half[3] && !word_integer(half + 3 + (half[3] == '+'), &addend)))
-        return 0;
-    Reg value = g_str_has_prefix(kind, "@gotpcrel32@")
-                    ? constant(m, 64, (uint64_t)GOT_HIGH << 32 | object->id * 8)
-                    : object_base(m, object->id);
-    uint64_t bias = addend;
-    if (g_str_has_prefix(kind, "@rel32@") || g_str_has_prefix(kind, "@gotpcrel32@")) {
-        if (distance_from_pc(m) < 0)
-            return 0;
-        bias -= ((uint64_t)CODE_HIGH << 32) + distance_from_pc(m);
-    } else if (!g_str_has_prefix(kind, "@abs32@")) {
-        return 0;
-    }
-    return dword_of(m, with_constant(m, OP_ADD, value, bias), half[1] == 'h');
-}
-
-Reg symbol_value(Machine *m, const char *word, unsigned width) {
-    static const struct {
-        const char *name;
-        uint64_t value;
-    } constants[] = {
-        {"src_shared_base", LDS_APERTURE},
-        {"src_shared_limit", LDS_APERTURE | UINT32_MAX},
-        {"src_private_base", PRIVATE_APERTURE},
-        {"src_private_limit", PRIVATE_APERTURE | UINT32_MAX},
-        {"SCRATCH_RSRC_DWORD0", 0},
-        {"SCRATCH_RSRC_DWORD1", SCRATCH_HIGH},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
-        if (!strcmp(word, constants[i].name))
-            return constant(m, width, constants[i].value);
-    Reg value = width == 32 ? relocation(m, word) : 0;
-    if (!value)
-        gcn_unsupported(m, "operand '%s'", word);
-    return value ? value : constant(m, width, 0);
+    if (pointer.space == SPACE_GLOBAL && !pointer.is_scalar)
+        scalar_cache_note_store(m, address, outside, bytes);
 }
