@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lower/ir/same.h"
+#include "core/lower/model.h"
 #include "core/wave/program.h"
 
 #include <llvm-c/Core.h>
@@ -11,8 +12,9 @@ typedef struct {
     const char *cpu;    // for a function that names none; or NULL
     // The other side is assembly: no input is poison, and libm has no meaning.
     bool for_machine_code;
-    bool undef_inputs;   // an argument without noundef may be undef
-    bool doubts_callees; // nobody checks the attributes of the module's other functions
+    bool undef_inputs;        // an argument without noundef may be undef
+    bool doubts_callees;      // nobody checks the attributes of the module's other functions
+    const TargetModel *model; // of the processor that machine code is for, or NULL
 } LowerOptions;
 
 typedef struct {

@@ -45,6 +45,9 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
     LLVMValueRef callee = direct_callee(handle);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
+    const Rule *modelled = id && l->pair->options.model ? modelled_rule(l, handle) : NULL;
+    if (modelled)
+        return modelled;
     const Rule *rule = id ? g_hash_table_lookup(index->by_intrinsic, GUINT_TO_POINTER(id))
                           : library_rule(l, handle);
     if (!rule || (g_str_has_prefix(rule->intrinsic, "amdgcn.") && !l->layout->is_amdgcn))

@@ -11,7 +11,8 @@ static uint32_t line_of(const History *history, uint32_t step) {
 }
 
 static bool is_cured(const Subject *subject, const Replay *wrong, GcnRepairVec repairs) {
-    GcnOptions options = {subject->launch, subject->nans, .repairs = repairs};
+    GcnOptions options = {subject->launch, subject->nans, .repairs = repairs,
+                          subject->intrinsics.rows};
     g_autoptr(WaveProgram) repaired =
         gcn_lower(subject->interface, subject->function, &options, NULL);
     if (!repaired)

@@ -4,9 +4,10 @@
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
 
-static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source, unsigned wave_size,
-                                 GError **error) {
-    LowerOptions options = {.wave_size = wave_size, .for_machine_code = true};
+static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source,
+                                 const GcnIntrinsics *intrinsics, GError **error) {
+    LowerOptions options = {
+        .wave_size = intrinsics->wave_size, .for_machine_code = true, .model = &intrinsics->model};
     return lower_function(interface, source, &options, error);
 }
 
@@ -29,16 +30,18 @@ static bool is_comparable(const WaveProgram *source, GError **error) {
 
 bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
                    GcnLaunch launch, NanModel nans, GError **error) {
-    *subject = (Subject){function, launch, nans, .interface = wave_interface_new()};
+    *subject = (Subject){function, launch, nans, wave_interface_new(),
+                         .intrinsics = gcn_intrinsics(function, launch.wave_size)};
     LoweredPair *pair = &subject->pair;
-    pair->source = lower_source(subject->interface, source, launch.wave_size, error);
+    pair->source = lower_source(subject->interface, source, &subject->intrinsics, error);
     if (!pair->source)
         return false;
     // Both sides are asked, so that the verdict lists all that is in the way.
     g_autoptr(GError) calls = NULL, instructions = NULL;
     is_comparable(pair->source, &calls);
-    pair->target =
-        gcn_lower(subject->interface, function, &(GcnOptions){launch, .nans = nans}, &instructions);
+    pair->target = gcn_lower(
+        subject->interface, function,
+        &(GcnOptions){launch, nans, .intrinsic_rows = subject->intrinsics.rows}, &instructions);
     if (calls || instructions)
         return fail_with(error, ERROR_UNSUPPORTED, "%s%s%s", calls ? calls->message : "",
                          calls && instructions ? "; " : "",
@@ -50,6 +53,7 @@ void subject_clear(Subject *subject) {
     g_clear_pointer(&subject->pair.source, wave_program_free);
     g_clear_pointer(&subject->pair.target, wave_program_free);
     g_clear_pointer(&subject->interface, wave_interface_free);
+    gcn_intrinsics_clear(&subject->intrinsics);
 }
 
 bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay) {
@@ -78,8 +82,10 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
     GcnOptions options = {launches.at[0], NANS_OF_HARDWARE, .trace = &trace};
     VEC_FREE(launches);
     // Lowering the IR gives the interface its inputs and globals.
+    GcnIntrinsics intrinsics = gcn_intrinsics(code, options.launch.wave_size);
     g_autoptr(WaveProgram) original =
-        source ? lower_source(interface, source, options.launch.wave_size, error) : NULL;
+        source ? lower_source(interface, source, &intrinsics, error) : NULL;
+    gcn_intrinsics_clear(&intrinsics);
     if (source && !original)
         return NULL;
     WaveProgram *program = gcn_lower(interface, code, &options, error);

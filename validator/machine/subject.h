@@ -1,6 +1,7 @@
 // An IR function and its machine code, lowered on one interface for one way of launching the code.
 #pragma once
 
+#include "core/gcn/lower/intrinsics.h"
 #include "core/gcn/lower/lower.h"
 #include "validator/check.h"
 #include "validator/refute/trial.h"
@@ -10,6 +11,7 @@ typedef struct {
     GcnLaunch launch;
     NanModel nans;
     WaveInterface *interface;
+    GcnIntrinsics intrinsics;
     LoweredPair pair;
 } Subject;
 

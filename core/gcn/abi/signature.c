@@ -12,11 +12,13 @@
 #include <string.h>
 
 // The back end lays out kernel arguments by this, whatever the module says.
-static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
-                                  "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
-                                  "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
+static const char data_layout[] =
+    "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+    "p8:128:128-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
+    "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
 
 enum { MAX_PARTS = 4096, MAX_ARGUMENT_BYTES = 1 << 16, MAX_GROUP_SIZE = 1024 };
+enum { AS_BUFFER_RESOURCE = 8 };
 enum { AMDGPU_GFX_CONVENTION = 100 }; // the C API has no name for it
 
 typedef struct {
@@ -44,6 +46,10 @@ static bool part_type(LLVMTypeRef type, WaveType *result) {
         return true;
     case LLVMPointerTypeKind: {
         unsigned space = LLVMGetPointerAddressSpace(type);
+        if (space == AS_BUFFER_RESOURCE) {
+            *result = (WaveType){TYPE_INTEGER, 128, 0};
+            return true;
+        }
         *result = space == AS_LDS       ? (WaveType){TYPE_POINTER, 32, SPACE_LDS}
                   : space == AS_PRIVATE ? (WaveType){TYPE_POINTER, 32, SPACE_PRIVATE}
                                         : (WaveType){TYPE_POINTER, 64, SPACE_GLOBAL};

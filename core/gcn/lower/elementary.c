@@ -46,7 +46,7 @@ static double of_sine(unsigned n) {
     return (n % 2 ? -1 : 1) * of_exponential(2 * n + 1);
 }
 
-Reg elementary_exp2(Machine *m, Reg x) {
+static Reg exponential(Machine *m, Reg x) {
     Reg low = number(m, -1000), high = number(m, 1000);
     x = choose(m, is_below(m, x, low), low, choose(m, is_below(m, high, x), high, x));
     Reg whole = float_round(m, FORMAT_DOUBLE, x, ROUND_EVEN);
@@ -56,24 +56,24 @@ Reg elementary_exp2(Machine *m, Reg x) {
 }
 
 // log(f) = 2 artanh((f - 1) / (f + 1)), for an f near 1.
-Reg elementary_log2(Machine *m, Reg x) {
+static Reg logarithm(Machine *m, Reg x) {
     Reg offset = binary(m, OP_SUB, x, number(m, M_SQRT1_2));
     Reg exponent = with_constant(m, OP_ASHR, offset, 52), one = number(m, 1), zero = number(m, 0);
     Reg fraction = binary(m, OP_SUB, x, with_constant(m, OP_SHL, exponent, 52));
     Reg ratio =
         float_op(m, OP_FDIV, FORMAT_DOUBLE, minus(m, fraction, one), plus(m, fraction, one));
-    Reg logarithm = times(m, times(m, ratio, number(m, 2 / M_LN2)),
-                          series(m, times(m, ratio, ratio), 9, of_area_tangent));
+    Reg of_fraction = times(m, times(m, ratio, number(m, 2 / M_LN2)),
+                            series(m, times(m, ratio, ratio), 9, of_area_tangent));
     Reg whole =
         wave_emit(&m->builder, OP_FFROM_SIGNED, 64, FORMAT_DOUBLE, widen(m, exponent, 32), 0, 0);
-    Reg result = choose(m, is_below(m, x, number(m, INFINITY)), plus(m, whole, logarithm), x);
+    Reg result = choose(m, is_below(m, x, number(m, INFINITY)), plus(m, whole, of_fraction), x);
     return choose(m, is_below(m, zero, x), result,
                   choose(m, float_op(m, OP_FEQ, FORMAT_DOUBLE, x, zero), number(m, -INFINITY),
                          number(m, NAN)));
 }
 
 // Folded into a quarter turn, which is exact.
-Reg elementary_sine(Machine *m, Reg turns, bool is_cosine) {
+static Reg sine(Machine *m, Reg turns, bool is_cosine) {
     Reg part = minus(m, turns, float_round(m, FORMAT_DOUBLE, turns, ROUND_EVEN));
     Reg quarter = number(m, 0.25), size = float_magnitude(m, part);
     Reg half = either(m, number(m, 0.5), with_constant(m, OP_AND, part, float_sign(FORMAT_DOUBLE)));
@@ -89,9 +89,23 @@ enum { EXPONENTIAL, LOGARITHM, SINE, COSINE };
 // The manuals promise 1 ulp for the first two, and nothing for the others.
 static Reg transcendental(Machine *m, Operation *o) {
     Reg x = float_convert(m, o->in[0], o->format, FORMAT_DOUBLE);
-    Reg value = o->detail == EXPONENTIAL ? elementary_exp2(m, x)
-                : o->detail == LOGARITHM ? elementary_log2(m, x)
-                                         : elementary_sine(m, x, o->detail == COSINE);
+    Reg value = o->detail == EXPONENTIAL ? exponential(m, x)
+                : o->detail == LOGARITHM ? logarithm(m, x)
+                                         : sine(m, x, o->detail == COSINE);
+    return within_ulps(m, o->format, float_convert(m, value, FORMAT_DOUBLE, o->format), 1);
+}
+
+// LangRef's functions, which no instruction is. `detail` says which, and its base or unit.
+enum { KIND = 0xff, NATURAL = 1 << 8, DECIMAL = 1 << 9 };
+
+static Reg library_function(Machine *m, Operation *o) {
+    int kind = o->detail & KIND;
+    double bits = o->detail & NATURAL ? M_LOG2E : o->detail & DECIMAL ? M_LN10 / M_LN2 : 1;
+    Reg x = float_convert(m, o->in[0], o->format, FORMAT_DOUBLE);
+    Reg value = kind == EXPONENTIAL ? exponential(m, bits == 1 ? x : times(m, x, number(m, bits)))
+                : kind == LOGARITHM ? logarithm(m, x)
+                                    : sine(m, times(m, x, number(m, 0.5 / M_PI)), kind == COSINE);
+    value = kind == LOGARITHM && bits != 1 ? times(m, value, number(m, 1 / bits)) : value;
     return within_ulps(m, o->format, float_convert(m, value, FORMAT_DOUBLE, o->format), 1);
 }
 
@@ -130,7 +144,14 @@ static Reg segment_of_two_over_pi(Machine *m, Operation *o) {
 }
 
 // clang-format off
+#define LANGREF(name, detail) \
+    VALU("v_langref_" name "_f16", ALL_GFX, library_function, detail, 0, UNARY(F16)), \
+    VALU("v_langref_" name "_f32", ALL_GFX, library_function, detail, 0, UNARY(F32))
+
 static const Row rows[] = {
+    LANGREF("exp2", EXPONENTIAL), LANGREF("exp", EXPONENTIAL | NATURAL), LANGREF("exp10", EXPONENTIAL | DECIMAL),
+    LANGREF("log2", LOGARITHM), LANGREF("log", LOGARITHM | NATURAL), LANGREF("log10", LOGARITHM | DECIMAL),
+    LANGREF("sin", SINE), LANGREF("cos", COSINE),
     VALU("v_exp_f16", ALL_GFX, transcendental, EXPONENTIAL, 0, UNARY(F16)),
     VALU("v_exp_f32", ALL_GFX, transcendental, EXPONENTIAL, FLUSHES, UNARY(F32)),
     VALU("v_log_f16", ALL_GFX, transcendental, LOGARITHM, 0, UNARY(F16)),

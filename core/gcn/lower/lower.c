@@ -104,6 +104,9 @@ static bool can_be_indexed(const Row *row) {
 // An opcode that the assembler does not know may be a newer LLVM's, or need a feature that llc was
 // given. Operands that it refuses have no encoding, so no GPU can run them as they are written.
 static void heed_refusal(Machine *m, const char *refusal) {
+    // llc prints a wider tuple than the format needs. Only its first register is encoded.
+    if (g_str_has_prefix(refusal, "wrong register tuple size for"))
+        return;
     if (g_str_has_prefix(refusal, "invalid instruction") ||
         strstr(refusal, "not supported on this GPU") || strstr(refusal, "requires a GPU feature"))
         gcn_unsupported(m, "what LLVM cannot assemble (%s)", refusal);
@@ -119,13 +122,24 @@ static bool takes_encoding(const Machine *m) {
            m->row->form == form_pack || instruction->opcode->traits & COMPARES;
 }
 
+// Then what is open about the meaning is the same on both sides.
+static bool is_shared_with_source(const Machine *m, const Row *row) {
+    const GPtrArray *rows = m->options->intrinsic_rows;
+    for (unsigned i = 0; rows && i < rows->len; i++) {
+        const Row *theirs = rows->pdata[i];
+        if (theirs->form == row->form && theirs->compute == row->compute &&
+            theirs->detail == row->detail)
+            return true;
+    }
+    return false;
+}
+
 static void lower_instruction(Machine *m, const Instruction *instruction) {
     const Row *row = m->row = table_find(instruction->opcode, m->features);
     begin_instruction(m, instruction);
     if (instruction->refusal)
         heed_refusal(m, instruction->refusal);
-    GPtrArray *shared = m->options->shared_opcodes;
-    if (row->flags & UNSETTLED && !(shared && g_ptr_array_find(shared, instruction->opcode, NULL)))
+    if (row->flags & UNSETTLED && !is_shared_with_source(m, row))
         wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
                         "the result of an instruction is not documented to the bit");
     check_register_limits(m);

@@ -42,7 +42,7 @@ typedef struct {
     NanModel nans;
     GcnTrace *trace; // if not NULL, every write gets a NAMED value, and is described here
     GcnRepairVec repairs;
-    GPtrArray *shared_opcodes; // those that the source has intrinsics for, or NULL
+    const GPtrArray *intrinsic_rows; // see GcnIntrinsics; or NULL
 } GcnOptions;
 
 // Lower the source first, if there is one: its inputs and globals are looked up in the interface.

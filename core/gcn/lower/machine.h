@@ -9,6 +9,7 @@
 #include "core/gcn/isa/words.h"
 #include "core/gcn/lower/lower.h"
 #include "core/gcn/lower/table.h"
+#include "core/lower/model.h"
 #include "core/wave/builder.h"
 
 // Addresses that the lowering makes up. Code adds offsets to them and loads through them, and the
@@ -356,12 +357,6 @@ Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o);
 // As an instruction does it, which hands on a NaN's payload.
 Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to);
 
-// elementary.c: on f64
-
-Reg elementary_exp2(Machine *m, Reg x);
-Reg elementary_log2(Machine *m, Reg x); // of no denormal
-Reg elementary_sine(Machine *m, Reg turns, bool is_cosine);
-
 // sums.c
 
 // `op` (ADD or SUB) of two high halves and the carry out of their low halves, taken from one 64-bit
@@ -428,14 +423,6 @@ void scalar_cache_invalidate(Machine *m);
 
 // buffers.c
 
-typedef struct {
-    Reg descriptor;          // 128 bits
-    Reg index;               // 0 for a raw buffer
-    Reg offset, wave_offset; // 32 bits each
-    uint32_t immediate;
-    unsigned bytes;
-} BufferAccess;
-
 // For the lanes where `when` holds.
 Pointer buffer_pointer(Machine *m, const BufferAccess *access, Reg when);
 // The offset has 64 bits.
@@ -476,6 +463,8 @@ void load_to_lds(Machine *m, Family family, unsigned bytes, bool is_signed);
 
 // Reads what the code declares: registers, scratch, LDS and the float mode.
 void read_declarations(Machine *m);
+// The last of these alone.
+void read_modes(Machine *m);
 // Faults if the instruction names a register beyond those declared.
 void check_register_limits(Machine *m);
 void check_register_limit(Machine *m, Location location, unsigned count, const char *name);

@@ -85,6 +85,9 @@ static bool read_shape(Machine *m, Product *product) {
                  count = operand_at(m, 1 + side)->count;
         factor->each =
             MIN(count * 32 / factor->type->width << (product->is_sparse && !side), product->depth);
+        // An intrinsic has room for the widest of its formats.
+        if (strstr(m->instruction->opcode->name, "f8f6f4"))
+            factor->each = MIN(factor->each, SCALE_BLOCK);
         if (!factor->each || count > MOST_DWORDS || product->depth % factor->each ||
             (factor->groups = product->depth / factor->each) > most_groups)
             return false;

@@ -19,7 +19,7 @@ static void read_register_limits(Machine *m) {
             CLAMP(settings->vgprs_and_agprs - settings->first_agpr, 0, m->register_limits[AGPRS]);
 }
 
-static void read_modes(Machine *m) {
+void read_modes(Machine *m) {
     const Settings *settings = m->settings;
     const Signature *signature = m->signature;
     uint32_t mode =

@@ -18,3 +18,6 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key);
 
 // The lanes that a branch sets aside must come back where they would without the annotations.
 void check_steering(Lowering *l);
+
+// modelled.c. NULL if the model does not know the intrinsic.
+const Rule *modelled_rule(const Lowering *l, LLVMValueRef call);
