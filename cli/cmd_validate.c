@@ -4,6 +4,7 @@
 #include "core/support/json.h"
 #include "fuzz/finding_minimize.h"
 #include "validator/module/output.h"
+#include "validator/module/triton.h"
 
 typedef struct {
     char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps, *minimize;
@@ -118,6 +119,8 @@ static bool validate_files(char **paths, int count, const ValidationOptions *opt
         return fail_with(error, ERROR_BAD_INPUT, "validate takes one or two files; see --help");
     if (count == 2 && g_str_equal(paths[0], "-") && g_str_equal(paths[1], "-"))
         return fail_with(error, ERROR_BAD_INPUT, "only one file can be standard input");
+    if (count == 1 && g_file_test(paths[0], G_FILE_TEST_IS_DIR))
+        return validate_triton_cache(paths[0], options, validation, error);
     g_autoptr(Input) first = input_read(paths[0], error);
     g_autoptr(Input) second = first && count == 2 ? input_read(paths[1], error) : NULL;
     return first && (second || count == 1) &&
