@@ -34,7 +34,7 @@ static const char *find_excuse(const Subject *subject, const CheckResult *wrong)
 enum { PROVING_STEPS = STEPS_ALL & ~STEPS_WITHOUT_SOLVER };
 
 typedef struct {
-    LLVMValueRef source;
+    const WholeSource *source;
     const Assembly *assembly;
     FunctionRequest request;
     CheckOptions options;
@@ -149,7 +149,7 @@ static void run_variation(const Inquiry *inquiry, const GcnFunction *function, G
 static bool check_function(const Inquiry *inquiry, CheckResult *result, GError **error) {
     FunctionRequest request = inquiry->request;
     g_autoptr(GcnFunction) function =
-        gcn_function_read(inquiry->assembly, request, inquiry->source, error);
+        gcn_function_read(inquiry->assembly, request, inquiry->source->function, error);
     GcnLaunch launch;
     if (!function || !check_guesses(inquiry, function, &launch, result, error))
         return false;
@@ -162,7 +162,7 @@ static bool check_function(const Inquiry *inquiry, CheckResult *result, GError *
     } else if (gcn_settings(function)->preload_length > 0) {
         request.without_preloading = true;
         g_autoptr(GcnFunction) whole =
-            gcn_function_read(inquiry->assembly, request, inquiry->source, NULL);
+            gcn_function_read(inquiry->assembly, request, inquiry->source->function, NULL);
         run_variation(inquiry, whole, launch, "if the firmware does not preload arguments", result);
     }
     return true;
@@ -195,7 +195,8 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
         return false;
     double start = clock_now();
     g_autoptr(GError) failure = NULL;
-    Inquiry inquiry = {source,
+    g_auto(WholeSource) whole = whole_source(source);
+    Inquiry inquiry = {&whole,
                        assembly,
                        {value_name(source), .wave_size = options->wave_size},
                        *options,

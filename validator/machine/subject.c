@@ -4,11 +4,20 @@
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
 
-static WaveProgram *lower_source(WaveInterface *interface, LLVMValueRef source,
+static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *source,
                                  const GcnIntrinsics *intrinsics, GError **error) {
     LowerOptions options = {
         .wave_size = intrinsics->wave_size, .for_machine_code = true, .model = &intrinsics->model};
-    return lower_function(interface, source, &options, error);
+    WaveProgram *program = lower_function(interface, source->function, &options, error);
+    if (program && source->drops_promises)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_PROMISE, NO_WITNESS,
+                              "a callee makes promises, such as noalias, that are not modelled",
+                              0});
+    if (program && source->cuts_recursion)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_MODULE, NO_PROOF, "deep recursion is not followed", 0});
+    return program;
 }
 
 // What the IR side keeps opaque, the machine side spells out, so the two cannot be compared.
@@ -28,7 +37,7 @@ static bool is_comparable(const WaveProgram *source, GError **error) {
     return !names || fail_with(error, ERROR_UNSUPPORTED, "%s, against machine code", names->str);
 }
 
-bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
+bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
                    GcnLaunch launch, NanModel nans, GError **error) {
     *subject = (Subject){function, launch, nans, wave_interface_new(),
                          .intrinsics = gcn_intrinsics(function, launch.wave_size)};
@@ -73,8 +82,9 @@ void replay_clear(Replay *replay) {
 WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
                              const char *function, LLVMValueRef source, unsigned wave_size,
                              GError **error) {
+    g_auto(WholeSource) whole = whole_source(source);
     g_autoptr(GcnFunction) code = gcn_function_read(
-        assembly, (FunctionRequest){function, .wave_size = wave_size}, source, error);
+        assembly, (FunctionRequest){function, .wave_size = wave_size}, whole.function, error);
     if (!code)
         return NULL;
     GcnLaunchVec launches = gcn_launches(code);
@@ -84,7 +94,7 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
     // Lowering the IR gives the interface its inputs and globals.
     GcnIntrinsics intrinsics = gcn_intrinsics(code, options.launch.wave_size);
     g_autoptr(WaveProgram) original =
-        source ? lower_source(interface, source, &intrinsics, error) : NULL;
+        source ? lower_source(interface, &whole, &intrinsics, error) : NULL;
     gcn_intrinsics_clear(&intrinsics);
     if (source && !original)
         return NULL;

@@ -4,6 +4,7 @@
 #include "core/gcn/lower/intrinsics.h"
 #include "core/gcn/lower/lower.h"
 #include "validator/check.h"
+#include "validator/machine/callees.h"
 #include "validator/refute/trial.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 } Subject;
 
 // Fails with ERROR_UNSUPPORTED; the subject must be cleared either way.
-bool subject_lower(Subject *subject, const GcnFunction *function, LLVMValueRef source,
+bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
                    GcnLaunch launch, NanModel nans, GError **error);
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)

@@ -1,6 +1,7 @@
 #include "core/gcn/abi/function.h"
 
 #include "core/gcn/abi/kernarg.h"
+#include "core/gcn/read/link.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ static Convention guess_convention(const MachineFunction *code) {
     if (code->descriptor.kind)
         return CONVENTION_KERNEL;
     VEC_EACH (block, code->blocks)
-        if (block->end > block->first && !block->jumps_far &&
+        if (block->end > block->first && block->exit != LEAVES_FAR &&
             !strcmp(code->instructions.at[block->end - 1].opcode->name, "s_setpc_b64"))
             return CONVENTION_FUNCTION;
     return CONVENTION_SHADER;
@@ -33,7 +34,9 @@ GcnFunction *gcn_function_read(const Assembly *assembly, FunctionRequest request
         function->signature = signature_default(guess_convention(function->code));
     else if (function->signature.convention == CONVENTION_KERNEL)
         kernarg_follow_metadata(&function->signature, &function->code->descriptor);
-    return g_steal_pointer(&function);
+    return machine_function_link(function->code, assembly, request, error)
+               ? g_steal_pointer(&function)
+               : NULL;
 }
 
 void gcn_function_free(GcnFunction *function) {

@@ -48,22 +48,65 @@ static void jump_far(Machine *m, Reg target) {
     form_jump(m);
 }
 
+static uint64_t return_address(const Machine *m, const Instruction *call) {
+    return program_counter(m, call) + 4 * (call - m->code->instructions.at);
+}
+
+static void check_return_address(Machine *m, Reg target, Reg low, Reg high) {
+    for (unsigned i = 0; i < 2; i++) {
+        Reg half = dword_of(m, target, i), expected = i ? high : low;
+        if (half != expected)
+            fault_if(m, negate(m, binary(m, OP_EQ, half, expected)), "the return address is lost");
+    }
+}
+
+// The linker guessed the callee. This makes sure that its address reaches the call.
+static void check_callee(Machine *m, Reg target) {
+    const CodeBlock *block = &m->code->blocks.at[m->node];
+    if (!block->callee)
+        gcn_unsupported(m, "an indirect call");
+    else if (block->exit == LEAVES_PLAINLY)
+        gcn_unsupported(m, "a call to %s, whose code is not in the file,", block->callee);
+    else if (block->exit == LEAVES_TOO_DEEP)
+        unsure_if(m, constant(m, 1, 1), "calls that nest deeper than they are followed");
+    else
+        unsure_if(m, negate(m, binary(m, OP_EQ, target, callee_address(m, block->callee))),
+                  "a call of another address than its symbol says");
+}
+
+// The callee's copy is the block's successor.
+static void form_call(Machine *m) {
+    expect_operands(m, 2);
+    check_callee(m, plain_operand(m, 1, U64));
+    write_scalar(m, operand_at(m, 0), constant(m, 64, return_address(m, m->instruction)));
+}
+
 static void form_set_pc(Machine *m) {
     expect_operands(m, 1);
     Reg target = plain_operand(m, 0, U64);
-    if (m->code->blocks.at[m->node].jumps_far) {
+    const CodeBlock *block = &m->code->blocks.at[m->node];
+    if (block->exit == LEAVES_FAR) {
         jump_far(m, target);
+        return;
+    }
+    if (block->callee) {
+        check_callee(m, target);
+        if (block->exit == LEAVES_TO_CALLEE)
+            form_jump(m);
+        return;
+    }
+    if (block->exit == LEAVES_TO_CALLER) {
+        uint64_t expected = return_address(m, &m->code->instructions.at[block->call]);
+        check_return_address(m, target, constant(m, 32, expected), constant(m, 32, expected >> 32));
+        form_jump(m);
         return;
     }
     if (m->signature->convention != CONVENTION_FUNCTION) {
         gcn_unsupported(m, "a computed jump");
         return;
     }
-    for (unsigned i = 0; i < 2; i++) {
-        Reg half = dword_of(m, target, i), expected = entry_value(m, RETURN_ADDRESS + i);
-        if (half != expected)
-            fault_if(m, negate(m, binary(m, OP_EQ, half, expected)), "the return address is lost");
-    }
+    check_return_address(m, target, entry_value(m, RETURN_ADDRESS),
+                         entry_value(m, RETURN_ADDRESS + 1));
     gcn_return(m);
 }
 
@@ -189,6 +232,7 @@ static const Row rows[] = {
     SPECIAL("s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user", UP_TO_GFX11, form_debug_branch, 0, 0, NO_TYPE),
     SPECIAL("s_endpgm", ALL_GFX, form_end_program, 0, 0, NO_TYPE),
     SPECIAL("s_setpc_b64", ALL_GFX, form_set_pc, 0, 0, NO_TYPE),
+    SPECIAL("s_swappc_b64", ALL_GFX, form_call, 0, 0, U64),
     SPECIAL("s_getpc_b64", ALL_GFX, form_get_pc, 0, 0, U64),
     SPECIAL("s_trap s_code_end v_illegal", ALL_GFX, form_trap, 0, 0, NO_TYPE),
 

@@ -56,7 +56,8 @@ static void find_apertures(Machine *m) {
 static void read_stack(Machine *m) {
     bool is_function = m->signature->convention == CONVENTION_FUNCTION;
     m->memory.has_dynamic_stack =
-        m->settings->has_dynamic_stack > 0 || (is_function && m->signature->has_dynamic_alloca);
+        m->settings->has_dynamic_stack > 0 ||
+        (is_function && (m->signature->has_dynamic_alloca || m->code->recurses));
     m->memory.stack =
         (Segment){"the stack frame", SPACE_PRIVATE,
                   .start = is_function ? m->options->launch.stack_pointer : 0,

@@ -157,7 +157,7 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
         return 0;
     uint32_t high = address >> 32, low = address;
     if (high == GOT_HIGH && bytes == 8 && low % 8 == 0)
-        return object_base(m, low / 8);
+        return got_entry(m, low);
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
     if (low < m->memory.kernarg.start)

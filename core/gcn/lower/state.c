@@ -54,6 +54,10 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
             }
     }
     VEC_FREE(work);
+    // Calls move the frame and copy the scratch descriptor, but put both back.
+    if (function->callees)
+        rewritten[0] &= ~(SCRATCH_DESCRIPTOR_SGPRS | UINT64_C(1) << STACK_POINTER |
+                          UINT64_C(1) << FRAME_POINTER);
     return rewritten;
 }
 

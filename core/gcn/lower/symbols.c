@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { LARGEST_DATA = 1 << 24, POINTER_BYTES = 8 };
+// The global offset table has an entry for each object, and from here on one for each callee.
+enum { FIRST_CALLEE_ENTRY = 1 << 20 };
 
 static const WaveObject *find_object(const Machine *m, const char *key) {
     VEC_EACH (object, m->interface->objects)
@@ -123,6 +125,34 @@ Reg object_base(Machine *m, unsigned id) {
     return wave_emit(&m->builder, OP_OBJECT_BASE, 64, 0, constant(m, OBJECT_WIDTH, id), 0, 0);
 }
 
+static const MachineFunction *callee_at(const Machine *m, uint32_t index) {
+    return m->code->callees && index < m->code->callees->len ? m->code->callees->pdata[index]
+                                                             : NULL;
+}
+
+static int find_callee(const Machine *m, const char *symbol) {
+    for (int i = 0; callee_at(m, i); i++)
+        if (!strcmp(callee_at(m, i)->name, symbol))
+            return i;
+    return -1;
+}
+
+// It is made up, unless the IR uses it as a value.
+Reg callee_address(Machine *m, const char *symbol) {
+    int index = find_callee(m, symbol);
+    if (index < 0)
+        return 0;
+    g_autofree char *key = g_strconcat("@", symbol, NULL);
+    const WaveObject *object = find_object(m, key);
+    return object ? object_base(m, object->id)
+                  : constant(m, 64, (uint64_t)CALLEE_HIGH << 32 | (uint32_t)index << 12);
+}
+
+Reg got_entry(Machine *m, uint32_t offset) {
+    const MachineFunction *callee = callee_at(m, offset / POINTER_BYTES - FIRST_CALLEE_ENTRY);
+    return callee ? callee_address(m, callee->name) : object_base(m, offset / POINTER_BYTES);
+}
+
 // Each s_getpc_b64 gives an address of its own with a low half of zero, so that adding to it folds.
 uint64_t program_counter(const Machine *m, const Instruction *getpc) {
     return (uint64_t)(CODE_HIGH + (getpc - m->code->instructions.at) % CODE_HIGHS) << 32;
@@ -170,13 +200,15 @@ static Reg named_constant(Machine *m, const char *word, unsigned width) {
 }
 
 static Reg relocated(Machine *m, const Operand *operand) {
-    unsigned id = object_of_symbol(m, operand->text);
+    int callee = find_callee(m, operand->text);
+    unsigned id =
+        callee < 0 ? object_of_symbol(m, operand->text) : FIRST_CALLEE_ENTRY + (unsigned)callee;
     uint64_t place = operand->reference == REFERENCE_ABSOLUTE ? 0 : literal_address(m);
     if (!id || (operand->reference != REFERENCE_ABSOLUTE && !place))
         return 0;
     Reg value = operand->reference == REFERENCE_GOT
                     ? constant(m, 64, (uint64_t)GOT_HIGH << 32 | id * POINTER_BYTES)
-                    : object_base(m, id);
+                    : got_entry(m, id * POINTER_BYTES);
     return dword_of(m, with_constant(m, OP_ADD, value, operand->integer - place),
                     operand->part == HALF_HIGH);
 }

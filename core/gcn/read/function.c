@@ -105,7 +105,7 @@ static uint32_t *cut_blocks(MachineFunction *function, const Labels *labels,
     for (uint32_t i = 0; i < count; i++) {
         starts[i] |= labels->names.at[i] != NULL;
         starts[i + 1] |=
-            (function->instructions.at[i].opcode->traits & (BRANCHES | NEVER_FALLS)) != 0;
+            (function->instructions.at[i].opcode->traits & (BRANCHES | NEVER_FALLS | CALLS)) != 0;
         if (targets[i] != NO_NODE)
             starts[targets[i]] = true;
     }
@@ -115,9 +115,16 @@ static uint32_t *cut_blocks(MachineFunction *function, const Labels *labels,
             continue;
         VEC_LAST(function->blocks).end = i;
         starts[i] = function->blocks.count;
-        VEC_PUSH(function->blocks, (CodeBlock){labels->names.at[i], i, i, NO_NODE, false});
+        VEC_PUSH(function->blocks, (CodeBlock){labels->names.at[i], i, i, .position = NO_NODE});
     }
     return starts;
+}
+
+void machine_function_order_blocks(MachineFunction *function) {
+    VEC_FREE(function->order);
+    function->order = graph_reverse_postorder(function->graph);
+    for (uint32_t i = 0; i < function->order.count; i++)
+        function->blocks.at[function->order.at[i]].position = i;
 }
 
 static void connect(MachineFunction *function, const Labels *labels, uint32_t entry) {
@@ -131,15 +138,14 @@ static void connect(MachineFunction *function, const Labels *labels, uint32_t en
         CodeBlock *block = &function->blocks.at[node];
         uint32_t target = targets[block->end - 1];
         uint32_t traits = function->instructions.at[block->end - 1].opcode->traits;
-        block->jumps_far = target != NO_NODE && !(traits & BRANCHES);
+        if (target != NO_NODE && !(traits & BRANCHES))
+            block->exit = LEAVES_FAR;
         if (target != NO_NODE)
             graph_add_edge(function->graph, node, starts[target]);
         if (!(traits & NEVER_FALLS))
             graph_add_edge(function->graph, node, node + 1);
     }
-    function->order = graph_reverse_postorder(function->graph);
-    for (uint32_t i = 0; i < function->order.count; i++)
-        function->blocks.at[function->order.at[i]].position = i;
+    machine_function_order_blocks(function);
 }
 
 static bool find_entry(MachineFunction *function, const FunctionRequest *request, uint32_t *entry,
@@ -296,5 +302,6 @@ void machine_function_free(MachineFunction *function) {
     VEC_FREE(function->blocks);
     VEC_FREE(function->order);
     graph_free(function->graph);
+    g_clear_pointer(&function->callees, g_ptr_array_unref);
     g_free(function);
 }

@@ -7,12 +7,25 @@
 #include "core/gcn/read/assembly.h"
 #include "core/gcn/read/object.h"
 
+// What a block's last instruction does, if it takes an address from registers.
+typedef enum {
+    LEAVES_PLAINLY,
+    LEAVES_FAR,       // for its successor, by a long branch
+    LEAVES_TO_CALLEE, // whose copy is its successor; see link.h
+    LEAVES_TO_CALLER,
+    LEAVES_TOO_DEEP, // by a call that is not followed
+} BlockExit;
+
 typedef struct {
     const char *label;   // or NULL
     uint32_t first, end; // its instructions
     uint32_t position;   // in `order`, or NO_NODE if it cannot be reached
-    bool jumps_far;      // it ends with an s_setpc_b64 to its successor
+    BlockExit exit;
+    const char *callee; // the symbol that it ends by calling, or NULL
+    uint32_t call;      // with LEAVES_TO_CALLER, the instruction that it returns after
 } CodeBlock;
+
+typedef VEC(CodeBlock) CodeBlockVec;
 
 typedef struct {
     const char *name;
@@ -30,9 +43,11 @@ typedef struct {
     InstructionVec instructions;
     // The first block is empty, and so is the last, which lies past the end of the code. A branch's
     // first successor is its target.
-    VEC(CodeBlock) blocks;
+    CodeBlockVec blocks;
     Graph *graph;
-    IndexVec order; // reverse postorder
+    IndexVec order;     // reverse postorder
+    GPtrArray *callees; // the functions of which it holds copies, or NULL
+    bool recurses;
 } MachineFunction;
 
 typedef struct {
@@ -50,6 +65,8 @@ typedef struct {
 // else with ERROR_UNSUPPORTED.
 MachineFunction *machine_function_read(const Assembly *assembly, const FunctionRequest *request,
                                        GError **error);
+// Sets `order` and the blocks' positions from the graph.
+void machine_function_order_blocks(MachineFunction *function);
 void machine_function_free(MachineFunction *function);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineFunction, machine_function_free)
 

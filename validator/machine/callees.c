@@ -1,0 +1,270 @@
+#include "validator/machine/callees.h"
+
+#include "core/gcn/read/link.h"
+#include "core/llvm/edit.h"
+#include "core/llvm/effects.h"
+#include "core/llvm/inspect.h"
+#include "core/llvm/kinds.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+typedef struct {
+    WholeSource *source;
+    LLVMValueRef pristine; // the function as it was, for calls of itself
+    size_t instructions;
+} Inliner;
+
+typedef struct Frame {
+    LLVMValueRef function;
+    const struct Frame *caller;
+} Frame;
+
+static const char *setting(LLVMValueRef function, const char *key) {
+    const char *value = string_attribute(function, key);
+    return !value || !strcmp(value, "ieee,ieee") || (!strcmp(value, "false") && strstr(key, "-fp-"))
+               ? ""
+               : value;
+}
+
+// Whether the callee's instructions mean the same under the caller's attributes.
+static bool has_same_settings(LLVMValueRef caller, LLVMValueRef callee) {
+    static const char *const keys[] = {
+        "denormal-fp-math",        "denormal-fp-math-f32", "no-nans-fp-math",
+        "no-infs-fp-math",         "unsafe-fp-math",       "approx-func-fp-math",
+        "no-signed-zeros-fp-math", "amdgpu-ieee",          "amdgpu-dx10-clamp"};
+    bool is_dynamic = g_str_has_prefix(setting(callee, keys[0]), "dynamic");
+    for (size_t i = is_dynamic ? 2 : 0; i < G_N_ELEMENTS(keys); i++)
+        if (strcmp(setting(caller, keys[i]), setting(callee, keys[i])) != 0)
+            return false;
+    static const char *const kinds[] = {"strictfp", "null_pointer_is_valid", "naked"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (!LLVMGetEnumAttributeAtIndex(caller, LLVMAttributeFunctionIndex,
+                                         attribute_kind(kinds[i])) !=
+            !LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
+                                         attribute_kind(kinds[i])))
+            return false;
+    return true;
+}
+
+// The function whose body may stand for this instruction in `root`, or NULL.
+static LLVMValueRef inlinable_callee(LLVMValueRef root, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? direct_callee(call) : NULL;
+    return callee && !LLVMIsDeclaration(callee) && !is_kernel(callee) &&
+                   !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) &&
+                   LLVMGetInstructionCallConv(call) == LLVMGetFunctionCallConv(callee) &&
+                   !LLVMGetNumOperandBundles(call) && has_same_settings(root, callee)
+               ? callee
+               : NULL;
+}
+
+// That of the call, else that of the callee.
+static LLVMAttributeRef find_attribute(LLVMValueRef call, unsigned index, const char *name) {
+    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(name));
+    return own ? own
+               : LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind(name));
+}
+
+// `type` is what it is overloaded on, or NULL.
+static LLVMValueRef call_intrinsic(LLVMValueRef place, const char *name, LLVMTypeRef type,
+                                   LLVMValueRef *arguments, unsigned count,
+                                   LLVMOperandBundleRef bundle) {
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(instruction_function(place)),
+                                    LLVMLookupIntrinsicID(name, strlen(name)), &type, type != NULL);
+    g_autoptr(EditBuilder) builder = edit_builder_before(place);
+    return LLVMBuildCallWithOperandBundles(builder, LLVMGlobalGetValueType(callee), callee,
+                                           arguments, count, &bundle, bundle != NULL, "");
+}
+
+static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const char *tag,
+                              uint64_t number) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
+    LLVMValueRef operands[] = {pointer,
+                               LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
+    LLVMValueRef truth = LLVMConstInt(LLVMInt1TypeInContext(context), 1, false);
+    LLVMOperandBundleRef bundle =
+        LLVMCreateOperandBundle(tag, strlen(tag), operands, number ? 2 : 1);
+    call_intrinsic(place, "llvm.assume", NULL, &truth, 1, bundle);
+    LLVMDisposeOperandBundle(bundle);
+}
+
+// The value as the attributes at that index of the call make it, since llc may rely on them.
+static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned index,
+                                  LLVMValueRef value, LLVMValueRef place) {
+    static const char *const assumed[] = {"nonnull", "align", "dereferenceable"};
+    static const char *const dropped[] = {"noalias", "nofpclass", "dereferenceable_or_null"};
+    bool *drops = &inliner->source->drops_promises;
+    for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
+        *drops |= find_attribute(call, index, dropped[i]) != NULL;
+    // Without noundef, breaking one gives poison, which an assumption cannot.
+    bool can_assume = find_attribute(call, index, "noundef") &&
+                      LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+    for (size_t i = 0; i < G_N_ELEMENTS(assumed); i++) {
+        LLVMAttributeRef promise = find_attribute(call, index, assumed[i]);
+        if (promise && can_assume)
+            assume_of_pointer(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
+        *drops |= promise && !can_assume;
+    }
+    LLVMAttributeRef ranges[] = {
+        LLVMGetCallSiteEnumAttribute(call, index, attribute_kind("range")),
+        LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind("range"))};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        if (!ranges[i])
+            continue;
+        value = call_intrinsic(place, "llvm.expect", LLVMTypeOf(value),
+                               (LLVMValueRef[]){value, value}, 2, NULL);
+        LLVMAddCallSiteAttribute(value, LLVMAttributeReturnIndex, ranges[i]);
+    }
+    return value;
+}
+
+static LLVMValueRef top_of(LLVMValueRef function) {
+    return LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+}
+
+// It becomes a local of the callee.
+static LLVMValueRef copy_by_value(LLVMValueRef call, unsigned argument, LLVMValueRef body) {
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(find_attribute(call, argument + 1, "byval"));
+    LLVMAttributeRef align = find_attribute(call, argument + 1, "align");
+    g_autoptr(EditBuilder) builder = edit_builder_before(top_of(body));
+    LLVMValueRef local = LLVMBuildAlloca(builder, type, "byval");
+    if (align)
+        LLVMSetAlignment(local, LLVMGetEnumAttributeValue(align));
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(body)), type);
+    LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument), LLVMGetAlignment(local),
+                    LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));
+    return local;
+}
+
+static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef body) {
+    for (unsigned i = 0; i < LLVMCountParams(body); i++)
+        LLVMReplaceAllUsesWith(
+            LLVMGetParam(body, i),
+            find_attribute(call, i + 1, "byval")
+                ? copy_by_value(call, i, body)
+                : keep_promises(inliner, call, i + 1, LLVMGetOperand(call, i), call));
+}
+
+// Its locals join the caller's frame, and live from `call` to `after`.
+static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after) {
+    g_auto(ValueList) entry = block_instructions(LLVMGetEntryBasicBlock(body));
+    VEC_EACH (local, entry) {
+        if (!LLVMIsAAllocaInst(*local) || !LLVMIsAConstantInt(LLVMGetOperand(*local, 0)))
+            continue;
+        bool has_markers = false;
+        g_auto(ValueList) users = value_users(*local);
+        VEC_EACH (user, users)
+            has_markers |= g_str_has_prefix(callee_name(*user), "llvm.lifetime.start");
+        edit_move_before(*local, top_of(instruction_function(call)));
+        if (!has_markers)
+            call_intrinsic(call, "llvm.lifetime.start", LLVMTypeOf(*local), local, 1, NULL);
+        call_intrinsic(after, "llvm.lifetime.end", LLVMTypeOf(*local), local, 1, NULL);
+    }
+}
+
+// What an instruction promises of its own frame or call does not hold of the caller's.
+static void forget_frame(Inliner *inliner, LLVMValueRef instruction) {
+    if (LLVMIsACallInst(instruction))
+        LLVMSetTailCallKind(instruction, LLVMTailCallKindNone);
+    if (metadata_named(instruction, "noalias")) {
+        LLVMSetMetadata(instruction, metadata_kind(instruction, "noalias"), NULL);
+        inliner->source->drops_promises = true;
+    }
+}
+
+static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller);
+
+static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame) {
+    LLVMValueRef root = inliner->source->function, after = LLVMGetNextInstruction(call);
+    LLVMValueRef body = edit_clone_function(
+        frame->function == root ? inliner->pristine : frame->function, "", NULL);
+    g_auto(ValueList) instructions = function_instructions(body);
+    inliner->instructions += instructions.count;
+    inliner->source->drops_promises |=
+        metadata_named(call, "noalias") || metadata_named(call, "range");
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
+    bind_arguments(inliner, call, body);
+    LLVMValueRef result = NULL;
+    if (LLVMGetFirstUse(call)) {
+        g_autoptr(EditBuilder) builder = edit_builder_before(after);
+        result = LLVMBuildPhi(builder, LLVMTypeOf(call), "");
+        if (LLVMCanValueUseFastMathFlags(call))
+            LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
+        LLVMReplaceAllUsesWith(
+            call, keep_promises(inliner, call, LLVMAttributeReturnIndex, result, after));
+    }
+    move_locals(body, call, after);
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(body);
+    g_auto(BlockList) blocks = function_blocks(body);
+    for (uint32_t i = blocks.count; i--;)
+        LLVMMoveBasicBlockAfter(blocks.at[i], head);
+    LLVMSetSuccessor(LLVMGetBasicBlockTerminator(head), 0, entry);
+    LLVMInstructionEraseFromParent(call);
+    LLVMDeleteFunction(body);
+
+    g_auto(ValueList) calls = {0};
+    VEC_EACH (instruction, instructions) {
+        forget_frame(inliner, *instruction);
+        if (LLVMIsACallInst(*instruction))
+            VEC_PUSH(calls, *instruction);
+        if (!LLVMIsAReturnInst(*instruction))
+            continue;
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(*instruction);
+        if (result)
+            LLVMAddIncoming(result, &(LLVMValueRef){LLVMGetOperand(*instruction, 0)}, &from, 1);
+        g_autoptr(EditBuilder) builder = edit_builder_before(*instruction);
+        LLVMBuildBr(builder, tail);
+        LLVMInstructionEraseFromParent(*instruction);
+    }
+    VEC_EACH (inner, calls)
+        expand(inliner, *inner, frame);
+}
+
+static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
+    Frame frame = {inlinable_callee(inliner->source->function, call), caller};
+    unsigned depth = 0, repeats = 0;
+    for (; caller; caller = caller->caller, depth++)
+        repeats += caller->function == frame.function;
+    if (!frame.function || depth >= DEEPEST_STACK || inliner->instructions > MOST_LINKED)
+        return;
+    if (repeats < RECURSION_DEPTH) {
+        inline_call(inliner, call, &frame);
+        return;
+    }
+    LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call))));
+    call_intrinsic(call, "llvm.assume", NULL, &no, 1, NULL);
+    edit_replace(call, NULL);
+    inliner->source->cuts_recursion = true;
+}
+
+static ValueList inlinable_calls(LLVMValueRef function) {
+    ValueList calls = {0};
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+            if (inlinable_callee(function, at))
+                VEC_PUSH(calls, at);
+    return calls;
+}
+
+WholeSource whole_source(LLVMValueRef function) {
+    WholeSource source = {.function = function};
+    g_auto(ValueList) found = function ? inlinable_calls(function) : (ValueList){0};
+    if (!found.count || !*value_name(function))
+        return source;
+    source.copy = LLVMCloneModule(LLVMGetGlobalParent(function));
+    source.function = LLVMGetNamedFunction(source.copy, value_name(function));
+    Inliner inliner = {&source, .pristine = edit_clone_function(source.function, "", NULL)};
+    g_auto(ValueList) calls = inlinable_calls(source.function);
+    VEC_EACH (call, calls)
+        expand(&inliner, *call, &(Frame){source.function, NULL});
+    LLVMDeleteFunction(inliner.pristine);
+    edit_remove_unreachable_blocks(source.function);
+    edit_remove_trivial_phis(source.function);
+    return source;
+}
+
+void whole_source_clear(WholeSource *source) {
+    g_clear_pointer(&source->copy, LLVMDisposeModule);
+}

@@ -1,0 +1,20 @@
+// The IR that machine code is compared with: a function with its callees' bodies in place of the
+// calls, since the code's calls are followed too. LLVM's inliner will not do, because it folds what
+// it copies, and llc need not make the same choices.
+#pragma once
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+typedef struct {
+    LLVMValueRef function;
+    LLVMModuleRef copy;  // of its module, if there was anything to inline
+    bool drops_promises; // of a callee's parameters or result, so it is defined for more inputs
+    bool cuts_recursion; // calls beyond RECURSION_DEPTH are unreachable
+} WholeSource;
+
+// A call that cannot be inlined stays. `function` may be NULL.
+WholeSource whole_source(LLVMValueRef function);
+void whole_source_clear(WholeSource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WholeSource, whole_source_clear)
