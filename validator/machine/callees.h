@@ -3,6 +3,8 @@
 // it copies, and llc need not make the same choices.
 #pragma once
 
+#include "core/gcn/abi/function.h"
+
 #include <glib.h>
 #include <llvm-c/Core.h>
 #include <stdbool.h>
@@ -12,6 +14,7 @@ typedef struct {
     LLVMModuleRef copy;  // of its module, if there was anything to inline
     bool drops_promises; // of a callee's parameters or result, so it is defined for more inputs
     bool cuts_recursion; // calls beyond RECURSION_DEPTH are unreachable
+    const GcnFunction *reference; // the code that a stub stands for, or NULL
 } WholeSource;
 
 // A call that cannot be inlined stays. `function` may be NULL.

@@ -189,6 +189,34 @@ static bool is_for_amdgcn(LLVMValueRef source, GError **error) {
                      triple);
 }
 
+// The solver takes the source to be IR, so two machine codes are only run.
+static bool check_against_code(Inquiry inquiry, CheckResult *result, GError **error) {
+    WholeSource stub = *inquiry.source;
+    if (!is_kernel(stub.function))
+        return fail_with(error, ERROR_UNSUPPORTED,
+                         "a function whose arguments no metadata lists; give its IR");
+    g_autoptr(GcnFunction) reference = gcn_function_read(assembly_reference(inquiry.assembly),
+                                                         inquiry.request, stub.function, error);
+    stub.reference = reference;
+    inquiry.source = &stub;
+    inquiry.options.steps &= STEP_EXECUTE;
+    if (!reference || !check_function(&inquiry, result, error))
+        return false;
+    g_autofree char *reason = g_steal_pointer(&result->reason);
+    check_result_set(result, result->verdict,
+                     result->verdict == VERDICT_WRONG
+                         ? "%s; only the IR can say whether it allows both"
+                         : "%s, and machine code is only run against machine code",
+                     reason);
+    return true;
+}
+
+static bool check_either(const Inquiry *inquiry, CheckResult *result, GError **error) {
+    return assembly_reference(inquiry->assembly)
+               ? check_against_code(*inquiry, result, error)
+               : passes_first_look(*inquiry, result) || check_function(inquiry, result, error);
+}
+
 bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOptions *options,
                    CheckResult *result, GError **error) {
     if (!is_for_amdgcn(source, error))
@@ -201,7 +229,7 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
                        {value_name(source), .wave_size = options->wave_size},
                        *options,
                        start + options->timeout};
-    if (!passes_first_look(inquiry, result) && !check_function(&inquiry, result, &failure)) {
+    if (!check_either(&inquiry, result, &failure)) {
         if (failure->code != ERROR_UNSUPPORTED) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;

@@ -37,13 +37,26 @@ static bool is_comparable(const WaveProgram *source, GError **error) {
     return !names || fail_with(error, ERROR_UNSUPPORTED, "%s, against machine code", names->str);
 }
 
+// Replaces the stub's program, which has given the interface its inputs.
+static bool lower_reference(Subject *subject, const GcnFunction *reference, GError **error) {
+    GcnLaunchVec launches = gcn_launches(reference);
+    GcnOptions options = {launches.at[0], subject->nans, .is_reference = true};
+    VEC_FREE(launches);
+    if (options.launch.wave_size != subject->launch.wave_size)
+        return fail_with(error, ERROR_UNSUPPORTED, "machine code with two wave sizes");
+    g_clear_pointer(&subject->pair.source, wave_program_free);
+    subject->pair.source = gcn_lower(subject->interface, reference, &options, error);
+    g_prefix_error(error, "in the first file, ");
+    return subject->pair.source;
+}
+
 bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
                    GcnLaunch launch, NanModel nans, GError **error) {
     *subject = (Subject){function, launch, nans, wave_interface_new(),
                          .intrinsics = gcn_intrinsics(function, launch.wave_size)};
     LoweredPair *pair = &subject->pair;
     pair->source = lower_source(subject->interface, source, &subject->intrinsics, error);
-    if (!pair->source)
+    if (!pair->source || (source->reference && !lower_reference(subject, source->reference, error)))
         return false;
     // Both sides are asked, so that the verdict lists all that is in the way.
     g_autoptr(GError) calls = NULL, instructions = NULL;

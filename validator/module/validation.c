@@ -8,6 +8,7 @@
 #include "validator/hazard/hazard.h"
 #include "validator/module/dumps.h"
 #include "validator/module/stages.h"
+#include "validator/module/two_codes.h"
 
 static bool is_amdgcn(LLVMModuleRef module) {
     return g_str_has_prefix(LLVMGetTarget(module), "amdgcn");
@@ -229,6 +230,13 @@ static bool dispatch(Session *session, Input *first, Input *second, GError **err
     if (!second && !compiles && first->kind == INPUT_MIR)
         return validate_mir(session, NULL, first, error);
     if (!pick_dump(first, false, error) || (second && !pick_dump(second, true, error)))
+        return false;
+    if (second && first->kind == INPUT_ASSEMBLY && second->kind == INPUT_ASSEMBLY)
+        return validate_two_codes(session, first, second, error);
+    // A binary file may not even be that.
+    g_autoptr(Assembly) code =
+        first->object ? input_assembly(first, NULL, options->check.cpu, error) : NULL;
+    if (first->object && !code)
         return false;
     if (first->kind != INPUT_IR)
         return fail_with(error, ERROR_BAD_INPUT,

@@ -43,6 +43,9 @@ typedef struct {
     GcnTrace *trace; // if not NULL, every write gets a NAMED value, and is described here
     GcnRepairVec repairs;
     const GPtrArray *intrinsic_rows; // see GcnIntrinsics; or NULL
+    // It stands in for the source: it promises nothing of unset registers, and is undefined if it
+    // stores outside any object.
+    bool is_reference;
 } GcnOptions;
 
 // Lower the source first, if there is one: its inputs and globals are looked up in the interface.

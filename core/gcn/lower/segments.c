@@ -13,7 +13,12 @@ typedef struct {
 static void make_object(Machine *m, Segment *segment) {
     if (segment->object)
         return;
-    const WaveObject *object = wave_add_object(m->interface, (WaveObject){.key = segment->name,
+    g_autofree char *key =
+        g_strconcat(segment->name, m->options->is_reference ? " at first" : "", NULL);
+    if (m->options->is_reference && segment != &m->memory.kernarg)
+        wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
+                        "the first file's code may read LDS or scratch that it has not written");
+    const WaveObject *object = wave_add_object(m->interface, (WaveObject){.key = key,
                                                                           .name = segment->name,
                                                                           .kind = OBJECT_PRIVATE,
                                                                           .space = segment->space,
@@ -265,6 +270,9 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
                  "a store beyond the %u bytes of %s that are declared",
                  is_lds ? m->memory.lds.size : m->memory.stack.size, is_lds ? "LDS" : "scratch");
     }
+    if (m->options->is_reference)
+        fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
+                 "a store outside any object");
     wave_store(&m->builder, outside_access(pointer, bytes), object, address, outside, value);
     if (pointer.space == SPACE_GLOBAL && !pointer.is_scalar)
         scalar_cache_note_store(m, address, outside, bytes);

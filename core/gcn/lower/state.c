@@ -117,9 +117,24 @@ static unsigned location_width(const Machine *m, Location location) {
     return location == LOCATION_EXEC ? m->wave_size : location == LOCATION_SCC ? 1 : 32;
 }
 
+// No difference may rest on it.
+static Reg open_value(Machine *m, Location location) {
+    uint32_t block = m->builder.block;
+    unsigned width = location_width(m, location);
+    m->builder.block = 0;
+    Reg value = wave_emit(&m->builder, OP_CHOICE, width, wave_choice_imm(CHOICE_FREEZE, 0),
+                          constant(m, width, 0), constant(m, 1, 1), 0);
+    if (location_is_scalar(location))
+        value = binary(m, OP_READ_LANE, value, constant(m, 32, 0));
+    m->builder.block = block;
+    return value;
+}
+
 static Reg unset_value(Machine *m, Location location) {
     if (location >= LOCATION_SHADOW && location < LOCATION_SLOT)
         return entry_value(m, location - LOCATION_SHADOW);
+    if (m->options->is_reference)
+        return open_value(m, location);
     g_autofree char *name = location_name(location, 1);
     return garbage(m, name, location_width(m, location), location_is_scalar(location));
 }

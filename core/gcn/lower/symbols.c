@@ -51,8 +51,10 @@ static bool has_same_pointers(const Machine *m, const WaveObject *global, const 
     return true;
 }
 
+// The reference's data stands in for the IR's globals.
 static unsigned add_own_data(Machine *m, const char *symbol, const Data *data, uint32_t alignment) {
-    g_autofree char *text = g_strdup_printf("the code's %s", symbol);
+    g_autofree char *text =
+        g_strconcat(m->options->is_reference ? "@" : "the code's ", symbol, NULL);
     const char *key = wave_intern(&m->builder, text);
     WaveObject *object =
         data->size > LARGEST_DATA || data->pointers.count
@@ -110,8 +112,9 @@ static unsigned object_of_symbol(Machine *m, const char *symbol) {
                !data.is_writable && !data.is_code) {
         // Such as a private constant, whose name a code object does not keep.
         id = add_own_data(m, symbol, &data, 256);
-        doubt_data(m, NO_WITNESS, "is data that no global of the IR is named after", symbol);
-    } else if (!m->has_source) {
+        if (!m->options->is_reference)
+            doubt_data(m, NO_WITNESS, "is data that no global of the IR is named after", symbol);
+    } else if (!m->has_source || (m->options->is_reference && *symbol != '.')) {
         const char *name = wave_intern(&m->builder, key);
         global =
             wave_add_object(m->interface, (WaveObject){name, name, OBJECT_GLOBAL, .alignment = 16});

@@ -160,6 +160,14 @@ bool assembly_is_only_text(const Assembly *assembly) {
     return assembly->is_only_text;
 }
 
+void assembly_set_reference(Assembly *assembly, const Assembly *reference) {
+    assembly->reference = reference;
+}
+
+const Assembly *assembly_reference(const Assembly *assembly) {
+    return assembly->reference;
+}
+
 unsigned assembly_function_count(const Assembly *assembly) {
     return assembly->listings->len;
 }

@@ -50,6 +50,7 @@ struct Assembly {
     GPtrArray *listings;
     GHashTable *by_name;
     GPtrArray *objects; // of a binary file
+    const Assembly *reference;
 
     // Of text.
     VEC(DataLine) data_lines;
