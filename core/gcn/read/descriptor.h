@@ -63,9 +63,9 @@ static inline int64_t said_or(int64_t setting, int64_t otherwise) {
     return setting == UNSAID ? otherwise : setting;
 }
 
-// The key is a directive, a field of .amd_kernel_code_t, a key of metadata, what follows the
+// The name is a directive, a field of .amd_kernel_code_t, a key of metadata, what follows the
 // function's name in a resource symbol, or the head of one of llc's comments. Others are ignored.
-void settings_declare(Settings *settings, const char *key, int64_t value);
+void settings_declare(Settings *settings, const char *name, int64_t value);
 // Gives what is still UNSAID the value that it has in `others`.
 void settings_complete(Settings *settings, const Settings *others);
 // The values that the assembler gives to what .amdhsa_kernel leaves out.
