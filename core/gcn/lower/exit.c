@@ -116,7 +116,9 @@ static void check_return(Machine *m, const bool *is_widely_written) {
             check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
         else if (is_widely_written[location] && location >= LOCATION_AGPR)
             // AMDGPUUsage promises this only of VGPRs, and llc at -O0 does not keep them.
-            wave_add_caveat(&m->builder, CAVEAT_ABI, NO_PROOF, "inactive lanes of an AGPR are written, which the convention leaves open");
+            wave_add_caveat(
+                &m->builder, CAVEAT_ABI, NO_PROOF,
+                "inactive lanes of an AGPR are written, which the convention leaves open");
         else if (is_widely_written[location])
             check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
         else if (location < 4 && !m->scratch_access &&

@@ -158,10 +158,12 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
 static void lower_past_end(Machine *m) {
     Convention convention = m->signature->convention;
     begin_instruction(m, NULL);
-    if (convention == CONVENTION_SHADER || convention == CONVENTION_PIXEL)
-        gcn_return(m);
-    else
+    if (convention != CONVENTION_SHADER && convention != CONVENTION_PIXEL)
         fault_if(m, constant(m, 1, 1), "running past the end of the code");
+    else if (m->code->has_open_callee)
+        unsure_if(m, constant(m, 1, 1), "running past the end of a shader or of its callee");
+    else
+        gcn_return(m);
 }
 
 static bool is_stopped(const Machine *m) {

@@ -48,6 +48,7 @@ typedef struct {
     IndexVec order;     // reverse postorder
     GPtrArray *callees; // the functions of which it holds copies, or NULL
     bool recurses;
+    bool has_open_callee; // one that may run past its end
 } MachineFunction;
 
 typedef struct {

@@ -116,6 +116,7 @@ static void adopt_doubts(Linker *linker, const MachineFunction *callee) {
     if (!root->wave_size)
         linker->request.wave_size = root->wave_size = callee->wave_size;
     root->guesses_wave_size |= callee->guesses_wave_size;
+    root->has_open_callee |= block_is_reachable(&VEC_LAST(callee->blocks));
     if (!root->unassembled)
         root->unassembled = callee->unassembled;
 }
