@@ -3,9 +3,11 @@
 
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "core/support/vec.h"
 
 #include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -27,10 +29,14 @@ struct Process {
     pid_t pid;
     int pidfd; // -1 on kernels before 5.3
     int streams[STREAMS];
+    int lifeline; // the writing end of a pipe, whose closing kills the child's group
     ProcessLimits limits;
     double started, next_check;
     ProcessEnd killed_for; // PROCESS_EXITED unless a limit was broken
 };
+
+// Those of all children, which a new child must not hold open.
+static IndexVec lifelines;
 
 static bool write_all(int fd, const char *bytes, size_t size) {
     while (size) {
@@ -63,6 +69,11 @@ static void process_free(Process *process) {
             close(process->streams[i]);
     if (process->pidfd >= 0)
         close(process->pidfd);
+    for (uint32_t i = 0; i < lifelines.count; i++)
+        if ((int)lifelines.at[i] == process->lifeline)
+            lifelines.at[i] = VEC_POP(lifelines);
+    if (process->lifeline >= 0)
+        close(process->lifeline);
     g_free(process);
 }
 
@@ -98,9 +109,22 @@ static void set_soft_limit(int resource, rlim_t value) {
     }
 }
 
-static void enter_child(const Process *process, pid_t parent) {
-    process_die_with(parent);
+// A parent that is killed outright cannot end what its child started, such as a wrapper script's
+// compiler. So the kernel does: it signals a pipe's owner when the last writer goes (fcntl(2)).
+static void hold_lifeline(int reading_end) {
+    VEC_EACH (lifeline, lifelines)
+        close((int)*lifeline);
+    lifelines.count = 0;
+    fcntl(reading_end, F_SETFD, 0);
+    fcntl(reading_end, F_SETOWN, -getpid());
+    fcntl(reading_end, F_SETSIG, SIGKILL);
+    fcntl(reading_end, F_SETFL, O_ASYNC);
+}
+
+static void enter_child(const Process *process, pid_t parent, int lifeline) {
     setpgid(0, 0);
+    hold_lifeline(lifeline);
+    process_die_with(parent);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     for (int i = 0; i < STREAMS; i++)
@@ -108,7 +132,7 @@ static void enter_child(const Process *process, pid_t parent) {
     set_soft_limit(RLIMIT_CORE, 0);
     if (process->limits.stack)
         set_soft_limit(RLIMIT_STACK, process->limits.stack);
-    // Ends the spinning grandchild of a wrapper script, should nobody be left to kill its group.
+    // Ends a spinning descendant that has left the group.
     if (process->limits.timeout > 0 && isfinite(process->limits.timeout))
         set_soft_limit(RLIMIT_CPU, (rlim_t)(2 * process->limits.timeout) + 10);
 }
@@ -126,16 +150,22 @@ static Process *split(const GString *input, const ProcessLimits *limits, GError 
     if (ready && input)
         ready = write_all(process->streams[0], input->str, input->len) &&
                 lseek(process->streams[0], 0, SEEK_SET) == 0;
+    int ends[2] = {-1, -1};
+    if ((ready = ready && pipe2(ends, O_CLOEXEC) == 0))
+        VEC_PUSH(lifelines, (uint32_t)ends[1]);
+    process->lifeline = ends[1];
     pid_t parent = getpid();
     fflush(NULL);
     if (!ready || (process->pid = fork()) < 0) {
         fail_with(error, ERROR_SYSTEM, "cannot start a process: %s", g_strerror(errno));
+        close(ends[0]);
         process_free(process);
         return NULL;
     }
     if (process->pid == 0) {
-        enter_child(process, parent);
+        enter_child(process, parent, ends[0]);
     } else {
+        close(ends[0]);
         setpgid(process->pid, process->pid);
         process->pidfd = (int)syscall(SYS_pidfd_open, process->pid, 0);
     }
@@ -171,30 +201,52 @@ Process *process_fork(ProcessFunction *function, void *context, const ProcessLim
     return process;
 }
 
-// Pages that no file backs, of a process and its descendants.
-static uint64_t resident_bytes(long pid) {
-    g_autofree char *sizes_path = g_strdup_printf("/proc/%ld/statm", pid);
-    g_autofree char *children_path = g_strdup_printf("/proc/%ld/task/%ld/children", pid, pid);
-    g_autofree char *sizes = NULL, *children = NULL;
-    if (!g_file_get_contents(sizes_path, &sizes, NULL, NULL))
-        return 0;
-    char *at = sizes;
-    uint64_t pages[3]; // mapped, resident, backed by files
-    for (int i = 0; i < 3; i++)
-        pages[i] = g_ascii_strtoull(at, &at, 10);
-    uint64_t bytes = (pages[1] - MIN(pages[1], pages[2])) * (uint64_t)sysconf(_SC_PAGESIZE);
-    if (g_file_get_contents(children_path, &children, NULL, NULL)) {
-        at = children;
-        for (long child; (child = strtol(at, &at, 10)) > 0;)
-            bytes += resident_bytes(child);
+// The process and its descendants, parents first. The caller frees the list.
+static IndexVec family_of(pid_t pid) {
+    IndexVec family = {0};
+    VEC_PUSH(family, (uint32_t)pid);
+    for (uint32_t i = 0; i < family.count; i++) {
+        g_autofree char *path =
+            g_strdup_printf("/proc/%u/task/%u/children", family.at[i], family.at[i]);
+        g_autofree char *children = NULL;
+        g_file_get_contents(path, &children, NULL, NULL);
+        char *at = children;
+        for (long child; at && (child = strtol(at, &at, 10)) > 0;)
+            VEC_PUSH(family, (uint32_t)child);
     }
+    return family;
+}
+
+// Pages that no file backs, of a process and its descendants.
+static uint64_t resident_bytes(pid_t pid) {
+    IndexVec family = family_of(pid);
+    uint64_t bytes = 0;
+    VEC_EACH (member, family) {
+        g_autofree char *path = g_strdup_printf("/proc/%u/statm", *member), *sizes = NULL;
+        if (!g_file_get_contents(path, &sizes, NULL, NULL))
+            continue;
+        char *at = sizes;
+        uint64_t pages[3]; // mapped, resident, backed by files
+        for (int i = 0; i < 3; i++)
+            pages[i] = g_ascii_strtoull(at, &at, 10);
+        bytes += (pages[1] - MIN(pages[1], pages[2])) * (uint64_t)sysconf(_SC_PAGESIZE);
+    }
+    VEC_FREE(family);
     return bytes;
+}
+
+// Also those that have a group of their own, as under timeout(1).
+static void kill_family(pid_t pid) {
+    IndexVec family = family_of(pid);
+    VEC_EACH (member, family)
+        kill((pid_t)*member, SIGKILL);
+    VEC_FREE(family);
 }
 
 static void kill_for(Process *process, ProcessEnd reason) {
     if (process->killed_for == PROCESS_EXITED)
         process->killed_for = reason;
-    kill(process->pid, SIGKILL);
+    kill_family(process->pid);
 }
 
 // Returns when to look again.
@@ -246,7 +298,8 @@ void process_signal(const Process *process, int signal) {
 }
 
 void process_finish(Process *process, ProcessResult *result) {
-    kill(process->pid, SIGKILL);
+    if (!has_ended(process))
+        kill_family(process->pid);
     kill(-process->pid, SIGKILL);
     int status = 0;
     while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)

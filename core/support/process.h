@@ -1,5 +1,5 @@
 // Runs programs and functions in child processes, under limits, and collects what they write.
-// A child dies with its parent, and whatever a child started is killed when it ends.
+// A child and whatever it started are killed when it ends, and when its parent does.
 #pragma once
 
 #include <glib.h>

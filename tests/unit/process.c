@@ -83,6 +83,42 @@ TEST(a_child_dies_with_its_parent) {
     assert_int_equal(read(ends[0], &byte, 1), 0);
 }
 
+// The script's own child says on the pipe that it runs, and then holds the pipe open.
+static Process *start_sleeper(const char *wrapper, int pipe_end) {
+    g_autofree char *script =
+        g_strdup_printf("%s bash -c 'echo >&%d; exec sleep 1000'; exit", wrapper, pipe_end);
+    return process_start((const char *[]){"bash", "-c", script, NULL}, NULL, NULL, NULL);
+}
+
+static int start_script_and_die(void *context, GString *reply G_GNUC_UNUSED) {
+    const int *ends = context;
+    char byte;
+    start_sleeper("", ends[1]);
+    return read(ends[0], &byte, 1) == 1 ? raise(SIGKILL) : 1;
+}
+
+TEST(what_a_script_started_dies_with_the_script_s_parent) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    g_auto(ProcessResult) result = {0};
+    process_call(start_script_and_die, ends, NULL, &result, NULL);
+    assert_int_equal(result.end, PROCESS_SIGNALLED);
+    close(ends[1]);
+    char byte;
+    assert_int_equal(read(ends[0], &byte, 1), 0);
+}
+
+TEST(a_descendant_in_a_group_of_its_own_is_ended_too) {
+    int ends[2];
+    char byte;
+    assert_int_equal(pipe(ends), 0);
+    Process *script = start_sleeper("timeout 1000", ends[1]);
+    close(ends[1]);
+    assert_int_equal(read(ends[0], &byte, 1), 1);
+    process_finish(script, NULL);
+    assert_int_equal(read(ends[0], &byte, 1), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_gets_its_input_and_both_streams_come_back),
@@ -91,6 +127,8 @@ int main(void) {
         cmocka_unit_test(limits_end_a_child),
         cmocka_unit_test(a_child_can_have_a_larger_stack),
         cmocka_unit_test(a_child_dies_with_its_parent),
+        cmocka_unit_test(what_a_script_started_dies_with_the_script_s_parent),
+        cmocka_unit_test(a_descendant_in_a_group_of_its_own_is_ended_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
