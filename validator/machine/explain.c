@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_EXPERIMENTS = 24, SHOWN_STEPS = 14 };
+enum { MAX_EXPERIMENTS = 24, SHOWN_STEPS = 14, LISTED_STEPS = 200 };
 
 static uint32_t line_of(const History *history, uint32_t step) {
     return history->steps.at[step].origin->line;
@@ -148,7 +148,9 @@ static uint32_t find_culprit(const History *history, const Difference *differenc
 }
 
 // The last steps that the wrong value depends on, or else simply the last ones.
-static void tell_steps(GString *text, const History *history, const Difference *difference) {
+// `opcodes` gains the mnemonics of all that it depends on, last first.
+static void tell_steps(GString *text, json_t *opcodes, const History *history,
+                       const Difference *difference) {
     uint32_t culprit = find_culprit(history, difference);
     g_autofree bool *matters = g_new0(bool, history->steps.count);
     IndexVec shown = {0};
@@ -161,6 +163,9 @@ static void tell_steps(GString *text, const History *history, const Difference *
             matters[history->inputs.at[i]] = true;
         if (step->write->kind == WRITE_RESULT)
             continue;
+        const char *line = step->origin->text;
+        if (culprit && step->origin->line && json_array_size(opcodes) < LISTED_STEPS)
+            json_array_append_new(opcodes, json_stringn(line, strcspn(line, " \t")));
         if (shown.count < SHOWN_STEPS)
             VEC_PUSH(shown, index);
         else
@@ -192,6 +197,8 @@ void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
         !history_record(&history, subject, &replay.witness, replay.difference.lane))
         return;
     const StaleRead *overwrite = find_overwrite(subject, &history, &replay);
+    json_t *facts = json_object_get(result->witness, "difference");
+    json_object_set_new(facts, "sgpr_overwrite", json_boolean(overwrite));
     if (overwrite)
         add_to_reason(result, &history, overwrite);
     if (terse)
@@ -201,7 +208,8 @@ void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
         g_string_append_c(text, '\n');
     if (result->difference == DIFFERENCE_POISON)
         g_string_append(text, "The result is not extended as its attribute promises.\n");
-    tell_steps(text, &history, &replay.difference);
+    json_object_set_new(facts, "depends_on", json_array());
+    tell_steps(text, json_object_get(facts, "depends_on"), &history, &replay.difference);
     if (overwrite)
         tell_overwrite(text, &history, overwrite);
     g_free(result->explanation);
