@@ -1,9 +1,11 @@
 // wavecheck campaign: runs one night of a campaign.
 #include "cli/command.h"
 #include "core/support/error.h"
+#include "core/support/json.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/jobs.h"
 #include "fuzz/report/report.h"
+#include "fuzz/triage/queue.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -74,7 +76,10 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fflush(stdout);
         raise(interrupted_by);
     }
-    return ledger_count(ledger, counts) ? EXIT_FOUND : EXIT_CLEAN;
+    double started = number_at(ledger_night(ledger), "started");
+    return ledger_count(ledger, counts) || queue_count_unreproduced(ledger->folder, started)
+               ? EXIT_FOUND
+               : EXIT_CLEAN;
 }
 
 const Command command_campaign = {

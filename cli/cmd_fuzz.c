@@ -5,7 +5,6 @@
 #include "core/support/rng.h"
 #include "core/support/terminal.h"
 #include "fuzz/supervisor.h"
-#include "fuzz/triage/known.h"
 
 enum { MOST_WORKERS = 1024 };
 static const double log_interval = 30;
@@ -17,16 +16,16 @@ static void interrupt(int number G_GNUC_UNUSED) {
 }
 
 typedef struct {
-    char *out, *engine, *corpus, *known, *shard, *stop_at;
+    char *out, *engine, *corpus, *known, *shard, *stop_at, *campaign, *campaign_job;
     double seconds;
     gint64 seed, programs;
     int workers;
-    gboolean minimizes;
+    gboolean minimizes, reduces;
 } Flags;
 
 static void flags_clear(Flags *flags) {
-    char *texts[] = {flags->out,   flags->engine, flags->corpus,
-                     flags->known, flags->shard,  flags->stop_at};
+    char *texts[] = {flags->out,   flags->engine,  flags->corpus,   flags->known,
+                     flags->shard, flags->stop_at, flags->campaign, flags->campaign_job};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -43,6 +42,10 @@ static void print_finding(const Filed *filed, const char *folder) {
            filed->instructions, folder, filed->id);
     if (filed->known)
         printf("  listed as %s\n", filed->known);
+    if (filed->is_regression)
+        puts("  a regression: the linked LLVM gets it right");
+    if (filed->resembles)
+        printf("  it resembles %s, but is not shown to be that bug\n", filed->resembles);
     fflush(stdout);
 }
 
@@ -63,10 +66,18 @@ static void print_progress(const Stats *stats, bool is_final) {
     if (counts.programs && !counts.changed && !counts.failures)
         fputs("wavecheck: warning: the pipeline changed no program; try another --profile\n",
               stderr);
-    if (stats->triage->internal_errors)
+    const Triage *triage = stats->triage;
+    if (stats->waiting || triage->counts.unreduced)
+        printf("unreduced failures are in %s/findings/unreduced-*%s\n", triage->root,
+               stats->waiting ? "; the next run goes on with them, as does --reduce-only" : "");
+    if (triage->counts.unreproduced)
+        fprintf(stderr,
+                "wavecheck: warning: failures that did not come back: %u; see %s/unreproduced\n",
+                triage->counts.unreproduced, triage->root);
+    if (triage->counts.internal_errors)
         fprintf(stderr,
                 "wavecheck: warning: the checker itself failed %u times; see %s/internal-errors\n",
-                stats->triage->internal_errors, stats->triage->folder);
+                triage->counts.internal_errors, triage->folder);
 }
 
 static bool read_shard(const char *text, uint64_t *seed, GError **error) {
@@ -93,13 +104,20 @@ static bool make_plan(const Flags *flags, RunPlan *plan, GError **error) {
                       .seconds = flags->seconds,
                       .programs = flags->programs,
                       .replay_only = flags->minimizes,
+                      .reduce_only = flags->reduces,
+                      .campaign = flags->campaign,
+                      .campaign_job = flags->campaign_job,
                       .interrupted = &interrupted,
                       .on_finding = print_finding,
                       .on_progress = print_progress};
     if (!(flags->seconds >= 0) || flags->programs < 0)
         return fail_with(error, ERROR_BAD_INPUT, "--time and --runs cannot be negative");
-    if (!flags->seconds && !flags->programs && !flags->minimizes)
+    if (!flags->seconds && !flags->programs && !flags->minimizes && !flags->reduces)
         return fail_with(error, ERROR_BAD_INPUT, "say how long, with --time SECONDS or --runs N");
+    if (!flags->campaign != !flags->campaign_job ||
+        (flags->campaign_job &&
+         !g_regex_match_simple("^[\\w-]{1,200}\\z", flags->campaign_job, G_REGEX_RAW, 0)))
+        return fail_with(error, ERROR_BAD_INPUT, "--campaign DIR goes with --campaign-job NAME");
     if (flags->workers < 1 || flags->workers > MOST_WORKERS)
         return fail_with(error, ERROR_BAD_INPUT, "--jobs must be from 1 to %d", MOST_WORKERS);
     return (!flags->shard || read_shard(flags->shard, &plan->seed, error)) &&
@@ -126,6 +144,11 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         INT_FLAG("jobs", &flags.workers, "N", "Workers (1)"),
         SWITCH_FLAG("minimize-corpus", &flags.minimizes,
                     "Only replay the corpus, keeping the smallest program for each feature"),
+        SWITCH_FLAG("reduce-only", &flags.reduces,
+                    "Only reduce the failures that earlier runs left"),
+        TEXT_FLAG("campaign", &flags.campaign, "DIR",
+                  "For a slice: keep findings and failures there"),
+        TEXT_FLAG("campaign-job", &flags.campaign_job, "NAME", "For a slice: its job"),
         {0},
     };
     g_autofree GOptionEntry *entries = job_flags(&job, own);
@@ -135,19 +158,20 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         (argc > 1 && !fail_with(&error, ERROR_BAD_INPUT, "unexpected operand '%s'", argv[1])) ||
         !job_prepare(&job, &error) || !make_plan(&flags, &plan, &error))
         return command_fail(error);
-    g_autoptr(GPtrArray) known_bugs = flags.known ? known_bugs_read(flags.known, &error) : NULL;
-    g_autofree char *seeds = flags.corpus || flags.minimizes ? NULL : install_find("seeds");
+    g_autoptr(KnownBugs) known_bugs = flags.known ? known_bugs_read(flags.known, &error) : NULL;
+    g_autofree char *seeds =
+        flags.corpus || flags.minimizes || flags.reduces ? NULL : install_find("seeds");
     plan.known_bugs = known_bugs;
     plan.corpus_required = flags.corpus && !g_str_equal(flags.corpus, "none");
     plan.corpus = plan.corpus_required ? flags.corpus : seeds;
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    unsigned unknown_findings = 0;
-    if (error || !supervise(&job, &plan, &unknown_findings, &error)) {
+    unsigned unknown_failures = 0;
+    if (error || !supervise(&job, &plan, &unknown_failures, &error)) {
         terminal_clear_status();
         return command_fail(error);
     }
-    return unknown_findings ? EXIT_FOUND : EXIT_CLEAN;
+    return unknown_failures ? EXIT_FOUND : EXIT_CLEAN;
 }
 
 const Command command_fuzz = {

@@ -1,7 +1,7 @@
 // wavecheck reduce: shrinks a failing program, with its pipeline and its witness, to a finding.
 #include "cli/command.h"
 #include "core/support/error.h"
-#include "fuzz/triage/signature.h"
+#include "fuzz/triage/identity.h"
 #include "validator/module/input.h"
 
 #include <stdio.h>
@@ -58,7 +58,8 @@ static bool reduce_and_save(const char *text, const Subject *subject, const char
                             GError **error) {
     g_auto(Reduced) reduced = {0};
     g_auto(Finding) finding = {0};
-    if (!check_subject(subject, text, error) || !reduce_program(text, subject, &reduced, error))
+    if (!check_subject(subject, text, error) ||
+        !reduce_program(text, subject, NULL, &reduced, error))
         return false;
     finding_from_reduced(&reduced, &subject->toolchain, &finding);
     if (folder && !finding_save(&finding, folder, error))

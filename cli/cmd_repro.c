@@ -4,6 +4,7 @@
 #include "core/support/file.h"
 #include "core/support/terminal.h"
 #include "fuzz/finding_replay.h"
+#include "fuzz/triage/queue.h"
 #include "validator/module/output.h"
 
 enum { SEARCH_DEPTH = 3 };
@@ -12,7 +13,7 @@ typedef struct {
     Toolchain toolchain;
     const char *passes, *llc_args; // for raw artifacts
     bool quiet;
-    unsigned replayed, failing, broken;
+    unsigned replayed, failing, undecided, broken;
     bool saw_output_folder;
 } Replays;
 
@@ -34,36 +35,53 @@ static bool load_artifact(const Replays *replays, const char *path, Finding *fin
     return true;
 }
 
-static void print_outcome(const Replays *replays, const char *path, const Finding *finding,
+static void print_outcome(const Replays *replays, const char *path, ReplayOutcome outcome,
                           const Validation *validation) {
-    bool failed = replay_failed(validation);
-    // The replay of a crash or a hang tries no proof.
-    bool lacks_proof = !failed && finding->kind <= FINDING_HAZARD &&
-                       validation_verdict(validation) > VERDICT_BOUNDED;
-    printf("%s: %s%s%s%s\n", path, terminal_style(stdout, failed ? STYLE_BAD : STYLE_GOOD),
-           failed ? "still fails" : "no longer fails", terminal_style(stdout, STYLE_PLAIN),
-           lacks_proof ? ", but is not proved right" : "");
-    if ((failed || lacks_proof) && !replays->quiet)
+    static const struct {
+        Style style;
+        const char *words, *more;
+    } OUTCOMES[] = {
+        [REPLAY_FIXED] = {STYLE_GOOD, "no longer fails", ""},
+        [REPLAY_UNPROVED] = {STYLE_GOOD, "no longer fails", ", but is not proved right"},
+        [REPLAY_UNDECIDED] = {STYLE_WARNING, "undecided", ": its failure could not be looked for"},
+        [REPLAY_FAILS] = {STYLE_BAD, "still fails", ""}};
+    printf("%s: %s%s%s%s\n", path, terminal_style(stdout, OUTCOMES[outcome].style),
+           OUTCOMES[outcome].words, terminal_style(stdout, STYLE_PLAIN), OUTCOMES[outcome].more);
+    if (outcome != REPLAY_FIXED && !replays->quiet)
         validation_print(validation, stdout);
 }
 
 static void replay(Replays *replays, const char *path) {
-    g_auto(Finding) finding = {0};
+    g_auto(Finding) artifact = {0};
     g_auto(Validation) validation = {0};
     GError *error = NULL;
-    bool is_finding = finding_exists(path) || g_str_has_suffix(path, ".json");
+    ReplayOutcome outcome;
+    const Toolchain *toolchain = &replays->toolchain;
     replays->replayed++;
-    if ((is_finding ? finding_load(path, &finding, &error)
-                    : load_artifact(replays, path, &finding, &error)) &&
-        finding_replay(&finding, path, &replays->toolchain, &validation, &error)) {
-        replays->failing += replay_failed(&validation);
-        print_outcome(replays, path, &finding, &validation);
+    if (finding_exists(path) || g_str_has_suffix(path, ".json")
+            ? finding_replay_saved(path, toolchain, &outcome, &validation, &error)
+            : load_artifact(replays, path, &artifact, &error) &&
+                  finding_replay(&artifact, path, toolchain, &outcome, &validation, &error)) {
+        replays->failing += outcome == REPLAY_FAILS;
+        replays->undecided += outcome == REPLAY_UNDECIDED;
+        print_outcome(replays, path, outcome, &validation);
         return;
     }
     if (!strstr(error->message, ": error: "))
         g_prefix_error(&error, "%s: error: ", path);
     replays->broken++;
     command_fail(error);
+}
+
+// A run that was killed has not shown them among its findings.
+static void replay_queue(Replays *replays, const char *folder) {
+    g_autoptr(GPtrArray) entries = queue_list(folder, NULL);
+    for (unsigned i = 0; i < entries->len; i++) {
+        g_autofree char *id = queue_id(entries->pdata[i]);
+        g_autofree char *shown = g_build_filename(folder, "findings", id, NULL);
+        if (!finding_exists(shown))
+            replay(replays, entries->pdata[i]);
+    }
 }
 
 static void search(Replays *replays, const char *folder, unsigned depth) {
@@ -73,11 +91,14 @@ static void search(Replays *replays, const char *folder, unsigned depth) {
     g_autofree char *findings = g_build_filename(folder, "findings", NULL);
     bool is_output = g_file_test(findings, G_FILE_TEST_IS_DIR);
     replays->saw_output_folder |= is_output;
+    if (is_output)
+        replay_queue(replays, folder);
     g_autoptr(GPtrArray) entries = folder_list(is_output ? findings : folder, "");
     for (unsigned i = 0; i < entries->len; i++) {
         const char *entry = entries->pdata[i];
         if (g_file_test(entry, G_FILE_TEST_IS_DIR)) {
-            if (depth < SEARCH_DEPTH)
+            if (depth < SEARCH_DEPTH &&
+                !(is_finding && g_str_has_suffix(entry, "/" EXAMPLES_FOLDER)))
                 search(replays, entry, depth + 1);
         } else if ((replays->passes || replays->llc_args) && !depth && !is_finding &&
                    !g_str_has_suffix(entry, "/README.txt")) {
@@ -116,11 +137,19 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fail_with(&error, ERROR_BAD_INPUT, "there is no finding to replay; see --help");
         return command_fail(error);
     }
-    if (replays.replayed != 1)
-        printf("%u of %u still fail\n", replays.failing, replays.replayed - replays.broken);
-    return replays.broken ? EXIT_BAD_INPUT : replays.failing ? EXIT_FOUND : EXIT_CLEAN;
+    if (replays.replayed != 1) {
+        printf("%u of %u still fail", replays.failing, replays.replayed - replays.broken);
+        if (replays.undecided)
+            printf(", %u undecided", replays.undecided);
+        putchar('\n');
+    }
+    return replays.broken      ? EXIT_BAD_INPUT
+           : replays.failing   ? EXIT_FOUND
+           : replays.undecided ? EXIT_UNDECIDED
+                               : EXIT_CLEAN;
 }
 
-const Command command_repro = {"repro", "FINDING|DIR|ARTIFACT...",
-                               "Replay findings; exits 1 if any still fails",
-                               "wavecheck repro crashes --opt ~/llvm/build/bin/opt", run};
+const Command command_repro = {
+    "repro", "FINDING|DIR|ARTIFACT...",
+    "Replay findings; exits 1 if any still fails, else 3 if one is undecided",
+    "wavecheck repro crashes --opt ~/llvm/build/bin/opt", run};

@@ -5,13 +5,15 @@
 #include "core/support/json.h"
 #include "fuzz/finding_driver.h"
 #include "fuzz/finding_report.h"
+#include "fuzz/folder.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <stddef.h>
 
 static const char *const kind_names[FINDING_KIND_COUNT] = {"wrong", "hazard", "crash", "invalid-ir",
                                                            "hang"};
+
+static const char EVIDENCE_FILE[] = "evidence.json";
 
 typedef struct {
     const char *key;
@@ -22,8 +24,9 @@ typedef struct {
 static const Field text_fields[] = {FIELD(signature), FIELD(passes),   FIELD(llc_args),
                                     FIELD(cpu),       FIELD(features), FIELD(pass_at_fault),
                                     FIELD(function),  FIELD(compiler), FIELD(reason),
-                                    FIELD(details),   FIELD(known)};
-static const Field json_fields[] = {FIELD(witness), FIELD(hazards), FIELD(extra)};
+                                    FIELD(details),   FIELD(known),    FIELD(job)};
+static const Field json_fields[] = {FIELD(evidence), FIELD(rewrite), FIELD(witness), FIELD(hazards),
+                                    FIELD(extra)};
 #define TEXT_FIELD(finding, i) G_STRUCT_MEMBER(char *, finding, text_fields[i].offset)
 #define JSON_FIELD(finding, i) G_STRUCT_MEMBER(json_t *, finding, json_fields[i].offset)
 
@@ -31,22 +34,33 @@ const char *finding_kind_name(FindingKind kind) {
     return kind_names[kind];
 }
 
+FindingKind finding_kind_named(const char *name) {
+    FindingKind kind = 0;
+    while (kind < FINDING_KIND_COUNT && g_strcmp0(name, kind_names[kind]) != 0)
+        kind++;
+    return kind;
+}
+
 const char *finding_after_name(const Finding *finding) {
     return finding->llc_args ? "after.s" : "after.ll";
 }
 
 char *finding_id(const Finding *finding) {
-    g_autofree char *hash =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
-    const char *culprit = finding->pass_at_fault ? finding->pass_at_fault
-                          : finding->llc_args    ? "llc"
-                                                 : "opt";
+    char *evidence = finding->evidence ? json_dumps(finding->evidence, JSON_SORT_KEYS) : NULL;
+    g_autofree char *hash = g_compute_checksum_for_string(
+        G_CHECKSUM_SHA256, evidence ? evidence : finding->signature, -1);
+    free(evidence);
+    const char *pass =
+        finding->evidence ? json_text_at(finding->evidence, "pass") : finding->pass_at_fault;
+    const char *culprit = pass ? pass : finding->llc_args ? "llc" : "opt";
     char *id = g_strdup_printf("%s-%.40s-%.8s", kind_names[finding->kind], culprit, hash);
     return g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
 }
 
 static json_t *finding_to_json(const Finding *finding) {
-    json_t *json = json_pack("{si ss}", "format", 1, "kind", kind_names[finding->kind]);
+    json_t *json =
+        json_pack("{si ss sb sb}", "format", 1, "kind", kind_names[finding->kind], "reduced",
+                  !finding->is_unreduced, "regression", finding->is_regression);
     for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++)
         json_object_set_new(json, text_fields[i].key, json_text(TEXT_FIELD(finding, i)));
     for (size_t i = 0; i < G_N_ELEMENTS(json_fields); i++)
@@ -78,6 +92,30 @@ static bool write_files(const Finding *finding, const char *folder, GError **err
            file_write_in(folder, "test.ll", test, error) && file_write_json(json_path, json, error);
 }
 
+bool finding_save_packed(const Finding *finding, const char *path, GError **error) {
+    g_autoptr(json_t) json = finding_to_json(finding);
+    json_object_set_new(json, "before", json_text(finding->before));
+    json_object_set_new(json, "after", json_text(finding->after));
+    return file_write_json(path, json, error);
+}
+
+bool finding_save_evidence(const Finding *finding, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, EVIDENCE_FILE, NULL);
+    g_autoptr(json_t) json =
+        json_pack("{si sO sO? sb}", "format", 1, "evidence", finding->evidence, "rewrite",
+                  finding->rewrite, "regression", finding->is_regression);
+    return file_write_json(path, json, error);
+}
+
+GPtrArray *finding_examples(const char *folder) {
+    g_autofree char *examples = g_build_filename(folder, EXAMPLES_FOLDER, NULL);
+    GPtrArray *paths = folder_list(examples, "");
+    for (unsigned i = paths->len; i--;)
+        if (!finding_exists(paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
+    return paths;
+}
+
 bool finding_exists(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "finding.json", NULL);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
@@ -89,30 +127,13 @@ static bool holds_our_finding(const char *folder) {
     return json_text_at(json, "kind") && json_text_at(json, "signature");
 }
 
-static bool save_in_new_folder(const Finding *finding, const char *folder, GError **error) {
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autofree char *parent = g_path_get_dirname(absolute);
-    g_autofree char *draft = g_build_filename(parent, ".draft-XXXXXX", NULL);
-    if (!folder_make(parent, error))
-        return false;
-    if (!g_mkdtemp_full(draft, 0777))
-        return fail_with(error, ERROR_SYSTEM, "cannot write in '%s': %s", parent,
-                         g_strerror(errno));
-    bool saved = write_files(finding, draft, error);
-    if (saved && g_rename(draft, absolute) != 0) {
-        int cause = errno;
-        // Another worker may have saved the same finding meanwhile.
-        saved = finding_exists(folder) ||
-                fail_with(error, ERROR_SYSTEM, "cannot save a finding as '%s': %s", folder,
-                          g_strerror(cause));
-    }
-    folder_remove(draft);
-    return saved;
+static bool fill_folder(const void *finding, const char *draft, GError **error) {
+    return write_files(finding, draft, error);
 }
 
 bool finding_save(const Finding *finding, const char *folder, GError **error) {
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return save_in_new_folder(finding, folder, error);
+        return folder_create(folder, fill_folder, finding, error) != FOLDER_FAILED;
     g_autoptr(GPtrArray) entries = folder_list(folder, "");
     if (entries->len && !holds_our_finding(folder))
         return fail_with(error, ERROR_BAD_INPUT,
@@ -146,10 +167,12 @@ static const char *unsafe_field(const Finding *finding) {
     return finding->features && !matches("^[\\w.,+-]*$", finding->features) ? "features" : NULL;
 }
 
+bool finding_is_safe(const Finding *finding) {
+    return !unsafe_field(finding);
+}
+
 static bool finding_from_json(const json_t *json, Finding *finding, GError **error) {
-    const char *kind = json_text_at(json, "kind");
-    while (finding->kind < FINDING_KIND_COUNT && g_strcmp0(kind, kind_names[finding->kind]) != 0)
-        finding->kind++;
+    finding->kind = finding_kind_named(json_text_at(json, "kind"));
     if (finding->kind == FINDING_KIND_COUNT)
         return fail_with(error, ERROR_BAD_INPUT,
                          "\"kind\" must be wrong, hazard, crash, invalid-ir or hang");
@@ -163,13 +186,11 @@ static bool finding_from_json(const json_t *json, Finding *finding, GError **err
         json_t *value = json_object_get(json, json_fields[i].key);
         JSON_FIELD(finding, i) = json_is_null(value) ? NULL : json_incref(value);
     }
-    if (!finding->signature)
-        return fail_with(error, ERROR_BAD_INPUT, "\"signature\" is missing");
-    const char *unsafe = unsafe_field(finding);
-    return !unsafe || fail_with(error, ERROR_BAD_INPUT,
-                                "\"%s\" could make LLVM load code or write files; "
-                                "if you trust it, give it to validate yourself",
-                                unsafe);
+    finding->is_unreduced = json_is_false(json_object_get(json, "reduced"));
+    finding->is_regression = json_is_true(json_object_get(json, "regression"));
+    finding->before = g_strdup(json_text_at(json, "before"));
+    finding->after = g_strdup(json_text_at(json, "after"));
+    return finding->signature || fail_with(error, ERROR_BAD_INPUT, "\"signature\" is missing");
 }
 
 static char *read_member(const char *folder, const char *name, GError **error) {
@@ -182,25 +203,54 @@ static char *read_member(const char *folder, const char *name, GError **error) {
     return text ? g_string_free(text, FALSE) : NULL;
 }
 
-bool finding_load(const char *path, Finding *finding, GError **error) {
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
-    g_autofree char *json_path =
-        is_folder ? g_build_filename(path, "finding.json", NULL) : g_strdup(path);
+static char *json_path_of(const char *path) {
+    return g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "finding.json" : NULL,
+                            NULL);
+}
+
+static void add_noted_evidence(json_t *json, const char *folder) {
+    static const char *const keys[] = {"evidence", "rewrite", "regression"};
+    g_autofree char *path = g_build_filename(folder, EVIDENCE_FILE, NULL);
+    g_autoptr(json_t) noted = file_read_json(path, NULL);
+    for (size_t i = 0; noted && i < G_N_ELEMENTS(keys); i++)
+        json_object_set(json, keys[i], json_object_get(noted, keys[i]));
+}
+
+bool finding_read(const char *path, Finding *finding, GError **error) {
+    g_autofree char *json_path = json_path_of(path), *folder = g_path_get_dirname(json_path);
     g_auto(Finding) loaded = {0};
     g_autoptr(json_t) json = file_read_json(json_path, error);
     if (!json)
         return false;
+    if (!json_is_object(json_object_get(json, "evidence")))
+        add_noted_evidence(json, folder);
     if (!finding_from_json(json, &loaded, error)) {
         g_prefix_error(error, "%s: error: ", json_path);
         return false;
     }
-    if (!(loaded.before = read_member(folder, "before.ll", error)))
-        return false;
-    loaded.after = read_member(folder, finding_after_name(&loaded), NULL);
+    if (!loaded.before) {
+        if (!(loaded.before = read_member(folder, "before.ll", error)))
+            return false;
+        g_free(loaded.after);
+        loaded.after = read_member(folder, finding_after_name(&loaded), NULL);
+    }
     *finding = loaded;
     loaded = (Finding){0};
     return true;
+}
+
+bool finding_load(const char *path, Finding *finding, GError **error) {
+    if (!finding_read(path, finding, error))
+        return false;
+    const char *unsafe = unsafe_field(finding);
+    if (!unsafe)
+        return true;
+    g_autofree char *json_path = json_path_of(path);
+    finding_clear(finding);
+    return fail_with(error, ERROR_BAD_INPUT,
+                     "%s: error: \"%s\" could make LLVM load code or write files; "
+                     "if you trust it, give it to validate yourself",
+                     json_path, unsafe);
 }
 
 void finding_clear(Finding *finding) {

@@ -1,7 +1,7 @@
 #include "fuzz/finding_minimize.h"
 
 #include "core/support/file.h"
-#include "fuzz/triage/signature.h"
+#include "fuzz/triage/identity.h"
 
 typedef struct {
     const ValidationOptions *options;
@@ -21,7 +21,7 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
     subject.check.witness = report ? report->result.witness : NULL;
     if (stage->pipeline || stage->llc_args)
         return subject_find_version(&subject, error) &&
-               reduce_program(stage->before, &subject, reduced, error);
+               reduce_program(stage->before, &subject, NULL, reduced, error);
     return reduce_pair(stage->before, stage->after, subject.function, &subject.check, reduced,
                        error);
 }

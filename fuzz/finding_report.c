@@ -13,7 +13,8 @@ char *finding_title(const Finding *finding) {
                           : finding->llc_args    ? "llc"
                           : finding->passes      ? finding->passes
                                                  : "LLVM";
-    if (finding->kind == FINDING_CRASH && strstr(finding->signature, " | "))
+    if (finding->kind == FINDING_CRASH && !finding->is_unreduced &&
+        strstr(finding->signature, " | "))
         return g_strdup_printf("%s crashes: %s", culprit, signature_cause(finding->signature));
     return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],
                            finding->function ? "@" : "",
@@ -111,6 +112,10 @@ char *finding_bug_report(const Finding *finding, const char *driver) {
     if (finding->reason) {
         g_string_append(page, ": ");
         append_prose(page, finding->reason);
+    }
+    if (finding->is_regression) {
+        g_autofree char *linked = toolchain_version(NULL, NULL);
+        g_string_append_printf(page, "\n\nThis is a regression: LLVM %s gets it right.", linked);
     }
     g_string_append(page, "\n\n## To reproduce\n\n");
     append_block(page, "sh", command);

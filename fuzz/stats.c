@@ -12,6 +12,7 @@ Counts stats_counts(const Board *board) {
         sum.changed += counts->changed;
         sum.rejected += counts->rejected;
         sum.failures += counts->failures;
+        sum.timeouts += counts->timeouts;
         sum.solved += counts->solved;
         sum.undefined += counts->undefined;
         sum.busy_seconds += counts->busy_seconds;
@@ -58,13 +59,12 @@ static json_t *findings_met(const Triage *triage) {
     json_t *list = json_array();
     for (unsigned i = 0; i < triage->filed->len; i++) {
         const Filed *filed = triage->filed->pdata[i];
-        if (filed->hits)
-            json_array_append_new(
-                list,
-                json_pack("{so ss so so sb si si sf}", "id", json_text(filed->id), "kind",
-                          finding_kind_name(filed->kind), "signature", json_text(filed->signature),
-                          "known", json_text(filed->known), "new", filed->is_new, "instructions",
-                          filed->instructions, "hits", filed->hits, "seconds", filed->found_at));
+        json_array_append_new(
+            list, json_pack("{so ss so so sb sb si si sf}", "id", json_text(filed->id), "kind",
+                            finding_kind_name(filed->kind), "signature",
+                            json_text(filed->signature), "known", json_text(filed->known), "new",
+                            filed->is_new, "regression", filed->is_regression, "instructions",
+                            filed->instructions, "hits", filed->hits, "seconds", filed->found_at));
     }
     return list;
 }
@@ -93,20 +93,22 @@ bool stats_write(Stats *stats, const char *folder, GError **error) {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         set_count(verdicts, verdict_name(verdict), counts.verdicts[verdict]);
     add_sample(stats, &counts, json_array_size(findings));
-    g_autoptr(json_t) json =
-        json_pack("{si ss ss sf sf sf sf sf}", "format", 1, "engine", stats->engine, "profile",
-                  triage->job->profile->name, "seconds", stats->seconds, "worker_seconds",
-                  counts.busy_seconds, "compiler_seconds", counts.compiler_seconds,
-                  "solver_seconds", counts.solver_seconds, "triage_seconds", triage->seconds);
+    g_autoptr(json_t) json = json_pack(
+        "{si ss ss sf sf sf sf sf}", "format", 1, "engine", stats->engine, "profile",
+        triage->job->profile->name, "seconds", stats->seconds, "worker_seconds",
+        counts.busy_seconds, "compiler_seconds", counts.compiler_seconds, "solver_seconds",
+        counts.solver_seconds, "triage_seconds", triage->counts.seconds);
     set_count(json, "programs", counts.programs);
     set_count(json, "changed", counts.changed);
     set_count(json, "rejected", counts.rejected);
     set_count(json, "never_defined", counts.undefined);
     set_count(json, "sent_to_solver", counts.solved);
-    set_count(json, "failures", counts.failures);
-    set_count(json, "triaged", triage->reduced);
-    set_count(json, "unreproduced", triage->unreproduced);
-    set_count(json, "internal_errors", triage->internal_errors);
+    set_count(json, "failures", counts.failures + triage->counts.late);
+    set_count(json, "triaged", triage->counts.filed);
+    set_count(json, "unreduced", triage->counts.unreduced + stats->waiting);
+    set_count(json, "unreproduced", triage->counts.unreproduced);
+    set_count(json, "internal_errors", triage->counts.internal_errors);
+    set_count(json, "timeouts", counts.timeouts);
     set_count(json, "restarts", stats->restarts);
     set_count(json, "features", stats->board->feature_count);
     json_object_set_new(json, "verdicts", verdicts);
@@ -119,11 +121,16 @@ bool stats_write(Stats *stats, const char *folder, GError **error) {
 
 char *stats_line(const Stats *stats) {
     Counts counts = stats_counts(stats->board);
-    g_autoptr(json_t) findings = findings_met(stats->triage);
-    size_t found = json_array_size(findings);
-    return g_strdup_printf("%.0f s: %" G_GUINT64_FORMAT " programs, %.0f%% changed, %u features, "
-                           "%zu finding%s",
-                           stats->seconds, counts.programs,
-                           100.0 * (double)counts.changed / (double)MAX(counts.programs, 1),
-                           stats->board->feature_count, found, found == 1 ? "" : "s");
+    unsigned found = stats->triage->filed->len;
+    unsigned unreduced = stats->triage->counts.unreduced + stats->waiting;
+    GString *line = g_string_new(NULL);
+    g_string_printf(line,
+                    "%.0f s: %" G_GUINT64_FORMAT " programs, %.0f%% changed, %u features, "
+                    "%u finding%s",
+                    stats->seconds, counts.programs,
+                    100.0 * (double)counts.changed / (double)MAX(counts.programs, 1),
+                    stats->board->feature_count, found, found == 1 ? "" : "s");
+    if (unreduced)
+        g_string_append_printf(line, ", and %u unreduced", unreduced);
+    return g_string_free(line, FALSE);
 }

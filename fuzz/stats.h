@@ -1,6 +1,7 @@
 // A run's figures: stats.json, the status line and the summary.
 #pragma once
 
+#include "fuzz/oracle/board.h"
 #include "fuzz/triage/triage.h"
 
 typedef struct {
@@ -9,7 +10,8 @@ typedef struct {
     const char *engine;
     double seconds;
     unsigned restarts;
-    json_t *series; // samples over time
+    unsigned waiting; // failures left in the queue, once the run is over
+    json_t *series;   // samples over time
     double sample_interval;
 } Stats;
 

@@ -14,9 +14,10 @@ wavecheck=${WAVECHECK:-wavecheck}
 
 if [[ ${1:-} == --merge ]]; then
     folder=$2 shards=$3
-    "$wavecheck" merge "$shards"/shard-* --out "$folder"
+    "$wavecheck" merge "$shards"/shard-* --out "$folder" --remove
     "$wavecheck" report "$folder"
-    rm -r "$shards"
+    rm -rf "$shards/merge-booked" "$shards"/.copy-*
+    rmdir "$shards" 2>/dev/null || echo "what could not be merged is still in $shards" >&2
     exit
 fi
 

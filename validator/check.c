@@ -14,10 +14,18 @@ static const double undef_seconds = 1, undef_share = 0.1;
 
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
-    return refuter->options->witness &&
-           witness_from_json(refuter->trial.pair->source, refuter->options->witness, false,
-                             &witness, NULL) &&
-           refute_in_world(refuter, witness.world, refuter->trial.is_wave ? witness.lanes : 1);
+    Trial *trial = &refuter->trial;
+    if (!refuter->options->witness ||
+        !witness_from_json(trial->pair->source, refuter->options->witness, false, &witness, NULL))
+        return false;
+    LaneMask lanes = trial->is_wave ? witness.lanes : 1;
+    if (refute_in_world(refuter, witness.world, lanes))
+        return true;
+    // With no other step, `runs` tells whether both sides agree on all of the witness.
+    if (!refuter->options->steps && !trial_run(trial, witness.world, lanes).kind &&
+        trial->compared == lanes)
+        refuter->result->runs++;
+    return false;
 }
 
 // With the time that is left, more runs are the best chance of an answer.

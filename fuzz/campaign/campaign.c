@@ -6,9 +6,11 @@
 #include "core/support/error.h"
 #include "core/support/json.h"
 #include "core/support/terminal.h"
+#include "fuzz/campaign/damage.h"
 #include "fuzz/campaign/jobs.h"
 #include "fuzz/campaign/recheck.h"
 #include "fuzz/campaign/workspace.h"
+#include "fuzz/triage/queue.h"
 
 #include <math.h>
 #include <signal.h>
@@ -21,6 +23,8 @@ static const double trial_seconds = 1, shortest_slice = 1;
 // A slice may overrun by its own length, within these bounds, while it reduces a finding.
 static const double least_overrun = 5, most_overrun = 30, seconds_to_stop = 3;
 static const double tick = 0.5, save_interval = 5;
+// The end of a night is kept for the failures that still wait.
+static const double closing_share = 0.015, longest_closing = 30;
 // An interrupted night that is older than this is closed, not resumed.
 static const double resume_within = 12 * 3600;
 
@@ -29,6 +33,8 @@ static volatile sig_atomic_t interruption;
 typedef struct {
     double granted; // seconds, including those of running slices
     bool tried, works;
+    bool has_closed;   // it has had its slice for reducing only
+    bool has_finished; // a slice that was not cut short
     unsigned failures; // in a row
 } JobState;
 
@@ -36,7 +42,7 @@ typedef struct {
     unsigned job;
     char *workspace;
     double started, length, stop_at;
-    bool asked_to_stop;
+    bool reduces_only, asked_to_stop;
 } Slice;
 
 typedef struct {
@@ -45,6 +51,7 @@ typedef struct {
     json_t *night;
     unsigned shard, cores, slices_started;
     double origin, deadline; // when the night would have begun and will end, by clock_now()
+    double closing;          // from when no more is fuzzed
     double next_save;
     JobState *jobs;
     Slice *slices;       // by core
@@ -75,7 +82,8 @@ G_GNUC_PRINTF(2, 3) static void log_line(const Campaign *campaign, const char *f
 static void log_finding(const Campaign *campaign, const char *id) {
     const json_t *entry = json_object_get(campaign->ledger->findings, id);
     const char *note = json_text_at(entry, "note");
-    log_line(campaign, "%s: %s%s%s%s", status_name(entry_status(entry)), id,
+    log_line(campaign, "%s: %s%s%s%s%s", status_name(entry_status(entry)), id,
+             json_is_true(json_object_get(entry, "regression")) ? " (regression)" : "",
              json_text_at(entry, "known") ? " (known)" : "", note ? ", " : "", note ? note : "");
 }
 
@@ -139,7 +147,7 @@ static double slice_length(const Campaign *campaign, unsigned job) {
     double length = campaign->jobs[job].tried
                         ? fmin(config->slice, due - campaign->jobs[job].granted)
                         : trial_seconds;
-    return fmax(shortest_slice, floor(fmin(length, campaign->deadline - clock_now())));
+    return fmax(shortest_slice, floor(fmin(length, campaign->closing - clock_now())));
 }
 
 static uint64_t slice_seed(const Campaign *campaign, uint64_t number) {
@@ -147,14 +155,19 @@ static uint64_t slice_seed(const Campaign *campaign, uint64_t number) {
            (number << SLICE_SHIFT) % (UINT64_C(1) << SHARD_SHIFT);
 }
 
-static void start_slice(Campaign *campaign, unsigned core, unsigned job) {
+static void start_slice(Campaign *campaign, unsigned core, unsigned job, bool reduces_only) {
     Slice *slice = &campaign->slices[core];
     g_free(slice->workspace);
-    *slice = (Slice){.job = job, .started = clock_now(), .length = slice_length(campaign, job)};
+    *slice = (Slice){.job = job,
+                     .started = clock_now(),
+                     .length = reduces_only ? ceil(campaign->deadline - clock_now())
+                                            : slice_length(campaign, job),
+                     .reduces_only = reduces_only};
     slice->stop_at =
         slice->started + slice->length + CLAMP(slice->length, least_overrun, most_overrun);
     campaign->jobs[job].granted += slice->length;
     campaign->jobs[job].tried = true;
+    campaign->jobs[job].has_closed |= reduces_only;
     campaign->slices_started++;
     // The number is saved as used before it is, so no kill can make a seed repeat.
     uint64_t number = (uint64_t)CLAMP(number_at(campaign->ledger->root, "slices"), 0, 0x1p53);
@@ -164,8 +177,10 @@ static void start_slice(Campaign *campaign, unsigned core, unsigned job) {
     if (campaign->error || !(slice->workspace = workspace_prepare(campaign->ledger, settings->name,
                                                                   core, &campaign->error)))
         return;
-    g_auto(GStrv) argv = campaign_job_command(campaign->config, settings, slice->workspace,
-                                              slice->length, slice_seed(campaign, number));
+    g_auto(GStrv) argv =
+        campaign_job_command(campaign->config, settings,
+                             &(SlicePlan){campaign->ledger->folder, slice->workspace, slice->length,
+                                          slice_seed(campaign, number), reduces_only});
     campaign->processes[core] = process_start(
         (const char *const *)argv, NULL,
         &(ProcessLimits){.memory = (uint64_t)campaign->config->memory}, &campaign->error);
@@ -200,7 +215,13 @@ static void judge_slice(Campaign *campaign, const Slice *slice, const ProcessRes
     number_add(record, "slices", 1);
     if (!failure) {
         job->works |= number_at(counts, "programs") > 0;
+        job->has_finished |= !slice->reduces_only && !(slice->asked_to_stop && is_ending(campaign));
         job->failures = 0;
+        if (slice->reduces_only) {
+            log_line(campaign, "%s: %.0f failures reduced in %.0f s", name,
+                     number_at(counts, "triaged"), result->seconds);
+            return;
+        }
         log_line(campaign, "%s: %.0f programs in %.0f s, %.0f changed, %.0f features", name,
                  number_at(counts, "programs"), result->seconds, number_at(counts, "changed"),
                  number_at(counts, "features"));
@@ -251,7 +272,28 @@ static bool has_started_enough(const Campaign *campaign) {
 
 static bool wants_slice(const Campaign *campaign) {
     return !is_ending(campaign) && !has_started_enough(campaign) &&
-           campaign->deadline - clock_now() > shortest_slice / 2;
+           campaign->closing - clock_now() > shortest_slice / 2;
+}
+
+static bool is_running(const Campaign *campaign, unsigned job) {
+    for (unsigned core = 0; core < campaign->cores; core++)
+        if (campaign->processes[core] && campaign->slices[core].job == job)
+            return true;
+    return false;
+}
+
+// One whose slices are over, and have left failures waiting; or -1.
+static int pick_job_to_close(const Campaign *campaign) {
+    for (unsigned i = 0; i < campaign->config->jobs.count && !is_ending(campaign); i++) {
+        const JobState *job = &campaign->jobs[i];
+        if (job->has_closed || is_given_up(job) || is_running(campaign, i))
+            continue;
+        g_autoptr(GPtrArray) waiting =
+            queue_list(campaign->ledger->folder, campaign->config->jobs.at[i].name);
+        if (waiting->len)
+            return (int)i;
+    }
+    return -1;
 }
 
 // Returns whether any slice runs.
@@ -262,7 +304,9 @@ static bool fill_cores(Campaign *campaign) {
         if (campaign->processes[core])
             hurry(campaign, core);
         else if (wants_slice(campaign) && (job = pick_job(campaign)) >= 0)
-            start_slice(campaign, core, (unsigned)job);
+            start_slice(campaign, core, (unsigned)job, false);
+        else if ((job = pick_job_to_close(campaign)) >= 0)
+            start_slice(campaign, core, (unsigned)job, true);
         any |= campaign->processes[core] != NULL;
     }
     return any;
@@ -278,12 +322,31 @@ static void fuzz_until_deadline(Campaign *campaign) {
         show_status(campaign);
     }
     terminal_clear_status();
-    for (unsigned i = 0; i < campaign->config->jobs.count; i++)
-        if (is_given_up(&campaign->jobs[i]))
+}
+
+static bool has_checked_something(const json_t *counts) {
+    return number_at(counts, "programs") >
+           number_at(counts, "rejected") + number_at(counts, "timeouts");
+}
+
+static void judge_jobs(Campaign *campaign) {
+    for (unsigned i = 0; i < campaign->config->jobs.count; i++) {
+        const char *name = campaign->config->jobs.at[i].name;
+        json_t *record = night_job(campaign->night, name);
+        if (is_given_up(&campaign->jobs[i])) {
             fail_with(first_error(campaign), ERROR_SYSTEM, "job '%s' failed %d times in a row: %s",
-                      campaign->config->jobs.at[i].name, FAILURES_TO_GIVE_UP,
-                      json_text_at(night_job(campaign->night, campaign->config->jobs.at[i].name),
-                                   "error"));
+                      name, FAILURES_TO_GIVE_UP, json_text_at(record, "error"));
+        } else if (campaign->jobs[i].has_finished && !has_checked_something(record) &&
+                   !interruption) {
+            static const char why[] = "the compiler finished no program in time";
+            json_object_set_new(record, "error", json_string(why));
+            fail_with(first_error(campaign), ERROR_BAD_INPUT, "job '%s' checked nothing: %s", name,
+                      why);
+        }
+    }
+    g_autoptr(json_t) totals = night_totals(campaign->night);
+    if (!interruption && !has_checked_something(totals))
+        fail_with(first_error(campaign), ERROR_BAD_INPUT, "the night checked nothing");
 }
 
 static void describe_jobs(Campaign *campaign) {
@@ -306,6 +369,25 @@ static bool can_resume(const json_t *night, double time) {
            (double)g_get_real_time() / G_USEC_PER_SEC - stopped < resume_within;
 }
 
+// So that a merge can tell which failures this night has dealt with.
+static json_t *waiting_failures(const Ledger *ledger) {
+    g_autoptr(GPtrArray) entries = queue_list(ledger->folder, NULL);
+    json_t *names = json_array();
+    for (unsigned i = 0; i < entries->len; i++)
+        json_array_append_new(names, json_text(queue_name(entries->pdata[i])));
+    return names;
+}
+
+static void pass_warnings_on(Campaign *campaign) {
+    GPtrArray *warnings = campaign->ledger->warnings;
+    for (unsigned i = 0; i < warnings->len; i++) {
+        g_autofree char *warning = error_as_warning(warnings->pdata[i]);
+        fprintf(stderr, "%s\n", warning);
+        night_warn(campaign->night, warning);
+    }
+    g_ptr_array_set_size(warnings, 0);
+}
+
 static void begin_night(Campaign *campaign) {
     Ledger *ledger = campaign->ledger;
     bool resumes = can_resume(ledger_night(ledger), campaign->config->time);
@@ -313,6 +395,11 @@ static void begin_night(Campaign *campaign) {
     campaign->night = resumes ? ledger_night(ledger) : ledger_begin_night(ledger);
     campaign->origin = clock_now() - number_at(campaign->night, "elapsed");
     campaign->deadline = campaign->origin + campaign->config->time;
+    campaign->closing =
+        campaign->deadline - fmin(closing_share * campaign->config->time, longest_closing);
+    if (!resumes)
+        json_object_set_new(campaign->night, "inherited", waiting_failures(ledger));
+    pass_warnings_on(campaign);
     describe_jobs(campaign);
     log_line(campaign, "%s night %.0f: %u jobs on %u cores, %zu findings so far",
              resumes ? "resuming" : "starting", number_at(campaign->night, "number"),
@@ -330,10 +417,21 @@ static void begin_night(Campaign *campaign) {
 static void end_night(Campaign *campaign) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     bool ran_out = campaign->deadline - clock_now() < shortest_slice ||
+                   (campaign->closing - clock_now() < shortest_slice && !is_ending(campaign)) ||
                    (has_started_enough(campaign) && !is_ending(campaign));
     json_object_set_new(campaign->night, "finished", json_boolean(ran_out));
     workspace_harvest_all(campaign->ledger, found, first_error(campaign));
+    queue_publish(campaign->ledger->folder, first_error(campaign));
+    ledger_reconcile(campaign->ledger, found);
+    for (unsigned i = 0; i < found->len; i++)
+        log_finding(campaign, found->pdata[i]);
+    pass_warnings_on(campaign);
+    judge_jobs(campaign);
     save(campaign);
+    g_autoptr(json_t) totals = night_totals(campaign->night);
+    if (number_at(totals, "unreproduced") > 0)
+        log_line(campaign, "failures that did not come back: %.0f; see %s/unreproduced",
+                 number_at(totals, "unreproduced"), campaign->ledger->folder);
     g_autofree char *summary = ledger_summary(campaign->ledger);
     log_line(campaign, "%s: %s", ran_out ? "finished" : "stopped; the same command resumes",
              summary);

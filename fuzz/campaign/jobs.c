@@ -72,24 +72,28 @@ static void add_flag(GStrvBuilder *argv, const char *flag, const char *value) {
     g_strv_builder_add(argv, argument);
 }
 
-GStrv campaign_job_command(const CampaignConfig *config, const CampaignJob *job, const char *folder,
-                           double seconds, uint64_t seed) {
+GStrv campaign_job_command(const CampaignConfig *config, const CampaignJob *job,
+                           const SlicePlan *plan) {
     Toolchain toolchain = campaign_toolchain(config, job);
-    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, seed & G_MAXINT64);
-    g_autofree char *time_text = g_strdup_printf("%.0f", seconds);
+    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed & G_MAXINT64);
+    g_autofree char *time_text = g_strdup_printf("%.0f", plan->seconds);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_autofree char *program = install_program();
     // The link still leads to this program if a rebuild has replaced its file.
     g_strv_builder_add(argv, g_file_test(program, G_FILE_TEST_EXISTS) ? program : "/proc/self/exe");
     g_strv_builder_add(argv, "fuzz");
-    const char *flags[][2] = {
-        {"out", folder},         {"time", time_text},     {"seed", seed_text},
-        {"jobs", "1"},           {"passes", job->passes}, {"llc-args", job->llc_args},
-        {"mcpu", job->cpu},      {"engine", job->engine}, {"profile", job->profile},
-        {"corpus", job->corpus}, {"opt", toolchain.opt},  {"llc", toolchain.llc},
-        {"known", config->known}};
+    const char *flags[][2] = {{"out", plan->workspace},   {"time", time_text},
+                              {"seed", seed_text},        {"jobs", "1"},
+                              {"passes", job->passes},    {"llc-args", job->llc_args},
+                              {"mcpu", job->cpu},         {"engine", job->engine},
+                              {"profile", job->profile},  {"corpus", job->corpus},
+                              {"opt", toolchain.opt},     {"llc", toolchain.llc},
+                              {"known", config->known},   {"campaign", plan->campaign},
+                              {"campaign-job", job->name}};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         add_flag(argv, flags[i][0], flags[i][1]);
+    if (plan->reduces_only)
+        g_strv_builder_add(argv, "--reduce-only");
     g_auto(GStrv) more = NULL;
     if (job->flags && g_shell_parse_argv(job->flags, NULL, &more, NULL))
         for (char **flag = more; *flag; flag++)

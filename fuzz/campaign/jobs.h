@@ -13,6 +13,13 @@ Toolchain campaign_toolchain(const CampaignConfig *config, const CampaignJob *jo
 // The version of the last compiler that it runs, or NULL. The caller frees it.
 char *campaign_job_compiler(const CampaignConfig *config, const CampaignJob *job);
 
+typedef struct {
+    const char *campaign, *workspace; // folders
+    double seconds;
+    uint64_t seed;
+    bool reduces_only;
+} SlicePlan;
+
 // The arguments of `wavecheck fuzz`, from the program's path on.
-GStrv campaign_job_command(const CampaignConfig *config, const CampaignJob *job, const char *folder,
-                           double seconds, uint64_t seed);
+GStrv campaign_job_command(const CampaignConfig *config, const CampaignJob *job,
+                           const SlicePlan *plan);

@@ -3,7 +3,8 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
-#include "fuzz/triage/signature.h"
+#include "fuzz/campaign/damage.h"
+#include "fuzz/triage/queue.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,9 +38,10 @@ json_t *night_job(json_t *night, const char *name) {
 }
 
 void counts_add(json_t *sum, const json_t *counts) {
-    static const char *const numbers[] = {"programs",         "changed",        "seconds",
-                                          "compiler_seconds", "rejected",       "slices",
-                                          "failed_slices",    "internal_errors"};
+    static const char *const numbers[] = {"programs",         "changed",         "seconds",
+                                          "compiler_seconds", "rejected",        "slices",
+                                          "failed_slices",    "internal_errors", "failures",
+                                          "triaged",          "unreproduced",    "timeouts"};
     static const char *const tables[] = {"verdicts", "unknown_reasons"};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         number_add(sum, numbers[i], number_at(counts, numbers[i]));
@@ -78,6 +80,8 @@ static void forget_old_nights(Ledger *ledger) {
     const char *name;
     json_object_del(old, "timeline");
     json_object_del(old, "dropped");
+    json_object_del(old, "inherited");
+    json_object_del(old, "warnings");
     json_object_foreach (json_object_get(old, "jobs"), name, job)
         json_object_del(job, "unknown_reasons");
 }
@@ -86,8 +90,10 @@ json_t *ledger_begin_night(Ledger *ledger) {
     const char *id;
     json_t *entry;
     json_object_foreach (ledger->findings, id, entry)
-        json_object_set_new(entry, "was",
-                            json_string(entry_status(entry) == STATUS_FIXED ? "fixed" : "failing"));
+        if (!g_hash_table_contains(ledger->unreported, id))
+            json_object_set_new(
+                entry, "was",
+                json_string(entry_status(entry) == STATUS_FIXED ? "fixed" : "failing"));
     g_autofree char *part = g_uuid_string_random();
     json_t *night = json_pack("{sI s[s] si sb s{} s[] s[]}", "started",
                               (json_int_t)(g_get_real_time() / G_USEC_PER_SEC), "parts", part,
@@ -98,14 +104,24 @@ json_t *ledger_begin_night(Ledger *ledger) {
     return night;
 }
 
-json_t *ledger_enter(Ledger *ledger, const char *id, const char *job) {
-    json_t *entry = member(ledger->findings, id);
-    if (!json_object_get(entry, "first_seen"))
-        json_object_set_new(entry, "first_seen", json_integer(g_get_real_time() / G_USEC_PER_SEC));
+void night_warn(json_t *night, const char *warning) {
+    if (!json_is_array(json_object_get(night, "warnings")))
+        json_object_set_new(night, "warnings", json_array());
+    json_array_append_new(json_object_get(night, "warnings"), json_text(warning));
+}
+
+void entry_add_job(json_t *entry, const char *job) {
     if (job && !json_text_at(entry, "job"))
         json_object_set_new(entry, "job", json_text(job));
     if (job && !entry_met_by(entry, job))
         json_object_set_new(member(entry, "also_in"), job, json_true());
+}
+
+json_t *ledger_enter(Ledger *ledger, const char *id, const char *job) {
+    json_t *entry = member(ledger->findings, id);
+    if (!json_object_get(entry, "first_seen"))
+        json_object_set_new(entry, "first_seen", json_integer(g_get_real_time() / G_USEC_PER_SEC));
+    entry_add_job(entry, job);
     json_object_set_new(entry, "failing", json_true());
     return entry;
 }
@@ -115,23 +131,11 @@ bool entry_met_by(const json_t *entry, const char *job) {
            json_object_get(json_object_get(entry, "also_in"), job);
 }
 
-const char *ledger_same_bug(const Ledger *ledger, const char *signature) {
-    const char *id, *fixed = NULL;
-    json_t *entry;
-    json_object_foreach (ledger->findings, id, entry) {
-        const char *own = json_text_at(entry, "signature");
-        if (!own || !(g_str_equal(own, signature) || signature_covers(own, signature)))
-            continue;
-        if (entry_status(entry) != STATUS_FIXED)
-            return id;
-        fixed = id;
-    }
-    return fixed;
-}
-
 void entry_describe(json_t *entry, const Finding *finding) {
     json_object_set_new(entry, "signature", json_text(finding->signature));
     json_object_set_new(entry, "known", json_text(finding->known));
+    json_object_set_new(entry, "regression", json_boolean(finding->is_regression));
+    json_object_set_new(entry, "reduced", json_boolean(!finding->is_unreduced));
 }
 
 FindingStatus entry_status(const json_t *entry) {
@@ -177,8 +181,8 @@ char *ledger_summary(const Ledger *ledger) {
     return g_string_free(text, FALSE);
 }
 
-// Makes the record agree with the findings on disk.
-static void reconcile(Ledger *ledger, const char *job) {
+// `job` is for a finding that names none.
+static void reconcile(Ledger *ledger, const char *job, GPtrArray *entered) {
     g_autofree char *folder = ledger_path(ledger, "findings");
     g_autoptr(GPtrArray) paths = folder_list(folder, "");
     json_t *present = json_object();
@@ -188,12 +192,20 @@ static void reconcile(Ledger *ledger, const char *job) {
             continue;
         if (!json_is_object(json_object_get(ledger->findings, id))) {
             g_auto(Finding) finding = {0};
-            finding_load(paths->pdata[i], &finding, NULL);
-            entry_describe(ledger_enter(ledger, id, job), &finding);
+            finding_read(paths->pdata[i], &finding, NULL);
+            entry_describe(ledger_enter(ledger, id, finding.job ? finding.job : job), &finding);
+            if (entered)
+                g_ptr_array_add(entered, g_strdup(id));
+            else if (finding.job)
+                g_hash_table_add(ledger->unreported, g_strdup(id));
         }
         json_object_set(present, id, json_object_get(ledger->findings, id));
     }
     json_object_set_new(ledger->root, "findings", ledger->findings = present);
+}
+
+void ledger_reconcile(Ledger *ledger, GPtrArray *entered) {
+    reconcile(ledger, NULL, entered);
 }
 
 static bool has_valid_shape(const Ledger *ledger) {
@@ -207,12 +219,17 @@ static bool has_valid_shape(const Ledger *ledger) {
 
 static bool adopt_fuzzer_run(Ledger *ledger, GError **error) {
     g_autofree char *path = ledger_path(ledger, "stats.json");
-    g_autoptr(json_t) stats =
-        has(ledger, "stats.json") ? file_read_json(path, error) : json_object();
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(json_t) stats = has(ledger, "stats.json") ? file_read_json(path, &problem) : NULL;
+    if (problem && (!has(ledger, "findings") || file_is_of_newer_format(path)))
+        return fail_with(error, ERROR_BAD_INPUT, "%s", problem->message);
+    if (problem)
+        g_ptr_array_add(ledger->warnings,
+                        g_strconcat(problem->message, "; its counts are lost", NULL));
     if (!stats)
-        return false;
+        stats = json_object();
     json_t *night = ledger_begin_night(ledger);
-    counts_add(night_job(night, "fuzz"), stats);
+    counts_add(night_job(night, LONE_JOB), stats);
     number_add(night, "elapsed", number_at(stats, "seconds"));
     json_object_set_new(night, "finished", json_true());
     json_array_extend(json_object_get(night, "timeline"), json_object_get(stats, "series"));
@@ -222,31 +239,57 @@ static bool adopt_fuzzer_run(Ledger *ledger, GError **error) {
     g_autofree char *part = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     free(dumped);
     json_object_set_new(night, "parts", json_pack("[s]", part));
-    reconcile(ledger, "fuzz");
+    reconcile(ledger, ledger->record_is_lost ? NULL : LONE_JOB, NULL);
+    return true;
+}
+
+// Takes the root over, and tells whether it is a record.
+static bool adopt_root(Ledger *ledger, json_t *root) {
+    json_decref(ledger->root);
+    ledger->root = root;
+    ledger->nights = json_object_get(root, "nights");
+    ledger->findings = json_object_get(root, "findings");
+    return has_valid_shape(ledger);
+}
+
+// The findings are worth more than the record, so a campaign goes on without one that is damaged.
+static bool read_record(Ledger *ledger, GError **error) {
+    g_autofree char *path = ledger_path(ledger, "campaign.json");
+    g_autoptr(GError) problem = NULL;
+    if (adopt_root(ledger, file_read_json(path, &problem)))
+        return true;
+    fail_with(&problem, ERROR_BAD_INPUT,
+              "%s: error: expected a list \"nights\" and an object \"findings\"", path);
+    if (!has(ledger, "findings") || file_is_of_newer_format(path))
+        return fail_with(error, ERROR_BAD_INPUT, "%s", problem->message);
+    ledger->record_is_lost = true;
+    if (ledger->lock >= 0)
+        return damage_set_aside(ledger->folder, path, problem, ledger->warnings, error);
+    g_ptr_array_add(ledger->warnings,
+                    g_strconcat(problem->message, "; the findings are read without it", NULL));
     return true;
 }
 
 static bool load(Ledger *ledger, GError **error) {
-    g_autofree char *path = ledger_path(ledger, "campaign.json");
-    bool is_campaign = has(ledger, "campaign.json");
-    ledger->root = is_campaign ? file_read_json(path, error)
-                               : json_pack("{si s[] s{}}", "format", 1, "nights", "findings");
-    if (!ledger->root)
+    bool has_record = has(ledger, "campaign.json");
+    if ((has_record && !read_record(ledger, error)) ||
+        (ledger->lock >= 0 && !damage_sweep(ledger->folder, ledger->warnings, error)))
         return false;
-    ledger->nights = json_object_get(ledger->root, "nights");
-    ledger->findings = json_object_get(ledger->root, "findings");
-    if (!has_valid_shape(ledger))
-        return fail_with(error, ERROR_BAD_INPUT,
-                         "%s: error: expected a list \"nights\" and an object \"findings\"", path);
-    if (!is_campaign && ledger->lock < 0)
-        return adopt_fuzzer_run(ledger, error);
-    reconcile(ledger, NULL);
+    if (!has_record || ledger->record_is_lost) {
+        adopt_root(ledger, json_pack("{si s[] s{}}", "format", 1, "nights", "findings"));
+        if (ledger->lock < 0)
+            return adopt_fuzzer_run(ledger, error);
+    }
+    reconcile(ledger, NULL, NULL);
     return true;
 }
 
 static Ledger *ledger_new(const char *folder) {
     Ledger *ledger = g_new(Ledger, 1);
-    *ledger = (Ledger){.folder = g_canonicalize_filename(folder, NULL), .lock = -1};
+    *ledger = (Ledger){.folder = g_canonicalize_filename(folder, NULL),
+                       .lock = -1,
+                       .warnings = g_ptr_array_new_with_free_func(g_free),
+                       .unreported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return ledger;
 }
 
@@ -301,6 +344,11 @@ bool ledger_save(const Ledger *ledger, GError **error) {
     g_autofree char *record = ledger_path(ledger, "campaign.json");
     g_autofree char *stats = ledger_path(ledger, "stats.json");
     g_autoptr(json_t) totals = night_totals(ledger_night(ledger));
+    const char *id;
+    json_t *entry;
+    number_add(totals, "unreduced", 0);
+    json_object_foreach (ledger->findings, id, entry)
+        number_add(totals, "unreduced", json_is_false(json_object_get(entry, "reduced")));
     return file_write_json(record, ledger->root, error) && file_write_json(stats, totals, error);
 }
 
@@ -308,6 +356,8 @@ void ledger_free(Ledger *ledger) {
     if (ledger->lock >= 0)
         close(ledger->lock);
     json_decref(ledger->root);
+    g_ptr_array_unref(ledger->warnings);
+    g_hash_table_unref(ledger->unreported);
     g_free(ledger->folder);
     g_free(ledger);
 }

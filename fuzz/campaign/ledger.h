@@ -17,16 +17,23 @@ typedef struct {
     json_t *root;
     json_t *nights, *findings; // parts of the root
     int lock;                  // or -1
+    bool record_is_lost;       // so it knows its findings, but not which of them fail
+    GPtrArray *warnings;       // on what could not be read
+    GHashTable *unreported;    // ids that slices saved before a kill, and no night has shown
 } Ledger;
 
 // For reading. The output of `wavecheck fuzz` is taken as one night of the job "fuzz".
 Ledger *ledger_read(const char *folder, GError **error);
 // For writing. Makes the folder, and refuses one that is in use or that holds something else.
+// What is damaged is set aside.
 Ledger *ledger_open(const char *folder, GError **error);
 // Writes campaign.json, and the last night's totals as stats.json.
 bool ledger_save(const Ledger *ledger, GError **error);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+// Makes the record agree with the findings on disk. Appends the ids that it lacked to `entered`.
+void ledger_reconcile(Ledger *ledger, GPtrArray *entered);
 
 // The caller frees these.
 char *ledger_path(const Ledger *ledger, const char *name);
@@ -43,13 +50,15 @@ void counts_add(json_t *sum, const json_t *counts);
 // The counts of all its jobs, with the sum of their features.
 json_t *night_totals(const json_t *night);
 
+// Keeps a line for the report.
+void night_warn(json_t *night, const char *warning);
+
 // Marks it as failing, and enters it if it is new. `job` may be NULL.
 json_t *ledger_enter(Ledger *ledger, const char *id, const char *job);
 void entry_describe(json_t *entry, const Finding *finding);
+void entry_add_job(json_t *entry, const char *job);
 // Whether that job has run into it.
 bool entry_met_by(const json_t *entry, const char *job);
-// The id of the finding that is taken for the same bug, a failing one if possible; or NULL.
-const char *ledger_same_bug(const Ledger *ledger, const char *signature);
 FindingStatus entry_status(const json_t *entry);
 const char *status_name(FindingStatus status);
 // How many findings have each status; returns how many of them fail and are not known.

@@ -5,5 +5,11 @@
 
 // The last nights of `inputs` (of Ledger) become one night of `out`. Merging them again, with a
 // late shard added say, counts nothing twice. What cannot be read is skipped, with a line in
-// `warnings`.
-bool merge_ledgers(const GPtrArray *inputs, Ledger *out, GPtrArray *warnings, GError **error);
+// `out->warnings`. Appends the inputs of which nothing was left out to `whole`.
+bool merge_ledgers(const GPtrArray *inputs, Ledger *out, GPtrArray *whole, GError **error);
+
+// The line for something that is left out. The caller frees it.
+char *merge_skip_warning(const GError *problem);
+
+// Deletes what wavecheck wrote in a folder that was merged whole, unless it is in use.
+void merge_remove_input(const Ledger *input);

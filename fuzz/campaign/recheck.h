@@ -4,7 +4,7 @@
 #include "fuzz/campaign/config.h"
 #include "fuzz/campaign/ledger.h"
 
-// Each runs with the compilers of the job that found it. One that cannot be replayed by the
-// deadline keeps its state, and its entry gets a "note".
+// Each runs with the compilers of the jobs that have met it. One that is undecided, or cannot be
+// replayed by the deadline, keeps its state, and its entry gets a "note".
 bool recheck_findings(const CampaignConfig *config, Ledger *ledger, double deadline,
                       GError **error);

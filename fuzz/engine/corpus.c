@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 
 static const ProcessLimits import_limits = {.timeout = 600};
-enum { DEEPEST_FOLDER = 16 };
+enum { DEEPEST_FOLDER = 16, MOST_LEADERS = 64 };
 
 typedef struct {
     const char *folder; // of the run
@@ -105,25 +105,28 @@ static int by_order(const void *one, const void *other) {
 }
 
 bool corpus_prepare(const char *folder, const char *extra, bool extra_required, const Job *job,
-                    bool by_size, uint64_t seed, GError **error) {
+                    bool by_size, uint64_t seed, unsigned *leaders, GError **error) {
     static const char *const PLACES[] = {"corpus", WORK_FOLDER "/imported"};
     g_autofree char *imported = g_build_filename(folder, PLACES[1], NULL);
     if (!folder_make(imported, error) || (extra && !import_all(folder, extra, job, error)))
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Start));
-    unsigned count = 0;
+    g_autoptr(GPtrArray) given = folder_list(imported, ".ll");
+    *leaders = extra_required && !by_size && given->len <= MOST_LEADERS ? given->len : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(PLACES); i++) {
         g_autofree char *place = g_build_filename(folder, PLACES[i], NULL);
         g_autoptr(GPtrArray) paths = folder_list(place, ".ll");
-        count = paths->len;
         for (unsigned j = 0; j < paths->len; j++) {
             char *name = g_path_get_basename(paths->pdata[j]);
             GStatBuf status;
             if (!g_hash_table_add(seen, name) || g_stat(paths->pdata[j], &status))
                 continue;
-            Start start = {by_size ? (uint64_t)status.st_size
-                                   : hash_combine(seed, g_str_hash(name)),
+            g_autofree char *original = g_build_filename(imported, name, NULL);
+            bool leads = *leaders && g_file_test(original, G_FILE_TEST_EXISTS);
+            Start start = {by_size
+                               ? (uint64_t)status.st_size
+                               : hash_combine(seed, g_str_hash(name)) >> 1 | (uint64_t)!leads << 63,
                            g_build_filename(PLACES[i], name, NULL)};
             g_array_append_val(starts, start);
         }
@@ -134,7 +137,7 @@ bool corpus_prepare(const char *folder, const char *extra, bool extra_required, 
         g_autofree char *name = g_array_index(starts, Start, i).name;
         g_string_append_printf(list, "%s%s", i ? "\n" : "", name);
     }
-    if (extra && extra_required && !count)
+    if (extra && extra_required && !given->len)
         return fail_with(error, ERROR_BAD_INPUT, "'%s' holds no function that this job can use",
                          extra);
     g_autofree char *path = g_build_filename(folder, REPLAY_LIST, NULL);

@@ -54,10 +54,14 @@ typedef struct {
     unsigned slot;
 } Post;
 
-// Returns how large the next batch should be: finding the culprit in a failed one is dear.
+// Returns how large the next batch should be: finding the culprit in a failed one is dear, and
+// wrong results should come no faster than they are reduced.
 static unsigned run_batch(Source *source, unsigned size) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autofree Program *programs = g_new(Program, size);
+    Slot *slot = source->oracle->slot;
+    slot->batch.first_draw = slot->draws;
+    slot->batch.first_replay = slot->next_replay;
     do {
         char *text = source_next(source, (Program){0}, (Program){0}, MAX_PROGRAM_BYTES, 0);
         if (!text)
@@ -65,8 +69,20 @@ static unsigned run_batch(Source *source, unsigned size) {
         programs[texts->len] = (Program){text, strlen(text)};
         g_ptr_array_add(texts, text);
     } while (texts->len < size && !source_is_exhausted(source));
-    bool failed = oracle_test_batch(source->oracle, programs, texts->len);
+    uint64_t failures = slot->counts.failures;
+    bool failed = oracle_test_batch(source->oracle, programs, texts->len) ||
+                  slot->counts.failures > failures + 1;
     return CLAMP(failed ? size / 2 : size + size / 2, SMALLEST_BATCH, LARGEST_BATCH);
+}
+
+// If a batch took the last worker down, its programs are drawn again, and tested one by one.
+static void redo_fatal_batch(Slot *slot) {
+    slot->batch.is_halving = false;
+    if (!atomic_exchange(&slot->batch.is_compiling, false))
+        return;
+    slot->batch.singly_until = slot->draws;
+    slot->draws = slot->batch.first_draw;
+    slot->next_replay = slot->batch.first_replay;
 }
 
 static int run_random(void *context, GString *reply G_GNUC_UNUSED) {
@@ -79,8 +95,9 @@ static int run_random(void *context, GString *reply G_GNUC_UNUSED) {
     g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", TRUE);
     // A batch cannot tell which of its programs was replayed.
     bool batches = job_is_external(post->job) && !post->board->replay_only;
+    redo_fatal_batch(oracle.slot);
     for (unsigned size = 4 * SMALLEST_BATCH;;) {
-        if (batches) {
+        if (batches && oracle.slot->draws >= oracle.slot->batch.singly_until) {
             size = run_batch(&source, size);
             continue;
         }

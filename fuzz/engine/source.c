@@ -113,7 +113,8 @@ static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
 static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
     bool replay_only = source->oracle->board->replay_only;
     if (replay_index(source) < source->replay_count &&
-        (replay_only || source->oracle->slot->draws % 2))
+        (replay_only || replay_index(source) < source->oracle->board->leaders ||
+         source->oracle->slot->draws % 2))
         return next_replay(source);
     if (replay_only)
         return NULL;
@@ -126,7 +127,7 @@ static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
 char *source_next(Source *source, Program parent, Program donor, size_t limit, uint64_t seed) {
     Board *board = source->oracle->board;
     Slot *slot = source->oracle->slot;
-    slot_recover(slot);
+    oracle_recover(source->oracle, NULL);
     while ((slot->idle = source_is_exhausted(source)) || slot->paused) {
         if (slot->stopping)
             return NULL;

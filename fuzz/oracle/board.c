@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stddef.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,24 +61,6 @@ Board *board_from_environment(unsigned *slot, GError **error) {
 
 void board_free(Board *board) {
     munmap(board, board_size(board->slot_count));
-}
-
-void slot_post(Slot *slot, const Suspect *suspect) {
-    slot->counts.failures++;
-    if (slot->posted - slot->taken == MAILBOX_SIZE || !suspect->size)
-        return;
-    memcpy(&slot->mailbox[slot->posted % MAILBOX_SIZE], suspect,
-           offsetof(Suspect, text) + suspect->size);
-    slot->posted++;
-}
-
-void slot_recover(Slot *slot) {
-    Stage stage = atomic_exchange(&slot->stage, STAGE_IDLE);
-    if (stage == STAGE_IDLE)
-        return;
-    slot->counts.programs++;
-    slot->current.fault = stage == STAGE_COMPILE ? FAULT_CRASH : FAULT_INTERNAL;
-    slot_post(slot, &slot->current);
 }
 
 // Without its names and numbers, so that like reasons add up.

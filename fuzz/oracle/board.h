@@ -10,15 +10,12 @@
 enum {
     MAX_PROGRAM_BYTES = 1 << 15,
     FEATURE_SPACE = 1 << 15,
-    MAILBOX_SIZE = 16,
     MAX_REASONS = 64,
     REASON_BYTES = 120,
 };
 
-// A program that may be a finding.
+// The program that a worker is on, in case that takes it down.
 typedef struct {
-    Fault fault; // FAULT_CRASH for any death of the worker in the compiler
-    DifferenceKind difference;
     bool by_solver;
     uint64_t seed; // of the job's variant and of the runs
     uint32_t size;
@@ -26,7 +23,7 @@ typedef struct {
 } Suspect;
 
 typedef struct {
-    uint64_t programs, changed, rejected, failures, solved, undefined;
+    uint64_t programs, changed, rejected, failures, timeouts, solved, undefined;
     uint64_t verdicts[VERDICT_COUNT];
     double busy_seconds, compiler_seconds, solver_seconds;
 } Counts;
@@ -45,8 +42,12 @@ typedef struct {
 
     _Atomic Stage stage; // of `current`
     Suspect current;
-    Suspect mailbox[MAILBOX_SIZE];
-    atomic_uint posted, taken;
+    struct {
+        atomic_bool is_compiling;
+        atomic_bool is_halving; // it looks for the program that the compiler failed on
+        uint64_t first_draw, singly_until;
+        uint32_t first_replay;
+    } batch;
 
     atomic_bool paused, stopping; // the supervisor's wishes
     atomic_bool idle;             // the worker has nothing left to do
@@ -59,8 +60,10 @@ typedef struct {
     uint64_t seed;
     unsigned slot_count;
     bool replay_only;
-    bool has_given_corpus; // the user's own, which deserves more mutation
-    char folder[PATH_MAX]; // of the run; empty for a harness that runs by hand
+    bool has_given_corpus;               // the user's own, which deserves more mutation
+    unsigned leaders;                    // starting programs that go before any other
+    char folder[PATH_MAX];               // of the run; empty for a harness that runs by hand
+    char root[PATH_MAX], name[NAME_MAX]; // where failures go, and the job's name there
     atomic_uint feature_count;
     atomic_bool features[FEATURE_SPACE];
     Slot slots[];
@@ -76,10 +79,6 @@ void board_to_environment(int descriptor, unsigned slot);
 Board *board_from_environment(unsigned *slot, GError **error);
 void board_free(Board *board);
 
-// Drops the suspect if the mailbox is full.
-void slot_post(Slot *slot, const Suspect *suspect);
-// Posts the current program if the slot's last worker died over it.
-void slot_recover(Slot *slot);
 void slot_count_reason(Slot *slot, const char *reason);
 
 uint64_t hash_text(const char *text, size_t size);

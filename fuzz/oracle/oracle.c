@@ -3,11 +3,17 @@
 #include "core/llvm/cfg.h"
 #include "core/llvm/dialect.h"
 #include "core/llvm/names.h"
+#include "core/llvm/tidy.h"
 #include "core/support/clock.h"
 #include "core/support/file.h"
+#include "fuzz/finding_trial.h"
+#include "fuzz/triage/queue.h"
+#include "fuzz/triage/signature.h"
+#include "validator/reduce/batch.h"
 
 #include <glib/gstdio.h>
 #include <malloc.h>
+#include <signal.h>
 
 enum { CONTEXT_USES = 500 };
 // Triage gives a compiler all of its time before it calls that a hang.
@@ -47,7 +53,6 @@ static void enter_stage(Oracle *oracle, Stage stage, double seconds) {
 static void begin(Oracle *oracle, Program program, uint64_t seed) {
     Suspect *current = &oracle->slot->current;
     current->seed = seed;
-    current->difference = DIFFERENCE_NONE;
     current->by_solver = false;
     current->size = program.size <= sizeof current->text ? program.size : 0;
     memcpy(current->text, program.text, current->size);
@@ -56,12 +61,65 @@ static void begin(Oracle *oracle, Program program, uint64_t seed) {
     g_clear_pointer(&oracle->failure, g_free);
 }
 
-static void report(Oracle *oracle, Fault fault, const char *failure) {
+char *oracle_queue(Oracle *oracle, const char *text, const Subject *subject,
+                   const TrialResult *trial, bool is_certain) {
+    if (!is_supervised(oracle) || oracle->repeats)
+        return NULL;
+    Slot *slot = oracle->slot;
+    g_autoptr(GString) program = g_string_new(text);
+    dialect_restrict(program, subject->llvm_version);
+    g_auto(Finding) failure = {0};
+    finding_from_trial(program->str, subject, trial, &failure);
+    failure.job = g_strdup(oracle->board->name);
+    failure.signature = signature_new(failure.kind, subject->llc_args ? "llc" : "opt", "unreduced");
+    Sighting sighting = {.seed = subject->check.seed,
+                         .time = unix_time(),
+                         .by_solver = slot->current.by_solver,
+                         .is_certain = is_certain,
+                         .in_checker = trial->fault == FAULT_INTERNAL,
+                         .by_opt = subject->toolchain.opt,
+                         .by_llc = subject->toolchain.llc};
+    g_autoptr(GError) error = NULL;
+    bool is_new;
+    g_autofree char *entry = queue_add(oracle->board->root, &failure, &sighting, &is_new, &error);
+    if (!entry)
+        g_strlcpy(slot->fatal, error->message, sizeof slot->fatal);
+    slot->counts.failures += entry && is_new && !sighting.in_checker;
+    return is_new ? g_steal_pointer(&entry) : NULL;
+}
+
+// A time limit is broken by a busy machine too.
+static void report(Oracle *oracle, Program program, const Subject *subject,
+                   const TrialResult *trial) {
     if (oracle->fault)
         return;
-    oracle->slot->current.fault = oracle->fault = fault;
-    oracle->failure = g_strdup(failure);
-    slot_post(oracle->slot, &oracle->slot->current);
+    oracle->fault = trial->fault;
+    oracle->failure = g_strdup(trial->message ? trial->message : trial->result.reason);
+    oracle->slot->counts.timeouts += trial->fault == FAULT_HANG;
+    g_autofree char *text = g_strndup(program.text, program.size);
+    g_free(oracle_queue(oracle, text, subject, trial, trial->fault != FAULT_HANG));
+}
+
+void oracle_recover(Oracle *oracle, const ProcessResult *death) {
+    Slot *slot = oracle->slot;
+    Stage stage = atomic_exchange(&slot->stage, STAGE_IDLE);
+    if (stage == STAGE_IDLE)
+        return;
+    bool timed_out = death && death->end == PROCESS_SIGNALLED && death->code == SIGPROF;
+    g_auto(TrialResult) trial = {.fault = stage != STAGE_COMPILE ? FAULT_INTERNAL
+                                          : timed_out            ? FAULT_HANG
+                                                                 : FAULT_CRASH};
+    g_autoptr(GError) last_words = NULL;
+    if (death)
+        toolchain_fail("the worker", death, &last_words);
+    trial.message = g_strdup(last_words ? last_words->message : "the worker died");
+    g_auto(Variant) variant = job_variant(oracle->job, slot->current.seed);
+    variant.subject.check.seed = slot->current.seed;
+    g_autofree char *text = g_strndup(slot->current.text, slot->current.size);
+    slot->counts.programs++;
+    slot->counts.timeouts += trial.fault == FAULT_HANG;
+    if (*text)
+        g_free(oracle_queue(oracle, text, &variant.subject, &trial, false));
 }
 
 // The corpus gains a program that shows a new feature, and loses a replayed one that shows none.
@@ -116,9 +174,17 @@ static void decide(Oracle *oracle, const Compiled *compiled, LLVMValueRef functi
         slot_count_reason(slot, result->reason ? result->reason : "");
 }
 
+// One program's share of the compiler's output. The assembly of a batch cannot be divided.
+static char *output_for(const Compiled *compiled, int index) {
+    if (compiled->target)
+        return index < 0 ? module_bare_text(compiled->target)
+                         : batch_extract(compiled->target, (unsigned)index);
+    return index < 0 ? g_strdup(compiled->assembly_text) : NULL;
+}
+
 // Tells whether the compiler changed it.
 static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRef function,
-                           const Subject *subject) {
+                           const Subject *subject, Program program, int index) {
     const char *name = value_name(function);
     LLVMValueRef target = compiled->target ? LLVMGetNamedFunction(compiled->target, name) : NULL;
     if (target && LLVMIsDeclaration(target))
@@ -127,9 +193,13 @@ static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRe
         return false;
     g_auto(CheckResult) result = {0};
     decide(oracle, compiled, function, subject, &result);
-    oracle->slot->current.difference = result.difference;
-    if (result.verdict == VERDICT_WRONG || result.verdict == VERDICT_HAZARD)
-        report(oracle, result.verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD, result.reason);
+    if (result.verdict == VERDICT_WRONG || result.verdict == VERDICT_HAZARD) {
+        g_autofree char *after = output_for(compiled, index);
+        report(oracle, program, subject,
+               &(TrialResult){result.verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD,
+                              .function = index < 0 ? (char *)name : NULL, .after = after,
+                              .result = result});
+    }
     // A program that cannot be run, or is never defined, is not worth breeding from.
     if (result.verdict == VERDICT_UNSUPPORTED ||
         (result.verdict == VERDICT_UNKNOWN && !result.runs))
@@ -143,16 +213,16 @@ static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRe
 }
 
 void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subject, Program program,
-                  const char *suffix) {
+                  int index) {
     begin(oracle, program, subject->check.seed);
     enter_stage(oracle, STAGE_CHECK, subject->check.timeout + checker_grace_seconds);
     bool changed = false, has_function = false;
     g_auto(ValueList) functions = module_definitions(compiled->source);
     VEC_EACH (function, functions) {
-        if (!g_str_has_suffix(value_name(*function), suffix))
+        if (index >= 0 && batch_index(value_name(*function)) != index)
             continue;
         has_function = true;
-        changed |= judge_function(oracle, compiled, *function, subject);
+        changed |= judge_function(oracle, compiled, *function, subject, program, index);
     }
     enter_stage(oracle, STAGE_IDLE, 0);
     oracle->slot->counts.programs += has_function;
@@ -162,12 +232,14 @@ void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subje
     update_corpus(oracle, program);
 }
 
-static void handle_error(Oracle *oracle, const GError *error) {
+static void handle_error(Oracle *oracle, Program program, const Subject *subject,
+                         const GError *error) {
     Slot *slot = oracle->slot;
     enter_stage(oracle, STAGE_IDLE, 0);
     slot->counts.programs++;
     if (fault_of_error(error) != FAULT_REJECTED) {
-        report(oracle, fault_of_error(error), error->message);
+        report(oracle, program, subject,
+               &(TrialResult){fault_of_error(error), .message = error->message});
         return;
     }
     oracle->fault = FAULT_REJECTED;
@@ -175,18 +247,13 @@ static void handle_error(Oracle *oracle, const GError *error) {
     g_strlcpy(slot->rejection, error->message, sizeof slot->rejection);
 }
 
-void oracle_test(Oracle *oracle, Program program) {
+void oracle_test_with(Oracle *oracle, Program program, uint64_t seed) {
     Slot *slot = oracle->slot;
-    slot_recover(slot);
     double started = clock_now();
-    uint64_t hash = hash_text(program.text, program.size);
-    // An engine that runs one input several times over has not tested several programs.
-    bool repeats = hash == oracle->last_hash;
     Counts before = slot->counts;
-    oracle->last_hash = hash;
-    g_auto(Variant) variant = job_variant(oracle->job, hash);
-    variant.subject.check.seed = hash;
-    begin(oracle, program, hash);
+    g_auto(Variant) variant = job_variant(oracle->job, seed);
+    variant.subject.check.seed = seed;
+    begin(oracle, program, seed);
 
     g_autoptr(GString) text = g_string_new_len(program.text, (gssize)program.size);
     dialect_restrict(text, variant.subject.llvm_version);
@@ -195,11 +262,21 @@ void oracle_test(Oracle *oracle, Program program) {
     LLVMContextRef context = oracle_context(oracle);
     enter_stage(oracle, STAGE_COMPILE, suspicious_share_of_timeout * oracle->job->compiler_timeout);
     if (trial_compile(context, text->str, text->len, &variant.subject, &compiled, &error))
-        oracle_judge(oracle, &compiled, &variant.subject, program, "");
+        oracle_judge(oracle, &compiled, &variant.subject, program, -1);
     else
-        handle_error(oracle, error);
-    if (repeats)
+        handle_error(oracle, program, &variant.subject, error);
+    if (oracle->repeats)
         slot->counts = before;
     slot->counts.compiler_seconds += compiled.compiler_seconds;
     slot->counts.busy_seconds += clock_now() - started;
+}
+
+void oracle_test(Oracle *oracle, Program program) {
+    oracle_recover(oracle, NULL);
+    uint64_t hash = hash_text(program.text, program.size);
+    // An engine that runs one input several times over has not tested several programs.
+    oracle->repeats = hash == oracle->last_hash;
+    oracle->last_hash = hash;
+    oracle_test_with(oracle, program, hash);
+    oracle->repeats = false;
 }

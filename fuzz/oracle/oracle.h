@@ -14,6 +14,8 @@ typedef struct {
     LLVMContextRef context;
     unsigned context_uses;
     uint64_t last_hash;
+    bool repeats;         // the last program
+    double batch_seconds; // that the compiler took for the last batch
 
     // Of the last program.
     Features features; // none if it failed, so that no engine breeds from it
@@ -36,6 +38,17 @@ void oracle_test(Oracle *oracle, Program program);
 // the compiler failed on.
 unsigned oracle_test_batch(Oracle *oracle, const Program *programs, unsigned count);
 
-// For batch.c: checks the functions whose names end in `suffix`, which came from `program`.
+// Queues the current program if the slot's last worker died over it. `death` may be NULL.
+void oracle_recover(Oracle *oracle, const ProcessResult *death);
+
+// The rest is for batch.c.
+
+// Tests one program with the variant and the runs of `seed`.
+void oracle_test_with(Oracle *oracle, Program program, uint64_t seed);
+// Checks the functions that came from `program`, which is number `index` of a batch, or -1.
 void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subject, Program program,
-                  const char *suffix);
+                  int index);
+// Writes a failure to the queue, and counts it. Returns the entry's path if it is new, which the
+// caller frees.
+char *oracle_queue(Oracle *oracle, const char *text, const Subject *subject,
+                   const TrialResult *trial, bool is_certain);

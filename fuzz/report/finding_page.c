@@ -151,7 +151,25 @@ static void append_graphs(GString *page, const Finding *finding) {
     markup(page, "</div>\n");
 }
 
-char *finding_page(const Finding *finding, const json_t *row) {
+static void append_identity(GString *page, const json_t *row) {
+    char *evidence = json_dumps(json_object_get(row, "evidence"), 0);
+    if (evidence)
+        markup(page, "<p class=\"why\">Evidence: <code>%s</code></p>\n", evidence);
+    free(evidence);
+    g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
+    size_t i;
+    json_t *example;
+    json_array_foreach (json_object_get(row, "examples"), i, example) {
+        g_autofree char *name = g_uri_escape_string(json_string_value(example), NULL, FALSE);
+        markup(page, i ? " · " : "<p id=\"examples\">Further examples: ");
+        markup(page, "<a href=\"../../findings/%s/" EXAMPLES_FOLDER "/%s/README.md\">%s</a>", id,
+               name, json_string_value(example));
+    }
+    if (i)
+        markup(page, "</p>\n");
+}
+
+char *finding_page_head(const json_t *row) {
     GString *page = page_begin(text_or_empty(row, "title"));
     markup(page, "<a href=\"../index.html\">All findings</a>\n<h1>%s</h1>\n<p>",
            text_or_empty(row, "title"));
@@ -162,6 +180,15 @@ char *finding_page(const Finding *finding, const json_t *row) {
            text_or_empty(row, "reason"));
     if (json_text_at(row, "known"))
         markup(page, "<p>Known as: %s</p>\n", text_or_empty(row, "known"));
+    if (json_is_true(json_object_get(row, "regression")))
+        markup(page,
+               "<p>A regression: the LLVM that wavecheck links gets this program right.</p>\n");
+    append_identity(page, row);
+    return g_string_free(page, FALSE);
+}
+
+char *finding_page_body(const Finding *finding, const json_t *row) {
+    GString *page = g_string_new(NULL);
     g_autofree char *details = finding->details ? toolchain_demangle(finding->details) : NULL;
     if (details)
         markup(page, "<pre id=\"details\">%s</pre>\n", details);

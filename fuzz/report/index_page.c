@@ -10,12 +10,61 @@
 enum { REASONS_SHOWN = 3, NIGHTS_SHOWN = 14, GRID_LINES = 4 };
 static const double plot_left = 56, plot_right = 500, plot_top = 12, plot_bottom = 150;
 
+bool row_is_open_regression(const json_t *row) {
+    return json_is_true(json_object_get(row, "regression")) &&
+           !g_str_equal(text_or_empty(row, "status"), status_name(STATUS_FIXED));
+}
+
 void append_status_tags(GString *page, const json_t *row) {
+    if (row_is_open_regression(row))
+        markup(page, "<span class=\"tag new\">regression</span> ");
     markup(page, "<span class=\"tag %s\">%s</span>",
            json_text_at(row, "known") ? "" : text_or_empty(row, "status"),
            text_or_empty(row, "status"));
     if (json_text_at(row, "known"))
         markup(page, " <span class=\"tag\" title=\"%s\">known</span>", json_text_at(row, "known"));
+    if (json_is_false(json_object_get(row, "reduced")))
+        markup(page, " <span class=\"tag\">unreduced</span>");
+}
+
+static void append_regressions(GString *page, const json_t *rows) {
+    size_t count = 0;
+    while (row_is_open_regression(json_array_get(rows, count)))
+        count++;
+    if (count)
+        markup(page,
+               "<p id=\"regressions\" class=\"failed\"><b>%zu regression%s</b>: the compiler being "
+               "tested fails on programs that the LLVM which wavecheck links gets right.</p>\n",
+               count, count == 1 ? "" : "s");
+}
+
+static void append_folder_links(GString *page, const json_t *summary, const char *folder,
+                                const char *heading) {
+    const json_t *names = json_object_get(summary, folder);
+    if (!json_array_size(names))
+        return;
+    markup(page, "<h2>%s</h2>\n<ul id=\"%s\">", heading, folder);
+    size_t i;
+    json_t *name;
+    json_array_foreach (names, i, name) {
+        g_autofree char *escaped = g_uri_escape_string(json_string_value(name), NULL, FALSE);
+        markup(page, "<li><a href=\"../%s/%s\">%s</a></li>", folder, escaped,
+               json_string_value(name));
+    }
+    markup(page, "</ul>\n");
+}
+
+static void append_loose_ends(GString *page, const json_t *summary) {
+    size_t i;
+    json_t *warning;
+    if (number_at(summary, "waiting") > 0)
+        markup(page, "<p>Failures that wait in queue/ to be reduced: %.0f.</p>\n",
+               number_at(summary, "waiting"));
+    json_array_foreach (json_object_get(summary, "warnings"), i, warning)
+        if (json_is_string(warning))
+            markup(page, "<p class=\"failed why\">%s</p>\n", json_string_value(warning));
+    append_folder_links(page, summary, "unreproduced", "Failures that did not come back");
+    append_folder_links(page, summary, "damaged", "Set aside as damaged");
 }
 
 static char *date_text(double seconds) {
@@ -53,6 +102,9 @@ static void append_findings(GString *page, const json_t *rows) {
                    text_or_empty(row, "title"));
         else
             markup(page, "</td><td>%s", text_or_empty(row, "title"));
+        if (number_at(row, "lookalikes") > 0)
+            markup(page, "<br><span class=\"quiet small\" title=\"%s\">resembles %.0f more</span>",
+                   text_or_empty(row, "signature"), number_at(row, "lookalikes"));
         markup(
             page,
             "</td><td>%s</td><td class=\"why\">%.200s <span class=\"failed\">%s</span></td></tr>\n",
@@ -86,7 +138,9 @@ static void append_job(GString *page, const char *name, const json_t *job) {
         markup(page, "<td class=\"n\">%.0f</td>",
                number_at(json_object_get(job, "verdicts"), verdict_name(verdict)));
     markup(page, "</tr>\n<tr><td class=\"quiet small why\" colspan=\"%d\">", VERDICT_COUNT + 4);
-    if (json_text_at(job, "error"))
+    if (json_text_at(job, "error") && number_at(job, "failed_slices") == 0)
+        markup(page, "<span class=\"failed\">%s</span><br>", json_text_at(job, "error"));
+    else if (json_text_at(job, "error"))
         markup(page, "<span class=\"failed\">%.0f of %.0f slices failed: %s</span><br>",
                number_at(job, "failed_slices"), number_at(job, "slices"),
                json_text_at(job, "error"));
@@ -185,8 +239,10 @@ char *index_page(const json_t *summary) {
            "minutes%s</p>\n",
            number_at(summary, "night"), date, number_at(summary, "elapsed") / 60,
            json_is_true(json_object_get(summary, "finished")) ? "" : " · not finished");
+    append_regressions(page, json_object_get(summary, "findings"));
     append_tiles(page, summary);
     append_findings(page, json_object_get(summary, "findings"));
+    append_loose_ends(page, summary);
     markup(page, "<h2>Over time</h2>\n<div class=\"pair\">");
     append_plot(page, json_object_get(summary, "timeline"), "features", "Features");
     append_plot(page, json_object_get(summary, "timeline"), "findings", "New findings");

@@ -29,10 +29,10 @@ static void add_finding(Suite *suite, const json_t *row) {
         markup(suite->cases, "<skipped message=\"known: %s\"/>", json_text_at(row, "known"));
     } else if (fails) {
         suite->failures++;
-        markup(suite->cases, "<failure type=\"%s\" message=\"%s: %s\">%s\n%s</failure>",
-               text_or_empty(row, "kind"), text_or_empty(row, "status"),
-               text_or_empty(row, "title"), text_or_empty(row, "reason"),
-               text_or_empty(row, "command"));
+        markup(suite->cases, "<failure type=\"%s\" message=\"%s%s: %s\">%s\n%s</failure>",
+               text_or_empty(row, "kind"), row_is_open_regression(row) ? "regression, " : "",
+               text_or_empty(row, "status"), text_or_empty(row, "title"),
+               text_or_empty(row, "reason"), text_or_empty(row, "command"));
     }
     markup(suite->cases, "</testcase>\n");
 }

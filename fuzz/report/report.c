@@ -3,14 +3,10 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
-#include "core/support/pool.h"
-#include "core/support/terminal.h"
 #include "fuzz/finding_report.h"
-#include "fuzz/report/drawing.h"
-#include "fuzz/report/markup.h"
+#include "fuzz/report/page_cache.h"
 #include "fuzz/report/pages.h"
-
-static const double page_seconds = 60;
+#include "fuzz/triage/queue.h"
 
 static json_t *finding_row(const Ledger *ledger, const char *id, const json_t *entry) {
     g_autofree char *path = ledger_finding_path(ledger, id);
@@ -19,26 +15,81 @@ static json_t *finding_row(const Ledger *ledger, const char *id, const json_t *e
     bool loaded = finding_load(path, &finding, &problem);
     g_autofree char *title = loaded ? finding_title(&finding) : g_strdup(id);
     g_autofree char *command = loaded ? finding_command(&finding, "before.ll") : NULL;
+    g_autoptr(GPtrArray) paths = finding_examples(path);
+    json_t *examples = json_array();
+    for (unsigned i = 0; i < paths->len; i++)
+        json_array_append_new(examples, json_text(strrchr(paths->pdata[i], '/') + 1));
     return json_pack(
-        "{ss ss ss? so so so so so so so so so sO?}", "id", id, "status",
+        "{ss ss ss? so so so so so so so so so sO? sb sb sO? so}", "id", id, "status",
         status_name(entry_status(entry)), "kind", loaded ? finding_kind_name(finding.kind) : NULL,
         "title", json_text(title), "reason", json_text(finding.reason), "pass_at_fault",
         json_text(finding.pass_at_fault), "signature", json_text(finding.signature), "compiler",
         json_text(finding.compiler), "command", json_text(command), "job",
         json_text(json_text_at(entry, "job")), "known", json_text(json_text_at(entry, "known")),
         "note", json_text(loaded ? json_text_at(entry, "note") : problem->message), "first_seen",
-        json_object_get(entry, "first_seen"));
+        json_object_get(entry, "first_seen"), "regression", finding.is_regression, "reduced",
+        !finding.is_unreduced, "evidence", finding.evidence, "examples", examples);
 }
 
-// By status, and within one the known last.
+typedef struct {
+    unsigned rank;
+    json_t *row;
+} RankedRow;
+
+// Lookalikes stand together.
+static int by_rank(const void *one, const void *other) {
+    const RankedRow *left = one, *right = other;
+    if (left->rank != right->rank)
+        return left->rank < right->rank ? -1 : 1;
+    return strcmp(text_or_empty(left->row, "signature"), text_or_empty(right->row, "signature"));
+}
+
+// Regressions first; then by status, and within one the unreduced and then the known last.
 static json_t *finding_rows(const Ledger *ledger) {
-    json_t *rows = json_array(), *entry;
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(RankedRow));
+    g_autoptr(json_t) signatures = json_object();
     const char *id;
-    for (unsigned rank = 0; rank < 2 * STATUS_COUNT; rank++)
-        json_object_foreach (ledger->findings, id, entry)
-            if (2 * entry_status(entry) + (json_text_at(entry, "known") != NULL) == rank)
-                json_array_append_new(rows, finding_row(ledger, id, entry));
+    json_t *entry;
+    json_object_foreach (ledger->findings, id, entry) {
+        json_t *row = finding_row(ledger, id, entry);
+        unsigned place = entry_status(entry) + (row_is_open_regression(row) ? 0 : STATUS_COUNT);
+        unsigned within =
+            json_text_at(row, "known") ? 2 : json_is_false(json_object_get(row, "reduced"));
+        g_array_append_val(ranked, ((RankedRow){3 * place + within, row}));
+        if (json_text_at(row, "signature") && json_is_true(json_object_get(row, "reduced")))
+            number_add(signatures, json_text_at(row, "signature"), 1);
+    }
+    g_array_sort(ranked, by_rank);
+    json_t *rows = json_array();
+    for (unsigned i = 0; i < ranked->len; i++) {
+        json_t *row = g_array_index(ranked, RankedRow, i).row;
+        number_add(row, "lookalikes",
+                   MAX(number_at(signatures, text_or_empty(row, "signature")) - 1, 0));
+        json_array_append_new(rows, row);
+    }
     return rows;
+}
+
+static json_t *names_in(const Ledger *ledger, const char *folder) {
+    g_autofree char *path = ledger_path(ledger, folder);
+    g_autoptr(GPtrArray) paths = folder_list(path, "");
+    json_t *names = json_array();
+    for (unsigned i = 0; i < paths->len; i++)
+        json_array_append_new(names, json_text(strrchr(paths->pdata[i], '/') + 1));
+    return names;
+}
+
+// What is not among the findings, and must not be overlooked for that.
+static void add_loose_ends(json_t *summary, const Ledger *ledger) {
+    json_t *warnings = json_array();
+    json_array_extend(warnings, json_object_get(ledger_night(ledger), "warnings"));
+    for (unsigned i = 0; i < ledger->warnings->len; i++)
+        json_array_append_new(warnings, json_text(ledger->warnings->pdata[i]));
+    g_autoptr(GPtrArray) waiting = queue_list(ledger->folder, NULL);
+    json_object_set_new(summary, "warnings", warnings);
+    json_object_set_new(summary, "unreproduced", names_in(ledger, "unreproduced"));
+    json_object_set_new(summary, "damaged", names_in(ledger, "damaged"));
+    number_add(summary, "waiting", waiting->len);
 }
 
 static json_t *night_rows(const Ledger *ledger) {
@@ -73,63 +124,6 @@ static json_t *summarise(const Ledger *ledger) {
                      "timeline", timeline, "nights", night_rows(ledger));
 }
 
-// Pages are made in children: they are slow to draw, and LLVM may abort on a finding's IR.
-typedef struct {
-    const Ledger *ledger;
-    const json_t *rows;
-    GError *error;
-    unsigned done;
-} Pages;
-
-static double page_timeout(void *context G_GNUC_UNUSED, unsigned task G_GNUC_UNUSED) {
-    return page_seconds;
-}
-
-static void make_page(void *context, unsigned task, GString *reply) {
-    const Pages *pages = context;
-    const json_t *row = json_array_get(pages->rows, task);
-    g_autofree char *folder = ledger_finding_path(pages->ledger, json_text_at(row, "id"));
-    g_auto(Finding) finding = {0};
-    g_autofree char *page =
-        finding_load(folder, &finding, NULL) ? finding_page(&finding, row) : NULL;
-    g_string_append(reply, page ? page : "");
-}
-
-static char *plain_page(const json_t *row) {
-    GString *page = page_begin(text_or_empty(row, "title"));
-    markup(page,
-           "<h1>%s</h1>\n<p>This finding could not be shown. Its files are in findings/%s.</p>\n",
-           text_or_empty(row, "title"), text_or_empty(row, "id"));
-    return page_end(page);
-}
-
-static void save_page(void *context, unsigned task, const ProcessResult *result) {
-    Pages *pages = context;
-    const json_t *row = json_array_get(pages->rows, task);
-    g_autofree char *name = g_strdup_printf("report/findings/%s.html", json_text_at(row, "id"));
-    g_autofree char *fallback = result->output->len ? NULL : plain_page(row);
-    file_write_in(pages->ledger->folder, name, fallback ? fallback : result->output->str,
-                  &pages->error);
-    terminal_status("drawing findings: %u of %zu", ++pages->done, json_array_size(pages->rows));
-}
-
-static bool write_pages(const Ledger *ledger, const json_t *rows, GError **error) {
-    Pages pages = {.ledger = ledger, .rows = rows};
-    Pool pool = {.count = (unsigned)json_array_size(rows),
-                 .context = &pages,
-                 .timeout = page_timeout,
-                 .work = make_page,
-                 .done = save_page};
-    if (pool.count && !drawing_is_possible())
-        fputs("wavecheck: warning: no graphs are drawn without dot; install the package graphviz\n",
-              stderr);
-    pool_run(&pool, &pages.error);
-    terminal_clear_status();
-    if (pages.error)
-        g_propagate_error(error, pages.error);
-    return !pages.error;
-}
-
 // report.json is written first, so a first page without it is someone else's.
 static bool check_folder(const Ledger *ledger, GError **error) {
     g_autofree char *index = ledger_path(ledger, "report/index.html");
@@ -148,9 +142,10 @@ bool report_write(const Ledger *ledger, GError **error) {
     if (!check_folder(ledger, error))
         return false;
     g_autoptr(json_t) summary = summarise(ledger);
+    add_loose_ends(summary, ledger);
     g_autofree char *index = index_page(summary), *junit = junit_document(summary);
     g_autofree char *json_path = ledger_path(ledger, "report/report.json");
-    if (!write_pages(ledger, json_object_get(summary, "findings"), error) ||
+    if (!page_cache_update(ledger, json_object_get(summary, "findings"), error) ||
         !file_write_json(json_path, summary, error) ||
         !file_write_in(ledger->folder, "report/junit.xml", junit, error) ||
         !file_write_in(ledger->folder, "report/index.html", index, error))

@@ -1,29 +1,22 @@
-// What triage does with one suspect, in a child: reduces it, and saves it if it is a new bug.
+// What triage does with one failure, in a child: reduces it, and files it under its bug.
 #pragma once
 
-#include "fuzz/triage/traits.h"
 #include "fuzz/triage/triage.h"
-
-// A suspect in the queue. Owns its members.
-typedef struct {
-    Fault fault;
-    DifferenceKind difference;
-    bool by_solver;
-    uint64_t seed;
-    char *text;
-    Traits traits;
-    char *steps;   // the pipeline, and the instruction selector
-    uint64_t rank; // lower goes first
-} Waiting;
 
 typedef struct {
     const Triage *triage;
-    const Waiting *waiting;
+    const char *entry; // of the queue
+    const Finding *failure;
 } Case;
 
-// How the child exits. It replies with a finding's id, after which a duplicate may have a line with
-// the step that failed; for FAILED, with an error.
-enum { SAVED, FAILED, DUPLICATE = 10, UNREPRODUCED, INTERNAL };
+// How the child exits. It leaves the entry in the queue.
+typedef enum {
+    OUTCOME_FILED,  // it replies with JSON, which describes the finding
+    OUTCOME_FAILED, // it replies with an error
+    OUTCOME_UNREPRODUCED = 10,
+    OUTCOME_UNREDUCED, // it does fail, but could not be reduced
+    OUTCOME_INTERNAL,  // wavecheck's checker failed on it
+} Outcome;
 
 // A ProcessFunction of a Case.
 int investigate(void *context, GString *reply);

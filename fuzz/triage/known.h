@@ -1,9 +1,22 @@
 // The list of bugs that do not fail a run.
 #pragma once
 
-#include <glib.h>
+#include "core/llvm/toolchain.h"
+#include "fuzz/finding.h"
 
-// Lines of "NAME = SIGNATURE", blank lines and "#" comments.
-GPtrArray *known_bugs_read(const char *path, GError **error);
-// The name of the one that covers the signature most closely, or NULL. `bugs` may be NULL.
-const char *known_bugs_match(const GPtrArray *bugs, const char *signature);
+typedef struct KnownBugs KnownBugs;
+
+// Lines of "NAME" or "NAME = SIGNATURE", blank lines and "#" comments. A NAME leads to a finding,
+// its reproducer, beside the list or among those that wavecheck ships.
+KnownBugs *known_bugs_read(const char *path, GError **error);
+void known_bugs_free(KnownBugs *bugs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownBugs, known_bugs_free)
+
+// `bugs` may be NULL in these.
+
+// The name of the entry that is this very bug, or NULL. The finding must be examined, and fail
+// under the toolchain, which may be run.
+const char *known_bugs_excuse(KnownBugs *bugs, const Finding *finding, const Toolchain *toolchain);
+// The name of one with this signature, which excuses nothing; or NULL.
+const char *known_bugs_lookalike(const KnownBugs *bugs, const char *signature);
+bool known_bugs_has(const KnownBugs *bugs, const char *name);

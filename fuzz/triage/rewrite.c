@@ -1,47 +1,90 @@
+// Pairs the statements of both sides off, the closest matches first.
 #include "fuzz/triage/rewrite.h"
 
-#include "core/llvm/cfg.h"
-#include "core/llvm/module.h"
-#include "fuzz/triage/traits.h"
+typedef enum { SAME_PLACE_AND_TEXT, SAME_TEXT, SAME_NAME, SAME_OPCODE, MATCH_COUNT } Match;
 
-// Each instruction with its block, and without the names of values. NULL if the text is not valid.
-static GPtrArray *placed_instructions(const char *text) {
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    if (!module)
-        return NULL;
-    g_autoptr(GRegex) names = g_regex_new("[%#!]\\d+|%[\\w.]+", G_REGEX_RAW, 0, NULL);
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_auto(ValueList) functions = module_definitions(module);
-    VEC_EACH (function, functions) {
-        g_auto(ValueList) instructions = function_instructions(*function);
-        VEC_EACH (instruction, instructions) {
-            g_autofree char *printed = value_text(*instruction);
-            g_autofree char *bare = g_regex_replace_literal(names, printed, -1, 0, "%", 0, NULL);
-            const char *block = LLVMGetBasicBlockName(LLVMGetInstructionParent(*instruction));
-            g_ptr_array_add(lines, g_strconcat("%", block, " ", bare, NULL));
-        }
-    }
-    return lines;
+static bool matches(const Statement *old, const Statement *new, Match match) {
+    if (!g_str_equal(old->opcode, new->opcode))
+        return false;
+    if (match == SAME_PLACE_AND_TEXT && !g_str_equal(old->block, new->block))
+        return false;
+    if (match == SAME_NAME)
+        return *old->name && g_str_equal(old->name, new->name);
+    return match == SAME_OPCODE || g_str_equal(old->text, new->text);
 }
 
-static char *traits_of_lines(GPtrArray *lines) {
-    g_ptr_array_add(lines, NULL);
-    g_autofree char *text = g_strjoinv("\n", (char **)lines->pdata);
-    return traits_of_instructions(text);
+static bool has_block(const Outline *outline, const char *block) {
+    VEC_EACH (statement, outline->statements)
+        if (g_str_equal(statement->block, block))
+            return true;
+    return false;
 }
 
-char *rewrite_between(const char *before, const char *after) {
-    g_autoptr(GPtrArray) went = placed_instructions(before);
-    g_autoptr(GPtrArray) came = placed_instructions(after);
-    if (!went || !came)
-        return NULL;
-    for (unsigned i = went->len, kept; i--;) {
-        if (!g_ptr_array_find_with_equal_func(came, went->pdata[i], g_str_equal, &kept))
-            continue;
-        g_ptr_array_remove_index(came, kept);
-        g_ptr_array_remove_index(went, i);
+static void note(Rewrite *rewrite, EditKind edit, const Statement *statement) {
+    rewrite->roles[edit] |= 1u << statement->role;
+    if (statement->role != ROLE_CONTROL || edit == EDIT_CHANGED)
+        name_set_add(rewrite->opcodes[edit], statement->opcode);
+}
+
+static void note_pair(Rewrite *rewrite, const Statement *old, const Statement *new,
+                      const Outline *after) {
+    // An instruction has not moved if its block was merged into another.
+    if (!g_str_equal(old->block, new->block) && has_block(after, old->block))
+        note(rewrite, EDIT_MOVED, old);
+    else if (!g_str_equal(old->text, new->text))
+        note(rewrite, EDIT_CHANGED, old);
+}
+
+Rewrite rewrite_between(const Outline *before, const Outline *after) {
+    Rewrite rewrite = {0};
+    for (EditKind edit = 0; edit < EDIT_COUNT; edit++)
+        rewrite.opcodes[edit] = json_array();
+    const Statement *old = before->statements.at, *new = after->statements.at;
+    uint32_t old_count = before->statements.count, new_count = after->statements.count;
+    g_autofree bool *old_paired = g_new0(bool, old_count), *new_paired = g_new0(bool, new_count);
+    for (Match match = 0; match < MATCH_COUNT; match++)
+        for (uint32_t i = 0; i < old_count; i++)
+            for (uint32_t j = 0; j < new_count && !old_paired[i]; j++)
+                if (!new_paired[j] && matches(&old[i], &new[j], match)) {
+                    old_paired[i] = new_paired[j] = true;
+                    note_pair(&rewrite, &old[i], &new[j], after);
+                }
+    for (uint32_t i = 0; i < old_count; i++)
+        if (!old_paired[i])
+            note(&rewrite, EDIT_REMOVED, &old[i]);
+    for (uint32_t j = 0; j < new_count; j++)
+        if (!new_paired[j])
+            note(&rewrite, EDIT_ADDED, &new[j]);
+    return rewrite;
+}
+
+bool rewrite_alters_control(const Rewrite *rewrite) {
+    const unsigned *roles = rewrite->roles;
+    return (roles[EDIT_REMOVED] | roles[EDIT_ADDED] | roles[EDIT_MOVED]) >> ROLE_CONTROL & 1;
+}
+
+const char *edit_name(EditKind edit) {
+    static const char *const NAMES[EDIT_COUNT] = {"removed", "added", "moved", "changed"};
+    return NAMES[edit];
+}
+
+json_t *rewrite_to_json(const Rewrite *rewrite, bool in_full) {
+    json_t *json = json_object();
+    bool alters_control = rewrite_alters_control(rewrite);
+    if (alters_control)
+        json_object_set_new(json, "control", json_true());
+    for (EditKind edit = 0; edit < EDIT_COUNT; edit++) {
+        bool follows = edit == EDIT_CHANGED && json_object_size(json);
+        // New edges change every branch and phi around them.
+        bool is_implied = alters_control && rewrite->roles[edit] == 1u << ROLE_CONTROL;
+        if (json_array_size(rewrite->opcodes[edit]) && !is_implied && (in_full || !follows))
+            json_object_set(json, edit_name(edit), rewrite->opcodes[edit]);
     }
-    g_autofree char *old = traits_of_lines(went), *new = traits_of_lines(came);
-    return *old ? g_strconcat(old, " => ", new, NULL) : NULL;
+    return json;
+}
+
+void rewrite_clear(Rewrite *rewrite) {
+    for (EditKind edit = 0; edit < EDIT_COUNT; edit++)
+        json_decref(rewrite->opcodes[edit]);
+    *rewrite = (Rewrite){0};
 }

@@ -5,6 +5,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/module.h"
 #include "core/support/word_list.h"
+#include "fuzz/triage/operations.h"
 
 enum { RARE, NOTABLE, COMMON, TIERS };
 
@@ -50,12 +51,8 @@ static bool lists(const char *tokens, const char *token) {
     return is_listed(tokens, token, strlen(token));
 }
 
-bool words_include(const char *words, const char *some) {
-    g_auto(GStrv) wanted = g_strsplit(some, " ", -1);
-    for (char **word = wanted; *word; word++)
-        if (**word && !lists(words, *word))
-            return false;
-    return true;
+bool words_include(const char *words, const char *word) {
+    return lists(words, word);
 }
 
 static GHashTable *word_set(void) {
@@ -73,19 +70,9 @@ static char *sorted_words(GHashTable *set) {
     return g_string_free(text, FALSE);
 }
 
-// "llvm.smax" for "llvm.smax.v2i32".
-static char *without_type_suffixes(const char *name) {
-    char *bare = g_strdup(name);
-    for (char *dot;
-         (dot = strrchr(bare, '.')) && strchr("ifvp", dot[1]) && g_ascii_isdigit(dot[2]);)
-        *dot = '\0';
-    return bare;
-}
-
 static void add_token(GHashTable **tiers, const char *spelling) {
     bool is_intrinsic = g_str_has_prefix(spelling, "@llvm.");
-    g_autofree char *token =
-        is_intrinsic ? without_type_suffixes(spelling + 1) : g_strdup(spelling);
+    g_autofree char *token = is_intrinsic ? intrinsic_family(spelling + 1) : g_strdup(spelling);
     for (size_t i = 0; i < G_N_ELEMENTS(TOKENS); i++)
         if (lists(TOKENS[i].tokens, token)) {
             g_hash_table_add(tiers[TOKENS[i].tier], g_strdup(TOKENS[i].trait));
@@ -107,14 +94,6 @@ static void add_text(GHashTable **tiers, const char *text) {
     for (char **token = tokens; *token; token++)
         if (**token && **token != '%' && g_hash_table_add(seen, *token))
             add_token(tiers, *token);
-}
-
-char *traits_of_instructions(const char *text) {
-    GHashTable *set = word_set();
-    add_text((GHashTable *[TIERS]){set, set, set}, text);
-    g_hash_table_remove(set, "odd-width");
-    g_hash_table_remove(set, "float");
-    return sorted_words(set);
 }
 
 static void add_function(GHashTable **tiers, LLVMValueRef function) {
@@ -144,29 +123,18 @@ Traits traits_of_program(const char *text, size_t size) {
         add_function(tiers, *function);
         blocks += LLVMCountBasicBlocks(*function);
     }
-    Traits traits = {sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
-                     sorted_words(tiers[COMMON]), NULL, blocks};
-    traits.all = g_strjoin(" ", traits.rare, traits.notable, traits.common,
-                           blocks > 1 ? "control" : "", NULL);
-    return traits;
+    return (Traits){sorted_words(tiers[RARE]), sorted_words(tiers[NOTABLE]),
+                    sorted_words(tiers[COMMON]), blocks};
 }
 
 void traits_clear(Traits *traits) {
     g_free(traits->rare);
     g_free(traits->notable);
     g_free(traits->common);
-    g_free(traits->all);
     *traits = (Traits){0};
 }
 
 char *traits_of_assembly(const char *assembly) {
-    static const char COMMON_MNEMONICS[] =
-        "^(s_(wait|setpc|endpgm|nop|delay|code_end|sendmsg|clause|load|c?branch|getpc|set_|"
-        "\\w+_saveexec)|(global|flat|buffer|scratch|ds)_|v_(dual_|accvgpr|mbcnt|(read|write)\\w*"
-        "lane)|"
-        "[sv]_(mov|cmp|cndmask|cselect|bitcmp|not|and|or|xor|lshl|lshr|ashr|bfe|"
-        "(add|sub|subrev)(k|_nc)?_[iu]))";
-    g_autoptr(GRegex) common = g_regex_new(COMMON_MNEMONICS, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) line = g_regex_new("^\\t([a-z]\\w+?)(_[biuf]\\d+)*(_e32|_e64|(_sdwa))?\\b",
                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     GHashTable *set = word_set();
@@ -176,7 +144,7 @@ char *traits_of_assembly(const char *assembly) {
         g_autofree char *whole = g_match_info_fetch(match, 0);
         if (g_str_has_suffix(whole, "_sdwa"))
             g_hash_table_add(set, g_strdup("sdwa"));
-        else if (!g_regex_match(common, whole + 1, 0, NULL))
+        else if (!mnemonic_is_common(whole + 1))
             g_hash_table_add(set, g_match_info_fetch(match, 1));
     }
     return sorted_words(set);

@@ -1,4 +1,4 @@
-// What a program is made of, as words. What is left in a reduced program is what its bug needs.
+// What a program is made of, as words for its signature.
 #pragma once
 
 #include <glib.h>
@@ -9,7 +9,6 @@ typedef struct {
     char *rare;    // flags, attributes, intrinsics, undef, vectors, irreducible cycles ...
     char *notable; // selects, memory, calls, switches, loops, division
     char *common;  // the other opcodes
-    char *all;
     unsigned blocks;
 } Traits;
 
@@ -18,9 +17,7 @@ Traits traits_of_program(const char *text, size_t size);
 void traits_clear(Traits *traits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Traits, traits_clear)
 
-// Those of all tiers in some lines of IR, but for types. The caller frees them.
-char *traits_of_instructions(const char *text);
 // The instructions that are not found in nearly all code. The caller frees them.
 char *traits_of_assembly(const char *assembly);
 
-bool words_include(const char *words, const char *some);
+bool words_include(const char *words, const char *word);

@@ -1,199 +1,176 @@
 #include "fuzz/triage/triage.h"
 
-#include "core/llvm/tidy.h"
 #include "core/support/error.h"
-#include "core/support/file.h"
+#include "core/support/json.h"
 #include "fuzz/triage/investigate.h"
-#include "fuzz/triage/known.h"
-#include "fuzz/triage/same_bug.h"
+#include "fuzz/triage/queue.h"
 
-enum { MOST_WAITING = 48, LOOKALIKE_RANK = 4 * MAX_PROGRAM_BYTES };
-// Of the run's time, what may go to suspects that turn out to be nothing new.
-static const double share_for_lookalikes = 0.1, share_for_others = 0.35;
-static const ProcessLimits reduction_limits = {.timeout = 600};
+#include <glib/gstdio.h>
 
-static void waiting_free(void *data) {
-    Waiting *waiting = data;
-    g_free(waiting->text);
-    g_free(waiting->steps);
-    traits_clear(&waiting->traits);
-    g_free(waiting);
-}
+static const ProcessLimits reduction_limits = {.timeout = 3600};
 
 static void filed_free(void *data) {
     Filed *filed = data;
     g_free(filed->id);
     g_free(filed->signature);
     g_free(filed->known);
-    g_free(filed->needs);
-    g_ptr_array_unref(filed->steps);
+    g_free(filed->resembles);
     g_free(filed);
 }
 
-static void add_step(Filed *filed, const char *step) {
-    if (!g_ptr_array_find_with_equal_func(filed->steps, step, g_str_equal, NULL))
-        g_ptr_array_add(filed->steps, g_strdup(step));
+void triage_init(Triage *triage) {
+    triage->store = store_new(triage->root);
+    triage->filed = g_ptr_array_new_with_free_func(filed_free);
+    triage->foreign = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    triage->desks = g_new0(Desk, triage->desk_count);
 }
 
-static Filed *file_finding(Triage *triage, const char *path, GError **error) {
-    g_auto(Finding) finding = {0};
-    if (!finding_load(path, &finding, error))
-        return NULL;
-    g_auto(Traits) traits = traits_of_program(finding.before, strlen(finding.before));
-    const char *cause = signature_cause(finding.signature);
-    Filed *filed = g_new(Filed, 1);
-    *filed = (Filed){
-        .id = g_path_get_basename(path),
-        .signature = g_strdup(finding.signature),
-        .known = g_strdup(known_bugs_match(triage->known_bugs, finding.signature)),
-        .kind = finding.kind,
-        .steps = g_ptr_array_new_with_free_func(g_free),
-        .differences = ~0u,
-        .needs =
-            g_strdup(words_include(traits.all, cause) && !finding.llc_args ? cause : traits.all),
-        .instructions = text_instruction_count(finding.before),
-    };
-    add_step(filed, finding_step(&finding));
-    g_ptr_array_add(triage->filed, filed);
-    return filed;
-}
-
-void triage_init(Triage *triage, const Job *job, const GPtrArray *known_bugs, const char *folder) {
-    *triage = (Triage){.job = job,
-                       .known_bugs = known_bugs,
-                       .folder = g_strdup(folder),
-                       .filed = g_ptr_array_new_with_free_func(filed_free),
-                       .waiting = g_ptr_array_new_with_free_func(waiting_free)};
-    g_autofree char *findings = g_build_filename(folder, "findings", NULL);
-    g_autoptr(GPtrArray) paths = folder_list(findings, "");
-    for (unsigned i = 0; i < paths->len; i++)
-        file_finding(triage, paths->pdata[i], NULL);
+static void clear_desk(Desk *desk) {
+    if (desk->entry)
+        queue_release(desk->claim);
+    g_clear_pointer(&desk->entry, g_free);
 }
 
 void triage_clear(Triage *triage) {
-    if (triage->child)
-        process_finish(triage->child, NULL);
-    g_free(triage->folder);
-    g_clear_pointer(&triage->filed, g_ptr_array_unref);
-    g_clear_pointer(&triage->waiting, g_ptr_array_unref);
-    *triage = (Triage){0};
-}
-
-// A preset such as default<O2> may hold any pass.
-static bool may_run(const Waiting *waiting, const Filed *filed) {
-    for (unsigned i = 0; i < filed->steps->len; i++)
-        if (strstr(waiting->steps, filed->steps->pdata[i]))
-            return true;
-    return strstr(waiting->steps, "<O");
-}
-
-static bool is_lookalike(const Triage *triage, const Waiting *waiting) {
-    if (waiting->fault == FAULT_INTERNAL)
-        return true;
-    bool miscompiles = waiting->fault == FAULT_WRONG || waiting->fault == FAULT_HAZARD;
-    for (unsigned i = 0; i < triage->filed->len; i++) {
-        const Filed *filed = triage->filed->pdata[i];
-        if (miscompiles == (filed->kind == FINDING_WRONG || filed->kind == FINDING_HAZARD) &&
-            filed->differences >> waiting->difference & 1 && may_run(waiting, filed) &&
-            words_include(waiting->traits.all, filed->needs))
-            return true;
+    for (unsigned i = 0; triage->desks && i < triage->desk_count; i++) {
+        if (triage->children[i])
+            process_finish(g_steal_pointer(&triage->children[i]), NULL);
+        clear_desk(&triage->desks[i]);
     }
+    g_clear_pointer(&triage->desks, g_free);
+    g_clear_pointer(&triage->store, store_free);
+    g_clear_pointer(&triage->filed, g_ptr_array_unref);
+    g_clear_pointer(&triage->foreign, g_hash_table_unref);
+}
+
+// A failure of another compiler would only seem not to come back. Flags that are not safe are run
+// only if they are this job's own.
+static bool can_try(const Triage *triage, const Finding *failure) {
+    Sighting sighting = sighting_of(failure);
+    const Toolchain *toolchain = &triage->job->subject.toolchain;
+    if ((sighting.by_opt && !toolchain->opt) || (sighting.by_llc && !toolchain->llc) ||
+        (!failure->passes && !failure->llc_args))
+        return false;
+    g_auto(Variant) variant = job_variant(triage->job, sighting.seed);
+    return finding_is_safe(failure) || (!g_strcmp0(variant.passes, failure->passes) &&
+                                        !g_strcmp0(variant.llc_args, failure->llc_args) &&
+                                        !g_strcmp0(toolchain->cpu, failure->cpu));
+}
+
+static bool is_at_a_desk(const Triage *triage, const char *entry) {
+    for (unsigned i = 0; i < triage->desk_count; i++)
+        if (!g_strcmp0(triage->desks[i].entry, entry))
+            return true;
     return false;
 }
 
-// Lower is better: not a lookalike, then a miscompile, then small.
-static uint64_t rank(const Triage *triage, const Waiting *waiting) {
-    return (is_lookalike(triage, waiting) ? LOOKALIKE_RANK : 0) +
-           (waiting->fault != FAULT_WRONG ? MAX_PROGRAM_BYTES : 0) + strlen(waiting->text);
+static int by_size(const void *one, const void *other) {
+    GStatBuf left = {0}, right = {0};
+    g_stat(*(char *const *)one, &left);
+    g_stat(*(char *const *)other, &right);
+    return (left.st_size > right.st_size) - (left.st_size < right.st_size);
 }
 
-static void rank_all(Triage *triage) {
-    for (unsigned i = 0; i < triage->waiting->len; i++) {
-        Waiting *waiting = triage->waiting->pdata[i];
-        waiting->rank = rank(triage, waiting);
+bool triage_start(Triage *triage, unsigned desk, GError **error) {
+    g_autoptr(GPtrArray) entries = queue_list(triage->root, triage->name);
+    g_ptr_array_sort(entries, by_size);
+    for (unsigned i = 0; i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        if (g_hash_table_contains(triage->foreign, entry) || is_at_a_desk(triage, entry))
+            continue;
+        int claim = queue_claim(entry);
+        if (claim < 0)
+            continue;
+        g_auto(Finding) failure = {0};
+        if (!finding_read(entry, &failure, NULL) || !can_try(triage, &failure)) {
+            g_hash_table_add(triage->foreign, g_strdup(entry));
+            queue_release(claim);
+            continue;
+        }
+        store_refresh(triage->store);
+        triage->desks[desk] = (Desk){g_strdup(entry), claim, sighting_of(&failure).in_checker};
+        triage->children[desk] =
+            process_fork(investigate, &(Case){triage, entry, &failure}, &reduction_limits, error);
+        return triage->children[desk];
     }
+    return true;
 }
 
-static unsigned extreme(const Triage *triage, bool best) {
-    unsigned chosen = 0;
-    Waiting **all = (Waiting **)triage->waiting->pdata;
-    for (unsigned i = 1; i < triage->waiting->len; i++)
-        if ((all[i]->rank < all[chosen]->rank) == best)
-            chosen = i;
-    return chosen;
-}
-
-void triage_add(Triage *triage, const Suspect *suspect) {
-    Waiting *waiting = g_new(Waiting, 1);
-    *waiting = (Waiting){.fault = suspect->fault,
-                         .difference = suspect->difference,
-                         .by_solver = suspect->by_solver,
-                         .seed = suspect->seed,
-                         .text = g_strndup(suspect->text, suspect->size),
-                         .traits = traits_of_program(suspect->text, suspect->size)};
-    g_auto(Variant) variant = job_variant(triage->job, suspect->seed);
-    waiting->steps = g_strjoin(" ", variant.passes ? variant.passes : "",
-                               variant.llc_args ? selector_name(variant.llc_args) : "", NULL);
-    waiting->rank = rank(triage, waiting);
-    g_ptr_array_add(triage->waiting, waiting);
-    if (triage->waiting->len > MOST_WAITING)
-        g_ptr_array_remove_index(triage->waiting, extreme(triage, false));
-}
-
-bool triage_start(Triage *triage, double elapsed, bool finishing, GError **error) {
-    if (triage->child || !triage->waiting->len)
-        return true;
-    unsigned best = extreme(triage, true);
-    const Waiting *waiting = triage->waiting->pdata[best];
-    bool lookalike = waiting->rank >= LOOKALIKE_RANK;
-    double share = lookalike ? share_for_lookalikes : share_for_others;
-    // `reduced` counts hits, and one is needed to tell that the job still fails.
-    if (finishing ? lookalike && triage->reduced : triage->wasted_seconds > share * elapsed)
-        return true;
-    triage->difference = waiting->difference;
-    triage->child = process_fork(investigate, &(Case){triage, waiting}, &reduction_limits, error);
-    g_ptr_array_remove_index(triage->waiting, best);
-    return triage->child;
-}
-
-static Filed *find_filed(const Triage *triage, const char *id) {
+const Filed *triage_find(const Triage *triage, const char *id) {
     for (unsigned i = 0; i < triage->filed->len; i++)
         if (g_str_equal(((Filed *)triage->filed->pdata[i])->id, id))
             return triage->filed->pdata[i];
     return NULL;
 }
 
-bool triage_finish(Triage *triage, double elapsed, const Filed **first_hit, GError **error) {
-    g_auto(ProcessResult) result = {0};
-    process_finish(g_steal_pointer(&triage->child), &result);
-    int outcome = result.end == PROCESS_EXITED ? result.code : INTERNAL;
-    *first_hit = NULL;
-    if (outcome == FAILED)
-        return fail_with(error, ERROR_SYSTEM, "%s", result.output->str);
-    triage->seconds += result.seconds;
-    triage->wasted_seconds += outcome == SAVED ? 0 : result.seconds;
-    triage->reduced += outcome == SAVED || outcome == DUPLICATE;
-    triage->unreproduced += outcome == UNREPRODUCED;
-    triage->internal_errors += outcome == INTERNAL;
-    g_auto(GStrv) reply = g_strsplit(result.output->str, "\n", 2);
-    Filed *filed = outcome == DUPLICATE ? find_filed(triage, reply[0]) : NULL;
-    if (filed && reply[1])
-        add_step(filed, reply[1]);
-    if (outcome == SAVED) {
-        g_autofree char *path =
-            g_build_filename(triage->folder, "findings", result.output->str, NULL);
-        if (!(filed = file_finding(triage, path, error)))
-            return false;
-        filed->is_new = true;
-        filed->differences = 0;
+static Filed *note_hit(Triage *triage, const json_t *reply, double elapsed) {
+    Filed *filed = (Filed *)triage_find(triage, text_or_empty(reply, "id"));
+    if (!filed) {
+        filed = g_new(Filed, 1);
+        *filed = (Filed){.id = g_strdup(text_or_empty(reply, "id")),
+                         .signature = g_strdup(text_or_empty(reply, "signature")),
+                         .known = g_strdup(json_text_at(reply, "known")),
+                         .resembles = g_strdup(json_text_at(reply, "resembles")),
+                         .kind = finding_kind_named(json_text_at(reply, "kind")),
+                         .instructions = (unsigned)number_at(reply, "instructions"),
+                         .found_at = elapsed,
+                         .is_regression = json_is_true(json_object_get(reply, "regression"))};
+        g_ptr_array_add(triage->filed, filed);
     }
-    if (filed) {
-        filed->differences |= 1u << triage->difference;
-        rank_all(triage);
+    filed->is_new |= json_is_true(json_object_get(reply, "new"));
+    filed->hits++;
+    return filed;
+}
+
+static bool settle(Triage *triage, const Desk *desk, Outcome outcome, GError **error) {
+    TriageCounts *counts = &triage->counts;
+    counts->late += desk->in_checker && (outcome == OUTCOME_FILED || outcome == OUTCOME_UNREDUCED);
+    counts->filed += outcome == OUTCOME_FILED;
+    counts->internal_errors += outcome == OUTCOME_INTERNAL;
+    if (outcome == OUTCOME_UNREDUCED) {
+        counts->unreduced++;
+        return queue_keep_unreduced(triage->root, desk->entry, error);
     }
-    if (filed && !filed->hits++) {
-        filed->found_at = elapsed;
-        *first_hit = filed;
+    if (outcome != OUTCOME_FILED && !desk->in_checker) {
+        counts->unreproduced++;
+        return queue_keep_unreproduced(triage->root, desk->entry, error);
     }
+    queue_remove(triage->root, desk->entry);
     return true;
+}
+
+bool triage_finish(Triage *triage, unsigned desk, double elapsed, const Filed **first_hit,
+                   GError **error) {
+    g_auto(ProcessResult) result = {0};
+    process_finish(g_steal_pointer(&triage->children[desk]), &result);
+    triage->counts.seconds += result.seconds;
+    g_autoptr(json_t) reply = json_loads(result.output->str, 0, NULL);
+    Outcome outcome = result.end == PROCESS_EXITED ? (Outcome)result.code : OUTCOME_UNREDUCED;
+    bool is_understood = outcome == OUTCOME_FILED
+                             ? reply != NULL
+                             : outcome == OUTCOME_FAILED ||
+                                   (outcome >= OUTCOME_UNREPRODUCED && outcome <= OUTCOME_INTERNAL);
+    // The child died over it, which is wavecheck's fault and must not cost the failure.
+    if (result.end != PROCESS_EXITED || !is_understood) {
+        triage->counts.internal_errors++;
+        outcome = OUTCOME_UNREDUCED;
+    }
+    const Filed *filed = outcome == OUTCOME_FILED ? note_hit(triage, reply, elapsed) : NULL;
+    *first_hit = filed && filed->hits == 1 ? filed : NULL;
+    bool settled = outcome == OUTCOME_FAILED
+                       ? fail_with(error, ERROR_SYSTEM, "%s", result.output->str)
+                       : settle(triage, &triage->desks[desk], outcome, error);
+    clear_desk(&triage->desks[desk]);
+    return settled;
+}
+
+unsigned triage_waiting(const Triage *triage) {
+    g_autoptr(GPtrArray) entries = queue_list(triage->root, triage->name);
+    unsigned count = 0;
+    for (unsigned i = 0; i < entries->len; i++) {
+        g_auto(Finding) failure = {0};
+        count += finding_read(entries->pdata[i], &failure, NULL) &&
+                 !sighting_of(&failure).in_checker && can_try(triage, &failure);
+    }
+    return count;
 }

@@ -1,42 +1,64 @@
-// Turns suspects into findings, one for a bug. Reduction is dear, so a suspect that has all the
-// traits of an earlier finding waits behind those that do not, and gets only a share of the time.
+// Works a job's queue of failures off, in children, until each is in a finding or is listed as one
+// that did not come back.
 #pragma once
 
 #include "fuzz/job.h"
-#include "fuzz/oracle/board.h"
-#include "fuzz/triage/signature.h"
+#include "fuzz/triage/known.h"
+#include "fuzz/triage/store.h"
+
+// A finding that this run has met.
+typedef struct {
+    char *id, *signature;
+    char *known, *resembles; // names in the list of known bugs, or NULL
+    FindingKind kind;
+    unsigned instructions;
+    unsigned hits;
+    double found_at; // seconds into this run
+    bool is_new;     // to the folder
+    bool is_regression;
+} Filed;
+
+// Of failures.
+typedef struct {
+    unsigned filed, unreproduced;
+    unsigned unreduced;       // that stay as they were found
+    unsigned late;            // that first looked like the checker's
+    unsigned internal_errors; // of the checker
+    double seconds;
+} TriageCounts;
 
 typedef struct {
-    char *id, *signature, *known;
-    FindingKind kind;
-    GPtrArray *steps;     // passes or instruction selectors; a job must run one to fail in this way
-    char *needs;          // traits that a program must have to fail in this way
-    unsigned differences; // a mask of the DifferenceKinds that its suspects showed
-    unsigned instructions;
-    unsigned hits;   // in this run
-    double found_at; // seconds into this run, if it has hits
-    bool is_new;     // to the folder
-} Filed;
+    char *entry; // of the queue; NULL if the desk is free
+    int claim;
+    bool in_checker;
+} Desk;
 
 typedef struct {
     const Job *job;
-    const GPtrArray *known_bugs;
-    char *folder;       // of the run
-    GPtrArray *filed;   // of Filed
-    GPtrArray *waiting; // suspects
-    Process *child;
-    DifferenceKind difference;      // of the child's suspect
-    double seconds, wasted_seconds; // the latter on suspects that were nothing new
-    unsigned reduced, unreproduced, internal_errors;
+    KnownBugs *known_bugs;
+    const char *folder;      // of the run
+    const char *root, *name; // where findings and the queue are, and the job's name there
+    Store *store;
+    GPtrArray *filed;    // of Filed
+    GHashTable *foreign; // entries that this job cannot try
+    unsigned desk_count;
+    Desk *desks;
+    Process **children; // by desk; the caller's, who waits for them
+    TriageCounts counts;
 } Triage;
 
-// Takes note of the findings that the folder already holds.
-void triage_init(Triage *triage, const Job *job, const GPtrArray *known_bugs, const char *folder);
+// The caller has set the members above `store`, `desk_count` and `children`.
+void triage_init(Triage *triage);
+// Reductions that are under way stay in the queue.
 void triage_clear(Triage *triage);
 
-void triage_add(Triage *triage, const Suspect *suspect);
-// Starts `child` on the most promising suspect, if one deserves the time. When `finishing`, only
-// one that cannot be a duplicate does.
-bool triage_start(Triage *triage, double elapsed, bool finishing, GError **error);
-// After `child` has ended. `*first_hit` is the finding if this run had not met it yet, else NULL.
-bool triage_finish(Triage *triage, double elapsed, const Filed **first_hit, GError **error);
+// Starts a child at a free desk, if a failure waits.
+bool triage_start(Triage *triage, unsigned desk, GError **error);
+// After a child has ended. `*first_hit` is the finding if this run had not met it yet, else NULL.
+bool triage_finish(Triage *triage, unsigned desk, double elapsed, const Filed **first_hit,
+                   GError **error);
+
+// NULL if this run has not met it.
+const Filed *triage_find(const Triage *triage, const char *id);
+// How many failures of the job's compilers are in the queue.
+unsigned triage_waiting(const Triage *triage);

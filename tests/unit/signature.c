@@ -1,6 +1,7 @@
-// Signatures tell bugs apart, and stay the same for one bug.
+// What findings are told apart by: crashes, signatures and rewrites.
 #include "fuzz/triage/signature.h"
 #include "core/llvm/dialect.h"
+#include "core/support/json.h"
 #include "fuzz/triage/rewrite.h"
 #include "fuzz/triage/traits.h"
 #include "tests/support/test.h"
@@ -56,25 +57,47 @@ TEST(traits_are_sorted_into_tiers) {
     assert_string_equal(chosen, "sdwa v_perm");
 }
 
-TEST(more_traits_are_the_same_bug_and_fewer_are_not) {
-    assert_true(signature_covers("wrong | gvn | range", "wrong | gvn | noundef range"));
-    assert_true(signature_covers("wrong | * | range", "wrong | licm | range"));
-    assert_false(signature_covers("wrong | gvn | range", "wrong | gvn | range undef"));
-    assert_false(signature_covers("wrong | gvn | noundef range", "wrong | gvn | range"));
-    assert_false(signature_covers("wrong | gvn | range", "wrong | gvn-hoist | range"));
-    assert_false(signature_covers("wrong | gvn | range", "hang | gvn | range"));
-    assert_false(signature_covers("crash | llc | cannot select", "crash | llc | cannot select it"));
+TEST(a_signature_matches_only_itself) {
+    assert_true(signature_matches("wrong | * | range", "wrong | licm | range"));
+    assert_false(signature_matches("wrong | gvn | range", "wrong | gvn | noundef range"));
+    assert_false(signature_matches("wrong | gvn | range", "wrong | gvn-hoist | range"));
+    assert_false(signature_matches("wrong | gvn | range", "hang | gvn | range"));
+}
+
+static void assert_rewrite(Outline before, Outline after, const char *expected) {
+    g_auto(Rewrite) rewrite = rewrite_between(&before, &after);
+    g_autoptr(json_t) json = rewrite_to_json(&rewrite, false);
+    char *text = json_dumps(json, JSON_COMPACT);
+    assert_string_equal(g_strdelimit(text, "\"", '\''), expected);
+    free(text);
+    outline_clear(&before);
+    outline_clear(&after);
+}
+
+static Outline two_blocks(const char *first, const char *second) {
+    g_autofree char *text =
+        g_strdup_printf("define i1 @f(i8 %%a) {\nentry:\n  %s\n  br label %%next\n"
+                        "next:\n  %s\n  ret i1 %%r\n}\n",
+                        first, second);
+    return outline_of_ir(text);
 }
 
 TEST(a_rewrite_leaves_out_what_the_pass_kept) {
-    static const char FORMAT[] = "define i8 @f(ptr %%p) {\nentry:\n  %%wide = load i128, ptr %%p\n"
-                                 "  %%kept = freeze i128 %%wide\n  %s\n}\n";
-    g_autofree char *before = g_strdup_printf(FORMAT, "%low = load i8, ptr %p\n  ret i8 %low");
-    g_autofree char *after = g_strdup_printf(FORMAT, "%0 = trunc i128 %wide to i8\n  ret i8 %0");
-    g_autofree char *rewrite = rewrite_between(before, after);
-    assert_string_equal(rewrite, "load => resize");
-    assert_null(rewrite_between(before, before));
-    assert_null(rewrite_between(before, "v_mov_b32 v0, 0"));
+    static const char SHIFT[] = "%s = ashr i8 %a, 1", SIGN[] = "%r = icmp slt i8 %s, 0";
+    assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks(SHIFT, SIGN), "{}");
+    assert_rewrite(two_blocks(SHIFT, SIGN),
+                   two_blocks("%t = lshr i8 %a, 1", "%r = icmp slt i8 %t, 0"),
+                   "{'removed':['ashr'],'added':['lshr']}");
+    assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks(SHIFT, "%r = icmp sle i8 %s, 0"),
+                   "{'removed':['icmp slt'],'added':['icmp sle']}");
+    assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks("%s = ashr exact i8 %a, 1", SIGN),
+                   "{'changed':['ashr']}");
+    assert_rewrite(two_blocks(SHIFT, SIGN),
+                   two_blocks("", "%s = ashr i8 %a, 1\n%r = icmp slt i8 %s, 0"),
+                   "{'moved':['ashr']}");
+    assert_rewrite(outline_of_assembly("f:\n\tv_max_i32_e32 v0, v0, v1 ; a\n\ts_endpgm\n"),
+                   outline_of_assembly("f:\n\tv_max_u32_e64 v0, v0, v1\n\ts_endpgm ; b\n"),
+                   "{'removed':['v_max_i32'],'added':['v_max_u32']}");
 }
 
 TEST(a_dialect_has_only_older_syntax) {
@@ -95,7 +118,7 @@ int main(void) {
         cmocka_unit_test(a_crash_has_one_key_in_process_and_in_opt),
         cmocka_unit_test(a_message_loses_its_names_and_numbers),
         cmocka_unit_test(traits_are_sorted_into_tiers),
-        cmocka_unit_test(more_traits_are_the_same_bug_and_fewer_are_not),
+        cmocka_unit_test(a_signature_matches_only_itself),
         cmocka_unit_test(a_rewrite_leaves_out_what_the_pass_kept),
         cmocka_unit_test(a_dialect_has_only_older_syntax),
     };

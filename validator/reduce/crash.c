@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_FRAMES = 2, KEY_LENGTH = 100 };
+enum { STACK_FRAMES = 2, KEY_LENGTH = 100 };
 
 static char *replace(char *text, const char *pattern, const char *replacement) {
     g_autofree char *old = text;
@@ -22,7 +22,7 @@ static char *find(const char *text, const char *pattern) {
     return g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
 }
 
-static char *stated_cause(const char *message) {
+char *crash_stated_cause(const char *message) {
     static const char *const PATTERNS[] = {
         "Assertion [`'](.*)' failed",
         "\\*\\*\\* Bad machine code: (.*) \\*\\*\\*",
@@ -67,21 +67,28 @@ static char *frame_name(const char *line) {
     return name;
 }
 
-char *crash_key(const char *message) {
-    char *cause = stated_cause(message);
-    if (cause)
-        return cause;
+char *crash_stack(const char *message) {
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
-    GString *key = g_string_new(NULL);
+    GString *stack = g_string_new(NULL);
     unsigned frames = 0;
-    for (char **line = lines; *line && frames < KEY_FRAMES; line++) {
+    for (char **line = lines; *line && frames < STACK_FRAMES; line++) {
         g_autofree char *name = frame_name(*line);
         if (name)
-            g_string_append_printf(key, "%s%s", frames++ ? " < " : "", name + strlen("llvm::"));
+            g_string_append_printf(stack, "%s%s", frames++ ? " < " : "", name + strlen("llvm::"));
     }
-    if (!frames) {
-        g_autofree char *signal = find(message, "(SIG[A-Z]+)");
-        g_string_append(key, signal ? signal : "no stack");
-    }
-    return g_string_free(key, FALSE);
+    return g_string_free(stack, !frames);
+}
+
+char *crash_key(const char *message) {
+    char *key = crash_stated_cause(message);
+    key = key ? key : crash_stack(message);
+    key = key ? key : find(message, "(SIG[A-Z]+)");
+    return key ? key : g_strdup("no stack");
+}
+
+// Verifier::visitBasicBlock() words one mismatch of a phi and its predecessors in several ways.
+char *crash_broken_rule(const char *message) {
+    g_autofree char *key = crash_key(message);
+    bool is_mismatch = g_regex_match_simple("^PHI ?[Nn]ode .*entr(y|ies)", key, G_REGEX_RAW, 0);
+    return g_strdup(is_mismatch ? "a phi's entries are not its block's predecessors" : key);
 }

@@ -9,8 +9,7 @@
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
-#include "validator/reduce/crash.h"
-#include "validator/reduce/sandbox.h"
+#include "validator/reduce/batch.h"
 #include "validator/reduce/shrink.h"
 
 static const double default_compiler_timeout = 10;
@@ -19,21 +18,16 @@ static const double short_compiler_timeout = 0.5, patience_factor = 10;
 enum { CANDIDATE_ROUNDS = 4, FINAL_TRIES = 4 };
 
 typedef struct {
-    Sandbox *sandbox;
-    Subject subject; // borrows from `out` and `wanted`
+    Sandbox *sandbox, *linked;      // for the subject's compilers, and for the baseline
+    const ReduceObserver *observer; // from when the pipeline is narrowed
+    bool is_called_off;
+    Subject subject; // borrows from `out`, `wanted` and `witness`
+    Subject full;    // as it was given
     TrialResult wanted;
-    char *cause; // what must stay the same, besides the fault
+    json_t *witness; // of the last program that failed, if that is not the first
     double first_seconds;
     Reduced *out;
 } Reduction;
-
-static char *cause_of(const TrialResult *trial, const Subject *subject) {
-    if (trial->fault == FAULT_CRASH || trial->fault == FAULT_INVALID_IR)
-        return crash_key(trial->message);
-    bool overwrites = trial->fault == FAULT_WRONG && subject->llc_args &&
-                      strstr(trial->result.reason, "SGPR overwrite");
-    return g_strdup(overwrites ? "SGPR overwrite" : "");
-}
 
 // A failure may get plainer to see, never the reverse, which is more often a slip into another bug.
 static int plainness(DifferenceKind difference) {
@@ -50,17 +44,39 @@ static void attempt(Reduction *r, const char *text, const Subject *subject, Tria
     sandbox_try(r->sandbox, text, NULL, subject, trial);
 }
 
+static bool is_wanted(const Reduction *r, const TrialResult *trial) {
+    return failure_recurs(&r->wanted, trial) &&
+           plainness(trial->result.difference) >= plainness(r->wanted.result.difference);
+}
+
+// A new bug must not slip into an old one, which would then excuse it.
+static bool keeps_baseline(const Reduction *r, const char *text, const Subject *subject,
+                           const TrialResult *trial) {
+    if (r->out->baseline == BASELINE_FAILS)
+        return true;
+    Baseline baseline = failure_baseline(r->linked, text, subject, trial);
+    return baseline == BASELINE_RIGHT || baseline == r->out->baseline;
+}
+
+static void notify(Reduction *r, const char *text, const Subject *subject) {
+    Subject advanced = *subject;
+    advanced.check.witness = r->subject.check.witness;
+    if (r->observer && !r->observer->advanced(r->observer->context, text, &advanced))
+        r->is_called_off = true;
+}
+
 // If so, its witness is the one to try first from now on.
 static bool still_fails(Reduction *r, const char *text, const Subject *subject) {
+    if (r->is_called_off)
+        return false;
     g_auto(TrialResult) trial = {0};
     attempt(r, text, subject, &trial);
-    g_autofree char *cause = cause_of(&trial, subject);
-    if (trial.fault != r->wanted.fault || (*r->cause && !g_str_equal(cause, r->cause)) ||
-        plainness(trial.result.difference) < plainness(r->wanted.result.difference))
+    if (!is_wanted(r, &trial) || !keeps_baseline(r, text, subject, &trial))
         return false;
+    json_decref(r->witness);
+    r->subject.check.witness = r->witness = g_steal_pointer(&trial.result.witness);
     r->wanted.result.difference = trial.result.difference;
-    json_decref(r->wanted.result.witness);
-    r->subject.check.witness = r->wanted.result.witness = g_steal_pointer(&trial.result.witness);
+    notify(r, text, subject);
     return true;
 }
 
@@ -70,10 +86,34 @@ static char *in_dialect(const char *text, const Subject *subject) {
     return g_string_free(copy, FALSE);
 }
 
-static bool judge(void *context, const char *text) {
+// Compiles them as one module. Returns the index of the first that is wrong, `count` if none
+// fails, or -1 if the compiler fails on the whole.
+static int first_wrong_in_batch(Reduction *r, const char *const *texts, unsigned count) {
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autofree char *linked = batch_link(context, texts, count);
+    if (!linked)
+        return -1;
+    g_autofree char *text = in_dialect(linked, &r->subject);
+    g_auto(TrialResult) trial = {0};
+    attempt(r, text, &r->subject, &trial);
+    return trial.fault == FAULT_NONE ? (int)count
+           : trial.function          ? MIN(batch_index(trial.function), (int)count - 1)
+                                     : -1;
+}
+
+// A candidate that fails in a batch must fail alone too.
+static unsigned judge(void *context, const char *const *texts, unsigned count) {
     Reduction *r = context;
-    g_autofree char *candidate = in_dialect(text, &r->subject);
-    return still_fails(r, candidate, &r->subject);
+    if (count <= 1) {
+        g_autofree char *candidate = count ? in_dialect(texts[0], &r->subject) : NULL;
+        return candidate && still_fails(r, candidate, &r->subject) ? 0 : count;
+    }
+    int suspect = first_wrong_in_batch(r, texts, count);
+    if (suspect == (int)count)
+        return count;
+    unsigned first = MAX(suspect, 0), end = suspect < 0 ? count / 2 : first + 1;
+    unsigned found = first + judge(r, texts + first, end - first);
+    return found < end ? found : end + judge(r, texts + end, count - end);
 }
 
 static void set_text(char **field, const char *value) {
@@ -118,6 +158,50 @@ static bool isolate_one_step(Reduction *r, GStrv steps, bool llc_stands_alone) {
     return llc_stands_alone && try_job(r, text, NULL, r->out->llc_args);
 }
 
+// Sets the checks to what the wanted failure needs.
+static void aim(Reduction *r) {
+    Fault fault = r->wanted.fault;
+    double patience = fault == FAULT_HANG ? 0 : patience_factor * r->first_seconds;
+    r->subject.function = fault != FAULT_WRONG && fault != FAULT_HAZARD ? "" : r->wanted.function;
+    r->subject.check.witness = r->wanted.result.witness;
+    r->subject.check.steps = fault == FAULT_HAZARD ? r->full.check.steps : STEPS_WITHOUT_SOLVER;
+    r->subject.toolchain.timeout =
+        MIN(r->full.toolchain.timeout, short_compiler_timeout + patience);
+}
+
+// Where no pass alone fails as the pipeline does, one that fails in another way has spoilt the
+// input of the rest. Dropping it instead would blame a later pass for input that it never gets.
+static bool turn_to_first_faulty_step(Reduction *r, GStrv steps) {
+    g_autofree char *text = g_strdup(r->out->before);
+    Subject subject = r->full;
+    subject.llc_args = NULL;
+    subject.check.witness = r->subject.check.witness;
+    subject.check.steps = STEPS_WITHOUT_SOLVER;
+    subject.check.terse = false;
+    g_auto(TrialResult) trial = {0};
+    for (char **step = steps; *step && trial.fault == FAULT_NONE; step++) {
+        if (trial.after) {
+            g_free(text);
+            text = in_dialect(trial.after, &subject);
+        }
+        subject.passes = *step;
+        attempt(r, text, &subject, &trial);
+    }
+    if (trial.fault == FAULT_NONE || trial.fault >= FAULT_REJECTED ||
+        !keeps_baseline(r, text, &subject, &trial))
+        return false;
+    set_text(&r->out->before, text);
+    set_text(&r->out->passes, subject.passes);
+    g_clear_pointer(&r->out->llc_args, g_free);
+    r->subject.passes = r->out->passes;
+    r->subject.llc_args = NULL;
+    trial_result_clear(&r->wanted);
+    r->wanted = trial;
+    trial = (TrialResult){0};
+    aim(r);
+    return true;
+}
+
 static char *join_without(GPtrArray *parts, unsigned left_out, const char *separator) {
     GString *joined = g_string_new(NULL);
     for (unsigned i = 0; i < parts->len; i++)
@@ -134,7 +218,7 @@ static GPtrArray *borrow_all(GStrv words) {
     return array;
 }
 
-static void reduce_passes(Reduction *r, const char *triple) {
+static void reduce_passes(Reduction *r, const char *triple, bool may_turn) {
     if (!r->out->passes)
         return;
     g_auto(GStrv) steps = pipeline_split(r->out->passes, triple, &r->subject.toolchain, NULL);
@@ -144,7 +228,8 @@ static void reduce_passes(Reduction *r, const char *triple) {
         return;
     g_autoptr(GPtrArray) kept = borrow_all(steps);
     if ((kept->len > 1 || r->out->llc_args) && !isolate_one_step(r, steps, llc_stands_alone) &&
-        (!r->out->llc_args || llc_stands_alone))
+        (!r->out->llc_args || llc_stands_alone) &&
+        !(may_turn && turn_to_first_faulty_step(r, steps)))
         for (unsigned i = kept->len; i-- && kept->len > 1;) {
             g_autofree char *fewer = join_without(kept, i, ",");
             if (try_job(r, r->out->before, fewer, r->out->llc_args))
@@ -157,10 +242,13 @@ static void reduce_passes(Reduction *r, const char *triple) {
 static char *shrink_with_pipeline(Reduction *r, const char *triple) {
     for (;;) {
         g_autofree char *given = g_strdup(r->out->before), *passes = g_strdup(r->out->passes);
-        g_autofree char *shrunk = shrink_module(given, r->wanted.function, judge, r);
+        g_autofree char *shrunk = shrink_module(
+            given, r->wanted.function,
+            &(ShrinkJudge){judge, r, subject_is_external(&r->subject), &r->is_called_off});
         g_free(r->out->before);
         r->out->before = in_dialect(shrunk, &r->subject);
-        reduce_passes(r, triple);
+        if (!r->is_called_off)
+            reduce_passes(r, triple, false);
         if (!g_strcmp0(passes, r->out->passes))
             return g_steal_pointer(&shrunk);
     }
@@ -178,8 +266,8 @@ static void reduce_llc_args(Reduction *r) {
     }
 }
 
-static bool finish_with(Reduction *r, const char *text, const Subject *full) {
-    Subject subject = *full;
+static bool finish_with(Reduction *r, const char *text, bool is_last_resort) {
+    Subject subject = r->full;
     subject.passes = r->subject.passes;
     subject.llc_args = r->subject.llc_args;
     subject.function = r->subject.function;
@@ -193,6 +281,11 @@ static bool finish_with(Reduction *r, const char *text, const Subject *full) {
     if (r->out->trial.fault != r->wanted.fault ||
         plainness(r->out->trial.result.difference) < plainness(r->wanted.result.difference))
         return false;
+    Baseline baseline = failure_baseline(r->linked, clean, &subject, &r->out->trial);
+    // The full check may see a fault of the linked LLVM that the quick ones missed.
+    if (baseline == BASELINE_FAILS && r->out->baseline != BASELINE_FAILS && !is_last_resort)
+        return false;
+    r->out->baseline = baseline;
     set_text(&r->out->before, clean);
     return true;
 }
@@ -205,22 +298,10 @@ typedef struct {
 static char *compile_for_blame(void *context, const char *const *extra_arguments) {
     const Blame *blame = context;
     const Subject *subject = &blame->reduction->subject;
-    g_autofree char *bundled = toolchain_bundled("llc");
-    g_auto(LlcArgs) args = {0};
-    if (!llc_args_parse(subject->llc_args, &subject->toolchain, &args, NULL))
-        return NULL;
-    g_autoptr(GPtrArray) argv = borrow_all(args.all);
-    g_ptr_array_insert(argv, 0, subject->toolchain.llc ? (char *)subject->toolchain.llc : bundled);
-    for (; *extra_arguments; extra_arguments++)
-        g_ptr_array_add(argv, (char *)*extra_arguments);
-    g_ptr_array_add(argv, NULL);
+    Toolchain toolchain = subject->toolchain;
+    toolchain.timeout = MAX(toolchain.timeout, default_compiler_timeout);
     g_autoptr(GString) input = g_string_new(blame->input);
-    g_auto(ProcessResult) result = {0};
-    if (!process_run((const char *const *)argv->pdata, input,
-                     &(ProcessLimits){.timeout = default_compiler_timeout}, &result, NULL) ||
-        !process_succeeded(&result))
-        return NULL;
-    return g_strconcat(result.output->str, result.errors->str, NULL);
+    return compile_with_log(input, subject->llc_args, extra_arguments, &toolchain);
 }
 
 static void blame_back_end(Reduction *r) {
@@ -248,33 +329,32 @@ static bool is_reducible(const TrialResult *trial, GError **error) {
     return true;
 }
 
-static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
+static bool reduce_failure(Reduction *r, const char *triple, const ReduceObserver *observer,
+                           GError **error) {
     Reduced *out = r->out;
-    Subject full = r->subject;
-    r->subject.function = r->wanted.function ? r->wanted.function : full.function;
-    r->subject.check.witness = r->wanted.result.witness;
-    double patience = r->wanted.fault == FAULT_HANG ? 0 : patience_factor * r->first_seconds;
-    r->subject.toolchain.timeout = MIN(full.toolchain.timeout, short_compiler_timeout + patience);
-    if (r->wanted.fault != FAULT_HAZARD)
-        r->subject.check.steps = STEPS_WITHOUT_SOLVER;
-    if (r->wanted.fault != FAULT_WRONG && r->wanted.fault != FAULT_HAZARD)
-        r->subject.function = "";
-    reduce_passes(r, triple);
-    r->subject.check.rounds = MIN(full.check.rounds, CANDIDATE_ROUNDS);
+    r->full = r->subject;
+    aim(r);
+    reduce_passes(r, triple, true);
+    r->subject.check.rounds = MIN(r->full.check.rounds, CANDIDATE_ROUNDS);
+    r->observer = observer;
+    notify(r, out->before, &r->subject);
     reduce_llc_args(r);
     g_autofree char *unshrunk = g_strdup(out->before);
-    g_autofree char *shrunk = shrink_with_pipeline(r, triple);
+    g_autofree char *shrunk = r->is_called_off ? NULL : shrink_with_pipeline(r, triple);
+    r->observer = NULL;
+    if (r->is_called_off)
+        return fail_with(error, ERROR_BAD_INPUT, "the reduction was called off");
     if (out->passes && !out->llc_args)
         out->pass_at_fault = pipeline_pass_name(out->passes);
     reduce_llc_args(r);
     g_autofree char *tidy = text_with_tidy_names(shrunk);
-    bool confirmed = finish_with(r, tidy, &full) || finish_with(r, shrunk, &full);
+    bool confirmed = finish_with(r, tidy, false) || finish_with(r, shrunk, false);
     if (!confirmed && r->wanted.fault == FAULT_CRASH) {
         // It did crash once, and its stack is worth a report.
         trial_result_clear(&out->trial);
         out->trial = (TrialResult){.fault = FAULT_CRASH, .message = g_strdup(r->wanted.message)};
         set_text(&out->before, shrunk);
-    } else if (!confirmed && !finish_with(r, unshrunk, &full)) {
+    } else if (!confirmed && !finish_with(r, unshrunk, true)) {
         return fail_with(error, ERROR_BAD_INPUT, "the program fails only now and then");
     }
     blame_back_end(r);
@@ -282,11 +362,13 @@ static bool reduce_failure(Reduction *r, const char *triple, GError **error) {
     return true;
 }
 
-bool reduce_program(const char *text, const Subject *subject, Reduced *reduced, GError **error) {
+bool reduce_program(const char *text, const Subject *subject, const ReduceObserver *observer,
+                    Reduced *reduced, GError **error) {
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "<program>", error);
     g_autoptr(Sandbox) sandbox = sandbox_new();
-    Reduction r = {.sandbox = sandbox, .subject = *subject, .out = reduced};
+    g_autoptr(Sandbox) linked = sandbox_new();
+    Reduction r = {.sandbox = sandbox, .linked = linked, .subject = *subject, .out = reduced};
     if (!module || (!subject->llvm_version && !subject_find_version(&r.subject, error)))
         return false;
     if (r.subject.toolchain.timeout <= 0)
@@ -303,10 +385,12 @@ bool reduce_program(const char *text, const Subject *subject, Reduced *reduced, 
         reduced->trial = r.wanted;
         return false;
     }
-    r.cause = cause_of(&r.wanted, &r.subject);
-    bool done = reduce_failure(&r, target_triple_of(module, subject->toolchain.cpu), error);
+    reduced->did_fail = true;
+    reduced->baseline = failure_baseline(linked, reduced->before, &r.subject, &r.wanted);
+    bool done =
+        reduce_failure(&r, target_triple_of(module, subject->toolchain.cpu), observer, error);
     trial_result_clear(&r.wanted);
-    g_free(r.cause);
+    json_decref(r.witness);
     return done;
 }
 

@@ -6,6 +6,7 @@
 #include "core/llvm/tidy.h"
 #include "core/support/error.h"
 #include "core/support/json.h"
+#include "validator/reduce/batch.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -68,7 +69,7 @@ static json_t *first_failure(const Compiled *compiled, const Subject *subject) {
     g_auto(ValueList) functions = module_definitions(compiled->source);
     VEC_EACH (function, functions) {
         const char *name = value_name(*function);
-        if (subject->function && !g_str_equal(name, subject->function))
+        if (subject->function && !batch_name_is(name, subject->function))
             continue;
         g_auto(CheckResult) result = {0};
         trial_limit_time(subject->check.timeout + checker_grace_seconds);
@@ -81,13 +82,6 @@ static json_t *first_failure(const Compiled *compiled, const Subject *subject) {
                              "witness", result.witness, "hazards", result.hazards);
     }
     return json_object();
-}
-
-static bool parse_pair(LLVMContextRef context, const char *text, const char *after,
-                       Compiled *compiled, GError **error) {
-    return (compiled->source = module_parse(context, text, strlen(text), "<before>", error)) &&
-           (compiled->target = module_parse_like(context, after, strlen(after), "<after>",
-                                                 compiled->source, error));
 }
 
 static json_t *answer(const Sandbox *sandbox, const json_t *request) {
@@ -111,7 +105,7 @@ static json_t *answer(const Sandbox *sandbox, const json_t *request) {
     g_autoptr(GError) error = NULL;
     *sandbox->stage = STAGE_COMPILE;
     trial_limit_time(subject.toolchain.timeout);
-    if (after ? !parse_pair(context, text, after, &compiled, &error)
+    if (after ? !trial_read_pair(context, text, after, &subject, &compiled, &error)
               : !trial_compile(context, text, strlen(text), &subject, &compiled, &error))
         return json_pack("{si so}", "fault", fault_of_error(error), "message",
                          json_text(error->message));

@@ -10,6 +10,15 @@
 
 #include <llvm-c/DebugInfo.h>
 
+// Candidates after an accepted one are compiled in vain, so a batch grows only while none is.
+enum { SMALLEST_BATCH = 16, LARGEST_BATCH = 64 };
+
+typedef struct {
+    LLVMModuleRef module;
+    char *text;
+    uint64_t cost;
+} Candidate;
+
 typedef struct {
     LLVMContextRef context;
     LLVMModuleRef best;
@@ -18,8 +27,9 @@ typedef struct {
     const char *function;
     bool thorough; // whether the failure survives a thorough clean-up
     GHashTable *rejected;
-    ShrinkJudge *judge;
-    void *judge_context;
+    GArray *pending;     // of Candidate, all made from `best`
+    unsigned batch_size; // 1 if the judge does not batch
+    const ShrinkJudge *judge;
 } Search;
 
 // Each match is removed, or else replaced, in its turn.
@@ -81,9 +91,49 @@ static uint64_t cost_of(LLVMModuleRef module) {
     return cost;
 }
 
+static int by_cost(const void *one, const void *other) {
+    const Candidate *left = one, *right = other;
+    return (left->cost > right->cost) - (left->cost < right->cost);
+}
+
+// Adopts the cheapest pending candidate that still fails, and tells whether there was one.
+static bool judge_pending(Search *search) {
+    unsigned count = search->pending->len;
+    if (!count)
+        return false;
+    g_array_sort(search->pending, by_cost);
+    Candidate *candidates = (Candidate *)search->pending->data;
+    g_autofree const char **texts = g_new(const char *, count);
+    for (unsigned i = 0; i < count; i++)
+        texts[i] = candidates[i].text;
+    unsigned accepted = search->judge->first_failing(search->judge->context, texts, count);
+    for (unsigned i = 0; i < count; i++) {
+        Candidate spent = candidates[i];
+        // It was not turned down, and may come up again.
+        if (i >= accepted)
+            g_hash_table_remove(search->rejected, spent.text);
+        if (i == accepted) {
+            spent = (Candidate){search->best, search->text, search->cost};
+            search->best = candidates[i].module;
+            search->text = candidates[i].text;
+            search->cost = candidates[i].cost;
+        }
+        LLVMDisposeModule(spent.module);
+        g_free(spent.text);
+    }
+    g_array_set_size(search->pending, 0);
+    if (search->batch_size > 1)
+        search->batch_size =
+            accepted < count ? SMALLEST_BATCH : MIN(2 * search->batch_size, LARGEST_BATCH);
+    return accepted < count;
+}
+
 // Consumes the candidate. Its cost may equal the best's if the caller's edit cannot go in circles.
+// Tells whether there is a new best, which in a batch may be an earlier candidate.
 static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     g_autoptr(LLVMModule) module = candidate;
+    if (*search->judge->is_called_off)
+        return false;
     module_drop_unused(module);
     uint64_t cost = cost_of(module);
     if (cost >= search->cost + may_tie || !module_verify(module, NULL))
@@ -91,18 +141,12 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     unsigned blemishes = module_blemishes(module);
     if (blemishes && blemishes & ~module_blemishes(search->best))
         return false;
-    char *text = module_bare_text(module);
-    if (g_str_equal(text, search->text) || g_hash_table_contains(search->rejected, text) ||
-        !search->judge(search->judge_context, text)) {
-        g_hash_table_add(search->rejected, text);
+    g_autofree char *text = module_bare_text(module);
+    if (g_str_equal(text, search->text) || !g_hash_table_add(search->rejected, g_strdup(text)))
         return false;
-    }
-    LLVMDisposeModule(search->best);
-    g_free(search->text);
-    search->best = g_steal_pointer(&module);
-    search->text = text;
-    search->cost = cost;
-    return true;
+    Candidate waiting = {g_steal_pointer(&module), g_steal_pointer(&text), cost};
+    g_array_append_val(search->pending, waiting);
+    return search->pending->len >= search->batch_size && judge_pending(search);
 }
 
 static bool offer_text(Search *search, const char *text, bool may_tie) {
@@ -142,7 +186,7 @@ static bool apply_everywhere(Search *search, ShrinkEdit *edit) {
     bool progress = false;
     LLVMModuleRef module = NULL;
     g_auto(ValueList) instructions = {0};
-    for (unsigned from_end = 0, variant = 0;;) {
+    for (unsigned from_end = 0, variant = 0; !*search->judge->is_called_off;) {
         if (!module) {
             module = LLVMCloneModule(search->best);
             VEC_FREE(instructions);
@@ -195,7 +239,7 @@ static void remove_functions(Search *search) {
             left = functions.count;
             for (unsigned i = first; i < first + run && i < left; i++)
                 function_drop_body(functions.at[i]);
-            if (!offer(search, module, false))
+            if (!offer(search, module, false) && !judge_pending(search))
                 first += run;
         }
 }
@@ -250,13 +294,14 @@ static void remove_undef(Search *search) {
         g_regex_replace_literal(regex, search->text, -1, 0, "zeroinitializer", 0, NULL);
     if (!g_str_equal(text, search->text))
         offer_text(search, text, true);
+    judge_pending(search);
 }
 
 static void try_thorough_clean_up(Search *search) {
     g_autoptr(LLVMModule) probe = LLVMCloneModule(search->best);
     clean_up(probe, true);
-    search->thorough =
-        cost_of(probe) >= search->cost || offer(search, g_steal_pointer(&probe), false);
+    search->thorough = cost_of(probe) >= search->cost ||
+                       offer(search, g_steal_pointer(&probe), false) || judge_pending(search);
 }
 
 static bool sweep(Search *search) {
@@ -333,14 +378,15 @@ static bool last_resorts(Search *search) {
     bool was_thorough = search->thorough;
     // The failure may need some code that an edit leaves dead.
     search->thorough = false;
-    if (was_thorough && sweep(search))
+    if (was_thorough && (sweep(search) || judge_pending(search)))
         return true;
     search->thorough = was_thorough;
     return apply_everywhere(search, shrink_redirect_edge) || offer_optimized(search, NULL) ||
-           offer_optimized_with_use(search);
+           offer_optimized_with_use(search) || judge_pending(search);
 }
 
-char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, void *context) {
+char *shrink_module(const char *text, const char *function, const ShrinkJudge *judge) {
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(LLVMContext) llvm = LLVMContextCreate();
     g_autoptr(GHashTable) rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LLVMModuleRef module = module_parse(llvm, text, strlen(text), "", NULL);
@@ -350,22 +396,27 @@ char *shrink_module(const char *text, const char *function, ShrinkJudge *judge, 
                      .cost = cost_of(module),
                      .function = function,
                      .rejected = rejected,
-                     .judge = judge,
-                     .judge_context = context};
+                     .pending = pending,
+                     .batch_size = judge->batches ? SMALLEST_BATCH : 1,
+                     .judge = judge};
     module = LLVMCloneModule(module);
     if (LLVMStripModuleDebugInfo(module))
         offer(&search, module, true);
     else
         LLVMDisposeModule(module);
+    judge_pending(&search);
     remove_functions(&search);
     remove_undef(&search);
     try_thorough_clean_up(&search);
     remove_runs(&search);
+    judge_pending(&search);
     for (bool progress = true; progress;) {
+        judge_pending(&search);
         try_thorough_clean_up(&search);
         progress = sweep(&search);
         progress |= polish(&search);
-        progress = progress || last_resorts(&search);
+        progress |= judge_pending(&search);
+        progress = !*judge->is_called_off && (progress || last_resorts(&search));
     }
     LLVMDisposeModule(search.best);
     return search.text;

@@ -104,6 +104,19 @@ bool trial_compile(LLVMContextRef context, const char *text, size_t size, const 
     return done && (!subject->llc_args || read_assembly(subject, compiled, error));
 }
 
+bool trial_read_pair(LLVMContextRef context, const char *text, const char *after,
+                     const Subject *subject, Compiled *compiled, GError **error) {
+    *compiled = (Compiled){.source = module_parse(context, text, strlen(text), "<before>", error)};
+    if (!compiled->source)
+        return false;
+    if (subject->llc_args) {
+        compiled->assembly_text = g_strdup(after);
+        return read_assembly(subject, compiled, error);
+    }
+    return (compiled->target = module_parse_like(context, after, strlen(after), "<after>",
+                                                 compiled->source, error));
+}
+
 static void check_hazards(LLVMValueRef function, const CheckOptions *options, CheckResult *result) {
     g_auto(CheckResult) hazards = {0};
     hazard_check_function(function, options, &hazards);

@@ -17,6 +17,12 @@ typedef struct {
     CheckOptions check;
 } Subject;
 
+// Whether it starts another LLVM's program.
+static inline bool subject_is_external(const Subject *subject) {
+    return (subject->passes && subject->toolchain.opt) ||
+           (subject->llc_args && subject->toolchain.llc);
+}
+
 // Asks the external programs for their version, so that they get only syntax that they read.
 bool subject_find_version(Subject *subject, GError **error);
 
@@ -40,6 +46,9 @@ typedef struct {
 // dialect. Faults of the compiler are COMPILER_ERRORs.
 bool trial_compile(LLVMContextRef context, const char *text, size_t size, const Subject *subject,
                    Compiled *compiled, GError **error);
+// The same for an output that is at hand: assembly if the subject has `llc_args`, else IR.
+bool trial_read_pair(LLVMContextRef context, const char *text, const char *after,
+                     const Subject *subject, Compiled *compiled, GError **error);
 // Checks one function of the source. One that the compiler dropped is `unsupported`.
 void trial_check(const Compiled *compiled, LLVMValueRef function, const Subject *subject,
                  CheckResult *result);

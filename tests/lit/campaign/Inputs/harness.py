@@ -1,5 +1,6 @@
 """What the campaign tests share. Each runs in a folder of its own."""
 import json
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -8,11 +9,13 @@ from pathlib import Path
 FAULTY = "wc-select-to-branch<as-reviewed>"
 # A job's first slice is a short trial; the second ends on the job's --runs, however slow the machine.
 WHOLE_NIGHT = ["--slices", "2"]
+PLANTED = Path(__file__).parent / "planted"
 ADDITION = "define i32 @f(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n"
 
 
-def run(*arguments, exits=(0,)):
-    done = subprocess.run(["wavecheck", *arguments], capture_output=True, text=True, check=False)
+def run(*arguments, exits=(0,), **environment):
+    done = subprocess.run(["wavecheck", *arguments], capture_output=True, text=True, check=False,
+                          env={**os.environ, **environment})
     assert done.returncode in exits, (arguments, done)
     return done.stdout + done.stderr
 
@@ -31,6 +34,15 @@ def last_night(folder):
 
 def statuses(folder):
     return {row["id"]: row["status"] for row in load(f"{folder}/report/report.json")["findings"]}
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).glob("[!.]*"))
+
+
+def script(name, text):
+    Path(name).write_text("#!/usr/bin/env bash\nset -o pipefail\n" + text)
+    Path(name).chmod(0o755)
 
 
 def eventually(condition):

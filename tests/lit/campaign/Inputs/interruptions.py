@@ -10,8 +10,7 @@ COMMAND = ["campaign", "night.conf", "--out", "out"]
 
 
 def saved_findings():
-    return {path.parent.name for path in Path("out").glob("**/finding.json")
-            if not path.parent.name.startswith(".")}
+    return {path.parent.name for path in Path("out").glob("findings/wrong-*/finding.json")}
 
 
 def stop(campaign, number):

@@ -36,7 +36,8 @@ for _ in range(2):
     assert "corrupt/finding.json: warning" in run("merge", "first0", "first1", "--out", "home")
     assert programs("home") == programs("first0", "first1") and last_night("home")["number"] == 1
 assert corpus("home") == corpus("first0") | corpus("first1")
-assert Path("home/findings/shared/before.ll").read_text() == ADDITION
+assert Path("home/findings/shared/before.ll").read_text() == ADDITION + "; longer\n"
+assert [path.read_text() for path in Path("home/findings/shared").glob("examples/*/before.ll")] == [ADDITION]
 run("report", "home")
 assert statuses("home") == {"shared": "new", "alone": "new"}
 
