@@ -70,6 +70,11 @@ static void print_progress(const Stats *stats, bool is_final) {
     if (stats->waiting || triage->counts.unreduced)
         printf("unreduced failures are in %s/findings/unreduced-*%s\n", triage->root,
                stats->waiting ? "; the next run goes on with them, as does --reduce-only" : "");
+    if (g_hash_table_size(triage->foreign))
+        fprintf(stderr,
+                "wavecheck: warning: failures in %s/queue that are damaged, or need other "
+                "compilers: %u\n",
+                triage->root, g_hash_table_size(triage->foreign));
     if (triage->counts.unreproduced)
         fprintf(stderr,
                 "wavecheck: warning: failures that did not come back: %u; see %s/unreproduced\n",

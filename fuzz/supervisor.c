@@ -239,13 +239,19 @@ static void stop_workers(Supervisor *s) {
     for (unsigned i = 0; i < s->plan->workers; i++) {
         if (!s->children[i])
             continue;
-        s->board->slots[i].stopping = true;
-        if (process_wait_any(&s->children[i], 1, 0) < 0) {
+        Slot *slot = &s->board->slots[i];
+        slot->stopping = true;
+        bool has_died = process_wait_any(&s->children[i], 1, 0) == 0;
+        // A batch has failed, and one of its programs still keeps the compiler busy.
+        bool may_hang =
+            slot->batch.is_halving && slot->stage == STAGE_COMPILE && is_past_overtime(s);
+        if (!has_died && !may_hang) {
             engine_stop(s->plan->engine, g_steal_pointer(&s->children[i]));
             continue;
         }
         g_auto(ProcessResult) result = {0};
         process_finish(g_steal_pointer(&s->children[i]), &result);
+        result.end = has_died ? result.end : PROCESS_TIMED_OUT;
         recover(s, i, &result);
     }
 }

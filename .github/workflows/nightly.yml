@@ -26,7 +26,7 @@ jobs:
           path: campaign
           key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: campaign-
-      # Fails if there is a finding that crashes/known.txt does not list.
+      # Fails if there is a failure that is not a bug of crashes/known.txt.
       - name: Fuzz
         run: build/wavecheck campaign default --out campaign
       - name: Keep the campaign
@@ -43,3 +43,5 @@ jobs:
           path: |
             campaign/report
             campaign/findings
+            campaign/unreproduced
+            campaign/damaged

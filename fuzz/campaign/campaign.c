@@ -24,7 +24,7 @@ static const double trial_seconds = 1, shortest_slice = 1;
 static const double least_overrun = 5, most_overrun = 30, seconds_to_stop = 3;
 static const double tick = 0.5, save_interval = 5;
 // The end of a night is kept for the failures that still wait.
-static const double closing_share = 0.015, longest_closing = 30;
+static const double closing_seconds = 8, most_closing_share = 0.2;
 // An interrupted night that is older than this is closed, not resumed.
 static const double resume_within = 12 * 3600;
 
@@ -396,7 +396,7 @@ static void begin_night(Campaign *campaign) {
     campaign->origin = clock_now() - number_at(campaign->night, "elapsed");
     campaign->deadline = campaign->origin + campaign->config->time;
     campaign->closing =
-        campaign->deadline - fmin(closing_share * campaign->config->time, longest_closing);
+        campaign->deadline - fmin(closing_seconds, most_closing_share * campaign->config->time);
     if (!resumes)
         json_object_set_new(campaign->night, "inherited", waiting_failures(ledger));
     pass_warnings_on(campaign);

@@ -105,7 +105,8 @@ void oracle_recover(Oracle *oracle, const ProcessResult *death) {
     Stage stage = atomic_exchange(&slot->stage, STAGE_IDLE);
     if (stage == STAGE_IDLE)
         return;
-    bool timed_out = death && death->end == PROCESS_SIGNALLED && death->code == SIGPROF;
+    bool timed_out = death && (death->end == PROCESS_TIMED_OUT ||
+                               (death->end == PROCESS_SIGNALLED && death->code == SIGPROF));
     g_auto(TrialResult) trial = {.fault = stage != STAGE_COMPILE ? FAULT_INTERNAL
                                           : timed_out            ? FAULT_HANG
                                                                  : FAULT_CRASH};

@@ -116,7 +116,15 @@ static void state_contrast(const Inquiry *inquiry, const Rewrite *contrast) {
     json_t *edits = rewrite_to_json(contrast, false);
     if (!json_object_size(edits))
         state(inquiry, "program", opcodes_of(&inquiry->program, true));
+    if (rewrite_alters_control(contrast))
+        state_need(inquiry, 1u << NEED_UNDEF | 1u << NEED_IRREDUCIBLE);
     state(inquiry, "rewrite", edits);
+}
+
+static void forget_callees(Outline *outline) {
+    VEC_EACH (statement, outline->statements)
+        if (g_str_has_prefix(statement->opcode, "llvm."))
+            g_strlcpy(statement->opcode, "call", sizeof "call");
 }
 
 static void explain_pass(Inquiry *inquiry) {
@@ -125,8 +133,13 @@ static void explain_pass(Inquiry *inquiry) {
     inquiry->symptom = repair.symptom;
     g_auto(Outline) right = outline_of_ir(inquiry->right_output ? inquiry->right_output : "");
     g_auto(Outline) output = outline_of_ir(finding->after);
-    g_auto(Rewrite) rewrite =
-        rewrite_between(inquiry->right_output ? &right : &inquiry->program, &output);
+    Outline *reference = inquiry->right_output ? &right : &inquiry->program;
+    // Any callee can carry an attribute.
+    if (repair.promise) {
+        forget_callees(reference);
+        forget_callees(&output);
+    }
+    g_auto(Rewrite) rewrite = rewrite_between(reference, &output);
     // New phis change the operands of whatever comes after them.
     finding->rewrite =
         rewrite_to_json(&rewrite, finding->is_regression || !rewrite_alters_control(&rewrite));

@@ -77,7 +77,7 @@ static bool overwrites_without_optional_passes(const Investigation *in, const ch
 // Reduction only takes away. If all that is left of the evidence and the rewrite is one finding's,
 // more of it can tell nothing new, and a frequent bug would starve the search.
 static char *recognise(const Investigation *in, const char *text, const Subject *subject) {
-    bool is_wrong_code = subject->llc_args && in->failure->kind == FINDING_WRONG;
+    bool is_wrong_code = subject->llc_args && subject->check.witness;
     bool overwrites = witness_shows_overwrite(subject->check.witness);
     if (is_wrong_code && !overwrites && !subject_is_external(subject))
         return NULL;
@@ -94,6 +94,7 @@ static char *recognise(const Investigation *in, const char *text, const Subject 
         return NULL;
     g_auto(Finding) finding = {0};
     finding_from_reduced(&sample, &subject->toolchain, &finding);
+    known_bugs_set_apart(in->triage->known_bugs, &finding);
     g_autofree char *id = find_bug(in, &finding);
     g_autofree char *folder = id ? store_path(in->triage->store, id) : NULL;
     if (!id || !examples_suffice(folder, &finding))
@@ -259,6 +260,7 @@ static Outcome conclude(Investigation *in, GString *reply, GError **error) {
     toolchain.cpu = in->failure->cpu;
     g_auto(Finding) finding = {0};
     finding_from_reduced(&reduced, &toolchain, &finding);
+    known_bugs_set_apart(in->triage->known_bugs, &finding);
     finding.job = g_strdup(in->failure->job);
     return file(in, &finding, reply, error) ? OUTCOME_FILED : OUTCOME_FAILED;
 }

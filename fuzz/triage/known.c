@@ -3,6 +3,7 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/install.h"
+#include "core/support/json.h"
 #include "core/support/vec.h"
 #include "fuzz/finding_trial.h"
 #include "fuzz/triage/identity.h"
@@ -123,11 +124,16 @@ static bool still_shows(Entry *entry, const Finding *finding, const Toolchain *t
     return json_equal(entry->evidence, finding->evidence);
 }
 
-// The evidence has the linked LLVM's answer. Another release is at hand as opt-N and llc-N, if the
-// reproducer fails under those.
-static bool fails_where_recorded(const Finding *reproducer, const Finding *finding) {
+// The major version that it was recorded with, or 0 for the linked one, of which evidence tells.
+static unsigned long other_release(const Finding *reproducer) {
     unsigned long major = reproducer->compiler ? strtoul(reproducer->compiler, NULL, 10) : 0;
-    if (!major || major == LLVM_VERSION_MAJOR || !finding_is_safe(finding))
+    return major == LLVM_VERSION_MAJOR ? 0 : major;
+}
+
+// Such a release is at hand as opt-N and llc-N, if the reproducer fails under those.
+static bool fails_where_recorded(const Finding *reproducer, const Finding *finding) {
+    unsigned long major = other_release(reproducer);
+    if (!major || !finding_is_safe(finding))
         return true;
     g_autofree char *opt = g_strdup_printf("opt-%lu", major);
     g_autofree char *llc = g_strdup_printf("llc-%lu", major);
@@ -145,6 +151,24 @@ static bool is_that_bug(Entry *entry, const Finding *finding, const Toolchain *t
     return reproducer->is_regression == finding->is_regression &&
            (finding->kind == FINDING_CRASH || findings_are_one_bug(reproducer, finding)) &&
            still_shows(entry, finding, toolchain) && fails_where_recorded(reproducer, finding);
+}
+
+void known_bugs_set_apart(KnownBugs *bugs, Finding *finding) {
+    const Finding *cleared_by = NULL;
+    for (unsigned i = 0; bugs && i < bugs->entries.count; i++) {
+        Finding *reproducer = &bugs->entries.at[i].finding;
+        if (!other_release(reproducer) || !findings_are_comparable(finding, reproducer) ||
+            !finding_is_safe(reproducer))
+            continue;
+        finding_examine(reproducer);
+        if (!findings_are_one_bug(reproducer, finding))
+            continue;
+        if (fails_where_recorded(reproducer, finding))
+            return;
+        cleared_by = reproducer;
+    }
+    if (cleared_by)
+        number_add(finding->evidence, "right_in_release", (double)other_release(cleared_by));
 }
 
 const char *known_bugs_excuse(KnownBugs *bugs, const Finding *finding, const Toolchain *toolchain) {

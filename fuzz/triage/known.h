@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownBugs, known_bugs_free)
 
 // `bugs` may be NULL in these.
 
+// If an examined finding has an entry's evidence, but the LLVM that the entry was recorded with
+// gets it right, its evidence says so from now on. It then cannot join a finding of that bug.
+void known_bugs_set_apart(KnownBugs *bugs, Finding *finding);
 // The name of the entry that is this very bug, or NULL. The finding must be examined, and fail
 // under the toolchain, which may be run.
 const char *known_bugs_excuse(KnownBugs *bugs, const Finding *finding, const Toolchain *toolchain);

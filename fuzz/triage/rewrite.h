@@ -14,12 +14,12 @@ typedef enum {
 typedef struct {
     json_t *opcodes[EDIT_COUNT]; // sorted sets; of control flow, only what was changed
     unsigned roles[EDIT_COUNT];  // masks of Roles
+    json_t *manners;             // of the changes: "+nsw", "constant", "operand", "order"
 } Rewrite;
 
 Rewrite rewrite_between(const Outline *before, const Outline *after);
 // Whether blocks, edges or phis came or went.
 bool rewrite_alters_control(const Rewrite *rewrite);
-const char *edit_name(EditKind edit);
 
 // {"removed": ["ashr"], "added": ["lshr"]}. What was merely changed is mostly a user of the rest,
 // so unless `in_full` it is listed only if there is nothing else.

@@ -91,7 +91,11 @@ TEST(a_rewrite_leaves_out_what_the_pass_kept) {
     assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks(SHIFT, "%r = icmp sle i8 %s, 0"),
                    "{'removed':['icmp slt'],'added':['icmp sle']}");
     assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks("%s = ashr exact i8 %a, 1", SIGN),
-                   "{'changed':['ashr']}");
+                   "{'changed':['ashr'],'how':['+exact']}");
+    assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks("%s = ashr i8 %a, 2", SIGN),
+                   "{'changed':['ashr'],'how':['constant']}");
+    assert_rewrite(two_blocks(SHIFT, SIGN), two_blocks("%s = ashr i8 1, %a", SIGN),
+                   "{'changed':['ashr'],'how':['order']}");
     assert_rewrite(two_blocks(SHIFT, SIGN),
                    two_blocks("", "%s = ashr i8 %a, 1\n%r = icmp slt i8 %s, 0"),
                    "{'moved':['ashr']}");
