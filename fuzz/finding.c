@@ -116,6 +116,12 @@ GPtrArray *finding_examples(const char *folder) {
     return paths;
 }
 
+GPtrArray *finding_with_examples(const char *folder) {
+    GPtrArray *paths = finding_examples(folder);
+    g_ptr_array_insert(paths, 0, g_strdup(folder));
+    return paths;
+}
+
 bool finding_exists(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "finding.json", NULL);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);

@@ -58,6 +58,8 @@ bool finding_save_evidence(const Finding *finding, const char *folder, GError **
 bool finding_exists(const char *folder);
 // The paths of its further examples, which are findings too.
 GPtrArray *finding_examples(const char *folder);
+// The same, after its own.
+GPtrArray *finding_with_examples(const char *folder);
 
 // Takes a folder, its finding.json or a packed finding.
 bool finding_read(const char *path, Finding *finding, GError **error);

@@ -89,8 +89,7 @@ bool finding_replay(const Finding *finding, const char *name, const Toolchain *t
 
 bool finding_replay_saved(const char *path, const Toolchain *toolchain, ReplayOutcome *outcome,
                           Validation *validation, GError **error) {
-    g_autoptr(GPtrArray) paths = finding_examples(path);
-    g_ptr_array_insert(paths, 0, g_strdup(path));
+    g_autoptr(GPtrArray) paths = finding_with_examples(path);
     g_autoptr(GError) problem = NULL;
     *outcome = REPLAY_FIXED;
     for (unsigned i = 0; i < paths->len && *outcome != REPLAY_FAILS; i++) {

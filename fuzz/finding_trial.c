@@ -9,7 +9,7 @@ static const double solver_seconds = 1, compiler_seconds = 10;
 static const Fault FAULTS[FINDING_KIND_COUNT] = {FAULT_WRONG, FAULT_HAZARD, FAULT_CRASH,
                                                  FAULT_INVALID_IR, FAULT_HANG};
 
-FindingKind finding_kind_of(Fault fault) {
+static FindingKind kind_of(Fault fault) {
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (FAULTS[kind] == fault)
             return kind;
@@ -42,7 +42,7 @@ void finding_from_trial(const char *text, const Subject *subject, const TrialRes
                         Finding *finding) {
     const Toolchain *toolchain = &subject->toolchain;
     *finding = (Finding){
-        .kind = finding_kind_of(trial->fault),
+        .kind = kind_of(trial->fault),
         .passes = g_strdup(subject->passes),
         .llc_args = g_strdup(subject->llc_args),
         .cpu = g_strdup(toolchain->cpu),

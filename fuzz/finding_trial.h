@@ -4,7 +4,6 @@
 #include "fuzz/finding.h"
 #include "validator/reduce/failure.h"
 
-FindingKind finding_kind_of(Fault fault);
 // "global-isel" or "dag", for a finding with `llc_args`.
 const char *finding_selector(const Finding *finding);
 // The processor to run it with, or NULL.

@@ -147,13 +147,20 @@ static bool parse_setting(Parser *parser, char *text) {
     return true;
 }
 
+static bool has_job(const CampaignConfig *config, const char *name) {
+    VEC_EACH (job, config->jobs)
+        if (g_str_equal(job->name, name))
+            return true;
+    return false;
+}
+
 static bool begin_job(Parser *parser, const char *name) {
     CampaignConfig *config = parser->config;
     size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
     if (name[length] || length > LONGEST_JOB_NAME)
         return fail_at(parser, name, "a job's name is up to %d letters, digits, '-' and '_'",
                        LONGEST_JOB_NAME);
-    if (config_job(config, name))
+    if (has_job(config, name))
         return fail_at(parser, name, "there is already a job '%s'", name);
     if (config->jobs.count == MOST_JOBS)
         return fail_at(parser, name, "there are more than %d jobs", MOST_JOBS);
@@ -258,11 +265,4 @@ void config_clear(CampaignConfig *config) {
     VEC_FREE(config->jobs);
     free_texts(campaign_keys, config);
     *config = (CampaignConfig){0};
-}
-
-const CampaignJob *config_job(const CampaignConfig *config, const char *name) {
-    VEC_EACH (job, config->jobs)
-        if (g_strcmp0(job->name, name) == 0)
-            return job;
-    return NULL;
 }

@@ -33,8 +33,6 @@ void config_clear(CampaignConfig *config);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CampaignConfig, config_clear)
 
 void config_remove_job(CampaignConfig *config, unsigned index);
-// NULL if there is none of that name.
-const CampaignJob *config_job(const CampaignConfig *config, const char *name);
 
 // "90", "90s", "15m" or "1.5h" in seconds; negative if it is none of these.
 double duration_parse(const char *text);

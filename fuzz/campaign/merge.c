@@ -232,14 +232,6 @@ static GHashTable *closed_findings(const Merge *merge, const Ledger *from, GHash
     return closed;
 }
 
-static GHashTable *waiting_ids(const Ledger *ledger) {
-    GHashTable *ids = name_set();
-    g_autoptr(GPtrArray) entries = queue_list(ledger->folder, NULL);
-    for (unsigned i = 0; i < entries->len; i++)
-        g_hash_table_add(ids, queue_id(entries->pdata[i]));
-    return ids;
-}
-
 // Unless it `speaks`, the input's record is no news of tonight, and only adds what `out` lacks.
 static bool add_findings(Merge *merge, const Ledger *from, bool speaks, GError **error) {
     g_autofree char *folder = ledger_path(from, "findings");
@@ -248,7 +240,8 @@ static bool add_findings(Merge *merge, const Ledger *from, bool speaks, GError *
     g_ptr_array_extend_and_steal(paths, import_list_stranded(from->folder));
     g_autoptr(GHashTable) barred = NULL; // even to a finding of the same name
     g_autoptr(GHashTable) closed = closed_findings(merge, from, &barred);
-    g_autoptr(GHashTable) waiting = waiting_ids(from);
+    g_autoptr(GHashTable) waiting = name_set();
+    queue_collect_ids(from->folder, NULL, waiting);
     store_refresh(merge->store);
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i], *name = strrchr(path, '/') + 1;

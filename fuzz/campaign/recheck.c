@@ -129,23 +129,15 @@ static void record(void *context, unsigned task, const ProcessResult *result) {
     terminal_status("replaying findings: %u of %u", ++recheck->done, recheck->ids->len);
 }
 
-// A failure in the queue of a job is tried again there.
-static GHashTable *waiting_ids(const CampaignConfig *config, const Ledger *ledger) {
-    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    VEC_EACH (job, config->jobs) {
-        g_autoptr(GPtrArray) entries = queue_list(ledger->folder, job->name);
-        for (unsigned i = 0; i < entries->len; i++)
-            g_hash_table_add(ids, queue_id(entries->pdata[i]));
-    }
-    return ids;
-}
-
 bool recheck_findings(const CampaignConfig *config, Ledger *ledger, double deadline,
                       GError **error) {
     g_autoptr(KnownBugs) bugs = config->known ? known_bugs_read(config->known, error) : NULL;
     if (config->known && !bugs)
         return false;
-    g_autoptr(GHashTable) waiting = waiting_ids(config, ledger);
+    // A failure in the queue of a job is tried again there.
+    g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    VEC_EACH (job, config->jobs)
+        queue_collect_ids(ledger->folder, job->name, waiting);
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     const char *id;
     json_t *entry;

@@ -42,8 +42,7 @@ static bool is_alive(const Investigation *in, const char *id, const Finding *fin
         return true;
     if (g_hash_table_contains(in->fixed, id))
         return false;
-    g_autoptr(GPtrArray) paths = finding_examples(folder);
-    g_ptr_array_insert(paths, 0, g_strdup(folder));
+    g_autoptr(GPtrArray) paths = finding_with_examples(folder);
     for (unsigned i = 0; i < paths->len; i++) {
         g_auto(Finding) example = {0};
         if (finding_read(paths->pdata[i], &example, NULL) &&

@@ -49,8 +49,7 @@ static char *find_reproducer(const char *list, const char *name) {
 }
 
 static bool add_reproducer(KnownBugs *bugs, const char *folder, GError **error) {
-    g_autoptr(GPtrArray) paths = finding_examples(folder);
-    g_ptr_array_insert(paths, 0, g_strdup(folder));
+    g_autoptr(GPtrArray) paths = finding_with_examples(folder);
     for (unsigned i = 0; i < paths->len; i++) {
         VEC_PUSH(bugs->entries, (Entry){.name = g_path_get_basename(folder)});
         if (!finding_read(paths->pdata[i], &VEC_LAST(bugs->entries).finding, error))

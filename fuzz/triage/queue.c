@@ -76,6 +76,12 @@ char *queue_id(const char *entry) {
     return id;
 }
 
+void queue_collect_ids(const char *root, const char *job, GHashTable *ids) {
+    g_autoptr(GPtrArray) entries = queue_list(root, job);
+    for (unsigned i = 0; i < entries->len; i++)
+        g_hash_table_add(ids, queue_id(entries->pdata[i]));
+}
+
 // Where a file system has no locks, two runs may reduce one failure, which does no harm.
 int queue_claim(const char *entry) {
     int claim = open(entry, O_RDWR | O_CLOEXEC);

@@ -32,6 +32,8 @@ GPtrArray *queue_list(const char *root, const char *job);
 const char *queue_name(const char *entry);
 // The name under which an entry is shown among the findings. The caller frees it.
 char *queue_id(const char *entry);
+// Adds those of a job, or with NULL of all, to a set that frees them.
+void queue_collect_ids(const char *root, const char *job, GHashTable *ids);
 
 // A descriptor for queue_release(), or -1 if another run has the entry, or it is gone.
 int queue_claim(const char *entry);

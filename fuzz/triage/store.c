@@ -114,9 +114,8 @@ typedef struct {
 } Examples;
 
 static Examples compare_with_examples(const char *folder, const Finding *finding) {
-    g_autoptr(GPtrArray) paths = finding_examples(folder);
-    Examples examples = {.count = paths->len};
-    g_ptr_array_add(paths, g_strdup(folder));
+    g_autoptr(GPtrArray) paths = finding_with_examples(folder);
+    Examples examples = {.count = paths->len - 1};
     for (unsigned i = 0; i < paths->len; i++) {
         g_auto(Finding) example = {0};
         if (!finding_read(paths->pdata[i], &example, NULL))
