@@ -293,6 +293,13 @@ void finding_examine(Finding *finding) {
         examine(finding, true);
 }
 
+void finding_check_regression(Finding *finding) {
+    g_autoptr(Sandbox) sandbox = sandbox_new();
+    Inquiry inquiry = {finding, finding_subject(finding, &(Toolchain){0}), .sandbox = sandbox};
+    ask_linked(&inquiry);
+    g_free(inquiry.right_output);
+}
+
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
     Subject subject = {reduced->passes, reduced->llc_args, .toolchain = *toolchain};
     finding_from_trial(reduced->before, &subject, &reduced->trial, finding);

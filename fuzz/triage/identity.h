@@ -7,6 +7,8 @@
 // Gives it its evidence, unless it has some, and a signature likewise. That takes experiments on
 // its files and a run of the linked LLVM, but not the compiler that made it. It must be safe.
 void finding_examine(Finding *finding);
+// Only tells it whether it is a regression, which needs no reduction. It must be safe.
+void finding_check_regression(Finding *finding);
 // Fills an empty finding, and examines it.
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding);
 

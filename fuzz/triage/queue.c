@@ -2,6 +2,7 @@
 
 #include "core/support/file.h"
 #include "core/support/json.h"
+#include "fuzz/triage/identity.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -125,21 +126,26 @@ void queue_remove(const char *root, const char *entry) {
     remove_entry(entry);
 }
 
-static bool unpack(const char *root, const char *folder, const char *entry, GError **error) {
-    g_autofree char *path = path_in(root, folder, entry);
-    g_auto(Finding) failure = {0};
-    return finding_read(entry, &failure, error) && finding_save(&failure, path, error);
+static bool show(const char *root, const char *entry, Finding *failure, GError **error) {
+    g_autofree char *path = path_in(root, "findings", entry);
+    Sighting sighting = sighting_of(failure);
+    if (sighting.is_certain && (sighting.by_opt || sighting.by_llc) && finding_is_safe(failure))
+        finding_check_regression(failure);
+    return finding_save(failure, path, error);
 }
 
 bool queue_keep_unreduced(const char *root, const char *entry, GError **error) {
-    if (!unpack(root, "findings", entry, error))
+    g_auto(Finding) failure = {0};
+    if (!finding_read(entry, &failure, error) || !show(root, entry, &failure, error))
         return false;
     remove_entry(entry);
     return true;
 }
 
 bool queue_keep_unreproduced(const char *root, const char *entry, GError **error) {
-    if (!unpack(root, "unreproduced", entry, error))
+    g_autofree char *path = path_in(root, "unreproduced", entry);
+    g_auto(Finding) failure = {0};
+    if (!finding_read(entry, &failure, error) || !finding_save(&failure, path, error))
         return false;
     queue_remove(root, entry);
     return true;
@@ -151,7 +157,7 @@ bool queue_publish(const char *root, GError **error) {
         g_autofree char *path = path_in(root, "findings", entries->pdata[i]);
         g_auto(Finding) failure = {0};
         if (!finding_exists(path) && finding_read(entries->pdata[i], &failure, NULL) &&
-            !sighting_of(&failure).in_checker && !finding_save(&failure, path, error))
+            !sighting_of(&failure).in_checker && !show(root, entries->pdata[i], &failure, error))
             return false;
     }
     return true;

@@ -35,7 +35,7 @@ while read -r name job script; do
     regressions=$(jq "$new | map(select(.regression)) | length" "$job/report/report.json")
     planted=$((planted + 1)) reported=$((reported + (status == 1 && regressions > 0)))
     jq -r "\"$name: exit $status, \(.totals.programs) programs, \(.totals.failures) failures; new: \" +
-        \"$regressions regressions, \($new | map(select(.reduced | not)) | length) unreduced\"" \
+        \"$regressions regressions, \($new | map(select(.regression and (.reduced | not))) | length) of them unreduced\"" \
         "$job/report/report.json"
     # What is left of this bug's queue must not count for the next.
     rm -rf "$job/queue" "$job"/findings/unreduced-*

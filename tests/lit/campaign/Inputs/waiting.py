@@ -29,6 +29,7 @@ Path("gate").touch()
 assert "1 unreduced" in run(*JOB, *SHIFTS, "--time", "1", "--out", "late", exits=(1,))
 unreduced, = Path("late/findings").iterdir()
 assert "ashr" in (unreduced / "before.ll").read_text() and "lshr" in (unreduced / "after.ll").read_text()
+assert load(unreduced / "finding.json")["regression"]
 assert not load(unreduced / "finding.json")["reduced"] and accounts("late") == [1, 0, 1, 0]
 
 # The run is killed.
