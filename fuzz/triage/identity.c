@@ -147,8 +147,9 @@ static void explain_pass(Inquiry *inquiry) {
     if (inquiry->right_output && (!repair.promise || repair.is_invented)) {
         state_contrast(inquiry, &rewrite);
     } else if (repair.promise) {
-        // Which instruction carries the promise is an accident.
-        state_need(inquiry, 1u << NEED_OVERFLOW_CHECK);
+        // Which instruction carries the promise is an accident, unless it is a checked sum.
+        if (repair.rules_out_overflow)
+            state_need(inquiry, 1u << NEED_OVERFLOW_CHECK);
         state(inquiry, "removes", role_names(rewrite.roles[EDIT_REMOVED] & 1u << ROLE_FREEZE));
     } else {
         state_main_edit(inquiry, &rewrite);

@@ -6,18 +6,23 @@
 // Passes treat the spellings of one row alike, so one bug can show with any of them.
 static const struct {
     const char *name, *spellings;
+    bool rules_out_overflow;
 } PROMISES[] = {
-    {"no-wrap", "(?<!getelementptr|inbounds|nusw) (nuw|nsw)(?= )"},
-    {"inbounds", "(?<=getelementptr)( (inbounds|nusw|nuw))+(?= )"},
-    {"exact", " exact(?= )"},
-    {"disjoint", " disjoint(?= )"},
-    {"nneg", " nneg(?= )"},
-    {"samesign", " samesign(?= )"},
-    {"fast-math", " (nnan|ninf|nsz|arcp|contract|afn|reassoc|fast)(?= )"},
-    {"attribute", " (noundef|nonnull|noalias|range|nofpclass|dereferenceable(_or_null)?)"
-                  "(\\([^)]*\\))?(?=[ ,)])|(?<!,) align \\d+(?=[ ,)])"},
-    {"metadata", ", !(range|noundef|nonnull|align|dereferenceable(_or_null)?|invariant\\.load|tbaa|"
-                 "alias\\.scope|noalias) !\\d+"},
+    {"no-wrap", "(?<!getelementptr|inbounds|nusw) (nuw|nsw)(?= )", true},
+    {"inbounds", "(?<=getelementptr)( (inbounds|nusw|nuw))+(?= )", false},
+    {"exact", " exact(?= )", false},
+    {"disjoint", " disjoint(?= )", false},
+    {"nneg", " nneg(?= )", false},
+    {"samesign", " samesign(?= )", false},
+    {"fast-math", " (nnan|ninf|nsz|arcp|contract|afn|reassoc|fast)(?= )", false},
+    {"attribute",
+     " (noundef|nonnull|noalias|range|nofpclass|dereferenceable(_or_null)?)"
+     "(\\([^)]*\\))?(?=[ ,)])|(?<!,) align \\d+(?=[ ,)])",
+     false},
+    {"metadata",
+     ", !(range|noundef|nonnull|align|dereferenceable(_or_null)?|invariant\\.load|tbaa|"
+     "alias\\.scope|noalias) !\\d+",
+     false},
 };
 
 // DIFFERENCE_NONE if this output is not wrong.
@@ -85,6 +90,7 @@ Repair repair_find(Sandbox *sandbox, const Finding *finding, const Subject *subj
         g_autofree char *without = g_regex_replace_literal(spellings, plain, -1, 0, "", 0, NULL);
         if (!g_str_equal(without, plain) && !difference_with(sandbox, finding, without, &quick)) {
             repair.promise = PROMISES[i].name;
+            repair.rules_out_overflow = PROMISES[i].rules_out_overflow;
             repair.is_invented = is_invented(spellings, &shown);
         }
     }

@@ -8,6 +8,7 @@ typedef struct {
     Symptom symptom;
     const char *promise; // the kind of flag, attribute or metadata that must go, or NULL
     bool is_invented;    // the input had no such promise
+    bool rules_out_overflow;
 } Repair;
 
 // `subject` is the finding's, and `sandbox` serves the linked LLVM. All zero if the finding's pair
