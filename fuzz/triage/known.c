@@ -173,9 +173,13 @@ void known_bugs_set_apart(KnownBugs *bugs, Finding *finding) {
 const char *known_bugs_excuse(KnownBugs *bugs, const Finding *finding, const Toolchain *toolchain) {
     if (!bugs || !finding->evidence)
         return NULL;
-    VEC_EACH (entry, bugs->entries)
-        if (entry->finding.before && is_that_bug(entry, finding, toolchain))
-            return entry->name;
+    // Examining a reproducer takes time, so those that look like it go first.
+    for (int alike = 1; alike >= 0; alike--)
+        VEC_EACH (entry, bugs->entries)
+            if (entry->finding.before &&
+                g_str_equal(entry->finding.signature, finding->signature) == alike &&
+                is_that_bug(entry, finding, toolchain))
+                return entry->name;
     // With no reproducer there is only the user's word, which cannot cover a regression.
     VEC_EACH (entry, bugs->entries)
         if (!entry->finding.before && !finding->is_regression &&
