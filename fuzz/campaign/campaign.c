@@ -138,12 +138,26 @@ static int pick_job(const Campaign *campaign) {
     return best;
 }
 
+// The seconds of all cores that jobs have had tonight or can still have. Replays take from them.
+static double time_for_jobs(const Campaign *campaign) {
+    double seconds = 0, now = clock_now();
+    for (unsigned i = 0; i < campaign->config->jobs.count; i++)
+        seconds += campaign->jobs[i].granted;
+    for (unsigned core = 0; core < campaign->cores; core++) {
+        const Slice *slice = &campaign->slices[core];
+        double free_at =
+            campaign->processes[core] ? fmax(now, slice->started + slice->length) : now;
+        seconds += fmax(0, campaign->closing - free_at);
+    }
+    return seconds;
+}
+
 static double slice_length(const Campaign *campaign, unsigned job) {
     const CampaignConfig *config = campaign->config;
     double shares = 0;
     for (unsigned i = 0; i < config->jobs.count; i++)
         shares += is_given_up(&campaign->jobs[i]) ? 0 : config->jobs.at[i].share;
-    double due = config->time * campaign->cores * config->jobs.at[job].share / shares;
+    double due = time_for_jobs(campaign) * config->jobs.at[job].share / shares;
     double length = campaign->jobs[job].tried
                         ? fmin(config->slice, due - campaign->jobs[job].granted)
                         : trial_seconds;

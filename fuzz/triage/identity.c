@@ -205,9 +205,12 @@ static void state_culprit(const Inquiry *inquiry, const json_t *witness) {
     if (state_division(inquiry, culprit))
         return;
     g_autoptr(json_t) unusual = opcodes_of(&inquiry->program, false);
-    state(inquiry, "instruction", family_of(culprit));
-    state(inquiry, "program",
-          opcodes_of(&inquiry->program, is_vague && !culprit && !json_array_size(unusual)));
+    // Many programs can lead to one instruction.
+    if (culprit)
+        state(inquiry, "instruction", family_of(culprit));
+    else
+        state(inquiry, "program",
+              opcodes_of(&inquiry->program, is_vague && !json_array_size(unusual)));
 }
 
 static void explain_regression_of_llc(const Inquiry *inquiry) {

@@ -7,7 +7,7 @@ source "$(dirname "$0")/fuzzing.bash"
 rm -rf "$work/campaign"
 for night in 1 2; do
     wavecheck campaign default --out "$work/campaign" --time "$(jq -n "600 * $scale")" --jobs 1 \
-        > "$work/night-$night.log" || (($? == 1))
+        --shard "${SEED:-1}/4095" > "$work/night-$night.log" || (($? == 1))
     jq -r '"night \(.night): \(.totals.programs) programs, \(.totals.failures) failures, " +
             "\(.findings | length) findings, \(.counts.new) new",
         (.findings | group_by(.known // "not listed: \(.id)")[] |
