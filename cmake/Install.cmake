@@ -9,7 +9,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/seeds ${PROJECT_SOURCE_DIR}/crashes
         DESTINATION share/wavecheck OPTIONAL USE_SOURCE_PERMISSIONS)
 install(FILES ${PROJECT_SOURCE_DIR}/.github/workflows/nightly.yml
         DESTINATION share/wavecheck/nightly)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/wavecheck)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+        DESTINATION share/doc/wavecheck)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/wavecheck)
 foreach(name wavecheck validate)
   install(FILES ${PROJECT_SOURCE_DIR}/packaging/completion.sh

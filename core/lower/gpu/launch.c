@@ -53,12 +53,16 @@ void describe_group(Lowering *l) {
 }
 
 static bool casts_address_space(LLVMValueRef value) {
-    if (opcode_of(value) == LLVMAddrSpaceCast)
+    if ((LLVMIsAInstruction(value) || LLVMIsAConstantExpr(value)) &&
+        opcode_of(value) == LLVMAddrSpaceCast)
         return true;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (LLVMIsAConstantExpr(LLVMGetOperand(value, i)) &&
-            casts_address_space(LLVMGetOperand(value, i)))
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, i);
+        if ((LLVMIsAConstantExpr(operand) || LLVMIsAGlobalAlias(operand) ||
+             is_aggregate(operand)) &&
+            casts_address_space(operand))
             return true;
+    }
     return false;
 }
 
@@ -66,16 +70,17 @@ static bool casts_address_space(LLVMValueRef value) {
 // casts, traps and whatever has no model.
 static bool may_need(const Value *value, const char *attribute, const char *input) {
     bool is_id = strstr(input, ".id") || strcmp(input, "dispatch.ptr") == 0;
+    if (!is_id && casts_address_space(value->handle))
+        return true;
     if (!LLVMIsACallInst(value->handle))
-        return !is_id && casts_address_space(value->handle);
+        return false;
     LLVMValueRef callee = direct_callee(value->handle);
     if (!callee || !LLVMGetIntrinsicID(callee))
         return !callee || !string_attribute(callee, attribute);
     const char *name = value_name(callee);
     if (is_id)
         return g_str_has_suffix(name, input);
-    return value->rule == &opaque_call_rule || casts_address_space(value->handle) ||
-           strstr(name, "amdgcn.is.") ||
+    return value->rule == &opaque_call_rule || strstr(name, "amdgcn.is.") ||
            (g_str_has_suffix(name, ".ptr") && !g_str_has_suffix(name, "dispatch.ptr"));
 }
 

@@ -68,6 +68,22 @@ void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards) {
     end_loop(l, &loop);
 }
 
+static bool is_inline_transfer(const Value *value) {
+    return has_property(value, RULE_COPIES | RULE_FILLS) &&
+           g_str_has_suffix(value->rule->intrinsic, ".inline");
+}
+
+// LangRef, "llvm.memcpy.inline": it never becomes a call, which any other transfer may.
+static void promise_library(Lowering *l, Site to) {
+    if (is_inline_transfer(l->current))
+        return;
+    VEC_EACH (value, l->pair->sides[SOURCE]->instructions)
+        if (is_inline_transfer(*value)) {
+            promise_at(l, (Promise){.what = "a transfer that may call the library"}, to.address);
+            return;
+        }
+}
+
 Reg transfer_length(Lowering *l, const Operation *op) {
     if (is_volatile_transfer(op->handle) && keeps_order(l))
         transfer_event(l, op);
@@ -100,6 +116,7 @@ static Scalars transfer_result(Lowering *l, const Operation *op) {
 Scalars lower_memset(Lowering *l, const Operation *op) {
     Reg count = transfer_length(l, op);
     Site site = transfer_site(l, op, 0, count, ACCESS_WRITE);
+    promise_library(l, site);
     Scalar byte = moved_operand(l, op, 1).at[0];
     if (byte.type.width > 8)
         byte = sample_bytes(l, byte);
@@ -140,6 +157,7 @@ Scalars lower_copy(Lowering *l, const Operation *op) {
     bool may_overlap = op->rule->detail;
     Reg count = transfer_length(l, op);
     Site to = transfer_site(l, op, 0, count, ACCESS_WRITE);
+    promise_library(l, to);
     Site from = transfer_site(l, op, 1, count, ACCESS_READ);
     Reg same_object = binary(l, OP_EQ, to.object, from.object);
     Reg ahead = binary(l, OP_SUB, to.address, from.address);

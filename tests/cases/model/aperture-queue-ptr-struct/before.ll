@@ -1,0 +1,10 @@
+target triple="amdgcn-amd-amdhsa"
+define void @f(ptr %p, ptr %q) "target-cpu"="gfx803"  {
+store {ptr,i32} {ptr addrspacecast (ptr addrspace(3) @L to ptr),i32 0},ptr %p
+ret void
+}
+@L=addrspace(3) global i32 poison
+declare void @k(ptr) "amdgpu-no-queue-ptr"
+!llvm.module.flags=!{!0}
+!0=!{i32 1,!"amdhsa_code_object_version",i32 400}
+

@@ -1,0 +1,7 @@
+target triple="x86_64-unknown-linux-gnu"
+define void @f(ptr %p, ptr %q) {
+call void @llvm.memcpy.p0.p0.i64(ptr %p,ptr %q,i64 4096,i1 0)
+ret void
+}
+
+
