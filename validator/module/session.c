@@ -1,6 +1,7 @@
 #include "validator/module/session.h"
 
 #include "core/llvm/compile.h"
+#include "core/llvm/uniformity.h"
 #include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
@@ -369,8 +370,11 @@ bool session_check_hazards(Session *session, const FunctionPairs *pairs, GError 
         FunctionReport *report = session->validation->hazards_alone
                                      ? session_report(session, pair->name)
                                      : g_hash_table_lookup(session->reports, pair->name);
-        if (report && report->result.verdict != VERDICT_WRONG)
-            add_task(&round, report, pair->target ? pair->target : pair->source, NULL);
+        LLVMValueRef function = pair->target ? pair->target : pair->source;
+        // Without such a phi there is nothing to warn of, and no process is worth starting.
+        if (report && report->result.verdict != VERDICT_WRONG &&
+            (decides || function_has_partly_undef_phi(function)))
+            add_task(&round, report, function, NULL);
     }
     return run_round(&round, error);
 }
