@@ -14,6 +14,14 @@ static Scalars launch_id(Lowering *l, const Operation *op) {
     return one_scalar(l, read_input(l, launch_input(op)));
 }
 
+static Scalars id_within_span(Lowering *l, WaveInput input, const char *otherwise) {
+    uint32_t block = enter_prologue(l);
+    Scalar id = read_input(l, input);
+    wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span), otherwise);
+    l->builder.block = block;
+    return one_scalar(l, id);
+}
+
 static Scalars group_id(Lowering *l, const Operation *op) {
     const char *limits =
         string_attribute(l->pair->sides[SOURCE]->function, "amdgpu-max-num-workgroups");
@@ -22,12 +30,7 @@ static Scalars group_id(Lowering *l, const Operation *op) {
     input.span = g_strv_length(limit) == 3 ? g_ascii_strtoull(limit[op->rule->detail], NULL, 0) : 0;
     if (!input.span || input.span >= UINT32_MAX)
         return launch_id(l, op);
-    uint32_t block = enter_prologue(l);
-    Scalar id = read_input(l, input);
-    wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),
-                 "a group outside its grid");
-    l->builder.block = block;
-    return one_scalar(l, id);
+    return id_within_span(l, input, "a group outside its grid");
 }
 
 static uint64_t flat_size_limit(Lowering *l) {
@@ -101,12 +104,7 @@ static Scalars work_item_id(Lowering *l, const Operation *op) {
     input.uniform = false;
     const WaveGroup *group = &l->pair->interface->group;
     input.span = group->size[0] ? group->size[op->rule->detail] : group->limit;
-    uint32_t block = enter_prologue(l);
-    Scalar id = read_input(l, input);
-    wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, id.value, input.span),
-                 "a work-item outside its group");
-    l->builder.block = block;
-    return one_scalar(l, id);
+    return id_within_span(l, input, "a work-item outside its group");
 }
 
 static bool is_launch_pointer(const Value *value) {

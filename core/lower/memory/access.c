@@ -154,9 +154,7 @@ static void check_space(Lowering *l, LLVMValueRef pointer, const Site *site) {
                site->access.region != REGION_CONSTANT &&
                roots_of(l, pointer).kinds & ROOT_UNKNOWN) {
         const char *reason = "a global access to LDS or private memory";
-        Reg is_elsewhere = both(l, site->when,
-                                either(l, is_in_aperture(l, site->address, SPACE_LDS),
-                                       is_in_aperture(l, site->address, SPACE_PRIVATE)));
+        Reg is_elsewhere = both(l, site->when, is_in_an_aperture(l, site->address));
         undefined_if(l, disputed(l, is_elsewhere, is_elsewhere, reason), reason);
     }
 }

@@ -142,6 +142,11 @@ Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space) {
     return equals(l, slice(l, address, 32, 32), wave_aperture(space) >> 32);
 }
 
+Reg is_in_an_aperture(Lowering *l, Reg address) {
+    return either(l, is_in_aperture(l, address, SPACE_LDS),
+                  is_in_aperture(l, address, SPACE_PRIVATE));
+}
+
 // A kernel has no caller, so LDS and private memory reach it only through arguments of those
 // spaces.
 static bool is_given_only_global_memory(const Lowering *l) {
@@ -189,8 +194,7 @@ static bool is_known_global(Lowering *l, LLVMValueRef pointer) {
 
 static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
     Reg address = resize(l, flat.value, 64);
-    Reg elsewhere =
-        either(l, is_in_aperture(l, address, SPACE_LDS), is_in_aperture(l, address, SPACE_PRIVATE));
+    Reg elsewhere = is_in_an_aperture(l, address);
     if (!is_known_global(l, handle))
         return elsewhere;
     Reg is_own = is_local_object(l, handle, flat.object);
@@ -230,9 +234,7 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
         poison_if(l, &result, is_not_global(l, LLVMGetOperand(op->handle, 0), from));
     } else if (address_space_of(op->handle) == AS_FLAT) {
         Reg address = resize(l, from.value, 64);
-        result.value = disputed(l, result.value,
-                                either(l, is_in_aperture(l, address, SPACE_LDS),
-                                       is_in_aperture(l, address, SPACE_PRIVATE)),
+        result.value = disputed(l, result.value, is_in_an_aperture(l, address),
                                 "a global address that is a flat one of LDS or private memory");
     }
     return result;

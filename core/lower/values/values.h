@@ -79,3 +79,4 @@ Scalars regroup(Lowering *l, Scalars from, const Shape *shape);
 Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
 // Of a flat address.
 Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space);
+Reg is_in_an_aperture(Lowering *l, Reg address); // of LDS or of private memory
