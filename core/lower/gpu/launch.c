@@ -1,5 +1,5 @@
 // What a launch gives a wave: ids, the shape of its group, and pointers to its data.
-#include "core/llvm/layout.h"
+#include "core/llvm/effects.h"
 #include "core/lower/gpu/gpu.h"
 #include "core/support/rng.h"
 
@@ -113,19 +113,32 @@ static bool is_launch_pointer(const Value *value) {
            g_str_has_suffix(value->rule->intrinsic, ".ptr");
 }
 
+// A pass that folds launch data leaves the load behind, with a short chain of dead users.
+static bool is_dead(LLVMValueRef instruction, unsigned depth) {
+    if (!depth || LLVMIsATerminatorInst(instruction) || effects_may_write(instruction))
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
+        if (!is_dead(LLVMGetUser(use), depth - 1))
+            return false;
+    return true;
+}
+
 // A set of hashes, one for each place in the launch's data that the function reads.
 static uint64_t launch_data_read(Lowering *l) {
+    enum { LONGEST_DEAD_CHAIN = 6 };
     uint64_t places = 0;
     VEC_EACH (value, l->instructions) {
-        if ((*value)->rule->opcode != LLVMLoad || !LLVMGetFirstUse((*value)->handle))
+        if ((*value)->rule->opcode != LLVMLoad || is_dead((*value)->handle, LONGEST_DEAD_CHAIN))
             continue;
         LLVMValueRef pointer = LLVMGetOperand((*value)->handle, 0);
         int64_t offset = 0;
+        bool is_fixed = true;
         for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
-            add_constant_offset(l->layout->data, pointer, &offset);
+            is_fixed &= add_constant_offset(l->layout->data, pointer, &offset);
         const Value *base = value_of(l, pointer);
         if (is_launch_pointer(base))
-            places |= lane_bit(hash_combine(g_str_hash(base->rule->intrinsic), offset) % 64);
+            places |= lane_bit(
+                hash_combine(g_str_hash(base->rule->intrinsic), is_fixed ? offset : -1) % 64);
     }
     return places;
 }
