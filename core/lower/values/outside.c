@@ -61,12 +61,6 @@ void emit_call(Lowering *l, const WaveCall *call) {
     wave_call(&l->builder, *call);
 }
 
-Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape) {
-    Scalars results = add_results(l, call, shape);
-    emit_call(l, call);
-    return results;
-}
-
 WaveCall hidden_event(Lowering *l, const char *name) {
     WaveCallee callee = {name, name, .has_hidden_meaning = true};
     return (WaveCall){.callee = wave_add_callee(l->pair->interface, callee), .is_event = true};

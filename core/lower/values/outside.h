@@ -20,5 +20,3 @@ void pass_hidden_argument(Lowering *l, WaveCall *call, Scalar scalar, const char
 WaveScalar add_result(Lowering *l, WaveCall *call, WaveType type);
 Scalars add_results(Lowering *l, WaveCall *call, const Shape *shape);
 void emit_call(Lowering *l, const WaveCall *call);
-// Emits the call, with results of that shape.
-Scalars finish_call(Lowering *l, WaveCall *call, const Shape *shape);
