@@ -4,6 +4,7 @@
 #include "core/llvm/kinds.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "validator/launch/launcher.h"
 #include "validator/prove/prove.h"
 
 enum { EXTRA_ROUNDS_FACTOR = 8 };
@@ -11,6 +12,9 @@ enum { EXTRA_ROUNDS_FACTOR = 8 };
 // difference is kept short.
 enum { UNDEF_EFFORT = 400000, UNDEF_ROUNDS = 4 };
 static const double undef_seconds = 1, undef_share = 0.1;
+
+// Most pairs of IR are proved sooner than they could be launched.
+static const double first_proof_seconds = 0.2, launch_share = 0.6;
 
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
@@ -37,30 +41,86 @@ static void refute_at_length(Refuter *refuter) {
         refute_suspects(refuter, source_cannot_explain);
 }
 
-static void climb_ladder(Refuter *refuter) {
-    const CheckOptions *options = refuter->options;
+static bool is_settled(const Refuter *refuter) {
     const LoweredPair *pair = refuter->trial.pair;
     const Evidence *evidence = &refuter->evidence;
-    if (refute_by_given_witness(refuter) ||
+    return evidence->difference ? is_refuted(pair, evidence)
+                                : evidence->proof == PROOF_COMPLETE && proof_counts(pair);
+}
+
+// A difference that was replayed but excused leaves nothing to prove.
+static void prove(Refuter *refuter) {
+    if (refuter->options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) &&
+        !refuter->evidence.difference)
+        prove_pair(refuter);
+}
+
+// Returns whether it ended in time, so that more time would not help.
+static bool prove_briefly(Refuter *refuter) {
+    double deadline = refuter->deadline, end = clock_now() + first_proof_seconds;
+    if (refuter->trial.pair->target->is_machine_code || refuter->options->terse)
+        return false;
+    refuter->deadline = MIN(deadline, end);
+    prove(refuter);
+    refuter->deadline = deadline;
+    return is_settled(refuter) || clock_now() < end - first_proof_seconds / 2;
+}
+
+static bool launch(Refuter *refuter, const Launcher *launcher) {
+    double now = clock_now();
+    return refute_by_launches(launcher, now + launch_share * (refuter->deadline - now),
+                              &refuter->evidence, refuter->result);
+}
+
+static void announce_runs(Refuter *refuter) {
+    refuter_report_coverage(refuter);
+    if (refuter->options->after_runs)
+        refuter->options->after_runs(refuter->result);
+}
+
+static void climb_ladder(Refuter *refuter, const Launcher *launcher) {
+    const CheckOptions *options = refuter->options;
+    bool launches_first = launcher && witness_is_launch(options->witness);
+    if ((launches_first ? launch(refuter, launcher) : refute_by_given_witness(refuter)) ||
         (options->steps & STEP_EXECUTE && refute_by_sampling(refuter, 0, options->rounds)))
         return;
-    // A difference that was replayed but excused leaves nothing to prove.
-    if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !evidence->difference)
-        prove_pair(refuter);
-    bool is_settled = evidence->difference
-                          ? is_refuted(pair, evidence)
-                          : evidence->proof == PROOF_COMPLETE && proof_counts(pair);
+    announce_runs(refuter);
+    bool is_tried = false;
+    if (launcher && !launches_first &&
+        launcher_applies(launcher, refuter->trial.pair->source, &refuter->evidence)) {
+        is_tried = prove_briefly(refuter);
+        if (is_settled(refuter) || launch(refuter, launcher))
+            return;
+        announce_runs(refuter);
+    }
+    if (!is_tried)
+        prove(refuter);
     // Bounds hide what takes more trips or lanes, which runs can still find.
-    if (!is_settled && options->steps & (STEP_ABSTRACT | STEP_EXACT))
+    if (!is_settled(refuter) && options->steps & (STEP_ABSTRACT | STEP_EXACT))
         refute_at_length(refuter);
 }
 
-void check_programs(const LoweredPair *pair, const CheckOptions *options, CheckResult *result) {
+void check_programs(const LoweredPair *pair, const Launcher *launcher, const CheckOptions *options,
+                    CheckResult *result) {
     double start = clock_now();
     g_auto(Refuter) refuter = refuter_begin(pair, options, result, start + options->timeout);
-    climb_ladder(&refuter);
+    climb_ladder(&refuter, launcher);
+    refuter_report_coverage(&refuter);
     decide(pair, &refuter.evidence, result);
     result->seconds = clock_now() - start;
+}
+
+typedef struct {
+    Launcher launcher;
+    LowerOptions lowering;
+} IrLauncher;
+
+static bool lower_for_launch(const Launcher *launcher, WaveInterface *interface,
+                             LoweredPair *pair) {
+    LowerOptions options = ((const IrLauncher *)launcher)->lowering;
+    options.for_launch = true;
+    options.undef_inputs = false;
+    return lower_pair(interface, launcher->source, launcher->target, &options, pair, NULL);
 }
 
 // Sets *matters if another wave size could give another verdict.
@@ -76,7 +136,8 @@ static bool check_at_wave_size(LLVMValueRef source, LLVMValueRef target, unsigne
                              .undef_inputs = options->undef_inputs,
                              .doubts_callees = options->checks_one_function};
     if (lower_pair(interface, source, target, &lowering, &pair, &problem)) {
-        check_programs(&pair, options, result);
+        IrLauncher launcher = {{lower_for_launch, source, target, options}, lowering};
+        check_programs(&pair, options->undef_inputs ? NULL : &launcher.launcher, options, result);
         *matters =
             pair.source->crosses_lanes || pair.target->crosses_lanes || interface->reads_wave_size;
         wave_program_free(pair.source);
@@ -134,6 +195,7 @@ static bool may_take_undef(LLVMValueRef function) {
 static void try_undef_inputs(LLVMValueRef source, LLVMValueRef target, CheckOptions options,
                              CheckResult *result) {
     options.undef_inputs = true;
+    options.after_runs = NULL;
     options.rounds = MIN(options.rounds, UNDEF_ROUNDS);
     if (!witness_has_undef(options.witness)) {
         options.effort = UNDEF_EFFORT;

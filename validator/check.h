@@ -28,6 +28,7 @@ typedef struct {
     // Leave a counterexample unshrunk and unexplained, for callers that only need the verdict.
     bool terse;
     bool undef_inputs; // runs also try undef for arguments without noundef
+    bool measures_coverage;
     // Every other function of the module has a verdict of its own, so a proof may use
     // what their attributes say, unless this is set.
     bool checks_one_function;
@@ -37,6 +38,9 @@ typedef struct {
     unsigned trip_limit;   // repeats of a loop in a run
     LaneMask lane_limit;   // the lanes of a wave in a run
     const json_t *witness; // tried first, if not NULL; inputs that it lacks are zero
+    bool witness_is_users; // then what became of it is noted
+    // If not NULL, is shown the result as it is when the first runs have found nothing.
+    void (*after_runs)(const CheckResult *result);
 } CheckOptions;
 
 #define CHECK_DEFAULTS ((CheckOptions){.steps = STEPS_ALL, .timeout = 60, .unroll = 2, .rounds = 8})
@@ -46,5 +50,8 @@ typedef struct {
 bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
                      CheckResult *result, GError **error);
 
-// The same for lowered programs, of which the target may be machine code.
-void check_programs(const LoweredPair *pair, const CheckOptions *options, CheckResult *result);
+typedef struct Launcher Launcher;
+
+// The same for lowered programs, of which the target may be machine code. `launcher` may be NULL.
+void check_programs(const LoweredPair *pair, const Launcher *launcher, const CheckOptions *options,
+                    CheckResult *result);

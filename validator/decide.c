@@ -34,7 +34,8 @@ static Obstacle find_caveat(const LoweredPair *pair, RulesOut wanted) {
 }
 
 static Obstacle against_witness(const LoweredPair *pair, LaneMask lanes) {
-    return find_caveat(pair, lanes & (lanes - 1) ? NO_WITNESS | NO_WAVE_WITNESS : NO_WITNESS);
+    return find_caveat(pair, NO_WITNESS | NO_LONE_WAVE_WITNESS |
+                                 (lanes & (lanes - 1) ? NO_WAVE_WITNESS : 0));
 }
 
 bool witness_counts(const LoweredPair *pair, LaneMask lanes) {
@@ -50,11 +51,20 @@ static void describe_obstacle(GString *reason, Obstacle obstacle) {
     describe_place(reason, obstacle.program, obstacle.caveat->origin);
 }
 
+char *obstacle_to_launch(const LoweredPair *pair, bool has_several_lanes) {
+    Obstacle obstacle = find_caveat(pair, NO_WITNESS | (has_several_lanes ? NO_WAVE_WITNESS : 0));
+    if (!obstacle.caveat)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    describe_obstacle(text, obstacle);
+    return g_string_free(text, FALSE);
+}
+
 static Verdict judge_difference(const LoweredPair *pair, const Evidence *evidence,
                                 GString *reason) {
     Obstacle obstacle = against_witness(pair, evidence->witness_lanes);
     g_string_append(reason, evidence->difference);
-    if (!obstacle.caveat)
+    if (evidence->is_of_launch || !obstacle.caveat)
         return VERDICT_WRONG;
     describe_obstacle(g_string_append(reason, ", but "), obstacle);
     return VERDICT_UNKNOWN;

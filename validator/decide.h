@@ -14,6 +14,7 @@ typedef struct {
     char *difference; // that a witness showed when it was replayed
     DifferenceKind difference_kind;
     LaneMask witness_lanes;
+    bool is_of_launch;            // the witness is one, and no caveat rules it out
     char *withheld;               // why a difference that a run showed is no witness
     bool is_vacuous;              // no input that the proof covers makes the source defined
     const WaveInst *undefined_at; // where a run of the source was undefined, or NULL
@@ -25,10 +26,13 @@ void evidence_set_proof(Evidence *evidence, Proof proof, const char *format, ...
 
 // Whether a replayed difference in those lanes would make the verdict `wrong`.
 bool witness_counts(const LoweredPair *pair, LaneMask lanes);
+// What rules out a launch of that pair as a witness, or NULL. The caller frees it.
+char *obstacle_to_launch(const LoweredPair *pair, bool has_several_lanes);
 bool proof_counts(const LoweredPair *pair);
 
 static inline bool is_refuted(const LoweredPair *pair, const Evidence *evidence) {
-    return evidence->difference && witness_counts(pair, evidence->witness_lanes);
+    return evidence->is_of_launch ||
+           (evidence->difference && witness_counts(pair, evidence->witness_lanes));
 }
 
 // Sets the result's verdict, reason and kind of difference.

@@ -1,5 +1,7 @@
 #include "validator/verdict.h"
 
+#include "core/support/json.h"
+
 const char *verdict_name(Verdict verdict) {
     static const char *const names[VERDICT_COUNT] = {"proved", "bounded", "wrong",
                                                      "hazard", "unknown", "unsupported"};
@@ -22,10 +24,17 @@ void check_result_set(CheckResult *result, Verdict verdict, const char *format, 
     result->verdict = verdict;
 }
 
+void check_result_note(CheckResult *result, const char *note) {
+    result->notes = result->notes ? result->notes : json_array();
+    json_array_append_new(result->notes, json_text(note));
+}
+
 void check_result_clear(CheckResult *result) {
     g_free(result->reason);
     g_free(result->explanation);
     json_decref(result->witness);
     json_decref(result->hazards);
+    json_decref(result->coverage);
+    json_decref(result->notes);
     *result = (CheckResult){0};
 }

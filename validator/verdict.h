@@ -35,6 +35,8 @@ typedef struct {
     char *explanation; // the counterexample for a person, or NULL
     json_t *witness;   // or NULL
     json_t *hazards;   // an array, or NULL
+    json_t *coverage;  // see coverage.h; or NULL
+    json_t *notes;     // an array of what else the user should know, or NULL
     unsigned runs;     // defined runs that were compared
     double seconds;
 } CheckResult;
@@ -45,5 +47,6 @@ const char *difference_name(DifferenceKind difference);
 // Replaces the verdict and its reason.
 void check_result_set(CheckResult *result, Verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+void check_result_note(CheckResult *result, const char *note);
 void check_result_clear(CheckResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckResult, check_result_clear)

@@ -48,17 +48,17 @@ const char *witness_section(const WaveInput *input) {
                                           : "ids";
 }
 
-static json_t *hex(Bits value) {
+json_t *witness_hex(Bits value) {
     g_autoptr(GString) text = g_string_new(NULL);
     describe_hex(text, value);
     return json_string(text->str);
 }
 
-static json_t *number(Bits value, unsigned width) {
+json_t *witness_integer(Bits value, unsigned width) {
     SignedBits signed_value = width > 1 ? bits_signed(value, width) : (SignedBits)value;
     return signed_value >= INT32_MIN && signed_value <= UINT32_MAX
                ? json_integer((json_int_t)signed_value)
-               : hex(value);
+               : witness_hex(value);
 }
 
 static json_t *object_name(const Writer *writer, unsigned object) {
@@ -74,17 +74,17 @@ static json_t *defined_value(const Writer *writer, uint32_t index, unsigned lane
     Bits value = world_input(writer->world, index, PART_VALUE, lane);
     unsigned object = world_input(writer->world, index, PART_OBJECT, lane);
     if (world_input(writer->world, index, PART_POISON, lane))
-        return value ? json_pack("{sb so}", "poison", 1, "bits", hex(value))
+        return value ? json_pack("{sb so}", "poison", 1, "bits", witness_hex(value))
                      : json_string("poison");
     if (object != OBJECT_NONE) {
         Bits offset = (value - world_object_base(writer->world, object)) & bits_ones(type.width);
         return json_pack("{so so}", "buffer", object_name(writer, object), "offset",
-                         number(offset, type.width));
+                         witness_integer(offset, type.width));
     }
     if (type.kind != TYPE_FLOAT)
-        return number(value, type.width);
+        return witness_integer(value, type.width);
     double real = float_to_double(type.format, (uint64_t)value);
-    return isfinite(real) ? json_real(real) : hex(value);
+    return isfinite(real) ? json_real(real) : witness_hex(value);
 }
 
 // The choices of a run are differences from an undef input's bits, so those stay.
@@ -99,7 +99,8 @@ static json_t *input_value(const Writer *writer, uint32_t index, unsigned lane) 
     }
     json_decref(json);
     Bits value = world_input(writer->world, index, PART_VALUE, lane);
-    return value ? json_pack("{sb so}", "undef", 1, "bits", hex(value)) : json_string("undef");
+    return value ? json_pack("{sb so}", "undef", 1, "bits", witness_hex(value))
+                 : json_string("undef");
 }
 
 static json_t *section_of(json_t *json, const char *name, json_t *(*make)(void)) {
@@ -140,7 +141,7 @@ static json_t *write_cell(const Writer *writer, Question question) {
     planes[PLANE_DATA] ^= world_lane_difference(world, lane, question.object, question.key);
     uint64_t offset = question.key - world_object_base(world, question.object);
     json_t *cell =
-        json_pack("{so so}", "offset", number(offset, 64), "bytes",
+        json_pack("{so so}", "offset", witness_integer(offset, 64), "bytes",
                   json_sprintf("%016" PRIx64, GUINT64_SWAP_LE_BE((uint64_t)planes[PLANE_DATA])));
     if (lane)
         json_object_set_new(cell, "lane", json_integer(lane));
@@ -166,8 +167,10 @@ static json_t *buffer_of(const Writer *writer, unsigned object, json_t *json) {
     json_t *buffer = section_of(buffers, json_string_value(name), json_object);
     json_decref(name);
     if (!json_object_size(buffer) && object != OBJECT_NONE && !wave_is_local(object)) {
-        json_object_set_new(buffer, "address", hex(world_object_base(writer->world, object)));
-        json_object_set_new(buffer, "size", number(world_object_size(writer->world, object), 128));
+        json_object_set_new(buffer, "address",
+                            witness_hex(world_object_base(writer->world, object)));
+        json_object_set_new(buffer, "size",
+                            witness_integer(world_object_size(writer->world, object), 128));
         if (!world_object_writable(writer->world, object))
             json_object_set_new(buffer, "readonly", json_true());
     }
@@ -187,7 +190,7 @@ static bool leads_its_cell(World *world, Question question) {
 static json_t *write_call(const Writer *writer, const Fact *fact) {
     const Question *question = &fact->question;
     json_t *call = question->event ? json_pack("{sI}", "call", (json_int_t)question->event)
-                                   : json_pack("{so}", "key", hex(question->key));
+                                   : json_pack("{so}", "key", witness_hex(question->key));
     if (question->kind == FACT_CALL_HALTS) {
         json_object_set_new(call, "returns", json_false());
         return call;
@@ -198,7 +201,7 @@ static json_t *write_call(const Writer *writer, const Fact *fact) {
     else if (question->index % PART_COUNT == PART_POISON)
         json_object_set_new(call, "poison", json_true());
     else
-        json_object_set_new(call, "value", number(fact->answer, 128));
+        json_object_set_new(call, "value", witness_integer(fact->answer, 128));
     return call;
 }
 
@@ -219,14 +222,14 @@ static void write_fact(const Writer *writer, const Fact *fact, json_t *json) {
         json_array_append_new(section_of(json, "choices", json_array),
                               json_pack("{si si sI so}", "lane", question.lane, "site",
                                         question.index, "visit", (json_int_t)question.key, "flip",
-                                        hex(fact->answer)));
+                                        witness_hex(fact->answer)));
     }
 }
 
 json_t *witness_to_json(const WaveProgram *program, const Witness *witness) {
     Writer writer = {program->interface, witness->world};
     json_t *json = json_pack("{si si so so}", "format", WITNESS_FORMAT, "wave", program->wave_size,
-                             "exec", hex(witness->lanes), "args", json_object());
+                             "exec", witness_hex(witness->lanes), "args", json_object());
     const FactVec *facts = world_facts(witness->world);
     // Machine code can read the lanes that were not launched.
     g_autofree LaneMask *lanes = g_new0(LaneMask, writer.interface->inputs.count + 1);

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-enum { WITNESS_FORMAT = 1 };
+enum { WITNESS_FORMAT = 1, LAUNCH_FORMAT = 2 };
 
 typedef struct {
     World *world; // owned; facts alone
@@ -29,3 +29,13 @@ char *witness_input_name(const WaveInput *input);
 
 // Whether it makes an argument undef, which only a lowering with undef inputs can follow.
 bool witness_has_undef(const json_t *json);
+
+// Whether it is a whole launch, which validator/launch reads, and not one wave.
+static inline bool witness_is_launch(const json_t *json) {
+    return json_object_get(json, "grid") || json_object_get(json, "group");
+}
+
+// Integers as witnesses spell them. Reading sets *error unless it is set already.
+json_t *witness_hex(Bits value);
+json_t *witness_integer(Bits value, unsigned width);
+Bits witness_number(const json_t *json, const char *what, Bits if_absent, GError **error);

@@ -23,7 +23,7 @@ static void complain(Reader *reader, const char *what, const char *problem) {
     fail_with(&reader->error, ERROR_BAD_INPUT, "witness: %s: %s", what, problem);
 }
 
-static Bits read_number(Reader *reader, const json_t *json, const char *what, Bits if_absent) {
+Bits witness_number(const json_t *json, const char *what, Bits if_absent, GError **error) {
     if (!json || json_is_null(json))
         return if_absent;
     if (json_is_integer(json) || json_is_boolean(json))
@@ -36,12 +36,13 @@ static Bits read_number(Reader *reader, const json_t *json, const char *what, Bi
     for (; (unsigned)g_ascii_xdigit_value(*digit) < base; digit++)
         value = value * base + g_ascii_xdigit_value(*digit);
     if (*digit || digit == text)
-        complain(reader, what, "expected an integer, or one in a string such as \"0x1f\"");
+        fail_with(error, ERROR_BAD_INPUT,
+                  "witness: %s: expected an integer, or one in a string such as \"0x1f\"", what);
     return negative ? -value : value;
 }
 
 static Bits read_field(Reader *reader, const json_t *json, const char *name, Bits if_absent) {
-    return read_number(reader, json_object_get(json, name), name, if_absent);
+    return witness_number(json_object_get(json, name), name, if_absent, &reader->error);
 }
 
 static unsigned read_object(Reader *reader, const json_t *name) {
@@ -184,7 +185,7 @@ static void read_input(Reader *reader, uint32_t index, unsigned lane, const json
     } else if (input->type.kind == TYPE_FLOAT && json_is_number(json)) {
         parts[PART_VALUE] = float_from_double(input->type.format, json_number_value(json));
     } else {
-        parts[PART_VALUE] = read_number(reader, json, input->name, 0);
+        parts[PART_VALUE] = witness_number(json, input->name, 0, &reader->error);
     }
     for (WavePart part = 0; part < PART_COUNT; part++)
         world_set(
@@ -234,7 +235,7 @@ static void read_call(Reader *reader, const json_t *call) {
         if (field)
             world_set(reader->world, question,
                       part == PART_OBJECT ? read_object(reader, field)
-                                          : read_number(reader, field, fields[part], 0));
+                                          : witness_number(field, fields[part], 0, &reader->error));
     }
 }
 
@@ -264,7 +265,9 @@ static void check_shape(Reader *reader, const json_t *json) {
                     {"buffers", JSON_OBJECT}, {"calls", JSON_ARRAY}, {"choices", JSON_ARRAY}};
     if (!json_is_object(json))
         complain(reader, "top level", "expected an object");
-    if (read_field(reader, json, "format", WITNESS_FORMAT) > WITNESS_FORMAT)
+    if (witness_is_launch(json))
+        complain(reader, "grid", "this code cannot be launched");
+    if (read_field(reader, json, "format", WITNESS_FORMAT) > LAUNCH_FORMAT)
         complain(reader, "format", "written by a newer wavecheck");
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         const json_t *section = json_object_get(json, sections[i].name);

@@ -204,6 +204,7 @@ static void lower_instruction(Lowering *l, Value *value) {
                                      .type = shape->count ? shape->types[0] : (WaveType){0},
                                      .elements = shape->count,
                                  });
+    wave_count_instruction(&l->builder, 0);
     // A phi's promises are about its result, since its operands belong to other blocks.
     bool is_phi = value->rule->opcode == LLVMPHI;
     if (value->has_metadata && !is_phi)
@@ -231,7 +232,7 @@ static bool has_event_in_cycle(const Lowering *l) {
 
 void lower_blocks(Lowering *l) {
     WaveBuilder *builder = &l->builder;
-    if ((l->has_calls || l->synchronizes) && l->pair->sides[TARGET])
+    if ((l->has_calls || l->synchronizes) && keeps_order(l))
         l->freed_by_callee = new_freed_variable(l);
     // In a cycle, an access can follow a call that is lowered after it.
     if (l->freed_by_callee && l->nest->cycles.count && has_event_in_cycle(l))

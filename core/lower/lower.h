@@ -12,6 +12,9 @@ typedef struct {
     const char *cpu;    // for a function that names none; or NULL
     // The other side is assembly: no input is poison, and libm has no meaning.
     bool for_machine_code;
+    // For core/launch alone: barriers and atomics are primitives, and floats are left to be
+    // bounded.
+    bool for_launch;
     bool undef_inputs;        // an argument without noundef may be undef
     bool doubts_callees;      // nobody checks the attributes of the module's other functions
     const TargetModel *model; // of the processor that machine code is for, or NULL

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     size_t size; // of the reply that follows
     double seconds;
+    bool is_interim;
 } Frame;
 
 typedef VEC(Batch) BatchVec;
@@ -30,6 +31,23 @@ static void set_alarm(double seconds) {
     int64_t microseconds = (int64_t)ceil(fmin(seconds, longest_timeout) * G_USEC_PER_SEC);
     struct timeval delay = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
+}
+
+// The alarm must not cut a frame in two.
+static bool write_frame(Frame frame, const GString *reply) {
+    sigset_t alarm, before;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    sigprocmask(SIG_BLOCK, &alarm, &before);
+    fwrite(&frame, sizeof frame, 1, stdout);
+    fwrite(reply->str, 1, reply->len, stdout);
+    bool is_written = fflush(stdout) == 0;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_written;
+}
+
+void pool_reply_so_far(const GString *reply) {
+    write_frame((Frame){reply->len, .is_interim = true}, reply);
 }
 
 static int work_on_batch(void *context, GString *unused G_GNUC_UNUSED) {
@@ -43,9 +61,7 @@ static int work_on_batch(void *context, GString *unused G_GNUC_UNUSED) {
         set_alarm(pool->timeout(pool->context, task));
         pool->work(pool->context, task, g_string_truncate(reply, 0));
         set_alarm(0);
-        fwrite(&(Frame){reply->len, clock_now() - started}, sizeof(Frame), 1, stdout);
-        fwrite(reply->str, 1, reply->len, stdout);
-        if (fflush(stdout) != 0)
+        if (!write_frame((Frame){reply->len, .seconds = clock_now() - started}, reply))
             return 1;
         if (clock_now() > deadline)
             break;
@@ -58,11 +74,18 @@ static void collect(Batch *batch, ProcessResult *child) {
     const Pool *pool = batch->pool;
     unsigned first = batch->first;
     const char *at = child->output->str, *end = at + child->output->len;
+    g_autoptr(GString) interim = g_string_new(NULL);
     for (Frame frame; batch->first < batch->end && (size_t)(end - at) >= sizeof frame;) {
         memcpy(&frame, at, sizeof frame);
         at += sizeof frame;
         if (frame.size > (size_t)(end - at))
             break;
+        g_string_append_len(g_string_truncate(interim, 0), at,
+                            frame.is_interim ? (gssize)frame.size : 0);
+        if (frame.is_interim) {
+            at += frame.size;
+            continue;
+        }
         g_auto(ProcessResult) result = {.output = g_string_new_len(at, (gssize)frame.size),
                                         .errors = g_string_new(NULL),
                                         .seconds = frame.seconds};
@@ -74,7 +97,7 @@ static void collect(Batch *batch, ProcessResult *child) {
         return;
     if (child->end == PROCESS_SIGNALLED && child->code == SIGALRM)
         child->end = PROCESS_TIMED_OUT;
-    g_string_truncate(child->output, 0);
+    g_string_assign(child->output, interim->str);
     pool->done(pool->context, batch->first++, child);
 }
 

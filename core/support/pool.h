@@ -17,3 +17,6 @@ typedef struct {
 
 // Fails only if no process can be started.
 bool pool_run(const Pool *pool, GError **error);
+
+// From `work`: the text that `done` gets as the reply if the child then dies or runs out of time.
+void pool_reply_so_far(const GString *reply);

@@ -14,3 +14,6 @@ const char *terminal_style(FILE *stream, Style style);
 // Rewrites one line on standard error, if that is a terminal.
 void terminal_status(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_clear_status(void);
+
+// Lets the children that are forked from now on rewrite that line too.
+void terminal_share_status(void);

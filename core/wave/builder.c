@@ -256,6 +256,22 @@ void wave_call(WaveBuilder *builder, WaveCall call) {
     VEC_PUSH(builder->program->calls, call);
 }
 
+void wave_synchronize(WaveBuilder *builder, WaveOp op, uint32_t imm) {
+    append(builder, (WaveInst){.op = op, .imm = imm});
+}
+
+void wave_count_instruction(WaveBuilder *builder, Reg mask) {
+    WaveProgram *program = builder->program;
+    if (!program->stretches.count || VEC_LAST(program->stretches).block != builder->block ||
+        (mask && mask != builder->stretch_mask)) {
+        if (mask)
+            append(builder, (WaveInst){OP_REACHED, .in = {mask}, .imm = program->stretches.count});
+        VEC_PUSH(program->stretches, (WaveStretch){builder->block, builder->origin, 0, mask != 0});
+        builder->stretch_mask = mask;
+    }
+    VEC_LAST(program->stretches).instructions++;
+}
+
 void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *reason) {
     g_assert(width_of(builder, condition) == 1);
     if (equals(builder, condition, 0))

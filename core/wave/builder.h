@@ -10,6 +10,7 @@ typedef struct {
     uint32_t block;  // where instructions go; set it freely
     uint32_t origin; // what they come from; see wave_set_origin()
     WordMap constants;
+    Reg stretch_mask; // of the last stretch
 } WaveBuilder;
 
 // Starts a program with an empty entry block.
@@ -58,6 +59,11 @@ void wave_forget(WaveBuilder *builder, unsigned object);
 WaveScalar wave_call_result(WaveBuilder *builder, WaveType type);
 // Takes over the call's vectors.
 void wave_call(WaveBuilder *builder, WaveCall call);
+
+// `op` is BARRIER, FENCE, ATOMIC or ATOMIC_END.
+void wave_synchronize(WaveBuilder *builder, WaveOp op, uint32_t imm);
+// For coverage: an instruction of the original begins. It runs in the lanes of `mask`, if not 0.
+void wave_count_instruction(WaveBuilder *builder, Reg mask);
 
 // `op` is UNDEFINED_IF, EXCLUDE_IF or UNSURE_IF. The reason is a phrase: "division by zero".
 void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *reason);

@@ -17,7 +17,8 @@ typedef enum {
 typedef enum {
     NO_PROOF = 1 << 0,
     NO_WITNESS = 1 << 1,
-    NO_WAVE_WITNESS = 1 << 2, // none with more than one lane
+    NO_WAVE_WITNESS = 1 << 2,      // none with more than one lane
+    NO_LONE_WAVE_WITNESS = 1 << 3, // none but a whole launch
     NO_VERDICT = NO_PROOF | NO_WITNESS,
 } RulesOut;
 

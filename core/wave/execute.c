@@ -21,6 +21,7 @@ static size_t assign_offsets(Executor *executor) {
             const WaveInst *inst = at < block->insts.count ? &block->insts.at[at] : NULL;
             bool shares = inst && passes_through(inst->op) &&
                           !program->registers.at[inst->in[0]].variable &&
+                          !program->registers.at[inst->result].variable &&
                           !program->registers.at[inst->result].outlives_mask;
             if (inst)
                 wave_append_reads(program, inst, &regs);
@@ -59,7 +60,10 @@ Executor *executor_new(const WaveProgram *program) {
     executor->waiting = g_new0(LaneMask, program->nest->order.count);
     executor->visits = g_new0(uint64_t, program->blocks.count);
     executor->trips = g_new0(unsigned, program->nest->cycles.count);
-    executor->words = g_new0(uint64_t, assign_offsets(executor));
+    executor->entered = g_new0(LaneMask, program->blocks.count + program->stretches.count);
+    executor->reached = executor->entered + program->blocks.count;
+    executor->word_count = assign_offsets(executor);
+    executor->words = g_new0(uint64_t, executor->word_count);
     for (Reg reg = 1; reg < program->registers.count; reg++)
         if (program->registers.at[reg].constant && executor->offsets[reg])
             broadcast(executor, reg, program->registers.at[reg].value);
@@ -79,6 +83,7 @@ void executor_free(Executor *executor) {
     g_free(executor->waiting);
     g_free(executor->visits);
     g_free(executor->trips);
+    g_free(executor->entered);
     g_free(executor->words);
     g_free(executor);
 }
@@ -94,6 +99,11 @@ Concrete executor_scalar(const Executor *executor, const WaveScalar *scalar, uns
                       .poison = read_lane(executor, scalar->poison, lane),
                       .tainted = (taints[scalar->value] | taints[scalar->object]) >> lane & 1,
                       .poison_tainted = taints[scalar->poison] >> lane & 1};
+}
+
+LaneMask executor_reached(const Executor *executor, uint32_t stretch) {
+    const WaveStretch *it = &executor->program->stretches.at[stretch];
+    return it->is_masked ? executor->reached[stretch] : executor->entered[it->block];
 }
 
 Memory *executor_memory(Executor *executor) {
@@ -119,6 +129,11 @@ static void execute_block(Executor *executor) {
         else
             execute_impure(executor, inst);
     }
+}
+
+static void take_exit(Executor *executor) {
+    const WaveProgram *program = executor->program;
+    const WaveBlock *block = &program->blocks.at[executor->block];
     executor->outcome.steps += block->insts.count + 1;
     executor->visits[executor->block]++;
     if (block->exit == EXIT_RETURN) {
@@ -193,24 +208,46 @@ static void exclude_changed_constants(Executor *executor) {
     stop_lanes(executor, UINT64_MAX, &outcome->excluded, NULL);
 }
 
-const RunOutcome *executor_run(Executor *executor, const RunOptions *options) {
+void executor_start(Executor *executor, const RunOptions *options) {
     const WaveProgram *program = executor->program;
-    const CycleNest *nest = program->nest;
     executor->options = options;
     executor->outcome = (RunOutcome){0};
     executor->repetition.back_edges = 0;
+    executor->position = 0;
     memset(executor->visits, 0, program->blocks.count * sizeof *executor->visits);
     memset(executor->taints, 0, program->registers.count * sizeof *executor->taints);
-    memory_start(&executor->memory, program, options->world);
+    memset(executor->entered, 0,
+           (program->blocks.count + program->stretches.count) * sizeof *executor->entered);
+    memset(executor->waiting, 0, program->nest->order.count * sizeof *executor->waiting);
     executor->waiting[0] =
         program->is_machine_code ? (LaneMask)bits_ones(program->wave_size) : options->lanes;
-    for (uint32_t position = 0; position < nest->order.count;
-         position = advance(executor, position)) {
-        executor->block = nest->order.at[position];
-        executor->active = executor->waiting[position];
-        executor->waiting[position] = 0;
-        if (executor->active)
-            execute_block(executor);
+}
+
+bool executor_enter_block(Executor *executor) {
+    const CycleNest *nest = executor->program->nest;
+    while (executor->position < nest->order.count && !executor->waiting[executor->position])
+        executor->position = advance(executor, executor->position);
+    if (executor->position >= nest->order.count)
+        return false;
+    executor->block = nest->order.at[executor->position];
+    executor->active = executor->waiting[executor->position];
+    executor->waiting[executor->position] = 0;
+    executor->entered[executor->block] |= executor->active;
+    return true;
+}
+
+void executor_leave_block(Executor *executor) {
+    take_exit(executor);
+    executor->position = advance(executor, executor->position);
+}
+
+const RunOutcome *executor_run(Executor *executor, const RunOptions *options) {
+    const WaveProgram *program = executor->program;
+    executor_start(executor, options);
+    memory_start(&executor->memory, program, options->world);
+    while (executor_enter_block(executor)) {
+        execute_block(executor);
+        executor_leave_block(executor);
     }
     if (program->calls.count)
         exclude_changed_constants(executor);

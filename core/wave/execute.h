@@ -49,4 +49,6 @@ const RunOutcome *executor_run(Executor *executor, const RunOptions *options);
 
 Bits executor_read(const Executor *executor, Reg reg, unsigned lane);
 Concrete executor_scalar(const Executor *executor, const WaveScalar *scalar, unsigned lane);
+// The lanes that ran the stretch.
+LaneMask executor_reached(const Executor *executor, uint32_t stretch);
 Memory *executor_memory(Executor *executor);

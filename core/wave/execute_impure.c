@@ -2,7 +2,7 @@
 #include "core/support/rng.h"
 #include "core/wave/executor.h"
 
-static void write_all(Executor *executor, Reg reg, Bits value) {
+void write_all(Executor *executor, Reg reg, Bits value) {
     if (!executor->program->registers.at[reg].outlives_mask) {
         broadcast(executor, reg, value);
         return;
@@ -224,6 +224,15 @@ void execute_impure(Executor *executor, const WaveInst *inst) {
     case OP_FORGET:
         EACH_LANE (lane, executor->active)
             memory_forget(&executor->memory, lane, inst->imm);
+        break;
+    case OP_BARRIER:
+    case OP_FENCE:
+    case OP_ATOMIC:
+    case OP_ATOMIC_END:
+        break;
+    case OP_REACHED:
+        executor->reached[inst->imm] |=
+            (LaneMask)read_lane(executor, inst->in[0], __builtin_ctzll(executor->active));
         break;
     case OP_CALL:
         execute_call(executor, inst);

@@ -191,3 +191,10 @@ void execute_pure(Executor *executor, const WaveInst *inst) {
                                  read_lane(executor, inst->in[1], lane),
                                  read_lane(executor, inst->in[2], lane)));
 }
+
+LaneMask lanes_outside(const uint64_t *words, uint64_t first, uint64_t count) {
+    LaneMask lanes = 0;
+    for (unsigned i = 0; i < MAX_LANES; i++)
+        lanes |= (LaneMask)(words[i] - first >= count) << i;
+    return lanes;
+}

@@ -25,9 +25,11 @@ struct Executor {
     LaneMask *taints;
     LaneMask *waiting; // at each position of the order
     LaneMask active;
-    uint64_t *visits; // of each block
-    unsigned *trips;  // of each cycle, since it was entered
-    uint32_t block;
+    uint64_t *visits;            // of each block
+    unsigned *trips;             // of each cycle, since it was entered
+    LaneMask *entered, *reached; // each block, and each masked stretch
+    size_t word_count;
+    uint32_t position, block;
     Memory memory;
     Repetition repetition;
     RunOutcome outcome;
@@ -78,10 +80,21 @@ static inline LaneMask flags_of(const Executor *executor, Reg reg) {
 
 // Writes all lanes, whether active or not.
 void broadcast(Executor *executor, Reg reg, Bits value);
+// Writes the active lanes, and any others that do not need their old value.
+void write_all(Executor *executor, Reg reg, Bits value);
 // Tells the run's observer, if it has one.
 void observe(Executor *executor, const WaveInst *inst);
 // Ends the active ones of these lanes, adding them to one of the outcome's masks.
 void stop_lanes(Executor *executor, LaneMask lanes, LaneMask *ending, const WaveInst *inst);
+
+// The steps of a run, for a caller that executes the primitives of each block itself. Entering sets
+// `block` and `active`, and fails once every lane has ended.
+void executor_start(Executor *executor, const RunOptions *options);
+bool executor_enter_block(Executor *executor);
+void executor_leave_block(Executor *executor);
+
+// The lanes whose word is not one of the `count` from `first` up.
+LaneMask lanes_outside(const uint64_t *words, uint64_t first, uint64_t count);
 
 void execute_pure(Executor *executor, const WaveInst *inst);
 void execute_impure(Executor *executor, const WaveInst *inst);

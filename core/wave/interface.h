@@ -120,8 +120,10 @@ enum { WAVE_GROUP_LIMIT = 1024 };
 
 // What the source says of its workgroup. Work-items fill waves in the order of x, y and z.
 typedef struct {
-    unsigned size[3]; // all 0 if the launch chooses
-    unsigned limit;   // of work-items
+    unsigned size[3];        // all 0 if the launch chooses
+    unsigned least, limit;   // of work-items
+    unsigned most_groups[3]; // on each axis; 0 for any number
+    unsigned code_object;    // the version that lays out its implicit arguments; 0 off HSA
 } WaveGroup;
 
 typedef struct {

@@ -133,7 +133,10 @@ void wave_print(const WaveProgram *program, GString *text) {
         g_string_append_printf(
             text, "caveat%s%s%s: %s\n", caveat->rules_out & NO_PROOF ? ", no proof" : "",
             caveat->rules_out & NO_WITNESS ? ", no witness" : "",
-            caveat->rules_out & NO_WAVE_WITNESS ? ", no wave witness" : "", caveat->what);
+            caveat->rules_out & NO_WAVE_WITNESS        ? ", no wave witness"
+            : caveat->rules_out & NO_LONE_WAVE_WITNESS ? ", no witness but a launch"
+                                                       : "",
+            caveat->what);
     VEC_EACH (index, program->nest->order)
         print_block((Printer){program, text}, *index);
 }

@@ -19,6 +19,7 @@ void wave_program_free(WaveProgram *program) {
     VEC_FREE(program->accesses);
     VEC_FREE(program->calls);
     VEC_FREE(program->reasons);
+    VEC_FREE(program->stretches);
     VEC_FREE(program->caveats);
     cycle_nest_free(program->nest);
     g_free(program);

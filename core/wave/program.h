@@ -80,6 +80,7 @@ typedef struct {
     WaveSpace space;
     bool any_space; // through a flat pointer
     uint32_t region;
+    WaveType type; // of the original's value, as a hint; its width is 0 if it has none
 } WaveAccess;
 
 typedef enum {
@@ -130,6 +131,48 @@ static inline uint32_t wave_choice_imm(WaveChoiceKind kind, unsigned tag) {
     return kind | tag << 8;
 }
 
+// The licences of APPROXIMATE. The bits from LICENCE_ULPS up count the error that !fpmath allows.
+enum {
+    LICENCE_REASSOC = 1 << 0,
+    LICENCE_RECIPROCAL = 1 << 1,
+    LICENCE_CONTRACT = 1 << 2,
+    LICENCE_FUNCTION = 1 << 3,
+    LICENCE_UNDEF = 1 << 4,        // another sample of what was computed from undef
+    LICENCE_STORED_UNDEF = 1 << 5, // as many samples as there will be loads
+    LICENCE_ADDRESS = 1 << 6,      // where locals lie
+    LICENCE_HARDWARE = 1 << 7,     // an instruction that is not correctly rounded
+    LICENCE_ULPS = 1 << 8,
+};
+#define LICENCE_OF_BFLOAT (UINT32_C(1) << 31) // in a launch: its 16 bits are not a half
+
+typedef enum {
+    BARRIER_GROUP, // a signal and a wait in one
+    BARRIER_SIGNAL,
+    BARRIER_WAIT,
+    BARRIER_WAVE,
+} WaveBarrier;
+
+// Whom an atomic access or a fence is for.
+typedef enum { SCOPE_WORK_ITEM, SCOPE_WAVE, SCOPE_GROUP, SCOPE_LAUNCH } WaveScope;
+
+enum {
+    ORDER_ACQUIRES = 1 << 0,
+    ORDER_RELEASES = 1 << 1,
+    ORDER_ONCE_A_WAVE = 1 << 2, // all lanes make one access together
+};
+
+// Updates of one location give the same in any order if they have one `family`, other than 0.
+static inline uint32_t wave_order_imm(unsigned flags, WaveScope scope, uint8_t family) {
+    return flags | scope << 8 | family << 16;
+}
+
+// Instructions of the original that run together.
+typedef struct {
+    uint32_t block, origin; // of the first
+    uint32_t instructions;
+    bool is_masked; // a REACHED says which lanes run them; otherwise all in the block do
+} WaveStretch;
+
 typedef struct {
     WaveInterface *interface; // not owned
     const char *name;
@@ -145,6 +188,7 @@ typedef struct {
     VEC(WaveAccess) accesses;
     VEC(WaveCall) calls;
     VEC(const char *) reasons;
+    VEC(WaveStretch) stretches;
     VEC(WaveCaveat) caveats; // the first of each kind and effect
 
     // Set by wave_finish().

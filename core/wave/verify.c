@@ -15,6 +15,8 @@ bool wave_widths_fit(const WaveProgram *program, const WaveInst *inst, unsigned 
     switch (inst->op) {
     case OP_SELECT:
         return a == 1 && b == width && c == width;
+    case OP_FEITHER:
+        return a == width && b == width && c == 1;
     case OP_ZEXT:
     case OP_SEXT:
         return a <= width;
@@ -71,6 +73,8 @@ static uint32_t table_size(const WaveProgram *program, WaveOp op) {
         return program->accesses.count;
     case OP_CALL:
         return program->calls.count;
+    case OP_REACHED:
+        return program->stretches.count;
     case OP_DISPUTED:
     case OP_UNDEFINED_IF:
     case OP_EXCLUDE_IF:
@@ -99,6 +103,11 @@ static bool is_well_typed(const WaveProgram *program, const WaveInst *inst) {
                scalars_fit(program, &program->calls.at[inst->imm].arguments) &&
                scalars_fit(program, &program->calls.at[inst->imm].results);
     case OP_FORGET:
+    case OP_BARRIER:
+    case OP_FENCE:
+    case OP_ATOMIC:
+    case OP_ATOMIC_END:
+    case OP_REACHED:
         return true;
     case OP_COPY:
         return has_width(program, inst->result, wave_width(program, inst->in[0]));

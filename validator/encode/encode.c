@@ -203,6 +203,12 @@ static void encode_in_lane(Walk *walk, Lane *lane, const WaveInst *inst) {
     case OP_STORE:
         encode_access(walk, lane, inst);
         break;
+    case OP_BARRIER:
+    case OP_FENCE:
+    case OP_ATOMIC:
+    case OP_ATOMIC_END:
+    case OP_REACHED:
+        break;
     case OP_FORGET:
         encode_forget(walk, lane, inst);
         break;

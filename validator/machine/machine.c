@@ -4,6 +4,7 @@
 #include "core/llvm/inspect.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "validator/launch/launcher.h"
 #include "validator/machine/subject.h"
 
 // A shader that returns a value in an SGPR promises that it is the same in all lanes.
@@ -42,10 +43,12 @@ typedef struct {
 } Inquiry;
 
 static void withdraw(CheckResult *result, const char *reason) {
-    unsigned runs = result->runs;
+    CheckResult kept = {.runs = result->runs,
+                        .coverage = g_steal_pointer(&result->coverage),
+                        .notes = g_steal_pointer(&result->notes)};
     check_result_clear(result);
+    *result = kept;
     check_result_set(result, VERDICT_UNKNOWN, "%s", reason);
-    result->runs = runs;
 }
 
 static void replace_result(CheckResult *result, CheckResult *other) {
@@ -78,9 +81,22 @@ static void confirm_with_real_nans(const Inquiry *inquiry, Subject *subject, Che
     options.witness = first.witness;
     if (subject_lower(subject, earlier.function, inquiry->source, earlier.launch, NANS_OF_HARDWARE,
                       NULL))
-        check_programs(&subject->pair, &options, result);
+        check_programs(&subject->pair, NULL, &options, result);
     if (result->verdict != VERDICT_WRONG)
         withdraw(result, "a difference rests on which NaN an instruction gives");
+}
+
+typedef struct {
+    Launcher launcher;
+    const WholeSource *source;
+    const Subject *subject;
+} MachineLauncher;
+
+static bool lower_for_launch(const Launcher *launcher, WaveInterface *interface,
+                             LoweredPair *pair) {
+    const MachineLauncher *own = (const MachineLauncher *)launcher;
+    return subject_lower_for_launch(own->subject->function, own->source, own->subject->launch,
+                                    interface, pair, NULL);
 }
 
 static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch launch,
@@ -93,8 +109,12 @@ static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, Gc
         return false;
     bool needs_confirming = nans != NANS_OF_HARDWARE && has_float_arithmetic(subject->pair.target);
     options.terse |= needs_confirming;
-    check_programs(&subject->pair, &options, result);
-    if (result->verdict == VERDICT_WRONG && needs_confirming)
+    MachineLauncher launcher = {
+        {lower_for_launch, inquiry->source->function, NULL, &inquiry->options},
+        inquiry->source,
+        subject};
+    check_programs(&subject->pair, &launcher.launcher, &options, result);
+    if (result->verdict == VERDICT_WRONG && needs_confirming && !witness_is_launch(result->witness))
         confirm_with_real_nans(inquiry, subject, result);
     // With few lanes, a cross-lane operation may leave the source undefined in all that is proved.
     if (result->verdict == VERDICT_BOUNDED && !result->runs && options.steps & STEP_EXECUTE &&

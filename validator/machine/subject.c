@@ -5,9 +5,11 @@
 #include "validator/machine/machine.h"
 
 static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *source,
-                                 const GcnIntrinsics *intrinsics, GError **error) {
-    LowerOptions options = {
-        .wave_size = intrinsics->wave_size, .for_machine_code = true, .model = &intrinsics->model};
+                                 const GcnIntrinsics *intrinsics, bool for_launch, GError **error) {
+    LowerOptions options = {.wave_size = intrinsics->wave_size,
+                            .for_machine_code = true,
+                            .for_launch = for_launch,
+                            .model = &intrinsics->model};
     WaveProgram *program = lower_function(interface, source->function, &options, error);
     if (program && source->drops_promises)
         VEC_PUSH(program->caveats,
@@ -50,25 +52,65 @@ static bool lower_reference(Subject *subject, const GcnFunction *reference, GErr
     return subject->pair.source;
 }
 
-bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
-                   GcnLaunch launch, NanModel nans, GError **error) {
-    *subject = (Subject){function, launch, nans, wave_interface_new(),
-                         .intrinsics = gcn_intrinsics(function, launch.wave_size)};
+// llc's own code may read the ids and the dispatch packet, to give each lane an array in LDS.
+static void offer_launch_data(WaveInterface *interface) {
+    static const char *const ids[] = {"workitem.id.x", "workitem.id.y", "workitem.id.z"};
+    static const char packet[] = "dispatch.ptr";
+    enum { PACKET_BYTES = 64 };
+    for (size_t axis = 0; axis < G_N_ELEMENTS(ids); axis++)
+        wave_add_input(interface, (WaveInput){ids[axis], NULL, axis ? INPUT_ID : INPUT_WORKITEM_X,
+                                              .type = {TYPE_INTEGER, 32, 0}});
+    const WaveObject *object =
+        wave_add_object(interface, (WaveObject){packet, NULL, OBJECT_GLOBAL, .constant = true,
+                                                .size = PACKET_BYTES, .alignment = PACKET_BYTES});
+    if (object)
+        wave_add_input(
+            interface,
+            (WaveInput){packet, NULL, INPUT_ID, {TYPE_POINTER, 64, 0}, true, .object = object->id});
+}
+
+static bool lower_both(Subject *subject, const WholeSource *source, bool for_launch,
+                       GError **error) {
+    const GcnFunction *function = subject->function;
     LoweredPair *pair = &subject->pair;
-    pair->source = lower_source(subject->interface, source, &subject->intrinsics, error);
+    pair->source =
+        lower_source(subject->interface, source, &subject->intrinsics, for_launch, error);
     if (!pair->source || (source->reference && !lower_reference(subject, source->reference, error)))
         return false;
+    if (for_launch && function->code->descriptor.kind == DESCRIPTOR_HSA)
+        offer_launch_data(subject->interface);
     // Both sides are asked, so that the verdict lists all that is in the way.
     g_autoptr(GError) calls = NULL, instructions = NULL;
     is_comparable(pair->source, &calls);
     pair->target = gcn_lower(
         subject->interface, function,
-        &(GcnOptions){launch, nans, .intrinsic_rows = subject->intrinsics.rows}, &instructions);
+        &(GcnOptions){subject->launch, subject->nans, .intrinsic_rows = subject->intrinsics.rows},
+        &instructions);
     if (calls || instructions)
         return fail_with(error, ERROR_UNSUPPORTED, "%s%s%s", calls ? calls->message : "",
                          calls && instructions ? "; " : "",
                          instructions ? instructions->message : "");
     return true;
+}
+
+bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
+                   GcnLaunch launch, NanModel nans, GError **error) {
+    *subject = (Subject){function, launch, nans, wave_interface_new(),
+                         .intrinsics = gcn_intrinsics(function, launch.wave_size)};
+    return lower_both(subject, source, false, error);
+}
+
+bool subject_lower_for_launch(const GcnFunction *function, const WholeSource *source,
+                              GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
+                              GError **error) {
+    g_auto(Subject) subject = {function, launch, NANS_OF_HARDWARE, interface,
+                               .intrinsics = gcn_intrinsics(function, launch.wave_size)};
+    bool is_lowered = lower_both(&subject, source, true, error);
+    if (is_lowered)
+        *pair = (LoweredPair){g_steal_pointer(&subject.pair.source),
+                              g_steal_pointer(&subject.pair.target)};
+    subject.interface = NULL;
+    return is_lowered;
 }
 
 void subject_clear(Subject *subject) {
@@ -107,7 +149,7 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
     // Lowering the IR gives the interface its inputs and globals.
     GcnIntrinsics intrinsics = gcn_intrinsics(code, options.launch.wave_size);
     g_autoptr(WaveProgram) original =
-        source ? lower_source(interface, &whole, &intrinsics, error) : NULL;
+        source ? lower_source(interface, &whole, &intrinsics, false, error) : NULL;
     gcn_intrinsics_clear(&intrinsics);
     if (source && !original)
         return NULL;

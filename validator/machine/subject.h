@@ -19,6 +19,10 @@ typedef struct {
 // Fails with ERROR_UNSUPPORTED; the subject must be cleared either way.
 bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
                    GcnLaunch launch, NanModel nans, GError **error);
+// Lowers the pair as core/launch needs it, on the caller's interface.
+bool subject_lower_for_launch(const GcnFunction *function, const WholeSource *source,
+                              GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
+                              GError **error);
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 

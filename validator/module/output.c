@@ -2,6 +2,7 @@
 
 #include "core/support/json.h"
 #include "core/support/terminal.h"
+#include "validator/coverage.h"
 #include "validator/module/symbols.h"
 
 static const char *const fault_names[] = {
@@ -57,6 +58,13 @@ static void print_function(FILE *out, const Validation *validation, const Functi
         print_heading(out, report->name, style, verdict_name(result->verdict), pass_to_name(report),
                       result->reason);
     print_indented(out, result->explanation);
+    if (result->coverage && result->verdict == VERDICT_UNKNOWN) {
+        g_autofree char *coverage = coverage_describe(result->coverage);
+        print_indented(out, coverage);
+    }
+    for (size_t i = 0; i < json_array_size(result->notes); i++)
+        print_heading(out, report->name, STYLE_WARNING, "note", NULL,
+                      json_string_value(json_array_get(result->notes, i)));
     for (size_t i = 0; has_warning(report) && i < json_array_size(result->hazards); i++) {
         const char *message = json_text_at(json_array_get(result->hazards, i), "message");
         print_heading(out, report->name, STYLE_WARNING, "warning", NULL,
@@ -107,13 +115,21 @@ void validation_print(const Validation *validation, FILE *out) {
 
 static json_t *function_to_json(const FunctionReport *report) {
     const CheckResult *result = &report->result;
-    return json_pack("{so ss sf so so ss? si so sO? so}", "name", json_text(report->name),
-                     "verdict", verdict_name(result->verdict), "seconds", result->seconds, "reason",
-                     json_text(result->reason), "pass", json_text(pass_to_name(report)),
-                     "difference", result->difference ? difference_name(result->difference) : NULL,
-                     "runs", (int)result->runs, "explanation", json_text(result->explanation),
-                     "witness", result->witness, "hazards",
-                     result->hazards ? json_incref(result->hazards) : json_array());
+    json_t *json = json_pack(
+        "{so ss sf so so ss? si so sO? so}", "name", json_text(report->name), "verdict",
+        verdict_name(result->verdict), "seconds", result->seconds, "reason",
+        json_text(result->reason), "pass", json_text(pass_to_name(report)), "difference",
+        result->difference ? difference_name(result->difference) : NULL, "runs", (int)result->runs,
+        "explanation", json_text(result->explanation), "witness", result->witness, "hazards",
+        result->hazards ? json_incref(result->hazards) : json_array());
+    json_object_set_new(json, "notes", result->notes ? json_incref(result->notes) : json_array());
+    if (!result->coverage)
+        return json;
+    json_t *coverage = json_copy(result->coverage);
+    json_object_set(json, "unreached", json_object_get(coverage, "unreached"));
+    json_object_del(coverage, "unreached");
+    json_object_set_new(json, "coverage", coverage);
+    return json;
 }
 
 json_t *validation_to_json(const Validation *validation) {

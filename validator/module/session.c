@@ -5,6 +5,7 @@
 #include "core/support/json.h"
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
+#include "validator/coverage.h"
 #include "validator/hazard/hazard.h"
 #include "validator/machine/machine.h"
 #include "validator/module/symbols.h"
@@ -54,6 +55,8 @@ static void record_result(FunctionReport *report, CheckResult *result, const Pas
         *result = replaced;
         if (!kept->hazards)
             kept->hazards = g_steal_pointer(&result->hazards);
+        if (!kept->notes)
+            kept->notes = g_steal_pointer(&result->notes);
         stage_assign(&report->stage, stage);
         // Only a failure is worth the memory of its modules.
         if (kept->verdict != VERDICT_WRONG)
@@ -155,19 +158,39 @@ static double task_timeout(void *context, unsigned index) {
     return ((const Round *)context)->tasks.at[index].timeout;
 }
 
+static void append_result(GString *reply, const CheckResult *result) {
+    g_autoptr(json_t) json = json_pack(
+        "[i i I o o O? O? O? O?]", result->verdict, result->difference, (json_int_t)result->runs,
+        json_text(result->reason), json_text(result->explanation), result->witness, result->hazards,
+        result->coverage, result->notes);
+    char *text = json_dumps(json, JSON_COMPACT);
+    g_string_append(reply, text);
+    free(text);
+}
+
+// Z3 may overrun its time, and then this is all that is left of the check.
+static void report_runs(const CheckResult *result) {
+    if (!result->coverage)
+        return;
+    g_autoptr(GString) reply = g_string_new(NULL);
+    append_result(
+        reply,
+        &(CheckResult){.runs = result->runs, .coverage = result->coverage, .notes = result->notes});
+    pool_reply_so_far(reply);
+    g_autofree char *coverage = coverage_describe(result->coverage);
+    terminal_status("no difference in %u runs; trying to prove; %s", result->runs, coverage);
+}
+
 static void run_task(void *context, unsigned index, GString *reply) {
     const Round *round = context;
     const Task *task = &round->tasks.at[index];
     CheckOptions options = round->session->options.check;
     options.timeout = task->timeout - fmin(task->timeout * margin_share, widest_margin);
+    options.measures_coverage = true;
+    options.after_runs = report_runs;
     g_auto(CheckResult) result = {0};
     round->check(round, task, &options, &result);
-    g_autoptr(json_t) json = json_pack(
-        "[i i I o o O? O?]", result.verdict, result.difference, (json_int_t)result.runs,
-        json_text(result.reason), json_text(result.explanation), result.witness, result.hazards);
-    char *text = json_dumps(json, JSON_COMPACT);
-    g_string_append(reply, text);
-    free(text);
+    append_result(reply, &result);
 }
 
 static json_t *unless_null(json_t *json) {
@@ -185,7 +208,12 @@ static CheckResult read_result(const ProcessResult *child, double timeout) {
         result.explanation = g_strdup(json_string_value(json_array_get(json, 4)));
         result.witness = unless_null(json_array_get(json, 5));
         result.hazards = unless_null(json_array_get(json, 6));
-    } else if (child->end == PROCESS_TIMED_OUT) {
+        result.coverage = unless_null(json_array_get(json, 7));
+        result.notes = unless_null(json_array_get(json, 8));
+    }
+    if (json && process_succeeded(child))
+        return result;
+    if (child->end == PROCESS_TIMED_OUT) {
         check_result_set(&result, VERDICT_UNKNOWN, "timeout after %.3g s", timeout);
     } else if (process_lacked_memory(child)) {
         check_result_set(&result, VERDICT_UNKNOWN, "the check ran out of memory");
@@ -221,6 +249,7 @@ static bool run_round(Round *round, GError **error) {
                  .timeout = task_timeout,
                  .work = run_task,
                  .done = finish_task};
+    terminal_share_status();
     bool ran = pool_run(&pool, error);
     terminal_clear_status();
     VEC_FREE(round->tasks);

@@ -26,6 +26,25 @@ void refuter_clear(Refuter *refuter) {
         witness_clear(suspect);
     VEC_FREE(refuter->suspects);
     evidence_clear(&refuter->evidence);
+    coverage_clear(&refuter->coverage[0]);
+    coverage_clear(&refuter->coverage[1]);
+}
+
+void refuter_report_coverage(const Refuter *refuter) {
+    if (refuter->coverage[0].reached)
+        coverage_report(&refuter->coverage[0], &refuter->coverage[1], refuter->result);
+}
+
+static void note_coverage(Refuter *refuter) {
+    const Run *const runs[] = {&refuter->trial.source, &refuter->trial.target};
+    LaneMask compared = refuter->trial.compared;
+    for (int side = 0; side < 2 && refuter->options->measures_coverage; side++) {
+        Coverage *coverage = &refuter->coverage[side];
+        if (!coverage->reached)
+            *coverage = coverage_begin(runs[side]->program);
+        for (uint32_t i = 0; compared && i < coverage->program->stretches.count; i++)
+            coverage->reached[i] |= (executor_reached(runs[side]->executor, i) & compared) != 0;
+    }
 }
 
 static bool withhold(Refuter *refuter, const char *why) {
@@ -133,6 +152,7 @@ static bool refute_in_round(Refuter *refuter, Sampler *sampler, unsigned round, 
     Difference difference = trial_run(
         trial, sampler->world, among & (trial->is_wave ? sample_exec_mask(sampler) : UINT64_MAX));
     refuter->result->runs += __builtin_popcountll(trial->compared);
+    note_coverage(refuter);
     if (!refuter->result->runs)
         note_undefined_runs(refuter);
     if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "validator/check.h"
+#include "validator/coverage.h"
 #include "validator/decide.h"
 #include "validator/refute/trial.h"
 
@@ -13,12 +14,16 @@ typedef struct {
     double deadline;
     // Differences that stand only if no choice of the source explains them.
     VEC(Witness) suspects;
+    Coverage coverage[2]; // if the options ask for it
 } Refuter;
 
 Refuter refuter_begin(const LoweredPair *pair, const CheckOptions *options, CheckResult *result,
                       double deadline);
 void refuter_clear(Refuter *refuter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refuter, refuter_clear)
+
+// Gives the result the coverage of the runs so far, if there were any.
+void refuter_report_coverage(const Refuter *refuter);
 
 // Each of these returns whether it found a witness that counts.
 bool refute_by_sampling(Refuter *refuter, unsigned skipped, unsigned rounds);

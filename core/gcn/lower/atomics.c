@@ -1,4 +1,4 @@
-// Atomics, as a load and a store in the lane's own view of memory.
+// Atomics, as a load and a store that no other lane comes between.
 #include "core/gcn/lower/machine.h"
 
 #include "core/wave/floats.h"
@@ -84,9 +84,15 @@ static Reg updated(Machine *m, int kind, Reg old, const Reg *data) {
     }
 }
 
-void note_atomic(Machine *m) {
+void begin_atomic(Machine *m, bool is_scalar, uint8_t family) {
+    wave_synchronize(&m->builder, OP_ATOMIC,
+                     wave_order_imm(is_scalar ? ORDER_ONCE_A_WAVE : 0, SCOPE_LAUNCH, family));
+}
+
+void end_atomic(Machine *m) {
+    wave_synchronize(&m->builder, OP_ATOMIC_END, 0);
     wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
-                    "lanes that meet in one atomic location are not modelled");
+                    "no proof covers lanes that meet in one atomic location");
 }
 
 // The operands are [old value,] address, data..., [scalar base]; but a buffer's and the scalar
@@ -108,13 +114,14 @@ static void form_atomic(Machine *m) {
             return;
         data[i] = read_registers(m, operand->location + i / operands * dwords, dwords);
     }
+    begin_atomic(m, pointer.is_scalar, kind < OP_COUNT ? kind : 0);
     Reg old = load_bytes(m, pointer, 4 * dwords);
     store_bytes(m, pointer, updated(m, kind, old, data));
+    end_atomic(m);
     Operand result = *operand_at(m, 0);
     result.count = is_in_place ? dwords : result.count;
     if (returns)
         (pointer.is_scalar ? write_scalar : write_vector)(m, &result, old);
-    note_atomic(m);
 }
 
 // clang-format off

@@ -191,10 +191,13 @@ static void form_send_message(Machine *m) {
         gcn_unsupported(m, "%s", operand_at(m, 0)->text);
 }
 
-// Each lane has its own view of memory, so a proof would say nothing of what lanes tell each other.
+// `detail` is the WaveBarrier. In a proof, each lane has its own view of memory.
 static void form_barrier(Machine *m) {
+    if (m->instruction->operand_count && (uint16_t)operand_at(m, 0)->integer != UINT16_MAX)
+        gcn_unsupported(m, "another barrier than the group's");
+    wave_synchronize(&m->builder, OP_BARRIER, m->row->detail);
     wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_PROOF,
-                    "what lanes exchange across a barrier is not modelled");
+                    "no proof covers what lanes exchange across a barrier");
 }
 
 // No debugger is attached.
@@ -243,7 +246,9 @@ static const Row rows[] = {
     SPECIAL("s_memtime s_memrealtime s_sendmsg_rtn_b64", ALL_GFX, form_clock, 0, 0, U64),
     SPECIAL("s_sendmsg_rtn_b32", GFX11_UP, form_clock, 0, 0, U32),
     SPECIAL("s_sendmsg", GFX11_UP, form_send_message, 0, 0, NO_TYPE),
-    SPECIAL("s_barrier s_barrier_wait", ALL_GFX, form_barrier, 0, 0, NO_TYPE),
+    SPECIAL("s_barrier", ALL_GFX, form_barrier, BARRIER_GROUP, 0, NO_TYPE),
+    SPECIAL("s_barrier_signal", GFX12, form_barrier, BARRIER_SIGNAL, 0, NO_TYPE),
+    SPECIAL("s_barrier_wait", GFX12, form_barrier, BARRIER_WAIT, 0, NO_TYPE),
 
     SPECIAL("s_dcache_inv", ALL_GFX, scalar_cache_invalidate, 0, 0, NO_TYPE),
 
@@ -257,7 +262,7 @@ static const Row rows[] = {
     NOTHING("s_clause s_inst_prefetch s_set_inst_prefetch_distance s_delay_alu s_wait_idle", GFX10_UP),
     NOTHING("s_wait_alu s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt", GFX12),
     NOTHING("s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt", GFX12),
-    NOTHING("s_barrier_signal global_inv global_wb global_wbinv", GFX12),
+    NOTHING("global_inv global_wb global_wbinv", GFX12),
     NOTHING("s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel", GFX12),
     NOTHING("buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbl2 buffer_invl2 buffer_inv", GFX9),
     NOTHING("buffer_gl0_inv buffer_gl1_inv s_gl1_inv", GFX10 | GFX11),

@@ -64,7 +64,7 @@ static Reg segment_pointer(Machine *m, uint32_t low) {
 static Location set_described_sgprs(Machine *m) {
     Reg dispatch = source_input(m, "dispatch.ptr");
     if (dispatch && m->memory.lds.size)
-        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_WITNESS,
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_LONE_WAVE_WITNESS,
                         "the dispatch packet need not fit the work-item ids");
     Reg values[USER_SGPR_KINDS] = {
         [USER_SCRATCH_DESCRIPTOR] = scratch_descriptor(m, false, m->wave_size),

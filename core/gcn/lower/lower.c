@@ -137,6 +137,7 @@ static bool is_shared_with_source(const Machine *m, const Row *row) {
 static void lower_instruction(Machine *m, const Instruction *instruction) {
     const Row *row = m->row = table_find(instruction->opcode, m->features);
     begin_instruction(m, instruction);
+    wave_count_instruction(&m->builder, is_scalar_unit(instruction) ? 0 : exec_mask(m));
     if (instruction->refusal)
         heed_refusal(m, instruction->refusal);
     if (row->flags & UNSETTLED && !is_shared_with_source(m, row))

@@ -456,8 +456,9 @@ void accept_cache_policy(Machine *m);
 
 // atomics.c
 
-// Says that the instruction is one.
-void note_atomic(Machine *m);
+// Around the load and the store of one. `family` is as in wave_order_imm().
+void begin_atomic(Machine *m, bool is_scalar, uint8_t family);
+void end_atomic(Machine *m);
 
 // transfers.c
 

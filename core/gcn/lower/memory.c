@@ -105,6 +105,8 @@ static void form_lds_pair(Machine *m) {
     expect_operands(m, 1 + loads + 2 * stores);
     Pointer base = {SPACE_LDS, .address = plain_operand(m, loads, U32)};
     Reg loaded[2];
+    if (loads && stores)
+        begin_atomic(m, false, 0);
     for (unsigned i = 0; i < 2; i++) {
         Pointer pointer = pointer_plus(
             m, base, (uint8_t)integer_modifier(m, i ? "offset1" : "offset0", 0) * stride);
@@ -113,7 +115,7 @@ static void form_lds_pair(Machine *m) {
             store_bytes(m, pointer, stored_data(m, operand_at(m, 1 + loads + i), row->detail));
     }
     if (loads && stores)
-        note_atomic(m);
+        end_atomic(m);
     if (loads)
         write_vector(m, operand_at(m, 0), join_halves(m, loaded[1], loaded[0]));
 }

@@ -104,11 +104,12 @@ static void form_append(Machine *m) {
                    : widen(m, field(m, read_registers(m, LOCATION_M0, 1), 0, 16), 32);
     Pointer pointer =
         pointer_plus(m, (Pointer){SPACE_LDS, .address = base}, integer_modifier(m, "offset", 0));
+    begin_atomic(m, true, OP_ADD);
     Reg old = load_bytes(m, pointer, 4), lanes = widen(m, unary(m, OP_POPCOUNT, exec_mask(m)), 32);
     store_bytes(m, pointer, binary(m, m->row->detail, old, lanes));
+    end_atomic(m);
     write_vector(m, operand_at(m, 0), old);
-    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_VERDICT,
-                    "a counter that waves share is not modelled");
+    wave_add_caveat(&m->builder, CAVEAT_CONCURRENCY, NO_LONE_WAVE_WITNESS, "waves share a counter");
 }
 
 // clang-format off

@@ -23,21 +23,30 @@ static Scalars id_within_span(Lowering *l, WaveInput input, const char *otherwis
 }
 
 static Scalars group_id(Lowering *l, const Operation *op) {
-    const char *limits =
-        string_attribute(l->pair->sides[SOURCE]->function, "amdgpu-max-num-workgroups");
-    g_auto(GStrv) limit = g_strsplit(limits ? limits : "", ",", 0);
     WaveInput input = launch_input(op);
-    input.span = g_strv_length(limit) == 3 ? g_ascii_strtoull(limit[op->rule->detail], NULL, 0) : 0;
-    if (!input.span || input.span >= UINT32_MAX)
-        return launch_id(l, op);
-    return id_within_span(l, input, "a group outside its grid");
+    input.span = l->pair->interface->group.most_groups[op->rule->detail];
+    return input.span ? id_within_span(l, input, "a group outside its grid") : launch_id(l, op);
 }
 
-static uint64_t flat_size_limit(Lowering *l) {
-    const char *flat = string_attribute(l->function, "amdgpu-flat-work-group-size");
-    const char *most = flat ? strchr(flat, ',') : NULL;
-    uint64_t limit = most ? strtoull(most + 1, NULL, 10) : 0;
-    return limit && limit < WAVE_GROUP_LIMIT ? limit : WAVE_GROUP_LIMIT;
+// One of the numbers in an attribute such as "1,256", or 0.
+static unsigned listed_number(Lowering *l, const char *attribute, unsigned index) {
+    const char *text = string_attribute(l->function, attribute);
+    g_auto(GStrv) numbers = g_strsplit(text ? text : "", ",", 0);
+    uint64_t number =
+        index < g_strv_length(numbers) ? g_ascii_strtoull(numbers[index], NULL, 0) : 0;
+    return number < UINT32_MAX ? number : 0;
+}
+
+// AMDGPUUsage, "Code Object V5 Metadata", changed the implicit arguments. Newer is the default.
+static unsigned code_object_version(LLVMValueRef function) {
+    static const char key[] = "amdhsa_code_object_version";
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    LLVMMetadataRef flag = LLVMGetModuleFlag(module, key, strlen(key));
+    LLVMValueRef value =
+        flag ? LLVMGetOperand(LLVMMetadataAsValue(LLVMGetModuleContext(module), flag), 0) : NULL;
+    return !strstr(LLVMGetTarget(module), "amdhsa") ? 0
+           : value && LLVMIsAConstantInt(value)     ? LLVMConstIntGetZExtValue(value) / 100
+                                                    : 5;
 }
 
 void describe_group(Lowering *l) {
@@ -46,10 +55,15 @@ void describe_group(Lowering *l) {
     uint64_t total = 1;
     for (unsigned axis = 0; axis < 3; axis++)
         total *= group->size[axis] = MIN(node_number(required, axis), WAVE_GROUP_LIMIT + 1);
+    unsigned limit = listed_number(l, "amdgpu-flat-work-group-size", 1);
     if (total && total <= WAVE_GROUP_LIMIT)
-        group->limit = total;
+        group->least = group->limit = total;
     else
-        *group = (WaveGroup){.limit = flat_size_limit(l)};
+        *group = (WaveGroup){.least = listed_number(l, "amdgpu-flat-work-group-size", 0),
+                             .limit = limit ? MIN(limit, WAVE_GROUP_LIMIT) : WAVE_GROUP_LIMIT};
+    for (unsigned axis = 0; axis < 3; axis++)
+        group->most_groups[axis] = listed_number(l, "amdgpu-max-num-workgroups", axis);
+    group->code_object = code_object_version(l->function);
     if (group->limit < l->pair->options.wave_size)
         wave_stop_if(&l->builder, OP_EXCLUDE_IF, is_at_least(l, lane_id(l), group->limit),
                      "a lane outside its group");
@@ -195,7 +209,7 @@ static Scalars launch_pointer(Lowering *l, const Operation *op) {
 
 void compare_launch_data(Pair *pair) {
     if (launch_data_read(pair->sides[SOURCE]) != launch_data_read(pair->sides[TARGET]))
-        pair_caveat(pair, CAVEAT_LAUNCH, NO_WITNESS,
+        pair_caveat(pair, CAVEAT_LAUNCH, NO_LONE_WAVE_WITNESS,
                     "only one side reads some data of the launch, which the kernel's arguments and "
                     "attributes may fix");
 }

@@ -1,5 +1,49 @@
-// What atomicrmw and cmpxchg compute when no other thread takes part.
+// What atomicrmw and cmpxchg compute, and how they are ordered.
+#include "core/llvm/module.h"
 #include "core/lower/memory/memory.h"
+
+// AMDGPUUsage, "Memory Scopes". A scope that is not known is taken as the narrowest.
+static WaveScope scope_of(LLVMValueRef instruction) {
+    static const struct {
+        const char *pattern;
+        WaveScope scope;
+    } scopes[] = {{"*syncscope(\"wavefront*", SCOPE_WAVE},
+                  {"*syncscope(\"workgroup*", SCOPE_GROUP},
+                  {"*syncscope(\"agent*", SCOPE_LAUNCH},
+                  {"*syncscope(\"one-as\"*", SCOPE_LAUNCH},
+                  {"*syncscope(\"*", SCOPE_WORK_ITEM}};
+    g_autofree char *text = value_text(instruction);
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
+        if (g_pattern_match_simple(scopes[i].pattern, text))
+            return scopes[i].scope;
+    return SCOPE_LAUNCH;
+}
+
+void synchronize(Lowering *l, WaveOp op, LLVMAtomicOrdering ordering, uint8_t family) {
+    bool does_both = ordering >= LLVMAtomicOrderingAcquireRelease;
+    unsigned flags = (does_both || ordering == LLVMAtomicOrderingAcquire ? ORDER_ACQUIRES : 0) |
+                     (does_both || ordering == LLVMAtomicOrderingRelease ? ORDER_RELEASES : 0);
+    WaveScope scope = l->pair->options.for_launch ? scope_of(l->current->handle) : SCOPE_LAUNCH;
+    wave_synchronize(&l->builder, op, wave_order_imm(flags, scope, family));
+}
+
+static void begin_update(Lowering *l, const Operation *op) {
+    static const uint8_t families[] = {
+        [LLVMAtomicRMWBinOpAdd] = OP_ADD,        [LLVMAtomicRMWBinOpSub] = OP_ADD,
+        [LLVMAtomicRMWBinOpAnd] = OP_AND,        [LLVMAtomicRMWBinOpOr] = OP_OR,
+        [LLVMAtomicRMWBinOpXor] = OP_XOR,        [LLVMAtomicRMWBinOpFAdd] = OP_FADD,
+        [LLVMAtomicRMWBinOpFSub] = OP_FADD,      [LLVMAtomicRMWBinOpMax] = OP_COUNT,
+        [LLVMAtomicRMWBinOpMin] = OP_COUNT + 1,  [LLVMAtomicRMWBinOpUMax] = OP_COUNT + 2,
+        [LLVMAtomicRMWBinOpUMin] = OP_COUNT + 3, [LLVMAtomicRMWBinOpFMax] = OP_FMAX,
+        [LLVMAtomicRMWBinOpFMin] = OP_FMIN};
+    if (op->rule->opcode == LLVMAtomicCmpXchg) {
+        synchronize(l, OP_ATOMIC, LLVMGetCmpXchgSuccessOrdering(op->handle), 0);
+        return;
+    }
+    unsigned kind = LLVMGetAtomicRMWBinOp(op->handle);
+    synchronize(l, OP_ATOMIC, LLVMGetOrdering(op->handle),
+                kind < G_N_ELEMENTS(families) ? families[kind] : 0);
+}
 
 static Scalar by_rule(Lowering *l, const Operation *op, const Rule *rule, const Scalar *in) {
     Operation step = {.handle = op->handle, .rule = rule, .type = in[0].type};
@@ -58,7 +102,9 @@ static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given
 
 Scalars update_alone(Lowering *l, const Operation *op, Site site) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
-    Scalars old = load_value(l, site, type), given = operand(l, op, 1);
+    Scalars given = operand(l, op, 1);
+    begin_update(l, op);
+    Scalars old = load_value(l, site, type);
     Scalars result = new_scalars(l, op->shape->count);
     for (uint32_t i = 0; i < old.count; i++) {
         Scalar seen = sample_bytes(l, old.at[i]);
@@ -75,5 +121,6 @@ Scalars update_alone(Lowering *l, const Operation *op, Site site) {
         poison_if(l, &given.at[0], swaps->poison);
     }
     store_value(l, site, type, given);
+    wave_synchronize(&l->builder, OP_ATOMIC_END, 0);
     return result;
 }

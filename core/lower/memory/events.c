@@ -151,8 +151,8 @@ void transfer_event(Lowering *l, const Operation *op) {
 
 void note_other_threads(Lowering *l) {
     caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
-           "what other threads see of a barrier, a fence or an atomic or volatile access is not "
-           "modelled");
+           "no proof covers what other threads see of a barrier, a fence or an atomic or volatile "
+           "access");
 }
 
 static Scalars update(Lowering *l, const Operation *op, const char *what,
@@ -191,6 +191,7 @@ static Scalars compare_exchange(Lowering *l, const Operation *op) {
 static Scalars fence(Lowering *l, const Operation *op) {
     if (!keeps_order(l)) {
         note_other_threads(l);
+        synchronize(l, OP_FENCE, LLVMGetOrdering(op->handle), 0);
         return (Scalars){0};
     }
     WaveCall call = begin_event(l, op, "fence", LLVMGetOrdering(op->handle), 0);

@@ -39,7 +39,14 @@ static void load_object(Lowering *l, const Site *site, Scalar *pointer, unsigned
             disputed(l, pointer->object, equals(l, pointer->object, OBJECT_WILD), reason);
 }
 
-static Scalar load_scalar(Lowering *l, const Site *site, WaveType type) {
+static Site with_type(const Site *site, WaveType type) {
+    Site typed = *site;
+    typed.access.type = type;
+    return typed;
+}
+
+static Scalar load_scalar(Lowering *l, const Site *untyped, WaveType type) {
+    const Site typed = with_type(untyped, type), *site = &typed;
     unsigned bytes = bytes_of(type.width);
     Reg data = in_memory_order(l, load_plane(l, site, PLANE_DATA, bytes));
     Scalar result = scalar_of(l, type, resize(l, data, type.width));
@@ -80,7 +87,8 @@ static void promise_spare_bits(Lowering *l, const Site *site, unsigned width) {
                    site->address);
 }
 
-static void store_scalar(Lowering *l, const Site *site, Scalar scalar) {
+static void store_scalar(Lowering *l, const Site *untyped, Scalar scalar) {
+    const Site typed = with_type(untyped, scalar.type), *site = &typed;
     unsigned bytes = bytes_of(scalar.type.width);
     if (scalar.type.width % 8)
         promise_spare_bits(l, site, scalar.type.width);
@@ -192,6 +200,12 @@ static bool is_ordered(Lowering *l, LLVMValueRef access) {
     return keeps_order(l) && is_ordered_access(access);
 }
 
+// `op` is ATOMIC or ATOMIC_END.
+static void mark_if_atomic(Lowering *l, LLVMValueRef access, WaveOp op) {
+    if (!keeps_order(l) && LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
+        synchronize(l, op, LLVMGetOrdering(access), 0);
+}
+
 // Memory that never changes is as it was at the start. Runs where it has changed are no witness.
 static Scalars load_invariant(Lowering *l, Site site, LLVMValueRef pointer, LLVMTypeRef type) {
     Scalars current = load_value(l, site, type);
@@ -223,8 +237,10 @@ static Scalars lower_load(Lowering *l, const Operation *op) {
     bool is_invariant =
         site.access.region != REGION_CONSTANT &&
         (metadata_named(op->handle, "invariant.load") || is_cast_to_constant(l, request.handle));
+    mark_if_atomic(l, op->handle, OP_ATOMIC);
     Scalars result =
         is_invariant ? load_invariant(l, site, request.handle, type) : load_value(l, site, type);
+    mark_if_atomic(l, op->handle, OP_ATOMIC_END);
     return is_ordered(l, op->handle) && !l->pair->failed
                ? load_event(l, op, request.pointer, result)
                : result;
@@ -237,8 +253,12 @@ static Scalars lower_store(Lowering *l, const Operation *op) {
     if (is_ordered(l, op->handle))
         store_event(l, op, request.pointer, value_sample(l, stored));
     // An atomic one writes as an event only, so that it does not license a plain store there.
-    if (!keeps_order(l) || LLVMGetOrdering(op->handle) == LLVMAtomicOrderingNotAtomic)
-        store_value(l, site, LLVMTypeOf(stored), value_as_is(l, stored));
+    if (keeps_order(l) && LLVMGetOrdering(op->handle) != LLVMAtomicOrderingNotAtomic)
+        return (Scalars){0};
+    Scalars value = value_as_is(l, stored);
+    mark_if_atomic(l, op->handle, OP_ATOMIC);
+    store_value(l, site, LLVMTypeOf(stored), value);
+    mark_if_atomic(l, op->handle, OP_ATOMIC_END);
     return (Scalars){0};
 }
 

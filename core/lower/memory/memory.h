@@ -63,14 +63,16 @@ Scalars lower_copy(Lowering *l, const Operation *op); // the rule's detail: they
 
 // atomics.c
 Scalars update_alone(Lowering *l, const Operation *op, Site site);
+// Emits a FENCE or an ATOMIC with the ordering and the scope of the current instruction.
+void synchronize(Lowering *l, WaveOp op, LLVMAtomicOrdering ordering, uint8_t family);
 
-// Order only matters against another function in IR. One that is run, or compared with machine
-// code, is the only thread there is.
+// Whether barriers, fences and atomics are events that both sides must go through alike, which is
+// how a pair of IR functions is proved. Otherwise they are primitives, which a launch runs.
 static inline bool keeps_order(const Lowering *l) {
-    return l->pair->sides[TARGET];
+    return l->pair->sides[TARGET] && !l->pair->options.for_launch;
 }
 
-// events.c. For an instruction that is lowered as if no other thread took part.
+// events.c. For an instruction that only a launch can judge.
 void note_other_threads(Lowering *l);
 // These keep a volatile or atomic access in its place.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);

@@ -3,19 +3,6 @@
 
 #include "core/lower/analysis/state.h"
 
-// The licences of APPROXIMATE. The bits from LICENCE_ULPS up count the error that !fpmath allows.
-enum {
-    LICENCE_REASSOC = 1 << 0,
-    LICENCE_RECIPROCAL = 1 << 1,
-    LICENCE_CONTRACT = 1 << 2,
-    LICENCE_FUNCTION = 1 << 3,
-    LICENCE_UNDEF = 1 << 4,        // another sample of what was computed from undef
-    LICENCE_STORED_UNDEF = 1 << 5, // as many samples as there will be loads
-    LICENCE_ADDRESS = 1 << 6,      // where locals lie
-    LICENCE_HARDWARE = 1 << 7,     // an instruction that is not correctly rounded
-    LICENCE_ULPS = 1 << 8,
-};
-
 static inline unsigned width_of(const Lowering *l, Reg reg) {
     return wave_width(l->builder.program, reg);
 }

@@ -21,11 +21,13 @@ static Reg is_nan(Lowering *l, Scalar a) {
     return floating(l, OP_FISNAN, a.type, a.value, 0);
 }
 
-static Reg either_of(Lowering *l, unsigned tag, Reg first, Reg second, Reg when) {
+static Reg either_of(Lowering *l, unsigned tag, Scalar first, Reg second, Reg when) {
     if (is_constant(l, when, 0))
-        return first;
-    Reg chosen = choice(l, CHOICE_FLOAT, tag, first, when);
-    return pick(l, binary(l, OP_EQ, chosen, second), second, first);
+        return first.value;
+    if (l->pair->options.for_launch)
+        return wave_float(&l->builder, OP_FEITHER, first.type.format, first.value, second, when);
+    Reg chosen = choice(l, CHOICE_FLOAT, tag, first.value, when);
+    return pick(l, binary(l, OP_EQ, chosen, second), second, first.value);
 }
 
 // Comparisons, not bits, so that nothing depends on which NaN a value is.
@@ -103,8 +105,7 @@ static Scalar flush(Lowering *l, Scalar a, bool is_input, bool is_optional) {
     Reg when = both(l, is_nonzero(l, mode), is_in_classes(l, a, CLASS_SUBNORMAL));
     Reg zero = pick(l, equals(l, mode, MODE_POSITIVE_ZERO), number(l, a.type, 0),
                     binary_with(l, OP_AND, a.value, float_sign(a.type.format)));
-    a.value =
-        is_optional ? either_of(l, TAG_FLUSH, a.value, zero, when) : pick(l, when, zero, a.value);
+    a.value = is_optional ? either_of(l, TAG_FLUSH, a, zero, when) : pick(l, when, zero, a.value);
     return a;
 }
 
@@ -116,7 +117,7 @@ static Scalar as_input(Lowering *l, Scalar a) {
 static Reg any_zero(Lowering *l, unsigned flags, Scalar a) {
     if (!(flags & LLVMFastMathNoSignedZeros))
         return a.value;
-    return either_of(l, TAG_ZERO_SIGN, a.value, floating(l, OP_FNEG, a.type, a.value, 0),
+    return either_of(l, TAG_ZERO_SIGN, a, floating(l, OP_FNEG, a.type, a.value, 0),
                      is_in_classes(l, a, CLASS_ZERO));
 }
 
@@ -190,11 +191,27 @@ static Scalar under_flags(Lowering *l, const Operation *op, Scalar result, const
     return result;
 }
 
+// A launch bounds the primitive that gave `exact` by its licence, and lets a NaN be any.
+static Reg bounded(Lowering *l, WaveType type, uint32_t licence, Reg exact) {
+    uint32_t format = type.format == FORMAT_BFLOAT ? LICENCE_OF_BFLOAT : 0;
+    return licence ? approximate(l, licence | format, exact, l->yes) : exact;
+}
+
 // What an operation on the floats in[0..count) may give, if IEEE 754 gives `exact`.
 static Scalar rounded(Lowering *l, const Operation *op, Reg exact, const Scalar *in,
                       unsigned count) {
-    Scalar result = flush(l, scalar_of(l, op->type, exact), false, true);
     uint32_t licence = licence_of(l, op);
+    if (l->pair->options.for_launch) {
+        // LangRef's afn is about functions, and no licence changes what never rounds.
+        WaveOp primitive = op->rule->primitive;
+        if (primitive == OP_FADD || primitive == OP_FMUL || primitive == OP_FMA)
+            licence &= ~LICENCE_FUNCTION;
+        else if (primitive == OP_FMIN || primitive == OP_FROUND)
+            licence = 0;
+        Scalar result = scalar_of(l, op->type, bounded(l, op->type, licence, exact));
+        return under_flags(l, op, flush(l, result, false, true), in, count);
+    }
+    Scalar result = flush(l, scalar_of(l, op->type, exact), false, true);
     if (licence)
         result.value = approximate(l, licence, result.value, l->yes);
     if (!(op->flags & LLVMFastMathNoNaNs))
@@ -221,10 +238,18 @@ static Scalar arithmetic(Lowering *l, const Operation *op, const Scalar *in) {
 static Scalar multiply_add(Lowering *l, const Operation *op, const Scalar *in) {
     WaveType type = op->type;
     Reg a = as_input(l, in[0]).value, b = as_input(l, in[1]).value, c = as_input(l, in[2]).value;
+    if (l->pair->options.for_launch) {
+        Reg product = bounded(l, type, (licence_of(l, op) & ~LICENCE_FUNCTION) | LICENCE_CONTRACT,
+                              floating(l, OP_FMUL, type, a, b));
+        product = flush(l, flush(l, scalar_of(l, type, product), false, true), true, true).value;
+        return rounded(l, op, floating(l, OP_FADD, type, product, c), in, 3);
+    }
     Reg fused = wave_float(&l->builder, OP_FMA, type.format, a, b, c);
     Scalar product = flush(l, scalar_of(l, type, floating(l, OP_FMUL, type, a, b)), false, true);
     Reg apart = floating(l, OP_FADD, type, as_input(l, product).value, c);
-    return rounded(l, op, either_of(l, TAG_FUSE, fused, apart, differ(l, fused, apart)), in, 3);
+    return rounded(
+        l, op, either_of(l, TAG_FUSE, scalar_of(l, type, fused), apart, differ(l, fused, apart)),
+        in, 3);
 }
 
 static Scalar to_integral(Lowering *l, const Operation *op, const Scalar *in) {
@@ -295,7 +320,7 @@ static Scalar extreme(Lowering *l, const Operation *op, const Scalar *in) {
     if (kind & NAN_WINS)
         exact = pick(l, either(l, is_nan(l, a), is_nan(l, b)), nan, exact);
     if (kind & SIGNALING_MAY_WIN && !(op->flags & LLVMFastMathNoNaNs))
-        exact = either_of(l, TAG_SIGNALING, exact, nan,
+        exact = either_of(l, TAG_SIGNALING, scalar_of(l, op->type, exact), nan,
                           either(l, is_in_classes(l, a, 1), is_in_classes(l, b, 1)));
     return rounded(l, op, exact, in, 2);
 }
@@ -459,28 +484,28 @@ const Rule float_rules[] = {
     INTRINSIC("is.fpclass", test_class, 0, 0),
     INTRINSIC("sqrt", arithmetic, OP_FSQRT, 0),
     INTRINSIC("fma", arithmetic, OP_FMA, 0),
-    INTRINSIC("fmuladd", multiply_add, 0, 0),
+    INTRINSIC("fmuladd", multiply_add, OP_FMA, 0),
     INTRINSIC("ldexp", scale, 0, 0),
     INTRINSIC("frexp", split_exponent, 0, 0),
-    INTRINSIC("floor", to_integral, 0, ROUND_DOWN),
-    INTRINSIC("ceil", to_integral, 0, ROUND_UP),
-    INTRINSIC("trunc", to_integral, 0, ROUND_TO_ZERO),
-    INTRINSIC("round", to_integral, 0, ROUND_AWAY),
-    INTRINSIC("roundeven", to_integral, 0, ROUND_EVEN),
-    INTRINSIC("rint", to_integral, 0, ROUND_EVEN),
-    INTRINSIC("nearbyint", to_integral, 0, ROUND_EVEN),
+    INTRINSIC("floor", to_integral, OP_FROUND, ROUND_DOWN),
+    INTRINSIC("ceil", to_integral, OP_FROUND, ROUND_UP),
+    INTRINSIC("trunc", to_integral, OP_FROUND, ROUND_TO_ZERO),
+    INTRINSIC("round", to_integral, OP_FROUND, ROUND_AWAY),
+    INTRINSIC("roundeven", to_integral, OP_FROUND, ROUND_EVEN),
+    INTRINSIC("rint", to_integral, OP_FROUND, ROUND_EVEN),
+    INTRINSIC("nearbyint", to_integral, OP_FROUND, ROUND_EVEN),
     INTRINSIC("lround", to_nearest_integer, OP_FTO_SIGNED, ROUND_AWAY),
     INTRINSIC("llround", to_nearest_integer, OP_FTO_SIGNED, ROUND_AWAY),
     INTRINSIC("lrint", to_nearest_integer, OP_FTO_SIGNED, ROUND_EVEN),
     INTRINSIC("llrint", to_nearest_integer, OP_FTO_SIGNED, ROUND_EVEN),
     INTRINSIC("fptosi.sat", to_integer_saturating, OP_FTO_SIGNED, 0),
     INTRINSIC("fptoui.sat", to_integer_saturating, OP_FTO_UNSIGNED, 0),
-    INTRINSIC("minnum", extreme, 0, SIGNALING_MAY_WIN),
-    INTRINSIC("maxnum", extreme, 0, SIGNALING_MAY_WIN | MAXIMUM),
-    INTRINSIC("minimum", extreme, 0, NAN_WINS),
-    INTRINSIC("maximum", extreme, 0, NAN_WINS | MAXIMUM),
-    INTRINSIC("minimumnum", extreme, 0, 0),
-    INTRINSIC("maximumnum", extreme, 0, MAXIMUM),
+    INTRINSIC("minnum", extreme, OP_FMIN, SIGNALING_MAY_WIN),
+    INTRINSIC("maxnum", extreme, OP_FMIN, SIGNALING_MAY_WIN | MAXIMUM),
+    INTRINSIC("minimum", extreme, OP_FMIN, NAN_WINS),
+    INTRINSIC("maximum", extreme, OP_FMIN, NAN_WINS | MAXIMUM),
+    INTRINSIC("minimumnum", extreme, OP_FMIN, 0),
+    INTRINSIC("maximumnum", extreme, OP_FMIN, MAXIMUM),
     REDUCTION("fadd", OP_FADD, 0),
     REDUCTION("fmul", OP_FMUL, 0),
     REDUCTION("fmin", OP_FMIN, SIGNALING_MAY_WIN),
