@@ -112,9 +112,10 @@ static void load_piece(Transfer *transfer) {
     uint64_t data = get_bytes(page->data + touch->at, touch->bytes);
     if (flags & BYTE_BOUNDED * each_byte || transfer->is_bounded)
         load_bounds(transfer, data, flags);
-    transfer->value |= (Bits)data << 8 * transfer->done;
-    if (transfer->is_watched && !page->owner)
-        transfer->is_tainted |= note_read(touch);
+    uint64_t doubted = transfer->is_watched && !page->owner ? note_read(touch) : 0;
+    transfer->is_tainted |= doubted && runner->is_source;
+    transfer->value |= (Bits)(runner->is_source ? data : data ^ (doubted & each_byte))
+                       << 8 * transfer->done;
 }
 
 static void store_cells(Transfer *transfer) {

@@ -54,6 +54,16 @@ static uint64_t location_of(const Page *page, unsigned at) {
     return hash_combine(page->object, (page->address + at) >> COARSE_BITS);
 }
 
+// For a source, any read of the location is in doubt, since a stamp may stand for many. For a
+// target, only the read that is known to race.
+static uint64_t racing_read(const Touch *touch, unsigned at, Worker worker, uint32_t origin,
+                            uint32_t time) {
+    uint64_t location = location_of(touch->page, at);
+    return touch->wave->runner->is_source
+               ? location
+               : hash_combine(hash_combine(location + at, worker), (uint64_t)origin << 32 | time);
+}
+
 static Shadow *shadows_for(const Touch *touch) {
     Page *page = touch->page;
     unsigned bits = (touch->at | touch->bytes) % (1 << COARSE_BITS) ? 0 : COARSE_BITS;
@@ -74,19 +84,23 @@ static bool report_race(const Touch *touch, unsigned at, const Stamp *stamp, boo
     Worker worker = touch->wave->first + touch->lane;
     if (runner->has_acquired && is_ordered_by_atomics(runner, worker, stamp))
         return false;
+    bool is_certain =
+        (!runner->has_acquired || stamp->spread == SPREAD_WORKER) && worker != stamp->worker;
     bool is_fatal = stamp_writes && writes && runner->is_source;
     if (!runner->outcome.has_race || (is_fatal && !runner->outcome.end))
         runner->outcome.race = (Race){touch->page->object,
                                       touch->page->address + at,
                                       {stamp->worker, stamp->origin, stamp_writes},
                                       {worker, touch->origin, writes},
-                                      (!runner->has_acquired || stamp->spread == SPREAD_WORKER) &&
-                                          worker != stamp->worker};
+                                      is_certain};
     runner->outcome.has_race = true;
     if (is_fatal)
         end_run(touch->wave, END_RACED, touch->lane, touch->origin, NULL);
-    else if (runner->is_source)
-        word_map_set(&runner->raced, location_of(touch->page, at), runner);
+    else if (runner->is_source || (is_certain && !runner->program->is_machine_code))
+        word_map_set(&runner->raced,
+                     writes ? racing_read(touch, at, stamp->worker, stamp->origin, stamp->time)
+                            : racing_read(touch, at, worker, touch->origin, runner->clock),
+                     runner);
     return true;
 }
 
@@ -132,12 +146,12 @@ static void extend_history(const Touch *touch, Shadow *shadow, SyncKind kind) {
     log_atomic(touch, location_of(touch->page, touch->at), kind);
 }
 
-bool note_read(const Touch *touch) {
+uint64_t note_read(const Touch *touch) {
     Wave *wave = touch->wave;
     const Runner *runner = wave->runner;
     Shadow *shadows = shadows_for(touch);
     unsigned bits = touch->page->granule_bits;
-    bool is_doubted = false;
+    uint64_t doubted = 0;
     if (wave->in_atomic)
         extend_history(touch, &shadows[touch->at >> bits], SYNC_READ);
     for (unsigned at = touch->at; at < touch->at + touch->bytes; at += 1 << bits) {
@@ -153,11 +167,13 @@ bool note_read(const Touch *touch) {
         // The update of a commuting one is right whatever it read; only its result is in doubt.
         bool is_update = contention == COMMUTING && wave->atomic >> 16;
         wave->doubts_atomic_result |= is_update;
-        is_doubted |= (contention && !is_update) ||
-                      (runner->options.doubts_races &&
-                       word_map_get(&runner->raced, location_of(touch->page, at)));
+        if ((contention && !is_update) ||
+            (runner->options.doubts_races &&
+             word_map_get(&runner->raced, racing_read(touch, at, wave->first + touch->lane,
+                                                      touch->origin, runner->clock))))
+            doubted |= (uint64_t)bits_ones(8 << bits) << 8 * (at - touch->at);
     }
-    return is_doubted;
+    return doubted;
 }
 
 bool note_write(const Touch *touch, bool changes) {

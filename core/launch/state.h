@@ -170,8 +170,9 @@ typedef struct {
     unsigned at, bytes;
 } Touch;
 
-// These return whether the value must be tainted. `changes`: it differs from what the bytes hold.
-bool note_read(const Touch *touch);
+// Returns ones in the bytes that the options put in doubt.
+uint64_t note_read(const Touch *touch);
+// Returns whether the value must be tainted. `changes`: it differs from what the bytes hold.
 bool note_write(const Touch *touch, bool changes);
 
 // order.c: releases and acquires

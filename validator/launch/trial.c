@@ -168,6 +168,13 @@ static bool run_source_doubting_races(LaunchTrial *trial, Launch *launch, Launch
     return is_defined;
 }
 
+static void run_target(LaunchTrial *trial, Launch *launch, LaunchOptions options,
+                       const LaunchDifference *wanted) {
+    trial->target_outcome = runner_run(trial->target, launch, options);
+    trial->steps += trial->target_outcome->steps;
+    compare_runs(trial, launch, wanted);
+}
+
 static bool run_both(LaunchTrial *trial, Launch *launch, LaunchOptions options,
                      const LaunchDifference *wanted) {
     const Prepared *target = runner_program(trial->target);
@@ -186,9 +193,11 @@ static bool run_both(LaunchTrial *trial, Launch *launch, LaunchOptions options,
         return false;
     of_target.step_limit =
         TARGET_STEPS_FACTOR * trial->source_outcome->steps + TARGET_STEPS_ALLOWANCE;
-    trial->target_outcome = runner_run(trial->target, launch, of_target);
-    trial->steps += trial->target_outcome->steps;
-    compare_runs(trial, launch, wanted);
+    run_target(trial, launch, of_target, wanted);
+    of_target.doubts_races = true;
+    if (trial->is_compared && !trial->difference.kind && trial->target_outcome->has_race &&
+        !target->program->is_machine_code)
+        run_target(trial, launch, of_target, wanted);
     if (!trial->difference.kind || !trial->source_outcome->has_contention ||
         trial->source_outcome->atomic_order == trial->target_outcome->atomic_order)
         return trial->difference.kind;
