@@ -101,6 +101,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     };
     // The layouts agree, but the source's may be left implied.
     pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
+    pair.layout.splits_fat_pointers = pair.layout.is_amdgcn && options->model;
     interface->pointer_width = MIN(64, 8 * LLVMPointerSize(pair.layout.data));
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);

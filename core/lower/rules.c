@@ -41,6 +41,9 @@ static void *index_rules(void *unused G_GNUC_UNUSED) {
 const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) {
     static GOnce once = G_ONCE_INIT;
     const RuleIndex *index = g_once(&once, index_rules, NULL);
+    const Rule *fat = l->layout->splits_fat_pointers ? fat_pointer_rule(l, handle, opcode) : NULL;
+    if (fat)
+        return fat;
     if (opcode != LLVMCall)
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
     LLVMValueRef callee = direct_callee(handle);

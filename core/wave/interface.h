@@ -63,6 +63,7 @@ typedef struct {
     uint64_t dereferenceable; // bytes
     uint32_t alignment;
     uint16_t object; // what a pointer's PART_OBJECT always is, if not OBJECT_NONE
+    bool is_buffer;  // a buffer resource, whose low bits are an address
     uint64_t
         writable; // bytes that count as stored to at the entry, so that a target may store there
 } WaveInput;

@@ -217,6 +217,8 @@ static Bits number_input(const Sampler *sampler, uint32_t index, unsigned lane) 
     Rng rng = rng_for_input(sampler, index, lane);
     if (input->kind != INPUT_ARGUMENT)
         return sample_id(sampler, input, lane, &rng);
+    if (input->is_buffer)
+        return sample_buffer(pointer_input(sampler, index, lane).address, &rng);
     if (sampler->trips.count && input->type.kind == TYPE_INTEGER && rng_percent(&rng, 65))
         return sample_trips(sampler, &rng) & bits_ones(input->type.width);
     // Inputs that agree with each other, and lanes that agree, open paths that chance would not.

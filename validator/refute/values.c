@@ -84,3 +84,11 @@ Bits sample_value(const Constants *constants, WaveType type, Mood mood, Rng *rng
                                          : sample_integer(constants, type.width, mood, rng);
     return value & bits_ones(type.width);
 }
+
+// The ISA, "Buffer Resource". The flags give a format on each generation, and gfx10's range check.
+Bits sample_buffer(uint64_t base, Rng *rng) {
+    static const uint32_t extents[] = {0, 16, 64, 256, 4096, 4096, 1 << 20, 1 << 20};
+    bool is_raw = rng_percent(rng, 65);
+    Bits stride = is_raw ? 0 : 16 << rng_below(rng, 4), flags = is_raw ? 0x30027000 : 0x10027000;
+    return flags << 96 | (Bits)RNG_PICK(rng, extents) << 64 | stride << 48 | (base & bits_ones(48));
+}

@@ -10,3 +10,5 @@ typedef VEC(uint64_t) Constants;
 typedef enum { MOOD_TINY, MOOD_TAME, MOOD_MIXED, MOOD_WILD } Mood;
 
 Bits sample_value(const Constants *constants, WaveType type, Mood mood, Rng *rng);
+// A buffer resource at that address, of a kind that every processor reads alike.
+Bits sample_buffer(uint64_t base, Rng *rng);

@@ -48,11 +48,10 @@ void kernarg_follow_metadata(Signature *signature, const Descriptor *descriptor)
         signature->metadata_doubt = "the metadata lists other arguments than the IR has";
         return;
     }
-    uint64_t room = said_or(descriptor->settings.kernarg_bytes, INT32_MAX), start = 0;
+    uint64_t room = said_or(descriptor->settings.kernarg_bytes, INT32_MAX);
     VEC_EACH (part, signature->arguments) {
         const KernelArgument *argument = &listed[part->argument];
-        start = part->element ? start : part->bit_offset;
-        part->bit_offset += 8 * (uint64_t)argument->offset - start;
+        part->bit_offset += 8 * (argument->offset - part->argument_offset);
         part->bit_limit = 8 * MIN((uint64_t)argument->offset + argument->size, room);
         signature->argument_bytes = MAX(signature->argument_bytes, part->bit_limit / 8);
     }

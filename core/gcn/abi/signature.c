@@ -12,13 +12,12 @@
 #include <string.h>
 
 // The back end lays out kernel arguments by this, whatever the module says.
-static const char data_layout[] =
-    "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
-    "p8:128:128-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
-    "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
+static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+                                  "p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-v16:16-"
+                                  "v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
+                                  "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
 
 enum { MAX_PARTS = 4096, MAX_ARGUMENT_BYTES = 1 << 16, MAX_GROUP_SIZE = 1024 };
-enum { AS_BUFFER_RESOURCE = 8 };
 enum { AMDGPU_GFX_CONVENTION = 100 }; // the C API has no name for it
 
 typedef struct {
@@ -73,6 +72,14 @@ static bool add_value(Flattener *flattener, LLVMTypeRef scalar, unsigned count, 
     return true;
 }
 
+// Registers get the resource and then the offset. Memory has the offset lowest.
+static bool add_fat_pointer(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
+    LLVMContextRef context = LLVMGetTypeContext(type);
+    return add_value(flattener, LLVMPointerTypeInContext(context, AS_BUFFER_RESOURCE), 1,
+                     offset + 4) &&
+           add_value(flattener, LLVMInt32TypeInContext(context), 1, offset);
+}
+
 static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
     LLVMTargetDataRef layout = flattener->layout;
     bool good = true;
@@ -94,6 +101,10 @@ static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
                            layout ? offset + i * LLVMABISizeOfType(layout, element) : 0);
         return good;
     }
+    case LLVMPointerTypeKind:
+        return LLVMGetPointerAddressSpace(type) == AS_FAT_POINTER
+                   ? add_fat_pointer(flattener, type, offset)
+                   : add_value(flattener, type, 1, offset);
     default:
         return add_value(flattener, type, 1, offset);
     }
@@ -155,6 +166,7 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
                    .extension = extension_at(function, i + 1),
                    .in_sgpr = attribute_at(function, i + 1, "inreg"),
                    .is_used = LLVMGetFirstUse(argument),
+                   .argument_offset = offset,
                    .bit_limit = UINT64_MAX,
                    .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
         if (!flatten(flattener, LLVMTypeOf(argument), offset))

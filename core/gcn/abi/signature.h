@@ -28,6 +28,7 @@ typedef struct {
     bool in_high_half; // of the register of the scalar before
     bool is_used;
     uint64_t bit_offset;       // in a kernel's argument segment
+    uint64_t argument_offset;  // there, of the whole argument, in bytes
     uint64_t bit_limit;        // there, from which on the runtime does not copy it
     uint64_t referenced_bytes; // of a kernel's byref argument, which lie there in its place
 } Part;

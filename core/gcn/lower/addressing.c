@@ -103,6 +103,15 @@ static Pointer scratch_pointer(Machine *m, int64_t offset) {
     return pointer;
 }
 
+static bool is_unset(Machine *m, Location first, unsigned count) {
+    for (Location at = first; at < first + count; at++) {
+        Reg value = read_location(m, at);
+        if (!provenance(m, value)->is_unset)
+            return false;
+    }
+    return true;
+}
+
 static Pointer vector_buffer_pointer(Machine *m, int64_t offset, unsigned bytes) {
     unsigned last = MAX(last_operand(m), 2);
     const Operand *descriptor = operand_at(m, last - 1);
@@ -127,6 +136,8 @@ static Pointer vector_buffer_pointer(Machine *m, int64_t offset, unsigned bytes)
         m->code->descriptor.kind != DESCRIPTOR_HSA)
         wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
                         "a buffer that was not taken for scratch may be scratch");
+    if (m->has_source && is_unset(m, descriptor->location, 4))
+        fault_if(m, exec_bit(m), "a use of a buffer resource that nothing has set");
     access.descriptor = read_registers(m, descriptor->location, 4);
     return buffer_pointer(m, &access, exec_bit(m));
 }

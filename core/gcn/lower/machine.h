@@ -57,6 +57,7 @@ typedef struct {
     Reg fresh_mask;      // in those of this mask, or else
     unsigned fresh_lane; // in this one
     uint32_t join;       // its index in `joins`, plus one
+    bool is_unset;       // it is what a register held that nothing has set
     Division division;
 } Provenance;
 

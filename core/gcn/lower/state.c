@@ -136,7 +136,9 @@ static Reg unset_value(Machine *m, Location location) {
     if (m->options->is_reference)
         return open_value(m, location);
     g_autofree char *name = location_name(location, 1);
-    return garbage(m, name, location_width(m, location), location_is_scalar(location));
+    Reg value = garbage(m, name, location_width(m, location), location_is_scalar(location));
+    provenance(m, value)->is_unset = true;
+    return value;
 }
 
 // The value is a copy made at the top of the block, because the variable is assigned again before

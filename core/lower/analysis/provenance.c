@@ -40,7 +40,7 @@ static void note_instruction(Lowering *l, const Value *value) {
         l->pair->tracks_provenance |= copies;
         note(l, value->local ? handle : LLVMGetOperand(handle, 0), STORES_DATA);
     }
-    l->writes_memory |= opcode == LLVMFence;
+    l->writes_memory |= opcode == LLVMFence || opcode == LLVMStore;
 }
 
 // A constant may hold numbers where a pointer is loaded from.

@@ -73,6 +73,9 @@ static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element
                         : 0,
         .object = has_own_object(l, index) ? own_object(l, index, argument) : OBJECT_NONE,
     };
+    LLVMTypeRef type = LLVMTypeOf(argument->handle);
+    input.is_buffer = l->pair->options.model && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+                      input.type.width == MAX_WIDTH;
     if (attributes->range_count) {
         Range range = range_of(l, attributes->ranges[0], LLVMTypeOf(argument->handle));
         input.low = range.low;

@@ -21,3 +21,14 @@ void check_steering(Lowering *l);
 
 // modelled.c. NULL if the model does not know the intrinsic.
 const Rule *modelled_rule(const Lowering *l, LLVMValueRef call);
+// Its operand, of which no part may be poison for the model to go on.
+Scalars settled_operand(Lowering *l, const Operation *op, unsigned index);
+
+// buffers.c
+
+// NULL unless it is an intrinsic that makes or uses a buffer resource.
+const Rule *buffer_rule(const char *name);
+Site buffer_site(Lowering *l, const BufferAccess *access, bool is_scalar, AccessKind kind);
+
+// fat_pointers.c. NULL unless the instruction looks into one.
+const Rule *fat_pointer_rule(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode);

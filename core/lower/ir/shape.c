@@ -159,11 +159,21 @@ static void set_float(Layout *layout, Shape *shape, FloatFormat format) {
     set_scalar(layout, shape, (WaveType){TYPE_FLOAT, float_width(format), format});
 }
 
+static void set_fat_pointer(Layout *layout, Shape *shape, unsigned space) {
+    shape->has_fat_pointer = true;
+    shape->count = 1 + (space == AS_FAT_POINTER ? FAT_OFFSET : FAT_INDEX);
+    shape->types = ARENA_NEW(layout->arena, WaveType, shape->count);
+    for (uint32_t i = 0; i < shape->count; i++)
+        shape->types[i] = integer_type(i == FAT_RESOURCE ? 128 : 32);
+}
+
 // A pointer wider than an address, such as a buffer resource, is only bits.
 static void set_pointer(Layout *layout, Shape *shape, LLVMTypeRef type) {
     unsigned space = LLVMGetPointerAddressSpace(type);
     unsigned width = LLVMSizeOfTypeInBits(layout->data, type);
-    if (width > MAX_WIDTH || width % 8)
+    if (layout->splits_fat_pointers && (space == AS_FAT_POINTER || space == AS_STRIDED_POINTER))
+        set_fat_pointer(layout, shape, space);
+    else if (width > MAX_WIDTH || width % 8)
         shape->unsupported = type;
     else if (width > 64)
         set_scalar(layout, shape, integer_type(width));
@@ -179,6 +189,8 @@ static void set_members(Layout *layout, Shape *shape, LLVMTypeRef type) {
         const Shape *member = shape_of(layout, member_type(type, i));
         count += member->count;
         shape->unsupported = count > MAX_SCALARS ? type : member->unsupported;
+        if (member->has_fat_pointer && LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+            shape->unsupported = type;
     }
     if (shape->unsupported)
         return;
@@ -188,6 +200,7 @@ static void set_members(Layout *layout, Shape *shape, LLVMTypeRef type) {
         for (uint32_t j = 0; j < member->count; j++)
             shape->types[shape->count++] = member->types[j];
         shape->has_pointer |= member->has_pointer;
+        shape->has_fat_pointer |= member->has_fat_pointer;
         shape->has_padding |= member->has_padding;
         bytes += LLVMStoreSizeOfType(layout->data, member_type(type, i));
     }

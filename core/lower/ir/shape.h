@@ -10,11 +10,15 @@
 
 // amdgcn's address spaces.
 enum { AS_FLAT, AS_REGION = 2, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
+enum { AS_FAT_POINTER = 7, AS_BUFFER_RESOURCE, AS_STRIDED_POINTER };
+
+// The scalars of a fat pointer, in the order in which calls pass them. A strided one has all three.
+enum { FAT_RESOURCE, FAT_OFFSET, FAT_INDEX };
 
 typedef struct {
     uint32_t count;
     WaveType *types;
-    bool is_void, has_pointer;
+    bool is_void, has_pointer, has_fat_pointer;
     bool has_padding;        // in memory, between or after its fields
     LLVMTypeRef unsupported; // the part that has no model, or NULL
 } Shape;
@@ -24,6 +28,7 @@ typedef struct {
     const char *text;
     char *own_text; // if the module has no layout, and `data` was made for it
     bool is_amdgcn, big_endian;
+    bool splits_fat_pointers; // otherwise they have no model
     Arena *arena;
     WordMap shapes;
     WordMap vouchers; // for a callee, a function whose attributes hold of it too

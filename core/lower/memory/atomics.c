@@ -14,7 +14,8 @@ static Reg wrapping_step(Lowering *l, bool up, Reg old, Reg limit) {
                 binary_with(l, OP_SUB, old, 1));
 }
 
-static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given) {
+static Scalar updated(Lowering *l, const Operation *op, LLVMAtomicRMWBinOp kind, Scalar old,
+                      Scalar given) {
     static const struct {
         LLVMAtomicRMWBinOp kind;
         const Rule *table;
@@ -35,7 +36,6 @@ static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given
         {LLVMAtomicRMWBinOpFMax, float_rules, 0, "maxnum"},
         {LLVMAtomicRMWBinOpFMin, float_rules, 0, "minnum"},
     };
-    LLVMAtomicRMWBinOp kind = LLVMGetAtomicRMWBinOp(op->handle);
     if (kind == LLVMAtomicRMWBinOpXchg)
         return given;
     Scalar result = scalar_of(l, old.type, 0);
@@ -56,24 +56,31 @@ static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given
     return result;
 }
 
-Scalars update_alone(Lowering *l, const Operation *op, Site site) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
-    Scalars old = load_value(l, site, type), given = operand(l, op, 1);
-    Scalars result = new_scalars(l, op->shape->count);
+Scalars update_memory(Lowering *l, const Operation *op, Site site, AtomicUpdate update) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, update.value));
+    Scalars old = load_value(l, site, type), given = operand(l, op, update.value);
+    Scalars result = new_scalars(l, old.count + update.compares);
     for (uint32_t i = 0; i < old.count; i++) {
         Scalar seen = sample_bytes(l, old.at[i]);
         seen.vague = 0;
         result.at[i] = seen;
-        if (op->rule->opcode == LLVMAtomicRMW) {
-            given.at[i] = updated(l, op, seen, given.at[i]);
+        if (!update.compares) {
+            given.at[i] = updated(l, op, update.kind, seen, given.at[i]);
             continue;
         }
-        Scalar *swaps = &result.at[1];
-        *swaps = scalar_of(l, integer_type(1), binary(l, OP_EQ, seen.value, given.at[0].value));
-        swaps->poison = either(l, seen.poison, given.at[0].poison);
-        given.at[0] = select_scalar(l, swaps->value, operand(l, op, 2).at[0], seen);
+        Scalar *swaps = &result.at[1], expected = operand(l, op, 1).at[0];
+        *swaps = scalar_of(l, integer_type(1), binary(l, OP_EQ, seen.value, expected.value));
+        swaps->poison = either(l, seen.poison, expected.poison);
+        given.at[0] = select_scalar(l, swaps->value, given.at[0], seen);
         poison_if(l, &given.at[0], swaps->poison);
     }
     store_value(l, site, type, given);
     return result;
+}
+
+Scalars update_alone(Lowering *l, const Operation *op, Site site) {
+    return update_memory(l, op, site,
+                         LLVMIsAAtomicRMWInst(op->handle)
+                             ? (AtomicUpdate){LLVMGetAtomicRMWBinOp(op->handle), .value = 1}
+                             : (AtomicUpdate){.compares = true, .value = 2});
 }

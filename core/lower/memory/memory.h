@@ -62,6 +62,14 @@ Scalars lower_memset(Lowering *l, const Operation *op);
 Scalars lower_copy(Lowering *l, const Operation *op); // the rule's detail: they may overlap
 
 // atomics.c
+typedef struct {
+    LLVMAtomicRMWBinOp kind;
+    bool compares;  // with operand 1, and exchanges; the result then ends with whether it did
+    unsigned value; // the operand that goes into memory
+} AtomicUpdate;
+
+Scalars update_memory(Lowering *l, const Operation *op, Site site, AtomicUpdate update);
+// For atomicrmw and cmpxchg.
 Scalars update_alone(Lowering *l, const Operation *op, Site site);
 
 // Order only matters against another function in IR. One that is run, or compared with machine

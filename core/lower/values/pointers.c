@@ -80,7 +80,7 @@ static bool require_address(Lowering *l, Scalar pointer) {
     return pointer.object;
 }
 
-static Scalar element_pointer(Lowering *l, const Operation *op, const Scalar *in) {
+Scalar element_pointer(Lowering *l, const Operation *op, const Scalar *in) {
     Scalar result = scalar_of(l, op->type, in[0].value);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(op->handle);
     if (!has_fixed_size(type))

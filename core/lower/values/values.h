@@ -76,6 +76,8 @@ Scalars regroup(Lowering *l, Scalars from, const Shape *shape);
 
 // pointers.c
 
+// getelementptr, for one element of each operand.
+Scalar element_pointer(Lowering *l, const Operation *op, const Scalar *in);
 Reg compare_pointers(Lowering *l, const Operation *op, const Scalar *in);
 // Of a flat address.
 Reg is_in_aperture(Lowering *l, Reg address, WaveSpace space);
