@@ -1,5 +1,6 @@
 // Finds the rule of an instruction.
 #include "core/lower/function.h"
+#include "core/lower/ir/stand_in.h"
 
 #include <string.h>
 
@@ -46,6 +47,8 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
         return fat;
     if (opcode != LLVMCall)
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
+    if (l->pair->options.model && needs_stand_in(handle))
+        return &bodiless_call_rule;
     LLVMValueRef callee = direct_callee(handle);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
     const Rule *modelled = id && l->pair->options.model ? modelled_rule(l, handle) : NULL;

@@ -73,6 +73,8 @@ static void call_in_lane(Executor *executor, const WaveInst *inst, unsigned lane
         VEC_PUSH(executor->arguments, executor_scalar(executor, argument, lane));
         VEC_PUSH(executor->argument_values, VEC_LAST(executor->arguments).value);
     }
+    if (call->is_conditional && !VEC_LAST(executor->arguments).value)
+        return;
     Digest digest = {0};
     Question question = {.kind = FACT_CALL_HALTS};
     if (call->is_event) {

@@ -109,9 +109,10 @@ typedef struct {
     bool reads_hidden_state; // not an event, but its answer may change at each event
     bool may_not_return;     // then the lane halts
     bool never_returns;
-    bool may_unwind;   // so a caller may see memory as it is then
-    bool halts_unseen; // plain accesses may cross it even so
-    bool synchronizes; // afterwards, other threads may use what it reaches
+    bool may_unwind;     // so a caller may see memory as it is then
+    bool halts_unseen;   // plain accesses may cross it even so
+    bool synchronizes;   // afterwards, other threads may use what it reaches
+    bool is_conditional; // only the lanes in which its last argument holds make it
     WavePromise promise;
     // For an argument that the original call does not have, what a difference in it means.
     VEC(const char *) roles; // it may be shorter than `arguments`, and hold NULLs

@@ -316,9 +316,15 @@ void encode_call(Walk *walk, Lane *lane, const WaveInst *inst) {
         VEC_PUSH(arguments, scalar.poison);
         VEC_PUSH(arguments, scalar.object);
     }
+    Bdd all = lane->guard;
+    if (call->is_conditional)
+        lane->guard = bdd_and(walk->bdds, all,
+                              bdd_of_term(walk->bdds, arguments.at[arguments.count - PART_COUNT]));
     if (call->promise)
         encode_promise(walk, lane, inst, &arguments);
     else
         encode_callee(walk, lane, call, &arguments);
+    if (call->is_conditional)
+        lane->guard = all;
     VEC_FREE(arguments);
 }

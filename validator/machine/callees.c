@@ -5,6 +5,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
+#include "validator/machine/indirect.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -222,6 +223,13 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
 }
 
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
+    if (is_indirect_call(call)) {
+        g_auto(ValueList) direct = {0};
+        promote_indirect_call(call, &direct);
+        VEC_EACH (each, direct)
+            expand(inliner, *each, caller);
+        return;
+    }
     Frame frame = {inlinable_callee(inliner->source->function, call), caller};
     unsigned depth = 0, repeats = 0;
     for (; caller; caller = caller->caller, depth++)
@@ -243,7 +251,7 @@ static ValueList inlinable_calls(LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-            if (inlinable_callee(function, at))
+            if (inlinable_callee(function, at) || is_indirect_call(at))
                 VEC_PUSH(calls, at);
     return calls;
 }

@@ -21,12 +21,14 @@ static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *so
 }
 
 // What the IR side keeps opaque, the machine side spells out, so the two cannot be compared.
+// The exception is a stand-in, which is the only conditional call.
 static bool is_comparable(const WaveProgram *source, GError **error) {
     g_autoptr(GString) names = NULL;
     IndexVec callees = {0};
     VEC_EACH (block, source->blocks)
         VEC_EACH (inst, block->insts)
-            if (inst->op == OP_CALL && !source->calls.at[inst->imm].promise)
+            if (inst->op == OP_CALL && !source->calls.at[inst->imm].promise &&
+                !source->calls.at[inst->imm].is_conditional)
                 index_add_once(&callees, source->calls.at[inst->imm].callee);
     VEC_EACH (callee, callees) {
         names = names ? g_string_append(names, ", ")

@@ -43,3 +43,14 @@ bool convention_saves(const GcnFunction *function, ScratchAccess access, Locatio
         return function->code->features & HAS_CDNA2 && location - LOCATION_AGPR >= 32;
     return location >= LOCATION_VGPR + 40 && location % 16 >= 8;
 }
+
+bool convention_spoils(const GcnFunction *function, const Signature *callee, Location location) {
+    if (location >= SGPR_COUNT && location_is_scalar(location))
+        return location - LOCATION_VCC < 2 || location == LOCATION_M0;
+    if (location >= SGPR_COUNT)
+        return !convention_saves(function, SCRATCH_UNSHOWN, location);
+    if (callee->is_graphics)
+        return location > FRAME_POINTER + 1 && location < 64 &&
+               gcn_settings(function)->is_from_new_llc > 0;
+    return location >= 4 && location < RETURN_ADDRESS;
+}

@@ -14,3 +14,5 @@ ScratchAccess convention_scratch_access(const GcnFunction *function);
 
 // In the lanes that were active at the call. The inactive lanes of every VGPR are saved too.
 bool convention_saves(const GcnFunction *function, ScratchAccess access, Location location);
+// Whether such a callee of the function may change it, under every llc that the file may be from.
+bool convention_spoils(const GcnFunction *function, const Signature *callee, Location location);

@@ -18,6 +18,7 @@ static const char data_layout[] = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64
                                   "v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1";
 
 enum { MAX_PARTS = 4096, MAX_ARGUMENT_BYTES = 1 << 16, MAX_GROUP_SIZE = 1024 };
+enum { MAX_STACK_VALUE = 4096 };      // bytes of a byval argument or of a result in memory
 enum { AMDGPU_GFX_CONVENTION = 100 }; // the C API has no name for it
 
 typedef struct {
@@ -110,9 +111,19 @@ static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
     }
 }
 
+// From here on, `function` may also be a call, which has its callee's attributes too.
 static LLVMAttributeRef attribute_at(LLVMValueRef function, LLVMAttributeIndex index,
                                      const char *name) {
-    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+    if (LLVMIsAFunction(function))
+        return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(function, index, attribute_kind(name));
+    return own || !direct_callee(function) ? own
+                                           : attribute_at(direct_callee(function), index, name);
+}
+
+static LLVMTypeRef type_of(LLVMValueRef function) {
+    return LLVMIsAFunction(function) ? LLVMGlobalGetValueType(function)
+                                     : LLVMGetCalledFunctionType(function);
 }
 
 static Extension extension_at(LLVMValueRef function, LLVMAttributeIndex index) {
@@ -149,30 +160,54 @@ static uint64_t place_in_segment(LLVMValueRef function, unsigned argument, LLVMT
     return offset;
 }
 
+static bool read_copy(LLVMValueRef function, Part *part, GError **error) {
+    LLVMAttributeRef byval = attribute_at(function, part->argument + 1, "byval");
+    if (!byval)
+        return true;
+    LLVMAttributeRef align = attribute_at(function, part->argument + 1, "align");
+    LLVMTargetDataRef layout = LLVMCreateTargetData(data_layout);
+    uint64_t bytes = LLVMABISizeOfType(layout, LLVMGetTypeAttributeValue(byval));
+    uint64_t alignment = align ? LLVMGetEnumAttributeValue(align)
+                               : LLVMABIAlignmentOfType(layout, LLVMGetTypeAttributeValue(byval));
+    LLVMDisposeTargetData(layout);
+    part->is_copied = true;
+    part->copied_bytes = bytes;
+    part->copy_alignment = alignment;
+    return MAX(bytes, alignment) <= MAX_STACK_VALUE ||
+           fail_with(error, ERROR_UNSUPPORTED, "a byval argument of more than %d bytes",
+                     MAX_STACK_VALUE);
+}
+
 static bool read_arguments(LLVMValueRef function, Signature *signature, Flattener *flattener,
                            GError **error) {
-    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        LLVMValueRef argument = LLVMGetParam(function, i);
+    signature->argument_count = LLVMCountParamTypes(type_of(function));
+    for (unsigned i = 0; i < signature->argument_count; i++) {
+        LLVMValueRef argument =
+            LLVMIsAFunction(function) ? LLVMGetParam(function, i) : LLVMGetOperand(function, i);
         uint64_t offset =
             flattener->layout ? place_in_segment(function, i, flattener->layout, signature) : 0;
         // Elsewhere than in a kernel, a byref argument is a plain pointer.
         bool is_referenced = flattener->layout && referenced_type(function, i);
-        if (attribute_at(function, i + 1, "byval") ||
+        if ((attribute_at(function, i + 1, "byval") &&
+             (signature->convention != CONVENTION_FUNCTION ||
+              address_space_of(argument) != AS_PRIVATE)) ||
             (is_referenced && offset == signature->argument_bytes))
-            return fail_with(error, ERROR_UNSUPPORTED, "a byval argument, or an empty byref one");
+            return fail_with(error, ERROR_UNSUPPORTED,
+                             "a byval argument that is not on a stack, or an empty byref one");
         flattener->next =
             (Part){.argument = i,
                    .value = flattener->next.value,
                    .extension = extension_at(function, i + 1),
                    .in_sgpr = attribute_at(function, i + 1, "inreg"),
-                   .is_used = LLVMGetFirstUse(argument),
+                   .is_used = !LLVMIsAArgument(argument) || LLVMGetFirstUse(argument),
                    .argument_offset = offset,
                    .bit_limit = UINT64_MAX,
                    .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
+        if (!read_copy(function, &flattener->next, error))
+            return false;
         if (!flatten(flattener, LLVMTypeOf(argument), offset))
             return refuse_type(LLVMTypeOf(argument), "an argument", error);
     }
-    signature->argument_count = LLVMCountParams(function);
     signature->implicit_offset = (signature->argument_bytes + 7) / 8 * 8;
     if (signature->argument_bytes > MAX_ARGUMENT_BYTES)
         return fail_with(error, ERROR_UNSUPPORTED, "kernel arguments of more than %d bytes",
@@ -180,12 +215,35 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
     return true;
 }
 
+static bool fits_registers(const Signature *signature) {
+    enum { FUNCTION_RESULT_VGPRS = 32, GRAPHICS_RESULT_VGPRS = 136 };
+    unsigned dwords = 0;
+    VEC_EACH (part, signature->results)
+        dwords += part->in_high_half ? 0 : (part->type.width + 31) / 32;
+    return dwords <= (signature->is_graphics ? GRAPHICS_RESULT_VGPRS : FUNCTION_RESULT_VGPRS);
+}
+
+// llc stores each value where the result's type has it.
+static bool place_result(LLVMTypeRef type, Signature *signature, GError **error) {
+    Flattener flattener = {LLVMCreateTargetData(data_layout), .parts = &signature->results};
+    signature->results.count = 0;
+    bool good = flatten(&flattener, type, 0);
+    uint64_t bytes = LLVMABISizeOfType(flattener.layout, type);
+    LLVMDisposeTargetData(flattener.layout);
+    VEC_EACH (part, signature->results)
+        good &= part->bit_offset % 8 == 0;
+    signature->result_bytes = (bytes + 3) / 4 * 4;
+    return (good && bytes <= MAX_STACK_VALUE) || refuse_type(type, "a result", error);
+}
+
 static bool read_results(LLVMValueRef function, Signature *signature, GError **error) {
-    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMTypeRef type = LLVMGetReturnType(type_of(function));
     Flattener flattener = {.parts = &signature->results,
                            .next.extension = extension_at(function, LLVMAttributeReturnIndex)};
     if (!flatten(&flattener, type, 0))
         return refuse_type(type, "a result", error);
+    if (signature->convention == CONVENTION_FUNCTION && !fits_registers(signature))
+        return place_result(type, signature, error);
     // A shader returns 16- and 32-bit floats in VGPRs, and all else in SGPRs.
     VEC_EACH (part, signature->results)
         part->in_sgpr = signature->convention != CONVENTION_FUNCTION &&
@@ -247,6 +305,7 @@ static void read_modes(LLVMValueRef function, Signature *signature) {
         signature->forced_ps_inputs = inputs;
 }
 
+// `function` may be NULL.
 static uint32_t reserved_sgprs(LLVMValueRef function) {
     static const struct {
         const char *unless;
@@ -259,7 +318,7 @@ static uint32_t reserved_sgprs(LLVMValueRef function) {
     };
     uint32_t reserved = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (!string_attribute(function, inputs[i].unless))
+        if (!function || !string_attribute(function, inputs[i].unless))
             reserved |= inputs[i].sgprs;
     return reserved;
 }
@@ -283,8 +342,24 @@ static bool exposes_lds_address(LLVMValueRef user) {
     return false;
 }
 
+// Whether it is used for more than to reach memory.
+static bool exposes_address(LLVMValueRef pointer) {
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)
+                ? user == pointer || exposes_address(user)
+                : !LLVMIsALoadInst(user) && !LLVMIsAMemIntrinsic(user) &&
+                      !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer))
+            return true;
+    }
+    return false;
+}
+
 static void read_body(LLVMValueRef function, Signature *signature) {
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        signature->exposes_copy_address |=
+            attribute_at(function, i + 1, "byval") && exposes_address(LLVMGetParam(function, i));
     g_auto(ValueList) instructions = function_instructions(function);
     VEC_EACH (instruction, instructions) {
         if (LLVMIsAAllocaInst(*instruction)) {
@@ -359,6 +434,22 @@ bool signature_read(LLVMValueRef function, Signature *signature, GError **error)
     if (flattener.layout)
         LLVMDisposeTargetData(flattener.layout);
     return good;
+}
+
+bool signature_read_call(LLVMValueRef call, Signature *signature, GError **error) {
+    Convention convention = CONVENTION_FUNCTION;
+    unsigned number = LLVMGetInstructionCallConv(call);
+    if (!read_convention(number, &convention, error))
+        return false;
+    *signature = signature_default(convention);
+    if (convention != CONVENTION_FUNCTION)
+        return fail_with(error, ERROR_UNSUPPORTED, "a call of a kernel or a shader");
+    signature->is_graphics = number == AMDGPU_GFX_CONVENTION;
+    if (!signature->is_graphics)
+        signature->reserved_sgprs = reserved_sgprs(direct_callee(call));
+    Flattener flattener = {.parts = &signature->arguments};
+    return read_arguments(call, signature, &flattener, error) &&
+           read_results(call, signature, error);
 }
 
 void signature_clear(Signature *signature) {

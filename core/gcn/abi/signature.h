@@ -27,10 +27,12 @@ typedef struct {
     bool in_sgpr;   // unless the convention has its own rule
     bool in_high_half; // of the register of the scalar before
     bool is_used;
-    uint64_t bit_offset;       // in a kernel's argument segment
+    uint64_t bit_offset;       // in a kernel's argument segment, or in a result in memory
     uint64_t argument_offset;  // there, of the whole argument, in bytes
     uint64_t bit_limit;        // there, from which on the runtime does not copy it
     uint64_t referenced_bytes; // of a kernel's byref argument, which lie there in its place
+    bool is_copied;            // byval: the stack holds what it points at
+    uint32_t copied_bytes, copy_alignment;
 } Part;
 
 typedef VEC(Part) PartVec;
@@ -40,6 +42,7 @@ typedef struct {
     bool is_graphics;     // an amdgpu_gfx function, which has no implicit inputs
     bool is_merged_stage; // a hull or geometry shader
     PartVec arguments, results;
+    uint32_t result_bytes; // if not 0, the result goes to memory, whose address is passed first
     unsigned argument_count;
     uint64_t argument_bytes, implicit_offset; // of a kernel
     const char *metadata_doubt;               // why a runtime may not place them so, or NULL
@@ -50,6 +53,7 @@ typedef struct {
     bool names_cpu, has_alloca, has_dynamic_alloca;
     bool has_flat_scratch, lacks_sram_ecc; // by its "target-features"
     bool exposes_lds_address;              // as a number, or by storing it
+    bool exposes_copy_address;             // that of a byval argument
     uint32_t git_pointer_high;             // PAL's, or 0
     bool writes_lanes;                     // the IR itself may write an inactive lane
     bool ieee_mode, clamps_nan;
@@ -59,6 +63,8 @@ typedef struct {
 
 // Fails with ERROR_UNSUPPORTED.
 bool signature_read(LLVMValueRef function, Signature *signature, GError **error);
+// The same for the callee of a call.
+bool signature_read_call(LLVMValueRef call, Signature *signature, GError **error);
 // For code with no IR: no arguments and no results.
 Signature signature_default(Convention convention);
 void signature_clear(Signature *signature);

@@ -52,33 +52,69 @@ static uint64_t return_address(const Machine *m, const Instruction *call) {
     return program_counter(m, call) + 4 * (call - m->code->instructions.at);
 }
 
-static void check_return_address(Machine *m, Reg target, Reg low, Reg high) {
-    for (unsigned i = 0; i < 2; i++) {
-        Reg half = dword_of(m, target, i), expected = i ? high : low;
-        if (half != expected)
-            fault_if(m, negate(m, binary(m, OP_EQ, half, expected)), "the return address is lost");
-    }
+// Of the function that the block belongs to, which was called by that instruction or from outside.
+static Reg expected_return(Machine *m, uint32_t call, unsigned half) {
+    return call == NO_NODE
+               ? entry_value(m, RETURN_ADDRESS + half)
+               : constant(m, 32, return_address(m, &m->code->instructions.at[call]) >> 32 * half);
 }
 
-// The linker guessed the callee. This makes sure that its address reaches the call.
-static void check_callee(Machine *m, Reg target) {
+static Reg is_return_address(Machine *m, Reg target, uint32_t call) {
+    Reg is_equal = constant(m, 1, 1);
+    for (unsigned i = 0; i < 2; i++) {
+        Reg half = dword_of(m, target, i), expected = expected_return(m, call, i);
+        if (half != expected)
+            is_equal = both(m, is_equal, binary(m, OP_EQ, half, expected));
+    }
+    return is_equal;
+}
+
+void test_jump_target(Machine *m) {
     const CodeBlock *block = &m->code->blocks.at[m->node];
-    if (!block->callee)
+    Reg target = plain_operand(m, m->instruction->output_count, U64);
+    Reg address = block->callee ? callee_address(m, block->callee) : 0;
+    Reg is_taken = address         ? binary(m, OP_EQ, target, address)
+                   : block->callee ? constant(m, 1, 0)
+                                   : is_return_address(m, target, block->call);
+    // A tail call leaves the return address in its registers, and its pointer may happen to equal
+    // it.
+    if (!block->callee && block->call == NO_NODE && !is_constant(m, is_taken, NULL))
+        unsure_if(
+            m,
+            both(m, is_taken, is_return_address(m, read_registers(m, RETURN_ADDRESS, 2), NO_NODE)),
+            "a jump that may be a return or a tail call");
+    wave_branch(&m->builder, is_taken, successor(m, 0), successor(m, 1));
+}
+
+// The linker guessed the callee. This makes sure that its address reaches the call, and stands in
+// for one that is not followed.
+static void reach_callee(Machine *m, Reg target) {
+    const CodeBlock *block = &m->code->blocks.at[m->node];
+    if (!block->callee && block->calls_outside)
+        fault_if(m, constant(m, 1, !gcn_outside_callee(m->function, NULL)),
+                 "a call of an address at which the IR has no function");
+    else if (!block->callee)
         gcn_unsupported(m, "an indirect call");
-    else if (block->exit == LEAVES_PLAINLY)
+    else if (block->exit == LEAVES_PLAINLY && !block->calls_outside)
         gcn_unsupported(m, "a call to %s, whose code is not in the file,", block->callee);
     else if (block->exit == LEAVES_TOO_DEEP)
         unsure_if(m, constant(m, 1, 1), "calls that nest deeper than they are followed");
-    else
+    else if (!block->is_tested)
         unsure_if(m, negate(m, binary(m, OP_EQ, target, callee_address(m, block->callee))),
                   "a call of another address than its symbol says");
+    const OutsideCallee *outside = gcn_outside_callee(m->function, block->callee);
+    if (block->calls_outside && outside)
+        call_outside(m, outside, target);
 }
 
 // The callee's copy is the block's successor.
 static void form_call(Machine *m) {
     expect_operands(m, 2);
-    check_callee(m, plain_operand(m, 1, U64));
+    Reg target = plain_operand(m, 1, U64);
     write_scalar(m, operand_at(m, 0), constant(m, 64, return_address(m, m->instruction)));
+    if (m->code->blocks.at[m->node].calls_outside && operand_at(m, 0)->location != RETURN_ADDRESS)
+        fault_if(m, constant(m, 1, 1), "the return address is lost");
+    reach_callee(m, target);
 }
 
 static void form_set_pc(Machine *m) {
@@ -89,25 +125,23 @@ static void form_set_pc(Machine *m) {
         jump_far(m, target);
         return;
     }
-    if (block->callee) {
-        check_callee(m, target);
+    if (block->callee || block->calls_outside)
+        reach_callee(m, target);
+    if (block->callee && !block->calls_outside) {
         if (block->exit == LEAVES_TO_CALLEE)
             form_jump(m);
         return;
     }
-    if (block->exit == LEAVES_TO_CALLER) {
-        uint64_t expected = return_address(m, &m->code->instructions.at[block->call]);
-        check_return_address(m, target, constant(m, 32, expected), constant(m, 32, expected >> 32));
-        form_jump(m);
-        return;
-    }
-    if (m->signature->convention != CONVENTION_FUNCTION) {
+    bool is_inner = block->exit == LEAVES_TO_CALLER;
+    if (!is_inner && m->signature->convention != CONVENTION_FUNCTION) {
         gcn_unsupported(m, "a computed jump");
         return;
     }
-    check_return_address(m, target, entry_value(m, RETURN_ADDRESS),
-                         entry_value(m, RETURN_ADDRESS + 1));
-    gcn_return(m);
+    if (block->calls_outside)
+        target = read_registers(m, RETURN_ADDRESS, 2);
+    fault_if(m, negate(m, is_return_address(m, target, is_inner ? block->call : NO_NODE)),
+             "the return address is lost");
+    (is_inner ? form_jump : gcn_return)(m);
 }
 
 static void form_get_pc(Machine *m) {

@@ -1,10 +1,11 @@
 // The registers at entry, and where shaders and ordinary functions get their arguments. What is not
 // set holds garbage.
+#include "core/gcn/abi/places.h"
 #include "core/gcn/lower/machine.h"
 
 #include <string.h>
 
-enum { FUNCTION_SGPRS = 30, FUNCTION_VGPRS = 31, SHADER_SGPRS = 44 };
+enum { SHADER_SGPRS = 44 };
 
 Reg source_input(Machine *m, const char *key) {
     int index = wave_find_input(m->interface, key);
@@ -30,46 +31,61 @@ static Reg argument_value(Machine *m, const Part *part) {
     return widen(m, value, part->type.width);
 }
 
-// Hands out the places of a shader's or a function's arguments.
+// What the caller has put on the stack, by dword. It is stored once the frame's size is known.
 typedef struct {
-    uint64_t taken_sgprs;
-    unsigned sgpr_limit, next_vgpr, vgpr_limit;
-    IndexVec stack; // the dwords that found no register
-} Places;
-
-static Location free_sgpr(const Places *places) {
-    return __builtin_ctzll(~places->taken_sgprs);
-}
+    Places places;
+    IndexVec stack;
+} Passing;
 
 // `bits` fill the low end of the next dword.
-static void pass_dword(Machine *m, Places *places, const Part *part, Reg bits) {
-    Location location;
-    if (part->in_sgpr && free_sgpr(places) < places->sgpr_limit) {
-        location = free_sgpr(places);
-        places->taken_sgprs |= (uint64_t)1 << location;
-    } else if (places->next_vgpr < places->vgpr_limit) {
-        location = LOCATION_VGPR + places->next_vgpr++;
-    } else {
-        location = LOCATION_SLOT + places->stack.count;
-    }
+static void pass_dword(Machine *m, Passing *passing, const Part *part, Reg bits) {
+    Location location = places_take(&passing->places, part->in_sgpr);
     if (width_of(m, bits) < 32)
         bits = part->extension ? resize(m, bits, 32, part->extension == EXTEND_SIGN)
                                : replace_field(m, entry_value(m, location), 0, bits);
     if (location >= LOCATION_SLOT)
-        VEC_PUSH(places->stack, bits);
+        *index_entry(&passing->stack, location - LOCATION_SLOT) = bits;
     else
         set_at_entry(m, location, bits);
 }
 
+// The stack gets the bytes of the source's own object.
+static void pass_copy(Machine *m, Passing *passing, const Part *part, Reg pointer) {
+    char key[32];
+    g_snprintf(key, sizeof key, "arg%u.0", part->argument);
+    int input = wave_find_input(m->interface, key);
+    unsigned object = input < 0 ? OBJECT_NONE : m->interface->inputs.at[input].object;
+    if (!object)
+        gcn_unsupported(m, "a byval argument after so many others");
+    uint32_t first = places_take_copy(&passing->places, part) / 4;
+    Reg start = join_halves(m, constant(m, 32, PRIVATE_APERTURE >> 32), pointer);
+    for (uint32_t at = 0; at < part->copied_bytes; at += 4) {
+        WaveAccess access = {PLANE_DATA, MIN(part->copied_bytes - at, 4), .space = SPACE_PRIVATE};
+        Reg bytes = wave_load(&m->builder, access, constant(m, OBJECT_WIDTH, object),
+                              with_constant(m, OP_ADD, start, at), m->launched);
+        *index_entry(&passing->stack, first + at / 4) =
+            access.bytes == 4
+                ? bytes
+                : replace_field(m, garbage(m, "padding on the stack", 32, false), 0, bytes);
+    }
+    if (m->signature->exposes_copy_address)
+        wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_VERDICT,
+                        "the address of a byval argument is the back end's choice");
+}
+
 // Passes the scalar at `index`, and returns the index of the next.
-static uint32_t pass_scalar(Machine *m, Places *places, uint32_t index) {
+static uint32_t pass_scalar(Machine *m, Passing *passing, uint32_t index) {
     const PartVec *parts = &m->signature->arguments;
     const Part *part = &parts->at[index];
     Reg value = m->arguments.at[index++];
+    if (part->is_copied) {
+        pass_copy(m, passing, part, value);
+        return index;
+    }
     if (index < parts->count && parts->at[index].in_high_half)
         value = join_halves(m, m->arguments.at[index++], value);
     for (unsigned low = 0, width = width_of(m, value); low < width; low += 32)
-        pass_dword(m, places, part,
+        pass_dword(m, passing, part,
                    width - low >= 32 ? dword_of(m, value, low / 32)
                                      : field(m, value, low, width - low));
     return index;
@@ -93,22 +109,23 @@ static bool has_dummy_interpolant(const Machine *m) {
 static void set_wave_offset(Machine *m, const Places *places) {
     enum { MERGED_WAVE_OFFSET = 5 };
     bool is_merged = m->signature->is_merged_stage;
-    if (is_merged && free_sgpr(places) > MERGED_WAVE_OFFSET)
+    if (is_merged && places_free_sgpr(places) > MERGED_WAVE_OFFSET)
         gcn_unsupported(m, "scratch in a shader that takes the wave's offset as an argument");
-    set_at_entry(m, is_merged ? MERGED_WAVE_OFFSET : free_sgpr(places), scratch_wave_offset(m));
+    set_at_entry(m, is_merged ? MERGED_WAVE_OFFSET : places_free_sgpr(places),
+                 scratch_wave_offset(m));
 }
 
 static void enter_shader(Machine *m) {
     const Signature *signature = m->signature;
     bool is_pixel = signature->convention == CONVENTION_PIXEL;
     uint32_t given = is_pixel ? m->options->launch.ps_inputs : UINT32_MAX;
-    Places places = {.sgpr_limit = SHADER_SGPRS, .vgpr_limit = VGPR_COUNT};
+    Passing passing = {.places = {.sgpr_limit = SHADER_SGPRS, .vgpr_limit = VGPR_COUNT}};
     if (m->code->target.system == SYSTEM_MESA) {
         set_at_entry(m, LOCATION_SGPR, field(m, scratch_descriptor(m, false, m->wave_size), 0, 64));
-        places.taken_sgprs = 3;
+        passing.places.taken_sgprs = 3;
     }
     if (is_pixel && has_dummy_interpolant(m)) {
-        places.next_vgpr = 2;
+        passing.places.next_vgpr = 2;
         given &= ~1u;
     }
     unsigned input = 0;
@@ -117,18 +134,18 @@ static void enter_shader(Machine *m) {
         bool is_given = part->in_sgpr || input >= PS_INPUT_COUNT || given >> input & 1;
         input += !part->in_sgpr;
         while (i < signature->arguments.count && signature->arguments.at[i].value == part->value)
-            i = is_given ? pass_scalar(m, &places, i) : i + 1;
+            i = is_given ? pass_scalar(m, &passing, i) : i + 1;
     }
-    if (places.stack.count)
+    if (passing.stack.count)
         gcn_unsupported(m, "so many arguments");
-    VEC_FREE(places.stack);
+    VEC_FREE(passing.stack);
     if (m->has_source && m->memory.stack.size && !(m->features & ARCHITECTED_SCRATCH))
-        set_wave_offset(m, &places);
+        set_wave_offset(m, &passing.places);
     set_architected_group_ids(m, true);
 }
 
 static void set_implicit_inputs(Machine *m) {
-    enum { POINTER_SGPRS = 4, GROUP_ID_SGPRS = 12 };
+    enum { POINTER_SGPRS = 4 };
     static const char *const pointers[] = {"dispatch.ptr", "queue.ptr", "implicitarg.ptr",
                                            "dispatch.id"};
     for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++)
@@ -136,36 +153,31 @@ static void set_implicit_inputs(Machine *m) {
     for (unsigned axis = 0; axis < 3 && !(m->features & GFX12); axis++)
         set_at_entry(m, GROUP_ID_SGPRS + axis, group_id(m, axis));
     set_architected_group_ids(m, true);
-    set_at_entry(m, LOCATION_VGPR + FUNCTION_VGPRS, packed_workitem_ids(m, 3));
+    set_at_entry(m, LOCATION_VGPR + WORKITEM_IDS_VGPR, packed_workitem_ids(m, 3));
 }
 
 static void enter_function(Machine *m) {
     const Signature *signature = m->signature;
-    InregRule rule = m->options->launch.inreg;
-    enum { QUEUE_POINTER_SGPRS = 3 << 6 };
-    Places places = {rule == INREG_IN_FIRST_SGPRS ? 0 : signature->reserved_sgprs,
-                     rule == INREG_IGNORED ? 0 : FUNCTION_SGPRS, .vgpr_limit = FUNCTION_VGPRS};
-    if (rule == INREG_IN_QUEUE_POINTER)
-        places.taken_sgprs &= ~(uint64_t)QUEUE_POINTER_SGPRS;
     bool is_flat = m->scratch_access == SCRATCH_FLAT;
+    Passing passing = {.places = places_of_function(signature, m->options->launch.inreg, is_flat)};
     if (!(m->features & ARCHITECTED_SCRATCH))
         set_at_entry(m, LOCATION_FLAT_SCRATCH, scratch_base(m, true));
     if (!is_flat)
         set_at_entry(m, LOCATION_SGPR, scratch_descriptor(m, true, m->wave_size));
-    if (!is_flat || signature->is_graphics)
-        places.taken_sgprs |= SCRATCH_DESCRIPTOR_SGPRS;
     set_at_entry(m, STACK_POINTER,
-                 constant(m, 32, m->memory.stack.start * (is_flat ? 1 : m->wave_size)));
-    if (signature->is_graphics)
-        places.vgpr_limit++; // the one that would hold the work-item ids
-    else
+                 constant(m, 32, m->options->launch.stack_pointer * (is_flat ? 1 : m->wave_size)));
+    if (!signature->is_graphics)
         set_implicit_inputs(m);
+    Segment *stack = &m->memory.stack;
+    if (signature->result_bytes)
+        set_at_entry(m, places_take(&passing.places, false), constant(m, 32, stack->start));
     for (uint32_t i = 0; i < signature->arguments.count;)
-        i = pass_scalar(m, &places, i);
-    m->memory.stack.size = MAX(m->memory.stack.size, 4 * places.stack.count);
-    for (uint32_t i = 0; i < places.stack.count; i++)
-        initialize_segment(m, &m->memory.stack, 4 * i, places.stack.at[i]);
-    VEC_FREE(places.stack);
+        i = pass_scalar(m, &passing, i);
+    stack->size = MAX(stack->size, signature->result_bytes + passing.places.stack_bytes);
+    for (uint32_t i = 0; i < passing.stack.count; i++)
+        if (passing.stack.at[i])
+            initialize_segment(m, stack, signature->result_bytes + 4 * i, passing.stack.at[i]);
+    VEC_FREE(passing.stack);
 }
 
 // llc takes an id that the convention does not supply as undefined.

@@ -1,21 +1,15 @@
 // Returns: the results, and what an ordinary function owes its caller.
 #include "core/gcn/lower/machine.h"
 
-enum { FUNCTION_RESULT_VGPRS = 32, GRAPHICS_RESULT_VGPRS = 136, SHADER_RESULT_SGPRS = 44 };
+enum { SHADER_RESULT_SGPRS = 44 };
 
 typedef struct {
     unsigned sgprs, vgprs;
 } Taken;
 
 static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
-    const Signature *signature = m->signature;
-    unsigned vgprs = signature->convention != CONVENTION_FUNCTION ? VGPR_COUNT
-                     : signature->is_graphics                     ? GRAPHICS_RESULT_VGPRS
-                                                                  : FUNCTION_RESULT_VGPRS;
-    if (taken->sgprs == SHADER_RESULT_SGPRS && part->in_sgpr)
+    if (part->in_sgpr ? taken->sgprs == SHADER_RESULT_SGPRS : taken->vgprs == VGPR_COUNT)
         gcn_unsupported(m, "so large a result");
-    else if (taken->vgprs == vgprs)
-        gcn_unsupported(m, "a result that is returned in memory");
     else
         return read_registers(m, part->in_sgpr ? taken->sgprs++ : LOCATION_VGPR + taken->vgprs++,
                               1);
@@ -24,6 +18,11 @@ static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
 
 // All the dwords that hold the scalar, from its low bit up.
 static Reg result_bits(Machine *m, Taken *taken, const Part *part) {
+    if (m->signature->result_bytes) {
+        Reg address = constant(m, 32, m->memory.stack.start + part->bit_offset / 8);
+        return load_bytes(m, (Pointer){SPACE_PRIVATE, .address = address},
+                          (part->type.width + 7) / 8);
+    }
     if (part->in_high_half) {
         --*(part->in_sgpr ? &taken->sgprs : &taken->vgprs);
         return field(m, next_dword(m, taken, part), 16, 16);

@@ -180,6 +180,12 @@ static void lower_block(Machine *m, uint32_t node) {
         lower_past_end(m);
         return;
     }
+    if (block->exit == LEAVES_BY_TEST) {
+        begin_instruction(m, &function->instructions.at[block->first]);
+        m->row = table_find(m->instruction->opcode, m->features);
+        test_jump_target(m);
+        return;
+    }
     uint32_t traits = 0;
     for (uint32_t i = block->first; i < block->end && !is_stopped(m); i++) {
         lower_instruction(m, &function->instructions.at[i]);

@@ -239,6 +239,11 @@ void unsure_if(Machine *m, Reg condition, const char *reason);
 // Gives the value a NAMED primitive, when tracing.
 void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value);
 
+// control.c
+
+// Ends a block that LEAVES_BY_TEST.
+void test_jump_target(Machine *m);
+
 // state.c: locations
 
 void state_begin(Machine *m);
@@ -400,7 +405,7 @@ Reg is_callers(Machine *m, Reg object);
 // Of an operand such as src_shared_base or table@rel32@lo+4.
 Reg symbol_value(Machine *m, const Operand *operand, unsigned width);
 Reg object_base(Machine *m, unsigned id);
-// Of a function that was linked in; 0 for another symbol.
+// Of a function that the code may call; 0 for another symbol.
 Reg callee_address(Machine *m, const char *symbol);
 // What the entry at that offset of the global offset table holds.
 Reg got_entry(Machine *m, uint32_t offset);
@@ -500,6 +505,11 @@ void enter_kernel(Machine *m);
 Reg kernarg_dword(Machine *m, uint32_t offset);
 // The dword at that offset in the dispatch packet.
 Reg dispatch_dword(Machine *m, uint32_t offset);
+
+// calls.c
+
+// `address` is where the code jumps.
+void call_outside(Machine *m, const OutsideCallee *callee, Reg address);
 
 // exit.c
 

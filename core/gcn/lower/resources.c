@@ -11,6 +11,10 @@ static uint32_t limit(int64_t declared, uint32_t otherwise, uint32_t most) {
 
 static void read_register_limits(Machine *m) {
     const Settings *settings = m->settings;
+    // A function cannot count the registers of callees that it does not know.
+    Settings unsaid = settings_unsaid();
+    if (m->signature->convention == CONVENTION_FUNCTION && m->code->calls_unknown_code)
+        settings = &unsaid;
     m->register_limits[SGPRS] = limit(settings->sgprs, SGPR_COUNT, SGPR_COUNT);
     m->register_limits[VGPRS] = limit(settings->vgprs, VGPR_COUNT, VGPR_COUNT);
     m->register_limits[AGPRS] = limit(settings->agprs, VGPR_COUNT, VGPR_COUNT);
@@ -57,13 +61,31 @@ static void read_stack(Machine *m) {
     bool is_function = m->signature->convention == CONVENTION_FUNCTION;
     m->memory.has_dynamic_stack =
         m->settings->has_dynamic_stack > 0 ||
-        (is_function && (m->signature->has_dynamic_alloca || m->code->recurses));
+        (is_function &&
+         (m->signature->has_dynamic_alloca || m->code->recurses || m->code->calls_unknown_code));
     m->memory.stack =
         (Segment){"the stack frame", SPACE_PRIVATE,
                   .start = is_function ? m->options->launch.stack_pointer : 0,
                   .size = m->memory.has_dynamic_stack ? LARGEST_SEGMENT
                                                       : limit(m->settings->scratch_bytes,
                                                               UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
+    // The caller's place for a result in memory is taken to lie just below.
+    m->memory.stack.start -= m->signature->result_bytes;
+    m->memory.stack.size += m->signature->result_bytes;
+}
+
+// Each kernel that calls the function lays LDS out, and may pass a number to look the layout up by.
+static void borrow_lds(Machine *m) {
+    enum { KERNEL_NUMBER = 15 };
+    m->memory.lds.size = UNDECLARED_SEGMENT;
+    write_location(m, KERNEL_NUMBER, constant(m, 32, 0));
+    wave_add_caveat(
+        &m->builder, CAVEAT_MEMORY, NO_PROOF,
+        "what a function finds and leaves in an LDS variable is compared only as part of a kernel");
+    VEC_EACH (instruction, m->code->instructions)
+        if (!strcmp(instruction->opcode->name, "s_trap"))
+            wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
+                            "llc traps at an LDS variable that no kernel gives a place");
 }
 
 // The launch adds dynamic LDS after what is declared, which llc pads to its alignment.
@@ -81,6 +103,10 @@ static void read_lds(Machine *m) {
         if (object->space != SPACE_LDS || !m->has_source ||
             (object->kind != OBJECT_GLOBAL && !(is_function && *object->key == '@')))
             continue;
+        if (is_function && object->kind == OBJECT_PRIVATE) {
+            borrow_lds(m);
+            continue;
+        }
         if (is_function || has_others || object->size || m->settings->lds_bytes == UNSAID ||
             m->memory.sees_lds_aperture)
             gcn_unsupported(m, "the LDS variable %s, whose address the machine code does not name",

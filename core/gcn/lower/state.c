@@ -34,6 +34,14 @@ static void mark_writes(uint64_t *rewritten, const Instruction *instruction) {
     mark(rewritten, LOCATION_SCC, 1);
 }
 
+static void mark_spoiled(const Machine *m, uint64_t *rewritten, const CodeBlock *block) {
+    const OutsideCallee *callee =
+        block->calls_outside ? gcn_outside_callee(m->function, block->callee) : NULL;
+    for (Location location = 0; callee && location < LOCATION_SHADOW; location++)
+        mark(rewritten, location, convention_spoils(m->function, &callee->signature, location));
+    mark(rewritten, LOCATION_SLOT, callee != NULL);
+}
+
 // Walks back from the edges that return to the header.
 static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
     const MachineFunction *function = m->code;
@@ -46,6 +54,7 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
         uint32_t node = VEC_POP(work);
         for (uint32_t i = function->blocks.at[node].first; i < function->blocks.at[node].end; i++)
             mark_writes(rewritten, &function->instructions.at[i]);
+        mark_spoiled(m, rewritten, &function->blocks.at[node]);
         VEC_EACH (from, function->graph->predecessors[node])
             if (!seen[*from] && position_of(m, *from) != NO_NODE &&
                 position_of(m, *from) > position_of(m, header)) {

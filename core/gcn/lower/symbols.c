@@ -128,32 +128,37 @@ Reg object_base(Machine *m, unsigned id) {
     return wave_emit(&m->builder, OP_OBJECT_BASE, 64, 0, constant(m, OBJECT_WIDTH, id), 0, 0);
 }
 
-static const MachineFunction *callee_at(const Machine *m, uint32_t index) {
-    return m->code->callees && index < m->code->callees->len ? m->code->callees->pdata[index]
-                                                             : NULL;
+// The callees that were linked in, and then those with no body; NULL past them.
+static const char *callee_at(const Machine *m, uint32_t index) {
+    uint32_t linked = m->code->callees ? m->code->callees->len : 0;
+    if (index < linked)
+        return ((const MachineFunction *)m->code->callees->pdata[index])->name;
+    if (index - linked >= m->function->outside.count)
+        return NULL;
+    const char *name = m->function->outside.at[index - linked].stand_in.name;
+    return name ? name : "";
 }
 
 static int find_callee(const Machine *m, const char *symbol) {
     for (int i = 0; callee_at(m, i); i++)
-        if (!strcmp(callee_at(m, i)->name, symbol))
+        if (!strcmp(callee_at(m, i), symbol))
             return i;
     return -1;
 }
 
 // It is made up, unless the IR uses it as a value.
 Reg callee_address(Machine *m, const char *symbol) {
-    int index = find_callee(m, symbol);
-    if (index < 0)
-        return 0;
     g_autofree char *key = g_strconcat("@", symbol, NULL);
     const WaveObject *object = find_object(m, key);
-    return object ? object_base(m, object->id)
-                  : constant(m, 64, (uint64_t)CALLEE_HIGH << 32 | (uint32_t)index << 12);
+    int index = find_callee(m, symbol);
+    return object      ? object_base(m, object->id)
+           : index < 0 ? 0
+                       : constant(m, 64, (uint64_t)CALLEE_HIGH << 32 | (uint32_t)index << 12);
 }
 
 Reg got_entry(Machine *m, uint32_t offset) {
-    const MachineFunction *callee = callee_at(m, offset / POINTER_BYTES - FIRST_CALLEE_ENTRY);
-    return callee ? callee_address(m, callee->name) : object_base(m, offset / POINTER_BYTES);
+    const char *callee = callee_at(m, offset / POINTER_BYTES - FIRST_CALLEE_ENTRY);
+    return callee ? callee_address(m, callee) : object_base(m, offset / POINTER_BYTES);
 }
 
 // Each s_getpc_b64 gives an address of its own with a low half of zero, so that adding to it folds.

@@ -14,6 +14,9 @@ typedef enum {
     LEAVES_TO_CALLEE, // whose copy is its successor; see link.h
     LEAVES_TO_CALLER,
     LEAVES_TOO_DEEP, // by a call that is not followed
+    // It is empty, and tests where instruction `first` would jump. It takes its first successor if
+    // that is `callee`, or with no callee if it is the return address.
+    LEAVES_BY_TEST,
 } BlockExit;
 
 typedef struct {
@@ -22,7 +25,9 @@ typedef struct {
     uint32_t position;   // in `order`, or NO_NODE if it cannot be reached
     BlockExit exit;
     const char *callee; // the symbol that it ends by calling, or NULL
-    uint32_t call;      // with LEAVES_TO_CALLER, the instruction that it returns after
+    uint32_t call;      // of a return: the instruction that it returns after, or NO_NODE
+    bool calls_outside; // its callee, named or not, is not followed but acts by the convention
+    bool is_tested;     // a test has shown that it is `callee` that it calls
 } CodeBlock;
 
 typedef VEC(CodeBlock) CodeBlockVec;
@@ -47,7 +52,7 @@ typedef struct {
     Graph *graph;
     IndexVec order;     // reverse postorder
     GPtrArray *callees; // the functions of which it holds copies, or NULL
-    bool recurses;
+    bool recurses, calls_unknown_code;
     bool has_open_callee; // one that may run past its end
 } MachineFunction;
 

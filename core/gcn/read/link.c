@@ -97,6 +97,7 @@ typedef struct {
     const Assembly *assembly;
     FunctionRequest request;
     InstructionVec instructions;
+    const KnownCalls *known;
     CodeBlockVec blocks;
     VEC(Edge) edges;
     GError *error;
@@ -150,28 +151,87 @@ static bool is_too_deep(Linker *linker, const Frame *frame, const char *name) {
 
 static uint32_t add_copy(Linker *linker, const Frame *frame);
 
-// Returns the block that the one at `node` leads to in place of its own successors, or NO_NODE.
-static uint32_t link_block(Linker *linker, const Frame *frame, uint32_t node, uint32_t next) {
+static bool is_outside(const Linker *linker, const char *name) {
+    return g_ptr_array_find_with_equal_func(linker->known->outside, name, g_str_equal, NULL);
+}
+
+static void add_edge(Linker *linker, uint32_t from, uint32_t to) {
+    VEC_PUSH(linker->edges, (Edge){from, to});
+}
+
+static uint32_t add_block(Linker *linker, CodeBlock block) {
+    block.position = NO_NODE;
+    VEC_PUSH(linker->blocks, block);
+    return linker->blocks.count - 1;
+}
+
+// Connects a block that ends in a call, a tail call or a return. `next` follows a call.
+static void link_exit(Linker *linker, const Frame *frame, uint32_t node, uint32_t next) {
     CodeBlock *block = &linker->blocks.at[node];
-    bool jumps = block->end > block->first &&
-                 is_named(&linker->instructions.at[block->end - 1], "s_setpc_b64");
-    if (!block->callee) {
-        if (!jumps || block->exit != LEAVES_PLAINLY || frame->call == NO_NODE)
-            return NO_NODE;
+    bool jumps = is_named(&linker->instructions.at[block->end - 1], "s_setpc_b64");
+    block->calls_outside |= block->callee && is_outside(linker, block->callee);
+    linker->root->calls_unknown_code |= block->calls_outside;
+    const MachineFunction *callee =
+        block->callee && !block->calls_outside ? read_callee(linker, block->callee) : NULL;
+    if (callee && !is_too_deep(linker, frame, callee->name)) {
+        block->exit = LEAVES_TO_CALLEE;
+        add_edge(linker, node,
+                 add_copy(linker, jumps ? &(Frame){callee, frame->call, frame->continuation, frame}
+                                        : &(Frame){callee, block->end - 1, next, frame}));
+        return;
+    }
+    if (callee)
+        block->exit = LEAVES_TOO_DEEP;
+    if (!jumps) {
+        add_edge(linker, node, next);
+    } else if (frame->call != NO_NODE && (!block->callee || block->calls_outside)) {
         block->exit = LEAVES_TO_CALLER;
         block->call = frame->call;
-        return frame->continuation;
+        add_edge(linker, node, frame->continuation);
     }
-    const MachineFunction *callee = read_callee(linker, block->callee);
-    if (!callee)
-        return NO_NODE;
-    if (is_too_deep(linker, frame, callee->name)) {
-        block->exit = LEAVES_TOO_DEEP;
-        return NO_NODE;
+}
+
+// Moves the block's last instruction behind a chain of tests, with a copy for each place that it
+// may lead to. An old llc returns through any registers, so a jump may be a return.
+static void link_indirect(Linker *linker, const Frame *frame, uint32_t node, uint32_t next) {
+    uint32_t last = --linker->blocks.at[node].end;
+    const GPtrArray *names = linker->known->pointees;
+    linker->blocks.at[node].callee = NULL;
+    for (int i = is_named(&linker->instructions.at[last], "s_setpc_b64") ? -1 : 0;
+         i < (int)names->len && !linker->error; i++) {
+        const char *name =
+            i < 0 ? NULL : g_string_chunk_insert(linker->root->strings, names->pdata[i]);
+        uint32_t test = add_block(
+            linker, (CodeBlock){.first = last, last, .exit = LEAVES_BY_TEST, name, frame->call});
+        uint32_t taken = add_block(
+            linker, (CodeBlock){.first = last, last + 1, .callee = name, .is_tested = true});
+        add_edge(linker, node, test);
+        add_edge(linker, test, taken);
+        link_exit(linker, frame, taken, next);
+        node = test;
     }
-    block->exit = LEAVES_TO_CALLEE;
-    return add_copy(linker, jumps ? &(Frame){callee, frame->call, frame->continuation, frame}
-                                  : &(Frame){callee, block->end - 1, next, frame});
+    uint32_t other = add_block(linker, (CodeBlock){.first = last, last + 1, .calls_outside = true});
+    add_edge(linker, node, other);
+    link_exit(linker, frame, other, next);
+}
+
+// False if the block keeps its own successors.
+static bool link_block(Linker *linker, const Frame *frame, uint32_t node, uint32_t next) {
+    enum { USUAL_RETURN_ADDRESS = 30 };
+    const CodeBlock *block = &linker->blocks.at[node];
+    if (block->end == block->first || block->exit != LEAVES_PLAINLY)
+        return false;
+    const Instruction *last = &linker->instructions.at[block->end - 1];
+    bool jumps = is_named(last, "s_setpc_b64");
+    if (!jumps && !is_named(last, "s_swappc_b64"))
+        return false;
+    // The symbol may be that of a table which the address was loaded from.
+    bool is_known = block->callee ? is_outside(linker, block->callee) ||
+                                        assembly_defines(linker->assembly, block->callee)
+                                  : jumps && last->operands[0].location == USUAL_RETURN_ADDRESS;
+    (is_known || !linker->known->has_indirect ? link_exit : link_indirect)(linker, frame, node,
+                                                                           next);
+    return true;
 }
 
 // Returns the first block of the copy.
@@ -190,22 +250,15 @@ static uint32_t add_copy(Linker *linker, const Frame *frame) {
         CodeBlock block = function->blocks.at[node];
         block.first += start;
         block.end += start;
-        block.position = NO_NODE;
-        VEC_PUSH(linker->blocks, block);
+        add_block(linker, block);
     }
     for (uint32_t node = 0; node < past_end && !linker->error; node++) {
         uint32_t next = node + 1 == past_end ? NO_NODE : first + node + 1;
-        uint32_t target = block_is_reachable(&function->blocks.at[node])
-                              ? link_block(linker, frame, first + node, next)
-                              : NO_NODE;
-        BlockExit exit = linker->blocks.at[first + node].exit;
-        if (exit == LEAVES_TO_CALLEE || exit == LEAVES_TO_CALLER)
-            VEC_PUSH(linker->edges, (Edge){first + node, target});
-        else
+        if (!block_is_reachable(&function->blocks.at[node]) ||
+            !link_block(linker, frame, first + node, next))
             VEC_EACH (successor, function->graph->successors[node])
-                VEC_PUSH(
-                    linker->edges,
-                    (Edge){first + node, *successor == past_end ? NO_NODE : first + *successor});
+                add_edge(linker, first + node,
+                         *successor == past_end ? NO_NODE : first + *successor);
     }
     return first;
 }
@@ -226,13 +279,13 @@ static void replace_code(Linker *linker) {
 }
 
 bool machine_function_link(MachineFunction *function, const Assembly *assembly,
-                           FunctionRequest request, GError **error) {
-    if (!find_callees(function))
+                           FunctionRequest request, const KnownCalls *known, GError **error) {
+    if (!find_callees(function) && !known->has_indirect)
         return true;
     function->callees = g_ptr_array_new_with_free_func((GDestroyNotify)machine_function_free);
     request.cpu = function->target.cpu;
     request.wave_size = function->wave_size;
-    Linker linker = {function, assembly, .request = request};
+    Linker linker = {function, assembly, .request = request, .known = known};
     add_copy(&linker, &(Frame){function, NO_NODE, NO_NODE, NULL});
     if (linker.error) {
         VEC_FREE(linker.instructions);

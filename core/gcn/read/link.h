@@ -10,6 +10,13 @@ enum {
     MOST_LINKED = 100000, // instructions
 };
 
+// What the IR says of the function's calls.
+typedef struct {
+    GPtrArray *outside;  // the names of callees that are not followed
+    GPtrArray *pointees; // those of the functions that a call through a pointer is followed into
+    bool has_indirect;
+} KnownCalls;
+
 // `request` is what the function was read with. Fails with ERROR_UNSUPPORTED.
 bool machine_function_link(MachineFunction *function, const Assembly *assembly,
-                           FunctionRequest request, GError **error);
+                           FunctionRequest request, const KnownCalls *known, GError **error);

@@ -24,6 +24,9 @@ const Rule *modelled_rule(const Lowering *l, LLVMValueRef call);
 // Its operand, of which no part may be poison for the model to go on.
 Scalars settled_operand(Lowering *l, const Operation *op, unsigned index);
 
+// bodiless.c
+extern const Rule bodiless_call_rule;
+
 // buffers.c
 
 // NULL unless it is an intrinsic that makes or uses a buffer resource.
