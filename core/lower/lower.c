@@ -20,6 +20,7 @@ static void lowering_clear(Lowering *l) {
     word_map_clear(&l->values);
     word_map_clear(&l->blocks_by_handle);
     word_map_clear(&l->distinct_nodes);
+    word_map_clear(&l->whole_wave_columns);
     VEC_FREE(l->locals);
     VEC_FREE(l->freed);
     if (l->nest)
@@ -34,6 +35,8 @@ static void lower_side(Lowering *l) {
     l->builder.program->is_kernel_code = l->layout->is_amdgcn && is_kernel(l->function);
     if (l->layout->is_amdgcn && l->side == SOURCE)
         describe_group(l);
+    if (l->layout->is_amdgcn && !pair->sides[TARGET])
+        find_whole_wave(l);
     declare_locals(l);
     if (!pair->failed)
         lower_arguments(l);

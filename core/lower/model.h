@@ -29,6 +29,9 @@ struct TargetModel {
     // Sets the value of each result, whose type is given. No operand is poison.
     bool (*compute)(const TargetModel *model, WaveBuilder *builder, LLVMValueRef call,
                     const WaveScalarVec *operands, WaveScalarVec *results);
+    // The same for a call of inline assembly, which fails with ERROR_UNSUPPORTED.
+    bool (*run_assembly)(const TargetModel *model, WaveBuilder *builder, LLVMValueRef call,
+                         const WaveScalarVec *operands, WaveScalarVec *results, GError **error);
     // Returns the address.
     Reg (*locate)(const TargetModel *model, WaveBuilder *builder, const BufferAccess *access,
                   bool is_scalar, Reg *in_range);

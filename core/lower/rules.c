@@ -27,9 +27,10 @@ static void index_rule(RuleIndex *index, const Rule *rule) {
 
 static void *index_rules(void *unused G_GNUC_UNUSED) {
     static const Rule *const tables[] = {
-        integer_rules,  float_rules,  vector_rules, pointer_rules, memory_rules,
-        transfer_rules, event_rules,  local_rules,  control_rules, hint_rules,
-        lane_rules,     amdgcn_rules, launch_rules, barrier_rules, steering_rules,
+        integer_rules, float_rules,    vector_rules,   pointer_rules,
+        memory_rules,  transfer_rules, event_rules,    local_rules,
+        control_rules, hint_rules,     lane_rules,     amdgcn_rules,
+        launch_rules,  barrier_rules,  steering_rules, whole_wave_rules,
     };
     RuleIndex *index = g_new0(RuleIndex, 1);
     index->by_intrinsic = g_hash_table_new(NULL, NULL);
@@ -49,6 +50,8 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
     if (l->pair->options.model && needs_stand_in(handle))
         return &bodiless_call_rule;
+    if (l->pair->options.model && LLVMIsAInlineAsm(LLVMGetCalledValue(handle)))
+        return &inline_assembly_rule;
     LLVMValueRef callee = direct_callee(handle);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
     const Rule *modelled = id && l->pair->options.model ? modelled_rule(l, handle) : NULL;

@@ -1,8 +1,7 @@
-// An intrinsic is lowered as its instruction, on a machine of its own whose VGPRs hold the
-// operands. The float mode is the one that the IR asks for, whatever the descriptor says.
+// An intrinsic is lowered as its instruction, on a bench whose VGPRs hold the operands.
 #include "core/gcn/lower/intrinsics.h"
 
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/bench.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>
@@ -165,59 +164,10 @@ static Modelled knows(const TargetModel *model, LLVMValueRef call) {
     return text ? kind : MODELLED_NOT;
 }
 
-typedef struct {
-    Machine machine;
-    MachineFunction code;
-    Settings settings;
-    GcnOptions options;
-} Bench;
-
-static Machine *bench_open(Bench *bench, const GcnIntrinsics *own, const WaveBuilder *builder) {
-    Machine *m = &bench->machine;
-    *bench = (Bench){
-        .code.blocks.count = 1, .settings = settings_unsaid(), .options.nans = NANS_OF_LANGREF};
-    *m = (Machine){*builder,
-                   builder->program->interface,
-                   own->function,
-                   &bench->code,
-                   &own->function->signature,
-                   &bench->settings,
-                   true,
-                   &bench->options,
-                   own->function->code->features,
-                   own->wave_size,
-                   .blocks = g_new0(BlockState, 1)};
-    m->lane_id = wave_emit(&m->builder, OP_LANE_ID, 32, 0, 0, 0, 0);
-    write_location(m, LOCATION_EXEC, m->entry_exec = constant(m, m->wave_size, -1));
-    read_modes(m);
-    return m;
-}
-
-static bool bench_close(Bench *bench, WaveBuilder *builder) {
-    Machine *m = &bench->machine;
-    bool is_good = !m->error;
-    *builder = m->builder;
-    g_clear_error(&m->error);
-    state_clear(m);
-    return is_good;
-}
-
-static unsigned dwords_of(WaveScalarVec scalars) {
-    return scalars.count ? (scalars.count * scalars.at[0].type.width + 31) / 32 : 0;
-}
-
 static void put_in_registers(Machine *m, unsigned first, WaveScalarVec scalars) {
     for (unsigned i = 0; i < dwords_of(scalars); i++)
         write_location(m, LOCATION_VGPR + first + i, constant(m, 32, 0));
-    for (uint32_t i = 0; i < scalars.count && scalars.at[i].value; i++) {
-        unsigned width = scalars.at[i].type.width;
-        Location location = LOCATION_VGPR + first + i * width / 32;
-        Reg value = scalars.at[i].value;
-        write_registers(m, location,
-                        width >= 32
-                            ? value
-                            : replace_field(m, read_location(m, location), i * width % 32, value));
-    }
+    bench_put(m, LOCATION_VGPR + first, scalars);
 }
 
 // The result starts at v0, and the operands follow it.
@@ -248,11 +198,7 @@ static bool run_instruction(Machine *m, const char *spelled, const WaveScalarVec
     m->row->form(m);
     m->instruction = NULL;
     VEC_FREE(decoded);
-    VEC_EACH (result, results) {
-        unsigned width = result->type.width, low = (result - results.at) * width;
-        result->value = field(m, read_registers(m, LOCATION_VGPR + low / 32, (width + 31) / 32),
-                              low % 32, width);
-    }
+    bench_get(m, LOCATION_VGPR, results);
     return true;
 }
 
@@ -278,7 +224,7 @@ static bool compute(const TargetModel *model, WaveBuilder *builder, LLVMValueRef
                                       (WaveScalarVec){&results->at[i], 1, 1});
     if (is_good)
         g_ptr_array_add(own->rows, (Row *)m->row);
-    return bench_close(&bench, builder) && is_good;
+    return bench_close(&bench, builder, NULL) && is_good;
 }
 
 static Reg locate(const TargetModel *model, WaveBuilder *builder, const BufferAccess *access,
@@ -289,12 +235,13 @@ static Reg locate(const TargetModel *model, WaveBuilder *builder, const BufferAc
                                                         widen(m, access->offset, 64), access->bytes)
                                 : buffer_pointer(m, access, constant(m, 1, 1));
     *in_range = pointer.in_range;
-    bench_close(&bench, builder);
+    bench_close(&bench, builder, NULL);
     return pointer.address;
 }
 
 GcnIntrinsics gcn_intrinsics(const GcnFunction *function, unsigned wave_size) {
-    return (GcnIntrinsics){{knows, compute, locate}, function, wave_size, g_ptr_array_new()};
+    return (GcnIntrinsics){
+        {knows, compute, run_inline_assembly, locate}, function, wave_size, g_ptr_array_new()};
 }
 
 void gcn_intrinsics_clear(GcnIntrinsics *own) {

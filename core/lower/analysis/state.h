@@ -217,6 +217,11 @@ struct Lowering {
     Reg no, yes;
     const Value *current;
     unsigned resampling;
+    // See whole_wave.c: the lane that an instruction is being lowered for, plus one, or else 0; and
+    // the columns that are known in one block.
+    unsigned whole_wave_lane;
+    uint32_t whole_wave_block;
+    WordMap whole_wave_columns;
     Scalars results;                     // variables
     WordMap distinct_nodes;              // their numbers, from 1
     struct ParallelLoop *parallel_loops; // one for each cycle, or NULL

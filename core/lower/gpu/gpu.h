@@ -5,6 +5,22 @@
 
 extern const Rule launch_rules[], amdgcn_rules[], lane_rules[], barrier_rules[], steering_rules[];
 
+// lanes.c
+
+// Whether the rule only takes its operands from other lanes, as opposed to asking which are active.
+bool follows_lanes(const Rule *rule);
+// What that lane holds, or else `inactive`.
+Scalars read_if_active(Lowering *l, Scalars from, Reg lane, Scalars inactive);
+
+// whole_wave.c
+
+extern const Rule whole_wave_rules[];
+// Gives the cross-lane instructions that run in that mode a rule for it.
+void find_whole_wave(Lowering *l);
+// What a lane holds there, active or not.
+Scalars whole_wave_value(Lowering *l, LLVMValueRef handle, unsigned lane);
+Scalars whole_wave_value_at(Lowering *l, LLVMValueRef handle, Reg lane);
+
 // launch.c
 
 // Gives the interface the source's group, and leaves out the lanes that a small one lacks.
@@ -21,6 +37,7 @@ void check_steering(Lowering *l);
 
 // modelled.c. NULL if the model does not know the intrinsic.
 const Rule *modelled_rule(const Lowering *l, LLVMValueRef call);
+extern const Rule inline_assembly_rule;
 // Its operand, of which no part may be poison for the model to go on.
 Scalars settled_operand(Lowering *l, const Operation *op, unsigned index);
 

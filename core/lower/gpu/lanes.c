@@ -101,11 +101,28 @@ typedef struct {
     Scalar control;   // whose poison spoils everything
 } Route;
 
-static Scalars follow(Lowering *l, Scalars from, Route route) {
-    Reg arrives = both(l, route.valid, is_active(l, route.lane));
-    for (uint32_t i = 0; i < from.count; i++) {
+Scalars read_if_active(Lowering *l, Scalars from, Reg lane, Scalars inactive) {
+    for (uint32_t i = 0; i < from.count; i++)
         from.at[i] =
-            select_scalar(l, arrives, read_scalar(l, from.at[i], route.lane), route.fallback.at[i]);
+            select_scalar(l, is_active(l, lane), read_scalar(l, from.at[i], lane), inactive.at[i]);
+    return from;
+}
+
+// The lane's own, which in whole-wave mode need not be one that runs.
+static Scalars own_operand(Lowering *l, const Operation *op, unsigned index) {
+    return l->whole_wave_lane
+               ? whole_wave_value(l, LLVMGetOperand(op->handle, index), l->whole_wave_lane - 1)
+               : operand(l, op, index);
+}
+
+static Scalars follow(Lowering *l, const Operation *op, unsigned index, Route route) {
+    bool is_whole = l->whole_wave_lane;
+    Scalars from = is_whole ? whole_wave_value_at(l, LLVMGetOperand(op->handle, index), route.lane)
+                            : operand(l, op, index);
+    Reg arrives = is_whole ? route.valid : both(l, route.valid, is_active(l, route.lane));
+    for (uint32_t i = 0; i < from.count; i++) {
+        Scalar theirs = is_whole ? from.at[i] : read_scalar(l, from.at[i], route.lane);
+        from.at[i] = select_scalar(l, arrives, theirs, route.fallback.at[i]);
         inherit(l, &from.at[i], route.control);
     }
     return from;
@@ -117,12 +134,12 @@ static Scalars zero_like(Lowering *l, const Operation *op) {
 
 static Scalars read_lane(Lowering *l, const Operation *op) {
     Scalar lane = uniform_operand(l, op, 1);
-    return follow(l, operand(l, op, 0),
+    return follow(l, op, 0,
                   (Route){within_wave(l, lane.value), l->yes, poison_of(l, op->shape), lane});
 }
 
 static Scalars write_lane(Lowering *l, const Operation *op) {
-    Scalars written = operand(l, op, 0), result = operand(l, op, 2);
+    Scalars written = operand(l, op, 0), result = own_operand(l, op, 2);
     Scalar lane = uniform_operand(l, op, 1);
     Reg is_mine = binary(l, OP_EQ, lane_id(l), within_wave(l, lane.value));
     for (uint32_t i = 0; i < result.count; i++) {
@@ -166,11 +183,11 @@ static Reg permutes_in_halves(Lowering *l) {
 }
 
 static Scalars backward_permute(Lowering *l, const Operation *op) {
-    Scalar address = operand(l, op, 0).at[0];
+    Scalar address = own_operand(l, op, 0).at[0];
     Reg index = binary_with(l, OP_LSHR, address.value, 2);
     Reg lane =
         pick(l, permutes_in_halves(l), in_group(l, 32, index), in_group(l, wave_size(l), index));
-    return follow(l, operand(l, op, 1), (Route){lane, l->yes, zero_like(l, op), address});
+    return follow(l, op, 1, (Route){lane, l->yes, zero_like(l, op), address});
 }
 
 static Scalars swizzle(Lowering *l, const Operation *op) {
@@ -180,7 +197,7 @@ static Scalars swizzle(Lowering *l, const Operation *op) {
     Reg kept = binary_with(l, OP_AND, lane_id(l), pattern);
     Reg mixed = binary_with(l, OP_XOR, binary_with(l, OP_OR, kept, pattern >> 5), pattern >> 10);
     Reg lane = pattern >> 15 ? permuted(l, 4, 2, constant(l, 32, pattern)) : in_group(l, 32, mixed);
-    return follow(l, operand(l, op, 0), (Route){.lane = lane, l->yes, zero_like(l, op)});
+    return follow(l, op, 0, (Route){.lane = lane, l->yes, zero_like(l, op)});
 }
 
 static Route dpp_route(Lowering *l, uint64_t control) {
@@ -226,11 +243,11 @@ static Route dpp_route(Lowering *l, uint64_t control) {
 // The operands are [old,] source, control, row mask, bank mask, bound_ctrl.
 static Scalars data_parallel(Lowering *l, const Operation *op) {
     unsigned first = op->rule->detail;
-    Scalars old = first ? operand(l, op, 0) : poison_of(l, op->shape);
+    Scalars old = first ? own_operand(l, op, 0) : poison_of(l, op->shape);
     Route route = dpp_route(l, immediate(op, first + 1));
     route.lane = within_wave(l, route.lane);
     route.fallback = immediate(op, first + 4) ? zero_like(l, op) : old;
-    Scalars result = follow(l, operand(l, op, first), route);
+    Scalars result = follow(l, op, first, route);
     Reg row = binary_with(l, OP_LSHR, lane_id(l), 4);
     Reg bank = binary_with(l, OP_AND, binary_with(l, OP_LSHR, lane_id(l), 2), 3);
     uint64_t rows = immediate(op, first + 2) & 15, banks = immediate(op, first + 3) & 15;
@@ -243,7 +260,7 @@ static Scalars data_parallel(Lowering *l, const Operation *op) {
 
 static Scalars data_parallel_8(Lowering *l, const Operation *op) {
     Reg lane = permuted(l, 8, 3, constant(l, 32, immediate(op, 1)));
-    return follow(l, operand(l, op, 0), (Route){.lane = lane, l->yes, zero_like(l, op)});
+    return follow(l, op, 0, (Route){.lane = lane, l->yes, zero_like(l, op)});
 }
 
 // The operands are old, source, two words of selectors, fetch_inactive, bound_ctrl.
@@ -253,14 +270,14 @@ static Scalars permute_rows(Lowering *l, const Operation *op) {
     inherit(l, &low, high);
     Scalars fallback = immediate(op, 4)   ? poison_of(l, op->shape)
                        : immediate(op, 5) ? zero_like(l, op)
-                                          : operand(l, op, 0);
-    return follow(l, operand(l, op, 1),
+                                          : own_operand(l, op, 0);
+    return follow(l, op, 1,
                   (Route){binary_with(l, OP_XOR, lane, op->rule->detail), l->yes, fallback, low});
 }
 
 static Scalars swap_halves(Lowering *l, const Operation *op) {
     Reg lane = within_wave(l, binary_with(l, OP_XOR, lane_id(l), 32));
-    return follow(l, operand(l, op, 0), (Route){.lane = lane, l->yes, poison_of(l, op->shape)});
+    return follow(l, op, 0, (Route){.lane = lane, l->yes, poison_of(l, op->shape)});
 }
 
 static Scalars reduce_wave(Lowering *l, const Operation *op) {
@@ -277,7 +294,14 @@ static Scalars reduce_wave(Lowering *l, const Operation *op) {
     return gathered(l, own.type, total, own);
 }
 
-static Scalars whole_wave(Lowering *l, const Operation *op) {
+bool follows_lanes(const Rule *rule) {
+    return rule->whole == read_lane || rule->whole == write_lane ||
+           rule->whole == backward_permute || rule->whole == swizzle ||
+           rule->whole == data_parallel || rule->whole == data_parallel_8 ||
+           rule->whole == permute_rows || rule->whole == swap_halves;
+}
+
+static Scalars whole_quads(Lowering *l, const Operation *op) {
     unsupported(l, "a mode in which inactive lanes run");
     return poison_of(l, op->shape);
 }
@@ -309,11 +333,8 @@ const Rule lane_rules[] = {
     ACROSS("wave.reduce.max", reduce_wave, OP_SLT, true),
     ACROSS("wave.reduce.umin", reduce_wave, OP_ULT, false),
     ACROSS("wave.reduce.umax", reduce_wave, OP_ULT, true),
-    ACROSS("set.inactive", whole_wave, 0, 0),
-    ACROSS("strict.wwm", whole_wave, 0, 0),
-    ACROSS("strict.wqm", whole_wave, 0, 0),
-    ACROSS("wwm", whole_wave, 0, 0),
-    ACROSS("wqm", whole_wave, 0, 0),
+    ACROSS("strict.wqm", whole_quads, 0, 0),
+    ACROSS("wqm", whole_quads, 0, 0),
     {.intrinsic = "amdgcn.mbcnt.lo", .each = count_lower_lanes, .detail = 0},
     {.intrinsic = "amdgcn.mbcnt.hi", .each = count_lower_lanes, .detail = 32},
     {0},

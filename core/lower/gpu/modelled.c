@@ -1,4 +1,5 @@
-// The intrinsics whose meaning a TargetModel gives, as that of one instruction.
+// The calls whose meaning a TargetModel gives: intrinsics that stand for one instruction, and
+// inline assembly.
 #include "core/lower/gpu/gpu.h"
 
 #include <string.h>
@@ -49,6 +50,51 @@ static Scalars compute(Lowering *l, const Operation *op) {
     VEC_FREE(results);
     return l->pair->failed ? scalars : given;
 }
+
+// A pointer can only come out as it went in. The rest of its operands are numbers.
+static Scalar assembly_result(Lowering *l, WaveScalar result, const Scalars *operands,
+                              unsigned count) {
+    for (unsigned i = 0; i < count && result.type.kind == TYPE_POINTER; i++)
+        if (operands[i].count == 1 && operands[i].at[0].value == result.value &&
+            operands[i].at[0].object && operands[i].at[0].type.format == result.type.format)
+            return operands[i].at[0];
+    if (result.type.kind == TYPE_POINTER)
+        unsupported(l, "inline assembly that computes a pointer");
+    return scalar_of(l, result.type, result.value);
+}
+
+static Scalars run_assembly(Lowering *l, const Operation *op) {
+    const TargetModel *model = l->pair->options.model;
+    unsigned count = LLVMGetNumArgOperands(op->handle);
+    Scalars *given = ARENA_NEW(&l->pair->arena, Scalars, count);
+    WaveScalarVec *operands = ARENA_NEW(&l->pair->arena, WaveScalarVec, count), results = {0};
+    for (unsigned i = 0; i < count; i++) {
+        given[i] = operand(l, op, i);
+        for (Scalar *it = given[i].at; it < given[i].at + given[i].count; it++) {
+            it->value = choice(l, CHOICE_FREEZE, 0, it->value, it->poison);
+            if (it->object)
+                it->value =
+                    approximate(l, LICENCE_ADDRESS, it->value,
+                                is_local_object(l, LLVMGetOperand(op->handle, i), it->object));
+            VEC_PUSH(operands[i], (WaveScalar){it->value, l->no, .type = it->type});
+        }
+    }
+    for (uint32_t i = 0; i < op->shape->count; i++)
+        VEC_PUSH(results, (WaveScalar){.type = op->shape->types[i]});
+    g_autoptr(GError) error = NULL;
+    if (!model->run_assembly(model, &l->builder, op->handle, operands, &results, &error))
+        unsupported(l, "%s in inline assembly", error->message);
+    Scalars scalars = new_scalars(l, results.count);
+    for (uint32_t i = 0; i < results.count && !error; i++)
+        scalars.at[i] = assembly_result(l, results.at[i], given, count);
+    for (unsigned i = 0; i < count; i++)
+        VEC_FREE(operands[i]);
+    VEC_FREE(results);
+    return scalars;
+}
+
+const Rule inline_assembly_rule = {LLVMCall, .whole = run_assembly,
+                                   .properties = RULE_SETTLES | RULE_OPAQUE};
 
 const Rule *modelled_rule(const Lowering *l, LLVMValueRef call) {
     static const Rule rules[] = {

@@ -116,7 +116,8 @@ static inline Reg approximate(Lowering *l, uint32_t licence, Reg exact, Reg when
 }
 
 static inline Reg lane_id(Lowering *l) {
-    return emit(l, OP_LANE_ID, 32, 0, 0, 0);
+    return l->whole_wave_lane ? constant(l, 32, l->whole_wave_lane - 1)
+                              : emit(l, OP_LANE_ID, 32, 0, 0, 0);
 }
 
 static inline Reg ballot_of(Lowering *l, Reg condition) {
