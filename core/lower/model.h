@@ -32,6 +32,8 @@ struct TargetModel {
     // The same for a call of inline assembly, which fails with ERROR_UNSUPPORTED.
     bool (*run_assembly)(const TargetModel *model, WaveBuilder *builder, LLVMValueRef call,
                          const WaveScalarVec *operands, WaveScalarVec *results, GError **error);
+    // Of a typed buffer's format: its dwords, if it converts nothing; or else 0.
+    unsigned (*plain_dwords)(const TargetModel *model, unsigned format);
     // Returns the address.
     Reg (*locate)(const TargetModel *model, WaveBuilder *builder, const BufferAccess *access,
                   bool is_scalar, Reg *in_range);

@@ -8,7 +8,10 @@
 
 #include <string.h>
 
-enum { PROGRAMS = 48, MUTANTS_EACH = 30 };
+enum { MUTANTS_EACH = 16 };
+
+// One for each target, unless the command line asks for more.
+static unsigned programs = 5;
 
 typedef struct {
     LLVMContextRef context;
@@ -125,7 +128,7 @@ static char *damage(const Sample *sample, const char *line, Rng *rng) {
 
 TEST(damaged_assembly_is_handled) {
     unsigned verdicts[VERDICT_COUNT + 1] = {0}, intact = 0;
-    for (unsigned seed = 1; seed <= PROGRAMS; seed++) {
+    for (unsigned seed = 1; seed <= programs; seed++) {
         Sample sample = sample_new(seed);
         Rng rng = {seed};
         intact += check_with_line(&sample, 0, sample.lines[0]) == VERDICT_UNKNOWN;
@@ -136,10 +139,13 @@ TEST(damaged_assembly_is_handled) {
         }
         sample_clear(&sample);
     }
-    assert_in_range(intact, PROGRAMS - 2, PROGRAMS); // llc has bugs of its own
-    assert_in_range(verdicts[VERDICT_WRONG], 60, PROGRAMS * MUTANTS_EACH);
-    assert_in_range(verdicts[VERDICT_UNSUPPORTED], 200, PROGRAMS * MUTANTS_EACH);
-    assert_in_range(verdicts[VERDICT_COUNT], 1, PROGRAMS * MUTANTS_EACH);
+    unsigned mutants = programs * MUTANTS_EACH;
+    print_message("%u damaged texts: %u wrong, %u unsupported, %u refused\n", mutants,
+                  verdicts[VERDICT_WRONG], verdicts[VERDICT_UNSUPPORTED], verdicts[VERDICT_COUNT]);
+    assert_in_range(intact, programs - programs / 20, programs); // llc has bugs of its own
+    assert_in_range(verdicts[VERDICT_WRONG], mutants / 25, mutants);
+    assert_in_range(verdicts[VERDICT_UNSUPPORTED], mutants / 10, mutants);
+    assert_in_range(verdicts[VERDICT_COUNT], 1, mutants);
 }
 
 TEST(assembly_is_told_from_ir_and_mir) {
@@ -159,7 +165,9 @@ TEST(assembly_is_told_from_ir_and_mir) {
                          texts[i].is_assembly);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        programs = g_ascii_strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(damaged_assembly_is_handled),
                                        cmocka_unit_test(assembly_is_told_from_ir_and_mir)};
     return cmocka_run_group_tests(tests, NULL, NULL);

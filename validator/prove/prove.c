@@ -3,6 +3,7 @@
 #include "validator/prove/prove.h"
 
 #include "core/support/clock.h"
+#include "validator/prove/divide.h"
 #include "validator/prove/induction.h"
 #include "validator/prove/settle.h"
 
@@ -240,8 +241,7 @@ static Outcome try_encodings(Prover *prover) {
     return prover->is_small ? try_unrolling(prover, options) : outcome;
 }
 
-void prove_pair(Refuter *refuter) {
-    const LoweredPair *pair = refuter->trial.pair;
+static void prove_programs(Refuter *refuter, const LoweredPair *pair) {
     g_autofree bool *is_dead = g_new0(bool, pair->source->blocks.count);
     Prover prover = {.refuter = refuter,
                      .pair = pair,
@@ -255,4 +255,26 @@ void prove_pair(Refuter *refuter) {
     else if (outcome == OUTCOME_FAILS)
         evidence_set_proof(prover.evidence, PROOF_NONE,
                            "no proof about %s, and no counterexample that replays", what);
+}
+
+// The first attempt takes llc's division to be right, and so finds what else is wrong. Only the
+// second, which does not, can give a proof.
+void prove_pair(Refuter *refuter) {
+    LoweredPair pair = *refuter->trial.pair;
+    const WaveProgram *literal = pair.target;
+    Evidence *evidence = &refuter->evidence;
+    g_auto(Restored) trusting =
+        literal->is_machine_code ? restore_divisions(literal, true) : (Restored){0};
+    pair.target = trusting.program ? trusting.program : pair.target;
+    prove_programs(refuter, &pair);
+    if (!trusting.has_variable_divisor || evidence->proof == PROOF_NONE || evidence->difference)
+        return;
+    g_auto(Restored) strict = restore_divisions(literal, false);
+    pair.target = strict.program;
+    evidence->proof = PROOF_NONE;
+    prove_programs(refuter, &pair);
+    if (evidence->proof == PROOF_NONE)
+        evidence_set_proof(evidence, PROOF_NONE,
+                           "right if llc's division is, but for some divisors above 2^24 that "
+                           "needs v_rcp_f32 to be more accurate than documented");
 }

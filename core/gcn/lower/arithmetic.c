@@ -27,7 +27,7 @@ static Reg add(Machine *m, Operation *o) {
         WaveOp wraps = o->is_signed ? (op == OP_ADD ? OP_SADD_WRAPS : OP_SSUB_WRAPS)
                                     : (op == OP_ADD ? OP_UADD_WRAPS : OP_ULT);
         o->carry = either(m, o->carry, binary(m, wraps, result, term));
-        result = binary_or_quotient(m, op, result, term);
+        result = binary(m, op, result, term);
     }
     Reg high = o->in[2] ? high_half_of_sum(m, op, o->in[0], o->in[1], o->in[2]) : 0;
     if (!modifier(m, "clamp"))
@@ -70,7 +70,6 @@ static Reg multiply(Machine *m, Operation *o) {
 }
 
 static Reg multiply_high(Machine *m, Operation *o) {
-    m->multiplies_high = true;
     return field(m, product(m, o, o->detail, 64), 32, 32);
 }
 

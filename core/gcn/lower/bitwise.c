@@ -56,7 +56,7 @@ static Reg apply(Machine *m, WaveOp op, Reg a, Reg b) {
     unsigned width = width_of(m, a);
     if (op == OP_SHL || op == OP_LSHR || op == OP_ASHR)
         b = widen(m, with_constant(m, OP_AND, b, width - 1), width);
-    return binary_or_quotient(m, op, a, b);
+    return binary(m, op, a, b);
 }
 
 // One primitive on the first two sources, THEN another with the third.

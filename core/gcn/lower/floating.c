@@ -89,9 +89,6 @@ static Reg flush(Machine *m, FloatFormat format, Reg a, unsigned direction) {
     if (flags & KEEPS_DENORMALS || (flags & KEEPS_DENORMAL_RESULTS && direction == DENORMALS_OUT) ||
         (mode_keeps(m, format, direction) && !(flags & FLUSHES)))
         return a;
-    DivisionStep step = provenance(m, a)->division.step;
-    if (step >= DIVISION_FLOAT && step <= DIVISION_SCALED) // never denormal
-        return a;
     return choose(m, is_zero_or_denormal(m, format, a), sign_of(m, a), a);
 }
 
@@ -157,9 +154,7 @@ static Reg any_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
 }
 
 static Reg settle_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
-    DivisionStep step = provenance(m, a)->division.step;
-    if (!o->floats || m->options->nans == NANS_CANONICAL || m->row->flags & MOVES_BITS ||
-        (step >= DIVISION_FLOAT && step <= DIVISION_SCALED)) // never a NaN
+    if (!o->floats || m->options->nans == NANS_CANONICAL || m->row->flags & MOVES_BITS)
         return a;
     return (m->options->nans == NANS_OF_HARDWARE ? hardware_nan : any_nan)(m, format, a, o);
 }
@@ -357,12 +352,12 @@ static Reg within_tolerance(Machine *m, Reg natural, uint64_t ulps, Reg when) {
 
 Reg within_ulps(Machine *m, FloatFormat format, Reg value, uint64_t ulps) {
     Reg is_inexact =
-        both(m, negate(m, is_zero(m, field(m, value, 0, float_fraction_bits(format)))),
+        both(m, negate(m, is_float_zero(m, value)),
              with_constant(m, OP_ULT, float_magnitude(m, value), float_infinity(format) - 1));
     return within_tolerance(m, value, ulps, is_inexact);
 }
 
-// The manuals promise 1 ulp for f32, 2^29 for f64 and 0.51 for f16, which is taken as exact.
+// The manuals promise 1 ulp for f32, 2^29 for f64 and 0.51 for f16.
 static Reg approximate(Machine *m, Operation *o) {
     FloatFormat format = o->format;
     Reg value = float_convert(m, o->in[0], format, FORMAT_DOUBLE);
@@ -371,9 +366,7 @@ static Reg approximate(Machine *m, Operation *o) {
     if (o->detail != SQUARE_ROOT)
         value = float_op(m, OP_FDIV, FORMAT_DOUBLE, float_constant(m, FORMAT_DOUBLE, 1), value);
     value = float_convert(m, value, FORMAT_DOUBLE, format);
-    return format == FORMAT_HALF
-               ? value
-               : within_ulps(m, format, value, format == FORMAT_DOUBLE ? 1 << 29 : 1);
+    return within_ulps(m, format, value, format == FORMAT_DOUBLE ? 1 << 29 : 1);
 }
 
 static int division_scale(FloatFormat format) {

@@ -95,7 +95,6 @@ static Reg compute(Machine *m, Operation *o) {
         o->floats++;
     Reg result = row->compute(m, o);
     g_assert(width_of(m, result) == o->width);
-    result = follow_division(m, o, result);
     return type_is_float(row->types[0]) ? finish_float(m, type_format(row->types[0]), result, o)
                                         : result;
 }

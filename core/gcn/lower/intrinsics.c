@@ -227,6 +227,20 @@ static bool compute(const TargetModel *model, WaveBuilder *builder, LLVMValueRef
     return bench_close(&bench, builder, NULL) && is_good;
 }
 
+// The ISA, "Buffer Data Formats": 32-bit components that are UINT, SINT or FLOAT.
+static unsigned plain_dwords(const TargetModel *model, unsigned format) {
+    static const uint8_t gfx9_data[] = {4, 11, 13, 14}, gfx10_first[] = {20, 62, 72, 75},
+                         gfx11_first[] = {20, 48, 58, 61};
+    uint32_t features = ((const GcnIntrinsics *)model)->function->code->features;
+    unsigned number = format >> 4;
+    for (unsigned i = 0; i < 4; i++)
+        if (features & GFX9
+                ? format % 16 == gfx9_data[i] && (number == 4 || number == 5 || number == 7)
+                : format - (features & GFX10 ? gfx10_first : gfx11_first)[i] < 3)
+            return i + 1;
+    return 0;
+}
+
 static Reg locate(const TargetModel *model, WaveBuilder *builder, const BufferAccess *access,
                   bool is_scalar, Reg *in_range) {
     Bench bench;
@@ -240,8 +254,10 @@ static Reg locate(const TargetModel *model, WaveBuilder *builder, const BufferAc
 }
 
 GcnIntrinsics gcn_intrinsics(const GcnFunction *function, unsigned wave_size) {
-    return (GcnIntrinsics){
-        {knows, compute, run_inline_assembly, locate}, function, wave_size, g_ptr_array_new()};
+    return (GcnIntrinsics){{knows, compute, run_inline_assembly, plain_dwords, locate},
+                           function,
+                           wave_size,
+                           g_ptr_array_new()};
 }
 
 void gcn_intrinsics_clear(GcnIntrinsics *own) {

@@ -88,7 +88,6 @@ static void form_read_first_lane(Machine *m) {
     Reg first = widen(m, unary(m, OP_TRAILING_ZEROS, exec), 32);
     Reg lane = with_constant(m, OP_AND, first, m->wave_size - 1);
     Reg result = is_constant(m, value, NULL) ? value : from_lane(m, value, lane);
-    follow_division_to_sgpr(m, value, result);
     write_scalar(m, operand_at(m, 0), result);
 }
 

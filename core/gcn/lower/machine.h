@@ -22,27 +22,6 @@ enum { FIRST_SEGMENT_REGION = 1 << 20, STALE_BYTES_REGION = 1 << 21 }; // beyond
 // Bits of the MODE register beyond its low byte.
 enum { MODE_DX10_CLAMP = 8, MODE_IEEE = 9, MODE_FP16_OVERFLOW = 23 };
 
-// The values on the way to x / y.
-typedef enum {
-    DIVISION_NONE,
-    DIVISION_FLOAT,      // y as a float
-    DIVISION_RECIPROCAL, // 1 / y
-    DIVISION_SCALED,     // by just under 2^32
-    DIVISION_ROUGH,      // that as an integer, z
-    DIVISION_ERROR,      // -y * z
-    DIVISION_CORRECTION, // the high half of z times the error
-    DIVISION_INVERSE,    // z plus the correction
-    DIVISION_ESTIMATE,   // the high half of x times the inverse
-} DivisionStep;
-
-typedef struct {
-    DivisionStep step;
-    Reg divisor;
-    Reg signed_divisor;  // what it seems to be the magnitude of, or itself
-    bool is_uniform;     // the divisor
-    Reg rough, dividend; // from their steps on
-} Division;
-
 // What is known about how a value was made. Zero fields say nothing.
 typedef struct {
     Reg whole; // it is a half of this
@@ -58,7 +37,6 @@ typedef struct {
     unsigned fresh_lane; // in this one
     uint32_t join;       // its index in `joins`, plus one
     bool is_unset;       // it is what a register held that nothing has set
-    Division division;
 } Provenance;
 
 // A value that depends on the edge by which a block was entered, or that is assumed not to.
@@ -146,7 +124,6 @@ struct Machine {
     Reg write_enable;           // if not 0, DPP lets only these lanes write
     Reg gpr_index;              // while s_set_gpr_idx_on holds
     unsigned gpr_index_operands;
-    bool multiplies_high; // so far; if not, there is no division to look for
 
     Reg lane_id, launched, entry_exec;
     ScratchAccess scratch_access;
@@ -265,8 +242,6 @@ Reg garbage(Machine *m, const char *name, unsigned width, bool uniform);
 Provenance *provenance(Machine *m, Reg value);
 // Finds the primitive that gave the value, if it is `op` and lies shortly before in this block.
 bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found);
-// The same, if one operand is a constant.
-bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, Bits *known);
 Reg join_halves(Machine *m, Reg high, Reg low);
 Reg dword_of(Machine *m, Reg value, unsigned index);
 Reg exec_mask(Machine *m);
@@ -352,8 +327,7 @@ Reg float_round(Machine *m, FloatFormat format, Reg a, Rounding rounding);
 // The f64 for a 32-bit power between -1022 and 1023.
 Reg power_of_two(Machine *m, Reg power);
 Reg float_ldexp(Machine *m, FloatFormat format, Reg a, Reg power);
-// Any float so near to `value`. Zeros, infinities, NaNs and powers of two are taken to come out
-// exactly.
+// Any float so near to `value`. Zeros, infinities and NaNs come out exactly.
 Reg within_ulps(Machine *m, FloatFormat format, Reg value, uint64_t ulps);
 bool mode_has(Machine *m, unsigned bit);
 // Flushes a denormal if the mode, or the row, says so.
@@ -369,15 +343,6 @@ Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to);
 // operation; or 0 if the carry is something else.
 Reg high_half_of_sum(Machine *m, WaveOp op, Reg a, Reg b, Reg carry);
 bool is_low_half_of_sum(Machine *m, Reg half, Reg whole);
-
-// divide_constant.c, divide_variable.c
-
-// The primitive, or the division by a constant that it completes.
-Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b);
-// Is told of each computation. Returns its result, or the division by a variable that it completes.
-Reg follow_division(Machine *m, const Operation *o, Reg result);
-// `result` is what some lane holds of `value`.
-void follow_division_to_sgpr(Machine *m, Reg value, Reg result);
 
 // segments.c
 
@@ -404,6 +369,8 @@ Reg is_callers(Machine *m, Reg object);
 
 // Of an operand such as src_shared_base or table@rel32@lo+4.
 Reg symbol_value(Machine *m, const Operand *operand, unsigned width);
+// Of the variables that the IR uses and initializes.
+void check_first_bytes(Machine *m);
 Reg object_base(Machine *m, unsigned id);
 // Of a function that the code may call; 0 for another symbol.
 Reg callee_address(Machine *m, const char *symbol);

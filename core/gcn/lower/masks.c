@@ -22,15 +22,6 @@ bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found) {
     return false;
 }
 
-bool has_constant(const Machine *m, Reg value, WaveOp op, Reg *operand, Bits *known) {
-    WaveInst inst;
-    if (!is_made_by(m, value, op, &inst))
-        return false;
-    bool is_first = wave_ops[op].properties & OP_IS_COMMUTES && is_constant(m, inst.in[0], NULL);
-    *operand = inst.in[is_first];
-    return is_constant(m, inst.in[!is_first], known);
-}
-
 static Reg next_reg(const Machine *m) {
     return m->builder.program->registers.count;
 }

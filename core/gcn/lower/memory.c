@@ -70,6 +70,18 @@ static void form_store(Machine *m) {
     store_bytes(m, pointer, stored_data(m, data, detail));
 }
 
+// A format of as many 32-bit integers or floats as the instruction moves converts nothing.
+static void form_typed(Machine *m) {
+    const char *format = modifier(m, "format");
+    unsigned dwords = 0;
+    for (const char *at = format; at && (at = strstr(at, "_32")); at++)
+        dwords++;
+    if (!format || 4 * dwords != (m->row->detail & BYTES) ||
+        !(strstr(format, "INT]") || strstr(format, "_FLOAT]")))
+        gcn_unsupported(m, "a format that converts its data");
+    (m->instruction->output_count ? form_load : form_store)(m);
+}
+
 static void form_scalar_load(Machine *m) {
     int detail = m->row->detail;
     unsigned bytes = detail & BYTES;
@@ -159,6 +171,8 @@ static const struct {
     SPECIAL("s_scratch_" name old_suffix, (targets) & GFX9_10, form, (detail) | FAMILY_SCALAR_SCRATCH << FAMILY_SHIFT, 0, NO_TYPE)
 #define SCALAR_LOAD(old_suffix, new_suffix, targets, detail) SCALAR("load_", old_suffix, new_suffix, targets, form_scalar_load, detail)
 #define SCALAR_STORE(suffix, bytes) SCALAR("store_", suffix, suffix, GFX9_10, form_scalar_store, bytes)
+#define TYPED(suffix, bytes) \
+    SPECIAL("tbuffer_load_format_" suffix " tbuffer_store_format_" suffix, ALL_GFX, form_typed, (bytes) | FAMILY_BUFFER << FAMILY_SHIFT, 0, NO_TYPE)
 #define LDS_LOAD(suffix, detail) \
     SPECIAL("ds_read" suffix " ds_load" suffix, ALL_GFX, form_load, (detail) | FAMILY_LDS << FAMILY_SHIFT, 0, NO_TYPE)
 #define LDS_STORE(suffix, detail) \
@@ -179,6 +193,11 @@ static const Row rows[] = {
     SCALAR_STORE("dword", 4),
     SCALAR_STORE("dwordx2", 8),
     SCALAR_STORE("dwordx4", 16),
+
+    TYPED("x", 4),
+    TYPED("xy", 8),
+    TYPED("xyz", 12),
+    TYPED("xyzw", 16),
 
     LDS_LOAD("_u8", 1),
     LDS_LOAD("_i8", 1 | SIGNED),

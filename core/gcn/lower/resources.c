@@ -132,6 +132,7 @@ static void doubt_reading(Machine *m) {
 
 void read_declarations(Machine *m) {
     doubt_reading(m);
+    check_first_bytes(m);
     read_register_limits(m);
     read_modes(m);
     find_apertures(m);

@@ -81,11 +81,11 @@ static bool is_intact(Machine *m, const WaveObject *global, Data *data) {
     if (!global->contents || !m->code->object)
         return true;
     if (!object_data(m->code->object, global->key + 1, data)) {
-        doubt_data(m, NO_PROOF, "is defined in the IR, but not found in the code", global->key);
+        doubt_data(m, NO_PROOF, "is defined in the IR, but not found in the code", global->name);
         return true;
     }
     if (!has_same_pointers(m, global, data))
-        doubt_data(m, NO_PROOF, "holds pointers that do not name the IR's targets", global->key);
+        doubt_data(m, NO_PROOF, "holds pointers that do not name the IR's targets", global->name);
     return has_same_bytes(global, data);
 }
 
@@ -95,6 +95,19 @@ static void check_pointees(Machine *m, const WaveObject *global) {
         Data data = {0};
         if (global->relocations.count && *object->key == '@' && !is_intact(m, object, &data))
             doubt_data(m, NO_PROOF, "has other bytes in the code than in the IR", object->key);
+        VEC_FREE(data.pointers);
+    }
+}
+
+void check_first_bytes(Machine *m) {
+    VEC_EACH (object, m->interface->objects) {
+        Data data = {0};
+        if (*object->key != '=')
+            continue;
+        if (!is_intact(m, object, &data))
+            doubt_data(m, NO_PROOF, "starts with other bytes in the code than in the IR",
+                       object->name);
+        check_pointees(m, object);
         VEC_FREE(data.pointers);
     }
 }

@@ -79,7 +79,15 @@ static Site site_in_buffer(Lowering *l, const Operation *op, BufferAccess access
     bool is_scalar = strstr(name, ".s.buffer.");
     access.index = strstr(name, ".struct.") ? settled_bits(l, op, next++) : 0;
     access.offset = settled_bits(l, op, next++);
-    access.wave_offset = is_scalar ? constant(l, 32, 0) : settled_bits(l, op, next);
+    access.wave_offset = is_scalar ? constant(l, 32, 0) : settled_bits(l, op, next++);
+    const TargetModel *model = l->pair->options.model;
+    if (strstr(name, ".tbuffer.") &&
+        (4 * model->plain_dwords(model, immediate(op, next)) != access.bytes ||
+         LLVMSizeOfTypeInBits(
+             l->layout->data,
+             scalar_type(LLVMTypeOf(kind == ACCESS_READ ? op->handle
+                                                        : LLVMGetOperand(op->handle, 0)))) != 32))
+        unsupported(l, "a typed buffer access that converts its data");
     return buffer_site(l, &access, is_scalar, kind);
 }
 
@@ -171,8 +179,8 @@ const Rule *buffer_rule(const char *name) {
     } rules[] = {
         {"llvm.amdgcn.make.buffer.rsrc*", ESCAPING(make_resource)},
         {"llvm.amdgcn.*.buffer.load.lds", ESCAPING(load_buffer_to_lds)},
-        {"llvm.amdgcn.*.buffer.load.*", ESCAPING(load_buffer)},
-        {"llvm.amdgcn.*.buffer.store.*", ESCAPING(store_buffer)},
+        {"llvm.amdgcn.*buffer.load.*", ESCAPING(load_buffer)},
+        {"llvm.amdgcn.*buffer.store.*", ESCAPING(store_buffer)},
         UPDATE("swap", 0, Xchg),
         UPDATE("cmpswap", OP_EQ, Xchg),
         UPDATE("add", 0, Add),
@@ -190,7 +198,7 @@ const Rule *buffer_rule(const char *name) {
         UPDATE("fmin", 0, FMin),
         UPDATE("fmax", 0, FMax),
     };
-    for (size_t i = 0; strstr(name, ".buffer.") && !strstr(name, ".format") &&
+    for (size_t i = 0; strstr(name, "buffer.") && !strstr(name, ".format") &&
                        !strstr(name, ".clamp.") && i < G_N_ELEMENTS(rules);
          i++)
         if (g_pattern_match_simple(rules[i].pattern, name))

@@ -84,7 +84,7 @@ static void read_initializer(Lowering *l, LLVMValueRef global, uint16_t id) {
         g_clear_pointer(&init.object.undef_bytes, g_free);
         VEC_FREE(init.object.relocations);
         pair_caveat(
-            l->pair, CAVEAT_MODULE, NO_WITNESS,
+            l->pair, CAVEAT_MODULE, LLVMIsGlobalConstant(global) ? NO_WITNESS : NO_PROOF,
             format_text(l->pair, "the initializer of %s is not modelled", init.object.name));
     }
     *wave_add_object(l->pair->interface, (WaveObject){.key = init.object.key}) = init.object;
@@ -202,6 +202,19 @@ static uint32_t shared_alignment(Lowering *l, LLVMValueRef global, const char *k
     return MAX(own, theirs);
 }
 
+// A function may find anything in a variable, but machine code must bring its first bytes along. An
+// object that nothing reaches holds those, under the key "=NAME".
+static void keep_first_bytes(Lowering *l, LLVMValueRef global, WaveObject variable) {
+    const WaveObject *first = wave_add_object(
+        l->pair->interface,
+        (WaveObject){format_text(l->pair, "=%s", variable.key + 1), variable.name, OBJECT_PRIVATE,
+                     .sized = true, .constant = true, .size = variable.size, .alignment = 1});
+    if (first)
+        read_initializer(l, global, first->id);
+    else
+        unsupported(l, "so many globals");
+}
+
 static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     WaveInterface *interface = l->pair->interface;
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
@@ -231,9 +244,13 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     if (interface->objects.count == known)
         return id;
     compare_with_counterpart(l, global, key);
-    if (is_variable && LLVMIsGlobalConstant(global) && is_defined_as(global, ROW_DEFINITIVE) &&
-        !LLVMIsExternallyInitialized(global))
+    if (!is_variable || !is_defined_as(global, ROW_DEFINITIVE))
+        return id;
+    if (LLVMIsGlobalConstant(global) && !LLVMIsExternallyInitialized(global))
         read_initializer(l, global, id);
+    else if (l->pair->options.for_machine_code && layout_space(l->layout, space) == SPACE_GLOBAL &&
+             !LLVMIsUndef(LLVMGetInitializer(global)))
+        keep_first_bytes(l, global, *wave_find_object(interface, id));
     return id;
 }
 

@@ -1,6 +1,7 @@
 // Restores a 32-bit division by a constant from the multiplication with its reciprocal (Granlund
-// and Montgomery's method), which no solver sees through. It is exact.
-#include "core/gcn/lower/machine.h"
+// and Montgomery's method). Arithmetic shows for each multiplier that it is right for every
+// dividend.
+#include "validator/prove/idiom.h"
 
 // dividend * multiplier >> shift, with no bit lost.
 typedef struct {
@@ -9,14 +10,14 @@ typedef struct {
     unsigned shift;
 } Scaled;
 
-static bool is_high_product(const Machine *m, Reg value, WaveOp extension, Scaled *scaled) {
+static bool is_high_product(const Idioms *m, Reg value, WaveOp extension, Scaled *scaled) {
     WaveInst high, wide;
     Reg factor;
     Bits multiplier;
-    if (!is_made_by(m, value, OP_EXTRACT, &high) || high.imm != 32 ||
+    if (!comes_from(m, value, OP_EXTRACT, &high) || high.imm != 32 ||
         width_of(m, high.in[0]) != 64 ||
         !has_constant(m, high.in[0], OP_MUL, &factor, &multiplier) ||
-        !is_made_by(m, factor, extension, &wide) || width_of(m, wide.in[0]) != 32)
+        !comes_from(m, factor, extension, &wide) || width_of(m, wide.in[0]) != 32)
         return false;
     *scaled = (Scaled){wide.in[0], bits_signed(multiplier, 64), 32};
     return extension == OP_ZEXT ? !(multiplier >> 32)
@@ -24,16 +25,16 @@ static bool is_high_product(const Machine *m, Reg value, WaveOp extension, Scale
 }
 
 // With t the high product, ((x - t) >> 1) + t stands for a multiplier of 33 bits.
-static bool is_wide_product(const Machine *m, Reg value, Scaled *scaled) {
+static bool is_wide_product(const Idioms *m, Reg value, Scaled *scaled) {
     WaveInst sum, difference;
-    if (!is_made_by(m, value, OP_ADD, &sum))
+    if (!comes_from(m, value, OP_ADD, &sum))
         return false;
     for (unsigned i = 0; i < 2; i++) {
         Reg halved;
         Bits amount;
         if (is_high_product(m, sum.in[i], OP_ZEXT, scaled) &&
             has_constant(m, sum.in[!i], OP_LSHR, &halved, &amount) && amount == 1 &&
-            is_made_by(m, halved, OP_SUB, &difference) && difference.in[0] == scaled->dividend &&
+            comes_from(m, halved, OP_SUB, &difference) && difference.in[0] == scaled->dividend &&
             difference.in[1] == sum.in[i]) {
             scaled->multiplier += (SignedBits)1 << 32;
             scaled->shift++;
@@ -44,9 +45,9 @@ static bool is_wide_product(const Machine *m, Reg value, Scaled *scaled) {
 }
 
 // A negative multiplier with the dividend added stands for one of 32 unsigned bits.
-static bool is_signed_product(const Machine *m, Reg value, Scaled *scaled) {
+static bool is_signed_product(const Idioms *m, Reg value, Scaled *scaled) {
     WaveInst sum;
-    if (!is_made_by(m, value, OP_ADD, &sum))
+    if (!comes_from(m, value, OP_ADD, &sum))
         return is_high_product(m, value, OP_SEXT, scaled);
     for (unsigned i = 0; i < 2; i++)
         if (is_high_product(m, sum.in[i], OP_SEXT, scaled) && sum.in[!i] == scaled->dividend &&
@@ -68,7 +69,7 @@ static uint32_t divisor_behind(uint64_t multiplier, unsigned shift, uint32_t lar
     return excess && excess * hardest < power ? (uint32_t)divisor : 0;
 }
 
-static Reg unsigned_quotient(Machine *m, Reg value, Reg amount) {
+static Reg unsigned_quotient(Idioms *m, Reg value, Reg amount) {
     Scaled scaled;
     Bits shift, early = 0;
     if (!is_constant(m, amount, &shift) || shift >= 32 ||
@@ -85,7 +86,7 @@ static Reg unsigned_quotient(Machine *m, Reg value, Reg amount) {
 }
 
 // Adding the sign turns rounding down into rounding toward zero.
-static Reg signed_quotient(Machine *m, Reg floor, Reg sign) {
+static Reg signed_quotient(Idioms *m, Reg floor, Reg sign) {
     Reg product = floor, signed_value;
     Bits shift = 0, amount;
     Scaled scaled;
@@ -105,12 +106,12 @@ static Reg signed_quotient(Machine *m, Reg floor, Reg sign) {
     return with_constant(m, OP_SDIV, scaled.dividend, divisor);
 }
 
-Reg binary_or_quotient(Machine *m, WaveOp op, Reg a, Reg b) {
-    Reg quotient = 0;
-    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_LSHR)
-        quotient = unsigned_quotient(m, a, b);
-    if (width_of(m, a) == 32 && m->multiplies_high && op == OP_ADD &&
-        !(quotient = signed_quotient(m, a, b)))
-        quotient = signed_quotient(m, b, a);
-    return quotient ? quotient : binary(m, op, a, b);
+Reg division_by_constant(Idioms *m, const WaveInst *inst) {
+    WaveInst last;
+    if (comes_from(m, inst->result, OP_LSHR, &last))
+        return unsigned_quotient(m, last.in[0], last.in[1]);
+    if (!comes_from(m, inst->result, OP_ADD, &last))
+        return 0;
+    Reg quotient = signed_quotient(m, last.in[0], last.in[1]);
+    return quotient ? quotient : signed_quotient(m, last.in[1], last.in[0]);
 }
