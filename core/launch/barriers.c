@@ -33,7 +33,9 @@ void release_barrier(Wave *wave) {
         earliest = MIN(earliest, group->released[i]);
     }
     group->barriers++;
-    log_barrier(runner, group, group->is_split ? earliest : time);
+    // Between a signal and its wait, a wave may have done more.
+    group->all_released = group->is_split && runner->is_source ? earliest : time;
+    log_barrier(runner, group, group->all_released);
 }
 
 static void signal_barrier(Wave *wave, const WaveInst *inst) {
@@ -54,11 +56,9 @@ static bool wait_at_barrier(Wave *wave) {
     if (group->barriers <= wave->waits)
         return group->wave_count == 1 && wave->runner->program->is_machine_code;
     wave->waits++;
-    wave->group_ordered = UINT32_MAX;
-    for (unsigned i = 0; i < group->wave_count; i++) {
+    wave->group_ordered = group->all_released;
+    for (unsigned i = 0; i < group->wave_count; i++)
         wave->ordered[i] = group->released[i];
-        wave->group_ordered = MIN(wave->group_ordered, group->released[i]);
-    }
     return true;
 }
 

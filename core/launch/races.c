@@ -85,7 +85,8 @@ static bool report_race(const Touch *touch, unsigned at, const Stamp *stamp, boo
     if (runner->has_acquired && is_ordered_by_atomics(runner, worker, stamp))
         return false;
     bool is_certain =
-        (!runner->has_acquired || stamp->spread == SPREAD_WORKER) && worker != stamp->worker;
+        worker != stamp->worker &&
+        (stamp->spread == SPREAD_WORKER || !(runner->has_acquired || touch->wave->group->is_split));
     bool is_fatal = stamp_writes && writes && runner->is_source;
     if (!runner->outcome.has_race || (is_fatal && !runner->outcome.end))
         runner->outcome.race = (Race){touch->page->object,

@@ -51,8 +51,8 @@ typedef struct {
 
 typedef struct {
     bool finds_races;
-    // Taints each value that the last run has shown to depend on a race; or on the order of
-    // atomics.
+    // Doubts each value that the last run has shown to depend on a race, or on the order of
+    // atomics. A source taints it. A target's racing read gets other bits, as undef may have.
     bool doubts_races, doubts_atomics;
     unsigned tolerance; // as in RunOptions
     uint64_t step_limit;

@@ -73,7 +73,7 @@ struct Group {
     PageTable lds;
     uint32_t barriers; // that have completed
     bool is_split;     // the last was signalled apart from its wait
-    uint32_t signalled_at[MOST_WAVES], released[MOST_WAVES];
+    uint32_t signalled_at[MOST_WAVES], released[MOST_WAVES], all_released;
 };
 
 typedef enum {

@@ -125,9 +125,11 @@ void describe_launch_end(GString *text, const Runner *runner, const Launch *laun
                           : program->is_machine_code       ? "faults in "
                                                            : "has undefined behaviour in ");
     describe_worker(text, runner, launch, outcome->worker);
-    g_string_append_printf(text, ": %s",
-                           outcome->end == END_TAINTED ? "it depends on a value that is not fixed"
-                                                       : outcome->reason);
+    if (outcome->end != END_TAINTED)
+        g_string_append_printf(text, ": %s", outcome->reason);
+    else
+        g_string_append_printf(text, ": %s rests on a value that is not fixed",
+                               outcome->reason ? outcome->reason : "a branch or an address");
     describe_place(text, program, outcome->origin);
 }
 

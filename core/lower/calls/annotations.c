@@ -145,6 +145,18 @@ static bool has_model_here(const TableRow *row, const Value *value) {
            opcode == LLVMFence;
 }
 
+// HIP's atomics say that they are not to private memory, which is known of most pointers.
+static Reg may_be_in_excluded_space(Lowering *l, const Value *value, LLVMValueRef ranges) {
+    LLVMOpcode opcode = value->rule->opcode;
+    if (!l->layout->is_amdgcn || is_call(value->rule) || LLVMGetMDNodeNumOperands(ranges) != 2 ||
+        node_number(ranges, 0) != AS_PRIVATE || node_number(ranges, 1) != AS_PRIVATE + 1)
+        return l->yes;
+    LLVMValueRef pointer = LLVMGetOperand(value->handle, opcode == LLVMStore);
+    if (address_space_of(pointer) != AS_FLAT)
+        return constant(l, 1, address_space_of(pointer) == AS_PRIVATE);
+    return is_in_aperture(l, value_as_is(l, pointer).at[0].value, SPACE_PRIVATE);
+}
+
 void check_metadata(Lowering *l, const Value *value) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value->handle));
     Attachments all = attachments_of(value->handle);
@@ -159,6 +171,8 @@ void check_metadata(Lowering *l, const Value *value) {
         uint64_t detail = hash_combine(attachment->kind, node_digest(l, attachment->node));
         Promise promise = promise_for_row(row, what, detail);
         promise.traits |= row->class == ROW_MODEL ? ROW_EXPLOITED : 0;
+        if (row_is(row, "noalias.addrspace") && !keeps_order(l))
+            promise.when = may_be_in_excluded_space(l, value, attachment->node);
         promise_here(l, promise);
     }
     if (all.count && (has_property(value, RULE_OPAQUE | RULE_FREES | RULE_ALLOCATES) ||

@@ -27,7 +27,7 @@ void synchronize(Lowering *l, WaveOp op, LLVMAtomicOrdering ordering, uint8_t fa
     wave_synchronize(&l->builder, op, wave_order_imm(flags, scope, family));
 }
 
-static void begin_update(Lowering *l, const Operation *op) {
+static void begin_update(Lowering *l, const Operation *op, AtomicUpdate update) {
     static const uint8_t families[] = {
         [LLVMAtomicRMWBinOpAdd] = OP_ADD,        [LLVMAtomicRMWBinOpSub] = OP_ADD,
         [LLVMAtomicRMWBinOpAnd] = OP_AND,        [LLVMAtomicRMWBinOpOr] = OP_OR,
@@ -36,13 +36,11 @@ static void begin_update(Lowering *l, const Operation *op) {
         [LLVMAtomicRMWBinOpMin] = OP_COUNT + 1,  [LLVMAtomicRMWBinOpUMax] = OP_COUNT + 2,
         [LLVMAtomicRMWBinOpUMin] = OP_COUNT + 3, [LLVMAtomicRMWBinOpFMax] = OP_FMAX,
         [LLVMAtomicRMWBinOpFMin] = OP_FMIN};
-    if (op->rule->opcode == LLVMAtomicCmpXchg) {
-        synchronize(l, OP_ATOMIC, LLVMGetCmpXchgSuccessOrdering(op->handle), 0);
-        return;
-    }
-    unsigned kind = LLVMGetAtomicRMWBinOp(op->handle);
-    synchronize(l, OP_ATOMIC, LLVMGetOrdering(op->handle),
-                kind < G_N_ELEMENTS(families) ? families[kind] : 0);
+    LLVMAtomicOrdering ordering = is_call(op->rule) ? LLVMAtomicOrderingMonotonic
+                                  : update.compares ? LLVMGetCmpXchgSuccessOrdering(op->handle)
+                                                    : LLVMGetOrdering(op->handle);
+    synchronize(l, OP_ATOMIC, ordering,
+                update.kind < G_N_ELEMENTS(families) ? families[update.kind] : 0);
 }
 
 static Scalar by_rule(Lowering *l, const Operation *op, const Rule *rule, const Scalar *in) {
@@ -58,7 +56,8 @@ static Reg wrapping_step(Lowering *l, bool up, Reg old, Reg limit) {
                 binary_with(l, OP_SUB, old, 1));
 }
 
-static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given) {
+static Scalar updated(Lowering *l, const Operation *op, LLVMAtomicRMWBinOp kind, Scalar old,
+                      Scalar given) {
     static const struct {
         LLVMAtomicRMWBinOp kind;
         const Rule *table;
@@ -79,7 +78,6 @@ static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given
         {LLVMAtomicRMWBinOpFMax, float_rules, 0, "maxnum"},
         {LLVMAtomicRMWBinOpFMin, float_rules, 0, "minnum"},
     };
-    LLVMAtomicRMWBinOp kind = LLVMGetAtomicRMWBinOp(op->handle);
     if (kind == LLVMAtomicRMWBinOpXchg)
         return given;
     Scalar result = scalar_of(l, old.type, 0);
@@ -100,27 +98,34 @@ static Scalar updated(Lowering *l, const Operation *op, Scalar old, Scalar given
     return result;
 }
 
-Scalars update_alone(Lowering *l, const Operation *op, Site site) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 1));
-    Scalars given = operand(l, op, 1);
-    begin_update(l, op);
+Scalars update_memory(Lowering *l, const Operation *op, Site site, AtomicUpdate update) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, update.value));
+    Scalars given = operand(l, op, update.value);
+    begin_update(l, op, update);
     Scalars old = load_value(l, site, type);
-    Scalars result = new_scalars(l, op->shape->count);
+    Scalars result = new_scalars(l, old.count + update.compares);
     for (uint32_t i = 0; i < old.count; i++) {
         Scalar seen = sample_bytes(l, old.at[i]);
         seen.vague = 0;
         result.at[i] = seen;
-        if (op->rule->opcode == LLVMAtomicRMW) {
-            given.at[i] = updated(l, op, seen, given.at[i]);
+        if (!update.compares) {
+            given.at[i] = updated(l, op, update.kind, seen, given.at[i]);
             continue;
         }
-        Scalar *swaps = &result.at[1];
-        *swaps = scalar_of(l, integer_type(1), binary(l, OP_EQ, seen.value, given.at[0].value));
-        swaps->poison = either(l, seen.poison, given.at[0].poison);
-        given.at[0] = select_scalar(l, swaps->value, operand(l, op, 2).at[0], seen);
+        Scalar *swaps = &result.at[1], expected = operand(l, op, 1).at[0];
+        *swaps = scalar_of(l, integer_type(1), binary(l, OP_EQ, seen.value, expected.value));
+        swaps->poison = either(l, seen.poison, expected.poison);
+        given.at[0] = select_scalar(l, swaps->value, given.at[0], seen);
         poison_if(l, &given.at[0], swaps->poison);
     }
     store_value(l, site, type, given);
     wave_synchronize(&l->builder, OP_ATOMIC_END, 0);
     return result;
+}
+
+Scalars update_alone(Lowering *l, const Operation *op, Site site) {
+    return update_memory(l, op, site,
+                         LLVMIsAAtomicRMWInst(op->handle)
+                             ? (AtomicUpdate){LLVMGetAtomicRMWBinOp(op->handle), .value = 1}
+                             : (AtomicUpdate){.compares = true, .value = 2});
 }
