@@ -48,8 +48,7 @@ void broadcast(Executor *executor, Reg reg, Bits value) {
     if (count == 1)
         *words = value ? UINT64_MAX : 0;
     for (unsigned row = 0; row + MAX_LANES <= count; row += MAX_LANES)
-        for (unsigned lane = 0; lane < MAX_LANES; lane++)
-            words[row + lane] = (uint64_t)(value >> row);
+        fill_row(words + row, (uint64_t)(value >> row));
 }
 
 Executor *executor_new(const WaveProgram *program) {

@@ -50,6 +50,24 @@ static void execute_choice(Executor *executor, const WaveInst *inst) {
     executor->outcome.chose |= taints || tolerance ? free : 0;
 }
 
+static void read_lanes(Executor *executor, const WaveInst *inst) {
+    LaneMask active = executor->active;
+    const uint64_t *values = register_words(executor, inst->in[0]);
+    const uint64_t *from = register_words(executor, inst->in[1]);
+    uint64_t *result = register_words(executor, inst->result);
+    if (words_for(wave_width(executor->program, inst->result)) == MAX_LANES) {
+        EACH_LANE (lane, active)
+            result[lane] = values[from[lane] % MAX_LANES] &
+                           -(active >> from[lane] % MAX_LANES & (from[lane] < MAX_LANES));
+        return;
+    }
+    EACH_LANE (lane, active) {
+        bool present = from[lane] < MAX_LANES && active >> from[lane] & 1;
+        write_lane(executor, inst->result, lane,
+                   present ? read_lane(executor, inst->in[0], from[lane]) : 0);
+    }
+}
+
 static void execute_cross_lane(Executor *executor, const WaveInst *inst) {
     LaneMask active = executor->active;
     // A lane whose path is in doubt might have been here, or not.
@@ -62,12 +80,7 @@ static void execute_cross_lane(Executor *executor, const WaveInst *inst) {
                   read_lane(executor, inst->in[0], __builtin_ctzll(active)));
         taints &= -active & active;
     } else {
-        EACH_LANE (lane, active) {
-            Bits from = read_lane(executor, inst->in[1], lane);
-            bool present = from < MAX_LANES && active >> from & 1;
-            write_lane(executor, inst->result, lane,
-                       present ? read_lane(executor, inst->in[0], from) : 0);
-        }
+        read_lanes(executor, inst);
     }
     set_taint(executor, inst->result, tainted || taints ? UINT64_MAX : 0);
 }

@@ -4,18 +4,7 @@
 
 #include <string.h>
 
-#define FOR_LANES(statement)                                                                       \
-    for (unsigned i = 0; i < MAX_LANES; i++) {                                                     \
-        statement;                                                                                 \
-    }                                                                                              \
-    return true
-
-typedef struct {
-    const uint64_t *restrict a, *restrict b, *restrict c;
-    unsigned width, operand_width;
-} Rows;
-
-static bool on_flags(WaveOp op, LaneMask a, LaneMask b, LaneMask c, LaneMask *result) {
+INLINED bool on_flags(WaveOp op, LaneMask a, LaneMask b, LaneMask c, LaneMask *result) {
     switch (op) {
     case OP_COPY:
         *result = a;
@@ -44,7 +33,7 @@ static bool on_flags(WaveOp op, LaneMask a, LaneMask b, LaneMask c, LaneMask *re
 }
 
 // Leaves each lane's answer in the top bit of its word.
-static bool compare_rows(const WaveInst *inst, Rows rows, uint64_t *restrict top) {
+INLINED bool compare_rows(const WaveInst *inst, Rows rows, uint64_t *restrict top) {
     const uint64_t *restrict a = rows.a, *restrict b = rows.b;
     unsigned up = 64 - rows.operand_width;
     switch (inst->op) {
@@ -60,6 +49,14 @@ static bool compare_rows(const WaveInst *inst, Rows rows, uint64_t *restrict top
         FOR_LANES(top[i] = (~(a[i] ^ b[i]) & (a[i] ^ (a[i] + b[i]))) << up);
     case OP_SSUB_WRAPS:
         FOR_LANES(top[i] = ((a[i] ^ b[i]) & (a[i] ^ (a[i] - b[i]))) << up);
+    case OP_UMUL_WRAPS:
+        if (rows.operand_width <= 32) {
+            FOR_LANES(top[i] = -(uint64_t)(a[i] * b[i] >> rows.operand_width != 0));
+        }
+        FOR_LANES(top[i] = -(uint64_t)__builtin_mul_overflow(a[i] << up, b[i], &(uint64_t){0}));
+    case OP_SMUL_WRAPS:
+        FOR_LANES(top[i] = -(uint64_t)__builtin_mul_overflow(
+                      (int64_t)(a[i] << up), (int64_t)(b[i] << up) >> up, &(int64_t){0}));
     case OP_EXTRACT:
         FOR_LANES(top[i] = a[i] << (63 - inst->imm));
     default:
@@ -67,7 +64,7 @@ static bool compare_rows(const WaveInst *inst, Rows rows, uint64_t *restrict top
     }
 }
 
-static bool from_flag(WaveOp op, Rows rows, uint64_t *restrict out) {
+INLINED bool from_flag(WaveOp op, Rows rows, uint64_t *restrict out) {
     uint64_t flags = rows.a[0], ones = (uint64_t)bits_ones(rows.width);
     switch (op) {
     case OP_SELECT:
@@ -85,7 +82,7 @@ static bool from_flag(WaveOp op, Rows rows, uint64_t *restrict out) {
     }
 }
 
-static bool on_rows(const WaveInst *inst, Rows rows, uint64_t *restrict out) {
+INLINED bool on_rows(const WaveInst *inst, Rows rows, uint64_t *restrict out) {
     const uint64_t *restrict a = rows.a, *restrict b = rows.b;
     uint64_t ones = (uint64_t)bits_ones(rows.width), width = rows.width;
     uint64_t sign = (uint64_t)bits_sign(rows.operand_width);
@@ -114,6 +111,12 @@ static bool on_rows(const WaveInst *inst, Rows rows, uint64_t *restrict out) {
         FOR_LANES(out[i] = b[i] < width ? a[i] >> b[i] : 0);
     case OP_ASHR:
         FOR_LANES(out[i] = (uint64_t)((int64_t)((a[i] ^ sign) - sign) >> MIN(b[i], 63)) & ones);
+    case OP_UDIV:
+        FOR_LANES(out[i] = b[i] ? a[i] / b[i] : ones);
+    case OP_UREM:
+        FOR_LANES(out[i] = b[i] ? a[i] % b[i] : a[i]);
+    case OP_POPCOUNT:
+        FOR_LANES(out[i] = __builtin_popcountll(a[i]));
     case OP_SEXT:
         FOR_LANES(out[i] = ((a[i] ^ sign) - sign) & ones);
     case OP_EXTRACT:
@@ -127,8 +130,19 @@ static bool on_rows(const WaveInst *inst, Rows rows, uint64_t *restrict out) {
     }
 }
 
-static bool execute_rows(Executor *executor, const WaveInst *inst, Rows rows) {
-    uint64_t *result = register_words(executor, inst->result), scratch[MAX_LANES];
+// A test leaves its answers in the top bits.
+INLINED bool compute_rows(const WaveInst *inst, Rows rows, uint64_t *restrict out) {
+    if (rows.width > 64 || rows.operand_width > 64)
+        return wide_rows(inst->op, inst->imm, &rows, out);
+    if (inst->op >= OP_FNEG)
+        return float_rows(inst->op, inst->imm, &rows, out);
+    if (rows.width == 1)
+        return compare_rows(inst, rows, out);
+    return rows.operand_width == 1 ? from_flag(inst->op, rows, out) : on_rows(inst, rows, out);
+}
+
+INLINED bool execute_rows(Executor *executor, const WaveInst *inst, Rows rows) {
+    uint64_t *result = register_words(executor, inst->result), scratch[2 * MAX_LANES];
     const WaveRegister *info = &executor->program->registers.at[inst->result];
     LaneMask flags = 0, active = executor->active;
     if (rows.width == 1 && rows.operand_width == 1) {
@@ -137,30 +151,26 @@ static bool execute_rows(Executor *executor, const WaveInst *inst, Rows rows) {
         *result = blend(active, flags, *result);
         return true;
     }
-    // A handful of lanes is quicker one by one.
-    if (rows.width > 64 || rows.operand_width > 64 || __builtin_popcountll(active) <= 3)
+    // One lane is quicker by itself, and in an atomic it must leave the others alone.
+    bool masked =
+        info->outlives_mask && active != UINT64_MAX && !executor->program->is_machine_code;
+    if (!(active & (active - 1)) ||
+        !compute_rows(inst, rows, masked || rows.width == 1 ? scratch : result))
         return false;
     if (rows.width == 1) {
-        if (!compare_rows(inst, rows, scratch))
-            return false;
         for (unsigned i = 0; i < MAX_LANES; i++)
             flags |= scratch[i] >> 63 << i;
         *result = blend(active, flags, *result);
         return true;
     }
-    bool masked =
-        info->outlives_mask && active != UINT64_MAX && !executor->program->is_machine_code;
-    uint64_t *out = masked ? scratch : result;
-    if (!(rows.operand_width == 1 ? from_flag(inst->op, rows, out) : on_rows(inst, rows, out)))
-        return false;
-    if (masked)
-        EACH_LANE (lane, active)
-            result[lane] = scratch[lane];
+    for (unsigned row = 0; masked && row < words_for(rows.width); row += MAX_LANES)
+        for (unsigned i = 0; i < MAX_LANES; i++)
+            result[row + i] = blend(-(active >> i & 1), scratch[row + i], result[row + i]);
     return true;
 }
 
 // A flag that decides the result by itself hides the taint of the other operands.
-static LaneMask result_taint(const Executor *executor, const WaveInst *inst, Rows rows) {
+INLINED LaneMask result_taint(const Executor *executor, const WaveInst *inst, Rows rows) {
     const LaneMask *taints = executor->taints;
     LaneMask a = taints[inst->in[0]], b = taints[inst->in[1]], c = taints[inst->in[2]];
     if (!(a | b | c))
@@ -176,7 +186,7 @@ static LaneMask result_taint(const Executor *executor, const WaveInst *inst, Row
     return a | b | c;
 }
 
-void execute_pure(Executor *executor, const WaveInst *inst) {
+VECTORISED static void execute_on_lanes(Executor *executor, const WaveInst *inst) {
     const WaveProgram *program = executor->program;
     Rows rows = {register_words(executor, inst->in[0]), register_words(executor, inst->in[1]),
                  register_words(executor, inst->in[2]), wave_width(program, inst->result),
@@ -192,9 +202,6 @@ void execute_pure(Executor *executor, const WaveInst *inst) {
                                  read_lane(executor, inst->in[2], lane)));
 }
 
-LaneMask lanes_outside(const uint64_t *words, uint64_t first, uint64_t count) {
-    LaneMask lanes = 0;
-    for (unsigned i = 0; i < MAX_LANES; i++)
-        lanes |= (LaneMask)(words[i] - first >= count) << i;
-    return lanes;
+void execute_pure(Executor *executor, const WaveInst *inst) {
+    execute_on_lanes(executor, inst);
 }

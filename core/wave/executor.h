@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/wave/execute.h"
+#include "core/wave/rows.h"
 
 // What decides whether a lane goes round for ever, and its value at an earlier back edge.
 typedef struct {
@@ -66,10 +67,6 @@ static inline void write_lane(Executor *executor, Reg reg, unsigned lane, Bits v
         words[MAX_LANES + lane] = (uint64_t)(value >> 64);
 }
 
-static inline LaneMask blend(LaneMask mask, LaneMask where_set, LaneMask elsewhere) {
-    return (mask & where_set) | (~mask & elsewhere);
-}
-
 static inline void set_taint(Executor *executor, Reg reg, LaneMask lanes) {
     executor->taints[reg] = blend(executor->active, lanes, executor->taints[reg]);
 }
@@ -92,9 +89,6 @@ void stop_lanes(Executor *executor, LaneMask lanes, LaneMask *ending, const Wave
 void executor_start(Executor *executor, const RunOptions *options);
 bool executor_enter_block(Executor *executor);
 void executor_leave_block(Executor *executor);
-
-// The lanes whose word is not one of the `count` from `first` up.
-LaneMask lanes_outside(const uint64_t *words, uint64_t first, uint64_t count);
 
 void execute_pure(Executor *executor, const WaveInst *inst);
 void execute_impure(Executor *executor, const WaveInst *inst);
