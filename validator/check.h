@@ -18,13 +18,15 @@ enum {
 
 typedef struct {
     unsigned steps;
-    double timeout;       // seconds
-    unsigned unroll;      // the first loop bound
-    unsigned rounds;      // of STEP_EXECUTE, each of a wave or of 64 separate lanes
-    unsigned first_round; // each of four in a row has its own kind of input
-    uint64_t seed;        // of those runs
-    unsigned wave_size;   // 0: what the function or `cpu` fixes, else both
-    const char *cpu;      // or NULL
+    double timeout;           // seconds
+    unsigned unroll;          // the first loop bound
+    unsigned rounds;          // of STEP_EXECUTE, each of a wave or of 64 separate lanes
+    unsigned first_round;     // each of four in a row has its own kind of input
+    uint64_t seed;            // of those runs
+    unsigned wave_size;       // 0: what the function or `cpu` fixes, else both
+    const char *cpu;          // or NULL
+    const char *llc_features; // the -mattr that made machine code, perhaps ""; NULL if not known
+    bool skips_timing;        // of machine code
     // Leave a counterexample unshrunk and unexplained, for callers that only need the verdict.
     bool terse;
     bool undef_inputs; // runs also try undef for arguments without noundef

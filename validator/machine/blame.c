@@ -158,7 +158,7 @@ char *machine_blame(LLVMValueRef source, const CheckOptions *options, const Chec
                     MachineCompiler *compile, void *context) {
     Inquiry inquiry = {source, value_name(source), *options, compile, context};
     inquiry.replay.steps = STEP_EXECUTE;
-    inquiry.replay.terse = true;
+    inquiry.replay.terse = inquiry.replay.skips_timing = true;
     inquiry.replay.witness = wrong->witness;
     char *pass = blame_ir_pass(&inquiry);
     return pass ? pass : blame_optional_pass(&inquiry);

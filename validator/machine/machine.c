@@ -4,6 +4,7 @@
 #include "core/llvm/inspect.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "validator/hazard/timing_hazard.h"
 #include "validator/launch/launcher.h"
 #include "validator/machine/subject.h"
 
@@ -249,16 +250,20 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
                        {value_name(source), .wave_size = options->wave_size},
                        *options,
                        start + options->timeout};
-    if (!check_either(&inquiry, result, &failure)) {
+    g_auto(CheckResult) timing = {0};
+    if (!options->skips_timing)
+        hazard_check_timing(assembly, inquiry.request.name,
+                            assembly_reference(assembly) ? NULL : whole.function, options, &timing);
+    if (timing.verdict == VERDICT_HAZARD) {
+        replace_result(result, &timing);
+    } else if (!check_either(&inquiry, result, &failure)) {
         if (failure->code != ERROR_UNSUPPORTED) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
         check_result_set(result, VERDICT_UNSUPPORTED, "%s", failure->message);
-    } else if (result->verdict != VERDICT_WRONG) {
-        g_autofree char *reason = g_steal_pointer(&result->reason);
-        check_result_set(result, result->verdict, "%s; waits were not checked", reason);
     }
+    hazard_qualify(result, &timing);
     result->seconds = clock_now() - start;
     return true;
 }

@@ -7,6 +7,7 @@
 #include "core/support/terminal.h"
 #include "validator/coverage.h"
 #include "validator/hazard/hazard.h"
+#include "validator/hazard/timing_hazard.h"
 #include "validator/machine/machine.h"
 #include "validator/module/symbols.h"
 
@@ -59,7 +60,7 @@ static void record_result(FunctionReport *report, CheckResult *result, const Pas
             kept->notes = g_steal_pointer(&result->notes);
         stage_assign(&report->stage, stage);
         // Only a failure is worth the memory of its modules.
-        if (kept->verdict != VERDICT_WRONG)
+        if (kept->verdict != VERDICT_WRONG && kept->verdict != VERDICT_HAZARD)
             stage_drop_modules(&report->stage);
     }
     kept->seconds = seconds;
@@ -338,6 +339,27 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
             function = LLVMGetNamedFunction(module, verbatim);
         if (!function || LLVMIsDeclaration(function))
             session_note(session, name, "was added", stage->pass);
+    }
+    return run_round(&round, error);
+}
+
+static void check_timing(const Round *round, const Task *task, const CheckOptions *options,
+                         CheckResult *result) {
+    hazard_check_timing(round->assembly, task->report->name, NULL, options, result);
+}
+
+static void record_timing(const Round *round, FunctionReport *report, CheckResult *result) {
+    session_record_hazards(round->session, report, result, true);
+}
+
+bool session_check_timing(Session *session, const Assembly *assembly, GError **error) {
+    Round round = {
+        session,   &(PassStage){0}, assembly, .check = check_timing, .record = record_timing,
+        .share = 1};
+    for (unsigned i = 0; i < assembly_function_count(assembly); i++) {
+        FunctionReport *report = session_report(session, assembly_function_name(assembly, i));
+        if (report)
+            add_task(&round, report, NULL, NULL);
     }
     return run_round(&round, error);
 }

@@ -32,6 +32,8 @@ bool session_check_pairs(Session *session, const FunctionPairs *pairs, const Pas
                          GError **error);
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error);
+// For machine code that comes alone.
+bool session_check_timing(Session *session, const Assembly *assembly, GError **error);
 // Names the back-end pass at fault for each function that llc got wrong.
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
                        const char *llc_args, GError **error);

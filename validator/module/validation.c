@@ -81,6 +81,17 @@ static bool validate_assembly(Session *session, const Input *first, LLVMModuleRe
     return assembly && session_check_assembly(session, module, assembly, &stage, error);
 }
 
+static bool validate_code_alone(Session *session, const Input *input, GError **error) {
+    g_autoptr(Assembly) assembly = input_assembly(input, NULL, session->options.check.cpu, error);
+    if (assembly && session->options.hazards == HAZARDS_OFF)
+        return fail_with(error, ERROR_BAD_INPUT,
+                         "%s: error: nothing to check: it is machine code, and hazards are off; "
+                         "give the LLVM IR that it was made from first",
+                         input->name);
+    session->validation->hazards_alone = true;
+    return assembly && session_check_timing(session, assembly, error);
+}
+
 static void check_mir_hazards(Session *session, const MirModule *mir) {
     if (session->options.hazards == HAZARDS_OFF)
         return;
@@ -229,6 +240,8 @@ static bool dispatch(Session *session, Input *first, Input *second, GError **err
         return validate_dumps(session, first, error);
     if (!second && !compiles && first->kind == INPUT_MIR)
         return validate_mir(session, NULL, first, error);
+    if (!second && !compiles && first->kind == INPUT_ASSEMBLY)
+        return validate_code_alone(session, first, error);
     if (!pick_dump(first, false, error) || (second && !pick_dump(second, true, error)))
         return false;
     if (second && first->kind == INPUT_ASSEMBLY && second->kind == INPUT_ASSEMBLY)
@@ -265,6 +278,9 @@ static bool adopt_target(ValidationOptions *options, const LlcArgs *args, GError
                          args->features);
     options->toolchain.cpu = options->check.cpu = args->cpu;
     options->toolchain.features = args->features;
+    if (options->llc_args)
+        options->check.llc_features = args->features ? args->features : "";
+    options->check.skips_timing = options->hazards == HAZARDS_OFF;
     options->check.wave_size = asked ? asked : args->wave_size;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "validator/reduce/failure.h"
 
+#include "validator/hazard/timing_hazard.h"
 #include "validator/reduce/crash.h"
 
 // No proof is needed that the linked LLVM is right, only that this failure is not its own.
@@ -12,6 +13,8 @@ bool witness_shows_overwrite(const json_t *witness) {
 bool failure_recurs(const TrialResult *wanted, const TrialResult *trial) {
     if (trial->fault != wanted->fault)
         return false;
+    if (wanted->fault == FAULT_HAZARD)
+        return !g_strcmp0(hazard_rule(wanted->result.hazards), hazard_rule(trial->result.hazards));
     if (wanted->fault != FAULT_CRASH && wanted->fault != FAULT_INVALID_IR)
         return !witness_shows_overwrite(wanted->result.witness) ||
                witness_shows_overwrite(trial->result.witness);

@@ -6,7 +6,8 @@
 // Whether the witness says that an SGPR overwrite made the machine code wrong.
 bool witness_shows_overwrite(const json_t *witness);
 
-// The same fault, with the same crash, or with an SGPR overwrite if `wanted` has one.
+// The same fault, with the same crash or timing rule, or with an SGPR overwrite if `wanted` has
+// one.
 bool failure_recurs(const TrialResult *wanted, const TrialResult *trial);
 
 // A crash that reads stale memory depends on where things lie, which only a new program changes.

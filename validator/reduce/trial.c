@@ -85,6 +85,7 @@ static bool read_assembly(const Subject *subject, Compiled *compiled, GError **e
     if (!llc_args_parse(subject->llc_args, &subject->toolchain, &args, error))
         return false;
     compiled->cpu = g_steal_pointer(&args.cpu);
+    compiled->features = g_strdup(args.features ? args.features : "");
     compiled->wave_size = args.wave_size;
     compiled->assembly = assembly_parse(compiled->assembly_text, strlen(compiled->assembly_text),
                                         "<llc's output>", compiled->cpu, error);
@@ -132,6 +133,7 @@ void trial_check(const Compiled *compiled, LLVMValueRef function, const Subject 
     const char *name = value_name(function);
     CheckOptions options = subject->check;
     options.cpu = compiled->cpu ? compiled->cpu : subject->toolchain.cpu;
+    options.llc_features = compiled->features;
     if (compiled->wave_size)
         options.wave_size = compiled->wave_size;
     g_autoptr(GError) error = NULL;
@@ -154,6 +156,7 @@ void compiled_clear(Compiled *compiled) {
     g_clear_pointer(&compiled->target, LLVMDisposeModule);
     g_clear_pointer(&compiled->assembly_text, g_free);
     g_clear_pointer(&compiled->cpu, g_free);
+    g_clear_pointer(&compiled->features, g_free);
 }
 
 Fault fault_of_error(const GError *error) {

@@ -37,7 +37,7 @@ typedef struct {
     LLVMModuleRef source, target; // the target is NULL if there is assembly
     char *assembly_text;
     Assembly *assembly;
-    char *cpu;
+    char *cpu, *features;
     unsigned wave_size;
     double compiler_seconds; // parsing, verifying, passes and llc
 } Compiled;

@@ -108,6 +108,8 @@ Effects instruction_effects(const Instruction *instruction, uint32_t features, u
         add(&effects.defs, is_output, operand->location, operand->count >> is_halved);
         add(&effects.uses, is_read, operand->location, operand->count);
     }
+    effects.named_defs = effects.defs.count;
+    effects.named_uses = effects.uses.count;
     bool is_vector = opcode->unit >= UNIT_VALU && !(traits & (ONCE_A_WAVE | FREE_SYNTAX));
     // The halves of a dual issue do not print it.
     bool hides_vcc =

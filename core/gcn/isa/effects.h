@@ -29,6 +29,7 @@ enum {
 // An opcode that INDEXES, and any under s_set_gpr_idx_on, reaches others than the registers listed.
 typedef struct {
     RegisterRanges defs, uses;
+    unsigned named_defs, named_uses; // how many of them, the first, are operands
     unsigned counters;
 } Effects;
 

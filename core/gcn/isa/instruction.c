@@ -157,7 +157,9 @@ static bool decode_one(char *cursor, Instruction *instruction) {
     bool comma;
     instruction->mnemonic = next_word(&cursor, &comma);
     read_mnemonic(instruction);
-    if (!(instruction->opcode->traits & FREE_SYNTAX) && !read_arguments(cursor, instruction))
+    if (instruction->opcode->traits & FREE_SYNTAX)
+        instruction->arguments = cursor;
+    else if (!read_arguments(cursor, instruction))
         return false;
     instruction->output_count = count_outputs(instruction);
     return true;

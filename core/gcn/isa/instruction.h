@@ -46,7 +46,8 @@ enum { MAX_OPERANDS = 6, MAX_MODIFIERS = 10 };
 typedef struct {
     const Opcode *opcode;
     const char *text, *mnemonic;
-    const char *refusal; // why the assembler cannot encode it, or NULL
+    const char *arguments; // of an opcode with FREE_SYNTAX, what follows the mnemonic
+    const char *refusal;   // why the assembler cannot encode it, or NULL
     uint64_t address;
     uint32_t line, size; // the size is 0 unless it was read from bytes
     Encoding encoding;

@@ -2,7 +2,6 @@
 #include "core/gcn/isa/opcode.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 // clang-format off
@@ -72,7 +71,7 @@ static const struct {
 };
 // clang-format on
 
-static bool matches(const char *patterns, const char *name) {
+bool opcode_name_matches(const char *patterns, const char *name) {
     bool found = false;
     for (const char *at = patterns; *at; at += strspn(at, " ")) {
         size_t length = strcspn(at, " ");
@@ -98,9 +97,9 @@ const Opcode *opcode_named(const char *name) {
     opcode = g_new0(Opcode, 1);
     opcode->name = g_strdup(name);
     for (size_t i = 0; !opcode->unit && i < G_N_ELEMENTS(units); i++)
-        opcode->unit = matches(units[i].patterns, name) ? units[i].unit : UNIT_UNKNOWN;
+        opcode->unit = opcode_name_matches(units[i].patterns, name) ? units[i].unit : UNIT_UNKNOWN;
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
-        opcode->traits |= matches(traits[i].patterns, name) ? traits[i].traits : 0;
+        opcode->traits |= opcode_name_matches(traits[i].patterns, name) ? traits[i].traits : 0;
     g_hash_table_insert(known, (char *)opcode->name, opcode);
     return opcode;
 }

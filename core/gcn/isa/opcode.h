@@ -2,6 +2,7 @@
 // treats its operands and the registers that it does not name.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -53,3 +54,7 @@ typedef struct {
 // The same pointer for the same name, for the life of the process. A name that is no opcode's gets
 // one too, which the assembler will refuse.
 const Opcode *opcode_named(const char *name);
+
+// Whether the name fits one of the patterns, which blanks separate. A pattern after `!` takes names
+// out again.
+bool opcode_name_matches(const char *patterns, const char *name);

@@ -40,6 +40,8 @@ static const Key keys[] = {
     {".amdhsa_reserve_vcc", AT(reserves_vcc), LATEST, 0, 0},
     {".amdhsa_uses_dynamic_stack .uses_dynamic_stack is_dynamic_callstack has_dyn_sized_stack", AT(has_dynamic_stack), ANY, 0, 0},
     {".amdhsa_wavefront_size32 enable_wavefront_size32", AT(is_wave32), LATEST, 0, 0},
+    {".amdhsa_workgroup_processor_mode .wgp_mode enable_wgp_mode", AT(wgp_mode), LATEST, 0, 0},
+    {".amdhsa_tg_split", AT(tg_split), LATEST, 0, 0},
 
     {".amdhsa_float_round_mode_32 FloatMode float_mode", AT(round_32), LATEST, 0, 2},
     {".amdhsa_float_round_mode_16_64", AT(round_16_64), LATEST, 0, 2},
@@ -190,6 +192,8 @@ void descriptor_read_bytes(Descriptor *descriptor, const uint8_t *bytes, uint32_
     for (UserSgpr kind = 0; kind < USER_SGPR_KINDS; kind++)
         settings->user_sgprs[kind] = bits_at(words[PROPERTIES], kind, 1);
     settings->is_wave32 = bits_at(words[PROPERTIES], 10, 1) && !(features & GFX9);
+    settings->wgp_mode = bits_at(words[RSRC1], 29, 1);
+    settings->tg_split = features & HAS_CDNA2 && bits_at(words[RSRC3], 16, 1);
     merge(&settings->has_dynamic_stack, ANY, bits_at(words[PROPERTIES], 11, 1));
     settings->preload_length = bits_at(words[PROPERTIES], 16, 7);
     settings->preload_offset = bits_at(words[PROPERTIES], 23, 9);

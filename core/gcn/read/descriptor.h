@@ -30,7 +30,7 @@ typedef struct {
     int64_t scratch_bytes, lds_bytes, kernarg_bytes, group_size;
     int64_t reserves_vcc, has_dynamic_stack;
 
-    int64_t is_wave32;
+    int64_t is_wave32, wgp_mode, tg_split;
     int64_t round_32, round_16_64, denormals_32, denormals_16_64;
     int64_t ieee_mode, dx10_clamp, fp16_overflow, exceptions;
 

@@ -1,0 +1,430 @@
+#include "core/gcn/timing/demands.h"
+
+#include "core/gcn/isa/target.h"
+#include "core/gcn/timing/waits.h"
+#include "core/llvm/cfg.h"
+#include "core/llvm/inspect.h"
+#include "core/llvm/module.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+// AMDGPUUsage, "Address Spaces".
+enum {
+    GENERIC = 0,
+    REGION = 2,
+    LOCAL = 3,
+    CONSTANT = 4,
+    PRIVATE = 5,
+    CONSTANT_32 = 6,
+    FAT_POINTER = 7
+};
+enum { FENCE = 0, ALL_NEEDS = UINT8_MAX, SEVERAL = NO_NODE - 1 };
+
+typedef struct {
+    const Setup *setup;
+    GroupMode mode;
+    bool is_one_wave;
+    LLVMValueRef function;
+    Demands demands; // until the end, with fences among them
+    Graph *graph;    // without the edges that constants rule out
+    IndexVec order;
+    uint32_t *firsts, *ends; // each block's demands
+    LLVMValueRef lds_object;
+    GHashTable *scope_names; // by sync_scope_of()
+} Reader;
+
+static unsigned spaces_of(Reader *reader, LLVMValueRef pointer) {
+    if (LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMPointerTypeKind)
+        return 0;
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    reader->demands.has_buffers |= space >= FAT_POINTER;
+    return space == GENERIC                      ? IN_GLOBAL | IN_LDS
+           : space == LOCAL                      ? IN_LDS
+           : space == PRIVATE || space == REGION ? 0
+                                                 : IN_GLOBAL;
+}
+
+// AMDGPUUsage, "Memory Scopes".
+static Scope scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_one_space) {
+    static const struct {
+        const char *name;
+        Scope scope;
+    } scopes[] = {{"singlethread", SCOPE_WAVE},
+                  {"wavefront", SCOPE_WAVE},
+                  {"workgroup", SCOPE_WORKGROUP},
+                  {"cluster", SCOPE_AGENT},
+                  {"agent", SCOPE_AGENT}};
+    // Printing takes time in proportion to the function, and is the only way to a scope's name.
+    void *key = GUINT_TO_POINTER(sync_scope_of(instruction));
+    if (!g_hash_table_contains(reader->scope_names, key)) {
+        g_autofree char *text = value_text(instruction);
+        const char *start = g_strrstr(text, " syncscope(\"");
+        start = start ? start + strlen(" syncscope(\"") : "";
+        g_hash_table_insert(reader->scope_names, key, g_strndup(start, strcspn(start, "\"")));
+    }
+    const char *name = g_hash_table_lookup(reader->scope_names, key);
+    *is_one_space = g_str_has_suffix(name, "one-as");
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
+        if (g_str_has_prefix(name, scopes[i].name))
+            return scopes[i].scope == SCOPE_WORKGROUP && reader->is_one_wave ? SCOPE_WAVE
+                                                                             : scopes[i].scope;
+    return SCOPE_SYSTEM;
+}
+
+// The spaces that a fence's tags name. AMDGPUUsage, "Fence and Address Spaces".
+static unsigned tagged_spaces(LLVMValueRef tags) {
+    if (!tags || !LLVMIsAMDNode(tags))
+        return 0;
+    LLVMValueRef prefix = node_operand(tags, 0), space = node_operand(tags, 1);
+    if (node_is_string(prefix, "amdgpu-synchronize-as") || node_is_string(prefix, "amdgpu-as"))
+        return node_is_string(space, "local")    ? IN_LDS
+               : node_is_string(space, "global") ? IN_GLOBAL
+                                                 : 0;
+    unsigned spaces = 0;
+    for (unsigned i = 0; i < LLVMGetMDNodeNumOperands(tags); i++)
+        if (node_operand(tags, i) != tags)
+            spaces |= tagged_spaces(node_operand(tags, i));
+    return spaces;
+}
+
+static void read_ordering(Reader *reader, Demand *demand, LLVMAtomicOrdering ordering) {
+    LLVMValueRef instruction = demand->instruction;
+    bool is_one_space;
+    Scope scope = scope_of(reader, instruction, &is_one_space);
+    if (demand->spaces == IN_LDS && scope > SCOPE_WORKGROUP)
+        scope = reader->is_one_wave ? SCOPE_WAVE : SCOPE_WORKGROUP;
+    uint32_t features = reader->setup->features;
+    Scope spread = scope == SCOPE_WORKGROUP ? SCOPE_SPREAD_WORKGROUP : scope;
+    Sequence sure = sequence_for(reader->mode == GROUPS_SPREAD ? spread : scope, features);
+    Sequence most = sequence_for(reader->mode == GROUPS_COMPACT ? scope : spread, features);
+
+    unsigned ordered = is_one_space ? demand->spaces : IN_GLOBAL | IN_LDS;
+    unsigned tagged =
+        demand->event == FENCE ? tagged_spaces(metadata_named(instruction, "mmra")) : 0;
+    unsigned kept = (tagged ? tagged : ordered) & IN_GLOBAL ? ALL_NEEDS : NEED_LDS_DONE;
+    // All waves see the accesses of LDS in one order, so only an order with other memory needs
+    // waits.
+    if (is_one_space || tagged == IN_GLOBAL ||
+        (features & HAS_CDNA2 && reader->mode == GROUPS_SPREAD))
+        kept &= ~NEED_LDS_DONE;
+    bool is_total = ordering == LLVMAtomicOrderingSequentiallyConsistent;
+    bool is_both = is_total || ordering == LLVMAtomicOrderingAcquireRelease;
+    unsigned releases = is_both || ordering == LLVMAtomicOrderingRelease ? kept : 0;
+    unsigned acquires = is_both || ordering == LLVMAtomicOrderingAcquire ? kept : 0;
+    if (demand->event == EVENT_LOAD)
+        releases &= NEED_ALL_DONE;
+    if (demand->event == EVENT_STORE)
+        acquires = 0;
+    if (demand->spaces == IN_LDS)
+        releases &= ~NEED_LDS_DONE;
+    demand->release = (Needs){sure.release & releases, most.release & releases, instruction};
+    demand->acquire = (Needs){sure.acquire & acquires, most.acquire & acquires, instruction};
+    demand->own_release = demand->release.always;
+    if (demand->spaces != IN_LDS)
+        demand->scope_bits = demand->event == EVENT_LOAD    ? sure.load_bits
+                             : demand->event == EVENT_STORE ? sure.store_bits
+                             : demand->event                ? sure.update_bits
+                                                            : 0;
+}
+
+static LLVMAtomicOrdering ordering_of(LLVMValueRef instruction) {
+    if (!LLVMIsAAtomicCmpXchgInst(instruction))
+        return LLVMGetOrdering(instruction);
+    LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(instruction);
+    LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(instruction);
+    return success == LLVMAtomicOrderingRelease && failure == LLVMAtomicOrderingAcquire
+               ? LLVMAtomicOrderingAcquireRelease
+               : MAX(success, failure);
+}
+
+static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef pointer) {
+    while (LLVMIsAGetElementPtrInst(pointer) ||
+           (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+        pointer = LLVMGetOperand(pointer, 0);
+    if ((reader->lds_object && reader->lds_object != pointer) ||
+        metadata_named(access, "alias.scope") || metadata_named(access, "noalias"))
+        reader->demands.has_one_lds_object = false;
+    reader->lds_object = pointer;
+}
+
+static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
+    LLVMValueRef pointer = LLVMGetOperand(access, event == EVENT_STORE);
+    Demand demand = {access, event, .spaces = spaces_of(reader, pointer)};
+    LLVMAtomicOrdering ordering = ordering_of(access);
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    bool is_constant = space == CONSTANT || space == CONSTANT_32;
+    reader->demands.has_invariant_loads |= is_constant || metadata_named(access, "invariant.load");
+    if (!demand.spaces || is_constant)
+        return;
+    if (demand.spaces == IN_LDS)
+        note_lds_object(reader, access, pointer);
+    if (event != EVENT_UPDATE)
+        demand.bytes = MIN(
+            UINT8_MAX, LLVMStoreSizeOfType(
+                           LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function)),
+                           LLVMTypeOf(event == EVENT_STORE ? LLVMGetOperand(access, 0) : access)));
+    demand.is_plain = ordering <= LLVMAtomicOrderingUnordered;
+    demand.may_expand = LLVMIsAAtomicRMWInst(access);
+    if (!demand.is_plain)
+        read_ordering(reader, &demand, ordering);
+    VEC_PUSH(reader->demands.at, demand);
+}
+
+// A wait that the IR spells out counts as a fence, as far as it waits for everything.
+static void read_wait(Reader *reader, LLVMValueRef call, const char *name) {
+    uint8_t waits[QUEUE_COUNT];
+    memset(waits, NO_WAIT, QUEUE_COUNT);
+    if (!strcmp(name, "s.waitcnt"))
+        wait_decode(LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0)), reader->setup->features,
+                    waits);
+    else if (LLVMGetNumArgOperands(call) && LLVMIsNull(LLVMGetOperand(call, 0)))
+        waits[strstr(name, "dscnt")      ? QUEUE_LDS
+              : strstr(name, "loadcnt")  ? QUEUE_LOAD
+              : strstr(name, "storecnt") ? QUEUE_STORE
+                                         : QUEUE_EXPORT] = 0;
+    unsigned needs = (waits[QUEUE_LDS] ? 0 : NEED_LDS_DONE) |
+                     (waits[QUEUE_STORE] ? 0 : NEED_STORES_DONE) |
+                     (waits[QUEUE_LOAD] ? 0 : NEED_LOADS_DONE);
+    VEC_PUSH(reader->demands.at,
+             (Demand){call, FENCE, .is_plain = true, .release = {needs, 0, call}});
+}
+
+static void read_call(Reader *reader, LLVMValueRef call) {
+    LLVMValueRef callee = direct_callee(call);
+    const char *name = callee ? value_name(callee) : "";
+    Demands *demands = &reader->demands;
+    if (!g_str_has_prefix(name, "llvm.") && !LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
+        VEC_PUSH(demands->at, (Demand){call, .event = EVENT_CALL});
+        return;
+    }
+    name += g_str_has_prefix(name, "llvm.amdgcn.") ? strlen("llvm.amdgcn.") : 0;
+    bool is_whole = !strcmp(name, "s.barrier");
+    if (is_whole || g_str_has_prefix(name, "s.barrier.signal"))
+        VEC_PUSH(demands->at, (Demand){call, .event = EVENT_SIGNAL});
+    if (is_whole || !strcmp(name, "s.barrier.wait"))
+        VEC_PUSH(demands->at, (Demand){call, .event = EVENT_RESUME});
+    if (g_str_has_prefix(name, "s.wait"))
+        read_wait(reader, call, name);
+    bool is_resource = strstr(name, "buffer.") || g_str_has_prefix(name, "image.");
+    unsigned spaces = is_resource ? IN_GLOBAL : *name ? 0 : IN_GLOBAL | IN_LDS;
+    demands->has_buffers |= is_resource || !*name;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        unsigned own = spaces_of(reader, LLVMGetOperand(call, i));
+        if (own == IN_LDS)
+            note_lds_object(reader, call, LLVMGetOperand(call, i));
+        spaces |= own;
+    }
+    static const char *const inert =
+        "llvm.lifetime.* llvm.assume llvm.ptrmask* llvm.invariant.* is.* make.* "
+        "llvm.expect* readfirstlane* readlane* s.barrier*";
+    if (spaces && !opcode_name_matches(inert, name))
+        VEC_PUSH(demands->at, (Demand){call, EVENT_ACCESS, spaces, .is_plain = true});
+}
+
+static void read_instruction(Reader *reader, LLVMValueRef instruction) {
+    Demand fence = {instruction, FENCE, .spaces = IN_GLOBAL | IN_LDS};
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        read_access(reader, instruction, EVENT_LOAD);
+        break;
+    case LLVMStore:
+        read_access(reader, instruction, EVENT_STORE);
+        break;
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        read_access(reader, instruction, EVENT_UPDATE);
+        break;
+    case LLVMFence:
+        read_ordering(reader, &fence, LLVMGetOrdering(instruction));
+        VEC_PUSH(reader->demands.at, fence);
+        break;
+    case LLVMCall:
+        read_call(reader, instruction);
+        break;
+    case LLVMRet:
+        if (reader->setup->is_called)
+            VEC_PUSH(reader->demands.at, (Demand){instruction, .event = EVENT_RETURN});
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_blocks(Reader *reader, const FunctionCfg *cfg) {
+    reader->graph = graph_new(cfg->blocks.count);
+    for (uint32_t node = 0; node < cfg->blocks.count; node++) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(cfg->blocks.at[node]);
+        LLVMValueRef condition = LLVMIsABranchInst(end) ? terminator_condition(end) : NULL;
+        const IndexVec *successors = &cfg->graph->successors[node];
+        for (uint32_t i = 0; i < successors->count; i++)
+            if (!condition || !LLVMIsAConstantInt(condition) || (bool)LLVMIsNull(condition) == i)
+                graph_add_edge(reader->graph, node, successors->at[i]);
+    }
+    reader->order = graph_reverse_postorder(reader->graph);
+    VEC_EACH (node, reader->order) {
+        reader->firsts[*node] = reader->demands.at.count;
+        if (!*node && reader->setup->is_called)
+            VEC_PUSH(reader->demands.at, (Demand){NULL, .event = EVENT_ENTRY});
+        for (LLVMValueRef at = LLVMGetFirstInstruction(cfg->blocks.at[*node]); at;
+             at = LLVMGetNextInstruction(at))
+            read_instruction(reader, at);
+        reader->ends[*node] = reader->demands.at.count;
+    }
+}
+
+// What fences ask of the next event, in the direction of the walk.
+typedef struct {
+    Needs needs;
+    uint32_t blocker; // the event that some paths meet before any fence; or NO_NODE or SEVERAL
+} Handed;
+
+// The needs that an access between a fence and an event keeps the event from showing.
+static unsigned spoiled_by(const Demand *access, bool is_release) {
+    unsigned global = !(access->spaces & IN_GLOBAL)  ? 0
+                      : access->event == EVENT_LOAD  ? NEED_LOADS_DONE
+                      : access->event == EVENT_STORE ? NEED_STORES_DONE | NEED_CACHES
+                                                     : NEED_GLOBAL_DONE | NEED_CACHES;
+    if (is_release)
+        return global | (access->spaces & IN_LDS ? NEED_LDS_DONE : 0);
+    return NEED_ALL_DONE | (global & NEED_LOADS_DONE ? NEED_CACHES : 0);
+}
+
+static void hand_over(Reader *reader, uint32_t index, bool is_release, bool is_final,
+                      Handed *handed) {
+    Demand *demand = &reader->demands.at.at[index];
+    Needs *own = is_release ? &demand->release : &demand->acquire, *needs = &handed->needs;
+    if (demand->event == FENCE) {
+        if (own->always | own->maybe)
+            *handed = (Handed){{own->always | (handed->blocker == NO_NODE ? needs->always : 0),
+                                own->maybe | needs->maybe, own->by},
+                               NO_NODE};
+        return;
+    }
+    if (demand->is_plain) {
+        needs->always &= ~spoiled_by(demand, is_release);
+        return;
+    }
+    // A release is for the signal of a barrier, and an acquire for its end.
+    if (demand->event == (is_release ? EVENT_RESUME : EVENT_SIGNAL))
+        return;
+    if (is_final && needs->by) {
+        // A loop that polls may come back to its atomic before it reaches the fence.
+        unsigned always =
+            handed->blocker == NO_NODE || handed->blocker == index ? needs->always : 0;
+        always &= is_release ? ALL_NEEDS : needs->maybe;
+        own->by = own->maybe ? own->by : needs->by;
+        own->always |= always;
+        own->maybe |= always | needs->maybe;
+    }
+    *handed = (Handed){{.always = is_release ? 0 : ALL_NEEDS}, is_release ? NO_NODE : index};
+}
+
+static Handed meet(Handed a, Handed b) {
+    return (Handed){{a.needs.always & b.needs.always, a.needs.maybe | b.needs.maybe,
+                     a.needs.by ? a.needs.by : b.needs.by},
+                    a.blocker == NO_NODE || a.blocker == b.blocker ? b.blocker
+                    : b.blocker == NO_NODE                         ? a.blocker
+                                                                   : SEVERAL};
+}
+
+// Releases go forwards and acquires backwards.
+static void hand_over_all(Reader *reader, bool is_release) {
+    const Handed nothing = {{.always = ALL_NEEDS}, NO_NODE};
+    g_autofree Handed *left = g_new(Handed, reader->graph->count);
+    for (uint32_t node = 0; node < reader->graph->count; node++)
+        left[node] = nothing;
+    const IndexVec *sources = is_release ? reader->graph->predecessors : reader->graph->successors;
+    for (bool is_final = false, changes = true; !is_final;) {
+        is_final = !changes;
+        changes = false;
+        for (uint32_t i = 0; i < reader->order.count; i++) {
+            uint32_t node = reader->order.at[is_release ? i : reader->order.count - 1 - i];
+            Handed handed = is_release && !node ? (Handed){.blocker = NO_NODE} : nothing;
+            VEC_EACH (source, sources[node])
+                handed = meet(handed, left[*source]);
+            uint32_t first = reader->firsts[node], end = reader->ends[node];
+            for (uint32_t j = first; j < end; j++)
+                hand_over(reader, is_release ? j : end - 1 - (j - first), is_release, is_final,
+                          &handed);
+            handed = meet(left[node], handed);
+            changes |= handed.needs.always != left[node].needs.always ||
+                       handed.needs.maybe != left[node].needs.maybe ||
+                       !handed.needs.by != !left[node].needs.by ||
+                       handed.blocker != left[node].blocker;
+            left[node] = handed;
+        }
+    }
+}
+
+// Counts along the dominator tree those that are like `kind`.
+static void rank(Reader *reader, const Dominators *tree, const Demand *kind, bool counts_plain) {
+    g_autofree uint32_t *above = g_new0(uint32_t, reader->graph->count);
+    g_autofree uint32_t *below = g_new0(uint32_t, reader->graph->count);
+    Demand *demands = reader->demands.at.at;
+    VEC_EACH (node, reader->order) {
+        above[*node] = *node ? above[tree->parent[*node]] : 0;
+        for (Demand *at = demands + reader->firsts[*node]; at < demands + reader->ends[*node]; at++)
+            if (demands_are_alike(at, kind) && (counts_plain || !at->is_plain))
+                *(counts_plain ? &at->all_before : &at->before) = above[*node]++;
+    }
+    for (uint32_t i = reader->order.count; i-- > 0;) {
+        uint32_t node = reader->order.at[i];
+        for (Demand *at = demands + reader->ends[node]; at-- > demands + reader->firsts[node];)
+            if (demands_are_alike(at, kind) && (counts_plain || !at->is_plain))
+                *(counts_plain ? &at->all_after : &at->after) = below[node]++;
+        if (node)
+            below[tree->parent[node]] = MAX(below[tree->parent[node]], below[node]);
+    }
+}
+
+static void rank_all(Reader *reader) {
+    g_autoptr(Dominators) tree = dominators_new(reader->graph);
+    g_autoptr(GHashTable) ranked = g_hash_table_new(NULL, NULL);
+    VEC_EACH (demand, reader->demands.at) {
+        if (demand->is_plain || demand->event == FENCE ||
+            !g_hash_table_add(ranked, GUINT_TO_POINTER(demand->event << 16 | demand->spaces << 8 |
+                                                       demand->bytes)))
+            continue;
+        rank(reader, tree, demand, false);
+        rank(reader, tree, demand, true);
+    }
+}
+
+Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
+                     unsigned group_size) {
+    g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
+    g_autofree uint32_t *firsts = g_new0(uint32_t, cfg->blocks.count);
+    g_autofree uint32_t *ends = g_new0(uint32_t, cfg->blocks.count);
+    g_autoptr(GHashTable) scope_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Reader reader = {setup,
+                     mode,
+                     group_size <= setup->wave_size,
+                     function,
+                     {.has_one_lds_object = true},
+                     .firsts = firsts,
+                     .ends = ends,
+                     .scope_names = scope_names};
+    read_blocks(&reader, cfg);
+    Demands *demands = &reader.demands;
+    VEC_EACH (demand, demands->at)
+        demands->has_needs |= demand->release.always || demand->release.maybe ||
+                              demand->acquire.maybe || demand->scope_bits;
+    if (demands->has_needs) {
+        hand_over_all(&reader, true);
+        hand_over_all(&reader, false);
+        rank_all(&reader);
+    }
+    uint32_t kept = 0;
+    VEC_EACH (demand, demands->at)
+        if (demand->event != FENCE)
+            demands->at.at[kept++] = *demand;
+    demands->at.count = kept;
+    graph_free(reader.graph);
+    VEC_FREE(reader.order);
+    return *demands;
+}
+
+void demands_clear(Demands *demands) {
+    VEC_FREE(demands->at);
+}

@@ -1,0 +1,50 @@
+// What the IR asks of the machine code's memory order. A fence has no instruction of its own, so it
+// hands its needs to the nearest atomic, barrier, call or return on each side.
+#pragma once
+
+#include "core/gcn/timing/rules.h"
+
+#include <llvm-c/Core.h>
+
+// NEED_ bits, and the instruction that brings them.
+typedef struct {
+    uint8_t always; // on every path, with no other access between
+    uint8_t maybe;  // those and the rest
+    LLVMValueRef by;
+} Needs;
+
+typedef struct {
+    LLVMValueRef instruction; // NULL for the entry
+    uint8_t event, spaces;    // one EVENT_ bit
+    uint8_t bytes;            // of a load or a store
+    uint8_t scope_bits;
+    bool is_plain;   // an access with no ordering, which llc may merge, split or drop
+    bool may_expand; // into a loop of compare-and-swap
+    uint8_t own_release;
+    Needs release, acquire;
+
+    // How many of its kind certainly come before it and after it: of those that are not plain, and
+    // of all.
+    uint32_t before, after, all_before, all_after;
+} Demand;
+
+typedef enum { GROUPS_COMPACT, GROUPS_SPREAD, GROUPS_UNSAID } GroupMode;
+
+typedef struct {
+    VEC(Demand) at;
+    bool has_needs;
+    bool has_invariant_loads; // which llc may move past anything
+    bool has_buffers;
+    bool has_one_lds_object;
+} Demands;
+
+// `mode` says whether a workgroup may be spread over compute units. `group_size` is its most lanes.
+Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
+                     unsigned group_size);
+void demands_clear(Demands *demands);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Demands, demands_clear)
+
+// Whether the same instructions can stand for both.
+static inline bool demands_are_alike(const Demand *a, const Demand *b) {
+    return a->event == b->event && a->spaces == b->spaces && a->bytes == b->bytes;
+}

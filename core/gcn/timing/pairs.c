@@ -1,0 +1,277 @@
+// The rules on two instructions that must lie apart, or have a cure between them.
+#include "core/gcn/isa/target.h"
+#include "core/gcn/timing/flow.h"
+
+#include <string.h>
+
+// A pending pair's `group` says how far a rule with several steps has come.
+enum { AT_FIRST, PAST_MIDDLE, PAST_SECOND_WRITE };
+// Mesa's README-ISA.md, "VALUPartialForwardingHazard": the vector instructions between the writes.
+enum { FORWARDING_WINDOW = 3 };
+// llvm-project pull request 118750: this many ds_nop for each 32 lanes make the ALU forget its
+// reads.
+enum { CULLING_NOPS = 4 };
+
+static bool has_class(const Side *side, Classes classes) {
+    return classes & side->any && !(classes & side->none);
+}
+
+static bool has_role(const Flow *flow, const Side *side, const RegisterUse *use) {
+    return use->roles & side->roles && use->file & side->files &&
+           !(use->roles & (side->no_roles | ROLE_INDEXED)) &&
+           !(flow->is_idle && use->file & FILE_VECTOR);
+}
+
+static Bits bits_of(const RegisterUse *use) {
+    return use->file & FILE_MASKS && use->first < LOCATION_M0 ? bits_ones(use->count) << use->first
+                                                              : 0;
+}
+
+void pairs_enter(Flow *flow) {
+    const Issues *issues = flow->issues;
+    for (const Rule *rule = timing_rules + FIRST_PAIR_RULE; rule < timing_rules + timing_rule_count;
+         rule++)
+        if (rule_applies(rule, &issues->setup) && issues->classes & rule->first.any &&
+            (issues->classes & rule->second.any || rule->precondition))
+            VEC_PUSH(flow->pair_rules, rule);
+    if (issues->setup.is_called && issues->setup.features & GFX12)
+        flow->state.maybe_read = ~(Bits)0;
+}
+
+static bool have_same_address(const Instruction *load, const Instruction *store,
+                              const Pending *pending, const RegisterUse *use) {
+    int a = instruction_find_modifier(load, "offset"),
+        b = instruction_find_modifier(store, "offset");
+    for (unsigned i = 0; i < load->operand_count; i++) {
+        const Operand *operand = &load->operands[i];
+        bool is_shared =
+            operand->kind == OPERAND_REGISTER && !location_is_scalar(operand->location);
+        for (unsigned j = 0; j < store->operand_count; j++)
+            is_shared |= !strcmp(operand->text, store->operands[j].text);
+        if (!is_shared)
+            return false;
+    }
+    return pending->first == use->first && pending->count == use->count &&
+           !strcmp(a < 0 ? "" : load->modifiers[a].value, b < 0 ? "" : store->modifiers[b].value);
+}
+
+static bool is_related(const Flow *flow, const Rule *rule, const Pending *pending,
+                       const RegisterUse *use) {
+    if (rule->relation == RELATION_ANY)
+        return true;
+    const Instruction *instructions = flow->issues->function->instructions.at;
+    const Instruction *first = &instructions[pending->origin],
+                      *second = &instructions[flow->instruction];
+    bool is_same = first->opcode == second->opcode;
+    bool is_chained =
+        pending->first == use->first && pending->count == use->count &&
+        (flow->issues->at[pending->origin].passes == flow->issues->at[flow->instruction].passes);
+    switch (rule->relation) {
+    case RELATION_OTHER_OPCODE:
+        return !is_same;
+    case RELATION_SAME_OPCODE:
+        return is_same;
+    case RELATION_SAME_ADDRESS:
+        return have_same_address(first, second, pending, use);
+    case RELATION_MIXED_CHAIN:
+        return is_chained && !is_same;
+    default:
+        return !is_chained;
+    }
+}
+
+static int distance_of(const Flow *flow, const Rule *rule, uint32_t first) {
+    return rule->distance + (rule->adds_passes ? flow->issues->at[first].passes : 0);
+}
+
+static void report(Flow *flow, const Rule *rule, const Pending *pending, const RegisterUse *use) {
+    Violation violation = flow_violation(flow, rule, pending, use);
+    if (!rule->cure) {
+        violation.needed = distance_of(flow, rule, pending->origin);
+        violation.missing = violation.needed - pending->age;
+    }
+    violations_add(flow->violations, violation);
+}
+
+static bool reads_elsewhere(const Flow *flow, const Issue *issue, const RegisterUse *other,
+                            Location location) {
+    EACH_USE (use, flow->issues, issue)
+        if (use != other && use->roles & ROLE_SOURCE && use_overlaps(use, location, 1))
+            return true;
+    return false;
+}
+
+static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pending *pending) {
+    if (rule->flags & NEEDS_BRANCH && pending->group != PAST_MIDDLE)
+        return;
+    if (rule->flags & NEEDS_EXEC_WRITE && pending->group != PAST_SECOND_WRITE)
+        return;
+    // Other code may read it at once.
+    if (issue->classes & LEAVES && rule->precondition == AFTER_VALU_READ &&
+        rule->second.any & IS_VALU)
+        report(flow, rule, pending, &(RegisterUse){pending->first, .count = pending->count});
+    if (!has_class(&rule->second, issue->classes))
+        return;
+    if (!rule->second.files) {
+        report(flow, rule, pending, &(RegisterUse){pending->first, .count = pending->count});
+        return;
+    }
+    EACH_USE (use, flow->issues, issue)
+        if (has_role(flow, &rule->second, use) &&
+            use_overlaps(use, pending->first, pending->count) &&
+            is_related(flow, rule, pending, use) &&
+            (!(rule->flags & NEEDS_EXEC_WRITE) ||
+             reads_elsewhere(flow, issue, use, pending->detail)))
+            report(flow, rule, pending, use);
+}
+
+static bool touches(const Flow *flow, const Issue *issue, unsigned roles, Location first,
+                    unsigned count) {
+    EACH_USE (use, flow->issues, issue)
+        if (use->roles & roles && !(use->roles & ROLE_INDEXED) && use_overlaps(use, first, count))
+            return true;
+    return false;
+}
+
+// A scalar instruction that reads an SGPR waits for all that the vector ALU is writing to them.
+static bool is_drained(const Flow *flow, const Issue *issue, const Rule *rule,
+                       const Pending *pending) {
+    if (!rule->precondition || !(rule->first.any & IS_VALU) ||
+        !(issue->classes & (IS_SALU | IS_BRANCH)))
+        return false;
+    EACH_USE (use, flow->issues, issue)
+        if (use->roles & ROLE_READ &&
+            use->file == (pending->first - LOCATION_VCC < 2U ? FILE_VCC : FILE_SGPR))
+            return true;
+    return false;
+}
+
+static bool advance_forwarding(Flow *flow, const Issue *issue, Pending *pending) {
+    if (touches(flow, issue, ROLE_WRITE, pending->first, pending->count))
+        return false;
+    if (pending->group == PAST_SECOND_WRITE)
+        return !touches(flow, issue, ROLE_WRITE, pending->detail, 1);
+    if (issue->classes & IS_SALU && touches(flow, issue, ROLE_WRITE, LOCATION_EXEC, 2))
+        pending->group = PAST_MIDDLE;
+    return pending->age + !!(issue->classes & IS_VALU) < FORWARDING_WINDOW;
+}
+
+// Whether it is still pending after the instruction, which it ages by.
+static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *pending) {
+    if (has_class(&rule->cured_by, issue->classes) || issue->classes & LEAVES ||
+        is_drained(flow, issue, rule, pending))
+        return false;
+    if (rule->flags & NEEDS_BRANCH && issue->classes & IS_BRANCH)
+        pending->group = PAST_MIDDLE;
+    if (rule->flags & NEEDS_EXEC_WRITE && !advance_forwarding(flow, issue, pending))
+        return false;
+    if (rule->flags & ENDS_AT_2_TRANS && issue->classes & IS_TRANS && ++pending->detail == 2)
+        return false;
+    if (rule->flags & ENDS_WHEN_DONE) {
+        for (unsigned queue = 0; queue < QUEUE_COUNT; queue++)
+            pending->detail &= ~(!issue->waits[queue] << queue);
+        return pending->detail;
+    }
+    if (!rule->distance && !rule->adds_passes)
+        return true;
+    pending->age += !rule->clock ? issue->states : (issue->classes & rule->clock) != 0;
+    return pending->age < distance_of(flow, rule, pending->origin);
+}
+
+typedef VEC(Pending) PendingVec;
+
+// The second of the two writes whose results must not meet.
+static void note_second_writes(const Flow *flow, const Issue *issue, Pending pending,
+                               PendingVec *started) {
+    pending.group = PAST_SECOND_WRITE;
+    pending.age = 0;
+    EACH_USE (use, flow->issues, issue) {
+        bool counts = use->roles == ROLE_WRITE && use->file == FILE_VGPR &&
+                      !use_overlaps(use, pending.first, pending.count);
+        for (pending.detail = use->first; counts && pending.detail < use->first + use->count;
+             pending.detail++)
+            VEC_PUSH(*started, pending);
+    }
+}
+
+static void start(Flow *flow, const Issue *issue, const Rule *rule) {
+    if ((rule->flags & ONLY_2_PASSES && issue->passes != 2) ||
+        (rule->flags & NOT_2_PASSES && issue->passes == 2) ||
+        (rule->adds_passes && distance_of(flow, rule, flow->instruction) <= 0))
+        return;
+    Pending pending = {PENDING_PAIR + (rule - timing_rules), .origin = flow->instruction,
+                       .identity = rule->relation || rule->adds_passes ? flow->instruction : 0,
+                       .detail = rule->flags & ENDS_WHEN_DONE ? issue->counters : 0};
+    if (!rule->first.files) {
+        flow_add(flow, pending);
+        return;
+    }
+    EACH_USE (use, flow->issues, issue) {
+        pending.first = use->first;
+        pending.count = use->count;
+        pending.is_doubt = rule->precondition && !(bits_of(use) & flow->state.read);
+        if (has_role(flow, &rule->first, use) &&
+            (!pending.is_doubt || bits_of(use) & flow->state.maybe_read))
+            flow_add(flow, pending);
+    }
+}
+
+// gfx11 remembers the last mask until the vector ALU reads another constant.
+static void track_masks(Flow *flow, const Issue *issue, bool is_done) {
+    FlowState *state = &flow->state;
+    if (!is_done && issue->classes & IS_VALU && issue->classes & READS_CONSTANT)
+        state->read = 0;
+    EACH_USE (use, flow->issues, issue)
+        if (is_done && use->roles & ROLE_WRITE)
+            state->read &= ~bits_of(use);
+    EACH_USE (use, flow->issues, issue)
+        if (is_done && use->roles & ROLE_MASK)
+            state->read |= bits_of(use);
+}
+
+// gfx12 remembers every pair of SGPRs that it has read.
+static void track_reads(Flow *flow, const Issue *issue) {
+    FlowState *state = &flow->state;
+    EACH_USE (use, flow->issues, issue) {
+        Bits bits = issue->classes & IS_VALU && use->roles & ROLE_SOURCE ? bits_of(use) : 0;
+        Bits evens = ~(Bits)0 / 3;
+        state->read |= bits | (bits & evens) << 1 | (bits & ~evens) >> 1;
+    }
+    unsigned nops = 0, needed = CULLING_NOPS * flow->issues->setup.wave_size / 32;
+    while (nops < needed && nops <= flow->instruction && issue[-(int)nops].classes & IS_DS_NOP)
+        nops++;
+    if (nops == needed)
+        state->read = state->maybe_read = 0;
+}
+
+void pairs_step(Flow *flow, const Issue *issue) {
+    FlowState *state = &flow->state;
+    uint32_t features = flow->issues->setup.features, kept = 0;
+    PendingVec started = {0};
+    VEC_EACH (pending, state->pending) {
+        const Rule *rule =
+            pending->kind >= PENDING_PAIR ? &timing_rules[pending->kind - PENDING_PAIR] : NULL;
+        if (rule)
+            check(flow, issue, rule, pending);
+        if (rule && rule->flags & NEEDS_EXEC_WRITE && pending->group == PAST_MIDDLE &&
+            issue->classes & IS_VALU)
+            note_second_writes(flow, issue, *pending, &started);
+        if (!rule || advance(flow, issue, rule, pending))
+            state->pending.at[kept++] = *pending;
+    }
+    state->pending.count = kept;
+    VEC_EACH (pending, started)
+        flow_add(flow, *pending);
+    VEC_FREE(started);
+    if (features & GFX12)
+        track_reads(flow, issue);
+    else if (features & GFX11)
+        track_masks(flow, issue, false);
+    VEC_EACH (rule, flow->pair_rules)
+        if (has_class(&(*rule)->first, issue->classes))
+            start(flow, issue, *rule);
+    if (features & GFX11)
+        track_masks(flow, issue, true);
+    if (issue->classes & LEAVES && features & GFX12)
+        state->maybe_read = ~(Bits)0;
+}

@@ -1,0 +1,102 @@
+#include "core/gcn/timing/timing.h"
+
+#include "core/gcn/isa/target.h"
+#include "core/gcn/timing/order.h"
+#include "core/llvm/inspect.h"
+
+#include <string.h>
+
+enum { LARGEST_GROUP = 1024 };
+
+typedef struct {
+    const char *own, *given; // the function's "target-features" and llc's; either may be NULL
+} Features;
+
+static bool has_feature(Features features, const char *feature) {
+    return (features.own && strstr(features.own, feature)) ||
+           (features.given && strstr(features.given, feature));
+}
+
+static bool is_called(const MachineFunction *function, LLVMValueRef source) {
+    if (function->descriptor.kind)
+        return false;
+    if (source) {
+        enum { AMDGPU_GFX = 100 };
+        unsigned convention = LLVMGetFunctionCallConv(source);
+        return convention < LLVMX86StdcallCallConv || convention == AMDGPU_GFX;
+    }
+    VEC_EACH (block, function->blocks)
+        if (block->end > block->first && block->exit == LEAVES_PLAINLY &&
+            !strcmp(function->instructions.at[block->end - 1].opcode->name, "s_setpc_b64"))
+            return true;
+    return false;
+}
+
+static GroupMode group_mode(const MachineFunction *function, Features features) {
+    const Settings *settings = &function->descriptor.settings;
+    if (function->features & GFX9)
+        return said_or(settings->tg_split, has_feature(features, "+tgsplit")) ? GROUPS_SPREAD
+                                                                              : GROUPS_COMPACT;
+    if (settings->wgp_mode != UNSAID)
+        return settings->wgp_mode ? GROUPS_SPREAD : GROUPS_COMPACT;
+    return has_feature(features, "+cumode")                              ? GROUPS_COMPACT
+           : features.own || features.given || function->descriptor.kind ? GROUPS_SPREAD
+                                                                         : GROUPS_UNSAID;
+}
+
+static unsigned group_size(LLVMValueRef source) {
+    const char *sizes = string_attribute(source, "amdgpu-flat-work-group-size");
+    return sizes && strchr(sizes, ',') ? strtoul(strchr(sizes, ',') + 1, NULL, 10) : LARGEST_GROUP;
+}
+
+static Violations check_paths(const Issues *issues, const Paths *paths, const Demands *demands,
+                              bool keeps_trails) {
+    uint32_t count = issues->function->instructions.count;
+    Violations violations = {0};
+    g_autofree UnfinishedVec *unfinished =
+        demands && demands->has_needs ? g_new0(UnfinishedVec, count + 1) : NULL;
+    g_auto(Flow) flow = {issues,
+                         paths,
+                         &violations,
+                         keeps_trails,
+                         demands,
+                         demands && demands->has_one_lds_object,
+                         .unfinished = unfinished};
+    flow_run(&flow);
+    if (unfinished)
+        order_check(&flow, demands);
+    for (uint32_t i = 0; unfinished && i < count; i++)
+        VEC_FREE(unfinished[i]);
+    return violations;
+}
+
+Timing timing_check(const MachineFunction *function, LLVMValueRef source, const char *given) {
+    Features features = {source ? string_attribute(source, "target-features") : NULL, given};
+    Setup setup = {function->features,
+                   function->wave_size ? function->wave_size : 32,
+                   function->target.xnack != FEATURE_OFF && !has_feature(features, "-xnack"),
+                   function->features & HAS_SRAM_ECC && function->target.sram_ecc != FEATURE_OFF,
+                   is_called(function, source),
+                   .shares_buffers = true};
+    g_auto(Demands) demands = {0};
+    if (source) {
+        demands = demands_read(source, &setup, group_mode(function, features), group_size(source));
+        setup.shares_buffers = demands.has_buffers;
+    }
+    g_auto(Issues) issues = issues_describe(function, setup);
+    g_auto(Paths) all = paths_all(function);
+    Timing timing = {check_paths(&issues, &all, source ? &demands : NULL, false), issues.unruled,
+                     issues.lacked};
+    // Most code is right on all paths, and pays neither for the constants nor for the trails.
+    if (timing.violations.count) {
+        g_auto(Paths) feasible = paths_feasible(&issues);
+        violations_clear(&timing.violations);
+        timing.violations = check_paths(&issues, &feasible, source ? &demands : NULL, true);
+        violations_sort(&timing.violations);
+    }
+    return timing;
+}
+
+void timing_clear(Timing *timing) {
+    violations_clear(&timing->violations);
+}
