@@ -99,6 +99,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     if (error || !load(argv[1], &input, &error))
         return command_fail(error);
     check.witness = input.witness;
+    check.skips_timing = input.witness && input.kind == FINDING_WRONG;
     Subject subject = {.passes = input.passes,
                        .llc_args = input.llc_args,
                        .toolchain = {opt, llc, input.cpu, input.features, 0},

@@ -41,7 +41,7 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
         INT_FLAG("wave", &flags->wave, "32|64",
                  "The wave size (default: what the code fixes, else both)"),
         TEXT_FLAG("hazards", &flags->hazards, "MODE",
-                  "SGPR hazards in IR: warn (default), error or off"),
+                  "SGPR hazards in IR: warn (default) or error; off skips all hazards"),
         TEXT_FLAG("undef-inputs", &flags->undef_inputs, "on|off",
                   "Whether runs also try undef arguments (default on)"),
         TEXT_FLAG("start-after", &flags->start_after, "PASS",

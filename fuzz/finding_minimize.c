@@ -2,6 +2,7 @@
 
 #include "core/support/file.h"
 #include "fuzz/triage/identity.h"
+#include "validator/hazard/timing_hazard.h"
 
 typedef struct {
     const ValidationOptions *options;
@@ -29,9 +30,10 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
 static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage,
                               const FunctionReport *report, Finding *finding) {
     const CheckResult *result = &report->result;
+    FindingKind kind = result->verdict == VERDICT_HAZARD ? FINDING_HAZARD : FINDING_WRONG;
     *finding =
-        (Finding){.kind = FINDING_WRONG,
-                  .signature = g_strdup_printf("wrong | %s | @%s",
+        (Finding){.kind = kind,
+                  .signature = g_strdup_printf("%s | %s | @%s", finding_kind_name(kind),
                                                stage->pass ? stage->pass : "unknown", report->name),
                   .passes = g_strdup(stage->pipeline),
                   .llc_args = g_strdup(stage->llc_args),
@@ -41,6 +43,7 @@ static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage
                   .reason = g_strdup(result->reason),
                   .details = g_strdup(result->explanation),
                   .witness = json_incref(result->witness),
+                  .hazards = kind == FINDING_HAZARD ? json_incref(result->hazards) : NULL,
                   .before = g_strdup(stage->before),
                   .after = g_strdup(stage->after)};
 }
@@ -84,7 +87,8 @@ bool minimize_failures(const Validation *validation, const ValidationOptions *op
     Minimizer minimizer = {options, folder, log, saved};
     for (unsigned i = 0; i < validation->functions->len; i++) {
         const FunctionReport *report = validation->functions->pdata[i];
-        if (report->result.verdict == VERDICT_WRONG &&
+        bool is_timing = hazard_rule(report->result.hazards) && report->stage.before;
+        if ((report->result.verdict == VERDICT_WRONG || is_timing) &&
             !minimize(&minimizer, &report->stage, report, error))
             return false;
     }

@@ -4,6 +4,7 @@
 #include "core/llvm/pipeline.h"
 #include "fuzz/finding_driver.h"
 #include "fuzz/triage/signature.h"
+#include "validator/hazard/timing_hazard.h"
 
 char *finding_title(const Finding *finding) {
     static const char *const verbs[FINDING_KIND_COUNT] = {"miscompiles", "leaves an SGPR hazard in",
@@ -16,6 +17,10 @@ char *finding_title(const Finding *finding) {
     if (finding->kind == FINDING_CRASH && !finding->is_unreduced &&
         strstr(finding->signature, " | "))
         return g_strdup_printf("%s crashes: %s", culprit, signature_cause(finding->signature));
+    if (hazard_rule(finding->hazards))
+        return g_strdup_printf("%s leaves a %s hazard in @%s", culprit,
+                               hazard_rule(finding->hazards),
+                               finding->function ? finding->function : "f");
     return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],
                            finding->function ? "@" : "",
                            finding->function ? finding->function : "this module");

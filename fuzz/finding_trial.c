@@ -63,7 +63,8 @@ void finding_from_trial(const char *text, const Subject *subject, const TrialRes
 void finding_to_trial(const Finding *finding, TrialResult *trial) {
     *trial = (TrialResult){.fault = FAULTS[finding->kind],
                            .message = g_strdup(finding->details ? finding->details : ""),
-                           .result.witness = json_incref(finding->witness)};
+                           .result = {.witness = json_incref(finding->witness),
+                                      .hazards = json_incref(finding->hazards)}};
 }
 
 Subject finding_subject(const Finding *finding, const Toolchain *toolchain) {
@@ -78,6 +79,7 @@ Subject finding_subject(const Finding *finding, const Toolchain *toolchain) {
         .check = CHECK_DEFAULTS};
     subject.check.timeout = solver_seconds;
     subject.check.witness = finding->witness;
+    subject.check.skips_timing = finding->kind != FINDING_HAZARD;
     return subject;
 }
 

@@ -121,6 +121,10 @@ bool job_prepare(Job *job, GError **error) {
     job->pool = job->pass_pool ? pipeline_elements(job->pass_pool) : NULL;
     job->profile =
         job->profile_name ? profile_find(job->profile_name, error) : suitable_profile(job);
+    job->has_permlane = job->llc_args;
+    for (char **args = job->llc_args; args && *args; args++)
+        job->has_permlane &=
+            strstr(strstr(*args, "-mcpu") || !job->cpu ? *args : job->cpu, "gfx1") != NULL;
     job->subject = (Subject){
         .toolchain = {job->passes || job->pool ? job->opt : NULL, job->llc_args ? job->llc : NULL,
                       job->cpu, NULL, job->compiler_timeout},

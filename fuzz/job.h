@@ -19,6 +19,7 @@ typedef struct {
     Subject subject; // without passes and llc_args
     const Profile *profile;
     GPtrArray *pool;
+    bool has_permlane; // every processor that llc compiles for
 } Job;
 
 #define JOB_DEFAULTS ((Job){.solver_share = 10, .timeout = 0.5, .compiler_timeout = 6})

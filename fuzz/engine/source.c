@@ -84,8 +84,9 @@ static char *stored_program(Source *source, Rng *rng) {
 }
 
 static char *generated(const Source *source, Rng *rng) {
+    const Job *job = source->oracle->job;
     return generate_program(rng_next(rng),
-                            &(GenerateOptions){.profile = source->oracle->job->profile});
+                            &(GenerateOptions){job->profile, .has_permlane = job->has_permlane});
 }
 
 static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {

@@ -267,6 +267,10 @@ void flow_go_to(Generator *g, unsigned size) {
         VEC_PUSH(g->flow->gotos, target);
 }
 
+static void ordered(Generator *g, unsigned size G_GNUC_UNUSED) {
+    gen_ordered(g);
+}
+
 static const struct {
     Statement *print;
     uint32_t needs;
@@ -292,10 +296,14 @@ static const struct {
     {flow_plain_loop, FEATURE_LOOPS, 8, true},
     {flow_tangle, FEATURE_SIDE_ENTRIES, 5, true},
     {flow_state_machine, FEATURE_MACHINES, 3, true},
+    {ordered, FEATURE_ORDERING, 12, false},
 };
 
 void gen_draw_statement_weights(Generator *g) {
     for (unsigned i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
+        // No draw is spent on it, so that a seed's program does not depend on other profiles.
+        if (STATEMENTS[i].needs & FEATURE_ORDERING & ~g->features)
+            continue;
         unsigned weight = STATEMENTS[i].weight * (gen_chance(g, 25) ? 3 : 1);
         if (STATEMENTS[i].needs & g->stressed)
             weight *= 2;

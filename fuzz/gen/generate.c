@@ -27,6 +27,7 @@ static void draw_mix(Generator *g, const Profile *profile) {
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
         if (gen_chance(g, profile->often >> i & 1 ? 85 : rare_percent))
             g->features |= 1u << i;
+    g->features |= profile->often & FEATURE_ORDERING;
     g->features &= ~(profile->never | (gen_is_gpu(g) ? 0 : FEATURE_CROSS_LANE));
     if (!gen_has(g, FEATURE_MEMORY))
         g->features &= ~FEATURE_POINTERS;
@@ -266,6 +267,7 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
                    .visible_recipes = UINT_MAX,
                    .replayed_place = UINT_MAX,
                    .body = body,
+                   .has_permlane = options->has_permlane,
                    .declarations = declarations,
                    .scratch = scratch,
                    .strings = strings,
@@ -280,6 +282,9 @@ char *generate_program(uint64_t seed, const GenerateOptions *options) {
         cpu_parameters(&g, parameters);
     gen_memory_objects(&g);
     declare_variables(&g);
+    // Only here do all lanes still run together.
+    if (gen_has(&g, FEATURE_ORDERING) && gen_chance(&g, 50))
+        gen_barrier(&g);
     gen_body(&g, 3 + gen_below(&g, profile->statements - 2));
     VEC_FREE(g.recipes);
     GString *text = print_module(&g, options->name ? options->name : "f", parameters->str);

@@ -7,6 +7,7 @@ typedef struct {
     const Profile *profile;
     const char *name;      // of the function; NULL for "f"
     unsigned llvm_version; // the major version that must read it; 0 for the linked one
+    bool has_permlane;     // only gfx10 and later will compile it
 } GenerateOptions;
 
 // A module that defines one function. The caller frees the text with g_free().

@@ -117,6 +117,9 @@ typedef struct {
     const char *group_size;     // the metadata of a kernel that fixes it, or NULL
     const Value *lane, *output; // on amdgcn; the output is the lane's own memory
 
+    const Value *lds; // the lane's own part, or NULL
+    bool has_permlane;
+
     Scope scope;
     Restriction restriction;
     Flow *flow;
@@ -232,6 +235,11 @@ const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_
 void gen_memory_objects(Generator *g);
 void gen_store(Generator *g);
 void gen_copy(Generator *g);
+
+// ordering.c
+
+void gen_ordered(Generator *g);
+void gen_barrier(Generator *g);
 
 // control.c
 

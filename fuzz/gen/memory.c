@@ -37,7 +37,7 @@ void gen_memory_objects(Generator *g) {
         gen_declare(g, "@lds = internal addrspace(3) global [128 x i64] undef, align 16");
         Value *slice =
             gen_emit(g, PTR_LDS, "getelementptr [2 x i64], ptr addrspace(3) @lds, $t", g->lane);
-        initialize(g, with_room(slice, 16));
+        initialize(g, g->lds = with_room(slice, 16));
     } else if (!gen_is_gpu(g)) {
         gen_declare(g, "@global = external global [4 x i32], align 16");
         gen_add_to_pool(g, with_room(gen_new_value(g, PTR, "@global"), 16));

@@ -71,6 +71,11 @@ static const Profile PROFILES[] = {
      7},
     {"masks", "exec masks and SGPRs: divergent CFGs with undef phis in shaders", NULL, ENTRY_SHADER,
      FEATURE_UNDEF, NOT_COMPILED | RICH_DATA, 9},
+    {"timing", "kernels with atomics, fences, barriers and what needs wait states", NULL,
+     ENTRY_KERNEL, FEATURE_ORDERING | FEATURE_MEMORY | FEATURE_LOCALS | FEATURE_LOOPS,
+     NOT_COMPILED | FEATURE_UNDEF | FEATURE_SIDE_ENTRIES | FEATURE_ODD_WIDTHS, 7},
+    {"llc", "any profile for llc",
+     .blend = "backend backend backend backend backend backend backend timing"},
 };
 
 // By a word in a pass's name, what that family of passes works on.
@@ -118,7 +123,7 @@ static const char *family_profile(const char *pass) {
 
 const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cpu) {
     if (runs_llc)
-        return profile_find(passes && strstr(passes, "structurize") ? "masks" : "backend", NULL);
+        return profile_find(passes && strstr(passes, "structurize") ? "masks" : "llc", NULL);
     if (cpu)
         return profile_find(g_str_has_prefix(cpu, "gfx") ? "gpu" : "cpu", NULL);
     g_autoptr(GPtrArray) steps = passes && pipeline_check_syntax(passes, NULL)

@@ -35,6 +35,7 @@ typedef enum {
     FEATURE_SIDE_ENTRIES = 1 << 26, // gotos into loops, which make them irreducible
     FEATURE_SHORT_CIRCUITS = 1 << 27,
     FEATURE_COUNT = 28,
+    FEATURE_ORDERING = 1 << FEATURE_COUNT, // atomics and barriers; only where a profile asks
 } Feature;
 
 // The target, and how the function is entered.

@@ -183,6 +183,18 @@ static char *output_for(const Compiled *compiled, int index) {
     return index < 0 ? g_strdup(compiled->assembly_text) : NULL;
 }
 
+static void report_failure(Oracle *oracle, const Compiled *compiled, const char *name,
+                           const Subject *subject, Program program, int index,
+                           const CheckResult *result) {
+    if (result->verdict != VERDICT_WRONG && result->verdict != VERDICT_HAZARD)
+        return;
+    g_autofree char *after = output_for(compiled, index);
+    report(oracle, program, subject,
+           &(TrialResult){result->verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD,
+                          .function = index < 0 ? (char *)name : NULL, .after = after,
+                          .result = *result});
+}
+
 // Tells whether the compiler changed it.
 static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRef function,
                            const Subject *subject, Program program, int index) {
@@ -194,12 +206,16 @@ static bool judge_function(Oracle *oracle, const Compiled *compiled, LLVMValueRe
         return false;
     g_auto(CheckResult) result = {0};
     decide(oracle, compiled, function, subject, &result);
-    if (result.verdict == VERDICT_WRONG || result.verdict == VERDICT_HAZARD) {
-        g_autofree char *after = output_for(compiled, index);
-        report(oracle, program, subject,
-               &(TrialResult){result.verdict == VERDICT_WRONG ? FAULT_WRONG : FAULT_HAZARD,
-                              .function = index < 0 ? (char *)name : NULL, .after = after,
-                              .result = result});
+    report_failure(oracle, compiled, name, subject, program, index, &result);
+    // A frequent hazard must not keep the code's values from being compared.
+    if (result.verdict == VERDICT_HAZARD && compiled->assembly) {
+        Subject untimed = *subject;
+        untimed.check.skips_timing = true;
+        untimed.check.steps = STEP_EXECUTE;
+        oracle->slot->current.by_solver = false;
+        check_result_clear(&result);
+        trial_check(compiled, function, &untimed, &result);
+        report_failure(oracle, compiled, name, &untimed, program, index, &result);
     }
     // A program that cannot be run, or is never defined, is not worth breeding from.
     if (result.verdict == VERDICT_UNSUPPORTED ||

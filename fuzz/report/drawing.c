@@ -3,6 +3,7 @@
 #include "core/llvm/module.h"
 #include "core/llvm/names.h"
 #include "core/llvm/uniformity.h"
+#include "core/support/json.h"
 #include "core/support/process.h"
 #include "fuzz/report/markup.h"
 
@@ -168,6 +169,26 @@ static char *block_label(const char *line) {
     else if (!g_str_has_prefix(line, ".LBB") && !g_str_has_prefix(line, "BB"))
         return NULL;
     return g_strndup(line, strcspn(line, ":"));
+}
+
+json_t *assembly_blocks_on(const char *assembly, const json_t *path) {
+    g_auto(GStrv) lines = g_strsplit(assembly, "\n", -1);
+    json_int_t count = g_strv_length(lines);
+    json_t *names = json_array(), *step;
+    size_t i;
+    json_array_foreach (path, i, step) {
+        json_int_t from = CLAMP(json_integer_value(json_object_get(step, "from")), 0, count);
+        json_int_t to = MIN(json_integer_value(json_object_get(step, "to")), count);
+        char *label = NULL;
+        while (from > 0 && !(label = block_label(lines[from - 1])))
+            from--;
+        for (; label || from < to; label = from < to ? block_label(lines[from++]) : NULL) {
+            if (label)
+                json_array_append_new(names, json_text(label));
+            g_free(label);
+        }
+    }
+    return names;
 }
 
 // Returns whether control can go on to the next line.

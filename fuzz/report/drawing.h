@@ -11,3 +11,5 @@ bool drawing_is_possible(void);
 // `function` may be NULL for the first one.
 void draw_ir(GString *page, const char *ir, const char *function, const json_t *path);
 void draw_assembly(GString *page, const char *assembly, const char *function, const json_t *path);
+// The names of the blocks that a hazard's `path` of lines goes through, for draw_assembly().
+json_t *assembly_blocks_on(const char *assembly, const json_t *path);

@@ -7,6 +7,7 @@
 #include "fuzz/report/drawing.h"
 #include "fuzz/report/markup.h"
 #include "fuzz/report/pages.h"
+#include "validator/hazard/timing_hazard.h"
 
 enum { MOST_LANES = 64 };
 
@@ -151,6 +152,17 @@ static void append_graphs(GString *page, const Finding *finding) {
     markup(page, "</div>\n");
 }
 
+static void append_hazard_graph(GString *page, const Finding *finding) {
+    const json_t *hazard = json_array_get(finding->hazards, 0);
+    g_autoptr(json_t) blocks = assembly_blocks_on(finding->after, json_object_get(hazard, "path"));
+    markup(page,
+           "<h2>Control flow</h2>\n<p class=\"quiet\">Blue: the path from the first instruction to "
+           "the second, which needs <code>%s</code>.</p>\n<div id=\"after\">\n",
+           text_or_empty(hazard, "cure"));
+    draw_assembly(page, finding->after, finding->function, blocks);
+    markup(page, "</div>\n");
+}
+
 static void append_identity(GString *page, const json_t *row) {
     char *evidence = json_dumps(json_object_get(row, "evidence"), 0);
     if (evidence)
@@ -201,6 +213,9 @@ char *finding_page_body(const Finding *finding, const json_t *row) {
         append_assembly(page, finding);
     if (finding->witness)
         append_lanes(page, finding->witness);
-    append_graphs(page, finding);
+    if (finding->after && hazard_rule(finding->hazards))
+        append_hazard_graph(page, finding);
+    else
+        append_graphs(page, finding);
     return page_end(page);
 }

@@ -4,6 +4,7 @@
 #include "fuzz/finding_trial.h"
 #include "fuzz/triage/repair.h"
 #include "fuzz/triage/rewrite.h"
+#include "validator/hazard/timing_hazard.h"
 #include "validator/reduce/crash.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -250,6 +251,19 @@ static void explain_llc(const Inquiry *inquiry) {
     state_culprit(inquiry, trial.result.witness);
 }
 
+// Which instruction starts a dependency is an accident. What the compiler overlooks is the kind of
+// the one that ends it, unless the linked LLVM gets the same program right.
+static void explain_timing(const Inquiry *inquiry) {
+    const json_t *hazard = json_array_get(inquiry->finding->hazards, 0);
+    const char *second = text_or_empty(json_object_get(hazard, "second"), "text");
+    state(inquiry, "rule", json_text(hazard_rule(inquiry->finding->hazards)));
+    if (inquiry->baseline == BASELINE_FAILS)
+        state(inquiry, "unit",
+              json_string_nocheck(*second == 's'   ? "scalar"
+                                  : *second == 'v' ? "vector"
+                                                   : "memory"));
+}
+
 static void ask_linked(Inquiry *inquiry) {
     g_auto(TrialResult) failure = {0};
     g_auto(TrialResult) trial = {0};
@@ -280,6 +294,8 @@ static void examine(Finding *finding, bool asks_linked) {
     state(&inquiry, "pass", json_text(finding->pass_at_fault));
     if (finding->kind > FINDING_HAZARD)
         explain_fault(&inquiry);
+    else if (hazard_rule(finding->hazards))
+        explain_timing(&inquiry);
     else if (!finding->after)
         state(&inquiry, "program", opcodes_of(&inquiry.program, true));
     else if (finding->llc_args)

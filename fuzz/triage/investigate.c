@@ -140,6 +140,7 @@ static bool reduce_from(Investigation *in, const Finding *start, Reduced *reduce
     subject.llc_args = start->llc_args;
     subject.toolchain.cpu = start->cpu;
     subject.hazards |= start->kind == FINDING_HAZARD;
+    subject.check.skips_timing = start->kind != FINDING_HAZARD;
     subject.check.witness = start->witness;
     subject.check.seed = in->sighting.seed;
     subject.check.rounds = CONFIRMING_ROUNDS;

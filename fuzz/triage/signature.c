@@ -2,6 +2,7 @@
 
 #include "fuzz/finding_trial.h"
 #include "fuzz/triage/traits.h"
+#include "validator/hazard/timing_hazard.h"
 #include "validator/reduce/crash.h"
 
 static const char SEPARATOR[] = " | ";
@@ -66,6 +67,8 @@ static char *pass_cause(const Finding *finding, const Symptom *symptom, const Tr
 static char *cause_of(const Finding *finding, const Symptom *symptom) {
     if (finding->kind == FINDING_CRASH || finding->kind == FINDING_INVALID_IR)
         return crash_key(finding->details ? finding->details : "");
+    if (hazard_rule(finding->hazards))
+        return g_strdup(hazard_rule(finding->hazards));
     g_auto(Traits) traits = traits_of_program(finding->before, strlen(finding->before));
     return finding->llc_args ? back_end_cause(finding, &traits)
                              : pass_cause(finding, symptom, &traits);

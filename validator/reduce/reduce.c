@@ -8,6 +8,7 @@
 #include "core/llvm/tidy.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "validator/hazard/timing_hazard.h"
 #include "validator/machine/machine.h"
 #include "validator/reduce/batch.h"
 #include "validator/reduce/shrink.h"
@@ -164,7 +165,12 @@ static void aim(Reduction *r) {
     double patience = fault == FAULT_HANG ? 0 : patience_factor * r->first_seconds;
     r->subject.function = fault != FAULT_WRONG && fault != FAULT_HAZARD ? "" : r->wanted.function;
     r->subject.check.witness = r->wanted.result.witness;
-    r->subject.check.steps = fault == FAULT_HAZARD ? r->full.check.steps : STEPS_WITHOUT_SOLVER;
+    bool is_timing = hazard_rule(r->wanted.result.hazards);
+    r->subject.check.steps = is_timing               ? STEP_SAME_TEXT
+                             : fault == FAULT_HAZARD ? r->full.check.steps
+                                                     : STEPS_WITHOUT_SOLVER;
+    // A hazard would hide any other failure.
+    r->subject.check.skips_timing = r->full.check.skips_timing = !is_timing;
     r->subject.toolchain.timeout =
         MIN(r->full.toolchain.timeout, short_compiler_timeout + patience);
 }

@@ -88,13 +88,14 @@ static json_t *answer(const Sandbox *sandbox, const json_t *request) {
     Subject subject = sandbox->subject;
     const char *text, *after = json_text_at(request, "after");
     json_int_t seed;
-    int terse;
-    json_unpack((json_t *)request, "{ss si si sI sb sF sF}", "text", &text, "steps",
+    int terse, skips_timing;
+    json_unpack((json_t *)request, "{ss si si sI sb sb sF sF}", "text", &text, "steps",
                 &subject.check.steps, "rounds", &subject.check.rounds, "seed", &seed, "terse",
-                &terse, "check_timeout", &subject.check.timeout, "timeout",
-                &subject.toolchain.timeout);
+                &terse, "skips_timing", &skips_timing, "check_timeout", &subject.check.timeout,
+                "timeout", &subject.toolchain.timeout);
     subject.check.seed = (uint64_t)seed;
     subject.check.terse = terse;
+    subject.check.skips_timing = skips_timing;
     subject.check.witness = member(request, "witness");
     subject.passes = json_text_at(request, "passes");
     subject.llc_args = json_text_at(request, "llc_args");
@@ -194,13 +195,13 @@ void sandbox_try(Sandbox *sandbox, const char *text, const char *after, const Su
         return;
     }
     const CheckOptions *check = &subject->check;
-    g_autoptr(json_t) request =
-        json_pack("{so so so so so sO? si si sI sb sf sf}", "text", json_text(text), "after",
-                  json_text(after), "passes", json_text(subject->passes), "llc_args",
-                  json_text(subject->llc_args), "function", json_text(subject->function), "witness",
-                  check->witness, "steps", check->steps, "rounds", check->rounds, "seed",
-                  (json_int_t)check->seed, "terse", check->terse, "check_timeout", check->timeout,
-                  "timeout", subject->toolchain.timeout);
+    g_autoptr(json_t) request = json_pack(
+        "{so so so so so sO? si si sI sb sb sf sf}", "text", json_text(text), "after",
+        json_text(after), "passes", json_text(subject->passes), "llc_args",
+        json_text(subject->llc_args), "function", json_text(subject->function), "witness",
+        check->witness, "steps", check->steps, "rounds", check->rounds, "seed",
+        (json_int_t)check->seed, "terse", check->terse, "skips_timing", check->skips_timing,
+        "check_timeout", check->timeout, "timeout", subject->toolchain.timeout);
     g_autoptr(json_t) reply = send_json(sandbox->sockets[0], request)
                                   ? receive_json(sandbox->sockets[0], sandbox->child)
                                   : NULL;

@@ -183,6 +183,9 @@ static bool advance(const Flow *flow, const Issue *issue, Pending *pending) {
 
 static void start_operation(Flow *flow, const Issue *issue, unsigned queue) {
     Pending pending = {.queue = queue, .is_unordered = issue->is_unordered, .group = issue->group};
+    // The part of a flat load that goes to memory takes the way of the other loads.
+    if (issue->classes & IS_FLAT && queue == QUEUE_LOAD)
+        pending.group = GROUP_LOAD;
     bool is_source = queue == QUEUE_EXPORT;
     EACH_USE (use, flow->issues, issue) {
         if (!(use->roles & (is_source ? ROLE_READ : ROLE_WRITE)) ||

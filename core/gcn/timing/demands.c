@@ -26,8 +26,9 @@ typedef struct {
     GroupMode mode;
     bool is_one_wave;
     LLVMValueRef function;
-    Demands demands; // until the end, with fences among them
-    Graph *graph;    // without the edges that constants rule out
+    Demands demands;    // until the end, with fences among them
+    Graph *graph;       // without the edges that constants rule out
+    const Graph *whole; // with them
     IndexVec order;
     uint32_t *firsts, *ends; // each block's demands
     LLVMValueRef lds_object;
@@ -105,8 +106,7 @@ static void read_ordering(Reader *reader, Demand *demand, LLVMAtomicOrdering ord
     unsigned kept = (tagged ? tagged : ordered) & IN_GLOBAL ? ALL_NEEDS : NEED_LDS_DONE;
     // All waves see the accesses of LDS in one order, so only an order with other memory needs
     // waits.
-    if (is_one_space || tagged == IN_GLOBAL ||
-        (features & HAS_CDNA2 && reader->mode == GROUPS_SPREAD))
+    if (is_one_space || tagged == IN_GLOBAL || reader->setup->lacks_lds)
         kept &= ~NEED_LDS_DONE;
     bool is_total = ordering == LLVMAtomicOrderingSequentiallyConsistent;
     bool is_both = is_total || ordering == LLVMAtomicOrderingAcquireRelease;
@@ -252,6 +252,7 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
 }
 
 static void read_blocks(Reader *reader, const FunctionCfg *cfg) {
+    reader->whole = cfg->graph;
     reader->graph = graph_new(cfg->blocks.count);
     for (uint32_t node = 0; node < cfg->blocks.count; node++) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(cfg->blocks.at[node]);
@@ -328,6 +329,25 @@ static Handed meet(Handed a, Handed b) {
                                                                    : SEVERAL};
 }
 
+static bool lies_within(const IndexVec *nodes, const IndexVec *allowed, uint32_t one,
+                        uint32_t other) {
+    VEC_EACH (node, *nodes) {
+        bool is_allowed = *node == one || *node == other;
+        VEC_EACH (known, *allowed)
+            is_allowed |= *known == *node;
+        if (!is_allowed)
+            return false;
+    }
+    return true;
+}
+
+// A wave runs both arms of a divergent branch, and llc adds paths that only flags rule out. So only
+// beside an `if` with no `else`, or a loop of one block, do the two blocks certainly stay adjacent.
+static bool stay_adjacent(const Graph *graph, uint32_t from, uint32_t to) {
+    return lies_within(&graph->successors[from], &graph->successors[to], from, to) &&
+           lies_within(&graph->predecessors[to], &graph->predecessors[from], from, to);
+}
+
 // Releases go forwards and acquires backwards.
 static void hand_over_all(Reader *reader, bool is_release) {
     const Handed nothing = {{.always = ALL_NEEDS}, NO_NODE};
@@ -341,8 +361,13 @@ static void hand_over_all(Reader *reader, bool is_release) {
         for (uint32_t i = 0; i < reader->order.count; i++) {
             uint32_t node = reader->order.at[is_release ? i : reader->order.count - 1 - i];
             Handed handed = is_release && !node ? (Handed){.blocker = NO_NODE} : nothing;
-            VEC_EACH (source, sources[node])
-                handed = meet(handed, left[*source]);
+            VEC_EACH (source, sources[node]) {
+                Handed given = left[*source];
+                if (given.needs.by && !stay_adjacent(reader->whole, is_release ? *source : node,
+                                                     is_release ? node : *source))
+                    given.needs.always = 0;
+                handed = meet(handed, given);
+            }
             uint32_t first = reader->firsts[node], end = reader->ends[node];
             for (uint32_t j = first; j < end; j++)
                 hand_over(reader, is_release ? j : end - 1 - (j - first), is_release, is_final,
@@ -357,30 +382,53 @@ static void hand_over_all(Reader *reader, bool is_release) {
     }
 }
 
+// Counts the demand if it is like `kind`. Returns whether that holds for other blocks too: llc
+// sinks and hoists plain loads.
+static bool count_one(Demand *demand, const Demand *kind, bool counts_plain, uint32_t *rank,
+                      uint32_t *count) {
+    if (!demands_are_alike(demand, kind) || (demand->is_plain && !counts_plain))
+        return false;
+    *rank = (*count)++;
+    return !demand->is_plain || demand->event != EVENT_LOAD;
+}
+
 // Counts along the dominator tree those that are like `kind`.
 static void rank(Reader *reader, const Dominators *tree, const Demand *kind, bool counts_plain) {
     g_autofree uint32_t *above = g_new0(uint32_t, reader->graph->count);
     g_autofree uint32_t *below = g_new0(uint32_t, reader->graph->count);
     Demand *demands = reader->demands.at.at;
     VEC_EACH (node, reader->order) {
-        above[*node] = *node ? above[tree->parent[*node]] : 0;
+        uint32_t count = above[*node] = *node ? above[tree->parent[*node]] : 0;
         for (Demand *at = demands + reader->firsts[*node]; at < demands + reader->ends[*node]; at++)
-            if (demands_are_alike(at, kind) && (counts_plain || !at->is_plain))
-                *(counts_plain ? &at->all_before : &at->before) = above[*node]++;
+            above[*node] += count_one(at, kind, counts_plain,
+                                      counts_plain ? &at->all_before : &at->before, &count);
     }
     for (uint32_t i = reader->order.count; i-- > 0;) {
-        uint32_t node = reader->order.at[i];
-        for (Demand *at = demands + reader->ends[node]; at-- > demands + reader->firsts[node];)
-            if (demands_are_alike(at, kind) && (counts_plain || !at->is_plain))
-                *(counts_plain ? &at->all_after : &at->after) = below[node]++;
+        uint32_t node = reader->order.at[i], count = below[node];
+        for (uint32_t j = reader->ends[node]; j-- > reader->firsts[node];)
+            below[node] +=
+                count_one(&demands[j], kind, counts_plain,
+                          counts_plain ? &demands[j].all_after : &demands[j].after, &count);
         if (node)
             below[tree->parent[node]] = MAX(below[tree->parent[node]], below[node]);
     }
 }
 
+static void mark_avoidable(Reader *reader, const Dominators *tree) {
+    uint32_t last = NO_NODE;
+    VEC_EACH (node, reader->order)
+        if (!reader->graph->successors[*node].count)
+            last = last == NO_NODE ? *node : dominators_common(tree, last, *node);
+    VEC_EACH (node, reader->order)
+        for (uint32_t i = reader->firsts[*node]; i < reader->ends[*node]; i++)
+            reader->demands.at.at[i].is_avoidable =
+                *node && (last == NO_NODE || !dominates(tree, *node, last));
+}
+
 static void rank_all(Reader *reader) {
     g_autoptr(Dominators) tree = dominators_new(reader->graph);
     g_autoptr(GHashTable) ranked = g_hash_table_new(NULL, NULL);
+    mark_avoidable(reader, tree);
     VEC_EACH (demand, reader->demands.at) {
         if (demand->is_plain || demand->event == FENCE ||
             !g_hash_table_add(ranked, GUINT_TO_POINTER(demand->event << 16 | demand->spaces << 8 |

@@ -18,8 +18,9 @@ typedef struct {
     uint8_t event, spaces;    // one EVENT_ bit
     uint8_t bytes;            // of a load or a store
     uint8_t scope_bits;
-    bool is_plain;   // an access with no ordering, which llc may merge, split or drop
-    bool may_expand; // into a loop of compare-and-swap
+    bool is_plain;     // an access with no ordering, which llc may merge, split or drop
+    bool may_expand;   // into a loop of compare-and-swap
+    bool is_avoidable; // some way through the function leaves it out, so llc may find it dead
     uint8_t own_release;
     Needs release, acquire;
 

@@ -7,15 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    GROUP_LOAD = 1,
-    GROUP_SAMPLE,
-    GROUP_BVH,
-    GROUP_LDS,
-    GROUP_COLOUR,
-    GROUP_POSITION,
-    GROUP_OTHER
-};
 enum { VSKIP_BIT = 28, FAULTY_DISTANCE = 0x3f };
 
 typedef struct {
@@ -337,6 +328,8 @@ static void describe_access(Describer *d) {
     issue->spaces = (issue->classes & IS_VMEM ? IN_GLOBAL : 0) |
                     (issue->classes & (IS_LDS | IS_FLAT) ? IN_LDS : 0);
     issue->bytes = d->timing->bytes;
+    issue->has_two_addresses =
+        opcode_name_matches("ds_read2* ds_write2* ds_*_2addr_*", instruction->opcode->name);
     issue->scope_bits = scope_bits(instruction, setup->features);
     issue->is_cmpswap = issue->events == EVENT_UPDATE && strstr(instruction->opcode->name, "cmp");
 }
@@ -410,7 +403,8 @@ static void describe(Describer *d, const Instruction *instruction) {
     d->lacked = d->timing->lacked;
     issue->classes |= d->timing->classes;
     issue->passes = d->timing->passes;
-    issue->counters = effects.counters;
+    issue->counters =
+        effects.counters & ~(issue->classes & IS_FLAT && setup->lacks_lds ? COUNTER_LDS : 0);
     issue->is_masked = instruction->opcode->unit >= UNIT_VALU &&
                        !(instruction->opcode->traits & ONCE_A_WAVE) &&
                        !(issue->classes & (IS_READLANE | IS_MFMA | IS_WMMA | IS_PERMLANE));

@@ -107,6 +107,16 @@ typedef struct {
 enum { QUEUE_LOAD, QUEUE_STORE, QUEUE_SAMPLE, QUEUE_BVH, QUEUE_LDS, QUEUE_SCALAR, QUEUE_EXPORT };
 enum { QUEUE_COUNT = QUEUE_EXPORT + 1, NO_WAIT = UINT8_MAX };
 
+enum {
+    GROUP_LOAD = 1,
+    GROUP_SAMPLE,
+    GROUP_BVH,
+    GROUP_LDS,
+    GROUP_COLOUR,
+    GROUP_POSITION,
+    GROUP_OTHER
+};
+
 enum { IN_GLOBAL = 1 << 0, IN_LDS = 1 << 1 };
 
 // What memory order is about. gfx12 splits a barrier in two.
@@ -142,7 +152,7 @@ typedef struct {
     uint8_t events, spaces, bytes;
     uint8_t scope_bits; // those of its cache policy that reach further caches, as a number
     uint8_t invalidates, writes_back;
-    bool fills_lds, is_cmpswap;
+    bool fills_lds, is_cmpswap, has_two_addresses;
 } Issue;
 
 // What the rules depend on besides the instructions.
@@ -151,6 +161,7 @@ typedef struct {
     unsigned wave_size;
     bool may_replay;     // XNACK is on, or may be
     bool has_ecc;        // SRAM ECC likewise
+    bool lacks_lds;      // as in TgSplit mode
     bool is_called;      // it is no kernel or shader
     bool shares_buffers; // buffer instructions may reach other memory than scratch
 } Setup;

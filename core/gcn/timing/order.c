@@ -243,10 +243,12 @@ static Outcome judge_candidate(const Matcher *matcher, const Demand *demand, Can
 
 // The candidates for demands that are alike and need the same cache policy.
 typedef struct {
-    IndexVec all, marked; // `marked` has the positions in `all` of those with that policy
-    uint32_t ordered, total,
-        marks;       // how many the IR has: that are not plain, in all, and with the policy
-    uint32_t rivals; // other accesses of the IR that may become such instructions
+    IndexVec all;
+    IndexVec marked; // the positions in `all` of those with that policy
+    // How many such accesses the IR has: in all, and with the policy.
+    uint32_t total, marks;
+    bool has_rivals; // other accesses of the IR may become such instructions
+    bool has_losses; // the code does less of the kind than the IR, so llc may have found some dead
 } Pool;
 
 static bool may_stand_for(const Issue *issue, const Demand *demand) {
@@ -255,25 +257,46 @@ static bool may_stand_for(const Issue *issue, const Demand *demand) {
            (is_generic || issue->spaces == demand->spaces) && !issue->fills_lds;
 }
 
-static Pool *pool_new(const Matcher *matcher, const Demand *kind) {
-    Pool *pool = g_new0(Pool, 1);
+static bool share_memory(unsigned spaces, unsigned others) {
+    return spaces & others || spaces == others;
+}
+
+// Merging accesses changes their number, but not their bytes.
+static int64_t add_candidates(const Matcher *matcher, const Demand *kind, Pool *pool) {
+    int64_t amount = 0;
     VEC_EACH (candidate, matcher->candidates) {
         const Issue *issue = issue_of(matcher, candidate);
+        if (issue->events & kind->event && share_memory(issue->spaces, kind->spaces))
+            amount += kind->bytes ? issue->bytes * (1 + issue->has_two_addresses) : 1;
         if (!may_stand_for(issue, kind))
             continue;
         if (issue->scope_bits >= kind->scope_bits || issue->spaces == IN_LDS)
             VEC_PUSH(pool->marked, pool->all.count);
         VEC_PUSH(pool->all, candidate - matcher->candidates.at);
     }
+    return amount;
+}
+
+static Pool *pool_new(const Matcher *matcher, const Demand *kind) {
+    Pool *pool = g_new0(Pool, 1);
+    int64_t amount = add_candidates(matcher, kind, pool);
     VEC_EACH (demand, matcher->demands->at) {
         bool is_alike = demands_are_alike(demand, kind);
         bool is_volatile = demand->is_plain && demand->event != EVENT_ACCESS &&
                            LLVMGetVolatile(demand->instruction);
-        pool->ordered += is_alike && !demand->is_plain;
+        // A loop of compare-and-swap starts with a load.
+        bool loads_first = demand->may_expand && kind->event == EVENT_LOAD;
         pool->total += is_alike;
         pool->marks += is_alike && (demand->scope_bits >= kind->scope_bits || is_volatile);
-        pool->rivals += !is_alike && demand->event & kind->event && demand->spaces & kind->spaces;
+        if ((!(demand->event & kind->event) && !loads_first) ||
+            !share_memory(demand->spaces, kind->spaces))
+            continue;
+        // Whatever is wider may be split, and whatever is narrower merged.
+        pool->has_rivals |= !is_alike;
+        amount -= !kind->bytes ? 1 : loads_first ? kind->bytes : demand->bytes;
     }
+    pool->has_rivals |= kind->event == EVENT_LOAD && matcher->demands->has_invariant_loads;
+    pool->has_losses = amount < 0;
     return pool;
 }
 
@@ -284,21 +307,21 @@ static void pool_free(void *pointer) {
     g_free(pool);
 }
 
-// Sets the positions in the pool between which the demand's instruction lies. False if it may have
-// none.
+// Sets the positions in the pool between which the demand's instruction lies. False if there are
+// too few for it to have one.
 static bool find_range(const Demand *demand, const Pool *pool, uint32_t *first, uint32_t *end) {
-    uint32_t count = pool->all.count;
+    uint32_t count = pool->all.count, after = pool->has_losses ? 0 : demand->after;
     *first = 0;
     *end = count;
-    if (count <= demand->before + demand->after)
+    if (count <= demand->before + after)
         return false;
-    bool is_whole = count == pool->total && !pool->rivals;
+    bool is_whole = count == pool->total && !pool->has_rivals && !pool->has_losses;
     *first = is_whole ? demand->all_before : demand->before;
-    *end = count - (is_whole ? demand->all_after : demand->after);
+    *end = count - (is_whole ? demand->all_after : after);
     // However llc has merged the others, none has changed sides.
     bool is_last = demand->all_before + 1 == pool->total,
          is_first = demand->all_after + 1 == pool->total;
-    if (!pool->rivals && is_last != is_first && !is_whole) {
+    if (!pool->has_rivals && is_last != is_first && !is_whole) {
         *first = is_last ? *end - 1 : *first;
         *end = *first + 1;
     }
@@ -307,14 +330,18 @@ static bool find_range(const Demand *demand, const Pool *pool, uint32_t *first, 
 
 static void check_demand(const Matcher *matcher, const Demand *demand, const Pool *pool) {
     uint32_t first, end;
-    bool is_present = find_range(demand, pool, &first, &end);
+    bool is_certain = find_range(demand, pool, &first, &end);
+    // If the cache policy is on as many as need it, those are the ones.
+    bool marks_tell = demand->scope_bits && pool->marked.count >= pool->marks;
     IndexVec range = {0};
-    bool marks_tell = pool->marked.count >= pool->marks;
-    for (uint32_t i = 0; marks_tell && demand->scope_bits && i < pool->marked.count; i++)
+    for (uint32_t i = 0; marks_tell && i < pool->marked.count; i++)
         if (pool->marked.at[i] >= first && pool->marked.at[i] < end)
             VEC_PUSH(range, pool->all.at[pool->marked.at[i]]);
-    for (uint32_t i = first, had = range.count; !had && i < end; i++)
-        VEC_PUSH(range, pool->all.at[i]);
+    if (!range.count) {
+        is_certain &= !demand->is_avoidable || !pool->has_losses;
+        for (uint32_t i = first; i < end; i++)
+            VEC_PUSH(range, pool->all.at[i]);
+    }
     Outcome best = BROKEN, worst = MET;
     Candidate *suspect = NULL;
     VEC_EACH (index, range) {
@@ -326,9 +353,6 @@ static void check_demand(const Matcher *matcher, const Demand *demand, const Poo
         if (best != worst)
             break;
     }
-    // Where llc has dropped some, this may be one of them.
-    bool is_certain =
-        is_present && (pool->all.count >= pool->ordered || demand->event == EVENT_RETURN);
     if (suspect)
         judge_candidate(matcher, demand, suspect, true, best == BROKEN && is_certain);
     VEC_FREE(range);

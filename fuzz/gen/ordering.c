@@ -1,0 +1,101 @@
+// What only the timing rules notice: atomics, fences and barriers, and values whose instructions
+// need wait states. Each lane keeps to its own memory, so that runs can still be compared.
+#include "fuzz/gen/generator.h"
+
+static const char *scope(Generator *g) {
+    static const char *const SCOPES[] = {"", "syncscope(\"agent\") ", "syncscope(\"workgroup\") ",
+                                         "syncscope(\"wavefront\") ",
+                                         "syncscope(\"agent-one-as\") "};
+    return GEN_PICK(g, SCOPES);
+}
+
+static const Value *own_word(Generator *g) {
+    const Value *base = g->lds && gen_chance(g, 40) ? g->lds : g->output;
+    return gen_emit(g, base->type, "getelementptr i32, $t, i32 $d", base, gen_detail(g, 4));
+}
+
+static const Value *atomic(Generator *g, const Value *value) {
+    static const char *const ORDERINGS[] = {"acquire", "monotonic", "seq_cst", "release",
+                                            "acq_rel"};
+    static const char *const OPERATIONS[] = {"add", "xchg", "umax", "or", "nand"};
+    const Value *word = own_word(g);
+    const char *within = scope(g);
+    switch (gen_below(g, 3)) {
+    case 0:
+        return gen_emit(g, I32, "load atomic i32, $t $s$s, align 4", word, within,
+                        ORDERINGS[gen_detail(g, 3)]);
+    case 1:
+        gen_line(g, "store atomic $t, $t $s$s, align 4", value, word, within,
+                 ORDERINGS[1 + gen_detail(g, 3)]);
+        return value;
+    default: {
+        const char *operation = GEN_PICK(g, OPERATIONS);
+        return gen_emit(g, I32, "atomicrmw $s $t, $t $s$s", operation, word, value, within,
+                        GEN_PICK(g, ORDERINGS));
+    }
+    }
+}
+
+static const Value *transcendental(Generator *g, const Value *value) {
+    const Value *real = gen_emit(g, F32, "uitofp $t to float", value);
+    real = gen_call(g, (Call){"llvm.amdgcn.rcp.f32", F32, {real}, NULL, true});
+    real = gen_emit(g, F32, "fmul $t, 3.0", real);
+    return gen_emit(g, I32, "bitcast $t to i32", real);
+}
+
+static const Value *halves(Generator *g) {
+    const Value *pair = gen_undef(g, V2I16);
+    for (unsigned i = 0; i < 2; i++) {
+        const Value *word = own_word(g);
+        const Value *half = gen_emit(g, I16, "load i16, $t, align 2", word);
+        pair = gen_emit(g, V2I16, "insertelement $t, $t, i32 $d", pair, half, i);
+    }
+    return gen_emit(g, I32, "bitcast $t to i32", pair);
+}
+
+// Each lane selects itself, so the result does not depend on which others are active.
+static const Value *permuted(Generator *g, const Value *value) {
+    g->convergent = true;
+    if (!g->has_permlane) {
+        gen_declare(g, "declare i32 @llvm.amdgcn.update.dpp.i32(i32, i32, i32, i32, i32, i1)");
+        return gen_emit(
+            g, I32,
+            "call i32 @llvm.amdgcn.update.dpp.i32(i32 0, $t, i32 228, i32 15, i32 15, i1 true)",
+            value);
+    }
+    gen_declare(g, "declare i32 @llvm.amdgcn.permlane16(i32, i32, i32, i32, i1, i1)");
+    return gen_emit(g, I32,
+                    "call i32 @llvm.amdgcn.permlane16($t, $t, i32 u0x76543210, i32 u0xfedcba98, i1 "
+                    "false, i1 false)",
+                    value, value);
+}
+
+void gen_ordered(Generator *g) {
+    static const char *const FENCES[] = {"acquire", "release", "acq_rel", "seq_cst"};
+    unsigned form = gen_below(g, 10);
+    if (!form) {
+        const char *within = scope(g);
+        gen_line(g, "fence $s$s", within, GEN_PICK(g, FENCES));
+        return;
+    }
+    Restriction outer = g->restriction;
+    g->restriction = (Restriction){.defined = true};
+    const Value *value = gen_variable_operand(g, I32, 0);
+    g->restriction = outer;
+    const Value *pool = g->scope.pool;
+    value = form < 5   ? atomic(g, value)
+            : form < 6 ? transcendental(g, value)
+            : form < 8 ? halves(g)
+                       : permuted(g, value);
+    const Value *word = own_word(g);
+    gen_line(g, "store $t, $t, align 4", value, word);
+    // What is known of these values is too little to steer by.
+    g->scope.pool = pool;
+}
+
+void gen_barrier(Generator *g) {
+    gen_line(g, "fence syncscope(\"workgroup\") release");
+    gen_call(g, (Call){.name = "llvm.amdgcn.s.barrier", .result = VOID, .plain = true});
+    gen_line(g, "fence syncscope(\"workgroup\") acquire");
+    g->convergent = true;
+}
