@@ -42,7 +42,11 @@ static void write_data(Assembler *assembler, const DataLine *data) {
     if (data->private_label)
         g_string_append_printf(assembler->text, "%s%td: ", private_mark,
                                data - assembler->assembly->data_lines.at);
-    g_string_append_len(assembler->text, data->text, (gssize)strcspn(data->text, "\n"));
+    g_autoptr(GString) line = g_string_new_len(data->text, (gssize)strcspn(data->text, "\n"));
+    // LLVM assembles the text as part of an empty module, for which it sets these symbols to 0.
+    if (!strchr(line->str, '"') || g_str_has_prefix(line->str + strspn(line->str, " \t"), ".set"))
+        g_string_replace(line, "amdgpu.max_num_", "wavecheck.max_num_", 0);
+    g_string_append(assembler->text, line->str);
     end_line(assembler, (LineOrigin){.data = data});
 }
 

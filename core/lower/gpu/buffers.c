@@ -63,10 +63,12 @@ Site buffer_site(Lowering *l, const BufferAccess *access, bool is_scalar, Access
     if (kind & ACCESS_WRITE)
         is_bad = either(l, is_bad, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, site.object, 0)));
     undefined_if(l, both(l, site.when, is_bad), "buffer access out of bounds");
-    // Whether the low bits count depends on how the driver has set the hardware up.
+    // Whether the low bits count depends on how the driver has set the hardware up. Under `align`
+    // those of the base alone count too.
+    Reg terms = either(l, site.address, slice(l, access->descriptor, 0, 64));
     unsure_if(l,
               both(l, site.when,
-                   is_nonzero(l, binary_with(l, OP_AND, site.address,
+                   is_nonzero(l, binary_with(l, OP_AND, terms,
                                              access->bytes >= 4 ? 3 : access->bytes / 2))),
               "a misaligned access to a buffer");
     return site;
