@@ -165,15 +165,23 @@ static void doubt_inreg(Machine *m, const Signature *signature) {
                 "where a callee takes inreg arguments depends on the age and the flags of llc");
 }
 
+// A function with no stack shows that only by using s[0:3] for something else.
+static bool has_flat_scratch(Machine *m) {
+    if (m->signature->convention != CONVENTION_FUNCTION)
+        return m->scratch_access == SCRATCH_FLAT || !is_scratch_descriptor(m, LOCATION_SGPR);
+    for (Location at = LOCATION_SGPR; at < 4 && !m->scratch_access; at++)
+        if (read_location(m, at) != entry_value(m, at))
+            return true;
+    return m->scratch_access == SCRATCH_FLAT;
+}
+
 void call_outside(Machine *m, const OutsideCallee *callee, Reg address) {
     const Signature *signature = &callee->signature;
     if (callee->stand_in.is_ambiguous) {
         unsure_if(m, constant(m, 1, 1), "a call that may be of one of several types");
         return;
     }
-    bool is_on_stack,
-        is_flat = m->scratch_access == SCRATCH_FLAT ||
-                  (m->signature->convention != CONVENTION_FUNCTION && !is_scratch_descriptor(m, 0));
+    bool is_on_stack, is_flat = has_flat_scratch(m);
     if (!is_flat)
         fault_if(m,
                  negate(m, binary(m, OP_EQ, read_registers(m, LOCATION_SGPR, 1),

@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { UNDECLARED_SEGMENT = 1 << 16, LARGEST_SEGMENT = 1 << 20 };
+// The model of one ends below the private objects that runs give a caller.
+enum { DYNAMIC_STACK = 1 << 18 };
 
 static uint32_t limit(int64_t declared, uint32_t otherwise, uint32_t most) {
     return MIN(said_or(declared, otherwise), most);
@@ -66,7 +68,7 @@ static void read_stack(Machine *m) {
     m->memory.stack =
         (Segment){"the stack frame", SPACE_PRIVATE,
                   .start = is_function ? m->options->launch.stack_pointer : 0,
-                  .size = m->memory.has_dynamic_stack ? LARGEST_SEGMENT
+                  .size = m->memory.has_dynamic_stack ? DYNAMIC_STACK
                                                       : limit(m->settings->scratch_bytes,
                                                               UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
     // The caller's place for a result in memory is taken to lie just below.
