@@ -113,12 +113,20 @@ static Site site_through(Lowering *l, const Operation *op, unsigned index, LLVMT
 
 static Scalars load_through(Lowering *l, const Operation *op) {
     LLVMTypeRef type = LLVMTypeOf(op->handle);
-    return load_value(l, site_through(l, op, 0, type, ACCESS_READ), type);
+    Site site = site_through(l, op, 0, type, ACCESS_READ);
+    mark_if_atomic(l, op->handle, OP_ATOMIC);
+    Scalars value = load_value(l, site, type);
+    mark_if_atomic(l, op->handle, OP_ATOMIC_END);
+    return value;
 }
 
 static Scalars store_through(Lowering *l, const Operation *op) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, 0));
-    store_value(l, site_through(l, op, 1, type, ACCESS_WRITE), type, operand(l, op, 0));
+    Site site = site_through(l, op, 1, type, ACCESS_WRITE);
+    Scalars value = operand(l, op, 0);
+    mark_if_atomic(l, op->handle, OP_ATOMIC);
+    store_value(l, site, type, value);
+    mark_if_atomic(l, op->handle, OP_ATOMIC_END);
     return (Scalars){0};
 }
 

@@ -200,8 +200,7 @@ static bool is_ordered(Lowering *l, LLVMValueRef access) {
     return keeps_order(l) && is_ordered_access(access);
 }
 
-// `op` is ATOMIC or ATOMIC_END.
-static void mark_if_atomic(Lowering *l, LLVMValueRef access, WaveOp op) {
+void mark_if_atomic(Lowering *l, LLVMValueRef access, WaveOp op) {
     if (!keeps_order(l) && LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
         synchronize(l, op, LLVMGetOrdering(access), 0);
 }

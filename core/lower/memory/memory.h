@@ -51,6 +51,8 @@ static inline Reg stored_sample(Lowering *l, Scalar scalar) {
 
 Scalars load_value(Lowering *l, Site site, LLVMTypeRef type);
 void store_value(Lowering *l, Site site, LLVMTypeRef type, Scalars value);
+// Around a load or a store. `op` is ATOMIC or ATOMIC_END.
+void mark_if_atomic(Lowering *l, LLVMValueRef access, WaveOp op);
 
 // transfers.c. The cells are those of one byte.
 void fill_bytes(Lowering *l, Site site, Reg count, Cells byte);
