@@ -31,6 +31,7 @@ typedef struct {
     bool terse;
     bool undef_inputs; // runs also try undef for arguments without noundef
     bool measures_coverage;
+    bool launches_briefly; // as `terse` does
     // Every other function of the module has a verdict of its own, so a proof may use
     // what their attributes say, unless this is set.
     bool checks_one_function;

@@ -8,6 +8,8 @@ static const uint64_t each_byte = UINT64_MAX / 0xff;
 static const uint8_t plane_flags[PLANE_COUNT] = {
     [PLANE_POISON] = BYTE_POISON, [PLANE_UNDEF] = BYTE_UNDEF, [PLANE_VAGUE] = BYTE_VAGUE};
 
+enum { STORED, LOADED, IS_FINE }; // see check_classes()
+
 // One lane's access as it goes on.
 typedef struct {
     Touch touch;
@@ -40,7 +42,7 @@ static void exclude(const Touch *touch, const char *reason) {
 // Each object first keeps one pair of masks, of the classes stored and loaded. Only if those clash
 // is the run repeated with a pair for each four bytes.
 static void check_classes(Transfer *transfer, bool stores) {
-    enum { STORED, LOADED, IS_FINE, GRANULE = 4 };
+    enum { GRANULE = 4 };
     const Touch *touch = &transfer->touch;
     Runner *runner = touch->wave->runner;
     Page *page = touch->page;
@@ -217,6 +219,84 @@ static bool heeds_taints(const Runner *runner) {
     return runner->is_source || !runner->program->is_machine_code;
 }
 
+// Whether the lanes all reach one object, whose own masks already say that their class is fine.
+static bool passes_class_check(const Transfer *transfer, const WaveInst *inst, LaneMask lanes) {
+    const Runner *runner = transfer->touch.wave->runner;
+    unsigned own = transfer->access->alias_class;
+    if (!lanes || !runner->program->interface->disjoint_classes[own])
+        return true;
+    const uint64_t *objects = register_words(transfer->touch.wave->executor, inst->in[0]);
+    uint64_t object = objects[__builtin_ctzll(lanes)];
+    const uint64_t *whole = word_map_get(&runner->object_classes, object);
+    return whole && !whole[IS_FINE] && whole[LOADED] >> own & 1 &&
+           !(lanes_outside(objects, object, 1) & lanes);
+}
+
+// The lanes that read plain bytes of one page, which is nearly all. Returns the others.
+INLINED LaneMask load_plain(Transfer *transfer, const WaveInst *inst, LaneMask lanes,
+                            unsigned bytes) {
+    Touch *touch = &transfer->touch;
+    const Executor *executor = touch->wave->executor;
+    const uint64_t *objects = register_words(executor, inst->in[0]);
+    const uint64_t *addresses = register_words(executor, inst->in[1]);
+    uint64_t *result = register_words(executor, inst->result);
+    bool is_data = transfer->access->plane == PLANE_DATA;
+    uint64_t unusual = each_byte * (is_data ? BYTE_TAINTED | BYTE_BOUNDED | BYTE_UNSET
+                                            : BYTE_TAINTED | plane_flags[transfer->access->plane]);
+    unsigned first = MIN(bytes, 8);
+    LaneMask others = 0;
+    Page *page = NULL;
+    EACH_LANE (lane, lanes) {
+        uint64_t at = page ? addresses[lane] - page->address : UINT64_MAX;
+        if (at >= PAGE_SIZE_BYTES || page->object != objects[lane] || page->owner) {
+            page = find_page(touch->wave, lane, objects[lane], addresses[lane]);
+            at = addresses[lane] % PAGE_SIZE_BYTES;
+        }
+        if (at + bytes > PAGE_SIZE_BYTES ||
+            (get_bytes(page->flags + at, first) |
+             (bytes > 8 ? get_bytes(page->flags + at + 8, bytes - 8) : 0)) &
+                unusual) {
+            others |= lane_bit(lane);
+            continue;
+        }
+        if (!is_data)
+            continue;
+        result[lane] = get_bytes(page->data + at, first);
+        if (bytes > 8)
+            result[MAX_LANES + lane] = get_bytes(page->data + at + 8, bytes - 8);
+        if (transfer->is_watched && !page->owner && !note_plain_read(touch, lane, page, at, bytes))
+            others |= lane_bit(lane);
+    }
+    return others;
+}
+
+// Returns the lanes that are left.
+static LaneMask load_quickly(Transfer *transfer, const WaveInst *inst, LaneMask when) {
+    Wave *wave = transfer->touch.wave;
+    const Runner *runner = wave->runner;
+    const WaveAccess *access = transfer->access;
+    if (wave->in_atomic || runner->options.doubts_races || access->region == REGION_CONSTANT ||
+        access->plane == PLANE_PROVENANCE ||
+        (access->plane == PLANE_DATA && !passes_class_check(transfer, inst, when)))
+        return wave->executor->active;
+    write_all(wave->executor, inst->result, 0);
+    if (!when)
+        return 0;
+    // A scalar load has one address. For machine code, one lane stands for its wave in a race.
+    const uint64_t *addresses = register_words(wave->executor, inst->in[1]);
+    unsigned leader = __builtin_ctzll(when);
+    if (runner->program->is_machine_code && access->plane == PLANE_DATA &&
+        when == wave->executor->active && !wave_is_private_address(addresses[leader]) &&
+        !wave_is_local(register_words(wave->executor, inst->in[0])[leader]) &&
+        !(lanes_outside(addresses, addresses[leader], 1) & when) &&
+        !load_plain(transfer, inst, lane_bit(leader), access->bytes)) {
+        write_all(wave->executor, inst->result, read_lane(wave->executor, inst->result, leader));
+        return 0;
+    }
+    return access->bytes == 4 ? load_plain(transfer, inst, when, 4)
+                              : load_plain(transfer, inst, when, access->bytes);
+}
+
 void load_lanes(Wave *wave, const WaveInst *inst) {
     Executor *executor = wave->executor;
     const LaneMask *taints = executor->taints;
@@ -226,7 +306,7 @@ void load_lanes(Wave *wave, const WaveInst *inst) {
     LaneMask tainted = ((taints[inst->in[0]] | taints[inst->in[1]]) & when) | taints[inst->in[2]];
     Transfer transfer =
         begin_transfer(wave, &executor->program->accesses.at[inst->imm], inst->origin);
-    EACH_LANE (lane, executor->active) {
+    EACH_LANE (lane, load_quickly(&transfer, inst, when)) {
         transfer.touch.lane = lane;
         transfer.value = transfer.is_tainted = transfer.is_bounded = 0;
         if (when >> lane & 1)

@@ -64,7 +64,7 @@ static bool wait_at_barrier(Wave *wave) {
 
 static void meet_in_wave(Wave *wave) {
     LaneMask lanes = wave->executor->active;
-    uint32_t time = ++wave->runner->clock;
+    uint32_t time = wave->last_met = ++wave->runner->clock;
     if (lanes == wave->options.lanes)
         wave->wave_ordered = time;
     EACH_LANE (lane, lanes) {

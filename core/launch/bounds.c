@@ -4,6 +4,7 @@
 #include "core/support/rng.h"
 #include "core/wave/floats.h"
 
+#include <math.h>
 #include <string.h>
 
 // A tag's first byte names the format. The others hash the bounds, so that bytes of different
@@ -258,6 +259,26 @@ static bool follow_lane(Step *step) {
     }
 }
 
+// Small numbers, with which nothing rounds, leave contract nothing to change but a zero's sign.
+static LaneMask lanes_that_round(const Executor *executor, const WaveInst *inst) {
+    if (inst->in[3] != LICENCE_CONTRACT || inst->imm != FORMAT_FLOAT ||
+        (inst->op != OP_FADD && inst->op != OP_FMUL))
+        return UINT64_MAX;
+    const uint64_t *rows[] = {register_words(executor, inst->in[0]),
+                              register_words(executor, inst->in[1]),
+                              register_words(executor, inst->result)};
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+        float values[3];
+        for (unsigned i = 0; i < 3; i++)
+            memcpy(&values[i], &(uint32_t){(uint32_t)rows[i][lane]}, sizeof *values);
+        double a = values[0], b = values[1], result = values[2];
+        bool is_exact = inst->op == OP_FMUL ? a * b == result : result - a == b && result - b == a;
+        lanes |= (LaneMask)(!is_exact || result == 0 || isinf(result)) << lane;
+    }
+    return lanes;
+}
+
 // LangRef lets arithmetic give any of several NaNs, so a NaN is kept as bounds too.
 static LaneMask lanes_to_follow(Wave *wave, const WaveInst *inst) {
     const Executor *executor = wave->executor;
@@ -274,7 +295,7 @@ static LaneMask lanes_to_follow(Wave *wave, const WaveInst *inst) {
         inst->op == OP_FTO_UNSIGNED)
         return lanes & executor->active;
     if (inst->in[3])
-        return executor->active;
+        return executor->active & (lanes | lanes_that_round(executor, inst));
     FloatFormat format = inst->op == OP_FCONVERT ? inst->imm >> 8 : inst->imm & 0xff;
     const uint64_t *results = register_words(executor, inst->result);
     return executor->active & (lanes | ~lanes_outside(results, float_nan(format), 1));

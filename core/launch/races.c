@@ -11,16 +11,8 @@ static inline unsigned wave_index(const Runner *runner, Worker worker) {
     return worker % WAVE_GROUP_LIMIT >> __builtin_ctz(wave_size_of(runner));
 }
 
-static inline Spread distance(const Runner *runner, Worker a, Worker b) {
-    return a == b                           ? SPREAD_WORKER
-           : (a ^ b) < wave_size_of(runner) ? SPREAD_WAVE
-           : (a ^ b) < WAVE_GROUP_LIMIT     ? SPREAD_GROUP
-                                            : SPREAD_LAUNCH;
-}
-
 static inline Spread spread_from(const Touch *touch, const Stamp *stamp) {
-    return MAX(stamp->spread,
-               distance(touch->wave->runner, touch->wave->first + touch->lane, stamp->worker));
+    return spread_between(touch->wave->runner, touch->wave->first + touch->lane, stamp);
 }
 
 // By program order and barriers, which are the same in every run.

@@ -203,8 +203,14 @@ static inline void execute(Wave *wave, const WaveInst *inst) {
         execute_other(wave, inst);
     if (properties & OP_IS_TEST && inst->in[3])
         watch_comparison(wave, inst);
-    if (wave->bounded && inst->result)
+    LaneMask *bounded = wave->bounded;
+    if (!bounded || !inst->result)
+        return;
+    if (properties & OP_IS_ARITHMETIC || inst->op == OP_APPROXIMATE || inst->op == OP_FEITHER ||
+        bounded[inst->in[0]] | bounded[inst->in[1]] | bounded[inst->in[2]])
         follow_bounds(wave, inst);
+    else
+        bounded[inst->result] &= ~wave->executor->active;
 }
 
 // Returns its ATOMIC_END.

@@ -154,7 +154,7 @@ typedef enum {
 } WaveBarrier;
 
 // Whom an atomic access or a fence is for.
-typedef enum { SCOPE_WORK_ITEM, SCOPE_WAVE, SCOPE_GROUP, SCOPE_LAUNCH } WaveScope;
+typedef enum { SCOPE_WORK_ITEM, SCOPE_ONE_WAVE, SCOPE_GROUP, SCOPE_LAUNCH } WaveScope;
 
 enum {
     ORDER_ACQUIRES = 1 << 0,

@@ -93,9 +93,9 @@ VECTORISED static bool on_floats(WaveOp op, uint32_t imm, const Rows *rows,
                       (infinity - (b[i] & ~sign)) &
                       -(uint64_t)(!((a[i] ^ b[i]) & ~sign) | !((a[i] ^ (b[i] | quiet)) & ~sign)));
     case OP_NAN_PICK:
-        FOR_LANES(out[i] = (a[i] & ~sign) <= infinity                       ? a[i]
-                           : (flags >> i & 1) & ((b[i] & ~sign) > infinity) ? b[i]
-                                                                            : (b[i] & sign) | nan);
+        FOR_LANES(out[i] = (a[i] & ~sign) <= infinity                    ? a[i]
+                           : flags >> i & 1 && (b[i] & ~sign) > infinity ? b[i]
+                                                                         : (b[i] & sign) | nan);
     case OP_FCONVERT:
         return convert_rows(imm, a, out);
     default:

@@ -171,7 +171,7 @@ static bool check_once(const Assembly *assembly, FunctionRequest request, LLVMVa
         return false;
     }
     // A call that cannot be followed is checked by the convention.
-    machine_function_link(function, assembly, request, NULL);
+    machine_function_link(function, assembly, request, &(KnownCalls){0}, NULL);
     g_auto(Timing) timing = timing_check(function, source, options->llc_features);
     conclude(function, &timing, source, result);
     return function->descriptor.settings.preload_length > 0;

@@ -160,9 +160,9 @@ static bool try_given(const Inquiry *inquiry, double deadline) {
 
 static void search_launches(const Inquiry *inquiry) {
     Search *search = inquiry->search;
-    search->budget = inquiry->options->terse                 ? TERSE_BUDGET
-                     : !inquiry->pair.source->is_kernel_code ? FUNCTION_BUDGET
-                                                             : SEARCH_BUDGET;
+    search->budget = inquiry->options->terse || inquiry->options->launches_briefly ? TERSE_BUDGET
+                     : !inquiry->pair.source->is_kernel_code                       ? FUNCTION_BUDGET
+                                                                                   : SEARCH_BUDGET;
     Recipe recipe;
     if (search_run(search, &recipe)) {
         if (!inquiry->options->terse)

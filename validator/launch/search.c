@@ -39,6 +39,7 @@ void search_clear(Search *search) {
         g_free(fault->text);
     VEC_EACH (entry, search->corpus)
         g_free(entry->comparands);
+    g_free(search->furthest.text);
     VEC_FREE(search->faults);
     VEC_FREE(search->corpus);
     g_free(search->crowds);
@@ -48,6 +49,13 @@ void search_clear(Search *search) {
 static void note_fault(Search *search, const Launch *launch) {
     const LaunchOutcome *outcome = search->trial->source_outcome;
     bool has_race = search->trial->race_matters && outcome->race.is_certain;
+    SourceFault *furthest = &search->furthest;
+    if (outcome->end && !outcome->ran_out && !search->trial->race_matters &&
+        (!furthest->text || outcome->origin > furthest->origins[0])) {
+        g_free(furthest->text);
+        *furthest = (SourceFault){describe_source_fault(search->trial, launch, false),
+                                  .origins = {outcome->origin}};
+    }
     if ((!has_race && outcome->end != END_DIVERGED) || search->faults.count == MOST_FAULTS)
         return;
     SourceFault fault = {NULL, {outcome->origin, outcome->origin}, volume_of(launch->shape.group)};
@@ -81,7 +89,7 @@ const char *search_source_fault(const Search *search) {
         if (!MIN(first, second) || (MAX(first, second) < wanted && search->largest_group < wanted))
             return fault->text;
     }
-    return NULL;
+    return crowd_at(search, search->furthest.origins[0]) ? NULL : search->furthest.text;
 }
 
 static void note_coverage(Search *search, const Launch *launch) {

@@ -23,6 +23,7 @@ typedef struct {
     unsigned runs;                 // that were compared
     unsigned failed_confirmations; // differences that rested on an approximate instruction
     VEC(SourceFault) faults;
+    SourceFault furthest; // the end of the run that got furthest without being defined
 
     VEC(struct Entry) corpus;
     uint16_t *crowds;       // the largest of a run without fault, for each stretch of the source
@@ -39,7 +40,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 bool search_try(Search *search, Launch *launch);
 // Returns whether it found a recipe that does.
 bool search_run(Search *search, Recipe *found);
-// A race or a divergent barrier of the source that better launches did not avoid, or NULL.
+// A race or a divergent barrier of the source that better launches did not avoid; or else what
+// ends the source where no run gets past; or NULL.
 const char *search_source_fault(const Search *search);
 
 // shrink.c: the fewest work-items and the plainest values that show a difference of that kind.

@@ -156,6 +156,8 @@ static void run_variation(const Inquiry *inquiry, const GcnFunction *function, G
                           const char *condition, CheckResult *result) {
     Inquiry runs = *inquiry;
     runs.options.steps &= STEPS_WITHOUT_SOLVER;
+    runs.options.launches_briefly = true;
+    runs.options.after_runs = NULL;
     g_auto(Subject) subject = {0};
     g_auto(CheckResult) other = {0};
     if (!function || !check_launch(&runs, function, launch, &subject, &other, NULL) ||
@@ -167,24 +169,43 @@ static void run_variation(const Inquiry *inquiry, const GcnFunction *function, G
     replace_result(result, &other);
 }
 
+static void run_without_preloading(const Inquiry *inquiry, CheckResult *result) {
+    FunctionRequest request = inquiry->request;
+    request.without_preloading = true;
+    g_autoptr(GcnFunction) whole =
+        gcn_function_read(inquiry->assembly, request, inquiry->source->function, NULL);
+    if (!whole)
+        return;
+    GcnLaunchVec launches = gcn_launches(whole);
+    run_variation(inquiry, whole, launches.at[0], "if the firmware does not preload arguments",
+                  result);
+    VEC_FREE(launches);
+}
+
 static bool check_function(const Inquiry *inquiry, CheckResult *result, GError **error) {
     FunctionRequest request = inquiry->request;
     g_autoptr(GcnFunction) function =
         gcn_function_read(inquiry->assembly, request, inquiry->source->function, error);
-    GcnLaunch launch;
-    if (!function || !check_guesses(inquiry, function, &launch, result, error))
+    if (!function)
         return false;
+    // It goes first, since a proof may take all the time.
+    g_auto(CheckResult) unloaded = {0};
+    if (gcn_settings(function)->preload_length > 0 && !request.as_written)
+        run_without_preloading(inquiry, &unloaded);
+    Inquiry usual = *inquiry;
+    usual.options.launches_briefly |= unloaded.verdict == VERDICT_WRONG;
+    usual.options.steps &= unloaded.verdict == VERDICT_WRONG ? STEPS_WITHOUT_SOLVER : STEPS_ALL;
+    GcnLaunch launch;
+    if (!check_guesses(&usual, function, &launch, result, error))
+        return false;
+    if (result->verdict != VERDICT_WRONG && unloaded.verdict == VERDICT_WRONG)
+        replace_result(result, &unloaded);
     if (result->verdict == VERDICT_WRONG || request.as_written)
         return true;
     if (function->signature.convention == CONVENTION_FUNCTION &&
         gcn_settings(function)->scratch_bytes) {
         launch.stack_pointer = CARRYING_STACK_POINTER;
         run_variation(inquiry, function, launch, "if the frame starts just below 64 KiB", result);
-    } else if (gcn_settings(function)->preload_length > 0) {
-        request.without_preloading = true;
-        g_autoptr(GcnFunction) whole =
-            gcn_function_read(inquiry->assembly, request, inquiry->source->function, NULL);
-        run_variation(inquiry, whole, launch, "if the firmware does not preload arguments", result);
     }
     return true;
 }

@@ -7,7 +7,7 @@ static WaveScope scope_of(LLVMValueRef instruction) {
     static const struct {
         const char *pattern;
         WaveScope scope;
-    } scopes[] = {{"*syncscope(\"wavefront*", SCOPE_WAVE},
+    } scopes[] = {{"*syncscope(\"wavefront*", SCOPE_ONE_WAVE},
                   {"*syncscope(\"workgroup*", SCOPE_GROUP},
                   {"*syncscope(\"agent*", SCOPE_LAUNCH},
                   {"*syncscope(\"one-as\"*", SCOPE_LAUNCH},
