@@ -1,5 +1,7 @@
-// wavecheck run: executes one function of IR or assembly over a wave.
+// wavecheck run: executes one function of IR or machine code, over a wave or a whole launch.
 #include "cli/command.h"
+#include "cli/witness_file.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/names.h"
 #include "core/llvm/target.h"
 #include "core/support/error.h"
@@ -7,7 +9,9 @@
 #include "core/support/json.h"
 #include "core/wave/print.h"
 #include "core/wave/verify.h"
+#include "validator/launch/run.h"
 #include "validator/machine/machine.h"
+#include "validator/machine/stubs.h"
 #include "validator/module/input.h"
 #include "validator/module/match.h"
 #include "validator/refute/run.h"
@@ -15,7 +19,7 @@
 #include <stdio.h>
 
 typedef struct {
-    char *function, *witness, *source, *cpu, *save;
+    char *function, *witness, *source, *cpu, *save, *grid, *group, *out;
     int wave_size, seed;
     gboolean traces, prints;
 } Flags;
@@ -26,35 +30,12 @@ static void flags_clear(Flags *flags) {
     g_free(flags->source);
     g_free(flags->cpu);
     g_free(flags->save);
+    g_free(flags->grid);
+    g_free(flags->group);
+    g_free(flags->out);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
-
-// The first of `validate --json`'s functions that fits and has a witness.
-static json_t *witness_of_function(const json_t *functions, const char *name) {
-    size_t i;
-    json_t *entry;
-    json_array_foreach (functions, i, entry) {
-        bool fits = !name || json_array_size(functions) == 1 ||
-                    g_str_equal(text_or_empty(entry, "name"), name);
-        if (fits && json_is_object(json_object_get(entry, "witness")))
-            return json_object_get(entry, "witness");
-    }
-    return NULL;
-}
-
-// A witness may also stand in a finding.json, or in what `validate --json` printed.
-static json_t *read_witness(const char *path, const char *function, GError **error) {
-    g_autoptr(json_t) json = file_read_any_json(path, error);
-    const json_t *functions = json_object_get(json, "functions");
-    json_t *member = json_object_get(json, "witness");
-    json_t *found = functions ? witness_of_function(functions, function) : member ? member : json;
-    if (json_is_object(found))
-        return json_incref(found);
-    fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no witness in it",
-              file_display_name(path));
-    return NULL;
-}
 
 static bool check_one_function(unsigned count, GError **error) {
     return count == 1 || fail_with(error, ERROR_BAD_INPUT,
@@ -111,14 +92,26 @@ static ExitStatus execute(const WaveProgram *program, const Flags *flags, const 
     return returned ? EXIT_CLEAN : EXIT_FOUND;
 }
 
+static ExitStatus launch(WaveProgram *program, const Flags *flags, const json_t *given,
+                         GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool has_returned;
+    if (!run_launch(program, (LaunchRequest){given, flags->seed, flags->save, flags->out}, text,
+                    &has_returned, error))
+        return EXIT_BAD_INPUT;
+    fputs(text->str, stdout);
+    return has_returned ? EXIT_CLEAN : EXIT_FOUND;
+}
+
 // `source` may be NULL.
 static WaveProgram *lower_assembly(WaveInterface *interface, const Assembly *assembly,
-                                   LLVMValueRef source, const Flags *flags, GError **error) {
+                                   LLVMValueRef source, const Flags *flags, bool for_launch,
+                                   GError **error) {
     const char *name = source ? value_name(source) : flags->function;
     if (!name && !check_one_function(assembly_function_count(assembly), error))
         return NULL;
     return machine_program(interface, assembly, name ? name : assembly_function_name(assembly, 0),
-                           source, flags->wave_size, error);
+                           source, flags->wave_size, for_launch, error);
 }
 
 static WaveProgram *lower_ir(WaveInterface *interface, LLVMValueRef function, const Flags *flags,
@@ -128,9 +121,25 @@ static WaveProgram *lower_ir(WaveInterface *interface, LLVMValueRef function, co
         flags->wave_size ? flags->wave_size : json_integer_value(json_object_get(given, "wave"));
     bool has_lanes = lower_pair_wave_size(function, function, flags->cpu) != 1;
     unsigned wave_size = has_lanes && (asked == 32 || asked == 64) ? asked : fixed ? fixed : 64;
-    LowerOptions options = {
-        .wave_size = wave_size, .cpu = flags->cpu, .undef_inputs = witness_has_undef(given)};
+    LowerOptions options = {.wave_size = wave_size,
+                            .cpu = flags->cpu,
+                            .for_launch = witness_is_launch(given),
+                            .undef_inputs = witness_has_undef(given)};
     return lower_function(interface, function, &options, error);
+}
+
+// Machine code that comes without IR has its arguments from its metadata.
+static LLVMValueRef stub_kernel(const Assembly *assembly, LLVMContextRef context,
+                                const Flags *flags, LLVMModuleRef *module, GError **error) {
+    g_autoptr(Input) stubs = input_new("the code's metadata", machine_stubs(assembly), error);
+    *module = stubs ? input_parse(stubs, context, NULL, error) : NULL;
+    LLVMValueRef function = *module ? pick_function(*module, flags->function, error) : NULL;
+    if (!function || is_kernel(function))
+        return function;
+    fail_with(error, ERROR_BAD_INPUT,
+              "no metadata lists the arguments of %s; give its IR with --source",
+              value_name(function));
+    return NULL;
 }
 
 // Runs `code` if there is any, else `ir`. One of the two may be NULL.
@@ -144,21 +153,47 @@ static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *fl
     g_autoptr(Assembly) assembly = code ? input_assembly(code, module, flags->cpu, error) : NULL;
     if (code && !assembly)
         return EXIT_BAD_INPUT;
+    bool launches = witness_is_launch(given);
+    if (launches && !ir && !(function = stub_kernel(assembly, context, flags, &module, error)))
+        return EXIT_BAD_INPUT;
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(WaveProgram) program =
-        assembly ? lower_assembly(interface, assembly, function, flags, error)
+        assembly ? lower_assembly(interface, assembly, function, flags, launches, error)
                  : lower_ir(interface, function, flags, given, error);
     if (!program)
         return EXIT_BAD_INPUT;
+    if (launches && !flags->prints)
+        return launch(g_steal_pointer(&program), flags, given, error);
     return flags->prints ? print(program) : execute(program, flags, given, error);
+}
+
+// "4" or "4,2,1". The witness's reader checks the numbers.
+static void set_sizes(json_t **witness, const char *key, const char *list) {
+    if (!list)
+        return;
+    g_auto(GStrv) sizes = g_strsplit_set(list, ",x", -1);
+    json_t *array = json_array();
+    for (char **size = sizes; *size; size++)
+        json_array_append_new(array, json_text(g_strstrip(*size)));
+    *witness = *witness ? *witness : json_object();
+    json_object_set_new(*witness, key, array);
 }
 
 static ExitStatus run_file(const char *path, const Flags *flags, GError **error) {
     g_autoptr(Input) input = input_read(path, error);
     g_autoptr(json_t) given =
-        input && flags->witness ? read_witness(flags->witness, flags->function, error) : NULL;
+        input && flags->witness ? witness_file_read(flags->witness, flags->function, error) : NULL;
     if (!input || (flags->witness && !given))
         return EXIT_BAD_INPUT;
+    set_sizes(&given, "grid", flags->grid);
+    set_sizes(&given, "group", flags->group);
+    if (witness_is_launch(given) ? flags->traces : flags->out != NULL) {
+        fail_with(error, ERROR_BAD_INPUT, "%s",
+                  flags->out && !witness_is_launch(given)
+                      ? "--out is for a launch; give --grid or --group"
+                      : "--trace is for one wave, not for a launch");
+        return EXIT_BAD_INPUT;
+    }
     if (input->kind != INPUT_ASSEMBLY)
         return run_inputs(input, NULL, flags, given, error);
     g_autoptr(Input) source = flags->source ? input_read(flags->source, error) : NULL;
@@ -171,6 +206,9 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     const GOptionEntry entries[] = {
         TEXT_FLAG("witness", &flags.witness, "FILE",
                   "The inputs: a witness, a finding.json or validate's JSON"),
+        TEXT_FLAG("grid", &flags.grid, "X,Y,Z", "Run a whole launch, of so many groups"),
+        TEXT_FLAG("group", &flags.group, "X,Y,Z", "Run a whole launch, with groups of that size"),
+        TEXT_FLAG("out", &flags.out, "DIR", "Write the launch's buffers there afterwards"),
         SWITCH_FLAG("trace", &flags.traces, "Show each block and each value"),
         SWITCH_FLAG("print", &flags.prints,
                     "Show the wave program and its caveats, and run nothing"),
@@ -199,5 +237,5 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     return is_unsupported ? EXIT_UNDECIDED : status;
 }
 
-const Command command_run = {"run", "FILE", "Execute IR or assembly over a wave",
+const Command command_run = {"run", "FILE", "Execute IR or machine code, over a wave or a launch",
                              "wavecheck run after.ll --witness witness.json --trace", run};

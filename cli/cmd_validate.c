@@ -1,5 +1,6 @@
 // wavecheck validate: proves or refutes that code means what the IR before it did.
 #include "cli/command.h"
+#include "cli/witness_file.h"
 #include "core/support/error.h"
 #include "core/support/json.h"
 #include "fuzz/finding_minimize.h"
@@ -8,16 +9,16 @@
 
 typedef struct {
     char *function, *passes, *llc_args, *start_after, *opt, *llc, *cpu, *hazards, *steps, *minimize;
-    char *undef_inputs;
+    char *undef_inputs, *witness;
     int unroll, wave, jobs;
     double timeout;
     gboolean json;
 } Flags;
 
 static void flags_clear(Flags *flags) {
-    char *owned[] = {flags->function, flags->passes,   flags->llc_args,    flags->start_after,
-                     flags->opt,      flags->llc,      flags->cpu,         flags->hazards,
-                     flags->steps,    flags->minimize, flags->undef_inputs};
+    char *owned[] = {flags->function, flags->passes,   flags->llc_args,     flags->start_after,
+                     flags->opt,      flags->llc,      flags->cpu,          flags->hazards,
+                     flags->steps,    flags->minimize, flags->undef_inputs, flags->witness};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -44,6 +45,7 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                   "SGPR hazards in IR: warn (default) or error; off skips all hazards"),
         TEXT_FLAG("undef-inputs", &flags->undef_inputs, "on|off",
                   "Whether runs also try undef arguments (default on)"),
+        TEXT_FLAG("witness", &flags->witness, "FILE", "Try this launch, or these inputs, first"),
         TEXT_FLAG("start-after", &flags->start_after, "PASS",
                   "The pass that printed the MIR (default amdgpu-isel)"),
         TEXT_FLAG("steps", &flags->steps, "LIST",
@@ -127,15 +129,34 @@ static bool validate_files(char **paths, int count, const ValidationOptions *opt
            validate_inputs(first, second, options, validation, error);
 }
 
+// A witness need fit only one function of a module.
+static bool check_witness_fits(const Validation *validation, GError **error) {
+    const char *fault = NULL;
+    for (unsigned i = 0; i < validation->functions->len; i++) {
+        const FunctionReport *report = validation->functions->pdata[i];
+        if (!report->result.witness_fault)
+            return true;
+        fault = fault ? fault : report->result.witness_fault;
+    }
+    return !fault || fail_with(error, ERROR_BAD_INPUT, "%s", fault);
+}
+
 static ExitStatus run(const Command *command, int argc, char **argv) {
     g_auto(Flags) flags = {.unroll = (int)CHECK_DEFAULTS.unroll, .timeout = CHECK_DEFAULTS.timeout};
     g_auto(Validation) validation = {0};
     ValidationOptions options;
     GError *error = NULL;
     if (!parse_flags(command, &flags, &argc, &argv, &error) ||
-        !make_options(&flags, &options, &error) ||
-        !validate_files(argv + 1, argc - 1, &options, &validation, &error))
+        !make_options(&flags, &options, &error))
         return command_fail(error);
+    g_autoptr(json_t) witness =
+        flags.witness ? witness_file_read(flags.witness, options.function, &error) : NULL;
+    options.check.witness = witness;
+    options.check.witness_is_users = witness != NULL;
+    if (error || !validate_files(argv + 1, argc - 1, &options, &validation, &error) ||
+        !check_witness_fits(&validation, &error))
+        return command_fail(error);
+    options.check.witness_is_users = false;
     if (flags.json) {
         g_autoptr(json_t) json = validation_to_json(&validation);
         if (!file_write_json("-", json, &error))

@@ -19,9 +19,14 @@ static const double first_proof_seconds = 0.2, launch_share = 0.6;
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
     Trial *trial = &refuter->trial;
-    if (!refuter->options->witness ||
-        !witness_from_json(trial->pair->source, refuter->options->witness, false, &witness, NULL))
+    const CheckOptions *options = refuter->options;
+    g_autoptr(GError) error = NULL;
+    if (!options->witness || !witness_from_json(trial->pair->source, options->witness,
+                                                options->witness_is_users, &witness, &error)) {
+        if (error && options->witness_is_users)
+            check_result_refuse_witness(refuter->result, error);
         return false;
+    }
     LaneMask lanes = trial->is_wave ? witness.lanes : 1;
     if (refute_in_world(refuter, witness.world, lanes))
         return true;
@@ -196,6 +201,7 @@ static void try_undef_inputs(LLVMValueRef source, LLVMValueRef target, CheckOpti
                              CheckResult *result) {
     options.undef_inputs = true;
     options.after_runs = NULL;
+    options.witness_is_users = false;
     options.rounds = MIN(options.rounds, UNDEF_ROUNDS);
     if (!witness_has_undef(options.witness)) {
         options.effort = UNDEF_EFFORT;

@@ -29,9 +29,17 @@ void check_result_note(CheckResult *result, const char *note) {
     json_array_append_new(result->notes, json_text(note));
 }
 
+void check_result_refuse_witness(CheckResult *result, const GError *why) {
+    if (result->witness_fault)
+        return;
+    result->witness_fault = g_strdup(why->message);
+    check_result_note(result, why->message);
+}
+
 void check_result_clear(CheckResult *result) {
     g_free(result->reason);
     g_free(result->explanation);
+    g_free(result->witness_fault);
     json_decref(result->witness);
     json_decref(result->hazards);
     json_decref(result->coverage);

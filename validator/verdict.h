@@ -31,13 +31,14 @@ typedef enum {
 typedef struct {
     Verdict verdict;
     DifferenceKind difference;
-    char *reason;      // one line
-    char *explanation; // the counterexample for a person, or NULL
-    json_t *witness;   // or NULL
-    json_t *hazards;   // an array, or NULL
-    json_t *coverage;  // see coverage.h; or NULL
-    json_t *notes;     // an array of what else the user should know, or NULL
-    unsigned runs;     // defined runs that were compared
+    char *reason;        // one line
+    char *explanation;   // the counterexample for a person, or NULL
+    json_t *witness;     // or NULL
+    json_t *hazards;     // an array, or NULL
+    json_t *coverage;    // see coverage.h; or NULL
+    json_t *notes;       // an array of what else the user should know, or NULL
+    char *witness_fault; // why the user's witness does not fit the function, or NULL
+    unsigned runs;       // defined runs that were compared
     double seconds;
 } CheckResult;
 
@@ -48,5 +49,6 @@ const char *difference_name(DifferenceKind difference);
 void check_result_set(CheckResult *result, Verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void check_result_note(CheckResult *result, const char *note);
+void check_result_refuse_witness(CheckResult *result, const GError *why);
 void check_result_clear(CheckResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckResult, check_result_clear)

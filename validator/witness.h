@@ -31,9 +31,7 @@ char *witness_input_name(const WaveInput *input);
 bool witness_has_undef(const json_t *json);
 
 // Whether it is a whole launch, which validator/launch reads, and not one wave.
-static inline bool witness_is_launch(const json_t *json) {
-    return json_object_get(json, "grid") || json_object_get(json, "group");
-}
+bool witness_is_launch(const json_t *json);
 
 // Integers as witnesses spell them. Reading sets *error unless it is set already.
 json_t *witness_hex(Bits value);

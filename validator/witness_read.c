@@ -151,6 +151,15 @@ static bool is_undef(const json_t *value) {
            g_strcmp0(json_string_value(value), "undef") == 0;
 }
 
+bool witness_is_launch(const json_t *json) {
+    const char *name;
+    json_t *buffer;
+    json_object_foreach (json_object_get(json, "buffers"), name, buffer)
+        if (json_object_get(buffer, "file"))
+            return true;
+    return json_object_get(json, "grid") || json_object_get(json, "group");
+}
+
 bool witness_has_undef(const json_t *json) {
     const char *name;
     json_t *value;

@@ -137,9 +137,13 @@ static bool try_given(const Inquiry *inquiry, double deadline) {
         pronounce_launch(inquiry, launch);
         return true;
     }
+    if (!inquiry->options->witness_is_users)
+        return false;
     if (!launch) {
-        g_string_assign(note, error->message);
-    } else if (trial->race_matters) {
+        check_result_refuse_witness(inquiry->result, error);
+        return false;
+    }
+    if (trial->race_matters) {
         describe_race(g_string_append(note, "the source has a race: "), trial->source, launch,
                       &trial->source_outcome->race);
     } else if (trial->source_outcome->end) {
@@ -153,8 +157,7 @@ static bool try_given(const Inquiry *inquiry, double deadline) {
                                   ? "both sides agree"
                                   : "what the source stores is not fixed");
     }
-    if (inquiry->options->witness_is_users)
-        check_result_note(inquiry->result, note->str);
+    check_result_note(inquiry->result, note->str);
     return false;
 }
 

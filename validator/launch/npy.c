@@ -28,7 +28,7 @@ static const char *read_header(const char *header, uint64_t *bytes) {
                               : NULL;
 }
 
-GBytes *array_file_read(const char *path, GError **error) {
+GBytes *array_file_read(const char *path, GBytes **prefix, GError **error) {
     g_autoptr(GError) failure = NULL;
     char *data;
     gsize size;
@@ -54,6 +54,8 @@ GBytes *array_file_read(const char *path, GError **error) {
         fault = read_header(header, &bytes);
         fault = fault || bytes <= size - start - length ? fault : "it is cut short";
     }
+    if (!fault && prefix)
+        *prefix = g_bytes_new_from_bytes(whole, 0, start + length);
     if (!fault)
         return g_bytes_new_from_bytes(whole, start + length, bytes);
     fail_with(error, ERROR_BAD_INPUT, "%s: error: %s", path, fault);

@@ -3,5 +3,6 @@
 
 #include <glib.h>
 
-// The bytes of the array. Fails for one whose bytes are not as a GPU would have them.
-GBytes *array_file_read(const char *path, GError **error);
+// The bytes of the array. Fails for one whose bytes are not as a GPU would have them. What NumPy
+// has put before them goes to *prefix, unless that is NULL.
+GBytes *array_file_read(const char *path, GBytes **prefix, GError **error);

@@ -149,7 +149,8 @@ static Buffer *read_buffer(Reader *reader, const char *name, const WaveInput *po
         return NULL;
     }
     const char *path = json_text_at(json, "file");
-    g_autoptr(GBytes) file = path && !reader->error ? array_file_read(path, &reader->error) : NULL;
+    g_autoptr(GBytes) file =
+        path && !reader->error ? array_file_read(path, NULL, &reader->error) : NULL;
     VEC_EACH (global, reader->launch->buffers)
         if (!pointer && *name == '@' && g_str_equal((*global)->name, name))
             buffer = *global;

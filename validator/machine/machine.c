@@ -46,7 +46,8 @@ typedef struct {
 static void withdraw(CheckResult *result, const char *reason) {
     CheckResult kept = {.runs = result->runs,
                         .coverage = g_steal_pointer(&result->coverage),
-                        .notes = g_steal_pointer(&result->notes)};
+                        .notes = g_steal_pointer(&result->notes),
+                        .witness_fault = g_steal_pointer(&result->witness_fault)};
     check_result_clear(result);
     *result = kept;
     check_result_set(result, VERDICT_UNKNOWN, "%s", reason);

@@ -16,7 +16,7 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
 // the program.
 WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
                              const char *function, LLVMValueRef source, unsigned wave_size,
-                             GError **error);
+                             bool for_launch, GError **error);
 
 // Compiles the module with these arguments after the user's own, and returns the assembly, which
 // the caller frees; or NULL.

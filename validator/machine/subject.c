@@ -55,10 +55,12 @@ static bool lower_reference(Subject *subject, const GcnFunction *reference, GErr
 }
 
 // llc's own code may read the ids and the dispatch packet, to give each lane an array in LDS.
-static void offer_launch_data(WaveInterface *interface) {
+static void offer_launch_data(WaveInterface *interface, const GcnFunction *function) {
     static const char *const ids[] = {"workitem.id.x", "workitem.id.y", "workitem.id.z"};
     static const char packet[] = "dispatch.ptr";
     enum { PACKET_BYTES = 64 };
+    if (function->code->descriptor.kind != DESCRIPTOR_HSA)
+        return;
     for (size_t axis = 0; axis < G_N_ELEMENTS(ids); axis++)
         wave_add_input(interface, (WaveInput){ids[axis], NULL, axis ? INPUT_ID : INPUT_WORKITEM_X,
                                               .type = {TYPE_INTEGER, 32, 0}});
@@ -79,8 +81,8 @@ static bool lower_both(Subject *subject, const WholeSource *source, bool for_lau
         lower_source(subject->interface, source, &subject->intrinsics, for_launch, error);
     if (!pair->source || (source->reference && !lower_reference(subject, source->reference, error)))
         return false;
-    if (for_launch && function->code->descriptor.kind == DESCRIPTOR_HSA)
-        offer_launch_data(subject->interface);
+    if (for_launch)
+        offer_launch_data(subject->interface, function);
     // Both sides are asked, so that the verdict lists all that is in the way.
     g_autoptr(GError) calls = NULL, instructions = NULL;
     is_comparable(pair->source, &calls);
@@ -138,7 +140,7 @@ void replay_clear(Replay *replay) {
 
 WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
                              const char *function, LLVMValueRef source, unsigned wave_size,
-                             GError **error) {
+                             bool for_launch, GError **error) {
     g_auto(WholeSource) whole = whole_source(source);
     g_autoptr(GcnFunction) code = gcn_function_read(
         assembly, (FunctionRequest){function, .wave_size = wave_size}, whole.function, error);
@@ -146,15 +148,17 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
         return NULL;
     GcnLaunchVec launches = gcn_launches(code);
     GcnTrace trace = {0};
-    GcnOptions options = {launches.at[0], NANS_OF_HARDWARE, .trace = &trace};
+    GcnOptions options = {launches.at[0], NANS_OF_HARDWARE, .trace = for_launch ? NULL : &trace};
     VEC_FREE(launches);
     // Lowering the IR gives the interface its inputs and globals.
     GcnIntrinsics intrinsics = gcn_intrinsics(code, options.launch.wave_size);
     g_autoptr(WaveProgram) original =
-        source ? lower_source(interface, &whole, &intrinsics, false, error) : NULL;
+        source ? lower_source(interface, &whole, &intrinsics, for_launch, error) : NULL;
     gcn_intrinsics_clear(&intrinsics);
     if (source && !original)
         return NULL;
+    if (for_launch)
+        offer_launch_data(interface, code);
     WaveProgram *program = gcn_lower(interface, code, &options, error);
     gcn_trace_clear(&trace);
     return program;

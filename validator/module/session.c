@@ -161,9 +161,9 @@ static double task_timeout(void *context, unsigned index) {
 
 static void append_result(GString *reply, const CheckResult *result) {
     g_autoptr(json_t) json = json_pack(
-        "[i i I o o O? O? O? O?]", result->verdict, result->difference, (json_int_t)result->runs,
+        "[i i I o o O? O? O? O? o]", result->verdict, result->difference, (json_int_t)result->runs,
         json_text(result->reason), json_text(result->explanation), result->witness, result->hazards,
-        result->coverage, result->notes);
+        result->coverage, result->notes, json_text(result->witness_fault));
     char *text = json_dumps(json, JSON_COMPACT);
     g_string_append(reply, text);
     free(text);
@@ -174,9 +174,10 @@ static void report_runs(const CheckResult *result) {
     if (!result->coverage)
         return;
     g_autoptr(GString) reply = g_string_new(NULL);
-    append_result(
-        reply,
-        &(CheckResult){.runs = result->runs, .coverage = result->coverage, .notes = result->notes});
+    append_result(reply, &(CheckResult){.runs = result->runs,
+                                        .coverage = result->coverage,
+                                        .notes = result->notes,
+                                        .witness_fault = result->witness_fault});
     pool_reply_so_far(reply);
     g_autofree char *coverage = coverage_describe(result->coverage);
     terminal_status("no difference in %u runs; trying to prove; %s", result->runs, coverage);
@@ -211,6 +212,7 @@ static CheckResult read_result(const ProcessResult *child, double timeout) {
         result.hazards = unless_null(json_array_get(json, 6));
         result.coverage = unless_null(json_array_get(json, 7));
         result.notes = unless_null(json_array_get(json, 8));
+        result.witness_fault = g_strdup(json_string_value(json_array_get(json, 9)));
     }
     if (json && process_succeeded(child))
         return result;

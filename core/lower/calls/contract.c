@@ -16,6 +16,9 @@ void check_captures(Lowering *l, const Value *value) {
         {ATTR_ADDRESS_UNSEEN, USE_SHOWS_ADDRESS, 0, "address"},
         {ATTR_NULLNESS_UNSEEN, USE_SHOWS_NULLNESS, 0, "being null"},
     };
+    // LLVM takes the resource to be the pointer in another form.
+    if (!keeps_order(l) && calls_intrinsic(value, "llvm.amdgcn.make.buffer.rsrc"))
+        return;
     for (unsigned operand = 0; operand < value->operand_count; operand++) {
         uint64_t roots = value->operands[operand]->roots.kinds & ROOT_ARGUMENTS;
         if (!roots || !(promised_of_roots(l, roots) & ATTRS_NO_CAPTURE))
