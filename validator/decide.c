@@ -84,6 +84,10 @@ static Verdict judge_vacuous_proof(const LoweredPair *pair, const Evidence *evid
 }
 
 static Verdict judge(const LoweredPair *pair, const Evidence *evidence, GString *reason) {
+    if (evidence->withholds_launch && !is_refuted(pair, evidence)) {
+        g_string_append(reason, evidence->withheld);
+        return VERDICT_UNKNOWN;
+    }
     if (evidence->difference)
         return judge_difference(pair, evidence, reason);
     Obstacle obstacle = find_caveat(pair, NO_PROOF);

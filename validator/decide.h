@@ -16,6 +16,7 @@ typedef struct {
     LaneMask witness_lanes;
     bool is_of_launch;            // the witness is one, and no caveat rules it out
     char *withheld;               // why a difference that a run showed is no witness
+    bool withholds_launch;        // that run was a launch, and then nothing else is worth saying
     bool is_vacuous;              // no input that the proof covers makes the source defined
     const WaveInst *undefined_at; // where a run of the source was undefined, or NULL
 } Evidence;

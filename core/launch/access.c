@@ -194,6 +194,7 @@ static inline void transfer_lane(Transfer *transfer, unsigned object, uint64_t a
     const WaveAccess *access = transfer->access;
     const WaveInterface *interface = touch->wave->runner->program->interface;
     for (transfer->done = 0; transfer->done < access->bytes; transfer->done += touch->bytes) {
+        touch->wave->runner->outcome.steps++;
         uint64_t here = address + transfer->done;
         const Page *last = touch->page;
         if (!last || last->owner || last->object != object ||
@@ -246,6 +247,7 @@ INLINED LaneMask load_plain(Transfer *transfer, const WaveInst *inst, LaneMask l
     unsigned first = MIN(bytes, 8);
     LaneMask others = 0;
     Page *page = NULL;
+    touch->wave->runner->outcome.steps += __builtin_popcountll(lanes) / LANES_IN_A_STEP;
     EACH_LANE (lane, lanes) {
         uint64_t at = page ? addresses[lane] - page->address : UINT64_MAX;
         if (at >= PAGE_SIZE_BYTES || page->object != objects[lane] || page->owner) {

@@ -325,7 +325,7 @@ void follow_bounds(Wave *wave, const WaveInst *inst) {
             write_bounds(wave, inst->result, lane, step.planes);
         }
     }
-    wave->runner->outcome.steps += __builtin_popcountll(lanes);
+    wave->runner->outcome.steps += STEPS_OF_AN_ELEMENT * (uint64_t)__builtin_popcountll(lanes);
     LaneMask *taint = &executor->taints[inst->result];
     *taint = (sets_taint ? *taint & ~lanes : *taint) | failed;
     wave->bounded[inst->result] = blend(executor->active, bounded, wave->bounded[inst->result]);

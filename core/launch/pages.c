@@ -42,6 +42,7 @@ static Page *find_in(Runner *runner, PageTable *table, unsigned owner, unsigned 
         page->object = object;
         page->owner = owner;
         fill_page(runner, page);
+        runner->outcome.steps += STEPS_OF_A_PAGE;
         VEC_PUSH(table->all, page);
         word_map_set(&table->by_place, key, page);
     }
@@ -68,8 +69,10 @@ const PageVec *runner_pages(const Runner *runner) {
 void runner_settle_byte(Runner *runner, Page *page, unsigned at, WaveType type) {
     if (!(page->flags[at] & BYTE_UNSET))
         return;
-    if (page->initial->flags[at] & BYTE_UNSET)
+    if (page->initial->flags[at] & BYTE_UNSET) {
         launch_fill(runner->launch, page->initial, page->address + at, type);
+        runner->outcome.steps += STEPS_OF_AN_ELEMENT;
+    }
     page->data[at] = page->initial->data[at];
     page->flags[at] &= ~BYTE_UNSET;
 }

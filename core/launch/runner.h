@@ -39,7 +39,8 @@ typedef struct {
     const char *reason; // a phrase, or NULL
     uint32_t origin;
     Worker worker;
-    bool ran_out; // of steps or of time
+    const WaveInst *overlooked; // the first OVERLOOK_IF that held, or NULL
+    bool ran_out;               // of steps or of time
     bool has_race;
     Race race;             // the one that ended it, or else the first
     bool has_contention;   // atomics met in an order that nothing fixes

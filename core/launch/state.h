@@ -4,6 +4,8 @@
 #include "core/launch/runner.h"
 #include "core/wave/executor.h"
 
+// What else a run does, in steps of about the same time as a primitive.
+enum { STEPS_OF_A_PAGE = 60, STEPS_OF_AN_ELEMENT = 3, LANES_IN_A_STEP = 4 };
 enum { MOST_WAVES = 32, RESIDENT_GROUPS = 2, RECENT_PAGES = 64 };
 
 typedef struct {

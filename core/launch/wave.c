@@ -177,6 +177,11 @@ static void execute_other(Wave *wave, const WaveInst *inst) {
     case OP_FENCE:
         pass_fence(wave, inst->imm);
         break;
+    case OP_OVERLOOK_IF:
+        if (!wave->runner->outcome.overlooked &&
+            (flags_of(executor, inst->in[0]) | executor->taints[inst->in[0]]) & executor->active)
+            wave->runner->outcome.overlooked = inst;
+        break;
     case OP_UNDEFINED_IF:
     case OP_EXCLUDE_IF:
     case OP_UNSURE_IF:

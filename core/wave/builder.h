@@ -65,7 +65,7 @@ void wave_synchronize(WaveBuilder *builder, WaveOp op, uint32_t imm);
 // For coverage: an instruction of the original begins. It runs in the lanes of `mask`, if not 0.
 void wave_count_instruction(WaveBuilder *builder, Reg mask);
 
-// `op` is UNDEFINED_IF, EXCLUDE_IF or UNSURE_IF. The reason is a phrase: "division by zero".
+// `op` is UNDEFINED_IF, EXCLUDE_IF or the like. The reason is a phrase: "division by zero".
 void wave_stop_if(WaveBuilder *builder, WaveOp op, Reg condition, const char *reason);
 
 // At the current origin.

@@ -68,6 +68,14 @@ static void read_lanes(Executor *executor, const WaveInst *inst) {
     }
 }
 
+static LaneMask lanes_that_read(const Executor *executor, const WaveInst *inst, LaneMask sources) {
+    const uint64_t *from = register_words(executor, inst->in[1]);
+    LaneMask lanes = 0;
+    EACH_LANE (lane, executor->active)
+        lanes |= from[lane] < MAX_LANES ? (sources >> from[lane] & 1) << lane : 0;
+    return lanes;
+}
+
 static void execute_cross_lane(Executor *executor, const WaveInst *inst) {
     LaneMask active = executor->active;
     // A lane whose path is in doubt might have been here, or not.
@@ -81,6 +89,10 @@ static void execute_cross_lane(Executor *executor, const WaveInst *inst) {
         taints &= -active & active;
     } else {
         read_lanes(executor, inst);
+        if (taints && !tainted) {
+            set_taint(executor, inst->result, lanes_that_read(executor, inst, taints));
+            return;
+        }
     }
     set_taint(executor, inst->result, tainted || taints ? UINT64_MAX : 0);
 }

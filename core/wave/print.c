@@ -84,6 +84,7 @@ static void print_immediate(Printer out, const WaveInst *inst) {
     case OP_UNDEFINED_IF:
     case OP_EXCLUDE_IF:
     case OP_UNSURE_IF:
+    case OP_OVERLOOK_IF:
         g_string_append_printf(out.text, " [%s]", program->reasons.at[inst->imm]);
         break;
     default:

@@ -79,6 +79,7 @@ static uint32_t table_size(const WaveProgram *program, WaveOp op) {
     case OP_UNDEFINED_IF:
     case OP_EXCLUDE_IF:
     case OP_UNSURE_IF:
+    case OP_OVERLOOK_IF:
         return program->reasons.count;
     default:
         return UINT32_MAX;

@@ -76,7 +76,7 @@ static bool read_assembly(const GString *text, GError **error) {
     for (unsigned i = 0; assembly && i < assembly_function_count(assembly); i++) {
         g_autoptr(WaveInterface) interface = wave_interface_new();
         g_autoptr(WaveProgram) program = machine_program(
-            interface, assembly, assembly_function_name(assembly, i), NULL, 0, error);
+            interface, assembly, assembly_function_name(assembly, i), NULL, 0, false, error);
         if (!program)
             return false;
     }

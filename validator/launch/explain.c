@@ -133,6 +133,12 @@ void describe_launch_end(GString *text, const Runner *runner, const Launch *laun
     describe_place(text, program, outcome->origin);
 }
 
+char *describe_overlooked(const WaveProgram *source, const WaveInst *inst) {
+    GString *text = g_string_new("the source has undefined behaviour: ");
+    describe_place(g_string_append(text, source->reasons.at[inst->imm]), source, inst->origin);
+    return g_string_free(text, FALSE);
+}
+
 char *describe_source_fault(const LaunchTrial *trial, const Launch *launch, bool is_race) {
     g_autoptr(GString) text = g_string_new("with ");
     describe_shape(text, &launch->shape);

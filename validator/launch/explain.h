@@ -13,6 +13,8 @@ void describe_launch_end(GString *text, const Runner *runner, const Launch *laun
 // "work-item 0 (wave 0) reads ..., and work-item 64 (wave 1) writes it ...".
 void describe_race(GString *text, const Runner *runner, const Launch *launch, const Race *race);
 
+// For an OVERLOOK_IF. The caller frees it.
+char *describe_overlooked(const WaveProgram *source, const WaveInst *inst);
 // The race or the divergent barrier of the source's last run. The caller frees it.
 char *describe_source_fault(const LaunchTrial *trial, const Launch *launch, bool is_race);
 

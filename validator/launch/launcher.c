@@ -84,10 +84,13 @@ static bool pronounce(const Inquiry *inquiry, const json_t *witness, DifferenceK
     g_autoptr(json_t) facts = json_object();
     g_autofree char *summary = explain_launch(trial, launch, story, facts);
     g_autofree char *obstacle =
-        obstacle_to_launch(&inquiry->pair, volume_of(launch->shape.group) > 1);
+        trial->source_outcome->overlooked
+            ? describe_overlooked(inquiry->pair.source, trial->source_outcome->overlooked)
+            : obstacle_to_launch(&inquiry->pair, volume_of(launch->shape.group) > 1);
     if (obstacle) {
         g_autofree char *why = g_strconcat(summary, ", but ", obstacle, NULL);
         withhold(inquiry->evidence, why);
+        inquiry->evidence->withholds_launch = true;
         return true;
     }
     Evidence *evidence = inquiry->evidence;
@@ -172,6 +175,11 @@ static void search_launches(const Inquiry *inquiry) {
             shrink_recipe(search, &recipe, search->trial->difference.kind);
         g_autoptr(Launch) launch = recipe_launch(&search->needs, &recipe);
         pronounce_launch(inquiry, launch);
+    } else if (search->overlooked) {
+        g_autofree char *what = describe_overlooked(inquiry->pair.source, search->overlooked);
+        g_autofree char *note = g_strdup_printf("%u launches agree that do not count, since %s",
+                                                search->overlooked_runs, what);
+        check_result_note(inquiry->result, note);
     } else if (search_source_fault(search)) {
         check_result_note(inquiry->result, search_source_fault(search));
     }

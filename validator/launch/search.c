@@ -50,7 +50,7 @@ static void note_fault(Search *search, const Launch *launch) {
     const LaunchOutcome *outcome = search->trial->source_outcome;
     bool has_race = search->trial->race_matters && outcome->race.is_certain;
     SourceFault *furthest = &search->furthest;
-    if (outcome->end && !outcome->ran_out && !search->trial->race_matters &&
+    if (outcome->end && !outcome->ran_out && !outcome->overlooked && !search->trial->race_matters &&
         (!furthest->text || outcome->origin > furthest->origins[0])) {
         g_free(furthest->text);
         *furthest = (SourceFault){describe_source_fault(search->trial, launch, false),
@@ -132,8 +132,12 @@ bool search_try(Search *search, Launch *launch) {
                 trial->target_outcome ? trial->target_outcome->steps : 0, t->str);
         fclose(f);
     }
-    if (trial->is_compared)
+    if (trial->source_outcome->overlooked) {
+        search->overlooked_runs += trial->is_compared && !differs;
+        search->overlooked = trial->source_outcome->overlooked;
+    } else if (trial->is_compared) {
         note_coverage(search, launch);
+    }
     if (!differs || search->failed_confirmations == MOST_CONFIRMATIONS)
         return false;
     differs = launch_trial_confirm(trial, launch);

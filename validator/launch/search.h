@@ -23,6 +23,8 @@ typedef struct {
     unsigned runs;                 // that were compared
     unsigned failed_confirmations; // differences that rested on an approximate instruction
     VEC(SourceFault) faults;
+    unsigned overlooked_runs; // that agreed, but went past undefined behaviour of the source
+    const WaveInst *overlooked;
     SourceFault furthest; // the end of the run that got furthest without being defined
 
     VEC(struct Entry) corpus;

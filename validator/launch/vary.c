@@ -58,7 +58,7 @@ static void draw_grid(const Needs *needs, Recipe *recipe, Rng *rng) {
 static uint64_t draw_size(const Needs *needs, const Recipe *recipe, Rng *rng) {
     const LaunchShape *shape = &recipe->shape;
     unsigned axis = rng_below(rng, 2);
-    switch (rng_below(rng, 10)) {
+    switch (rng_below(rng, 11)) {
     case 0:
     case 1:
     case 2:
@@ -72,6 +72,8 @@ static uint64_t draw_size(const Needs *needs, const Recipe *recipe, Rng *rng) {
         return 16 * (uint64_t)(1 + rng_below(rng, 16));
     case 6:
         return rng_below(rng, 40);
+    case 7:
+        return rng_below(rng, 2);
     default:
         return rng_below(rng, 6);
     }
@@ -102,7 +104,7 @@ static void draw_float(const Needs *needs, Recipe *recipe, uint32_t input, Mood 
 }
 
 static BufferRecipe draw_buffer(Contents contents, Rng *rng) {
-    static const uint8_t ranges[] = {8, 8, 2, 4, 16, 64};
+    static const uint8_t ranges[] = {8, 8, 2, 4, 16, 64, 1};
     return (BufferRecipe){contents, RNG_PICK(rng, ranges),
                           rng_percent(rng, 25) ? rng_below(rng, 4) : 0};
 }
@@ -133,9 +135,11 @@ Recipe recipe_draw(const Needs *needs, unsigned number, Rng *rng) {
     set_integers(needs, &recipe, usual_sizes[number % G_N_ELEMENTS(usual_sizes)]);
     if (number >= G_N_ELEMENTS(first_groups)) {
         unsigned share = rng_below(rng, 100);
+        bool are_flags = rng_percent(rng, 30);
         VEC_EACH (index, needs->integers)
             if (rng_percent(rng, share))
-                *scalar_of(&recipe, *index) = draw_size(needs, &recipe, rng);
+                *scalar_of(&recipe, *index) =
+                    are_flags ? rng_below(rng, 3) : draw_size(needs, &recipe, rng);
     }
     VEC_EACH (index, needs->floats)
         draw_float(needs, &recipe, *index, MOOD_TINY, rng);

@@ -14,6 +14,49 @@ Scalars settled_operand(Lowering *l, const Operation *op, unsigned index) {
     return scalars;
 }
 
+// AMDGPUUsage, "LLVM IR Intrinsics", and the ISA give these an error of one ulp.
+static bool is_monotonic_estimate(const Lowering *l) {
+    static const char *const names[] = {
+        "llvm.exp2.",           "llvm.log2.",          "llvm.amdgcn.exp2.",  "llvm.amdgcn.log.f",
+        "llvm.amdgcn.sqrt.f32", "llvm.amdgcn.rsq.f32", "llvm.amdgcn.rcp.f32"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (calls_intrinsic(l->current, names[i]))
+            return true;
+    return false;
+}
+
+// A launch bounds such a function by its values at the bounds of its operand. Only the reciprocal
+// can leap between them, at a change of sign.
+static bool compute_bounds(Lowering *l, LLVMValueRef call, WaveScalarVec *operand,
+                           WaveScalarVec *results) {
+    const TargetModel *model = l->pair->options.model;
+    Reg *given = ARENA_NEW(&l->pair->arena, Reg, 2 * operand->count),
+        *lower = given + operand->count;
+    for (unsigned upper = 0; upper < 2; upper++) {
+        for (uint32_t i = 0; i < operand->count; i++) {
+            WaveScalar *it = &operand->at[i];
+            given[i] = upper ? given[i] : it->value;
+            lower[i] = results->at[i].value;
+            it->value =
+                emit(l, OP_FBOUND, it->type.width, float_imm(it->type.format, upper), given[i], 0);
+        }
+        if (!model->compute(model, &l->builder, call, operand, results))
+            return false;
+    }
+    for (uint32_t i = 0; i < operand->count; i++) {
+        WaveScalar *it = &results->at[i];
+        Reg value =
+            wave_float(&l->builder, OP_FEITHER, it->type.format, lower[i], it->value, l->yes);
+        if (calls_intrinsic(l->current, "llvm.amdgcn.rcp"))
+            value = disputed(l, value, differ(l, is_negative(l, value), is_negative(l, lower[i])),
+                             "a reciprocal near zero");
+        Reg is_ordinary =
+            invert(l, is_in_classes(l, scalar_of(l, it->type, value), CLASS_NAN | CLASS_INFINITE));
+        it->value = approximate(l, 3 * LICENCE_ULPS, value, is_ordinary);
+    }
+    return true;
+}
+
 static Scalars compute(Lowering *l, const Operation *op) {
     const TargetModel *model = l->pair->options.model;
     WaveScalarVec operands[MOST_OPERANDS] = {0}, results = {0};
@@ -31,7 +74,9 @@ static Scalars compute(Lowering *l, const Operation *op) {
     for (uint32_t i = 0; i < op->shape->count; i++)
         VEC_PUSH(results, (WaveScalar){.type = op->shape->types[i]});
     Scalars scalars = poison_of(l, op->shape);
-    if (!model->compute(model, &l->builder, op->handle, operands, &results))
+    bool is_bounded = l->pair->options.for_launch && l->side == SOURCE && is_monotonic_estimate(l);
+    if (is_bounded ? !compute_bounds(l, op->handle, operands, &results)
+                   : !model->compute(model, &l->builder, op->handle, operands, &results))
         unsupported(l, "this use of @%s", value_name(direct_callee(op->handle)));
     bool is_rough = op->rule->detail == MODELLED_ROUGHLY || op->flags & LLVMFastMathApproxFunc ||
                     metadata_named(op->handle, "fpmath");

@@ -39,7 +39,22 @@ static Reg breaks_attributes(Lowering *l, LLVMValueRef handle, Scalar scalar,
     return broken;
 }
 
+// clang says noundef of rocPRIM's DPP moves, which are poison in the lanes that have no source. So
+// every kernel that uses them is undefined, though no pass can tell, and its user wants to know
+// more.
+static bool is_overlooked(const Lowering *l) {
+    return l->pair->options.for_launch && l->current &&
+           calls_intrinsic(l->current, "llvm.amdgcn.update.dpp") &&
+           LLVMIsPoison(LLVMGetOperand(l->current->handle, 0));
+}
+
 static void require_defined(Lowering *l, Scalar *scalar) {
+    if (is_overlooked(l)) {
+        wave_stop_if(&l->builder, OP_OVERLOOK_IF, scalar->poison,
+                     "poison where noundef forbids it");
+        scalar->value = choice(l, CHOICE_FREEZE, 0, scalar->value, scalar->poison);
+        scalar->poison = l->no;
+    }
     undefined_if(l, scalar->poison, "poison where noundef forbids it");
     if (scalar->undef)
         undefined_if(l, is_nonzero(l, scalar->undef), "undef where noundef forbids it");
