@@ -107,6 +107,7 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
         .jobs = (unsigned)flags->jobs};
     options->check.timeout = MIN(flags->timeout, G_MAXINT32 / 1000);
     options->check.undef_inputs = undef_inputs;
+    options->check.llc_args = flags->llc_args;
     options->check.checks_one_function = flags->function;
     options->check.unroll = (unsigned)flags->unroll;
     options->check.wave_size = (unsigned)flags->wave;

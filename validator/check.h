@@ -25,6 +25,7 @@ typedef struct {
     uint64_t seed;            // of those runs
     unsigned wave_size;       // 0: what the function or `cpu` fixes, else both
     const char *cpu;          // or NULL
+    const char *llc_args;     // that made machine code, or NULL if they are not known
     const char *llc_features; // the -mattr that made machine code, perhaps ""; NULL if not known
     bool skips_timing;        // of machine code
     // Leave a counterexample unshrunk and unexplained, for callers that only need the verdict.

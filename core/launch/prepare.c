@@ -272,8 +272,28 @@ static void allocate_block(Allocator *allocator, WaveBlock *block) {
     block->condition = allocator->names[block->condition];
 }
 
+static void find_steering(const Allocator *allocator, IndexVec *steering) {
+    const WaveProgram *program = allocator->program;
+    g_autofree bool *steers = g_new0(bool, program->registers.count);
+    EACH_BLOCK (block, program)
+        steers[block->condition] |=
+            block->exit == EXIT_BRANCH &&
+            program->nest->innermost[block - program->blocks.at] != NO_CYCLE;
+    wave_mark_sources(program, steers);
+    EACH_BLOCK (block, program)
+        VEC_EACH (inst, block->insts)
+            if (program->nest->innermost[block - program->blocks.at] != NO_CYCLE &&
+                (inst->op == OP_CALL ||
+                 ((inst->op == OP_LOAD || inst->op == OP_CHOICE) && steers[inst->result])))
+                return;
+    for (Reg reg = 1; reg < program->registers.count; reg++)
+        if (steers[reg] && !program->registers.at[reg].constant && allocator->homes[reg] &&
+            !is_temporary(allocator, reg))
+            VEC_PUSH(*steering, reg);
+}
+
 // Values that live within one block share registers, which keeps a wave in the processor's cache.
-static void share_registers(WaveProgram *program) {
+static void share_registers(WaveProgram *program, IndexVec *steering) {
     uint32_t count = program->registers.count;
     g_autofree uint32_t *tables = g_new0(uint32_t, 3 * (size_t)count);
     Allocator allocator = {program, tables, tables + count,
@@ -289,8 +309,12 @@ static void share_registers(WaveProgram *program) {
         wave_append_exit_reads(program, block, &allocator.regs);
         note_homes(&allocator, *index, UINT32_MAX);
     }
+    if (program->is_machine_code)
+        find_steering(&allocator, steering);
     EACH_BLOCK (block, program)
         allocate_block(&allocator, block);
+    VEC_EACH (reg, *steering)
+        *reg = allocator.names[*reg];
     rename_scalars(&program->results, allocator.names);
     VEC_FREE(program->registers);
     program->registers = allocator.registers;
@@ -306,7 +330,7 @@ Prepared launch_prepare(WaveProgram *program, bool keeps_licences) {
     drop_dead_code(program);
     infer_uses(&prepared);
     prepared.comparisons = keeps_licences ? number_comparisons(program) : 0;
-    share_registers(program);
+    share_registers(program, &prepared.steering);
     EACH_BLOCK (block, program)
         VEC_EACH (inst, block->insts) {
             prepared.has_floats |= wave_ops[inst->op].properties & OP_IS_FLOAT ||

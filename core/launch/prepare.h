@@ -10,6 +10,9 @@ typedef struct {
     WaveType *input_types; // how the program uses each input of the interface
     // A comparison that steers a branch or a select has its number, from 1, as its note.
     uint32_t comparisons;
+    // Of machine code: the registers that carry all that its branches depend on from block to
+    // block. Empty if they depend on what a loop loads.
+    IndexVec steering;
     bool has_floats, has_atomics, has_barriers;
 } Prepared;
 

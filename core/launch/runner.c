@@ -64,6 +64,7 @@ void runner_free(Runner *runner) {
     VEC_FREE(runner->log);
     wave_program_free(runner->prepared.program);
     g_free(runner->prepared.input_types);
+    VEC_FREE(runner->prepared.steering);
     g_free(runner->roles);
     g_free(runner->crowds);
     g_free(runner->comparands);
@@ -149,7 +150,7 @@ static void give_turns(Runner *runner, Group *group) {
         last = wave->is_done ? last : wave;
     }
     if (last && !has_moved)
-        end_run(last, END_DEADLOCKED, 0, last->barrier_origin, "a barrier that is never completed");
+        end_run(last, END_ENDLESS, 0, last->barrier_origin, "a barrier that is never completed");
     if (!last || runner->outcome.end)
         finish_group(runner, group);
 }

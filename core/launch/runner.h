@@ -28,7 +28,7 @@ typedef enum {
     END_RETURNED,
     END_UNDEFINED,  // or a fault
     END_DIVERGED,   // at a barrier that only some work-items of an IR group reach
-    END_DEADLOCKED, // at a barrier
+    END_ENDLESS,    // at a barrier, or in a loop
     END_RACED,      // two writes of a source, with different values
     END_TAINTED,    // its path rests on a value that might be any other
     END_UNFINISHED, // out of steps or out of the model; or no machine gives such a launch

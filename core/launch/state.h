@@ -48,6 +48,8 @@ typedef struct {
     uint32_t at;  // the next primitive of the executor's block
     bool in_block, is_done, is_waiting;
     PageTable scratch;
+    uint64_t blocks_run, earlier_state; // see repeats_for_ever()
+    uint32_t earlier_block;
 
     uint32_t signals, waits; // of the group's barrier
     uint32_t barrier_origin;

@@ -234,7 +234,7 @@ static const WaveInst *execute_atomic(Wave *wave, const WaveInst *begin) {
             execute(wave, inst);
         for (const WaveInst *inst = load; wave->doubts_atomic_result && inst < end; inst++)
             executor->taints[inst->result] |= inst->result ? executor->active : 0;
-        wave->runner->outcome.steps += (end - begin) / 4;
+        wave->runner->outcome.steps += (end - begin) / 2;
     }
     wave->runner->clock++;
     wave->in_atomic = false;
@@ -268,6 +268,30 @@ static bool run_block(Wave *wave) {
     return !runner->outcome.end;
 }
 
+// Brent's method, on a hash of what steers machine code, once a wave has gone on for a while.
+static bool repeats_for_ever(Wave *wave) {
+    enum { FIRST_LOOK = 1024 };
+    const Executor *executor = wave->executor;
+    const IndexVec *steering = &wave->runner->prepared.steering;
+    uint64_t count = ++wave->blocks_run, state = 0;
+    bool is_new_look = !(count & (count - 1));
+    if (!steering->count || count < FIRST_LOOK ||
+        !(is_new_look || executor->block == wave->earlier_block) ||
+        executor->active != (LaneMask)bits_ones(wave_size_of(wave->runner)))
+        return false;
+    VEC_EACH (reg, *steering) {
+        const uint64_t *words = register_words(executor, *reg);
+        for (unsigned i = 0; i < words_for(wave_width(executor->program, *reg)); i++)
+            state =
+                i % MAX_LANES < wave_size_of(wave->runner) ? hash_combine(state, words[i]) : state;
+    }
+    if (!is_new_look)
+        return state == wave->earlier_state;
+    wave->earlier_block = executor->block;
+    wave->earlier_state = state;
+    return false;
+}
+
 static void leave_block(Wave *wave) {
     Executor *executor = wave->executor;
     Runner *runner = wave->runner;
@@ -280,6 +304,8 @@ static void leave_block(Wave *wave) {
         end_run(wave, END_TAINTED, __builtin_ctzll(tainted), origin, NULL);
     else if ((runner->outcome.ran_out = runner->outcome.steps > runner->options.step_limit))
         end_run(wave, END_UNFINISHED, 0, origin, "the limit of steps or of time");
+    else if (repeats_for_ever(wave))
+        end_run(wave, END_ENDLESS, 0, origin, "a loop whose state repeats");
     else if (block->exit == EXIT_RETURN)
         store_results(wave);
     executor_leave_block(executor);

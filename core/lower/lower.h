@@ -15,6 +15,7 @@ typedef struct {
     // For core/launch alone: barriers and atomics are primitives, and floats are left to be
     // bounded.
     bool for_launch;
+    bool may_fuse;            // the back end was told to contract, as -fp-contract=fast does
     bool undef_inputs;        // an argument without noundef may be undef
     bool doubts_callees;      // nobody checks the attributes of the module's other functions
     const TargetModel *model; // of the processor that machine code is for, or NULL

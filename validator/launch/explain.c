@@ -119,11 +119,11 @@ void describe_launch_end(GString *text, const Runner *runner, const Launch *laun
         describe_race(g_string_append(text, "has a race: "), runner, launch, &outcome->race);
         return;
     }
-    g_string_append(text, outcome->end == END_UNFINISHED   ? "is stopped in "
-                          : outcome->end == END_DEADLOCKED ? "never ends in "
-                          : outcome->end == END_TAINTED    ? "may go either way in "
-                          : program->is_machine_code       ? "faults in "
-                                                           : "has undefined behaviour in ");
+    g_string_append(text, outcome->end == END_UNFINISHED ? "is stopped in "
+                          : outcome->end == END_ENDLESS  ? "never ends in "
+                          : outcome->end == END_TAINTED  ? "may go either way in "
+                          : program->is_machine_code     ? "faults in "
+                                                         : "has undefined behaviour in ");
     describe_worker(text, runner, launch, outcome->worker);
     if (outcome->end != END_TAINTED)
         g_string_append_printf(text, ": %s", outcome->reason);

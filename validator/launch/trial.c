@@ -133,7 +133,7 @@ static void compare_runs(LaunchTrial *trial, const Launch *launch, const LaunchD
     trial->tainted_bytes = 0;
     if (end == END_UNDEFINED || end == END_DIVERGED)
         trial->difference.kind = DIFFERENCE_UNDEFINED;
-    else if (end == END_DEADLOCKED)
+    else if (end == END_ENDLESS)
         trial->difference.kind = DIFFERENCE_TERMINATION;
     else if (end == END_RETURNED || (comparison.is_partial && trial->target_outcome->ran_out))
         compare_memory(&comparison);

@@ -14,6 +14,7 @@ typedef struct {
     LLVMModuleRef copy;  // of its module, if there was anything to inline
     bool drops_promises; // of a callee's parameters or result, so it is defined for more inputs
     bool cuts_recursion; // calls beyond RECURSION_DEPTH are unreachable
+    bool may_fuse;       // see LowerOptions
     const GcnFunction *reference; // the code that a stub stands for, or NULL
 } WholeSource;
 

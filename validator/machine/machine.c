@@ -75,7 +75,8 @@ static bool has_float_arithmetic(const WaveProgram *program) {
 
 // A witness must not rest on a NaN that the hardware does not give. Leaves `subject` as the one
 // that the result is about.
-static void confirm_with_real_nans(const Inquiry *inquiry, Subject *subject, CheckResult *result) {
+static void confirm_with_real_nans(const Inquiry *inquiry, const Launcher *launcher,
+                                   Subject *subject, CheckResult *result) {
     g_auto(CheckResult) first = {0};
     g_auto(Subject) earlier = *subject;
     replace_result(&first, result);
@@ -83,7 +84,7 @@ static void confirm_with_real_nans(const Inquiry *inquiry, Subject *subject, Che
     options.witness = first.witness;
     if (subject_lower(subject, earlier.function, inquiry->source, earlier.launch, NANS_OF_HARDWARE,
                       NULL))
-        check_programs(&subject->pair, NULL, &options, result);
+        check_programs(&subject->pair, launcher, &options, result);
     if (result->verdict != VERDICT_WRONG)
         withdraw(result, "a difference rests on which NaN an instruction gives");
 }
@@ -117,7 +118,7 @@ static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, Gc
         subject};
     check_programs(&subject->pair, &launcher.launcher, &options, result);
     if (result->verdict == VERDICT_WRONG && needs_confirming && !witness_is_launch(result->witness))
-        confirm_with_real_nans(inquiry, subject, result);
+        confirm_with_real_nans(inquiry, &launcher.launcher, subject, result);
     // With few lanes, a cross-lane operation may leave the source undefined in all that is proved.
     if (result->verdict == VERDICT_BOUNDED && !result->runs && options.steps & STEP_EXECUTE &&
         subject->pair.source->crosses_lanes)
@@ -267,6 +268,8 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
     double start = clock_now();
     g_autoptr(GError) failure = NULL;
     g_auto(WholeSource) whole = whole_source(source);
+    whole.may_fuse =
+        options->llc_args && g_regex_match_simple("fp-contract[= ]+fast", options->llc_args, 0, 0);
     Inquiry inquiry = {&whole,
                        assembly,
                        {value_name(source), .wave_size = options->wave_size},

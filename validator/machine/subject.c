@@ -9,6 +9,7 @@ static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *so
     LowerOptions options = {.wave_size = intrinsics->wave_size,
                             .for_machine_code = true,
                             .for_launch = for_launch,
+                            .may_fuse = source->may_fuse,
                             .model = &intrinsics->model};
     WaveProgram *program = lower_function(interface, source->function, &options, error);
     if (program && source->drops_promises)

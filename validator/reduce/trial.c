@@ -133,6 +133,7 @@ void trial_check(const Compiled *compiled, LLVMValueRef function, const Subject 
     const char *name = value_name(function);
     CheckOptions options = subject->check;
     options.cpu = compiled->cpu ? compiled->cpu : subject->toolchain.cpu;
+    options.llc_args = subject->llc_args;
     options.llc_features = compiled->features;
     if (compiled->wave_size)
         options.wave_size = compiled->wave_size;

@@ -156,7 +156,11 @@ static bool find_entry(MachineFunction *function, const FunctionRequest *request
         return true;
     // Before llc 20, the header does not load the arguments, and so needs such firmware.
     const Instruction *first = &function->instructions.at[0];
-    if (request->without_preloading && first->opcode->unit == UNIT_SMEM) {
+    bool header_loads = false;
+    VEC_EACH (instruction, function->instructions)
+        header_loads |= instruction->address - first->address < PRELOAD_HEADER_BYTES &&
+                        instruction->opcode->unit == UNIT_SMEM;
+    if (request->without_preloading && header_loads) {
         settings->preload_length = 0;
         return true;
     }

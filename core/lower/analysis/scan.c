@@ -199,6 +199,13 @@ static void survey_instruction(Lowering *l, Value *value) {
     l->has_tail_calls |= opcode == LLVMCall && LLVMIsTailCall(handle);
 }
 
+// Triton and its like tell their back end to contract, and leave no flag in the IR.
+static bool comes_from_mlir(LLVMValueRef function) {
+    size_t length;
+    return g_str_equal(LLVMGetSourceFileName(LLVMGetGlobalParent(function), &length),
+                       "LLVMDialectModule");
+}
+
 static unsigned assumed_flags(LLVMValueRef function) {
     static const struct {
         const char *key;
@@ -224,7 +231,9 @@ void survey_function(Lowering *l) {
     }
     l->attributes = attributes_of(l->layout, l->function, LLVMAttributeFunctionIndex).flags;
     l->returned = attributes_of(l->layout, l->function, LLVMAttributeReturnIndex);
-    l->assumed_flags = assumed_flags(l->function);
+    l->assumed_flags =
+        assumed_flags(l->function) |
+        (l->pair->options.may_fuse || comes_from_mlir(l->function) ? LLVMFastMathAllowContract : 0);
     l->parameter_count = LLVMCountParams(l->function);
     l->parameters = ARENA_NEW(&l->pair->arena, Attributes, l->parameter_count);
     for (unsigned i = 0; i < l->parameter_count; i++)

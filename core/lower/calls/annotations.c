@@ -101,7 +101,9 @@ void check_modelled_call(Lowering *l, const Value *value) {
         undefined_if(l, constant(l, 1, (flags & ATTR_NORETURN) != 0),
                      "return from a noreturn call");
     }
-    if (LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(callee))
+    // An intrinsic is not called, and instcombine leaves it the convention of the call it replaces.
+    if (LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(callee) &&
+        !(LLVMGetIntrinsicID(callee) && l->pair->options.for_machine_code))
         doubt(l, "a call in another convention than its callee's");
     if (!l->pair->sides[TARGET])
         return;

@@ -54,6 +54,8 @@ static void require_defined(Lowering *l, Scalar *scalar) {
                      "poison where noundef forbids it");
         scalar->value = choice(l, CHOICE_FREEZE, 0, scalar->value, scalar->poison);
         scalar->poison = l->no;
+        scalar->undef = scalar->vague = 0;
+        return;
     }
     undefined_if(l, scalar->poison, "poison where noundef forbids it");
     if (scalar->undef)
