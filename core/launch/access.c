@@ -220,6 +220,37 @@ static bool heeds_taints(const Runner *runner) {
     return runner->is_source || !runner->program->is_machine_code;
 }
 
+// What a wave's reads have in common.
+typedef struct {
+    Stamp stamp; // of lane 0
+    uint32_t group_ordered, last_met, wave_size;
+} Reading;
+
+// Nearly every read is of what was written before the reader's last barrier, or by itself. Returns
+// false for any other, and then note_read() must see it.
+INLINED bool note_plain_read(const Reading *reading, unsigned lane, Shadow *shadow,
+                             bool is_settled) {
+    Worker worker = reading->stamp.worker + lane;
+    if (!is_settled && shadow->write.time) {
+        unsigned spread = spread_between(reading->wave_size, worker, &shadow->write);
+        if (spread && (spread == SPREAD_LAUNCH || shadow->write.time >= reading->group_ordered))
+            return false;
+    }
+    Stamp *read = &shadow->read;
+    // Then other lanes of its wave have just said all that this would.
+    if (read->time == reading->stamp.time && (worker ^ read->worker) < reading->wave_size &&
+        read->spread && !read->reach)
+        return true;
+    unsigned spread = spread_between(reading->wave_size, worker, read);
+    bool supersedes =
+        !read->time || (spread != SPREAD_LAUNCH && read->time < reading->group_ordered);
+    if (!supersedes && read->time < reading->last_met)
+        return false;
+    *read = (Stamp){reading->stamp.time, worker, reading->stamp.origin,
+                    .spread = MAX(reading->stamp.spread, supersedes ? SPREAD_WORKER : spread)};
+    return true;
+}
+
 // Whether the lanes all reach one object, whose own masks already say that their class is fine.
 static bool passes_class_check(const Transfer *transfer, const WaveInst *inst, LaneMask lanes) {
     const Runner *runner = transfer->touch.wave->runner;
@@ -233,41 +264,71 @@ static bool passes_class_check(const Transfer *transfer, const WaveInst *inst, L
            !(lanes_outside(objects, object, 1) & lanes);
 }
 
-// The lanes that read plain bytes of one page, which is nearly all. Returns the others.
-INLINED LaneMask load_plain(Transfer *transfer, const WaveInst *inst, LaneMask lanes,
-                            unsigned bytes) {
-    Touch *touch = &transfer->touch;
-    const Executor *executor = touch->wave->executor;
-    const uint64_t *objects = register_words(executor, inst->in[0]);
-    const uint64_t *addresses = register_words(executor, inst->in[1]);
-    uint64_t *result = register_words(executor, inst->result);
+// The lanes, all in one page, that read plain bytes, which is nearly all. Returns the others.
+INLINED LaneMask load_from_page(const Transfer *transfer, const Reading *reading, const Page *page,
+                                const uint64_t *restrict addresses, uint64_t *restrict result,
+                                LaneMask lanes, unsigned bytes) {
     bool is_data = transfer->access->plane == PLANE_DATA;
+    bool is_watched = is_data && transfer->is_watched && !page->owner;
     uint64_t unusual = each_byte * (is_data ? BYTE_TAINTED | BYTE_BOUNDED | BYTE_UNSET
                                             : BYTE_TAINTED | plane_flags[transfer->access->plane]);
-    unsigned first = MIN(bytes, 8);
+    unsigned first = MIN(bytes, 8), bits = page->granule_bits;
+    Shadow *shadows = page->shadows;
+    if (is_watched && (!shadows || bytes % (1U << bits)))
+        return lanes;
+    bool is_settled = !page->written_at || page->written_at < reading->group_ordered;
     LaneMask others = 0;
-    Page *page = NULL;
-    touch->wave->runner->outcome.steps += __builtin_popcountll(lanes) / LANES_IN_A_STEP;
     EACH_LANE (lane, lanes) {
-        uint64_t at = page ? addresses[lane] - page->address : UINT64_MAX;
-        if (at >= PAGE_SIZE_BYTES || page->object != objects[lane] || page->owner) {
-            page = find_page(touch->wave, lane, objects[lane], addresses[lane]);
-            at = addresses[lane] % PAGE_SIZE_BYTES;
-        }
-        if (at + bytes > PAGE_SIZE_BYTES ||
-            (get_bytes(page->flags + at, first) |
-             (bytes > 8 ? get_bytes(page->flags + at + 8, bytes - 8) : 0)) &
-                unusual) {
-            others |= lane_bit(lane);
-            continue;
-        }
+        unsigned at = addresses[lane] % PAGE_SIZE_BYTES;
+        uint64_t flags = get_bytes(page->flags + at, first) |
+                         (bytes > 8 ? get_bytes(page->flags + at + 8, bytes - 8) : 0);
+        bool is_plain = !(flags & unusual) && !(is_watched && at % (1U << bits));
+        for (unsigned i = 0; is_plain && is_watched && i < bytes >> bits; i++)
+            is_plain = note_plain_read(reading, lane, &shadows[(at >> bits) + i], is_settled);
+        others |= (LaneMask)!is_plain << lane;
         if (!is_data)
             continue;
         result[lane] = get_bytes(page->data + at, first);
         if (bytes > 8)
             result[MAX_LANES + lane] = get_bytes(page->data + at + 8, bytes - 8);
-        if (transfer->is_watched && !page->owner && !note_plain_read(touch, lane, page, at, bytes))
-            others |= lane_bit(lane);
+    }
+    return others;
+}
+
+static LaneMask load_plain(Transfer *transfer, const WaveInst *inst, LaneMask lanes) {
+    Wave *wave = transfer->touch.wave;
+    Runner *runner = wave->runner;
+    const uint64_t *objects = register_words(wave->executor, inst->in[0]);
+    const uint64_t *addresses = register_words(wave->executor, inst->in[1]);
+    uint64_t *result = register_words(wave->executor, inst->result);
+    unsigned bytes = transfer->access->bytes;
+    const Reading reading = {
+        {runner->clock, wave->first, inst->origin,
+         .spread = runner->program->is_machine_code ? SPREAD_WAVE : SPREAD_WORKER},
+        wave->group_ordered,
+        wave->last_met,
+        wave_size_of(runner)};
+    LaneMask others = lanes & lanes_outside(objects, objects[__builtin_ctzll(lanes)], 1);
+    runner->outcome.steps += __builtin_popcountll(lanes) / LANES_IN_A_STEP;
+    // Looking for the lanes that share a page is not worth it once few do.
+    bool are_together = true;
+    for (lanes &= ~others; lanes;) {
+        unsigned lane = __builtin_ctzll(lanes), at = addresses[lane] % PAGE_SIZE_BYTES;
+        const Page *page = find_page(wave, lane, objects[lane], addresses[lane]);
+        LaneMask here = lane_bit(lane);
+        if (at + bytes > PAGE_SIZE_BYTES) {
+            others |= here;
+        } else {
+            if (are_together && !page->owner)
+                here =
+                    lanes & ~lanes_outside(addresses, page->address, PAGE_SIZE_BYTES - bytes + 1);
+            are_together = here & (here - 1);
+            others |=
+                bytes == 4
+                    ? load_from_page(transfer, &reading, page, addresses, result, here, 4)
+                    : load_from_page(transfer, &reading, page, addresses, result, here, bytes);
+        }
+        lanes &= ~here;
     }
     return others;
 }
@@ -291,12 +352,11 @@ static LaneMask load_quickly(Transfer *transfer, const WaveInst *inst, LaneMask 
         when == wave->executor->active && !wave_is_private_address(addresses[leader]) &&
         !wave_is_local(register_words(wave->executor, inst->in[0])[leader]) &&
         !(lanes_outside(addresses, addresses[leader], 1) & when) &&
-        !load_plain(transfer, inst, lane_bit(leader), access->bytes)) {
+        !load_plain(transfer, inst, lane_bit(leader))) {
         write_all(wave->executor, inst->result, read_lane(wave->executor, inst->result, leader));
         return 0;
     }
-    return access->bytes == 4 ? load_plain(transfer, inst, when, 4)
-                              : load_plain(transfer, inst, when, access->bytes);
+    return load_plain(transfer, inst, when);
 }
 
 void load_lanes(Wave *wave, const WaveInst *inst) {

@@ -12,7 +12,8 @@ static inline unsigned wave_index(const Runner *runner, Worker worker) {
 }
 
 static inline Spread spread_from(const Touch *touch, const Stamp *stamp) {
-    return spread_between(touch->wave->runner, touch->wave->first + touch->lane, stamp);
+    return spread_between(wave_size_of(touch->wave->runner), touch->wave->first + touch->lane,
+                          stamp);
 }
 
 // By program order and barriers, which are the same in every run.
@@ -177,6 +178,8 @@ bool note_write(const Touch *touch, bool changes) {
     if (wave->in_atomic)
         extend_history(touch, &shadows[touch->at >> bits],
                        wave->has_loaded ? SYNC_UPDATE : SYNC_STORE);
+    touch->page->written_at =
+        is_lds_address(touch->page->address) ? wave->runner->clock : UINT32_MAX;
     for (unsigned at = touch->at; at < touch->at + touch->bytes; at += 1 << bits) {
         Shadow *shadow = &shadows[at >> bits];
         const Stamp *last = &shadow->write;

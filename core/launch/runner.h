@@ -93,6 +93,7 @@ typedef struct {
     uint16_t object;
     uint8_t owner, granule_bits;
     bool is_written;
+    uint32_t written_at; // the time of the latest stamp of a write, or the most, if groups share it
     uint8_t data[PAGE_SIZE_BYTES + PAGE_SLACK], flags[PAGE_SIZE_BYTES + PAGE_SLACK];
     InitialPage *initial; // of global memory
     // Each of these is NULL until it is needed.

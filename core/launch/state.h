@@ -137,9 +137,9 @@ static inline unsigned wave_size_of(const Runner *runner) {
     return runner->program->wave_size;
 }
 
-static inline Spread spread_between(const Runner *runner, Worker worker, const Stamp *stamp) {
+static inline Spread spread_between(unsigned wave_size, Worker worker, const Stamp *stamp) {
     Worker apart = worker ^ stamp->worker;
-    unsigned spread = (apart > 0) + (apart >= wave_size_of(runner)) + (apart >= WAVE_GROUP_LIMIT);
+    unsigned spread = (apart > 0) + (apart >= wave_size) + (apart >= WAVE_GROUP_LIMIT);
     return MAX(stamp->spread, spread);
 }
 
@@ -185,32 +185,6 @@ typedef struct {
 uint64_t note_read(const Touch *touch);
 // Returns whether the value must be tainted. `changes`: it differs from what the bytes hold.
 bool note_write(const Touch *touch, bool changes);
-
-// Nearly every read is of whole granules, which were last written by the reader, or before its last
-// barrier. Returns false for any other, and then note_read() must see it.
-INLINED bool note_plain_read(const Touch *touch, unsigned lane, Page *page, unsigned at,
-                             unsigned bytes) {
-    const Wave *wave = touch->wave;
-    Worker worker = wave->first + lane;
-    if (!page->shadows || (at | bytes) & ((1 << page->granule_bits) - 1))
-        return false;
-    Shadow *first = page->shadows + (at >> page->granule_bits);
-    for (Shadow *shadow = first; shadow < first + (bytes >> page->granule_bits); shadow++) {
-        Spread spread = spread_between(wave->runner, worker, &shadow->write);
-        if (shadow->write.time && spread != SPREAD_WORKER &&
-            (spread == SPREAD_LAUNCH || shadow->write.time >= wave->group_ordered))
-            return false;
-        Stamp *read = &shadow->read;
-        spread = spread_between(wave->runner, worker, read);
-        bool supersedes =
-            !read->time || (spread != SPREAD_LAUNCH && read->time < wave->group_ordered);
-        if (!supersedes && read->time < wave->last_met)
-            return false;
-        *read = (Stamp){wave->runner->clock, worker, touch->origin,
-                        .spread = supersedes ? SPREAD_WORKER : spread};
-    }
-    return true;
-}
 
 // order.c: releases and acquires
 

@@ -250,6 +250,10 @@ static bool yields_after(const Wave *wave, const WaveInst *inst) {
     return inst->op == OP_ATOMIC_END;
 }
 
+static bool is_needed(const Executor *executor, Reg condition) {
+    return (*register_words(executor, condition) | executor->taints[condition]) & executor->active;
+}
+
 // Returns whether it got to the end of the block.
 static bool run_block(Wave *wave) {
     const Runner *runner = wave->runner;
@@ -261,6 +265,8 @@ static bool run_block(Wave *wave) {
             return false;
         if (inst->op == OP_ATOMIC)
             wave->at = (inst = execute_atomic(wave, inst)) - block->insts.at;
+        else if (inst->op == OP_SKIP_UNLESS)
+            wave->at += is_needed(wave->executor, inst->in[0]) ? 0 : inst->imm;
         else
             execute(wave, inst);
         yields = interleaves && yields_after(wave, inst);

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 clang-22 --target=amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O2 -S -emit-llvm -x cl \
-    tests/bench/product.cl -o "$work/product.ll"
+    tests/bench/product.cl -o - |
+    opt-22 -S -passes=internalize,globaldce -internalize-public-api-list=product -o "$work/product.ll"
 llc-22 -O2 "$work/product.ll" -o "$work/product.s"
 cat >"$work/host.c" <<'C'
 #include <stdio.h>
