@@ -63,7 +63,7 @@ static void prove(Refuter *refuter) {
 // Returns whether it ended in time, so that more time would not help.
 static bool prove_briefly(Refuter *refuter) {
     double deadline = refuter->deadline, end = clock_now() + first_proof_seconds;
-    if (refuter->trial.pair->target->is_machine_code || refuter->options->terse)
+    if (refuter->trial.pair->target->is_machine_code || refuter->options->launches != LAUNCH_FULLY)
         return false;
     refuter->deadline = MIN(deadline, end);
     prove(refuter);

@@ -16,6 +16,13 @@ enum {
     STEPS_ALL = (1 << 5) - 1,
 };
 
+// How much STEP_EXECUTE does with whole launches.
+typedef enum {
+    LAUNCH_IF_NEEDED, // briefly, and only where lone waves can show nothing
+    LAUNCH_BRIEFLY,
+    LAUNCH_FULLY,
+} Launches;
+
 typedef struct {
     unsigned steps;
     double timeout;           // seconds
@@ -32,7 +39,7 @@ typedef struct {
     bool terse;
     bool undef_inputs; // runs also try undef for arguments without noundef
     bool measures_coverage;
-    bool launches_briefly; // as `terse` does
+    Launches launches;
     // Every other function of the module has a verdict of its own, so a proof may use
     // what their attributes say, unless this is set.
     bool checks_one_function;

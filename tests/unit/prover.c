@@ -132,7 +132,7 @@ static void compare(LLVMModuleRef before, LLVMModuleRef after, unsigned steps, T
     int doubt = try_every_input(&pair);
     g_auto(CheckResult) result = {0};
     check_programs(
-        &pair,
+        &pair, NULL,
         &(CheckOptions){
             .steps = steps, .timeout = 3600, .effort = 20000000, .unroll = 2, .terse = true},
         &result);

@@ -7,8 +7,9 @@
 #include "validator/launch/witness.h"
 #include "validator/witness.h"
 
-// In steps. A caller in a hurry gets a fraction, and so does a function that is no kernel.
-enum { SEARCH_BUDGET = 40000000, TERSE_BUDGET = 1200000, FUNCTION_BUDGET = 3000000 };
+// In steps: for a brief search; and for a full one, for each primitive of the pair, within limits.
+enum { BRIEF_BUDGET = 600000, BUDGET_OF_A_PRIMITIVE = 40000, FULL_BUDGET = 40000000 };
+enum { LEAST_KERNEL_BUDGET = 8000000, FUNCTION_BUDGET = 1500000 };
 static const uint64_t witness_steps = UINT64_C(1) << 40;
 
 static bool synchronizes(LLVMValueRef function) {
@@ -40,8 +41,8 @@ bool launcher_applies(const Launcher *launcher, const WaveProgram *source,
                       const Evidence *evidence) {
     const CheckOptions *options = launcher->options;
     return options->steps & STEP_EXECUTE &&
-           ((is_kernel(launcher->source) && !options->terse) || synchronizes(launcher->source) ||
-            ((evidence->withheld || !options->terse) && has_float_licence(source)));
+           ((is_kernel(launcher->source) && options->launches) || synchronizes(launcher->source) ||
+            ((evidence->withheld || options->launches) && has_float_licence(source)));
 }
 
 // A function's callers give it no launch, so it gets the plainest that they may: all work-items
@@ -132,7 +133,7 @@ static bool try_given(const Inquiry *inquiry, double deadline) {
         launch_from_json(runner_program(trial->source), inquiry->options->witness,
                          inquiry->options->witness_is_users, &error);
     g_autoptr(GString) note = g_string_new("on the given launch, ");
-    trial->step_limit = inquiry->options->witness_is_users ? witness_steps : SEARCH_BUDGET;
+    trial->step_limit = inquiry->options->witness_is_users ? witness_steps : FULL_BUDGET;
     trial->deadline = deadline;
     bool differs = launch && search_try(search, launch);
     trial->deadline = 0;
@@ -166,9 +167,12 @@ static bool try_given(const Inquiry *inquiry, double deadline) {
 
 static void search_launches(const Inquiry *inquiry) {
     Search *search = inquiry->search;
-    search->budget = inquiry->options->terse || inquiry->options->launches_briefly ? TERSE_BUDGET
-                     : !inquiry->pair.source->is_kernel_code                       ? FUNCTION_BUDGET
-                                                                                   : SEARCH_BUDGET;
+    const LoweredPair *pair = &inquiry->pair;
+    uint64_t size = (uint64_t)pair->source->size + pair->target->size;
+    search->budget = inquiry->options->launches != LAUNCH_FULLY ? BRIEF_BUDGET
+                     : !pair->source->is_kernel_code
+                         ? FUNCTION_BUDGET
+                         : CLAMP(size * BUDGET_OF_A_PRIMITIVE, LEAST_KERNEL_BUDGET, FULL_BUDGET);
     Recipe recipe;
     if (search_run(search, &recipe)) {
         if (!inquiry->options->terse)

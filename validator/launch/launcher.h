@@ -12,7 +12,7 @@ struct Launcher {
 };
 
 // Whether launches may show what lone waves cannot: for a kernel, for barriers and atomics, and for
-// floats under a licence. A caller in a hurry gets fewer of them.
+// floats under a licence.
 bool launcher_applies(const Launcher *launcher, const WaveProgram *source,
                       const Evidence *evidence);
 

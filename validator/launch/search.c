@@ -7,7 +7,7 @@
 // Drawing a launch costs about as much as so many steps.
 enum { STEPS_OF_A_LAUNCH = 3000, FIRST_DRAWS = 12, MOST_FAULTS = 16, MOST_CONFIRMATIONS = 8 };
 // Of the budget: for one run of the source, and for as long as no run finds anything new.
-enum { RUN_SHARE = 12, STALL_SHARE = 3 };
+enum { RUN_SHARE = 12, STALL_SHARE = 3, LEAST_RUN_STEPS = 200000 };
 
 typedef struct Entry {
     Recipe recipe;
@@ -237,7 +237,7 @@ static bool try_other_schedules(Search *search, Recipe *recipe) {
 bool search_run(Search *search, Recipe *found) {
     LaunchTrial *trial = search->trial;
     uint64_t start = trial->steps, last_news = start;
-    trial->step_limit = search->budget / RUN_SHARE;
+    trial->step_limit = MAX(search->budget / RUN_SHARE, LEAST_RUN_STEPS);
     for (unsigned number = 0;
          trial->steps - start < search->budget &&
          trial->steps - last_news < search->budget / STALL_SHARE && clock_now() < search->deadline;

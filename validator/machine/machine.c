@@ -158,7 +158,7 @@ static void run_variation(const Inquiry *inquiry, const GcnFunction *function, G
                           const char *condition, CheckResult *result) {
     Inquiry runs = *inquiry;
     runs.options.steps &= STEPS_WITHOUT_SOLVER;
-    runs.options.launches_briefly = true;
+    runs.options.launches = MIN(runs.options.launches, LAUNCH_BRIEFLY);
     runs.options.after_runs = NULL;
     g_auto(Subject) subject = {0};
     g_auto(CheckResult) other = {0};
@@ -195,8 +195,10 @@ static bool check_function(const Inquiry *inquiry, CheckResult *result, GError *
     if (gcn_settings(function)->preload_length > 0 && !request.as_written)
         run_without_preloading(inquiry, &unloaded);
     Inquiry usual = *inquiry;
-    usual.options.launches_briefly |= unloaded.verdict == VERDICT_WRONG;
-    usual.options.steps &= unloaded.verdict == VERDICT_WRONG ? STEPS_WITHOUT_SOLVER : STEPS_ALL;
+    if (unloaded.verdict == VERDICT_WRONG) {
+        usual.options.launches = MIN(usual.options.launches, LAUNCH_BRIEFLY);
+        usual.options.steps &= STEPS_WITHOUT_SOLVER;
+    }
     GcnLaunch launch;
     if (!check_guesses(&usual, function, &launch, result, error))
         return false;

@@ -189,6 +189,7 @@ static void run_task(void *context, unsigned index, GString *reply) {
     CheckOptions options = round->session->options.check;
     options.timeout = task->timeout - fmin(task->timeout * margin_share, widest_margin);
     options.measures_coverage = true;
+    options.launches = LAUNCH_FULLY;
     options.after_runs = report_runs;
     g_auto(CheckResult) result = {0};
     round->check(round, task, &options, &result);
