@@ -1,6 +1,14 @@
 // How each family of memory instructions forms its address, and the limits that the hardware puts
 // on its terms. The ISA's chapters on scalar, vector, flat and LDS memory.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/addressing.h"
+
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 // LLVM takes no scratch address to be larger, nor could hardware give a lane so much.
 enum { SCRATCH_LIMIT = 1 << 30 };
@@ -132,7 +140,7 @@ static Pointer vector_buffer_pointer(Machine *m, int64_t offset, unsigned bytes)
             m, (Pointer){SPACE_PRIVATE, .address = binary(m, OP_ADD, access.offset, start)},
             offset);
     }
-    if (m->memory.stack.size && m->scratch_access != SCRATCH_FLAT &&
+    if (m->memory->stack.size && m->boundary->scratch_access != SCRATCH_FLAT &&
         m->code->descriptor.kind != DESCRIPTOR_HSA)
         wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
                         "a buffer that was not taken for scratch may be scratch");

@@ -1,5 +1,10 @@
 // Integer additions, multiplications, minima and maxima, and sums over bytes.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/arithmetic.h"
+
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
 
 enum { SIGNS_FROM_NEG_LO = 1 << 8, SKIPS_ZEROS = 1 << 8, SHIFTS_SUM = 1 << 9 };
 

@@ -1,6 +1,10 @@
 // Atomics, as a load and a store that no other lane comes between.
-#include "core/gcn/lower/machine.h"
-
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/segments.h"
 #include "core/wave/floats.h"
 
 #include <string.h>

@@ -1,5 +1,11 @@
 #include "core/gcn/lower/bench.h"
 
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/resources.h"
+#include "core/gcn/lower/state.h"
+
 Machine *bench_open(Bench *bench, const GcnIntrinsics *own, const WaveBuilder *builder) {
     Machine *m = &bench->machine;
     *bench = (Bench){
@@ -13,8 +19,8 @@ Machine *bench_open(Bench *bench, const GcnIntrinsics *own, const WaveBuilder *b
                    true,
                    &bench->options,
                    own->function->code->features,
-                   own->wave_size,
-                   .blocks = g_new0(BlockState, 1)};
+                   .wave_size = own->wave_size};
+    machine_begin(m);
     m->lane_id = wave_emit(&m->builder, OP_LANE_ID, 32, 0, 0, 0, 0);
     write_location(m, LOCATION_EXEC, m->entry_exec = constant(m, m->wave_size, -1));
     read_modes(m);
@@ -27,7 +33,7 @@ bool bench_close(Bench *bench, WaveBuilder *builder, GError **error) {
     *builder = m->builder;
     if (m->error)
         g_propagate_error(error, m->error);
-    state_clear(m);
+    machine_clear(m);
     return is_good;
 }
 

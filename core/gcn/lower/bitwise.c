@@ -1,5 +1,8 @@
 // Moves, selects, logic, shifts, bit fields, bit counts and byte permutes.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
 
 // The `detail` of logic is AND, OR or XOR, with any of these.
 enum { NOT_FIRST = 1 << 8, NOT_SECOND = 1 << 9, NOT_RESULT = 1 << 10, GIVES_NEW_EXEC = 1 << 11 };

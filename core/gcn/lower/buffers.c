@@ -1,6 +1,8 @@
 // Buffer resources: the address that an access reaches, and whether it is in range. The ISA,
 // "Buffer Addressing" and "Range Checking". Where generations or sources disagree, the model ends.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/segments.h"
 
 typedef struct {
     Reg base, stride, records; // 64 bits each

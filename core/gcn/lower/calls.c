@@ -1,7 +1,16 @@
 // The machine's side of a call whose callee has no body. The callee takes its arguments where the
 // convention puts them, and spoils all that the convention lets it.
 #include "core/gcn/abi/places.h"
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/ids.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 enum { ID_BITS = 10, SPOILED_STACK_BYTES = 64 };
 
@@ -110,7 +119,7 @@ static void spoil_registers(Machine *m, const Call *call) {
 // The callee's frame starts after its arguments. Whether there is room for it is not the caller's
 // promise.
 static void spoil_stack(Machine *m, const Call *call) {
-    const Segment *stack = &m->memory.stack;
+    const Segment *stack = &m->memory->stack;
     for (uint32_t at = 0; at < SPOILED_STACK_BYTES && stack->size >= 4; at += 4) {
         Pointer pointer = on_stack(m, call, call->places.stack_bytes + at);
         pointer.in_range = with_constant(
@@ -159,7 +168,7 @@ static void doubt_inreg(Machine *m, const Signature *signature) {
     VEC_EACH (part, signature->arguments)
         if (part->in_sgpr && !signature->is_graphics &&
             (m->settings->is_from_new_llc <= 0 ||
-             (!m->scratch_access && m->signature->convention == CONVENTION_FUNCTION)))
+             (!m->boundary->scratch_access && m->signature->convention == CONVENTION_FUNCTION)))
             wave_add_caveat(
                 &m->builder, CAVEAT_ABI, NO_VERDICT,
                 "where a callee takes inreg arguments depends on the age and the flags of llc");
@@ -168,11 +177,12 @@ static void doubt_inreg(Machine *m, const Signature *signature) {
 // A function with no stack shows that only by using s[0:3] for something else.
 static bool has_flat_scratch(Machine *m) {
     if (m->signature->convention != CONVENTION_FUNCTION)
-        return m->scratch_access == SCRATCH_FLAT || !is_scratch_descriptor(m, LOCATION_SGPR);
-    for (Location at = LOCATION_SGPR; at < 4 && !m->scratch_access; at++)
+        return m->boundary->scratch_access == SCRATCH_FLAT ||
+               !is_scratch_descriptor(m, LOCATION_SGPR);
+    for (Location at = LOCATION_SGPR; at < 4 && !m->boundary->scratch_access; at++)
         if (read_location(m, at) != entry_value(m, at))
             return true;
-    return m->scratch_access == SCRATCH_FLAT;
+    return m->boundary->scratch_access == SCRATCH_FLAT;
 }
 
 void call_outside(Machine *m, const OutsideCallee *callee, Reg address) {

@@ -1,6 +1,9 @@
 // Comparisons. Their rows are the product of a table of predicates and a table of types.
-#include "core/gcn/lower/machine.h"
-
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
 #include "core/wave/floats.h"
 
 // A predicate is the set of outcomes for which it holds.
@@ -61,7 +64,8 @@ static void form_compare(Machine *m) {
     for (unsigned i = 0; i < 2; i++)
         o.in[i] = read_source(m, operand_at(m, first + i), row->types[i + 1], i);
     Reg holds = row->compute(m, &o);
-    Reg mask = active_ballot(m, m->write_enable ? both(m, holds, m->write_enable) : holds);
+    Reg mask =
+        active_ballot(m, m->issue->write_enable ? both(m, holds, m->issue->write_enable) : holds);
     if (first)
         write_scalar(m, operand_at(m, 0), mask);
     if (writes_exec)

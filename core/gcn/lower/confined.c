@@ -1,6 +1,7 @@
 // Finds the masks that hold only lanes which were launched. A write under one cannot touch what the
 // caller keeps in the other lanes, so most functions leave the prover nothing to show about those.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
 
 // What a value is confined as: a mask's low half, its high half, or both. So is a flag that holds
 // only in launched lanes.

@@ -1,12 +1,21 @@
 // Branches, the ends of a program, hardware registers, and instructions that change no value.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/isa/words.h"
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 
 #include <string.h>
 
 enum { ON_ZERO = 1 << 16 }; // beside the location that a branch tests
 
 static uint32_t successor(const Machine *m, unsigned index) {
-    return m->blocks[m->code->graph->successors[m->node].at[index]].wave_block;
+    return wave_block_of(m, m->code->graph->successors[m->node].at[index]);
 }
 
 static void form_jump(Machine *m) {
@@ -252,7 +261,7 @@ static void form_clock(Machine *m) {
 }
 
 static void form_nothing(Machine *m) {
-    m->used_modifiers = UINT32_MAX;
+    m->issue->used_modifiers = UINT32_MAX;
 }
 
 // clang-format off

@@ -1,6 +1,7 @@
 // Conversions between floats and integers, and between float formats.
-#include "core/gcn/lower/machine.h"
-
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
 #include "core/wave/floats.h"
 
 enum { TRUNCATES, FLOORS, ROUNDS_HALF_UP };

@@ -1,7 +1,7 @@
 // Exponentials, logarithms and sines. There are no primitives for them, so they are summed as
 // series in f64, which leaves an error far below an ulp of f32.
-#include "core/gcn/lower/machine.h"
-
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
 #include "core/wave/floats.h"
 
 #include <math.h>

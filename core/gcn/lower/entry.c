@@ -1,7 +1,16 @@
 // The registers at entry, and where shaders and ordinary functions get their arguments. What is not
 // set holds garbage.
 #include "core/gcn/abi/places.h"
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/ids.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/resources.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 #include <string.h>
 
@@ -77,13 +86,13 @@ static void pass_copy(Machine *m, Passing *passing, const Part *part, Reg pointe
 static uint32_t pass_scalar(Machine *m, Passing *passing, uint32_t index) {
     const PartVec *parts = &m->signature->arguments;
     const Part *part = &parts->at[index];
-    Reg value = m->arguments.at[index++];
+    Reg value = m->boundary->arguments.at[index++];
     if (part->is_copied) {
         pass_copy(m, passing, part, value);
         return index;
     }
     if (index < parts->count && parts->at[index].in_high_half)
-        value = join_halves(m, m->arguments.at[index++], value);
+        value = join_halves(m, m->boundary->arguments.at[index++], value);
     for (unsigned low = 0, width = width_of(m, value); low < width; low += 32)
         pass_dword(m, passing, part,
                    width - low >= 32 ? dword_of(m, value, low / 32)
@@ -139,7 +148,7 @@ static void enter_shader(Machine *m) {
     if (passing.stack.count)
         gcn_unsupported(m, "so many arguments");
     VEC_FREE(passing.stack);
-    if (m->has_source && m->memory.stack.size && !(m->features & ARCHITECTED_SCRATCH))
+    if (m->has_source && m->memory->stack.size && !(m->features & ARCHITECTED_SCRATCH))
         set_wave_offset(m, &passing.places);
     set_architected_group_ids(m, true);
 }
@@ -158,7 +167,7 @@ static void set_implicit_inputs(Machine *m) {
 
 static void enter_function(Machine *m) {
     const Signature *signature = m->signature;
-    bool is_flat = m->scratch_access == SCRATCH_FLAT;
+    bool is_flat = m->boundary->scratch_access == SCRATCH_FLAT;
     Passing passing = {.places = places_of_function(signature, m->options->launch.inreg, is_flat)};
     if (!(m->features & ARCHITECTED_SCRATCH))
         set_at_entry(m, LOCATION_FLAT_SCRATCH, scratch_base(m, true));
@@ -168,7 +177,7 @@ static void enter_function(Machine *m) {
                  constant(m, 32, m->options->launch.stack_pointer * (is_flat ? 1 : m->wave_size)));
     if (!signature->is_graphics)
         set_implicit_inputs(m);
-    Segment *stack = &m->memory.stack;
+    Segment *stack = &m->memory->stack;
     if (signature->result_bytes)
         set_at_entry(m, places_take(&passing.places, false), constant(m, 32, stack->start));
     for (uint32_t i = 0; i < signature->arguments.count;)
@@ -202,12 +211,12 @@ void gcn_enter(Machine *m) {
     m->entry_exec = whole_ballot(m, m->launched);
     write_exec(m, m->entry_exec);
     refuse_missing_inputs(m);
-    m->scratch_access = m->options->launch.inreg == INREG_FROM_S0
-                            ? SCRATCH_FLAT
-                            : convention_scratch_access(m->function);
+    m->boundary->scratch_access = m->options->launch.inreg == INREG_FROM_S0
+                                      ? SCRATCH_FLAT
+                                      : convention_scratch_access(m->function);
     read_declarations(m);
     VEC_EACH (part, m->signature->arguments)
-        VEC_PUSH(m->arguments, argument_value(m, part));
+        VEC_PUSH(m->boundary->arguments, argument_value(m, part));
     switch (m->signature->convention) {
     case CONVENTION_KERNEL:
         enter_kernel(m);

@@ -1,5 +1,10 @@
 // Returns: the results, and what an ordinary function owes its caller.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 enum { SHADER_RESULT_SGPRS = 44 };
 
@@ -19,7 +24,7 @@ static Reg next_dword(Machine *m, Taken *taken, const Part *part) {
 // All the dwords that hold the scalar, from its low bit up.
 static Reg result_bits(Machine *m, Taken *taken, const Part *part) {
     if (m->signature->result_bytes) {
-        Reg address = constant(m, 32, m->memory.stack.start + part->bit_offset / 8);
+        Reg address = constant(m, 32, m->memory->stack.start + part->bit_offset / 8);
         return load_bytes(m, (Pointer){SPACE_PRIVATE, .address = address},
                           (part->type.width + 7) / 8);
     }
@@ -61,7 +66,7 @@ static void assign_results(Machine *m) {
     for (uint32_t i = 0; i < parts.count && !m->error; i++) {
         const Part *part = &parts.at[i];
         const WaveScalar *result = &m->builder.program->results.at[i];
-        m->reads.count = 0;
+        m->issue->reads.count = 0;
         Reg bits = result_bits(m, &taken, part), value = field(m, bits, 0, part->type.width);
         wave_assign(&m->builder, result->value, value);
         if (part->extension) {
@@ -70,7 +75,7 @@ static void assign_results(Machine *m) {
         }
         trace_write(m, WRITE_RESULT, i, value);
     }
-    m->result_vgprs = taken.vgprs;
+    m->boundary->result_vgprs = taken.vgprs;
 }
 
 void gcn_return(Machine *m) {
@@ -78,7 +83,7 @@ void gcn_return(Machine *m) {
         if (exec_mask(m) != m->entry_exec)
             fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
                      "exec is not restored");
-        VEC_PUSH(m->returns, m->node);
+        VEC_PUSH(m->boundary->returns, m->node);
     }
     // Every launched lane's result counts, active or not.
     write_location(m, LOCATION_EXEC, m->entry_exec);
@@ -97,11 +102,11 @@ static void check_unchanged(Machine *m, Location location, Reg lanes, const char
 // For each VGPR and AGPR, whether it may have been written in lanes that were not launched.
 static bool *find_widely_written(Machine *m) {
     bool *is_written = g_new0(bool, LOCATION_SHADOW);
-    if (!m->wide_writes.count || m->signature->writes_lanes)
+    if (!m->boundary->wide_writes.count || m->signature->writes_lanes)
         return is_written;
     state_finish(m);
     g_autofree bool *is_confined = find_confined_masks(m);
-    VEC_EACH (write, m->wide_writes)
+    VEC_EACH (write, m->boundary->wide_writes)
         is_written[write->location] |= !write->mask || !is_confined[write->mask];
     return is_written;
 }
@@ -110,8 +115,8 @@ static void check_return(Machine *m, const bool *is_widely_written) {
     for (Location location = 0; location < LOCATION_SHADOW; location++) {
         if (!location_is_touched(m, location))
             continue;
-        if (convention_saves(m->function, m->scratch_access, location) &&
-            location - LOCATION_VGPR >= m->result_vgprs)
+        if (convention_saves(m->function, m->boundary->scratch_access, location) &&
+            location - LOCATION_VGPR >= m->boundary->result_vgprs)
             check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
         else if (is_widely_written[location] && location >= LOCATION_AGPR)
             // AMDGPUUsage promises this only of VGPRs, and llc at -O0 does not keep them.
@@ -120,7 +125,7 @@ static void check_return(Machine *m, const bool *is_widely_written) {
                 "inactive lanes of an AGPR are written, which the convention leaves open");
         else if (is_widely_written[location])
             check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
-        else if (location < 4 && !m->scratch_access &&
+        else if (location < 4 && !m->boundary->scratch_access &&
                  read_location(m, location) != entry_value(m, location))
             wave_add_caveat(&m->builder, CAVEAT_ABI, NO_PROOF,
                             "s[0:3] are not restored, which only code for flat scratch may do");
@@ -128,12 +133,11 @@ static void check_return(Machine *m, const bool *is_widely_written) {
 }
 
 void check_callee_saved(Machine *m) {
-    if (!m->returns.count)
+    if (!m->boundary->returns.count)
         return;
     g_autofree bool *is_widely_written = find_widely_written(m);
-    VEC_EACH (node, m->returns) {
-        m->node = *node;
-        m->builder.block = m->blocks[*node].wave_block;
+    VEC_EACH (node, m->boundary->returns) {
+        state_enter(m, *node);
         begin_instruction(m, &m->code->instructions.at[m->code->blocks.at[*node].end - 1]);
         check_return(m, is_widely_written);
     }

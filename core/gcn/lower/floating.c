@@ -1,6 +1,10 @@
 // Floating-point arithmetic. A computation may give any NaN; finish_float() makes it the right one.
-#include "core/gcn/lower/machine.h"
-
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/state.h"
 #include "core/wave/floats.h"
 
 #include <float.h>

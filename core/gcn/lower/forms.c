@@ -1,6 +1,11 @@
 // The three forms that most instructions take: scalar, vector and packed. A form reads the sources,
 // has the row's computation give the result, and writes it.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/forms.h"
+
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
 #include "core/wave/floats.h"
 
 #include <string.h>
@@ -51,8 +56,8 @@ Reg source_dwords(Machine *m, const Operand *operand, OperandType type, unsigned
     Encoding encoding = m->instruction->encoding;
     if (encoding == ENCODING_DPP && index == dpp_source_index(m))
         return dpp_source(m, operand, MAX(type_width(type), 32));
-    if (m->gpr_index_operands >> index & 1 && operand->location >= LOCATION_VGPR)
-        return read_indexed(m, operand, m->gpr_index);
+    if (m->issue->gpr_index_operands >> index & 1 && operand->location >= LOCATION_VGPR)
+        return read_indexed(m, operand, m->issue->gpr_index);
     Reg value = operand_bits(m, operand, type);
     if (encoding == ENCODING_SDWA && index < 2) {
         Field selected = sdwa_field(m, index ? "src1_sel" : "src0_sel");
@@ -162,17 +167,18 @@ static Reg place(Machine *m, const Operand *destination, Reg result) {
 
 static void write_result(Machine *m, const Operand *destination, Reg result) {
     Reg value = place(m, destination, result);
-    if (m->write_enable)
-        value = choose(m, m->write_enable, value, old_value(m, destination, width_of(m, value)));
+    if (m->issue->write_enable)
+        value =
+            choose(m, m->issue->write_enable, value, old_value(m, destination, width_of(m, value)));
     if (m->instruction->issues_with_next) {
-        m->pending = (PendingWrite){destination, value};
+        m->issue->pending = (PendingWrite){destination, value};
         return;
     }
-    if (m->pending.value)
-        write_vector(m, m->pending.operand, m->pending.value);
-    m->pending.value = 0;
-    if (m->gpr_index_operands & INDEXED_DESTINATION)
-        write_indexed(m, destination, m->gpr_index, value);
+    if (m->issue->pending.value)
+        write_vector(m, m->issue->pending.operand, m->issue->pending.value);
+    m->issue->pending.value = 0;
+    if (m->issue->gpr_index_operands & INDEXED_DESTINATION)
+        write_indexed(m, destination, m->issue->gpr_index, value);
     else
         write_vector(m, destination, value);
 }
@@ -194,7 +200,8 @@ void form_vector(Machine *m) {
     // The carry's mask may be exec, so it is made first and written last.
     Reg carries =
         row->flags & CARRY_OUT
-            ? active_ballot(m, m->write_enable ? both(m, o.carry, m->write_enable) : o.carry)
+            ? active_ballot(m, m->issue->write_enable ? both(m, o.carry, m->issue->write_enable)
+                                                      : o.carry)
             : 0;
     write_result(m, operand_at(m, 0), result);
     if (carries)

@@ -1,5 +1,10 @@
 // The work-item and group ids that code is started with.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/ids.h"
+
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/state.h"
 
 enum { WORKITEM_ID_BITS = 10 };
 enum { TTMP_GROUP_X = LOCATION_TTMP + 9, TTMP_GROUP_YZ = LOCATION_TTMP + 7 };
@@ -52,7 +57,8 @@ Reg workitem_id(Machine *m, unsigned axis) {
              : waves_stay_in_rows(m) ? workitem_id_in_row(m, axis, limit)
                                      : id_input(m, workitem_keys[axis],
                                                 axis ? INPUT_ID : INPUT_WORKITEM_X, false, limit);
-    return m->workitem_ids[axis] = choose(m, with_constant(m, OP_ULT, id, limit), id, zero);
+    return m->boundary->workitem_ids[axis] =
+               choose(m, with_constant(m, OP_ULT, id, limit), id, zero);
 }
 
 Reg packed_workitem_ids(Machine *m, unsigned axes) {
@@ -88,9 +94,9 @@ void set_architected_group_ids(Machine *m, bool has_z) {
 void assume_flat_group(Machine *m) {
     for (unsigned axis = 1; axis < 3; axis++) {
         int index = wave_find_input(m->interface, workitem_keys[axis]);
-        if (index < 0 || !m->workitem_ids[axis])
+        if (index < 0 || !m->boundary->workitem_ids[axis])
             continue;
         m->interface->inputs.at[index].span = 1;
-        assume(m, is_zero(m, m->workitem_ids[axis]), "a group that is not flat");
+        assume(m, is_zero(m, m->boundary->workitem_ids[axis]), "a group that is not flat");
     }
 }

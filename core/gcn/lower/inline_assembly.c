@@ -2,7 +2,11 @@
 // own. It has a meaning only if it keeps to what its constraints declare, and computes within a
 // lane. LangRef, "Inline Assembler Expressions".
 #include "core/gcn/isa/effects.h"
+#include "core/gcn/isa/words.h"
 #include "core/gcn/lower/bench.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/state.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "core/lower/ir/shape.h"
@@ -274,10 +278,10 @@ static void run_line(Snippet *snippet, const GcnIntrinsics *own, const char *lin
         gcn_unsupported(m, "'%s', which does more than the constraints say,", line);
     } else {
         m->instruction = decoded.at;
-        m->used_modifiers = 0;
+        m->issue->used_modifiers = 0;
         m->row->form(m);
         m->instruction = NULL;
-        if (~m->used_modifiers & bits_ones(decoded.at->modifier_count))
+        if (~m->issue->used_modifiers & bits_ones(decoded.at->modifier_count))
             gcn_unsupported(m, "a modifier of '%s'", line);
         g_ptr_array_add(own->rows, (Row *)m->row);
     }

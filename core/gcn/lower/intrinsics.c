@@ -1,7 +1,11 @@
 // An intrinsic is lowered as its instruction, on a bench whose VGPRs hold the operands.
 #include "core/gcn/lower/intrinsics.h"
 
+#include "core/gcn/lower/addressing.h"
 #include "core/gcn/lower/bench.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>

@@ -1,5 +1,13 @@
 // How a kernel is started: the registers that its descriptor asks for, and its arguments in memory.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/ids.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 
 enum { MAX_USER_SGPRS = 32 };
 
@@ -11,7 +19,7 @@ static Reg load_uniform(Machine *m, Reg base, uint32_t offset, unsigned bytes) {
 // Bits `low` to `low + width` of an argument that has `bits` in memory.
 static Reg argument_bits(Machine *m, const Part *part, unsigned bits, unsigned low,
                          unsigned width) {
-    Reg value = m->arguments.at[part - m->signature->arguments.at];
+    Reg value = m->boundary->arguments.at[part - m->signature->arguments.at];
     if (part->referenced_bytes)
         return load_uniform(m, widen(m, value, 64), low / 8, width / 8);
     value = widen(m, value, bits);
@@ -20,10 +28,10 @@ static Reg argument_bits(Machine *m, const Part *part, unsigned bits, unsigned l
 }
 
 Reg kernarg_dword(Machine *m, uint32_t offset) {
-    if (m->memory.implicit_arguments && offset >= m->signature->implicit_offset &&
+    if (m->memory->implicit_arguments && offset >= m->signature->implicit_offset &&
         offset < said_or(m->settings->kernarg_bytes, INT32_MAX))
-        return load_uniform(m, m->memory.implicit_arguments, offset - m->signature->implicit_offset,
-                            4);
+        return load_uniform(m, m->memory->implicit_arguments,
+                            offset - m->signature->implicit_offset, 4);
     uint64_t first = (uint64_t)offset * 8, end = first + 32;
     g_autofree char *name = g_strdup_printf("kernarg+%u", offset);
     Reg value = 0;
@@ -63,7 +71,7 @@ static Reg segment_pointer(Machine *m, uint32_t low) {
 // Returns the next free SGPR.
 static Location set_described_sgprs(Machine *m) {
     Reg dispatch = source_input(m, "dispatch.ptr");
-    if (dispatch && m->memory.lds.size)
+    if (dispatch && m->memory->lds.size)
         wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_LONE_WAVE_WITNESS,
                         "the dispatch packet need not fit the work-item ids");
     Reg values[USER_SGPR_KINDS] = {
@@ -73,7 +81,7 @@ static Location set_described_sgprs(Machine *m) {
         [USER_KERNARG_POINTER] = segment_pointer(m, KERNARG_LOW),
         [USER_DISPATCH_ID] = source_input(m, "dispatch.id"),
         [USER_FLAT_SCRATCH] = scratch_base(m, false),
-        [USER_SCRATCH_SIZE] = constant(m, 32, m->memory.stack.size),
+        [USER_SCRATCH_SIZE] = constant(m, 32, m->memory->stack.size),
     };
     Location next = 0;
     for (UserSgpr kind = 0; kind < USER_SGPR_KINDS; kind++)
@@ -126,7 +134,7 @@ static void refuse_other_systems(Machine *m) {
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (source_input(m, keys[i]))
             gcn_unsupported(m, "llvm.amdgcn.%s in a kernel with no .amdhsa_kernel block", keys[i]);
-    if (m->memory.lds.size && m->signature->has_alloca)
+    if (m->memory->lds.size && m->signature->has_alloca)
         wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_WITNESS,
                         "an array that llc moved to LDS would need the group's size");
 }
@@ -136,11 +144,11 @@ void enter_kernel(Machine *m) {
         refuse_other_systems(m);
     if (source_input(m, "kernarg.segment.ptr"))
         gcn_unsupported(m, "llvm.amdgcn.kernarg.segment.ptr against machine code");
-    m->memory.implicit_arguments = source_input(m, "implicitarg.ptr");
+    m->memory->implicit_arguments = source_input(m, "implicitarg.ptr");
     if (m->signature->metadata_doubt)
         wave_add_caveat(&m->builder, CAVEAT_ABI, NO_VERDICT, m->signature->metadata_doubt);
     set_system_registers(m, set_user_sgprs(m));
-    for (uint32_t offset = 0; m->plan->kernarg_in_memory && offset < m->memory.kernarg.size;
+    for (uint32_t offset = 0; m->plan->kernarg_in_memory && offset < m->memory->kernarg.size;
          offset += 4)
-        initialize_segment(m, &m->memory.kernarg, offset, kernarg_dword(m, offset));
+        initialize_segment(m, &m->memory->kernarg, offset, kernarg_dword(m, offset));
 }

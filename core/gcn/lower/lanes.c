@@ -1,5 +1,11 @@
 // Instructions that move values between lanes, and those that index the register file.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/isa/words.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/state.h"
 
 #include <string.h>
 
@@ -16,7 +22,7 @@ static Reg read_whole(Machine *m, const Operand *operand, unsigned dword) {
     if (!expect_vector_register(m, operand, MAX(operand->count, dword + 1)))
         return constant(m, 32, 0);
     if (m->options->trace)
-        VEC_PUSH(m->reads, operand->location + dword);
+        VEC_PUSH(m->issue->reads, operand->location + dword);
     return read_location(m, operand->location + dword);
 }
 
@@ -76,7 +82,7 @@ static void form_write_lane(Machine *m) {
                     ? merge_one_lane(m, fixed, fresh, stale)
                     : choose(m, binary(m, OP_EQ, m->lane_id, lane), fresh, stale));
     if (!m->error)
-        VEC_PUSH(m->wide_writes, (WideWrite){destination->location, 0});
+        VEC_PUSH(m->boundary->wide_writes, (WideWrite){destination->location, 0});
 }
 
 // Lane 0, if no lane is active.
@@ -188,9 +194,9 @@ Reg dpp_source(Machine *m, const Operand *operand, unsigned width) {
         value = join_halves(m, read_whole(m, operand, 1), value);
     if (!integer_modifier(m, "fi", 0))
         source.exists = both(m, source.exists, lane_is_active(m, source.lane));
-    m->write_enable = both(m, dpp_enables(m, "row_mask", 4), dpp_enables(m, "bank_mask", 2));
+    m->issue->write_enable = both(m, dpp_enables(m, "row_mask", 4), dpp_enables(m, "bank_mask", 2));
     if (!modifier(m, "bound_ctrl") && !modifier(m, "dpp8"))
-        m->write_enable = both(m, m->write_enable, source.exists);
+        m->issue->write_enable = both(m, m->issue->write_enable, source.exists);
     return choose(m, source.exists, from_lane(m, value, source.lane), constant(m, width, 0));
 }
 
@@ -304,7 +310,7 @@ static void index_range(Machine *m, const Operand *operand, Reg index, bool is_w
     bool is_scalar = location_is_scalar(operand->location);
     Location file = is_scalar ? LOCATION_SGPR : LOCATION_VGPR;
     *first = MAX(operand->location, file + INDEX_REACH) - INDEX_REACH;
-    unsigned limit = m->register_limits[is_scalar ? SGPRS : VGPRS];
+    unsigned limit = m->boundary->register_limits[is_scalar ? SGPRS : VGPRS];
     *end = MIN(operand->location + INDEX_REACH, file + limit);
     if (*first == file && *end == file + limit)
         return;
@@ -392,14 +398,15 @@ static void form_index_on(Machine *m) {
         if (!indexed)
             gcn_unsupported(m, "operand '%s'", mode);
         m0 = replace_field(m, m0, 12, constant(m, 4, indexed));
-        m->gpr_index_operands = detail & SETS_INDEX || m->gpr_index_operands ? indexed : 0;
+        m->issue->gpr_index_operands =
+            detail & SETS_INDEX || m->issue->gpr_index_operands ? indexed : 0;
     }
-    m->gpr_index = resize(m, field(m, m0, 0, 8), 32, true);
+    m->issue->gpr_index = resize(m, field(m, m0, 0, 8), 32, true);
     write_registers(m, LOCATION_M0, m0);
 }
 
 static void form_index_off(Machine *m) {
-    m->gpr_index_operands = 0;
+    m->issue->gpr_index_operands = 0;
 }
 
 // clang-format off

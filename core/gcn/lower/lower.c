@@ -1,97 +1,16 @@
 // Lowers a function block by block, starting again whenever an optimistic guess proves wrong.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/lower.h"
 
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/resources.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 #include "core/support/error.h"
 
 #include <string.h>
-
-void gcn_unsupported(Machine *m, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *what = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (m->instruction)
-        fail_with(&m->error, ERROR_UNSUPPORTED, "%s in %s at line %u", what,
-                  m->instruction->mnemonic, m->instruction->line);
-    else
-        fail_with(&m->error, ERROR_UNSUPPORTED, "%s", what);
-}
-
-void fault_if(Machine *m, Reg condition, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    wave_stop_if(&m->builder, OP_UNDEFINED_IF, condition, reason);
-}
-
-// Lanes of machine code cannot leave one by one.
-void exclude_if(Machine *m, Reg condition, const char *reason) {
-    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
-                 reason);
-}
-
-void unsure_if(Machine *m, Reg condition, const char *reason) {
-    wave_stop_if(&m->builder, OP_UNSURE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
-                 reason);
-}
-
-static WaveOrigin current_origin(const Machine *m) {
-    if (m->instruction)
-        return (WaveOrigin){.text = m->instruction->text, .line = m->instruction->line};
-    return (WaveOrigin){.text = m->node ? "(end of the code)" : "(entry)"};
-}
-
-void begin_instruction(Machine *m, const Instruction *instruction) {
-    m->instruction = instruction;
-    m->used_modifiers = 0;
-    m->write_enable = 0;
-    // The halves of a dual issue write together.
-    if (!m->pending.value)
-        m->reads.count = m->mask_reads.count = 0;
-    wave_set_origin(&m->builder, current_origin(m));
-}
-
-static IndexVec copy_of(const IndexVec *vec) {
-    return (IndexVec){g_memdup2(vec->at, vec->count * sizeof *vec->at), vec->count, vec->count};
-}
-
-static bool is_scalar_unit(const Instruction *instruction) {
-    const Opcode *opcode = instruction->opcode;
-    return opcode->unit < UNIT_VALU || opcode->traits & ONCE_A_WAVE ||
-           !strcmp(opcode->name, "v_readfirstlane_b32");
-}
-
-void trace_write(Machine *m, GcnWriteKind kind, Location location, Reg value) {
-    GcnTrace *trace = m->options->trace;
-    if (!trace)
-        return;
-    unsigned width = width_of(m, value), count = (width + 31) / 32;
-    g_autofree char *name = kind == WRITE_REGISTER  ? location_name(location, count)
-                            : kind == WRITE_ADDRESS ? g_strdup("address")
-                            : kind == WRITE_MEMORY  ? g_strdup("stored")
-                                                    : g_strdup_printf("result %u", location);
-    WaveOrigin origin = current_origin(m);
-    origin.name = wave_intern(&m->builder, name);
-    origin.type = (WaveType){TYPE_INTEGER, width, 0};
-    origin.elements = 1;
-    wave_set_origin(&m->builder, origin);
-    wave_emit(&m->builder, OP_NAMED, width, 0, value, constant(m, 1, 0), 0);
-    while (trace->count < m->builder.origin)
-        VEC_PUSH(*trace, (GcnWrite){0});
-    VEC_PUSH(*trace,
-             (GcnWrite){kind, location, count,
-                        kind == WRITE_REGISTER && m->instruction && is_scalar_unit(m->instruction),
-                        copy_of(&m->reads), copy_of(&m->mask_reads)});
-}
-
-void gcn_trace_clear(GcnTrace *trace) {
-    VEC_EACH (write, *trace) {
-        VEC_FREE(write->reads);
-        VEC_FREE(write->mask_reads);
-    }
-    VEC_FREE(*trace);
-}
 
 // s_set_gpr_idx_on acts on the vector unit alone.
 static bool can_be_indexed(const Row *row) {
@@ -116,7 +35,7 @@ static void heed_refusal(Machine *m, const char *refusal) {
 
 static bool takes_encoding(const Machine *m) {
     const Instruction *instruction = m->instruction;
-    if (instruction->issues_with_next || m->pending.value)
+    if (instruction->issues_with_next || m->issue->pending.value)
         return m->row->form == form_vector;
     return instruction->encoding == ENCODING_PLAIN || m->row->form == form_vector ||
            m->row->form == form_pack || instruction->opcode->traits & COMPARES;
@@ -146,12 +65,12 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
     check_register_limits(m);
     if (!takes_encoding(m))
         gcn_unsupported(m, "this encoding");
-    else if (m->gpr_index_operands && !can_be_indexed(row))
+    else if (m->issue->gpr_index_operands && !can_be_indexed(row))
         gcn_unsupported(m, "register indexing");
     else
         row->form(m);
     for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (!(m->used_modifiers >> i & 1))
+        if (!(m->issue->used_modifiers >> i & 1))
             gcn_unsupported(m, "modifier %s", instruction->modifiers[i].name);
 }
 
@@ -174,9 +93,7 @@ static bool is_stopped(const Machine *m) {
 static void lower_block(Machine *m, uint32_t node) {
     const MachineFunction *function = m->code;
     const CodeBlock *block = &function->blocks.at[node];
-    m->node = node;
-    m->builder.block = m->blocks[node].wave_block;
-    m->has_entered_loop |= m->blocks[node].rewritten != NULL;
+    state_enter(m, node);
     if (node + 1 == function->blocks.count) {
         lower_past_end(m);
         return;
@@ -192,10 +109,10 @@ static void lower_block(Machine *m, uint32_t node) {
         lower_instruction(m, &function->instructions.at[i]);
         traits = m->instruction->opcode->traits;
     }
-    if (m->gpr_index_operands && !is_stopped(m))
+    if (m->issue->gpr_index_operands && !is_stopped(m))
         gcn_unsupported(m, "register indexing that lasts beyond its block");
     if (!(traits & (BRANCHES | NEVER_FALLS)) && !is_stopped(m))
-        wave_jump(&m->builder, m->blocks[function->graph->successors[node].at[0]].wave_block);
+        wave_jump(&m->builder, wave_block_of(m, function->graph->successors[node].at[0]));
 }
 
 // Whether the address of the kernel's arguments is still in use after all loads at constant
@@ -217,7 +134,7 @@ static WaveProgram *attempt(Machine *m) {
     m->builder = wave_begin(m->interface, m->code->name, m->wave_size);
     m->builder.program->is_machine_code = true;
     m->builder.program->is_kernel_code = m->signature->convention == CONVENTION_KERNEL;
-    state_begin(m);
+    machine_begin(m);
     begin_instruction(m, NULL);
     begin_results(m);
     gcn_enter(m);
@@ -239,15 +156,6 @@ static WaveProgram *attempt(Machine *m) {
         g_clear_pointer(&program, wave_program_free);
     }
     return program;
-}
-
-static void machine_clear(Machine *m) {
-    state_clear(m);
-    VEC_FREE(m->reads);
-    VEC_FREE(m->mask_reads);
-    VEC_FREE(m->arguments);
-    VEC_FREE(m->returns);
-    VEC_FREE(m->wide_writes);
 }
 
 // Names the first use of each opcode that has no meaning and can be reached.

@@ -1,14 +1,31 @@
 // Lane masks, register pairs and writes under exec. Each value remembers how it was made, so that
 // an instruction that reads what another wrote under the same exec gets the plain value, and a
 // lane's bit of a mask is the condition that made it. Every rule here is exact.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/masks.h"
+
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/state.h"
 
 enum { MAX_SUBSET_DEPTH = 6, SEARCH_DEPTH = 256 };
 
+struct Provenances {
+    Provenance *at; // by Reg
+    uint32_t count, capacity;
+};
+
+void masks_begin(Machine *m) {
+    m->provenances = g_new0(struct Provenances, 1);
+}
+
+void masks_clear(Machine *m) {
+    VEC_FREE(*m->provenances);
+    g_clear_pointer(&m->provenances, g_free);
+}
+
 Provenance *provenance(Machine *m, Reg value) {
-    while (m->provenance.count <= value)
-        VEC_PUSH(m->provenance, (Provenance){0});
-    return &m->provenance.at[value];
+    while (m->provenances->count <= value)
+        VEC_PUSH(*m->provenances, (Provenance){0});
+    return &m->provenances->at[value];
 }
 
 bool is_made_by(const Machine *m, Reg value, WaveOp op, WaveInst *found) {

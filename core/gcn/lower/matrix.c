@@ -2,7 +2,12 @@
 // ISA, "Matrix Arithmetic Instructions"; the RDNA ISA, "Wave Matrix Multiply Accumulate". An
 // opcode's name gives its shape and types. The order of the additions is not documented; here k
 // rises.
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
 #include "core/gcn/lower/minifloat.h"
+#include "core/gcn/lower/operands.h"
 
 #include <math.h>
 #include <string.h>

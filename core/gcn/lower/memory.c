@@ -1,6 +1,13 @@
 // Loads and stores: where the data goes. The rows are the
 // product of a table of families and a table of transfers.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 #include <string.h>
 

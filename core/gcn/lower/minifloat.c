@@ -1,5 +1,8 @@
 #include "core/gcn/lower/minifloat.h"
 
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
 #include "core/wave/floats.h"
 
 #include <math.h>

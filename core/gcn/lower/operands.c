@@ -1,6 +1,13 @@
 // Reads and writes an instruction's registers, constants and modifiers.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/operands.h"
 
+#include "core/gcn/isa/words.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 #include "core/wave/floats.h"
 
 #include <string.h>
@@ -22,7 +29,7 @@ const char *modifier(Machine *m, const char *name) {
     int index = instruction_find_modifier(m->instruction, name);
     if (index < 0)
         return NULL;
-    m->used_modifiers |= 1u << index;
+    m->issue->used_modifiers |= 1u << index;
     return m->instruction->modifiers[index].value;
 }
 
@@ -64,7 +71,7 @@ static bool is_half_of_exec(const Machine *m, Location location) {
 
 static Reg read_dword(Machine *m, Location location) {
     if (m->options->trace)
-        VEC_PUSH(m->reads, location);
+        VEC_PUSH(m->issue->reads, location);
     if (is_half_of_exec(m, location))
         return dword_of(m, exec_mask(m), location - LOCATION_EXEC);
     if (location_is_scalar(location))
@@ -91,7 +98,7 @@ static Reg write_dword(Machine *m, Location location, Reg value) {
     if (!location_is_scalar(location)) {
         if (location < LOCATION_SHADOW && m->signature->convention == CONVENTION_FUNCTION &&
             !mask_is_subset(m, exec_mask(m), m->entry_exec))
-            VEC_PUSH(m->wide_writes, (WideWrite){location, exec_mask(m)});
+            VEC_PUSH(m->boundary->wide_writes, (WideWrite){location, exec_mask(m)});
         value = merge_active_lanes(m, value, read_location(m, location));
     } else if (m->options->repairs.count) {
         Location shadow = LOCATION_SHADOW + location;
@@ -197,7 +204,7 @@ Reg read_flag(Machine *m, const Operand *operand) {
     expect_plain(m, operand);
     if (m->options->trace)
         for (unsigned i = 0; i < operand->count; i++)
-            VEC_PUSH(m->mask_reads, operand->location + i);
+            VEC_PUSH(m->issue->mask_reads, operand->location + i);
     return active_bit(m, operand_bits(m, operand, m->wave_size == 64 ? U64 : U32));
 }
 
@@ -234,8 +241,8 @@ void write_dwords(Machine *m, const Operand *operand, unsigned count, const Reg 
     for (unsigned i = 0; i < count && expect_vector_register(m, operand, count); i++) {
         Location location = operand->location + i;
         write_registers(m, location,
-                        m->write_enable
-                            ? choose(m, m->write_enable, dwords[i], read_dword(m, location))
+                        m->issue->write_enable
+                            ? choose(m, m->issue->write_enable, dwords[i], read_dword(m, location))
                             : dwords[i]);
     }
 }
@@ -247,7 +254,7 @@ void write_exec(Machine *m, Reg mask) {
 
 Reg read_scc(Machine *m) {
     if (m->options->trace)
-        VEC_PUSH(m->reads, LOCATION_SCC);
+        VEC_PUSH(m->issue->reads, LOCATION_SCC);
     return read_location(m, LOCATION_SCC);
 }
 

@@ -1,6 +1,11 @@
 // Conversions to and from floats of eight bits and fewer, scaled, stochastic or neither, and dot
 // products of packed floats. An opcode's name spells out its types.
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/forms.h"
+#include "core/gcn/lower/masks.h"
 #include "core/gcn/lower/minifloat.h"
+#include "core/gcn/lower/operands.h"
 
 #include <math.h>
 #include <string.h>

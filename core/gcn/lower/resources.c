@@ -1,5 +1,12 @@
 // What the code declares of its registers, scratch, LDS and float mode, and holding it to that.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/resources.h"
+
+#include "core/gcn/lower/arithmetic.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 
 #include <string.h>
 
@@ -17,12 +24,13 @@ static void read_register_limits(Machine *m) {
     Settings unsaid = settings_unsaid();
     if (m->signature->convention == CONVENTION_FUNCTION && m->code->calls_unknown_code)
         settings = &unsaid;
-    m->register_limits[SGPRS] = limit(settings->sgprs, SGPR_COUNT, SGPR_COUNT);
-    m->register_limits[VGPRS] = limit(settings->vgprs, VGPR_COUNT, VGPR_COUNT);
-    m->register_limits[AGPRS] = limit(settings->agprs, VGPR_COUNT, VGPR_COUNT);
+    m->boundary->register_limits[SGPRS] = limit(settings->sgprs, SGPR_COUNT, SGPR_COUNT);
+    m->boundary->register_limits[VGPRS] = limit(settings->vgprs, VGPR_COUNT, VGPR_COUNT);
+    m->boundary->register_limits[AGPRS] = limit(settings->agprs, VGPR_COUNT, VGPR_COUNT);
     if (settings->vgprs_and_agprs != UNSAID && settings->first_agpr != UNSAID)
-        m->register_limits[AGPRS] =
-            CLAMP(settings->vgprs_and_agprs - settings->first_agpr, 0, m->register_limits[AGPRS]);
+        m->boundary->register_limits[AGPRS] =
+            CLAMP(settings->vgprs_and_agprs - settings->first_agpr, 0,
+                  m->boundary->register_limits[AGPRS]);
 }
 
 void read_modes(Machine *m) {
@@ -52,34 +60,34 @@ static void find_apertures(Machine *m) {
             if (operand->kind != OPERAND_WORD)
                 continue;
             bool has_both = strstr(operand->text, "MEM_BASES");
-            m->memory.sees_private_aperture |=
+            m->memory->sees_private_aperture |=
                 has_both || !strcmp(operand->text, "src_private_base");
-            m->memory.sees_lds_aperture |= has_both || !strcmp(operand->text, "src_shared_base");
+            m->memory->sees_lds_aperture |= has_both || !strcmp(operand->text, "src_shared_base");
         }
 }
 
 // llc does not always say so of a function. A kernel must, or it gets no room to grow.
 static void read_stack(Machine *m) {
     bool is_function = m->signature->convention == CONVENTION_FUNCTION;
-    m->memory.has_dynamic_stack =
+    m->memory->has_dynamic_stack =
         m->settings->has_dynamic_stack > 0 ||
         (is_function &&
          (m->signature->has_dynamic_alloca || m->code->recurses || m->code->calls_unknown_code));
-    m->memory.stack =
-        (Segment){"the stack frame", SPACE_PRIVATE,
-                  .start = is_function ? m->options->launch.stack_pointer : 0,
-                  .size = m->memory.has_dynamic_stack ? DYNAMIC_STACK
-                                                      : limit(m->settings->scratch_bytes,
-                                                              UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
+    m->memory->stack = (Segment){
+        "the stack frame", SPACE_PRIVATE,
+        .start = is_function ? m->options->launch.stack_pointer : 0,
+        .size = m->memory->has_dynamic_stack
+                    ? DYNAMIC_STACK
+                    : limit(m->settings->scratch_bytes, UNDECLARED_SEGMENT, LARGEST_SEGMENT)};
     // The caller's place for a result in memory is taken to lie just below.
-    m->memory.stack.start -= m->signature->result_bytes;
-    m->memory.stack.size += m->signature->result_bytes;
+    m->memory->stack.start -= m->signature->result_bytes;
+    m->memory->stack.size += m->signature->result_bytes;
 }
 
 // Each kernel that calls the function lays LDS out, and may pass a number to look the layout up by.
 static void borrow_lds(Machine *m) {
     enum { KERNEL_NUMBER = 15 };
-    m->memory.lds.size = UNDECLARED_SEGMENT;
+    m->memory->lds.size = UNDECLARED_SEGMENT;
     write_location(m, KERNEL_NUMBER, constant(m, 32, 0));
     wave_add_caveat(
         &m->builder, CAVEAT_MEMORY, NO_PROOF,
@@ -93,10 +101,10 @@ static void borrow_lds(Machine *m) {
 // The launch adds dynamic LDS after what is declared, which llc pads to its alignment.
 static void read_lds(Machine *m) {
     bool is_function = m->signature->convention == CONVENTION_FUNCTION;
-    m->memory.lds = (Segment){"the group's LDS", SPACE_LDS,
-                              .size = limit(m->settings->lds_bytes,
-                                            !is_function && m->has_source ? UNDECLARED_SEGMENT : 0,
-                                            LARGEST_SEGMENT)};
+    m->memory->lds = (Segment){"the group's LDS", SPACE_LDS,
+                               .size = limit(m->settings->lds_bytes,
+                                             !is_function && m->has_source ? UNDECLARED_SEGMENT : 0,
+                                             LARGEST_SEGMENT)};
     bool has_others = false;
     VEC_EACH (part, m->signature->arguments)
         has_others |=
@@ -110,13 +118,13 @@ static void read_lds(Machine *m) {
             continue;
         }
         if (is_function || has_others || object->size || m->settings->lds_bytes == UNSAID ||
-            m->memory.sees_lds_aperture)
+            m->memory->sees_lds_aperture)
             gcn_unsupported(m, "the LDS variable %s, whose address the machine code does not name",
                             object->name);
         if (m->signature->exposes_lds_address)
             wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
                             "the address of dynamic LDS is the back end's choice");
-        m->memory.dynamic_lds = object->id;
+        m->memory->dynamic_lds = object->id;
         has_others = true;
     }
 }
@@ -140,9 +148,9 @@ void read_declarations(Machine *m) {
     find_apertures(m);
     read_stack(m);
     read_lds(m);
-    m->memory.kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL,
-                                  KERNARG_LOW + m->options->launch.kernarg_header,
-                                  .size = (m->signature->argument_bytes + 7) / 8 * 8};
+    m->memory->kernarg = (Segment){"the kernel's arguments", SPACE_GLOBAL,
+                                   KERNARG_LOW + m->options->launch.kernarg_header,
+                                   .size = (m->signature->argument_bytes + 7) / 8 * 8};
 }
 
 void check_register_limit(Machine *m, Location location, unsigned count, const char *name) {
@@ -153,9 +161,9 @@ void check_register_limit(Machine *m, Location location, unsigned count, const c
         // On gfx9, vcc is the last two of the wave's SGPRs.
         if (location - LOCATION_VCC < 2 && m->features & GFX9 && !m->settings->reserves_vcc)
             fault_if(m, constant(m, 1, 1), "a use of vcc, which is not reserved");
-    } else if (location - files[file] + count > m->register_limits[file]) {
+    } else if (location - files[file] + count > m->boundary->register_limits[file]) {
         fault_if(m, constant(m, 1, 1), "a use of %s, beyond the %u %s that are declared", name,
-                 m->register_limits[file], names[file]);
+                 m->boundary->register_limits[file], names[file]);
     }
 }
 

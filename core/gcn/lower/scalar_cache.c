@@ -1,7 +1,10 @@
 // The scalar cache does not see what the vector unit stores, until it is invalidated. The ISA,
 // "Scalar Memory Operations". An object that is never read marks the bytes that may be stale: they
 // are those that are no longer undef.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/segments.h"
+#include "core/gcn/lower/state.h"
 
 static WaveAccess marks(unsigned bytes) {
     return (WaveAccess){PLANE_UNDEF, bytes, .any_space = true, .region = STALE_BYTES_REGION};
@@ -24,15 +27,15 @@ static bool needs_marks(Machine *m, bool may_follow) {
 }
 
 void scalar_cache_note_store(Machine *m, Reg address, Reg when, unsigned bytes) {
-    m->memory.has_stored = true;
-    if (needs_marks(m, m->memory.has_cached_load_in_loop))
+    m->memory->has_stored = true;
+    if (needs_marks(m, m->memory->has_cached_load_in_loop))
         wave_store(&m->builder, marks(bytes), constant(m, OBJECT_WIDTH, marks_object(m)), address,
                    when, constant(m, bytes, 0));
 }
 
 Reg scalar_cache_load(Machine *m, Reg address, Reg value) {
-    m->memory.has_cached_load_in_loop |= m->has_entered_loop;
-    if (!needs_marks(m, m->memory.has_stored))
+    m->memory->has_cached_load_in_loop |= has_entered_loop(m);
+    if (!needs_marks(m, m->memory->has_stored))
         return value;
     unsigned bytes = width_of(m, value) / 8;
     Reg fresh = wave_load(&m->builder, marks(bytes), constant(m, OBJECT_WIDTH, marks_object(m)),

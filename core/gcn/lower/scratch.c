@@ -1,7 +1,12 @@
 // How a wave finds its scratch memory: through a buffer descriptor, or through FLAT_SCRATCH. A
 // kernel or shader gets the dispatch's, and must add its wave's offset. AMDGPUUsage, "Kernel
 // Prolog".
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/scratch.h"
+
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/symbols.h"
 
 // The offset is such that adding it carries into the high half.
 enum { WAVE_OFFSET = 0xc40000 };

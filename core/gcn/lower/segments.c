@@ -1,6 +1,15 @@
 // What an address means. The code's own segments (stack frame, LDS, kernel arguments) lie at
 // constant addresses; any other address is looked up among the caller's objects.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/segments.h"
+
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/boundary.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/scratch.h"
+#include "core/gcn/lower/state.h"
+#include "core/gcn/lower/symbols.h"
 
 enum { IMPLICIT_ARGUMENT_BYTES = 256, PAGE_BYTES = 4096 };
 
@@ -15,7 +24,7 @@ static void make_object(Machine *m, Segment *segment) {
         return;
     g_autofree char *key =
         g_strconcat(segment->name, m->options->is_reference ? " at first" : "", NULL);
-    if (m->options->is_reference && segment != &m->memory.kernarg)
+    if (m->options->is_reference && segment != &m->memory->kernarg)
         wave_add_caveat(&m->builder, CAVEAT_MEMORY, NO_WITNESS,
                         "the first file's code may read LDS or scratch that it has not written");
     const WaveObject *object = wave_add_object(m->interface, (WaveObject){.key = key,
@@ -56,7 +65,7 @@ static void store_in(Machine *m, Segment *segment, Reg offset, Reg when, Reg val
 }
 
 void initialize_segment(Machine *m, Segment *segment, uint32_t offset, Reg value) {
-    if (segment == &m->memory.stack && !m->plan->stack_in_memory)
+    if (segment == &m->memory->stack && !m->plan->stack_in_memory)
         write_location(m, LOCATION_SLOT + offset / 4, value);
     else
         store_in(m, segment, constant(m, 32, offset), constant(m, 1, 1), value);
@@ -78,8 +87,8 @@ static Window window_on(Machine *m, Segment *segment, Reg address, Reg guard, un
 static unsigned find_windows(Machine *m, Pointer pointer, unsigned bytes, Window *windows) {
     Reg address = pointer.address;
     unsigned count = 0;
-    Segment *segments[] = {&m->memory.stack, &m->memory.lds};
-    bool apertures[] = {m->memory.sees_private_aperture, m->memory.sees_lds_aperture};
+    Segment *segments[] = {&m->memory->stack, &m->memory->lds};
+    bool apertures[] = {m->memory->sees_private_aperture, m->memory->sees_lds_aperture};
     for (unsigned i = 0; i < 2; i++) {
         WaveSpace space = segments[i]->space;
         if (segments[i]->size && (pointer.space == space || (pointer.is_flat && apertures[i]))) {
@@ -88,10 +97,10 @@ static unsigned find_windows(Machine *m, Pointer pointer, unsigned bytes, Window
             windows[count++] = window_on(m, segments[i], address, guard, bytes);
         }
     }
-    if (pointer.space == SPACE_GLOBAL && m->plan->kernarg_in_memory && m->memory.kernarg.size)
-        windows[count++] = window_on(m, &m->memory.kernarg, address,
+    if (pointer.space == SPACE_GLOBAL && m->plan->kernarg_in_memory && m->memory->kernarg.size)
+        windows[count++] = window_on(m, &m->memory->kernarg, address,
                                      has_high_half(m, address, KERNARG_HIGH), bytes);
-    bool reaches_stack = count && windows[0].segment == &m->memory.stack;
+    bool reaches_stack = count && windows[0].segment == &m->memory->stack;
     if (reaches_stack && !m->plan->stack_in_memory)
         m->plan->stack_in_memory = m->must_restart = true;
     if (reaches_stack && pointer.is_flat)
@@ -105,20 +114,20 @@ static bool may_be_outside(const Machine *m, Pointer pointer) {
 }
 
 static Reg flat_address(Machine *m, Pointer pointer) {
-    if (pointer.space == SPACE_LDS && m->memory.dynamic_lds)
-        return binary(m, OP_ADD, object_base(m, m->memory.dynamic_lds),
-                      widen(m, with_constant(m, OP_SUB, pointer.address, m->memory.lds.size), 64));
+    if (pointer.space == SPACE_LDS && m->memory->dynamic_lds)
+        return binary(m, OP_ADD, object_base(m, m->memory->dynamic_lds),
+                      widen(m, with_constant(m, OP_SUB, pointer.address, m->memory->lds.size), 64));
     if (pointer.space != SPACE_GLOBAL)
         return join_halves(m, constant(m, 32, wave_aperture(pointer.space) >> 32), pointer.address);
-    if (!m->memory.implicit_arguments ||
+    if (!m->memory->implicit_arguments ||
         (!m->plan->kernarg_in_memory && !is_constant(m, pointer.address, NULL)))
         return pointer.address;
     // A kernel's implicit arguments follow its own.
     uint64_t start =
-        ((uint64_t)KERNARG_HIGH << 32) + m->memory.kernarg.start + m->signature->implicit_offset;
+        ((uint64_t)KERNARG_HIGH << 32) + m->memory->kernarg.start + m->signature->implicit_offset;
     Reg offset = with_constant(m, OP_SUB, pointer.address, start);
     return choose(m, with_constant(m, OP_ULT, offset, IMPLICIT_ARGUMENT_BYTES),
-                  binary(m, OP_ADD, m->memory.implicit_arguments, offset), pointer.address);
+                  binary(m, OP_ADD, m->memory->implicit_arguments, offset), pointer.address);
 }
 
 Reg is_callers(Machine *m, Reg object) {
@@ -139,8 +148,8 @@ static Location stack_slot(Machine *m, Pointer pointer, unsigned bytes) {
     if (pointer.space != SPACE_PRIVATE || m->plan->stack_in_memory ||
         !is_constant(m, pointer.address, &address))
         return 0;
-    uint64_t offset = (uint32_t)(address - m->memory.stack.start);
-    bool fits = offset % 4 == 0 && bytes % 4 == 0 && offset + bytes <= m->memory.stack.size;
+    uint64_t offset = (uint32_t)(address - m->memory->stack.start);
+    bool fits = offset % 4 == 0 && bytes % 4 == 0 && offset + bytes <= m->memory->stack.size;
     return fits ? LOCATION_SLOT + offset / 4 : 0;
 }
 
@@ -165,9 +174,9 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
         return got_entry(m, low);
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
-    if (low < m->memory.kernarg.start)
+    if (low < m->memory->kernarg.start)
         return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
-    return gather(m, kernarg_dword, low - m->memory.kernarg.start, bytes);
+    return gather(m, kernarg_dword, low - m->memory->kernarg.start, bytes);
 }
 
 static Reg lanes_of(Machine *m, Pointer pointer) {
@@ -249,17 +258,17 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         inside = either(m, inside, window->inside);
     }
     Reg outside = both(m, when, negate(m, inside));
-    if (pointer.space == SPACE_PRIVATE && m->memory.has_dynamic_stack)
+    if (pointer.space == SPACE_PRIVATE && m->memory->has_dynamic_stack)
         unsure_if(
             m,
             both(m, outside,
                  with_constant(m, OP_ULT,
-                               with_constant(m, OP_SUB, pointer.address, m->memory.stack.start),
+                               with_constant(m, OP_SUB, pointer.address, m->memory->stack.start),
                                INT32_MAX)),
             "a dynamic stack larger than the model's");
     if (!may_be_outside(m, pointer)) {
         fault_if(m, outside, "a store beyond the %u bytes of scratch that are declared",
-                 m->memory.stack.size);
+                 m->memory->stack.size);
         return;
     }
     Reg address = flat_address(m, pointer);
@@ -268,7 +277,7 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         bool is_lds = pointer.space == SPACE_LDS;
         fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
                  "a store beyond the %u bytes of %s that are declared",
-                 is_lds ? m->memory.lds.size : m->memory.stack.size, is_lds ? "LDS" : "scratch");
+                 is_lds ? m->memory->lds.size : m->memory->stack.size, is_lds ? "LDS" : "scratch");
     }
     if (m->options->is_reference)
         fault_if(m, both(m, outside, negate(m, is_callers(m, object))),

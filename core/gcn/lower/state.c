@@ -1,11 +1,39 @@
 // Gives each location an SSA value in each block. Blocks are lowered in reverse postorder, and a
 // value is looked up in the predecessors when it is first read. A loop's header assumes that what
 // the loop does not seem to write stays the same; state_finish() checks that.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/state.h"
+
+#include "core/gcn/abi/convention.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
 
 #include <string.h>
 
 enum { REWRITTEN_WORDS = LOCATION_SLOT / 64 + 1 };
+
+// A value that depends on the edge by which a block was entered, or that is assumed not to.
+typedef struct {
+    uint32_t node;
+    Location location;
+    int lane;     // -1, or the one lane of the location that it holds
+    Reg variable; // 0 for an assumption
+    Reg value;
+} Join;
+
+typedef struct {
+    uint32_t wave_block;
+    IndexVec values;     // by cell; 0 if not yet known
+    uint64_t *rewritten; // of a loop's header: a bit for each location that the loop may write
+} BlockState;
+
+struct Locations {
+    BlockState *blocks;
+    IndexVec cells; // for each location: its index in BlockState.values, plus one
+    uint32_t cell_count;
+    VEC(Join) joins;
+    uint32_t connected_joins;
+    bool has_entered_loop;
+};
 
 static uint32_t position_of(const Machine *m, uint32_t node) {
     return m->code->blocks.at[node].position;
@@ -72,9 +100,10 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
 
 void state_begin(Machine *m) {
     const MachineFunction *function = m->code;
-    m->blocks = g_new0(BlockState, function->blocks.count);
+    m->locations = g_new0(struct Locations, 1);
+    m->locations->blocks = g_new0(BlockState, function->blocks.count);
     VEC_EACH (node, function->order) {
-        BlockState *block = &m->blocks[*node];
+        BlockState *block = &m->locations->blocks[*node];
         if (*node)
             block->wave_block = wave_new_block(&m->builder, function->blocks.at[*node].label);
         VEC_EACH (from, function->graph->predecessors[*node])
@@ -84,27 +113,41 @@ void state_begin(Machine *m) {
     }
 }
 
+void state_enter(Machine *m, uint32_t node) {
+    m->node = node;
+    m->builder.block = wave_block_of(m, node);
+    m->locations->has_entered_loop |= m->locations->blocks[node].rewritten != NULL;
+}
+
+uint32_t wave_block_of(const Machine *m, uint32_t node) {
+    return m->locations->blocks[node].wave_block;
+}
+
+bool has_entered_loop(const Machine *m) {
+    return m->locations->has_entered_loop;
+}
+
 void state_clear(Machine *m) {
     for (uint32_t node = 0; node < m->code->blocks.count; node++) {
-        VEC_FREE(m->blocks[node].values);
-        g_free(m->blocks[node].rewritten);
+        VEC_FREE(m->locations->blocks[node].values);
+        g_free(m->locations->blocks[node].rewritten);
     }
-    g_free(m->blocks);
-    VEC_FREE(m->cells);
-    VEC_FREE(m->joins);
-    VEC_FREE(m->provenance);
+    g_free(m->locations->blocks);
+    VEC_FREE(m->locations->cells);
+    VEC_FREE(m->locations->joins);
+    g_clear_pointer(&m->locations, g_free);
 }
 
 // Good until the next call.
 static Reg *cell(Machine *m, uint32_t node, Location location) {
-    uint32_t *index = index_entry(&m->cells, location);
+    uint32_t *index = index_entry(&m->locations->cells, location);
     if (!*index)
-        *index = ++m->cell_count;
-    return index_entry(&m->blocks[node].values, *index - 1);
+        *index = ++m->locations->cell_count;
+    return index_entry(&m->locations->blocks[node].values, *index - 1);
 }
 
 bool location_is_touched(const Machine *m, Location location) {
-    return location < m->cells.count && m->cells.at[location];
+    return location < m->locations->cells.count && m->locations->cells.at[location];
 }
 
 Reg garbage(Machine *m, const char *name, unsigned width, bool uniform) {
@@ -154,7 +197,7 @@ static Reg unset_value(Machine *m, Location location) {
 // the branch that may leave the loop.
 static Reg new_join(Machine *m, uint32_t node, Location location, int lane) {
     uint32_t block = m->builder.block;
-    m->builder.block = m->blocks[node].wave_block;
+    m->builder.block = m->locations->blocks[node].wave_block;
     Reg variable = wave_variable(&m->builder, location_width(m, location));
     Reg value = unary(m, OP_COPY, variable);
     WaveBlock *top = &m->builder.program->blocks.at[m->builder.block];
@@ -163,17 +206,17 @@ static Reg new_join(Machine *m, uint32_t node, Location location, int lane) {
     memmove(top->insts.at + 1, top->insts.at, (top->insts.count - 1) * sizeof copy);
     top->insts.at[0] = copy;
     m->builder.block = block;
-    VEC_PUSH(m->joins, (Join){node, location, lane, variable, value});
-    provenance(m, value)->join = m->joins.count;
+    VEC_PUSH(m->locations->joins, (Join){node, location, lane, variable, value});
+    provenance(m, value)->join = m->locations->joins.count;
     return value;
 }
 
 static bool loop_may_write(const Machine *m, uint32_t header, Location location) {
     unsigned bit = rewritten_bit(location);
     VEC_EACH (broken, m->plan->broken_assumptions)
-        if (broken->node == header && broken->location == location)
+        if (broken->header == header && broken->location == location)
             return true;
-    return m->blocks[header].rewritten[bit / 64] >> bit % 64 & 1;
+    return m->locations->blocks[header].rewritten[bit / 64] >> bit % 64 & 1;
 }
 
 static Reg value_in(Machine *m, uint32_t node, Location location);
@@ -181,7 +224,7 @@ static Reg value_in(Machine *m, uint32_t node, Location location);
 static Reg value_at_top(Machine *m, uint32_t node, Location location) {
     if (node == 0)
         return unset_value(m, location);
-    bool is_header = m->blocks[node].rewritten;
+    bool is_header = m->locations->blocks[node].rewritten;
     if (is_header && loop_may_write(m, node, location))
         return new_join(m, node, location, -1);
     Reg common = 0;
@@ -194,7 +237,7 @@ static Reg value_at_top(Machine *m, uint32_t node, Location location) {
         common = value;
     }
     if (is_header)
-        VEC_PUSH(m->joins, (Join){node, location, -1, 0, common});
+        VEC_PUSH(m->locations->joins, (Join){node, location, -1, 0, common});
     return common;
 }
 
@@ -232,11 +275,11 @@ Reg read_fixed_lane(Machine *m, Reg value, unsigned lane) {
         return value;
     if (!made.join)
         return binary(m, OP_READ_LANE, value, constant(m, 32, lane));
-    Join whole = m->joins.at[made.join - 1];
+    Join whole = m->locations->joins.at[made.join - 1];
     if (whole.lane >= 0)
         return value;
-    for (uint32_t i = made.join; i < m->joins.count; i++) {
-        const Join *join = &m->joins.at[i];
+    for (uint32_t i = made.join; i < m->locations->joins.count; i++) {
+        const Join *join = &m->locations->joins.at[i];
         if (join->node == whole.node && join->location == whole.location && join->lane == (int)lane)
             return join->value;
     }
@@ -245,21 +288,24 @@ Reg read_fixed_lane(Machine *m, Reg value, unsigned lane) {
 
 static void connect_join(Machine *m, Join join, uint32_t from) {
     m->node = from;
-    m->builder.block = m->blocks[from].wave_block;
+    m->builder.block = m->locations->blocks[from].wave_block;
     Reg value = read_location(m, join.location);
     if (join.variable) {
         wave_assign(&m->builder, join.variable,
                     join.lane < 0 ? value : read_fixed_lane(m, value, join.lane));
     } else if (value != join.value) {
-        VEC_PUSH(m->plan->broken_assumptions, join);
+        VEC_PUSH(m->plan->broken_assumptions, (Assumption){join.node, join.location});
         m->must_restart = true;
     }
 }
 
 void state_finish(Machine *m) {
     // Connecting one join may add others.
-    for (; m->connected_joins < m->joins.count; m->connected_joins++)
-        VEC_EACH (from, m->code->graph->predecessors[m->joins.at[m->connected_joins].node])
+    for (; m->locations->connected_joins < m->locations->joins.count;
+         m->locations->connected_joins++)
+        VEC_EACH (from,
+                  m->code->graph
+                      ->predecessors[m->locations->joins.at[m->locations->connected_joins].node])
             if (position_of(m, *from) != NO_NODE)
-                connect_join(m, m->joins.at[m->connected_joins], *from);
+                connect_join(m, m->locations->joins.at[m->locations->connected_joins], *from);
 }

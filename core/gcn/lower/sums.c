@@ -1,6 +1,7 @@
 // Restores a 64-bit addition or subtraction from the halves that llc made of it, so that both sides
 // of a proof have the same term.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
 
 static bool belong_together(Machine *m, Reg high, Reg low) {
     Reg whole = provenance(m, high)->whole;

@@ -1,7 +1,11 @@
 // The values of symbols. One stands for the IR's global of its name, unless the code object holds
 // other bytes for it: then the code reads those.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/symbols.h"
 
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/scratch.h"
 #include "core/gcn/read/references.h"
 
 #include <string.h>

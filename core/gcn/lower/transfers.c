@@ -1,6 +1,11 @@
 // The loads and stores that do more than move a lane's bytes to or from its registers: straight to
 // LDS, addressed by the lane's number, transposed, or a block of registers at a time.
-#include "core/gcn/lower/machine.h"
+#include "core/gcn/lower/addressing.h"
+#include "core/gcn/lower/emit.h"
+#include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/lower/resources.h"
+#include "core/gcn/lower/segments.h"
 
 // A row's `detail` is a number and a family.
 enum { NUMBER = 0xff, SIGNED = 1 << 8 };
