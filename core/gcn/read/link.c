@@ -152,7 +152,8 @@ static bool is_too_deep(Linker *linker, const Frame *frame, const char *name) {
 static uint32_t add_copy(Linker *linker, const Frame *frame);
 
 static bool is_outside(const Linker *linker, const char *name) {
-    return g_ptr_array_find_with_equal_func(linker->known->outside, name, g_str_equal, NULL);
+    GPtrArray *names = linker->known->outside;
+    return names && g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }
 
 static void add_edge(Linker *linker, uint32_t from, uint32_t to) {

@@ -10,7 +10,7 @@ enum {
     MOST_LINKED = 100000, // instructions
 };
 
-// What the IR says of the function's calls.
+// What the IR says of the function's calls. All is zero if nothing is known.
 typedef struct {
     GPtrArray *outside;  // the names of callees that are not followed
     GPtrArray *pointees; // those of the functions that a call through a pointer is followed into
