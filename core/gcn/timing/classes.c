@@ -25,7 +25,6 @@ static const struct {
     {"s_setreg_*", IS_SETREG},
     {"s_getreg_*", IS_GETREG},
     {"s_setvskip", IS_SETVSKIP},
-    {"s_rfe_*", IS_RFE},
     {"s_denorm_mode", IS_DENORM_MODE},
     {"s_branch s_cbranch_*", IS_BRANCH},
     {"*_atomic_f* *_atomic_*_f32 *_atomic_*_f64", IS_FLOAT_ATOMIC},

@@ -47,15 +47,15 @@ static unsigned spaces_of(Reader *reader, LLVMValueRef pointer) {
 }
 
 // AMDGPUUsage, "Memory Scopes".
-static Scope scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_one_space) {
+static Reach scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_one_space) {
     static const struct {
         const char *name;
-        Scope scope;
-    } scopes[] = {{"singlethread", SCOPE_WAVE},
-                  {"wavefront", SCOPE_WAVE},
-                  {"workgroup", SCOPE_WORKGROUP},
-                  {"cluster", SCOPE_AGENT},
-                  {"agent", SCOPE_AGENT}};
+        Reach scope;
+    } scopes[] = {{"singlethread", WITHIN_WAVE},
+                  {"wavefront", WITHIN_WAVE},
+                  {"workgroup", WITHIN_WORKGROUP},
+                  {"cluster", WITHIN_AGENT},
+                  {"agent", WITHIN_AGENT}};
     // Printing takes time in proportion to the function, and is the only way to a scope's name.
     void *key = GUINT_TO_POINTER(sync_scope_of(instruction));
     if (!g_hash_table_contains(reader->scope_names, key)) {
@@ -68,9 +68,9 @@ static Scope scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_o
     *is_one_space = g_str_has_suffix(name, "one-as");
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
         if (g_str_has_prefix(name, scopes[i].name))
-            return scopes[i].scope == SCOPE_WORKGROUP && reader->is_one_wave ? SCOPE_WAVE
-                                                                             : scopes[i].scope;
-    return SCOPE_SYSTEM;
+            return scopes[i].scope == WITHIN_WORKGROUP && reader->is_one_wave ? WITHIN_WAVE
+                                                                              : scopes[i].scope;
+    return WITHIN_SYSTEM;
 }
 
 // The spaces that a fence's tags name. AMDGPUUsage, "Fence and Address Spaces".
@@ -92,11 +92,11 @@ static unsigned tagged_spaces(LLVMValueRef tags) {
 static void read_ordering(Reader *reader, Demand *demand, LLVMAtomicOrdering ordering) {
     LLVMValueRef instruction = demand->instruction;
     bool is_one_space;
-    Scope scope = scope_of(reader, instruction, &is_one_space);
-    if (demand->spaces == IN_LDS && scope > SCOPE_WORKGROUP)
-        scope = reader->is_one_wave ? SCOPE_WAVE : SCOPE_WORKGROUP;
+    Reach scope = scope_of(reader, instruction, &is_one_space);
+    if (demand->spaces == IN_LDS && scope > WITHIN_WORKGROUP)
+        scope = reader->is_one_wave ? WITHIN_WAVE : WITHIN_WORKGROUP;
     uint32_t features = reader->setup->features;
-    Scope spread = scope == SCOPE_WORKGROUP ? SCOPE_SPREAD_WORKGROUP : scope;
+    Reach spread = scope == WITHIN_WORKGROUP ? WITHIN_SPREAD_WORKGROUP : scope;
     Sequence sure = sequence_for(reader->mode == GROUPS_SPREAD ? spread : scope, features);
     Sequence most = sequence_for(reader->mode == GROUPS_COMPACT ? scope : spread, features);
 

@@ -219,8 +219,6 @@ static void add_implicit(Describer *d, const Effects *effects) {
                     BOTH_HALVES);
     if (d->issue->classes & IS_SETVSKIP)
         add_use(d, hardware_location(d, "HW_REG_MODE"), 1, ROLE_WRITE, BOTH_HALVES);
-    if (d->issue->classes & IS_RFE)
-        add_use(d, hardware_location(d, "HW_REG_TRAPSTS"), 1, ROLE_SOURCE, BOTH_HALVES);
 }
 
 static void classify_by_uses(Describer *d) {

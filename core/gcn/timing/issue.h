@@ -36,31 +36,30 @@ typedef uint64_t Classes;
 #define IS_SETREG CLASS(26)
 #define IS_GETREG CLASS(27)
 #define IS_SETVSKIP CLASS(28)
-#define IS_RFE CLASS(29)
-#define IS_DENORM_MODE CLASS(30)
-#define IS_DEALLOC CLASS(31)
-#define IS_BRANCH CLASS(32)
-#define IS_WAIT CLASS(33) // for a memory counter
-#define IS_FLOAT_ATOMIC CLASS(34)
-#define IS_WIDE_STORE CLASS(35) // of more than 64 bits
-#define HAS_SGPR_OFFSET CLASS(36)
-#define HAS_RESULT CLASS(37)
-#define WRITES_MEMORY CLASS(38)
-#define WRITES_OWN_SOURCE CLASS(39)
-#define WRITES_SGPR CLASS(40)
-#define READS_CONSTANT CLASS(41) // an SGPR or a literal
-#define READS_M0_EARLY CLASS(42)
-#define SHIFTS_RESULT CLASS(43)  // into a higher part of its register
-#define NARROWS_RESULT CLASS(44) // into the lowest part
-#define SETS_VSKIP CLASS(45)
-#define LEAVES CLASS(46)        // for code that is not at hand
-#define WAITS_VA_VDST CLASS(47) // each of these until it is zero
-#define WAITS_VA_SDST CLASS(48)
-#define WAITS_VA_VCC CLASS(49)
-#define WAITS_SA_SDST CLASS(50)
-#define WAITS_VM_VSRC CLASS(51)
-#define WAITS_STORES CLASS(52)
-#define WAITS_SCALAR CLASS(53)
+#define IS_DENORM_MODE CLASS(29)
+#define IS_DEALLOC CLASS(30)
+#define IS_BRANCH CLASS(31)
+#define IS_WAIT CLASS(32) // for a memory counter
+#define IS_FLOAT_ATOMIC CLASS(33)
+#define IS_WIDE_STORE CLASS(34) // of more than 64 bits
+#define HAS_SGPR_OFFSET CLASS(35)
+#define HAS_RESULT CLASS(36)
+#define WRITES_MEMORY CLASS(37)
+#define WRITES_OWN_SOURCE CLASS(38)
+#define WRITES_SGPR CLASS(39)
+#define READS_CONSTANT CLASS(40) // an SGPR or a literal
+#define READS_M0_EARLY CLASS(41)
+#define SHIFTS_RESULT CLASS(42)  // into a higher part of its register
+#define NARROWS_RESULT CLASS(43) // into the lowest part
+#define SETS_VSKIP CLASS(44)
+#define LEAVES CLASS(45)        // for code that is not at hand
+#define WAITS_VA_VDST CLASS(46) // each of these until it is zero
+#define WAITS_VA_SDST CLASS(47)
+#define WAITS_VA_VCC CLASS(48)
+#define WAITS_SA_SDST CLASS(49)
+#define WAITS_VM_VSRC CLASS(50)
+#define WAITS_STORES CLASS(51)
+#define WAITS_SCALAR CLASS(52)
 #define IS_MFMA (IS_XDL | IS_SGEMM | IS_DGEMM_4 | IS_DGEMM_16)
 
 enum {

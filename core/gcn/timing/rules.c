@@ -22,10 +22,10 @@ bool rule_applies(const Rule *rule, const Setup *setup) {
            (setup->wave_size == 64 || !(rule->flags & ONLY_WAVE64));
 }
 
-Sequence sequence_for(Scope scope, uint32_t features) {
+Sequence sequence_for(Reach scope, uint32_t features) {
     static const struct {
         uint32_t processors;
-        Scope scope;
+        Reach scope;
         Sequence sequence;
     } rows[] = {
 #define RULE(...)

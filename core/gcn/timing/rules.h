@@ -87,12 +87,12 @@ enum {
 };
 
 typedef enum {
-    SCOPE_WAVE,
-    SCOPE_WORKGROUP,
-    SCOPE_SPREAD_WORKGROUP,
-    SCOPE_AGENT,
-    SCOPE_SYSTEM
-} Scope;
+    WITHIN_WAVE,
+    WITHIN_WORKGROUP,
+    WITHIN_SPREAD_WORKGROUP,
+    WITHIN_AGENT,
+    WITHIN_SYSTEM
+} Reach;
 
 typedef struct {
     uint8_t release, acquire;
@@ -100,4 +100,4 @@ typedef struct {
 } Sequence;
 
 // All zero for a scope that needs nothing.
-Sequence sequence_for(Scope scope, uint32_t features);
+Sequence sequence_for(Reach scope, uint32_t features);
