@@ -62,3 +62,7 @@ TEST(every_rule_is_broken_and_cured) {
             fail_msg("no line breaks %s", rule->name);
 }
 
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_rule_is_broken_and_cured)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

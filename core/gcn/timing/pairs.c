@@ -118,8 +118,8 @@ static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pendin
     }
     EACH_USE (use, flow->issues, issue)
         if (has_role(flow, &rule->second, use) &&
-            use_overlaps(use, pending->first, pending->count) &&
-            use->halves & pending->halves && is_related(flow, rule, pending, use) &&
+            use_overlaps(use, pending->first, pending->count) && use->halves & pending->halves &&
+            is_related(flow, rule, pending, use) &&
             (!(rule->flags & NEEDS_EXEC_WRITE) ||
              reads_elsewhere(flow, issue, use, pending->detail)))
             report(flow, rule, pending, use);
@@ -209,8 +209,8 @@ static void start(Flow *flow, const Issue *issue, const Rule *rule) {
     EACH_USE (use, flow->issues, issue) {
         pending.first = use->first;
         pending.count = use->count;
- pending.halves = use->halves;
- pending.is_doubt = rule->precondition && !(bits_of(use) & flow->state.read);
+        pending.halves = use->halves;
+        pending.is_doubt = rule->precondition && !(bits_of(use) & flow->state.read);
         if (has_role(flow, &rule->first, use) &&
             (!pending.is_doubt || bits_of(use) & flow->state.maybe_read))
             flow_add(flow, pending);
