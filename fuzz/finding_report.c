@@ -18,7 +18,7 @@ char *finding_title(const Finding *finding) {
         strstr(finding->signature, " | "))
         return g_strdup_printf("%s crashes: %s", culprit, signature_cause(finding->signature));
     if (hazard_rule(finding->hazards))
-        return g_strdup_printf("%s leaves a %s hazard in @%s", culprit,
+        return g_strdup_printf("%s breaks the rule %s in @%s", culprit,
                                hazard_rule(finding->hazards),
                                finding->function ? finding->function : "f");
     return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],

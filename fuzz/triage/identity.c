@@ -251,17 +251,31 @@ static void explain_llc(const Inquiry *inquiry) {
     state_culprit(inquiry, trial.result.witness);
 }
 
-// Which instruction starts a dependency is an accident. What the compiler overlooks is the kind of
-// the one that ends it, unless the linked LLVM gets the same program right.
+static bool goes_back(const json_t *path) {
+    for (size_t i = 1; i < json_array_size(path); i++)
+        if (number_at(json_array_get(path, i), "from") <=
+            number_at(json_array_get(path, i - 1), "to"))
+            return true;
+    return false;
+}
+
+// Most of both instructions is an accident. A compiler that has a rule overlooks a case of it: an
+// operation with no operands, a register that is not named, or the way round a loop. One that
+// breaks it only where the linked LLVM does not may lack the rule altogether.
 static void explain_timing(const Inquiry *inquiry) {
     const json_t *hazard = json_array_get(inquiry->finding->hazards, 0);
+    const char *first = text_or_empty(json_object_get(hazard, "first"), "text");
     const char *second = text_or_empty(json_object_get(hazard, "second"), "text");
+    const char *name = text_or_empty(hazard, "register");
     state(inquiry, "rule", json_text(hazard_rule(inquiry->finding->hazards)));
-    if (inquiry->baseline == BASELINE_FAILS)
-        state(inquiry, "unit",
-              json_string_nocheck(*second == 's'   ? "scalar"
-                                  : *second == 'v' ? "vector"
-                                                   : "memory"));
+    if (inquiry->baseline != BASELINE_FAILS)
+        return;
+    state(inquiry, "case",
+          json_text(has_form(first, "^(buffer|global)_(wb|inv|gl._inv)") ? "cache-operation"
+                    : g_str_has_prefix(name, "exec") && !has_form(second, "^\\S+ exec")
+                        ? "implicit-exec"
+                    : goes_back(json_object_get(hazard, "path")) ? "back-edge"
+                                                                 : NULL));
 }
 
 static void ask_linked(Inquiry *inquiry) {

@@ -206,6 +206,9 @@ static void add_operands(Describer *d, const Effects *effects) {
 }
 
 static void add_implicit(Describer *d, const Effects *effects) {
+    // A cache operation is for the whole wave.
+    if (d->issue->invalidates || d->issue->writes_back)
+        return;
     for (unsigned i = effects->named_uses; i < effects->uses.count; i++) {
         RegisterRange range = effects->uses.at[i];
         bool is_mask = range.first == LOCATION_VCC && d->issue->classes & IS_VALU;
