@@ -19,6 +19,13 @@ typedef struct {
 // On the witness alone: a pass that is wrong for other inputs did not cause this difference.
 static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
     const CheckOptions *options = &inquiry->replay;
+    if (witness_is_launch(options->witness)) {
+        CheckOptions alone = *options;
+        g_auto(CheckResult) result = {0};
+        alone.steps = 0;
+        return check_functions(inquiry->source, function, &alone, &result, NULL) &&
+               result.verdict == VERDICT_WRONG;
+    }
     unsigned wave_size =
         options->wave_size ? options->wave_size : lower_wave_size(function, options->cpu);
     g_auto(Subject) subject = {.interface = wave_interface_new()};
@@ -159,7 +166,10 @@ char *machine_blame(LLVMValueRef source, const CheckOptions *options, const Chec
     Inquiry inquiry = {source, value_name(source), *options, compile, context};
     inquiry.replay.steps = STEP_EXECUTE;
     inquiry.replay.terse = inquiry.replay.skips_timing = true;
+    inquiry.replay.launches = LAUNCH_IF_NEEDED;
     inquiry.replay.witness = wrong->witness;
+    inquiry.replay.witness_is_users = false;
+    inquiry.replay.after_runs = NULL;
     char *pass = blame_ir_pass(&inquiry);
     return pass ? pass : blame_optional_pass(&inquiry);
 }

@@ -206,6 +206,9 @@ static void add_operands(Describer *d, const Effects *effects) {
 }
 
 static void add_implicit(Describer *d, const Effects *effects) {
+    // A cache operation is for the whole wave.
+    if (d->issue->invalidates || d->issue->writes_back)
+        return;
     for (unsigned i = effects->named_uses; i < effects->uses.count; i++) {
         RegisterRange range = effects->uses.at[i];
         bool is_mask = range.first == LOCATION_VCC && d->issue->classes & IS_VALU;
@@ -219,8 +222,6 @@ static void add_implicit(Describer *d, const Effects *effects) {
                     BOTH_HALVES);
     if (d->issue->classes & IS_SETVSKIP)
         add_use(d, hardware_location(d, "HW_REG_MODE"), 1, ROLE_WRITE, BOTH_HALVES);
-    if (d->issue->classes & IS_RFE)
-        add_use(d, hardware_location(d, "HW_REG_TRAPSTS"), 1, ROLE_SOURCE, BOTH_HALVES);
 }
 
 static void classify_by_uses(Describer *d) {
