@@ -4,6 +4,7 @@
 #include "core/llvm/names.h"
 #include "core/support/json.h"
 #include "core/support/process.h"
+#include "validator/witness.h"
 
 enum { BUFFER_ALIGNMENT = 64, LARGEST_BUFFER = 1 << 24, WORD = 8, RESULT_BYTES = 1024 };
 static const double parse_seconds = 20;
@@ -223,7 +224,8 @@ static int write_driver(void *context, GString *reply) {
 char *finding_driver(const Finding *finding) {
     const char *kind = json_text_at(json_object_get(finding->witness, "difference"), "kind");
     bool shows = g_strcmp0(kind, "value") == 0 || g_strcmp0(kind, "memory") == 0;
-    if (!shows || finding->llc_args || !finding->after || !finding->function ||
+    if (!shows || witness_is_launch(finding->witness) || finding->llc_args || !finding->after ||
+        !finding->function ||
         !g_regex_match_simple("^[A-Za-z_][\\w.]*$", finding->function, G_REGEX_RAW, 0))
         return NULL;
     // In a child, since the finding may be someone else's and LLVM aborts on some input.

@@ -74,6 +74,8 @@ static unsigned provenance_at(Runner *runner, const Page *page, unsigned at) {
 static void load_bounds(Transfer *transfer, uint64_t data, uint64_t flags) {
     const Touch *touch = &transfer->touch;
     uint64_t bounded = (flags / BYTE_BOUNDED & each_byte) * 0xff;
+    // See only_moves_bytes().
+    transfer->is_tainted |= bounded && (touch->at | touch->bytes) % 2;
     for (unsigned plane = 0; plane < BOUND_PLANES; plane++) {
         uint64_t own =
             bounded ? get_bytes(touch->page->bounds[plane] + touch->at, touch->bytes) : 0;

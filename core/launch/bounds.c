@@ -113,7 +113,8 @@ static Bits tagged_bytes(Bits tag) {
     return ((tag / TAG_FIRST | tag / TAG_LATER) & each) * 0xff;
 }
 
-// Whether the primitive leaves each bounded byte whole, or drops it.
+// Whether the primitive leaves each bounded pair of bytes whole, or drops it. The tag of a half is
+// too short to tell that two bytes are of the same one.
 static bool only_moves_bytes(const Step *step) {
     Bits a = tagged_bytes(operand_tag(step, 0)), b = tagged_bytes(operand_tag(step, 1));
     switch (step->pure.op) {
@@ -121,15 +122,15 @@ static bool only_moves_bytes(const Step *step) {
     case OP_ZEXT:
         return true;
     case OP_EXTRACT:
-        return step->pure.imm % 8 == 0 && step->pure.width % 8 == 0;
+        return step->pure.imm % 16 == 0 && step->pure.width % 16 == 0;
     case OP_CONCAT:
-        return (step->pure.width - step->pure.operand_width) % 8 == 0;
+        return (step->pure.width - step->pure.operand_width) % 16 == 0;
     case OP_SHL:
     case OP_LSHR:
-        return !b && operand(step, 1) % 8 == 0 && step->pure.width % 8 == 0;
+        return !b && operand(step, 1) % 16 == 0 && step->pure.width % 16 == 0;
     case OP_AND: {
         Bits kept = (a | b) & operand(step, a ? 1 : 0);
-        return !(a && b) && kept == tagged_bytes(kept);
+        return !(a && b) && kept == (kept & ~(Bits)0 / 0xffff) * 0xffff;
     }
     case OP_OR:
         return !(a & (b | operand(step, 1))) && !(b & operand(step, 0));
@@ -308,6 +309,8 @@ void follow_bounds(Wave *wave, const WaveInst *inst) {
     uint32_t licence = inst->op == OP_APPROXIMATE      ? inst->imm
                        : gives_rounded_float(inst->op) ? inst->in[3]
                                                        : 0;
+    wave->runner->outcome.regroups_floats |=
+        (licence & (LICENCE_REASSOC | LICENCE_RECIPROCAL)) != 0;
     if (licence & LICENCE_REASSOC)
         ++*(wave->in_atomic ? &wave->runner->regrouped_atomics : &wave->regrouped);
     bool sets_taint = inst->op == OP_SELECT || inst->op == OP_FEITHER ||

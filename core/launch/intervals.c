@@ -88,21 +88,25 @@ static void allow_either_zero(FloatBounds *bounds) {
             (FloatBounds){float_sign(bounds->format), 0, bounds->format, bounds->is_regrouped};
 }
 
-// Far enough from both ends of the format that a reciprocal, or a product of a few in another
-// order, neither overflows nor underflows.
-static bool is_moderate(const FloatBounds *bounds) {
-    static const int exponents[] = {
-        [FORMAT_HALF] = 7, [FORMAT_BFLOAT] = 40, [FORMAT_FLOAT] = 40, [FORMAT_DOUBLE] = 300};
-    double size = fmax(fabs(low_of(bounds)), fabs(high_of(bounds)));
-    return is_zero(bounds) || (isfinite(size) && abs(ilogb(size)) <= exponents[bounds->format]);
+// Then rounding has moved it by a share of its size. Whether the target's own operations stay so is
+// seen in its run.
+static bool is_normal(const FloatBounds *bounds) {
+    FloatFormat format = bounds->format;
+    uint64_t size = MAX(bounds->low & ~float_sign(format), bounds->high & ~float_sign(format));
+    return is_zero(bounds) ||
+           (size >= 2 * float_quiet_bit(format) && size < float_infinity(format));
+}
+
+static uint64_t regrouping_steps(uint64_t count) {
+    return 2 * count + 2;
 }
 
 // In any grouping of n operations, each term is off by a factor within 1 ± n * epsilon.
 // Giving each term that error as it comes
 // in makes the bounds follow the sum of the magnitudes, whatever cancels.
 static bool allow_regrouping(FloatBounds *bounds, uint64_t count) {
-    uint64_t steps = 2 * count + 2;
-    if (!is_moderate(bounds) || steps > (uint64_t)1 << float_fraction_bits(bounds->format) >> 2)
+    uint64_t steps = regrouping_steps(count);
+    if (!is_normal(bounds) || steps > (uint64_t)1 << float_fraction_bits(bounds->format) >> 2)
         return false;
     return bounds->is_regrouped || is_zero(bounds) || widen(bounds, (int64_t)steps);
 }
@@ -175,7 +179,7 @@ static int64_t steps_of_error(uint32_t licence, FloatFormat format) {
 static bool apply_licence(uint32_t licence, int64_t steps, FloatBounds *result, bool is_exact) {
     // An infinity may come from rounding alone.
     if (!is_finite(result->format, result->low) ||
-        (licence & LICENCE_HARDWARE && !is_moderate(result)))
+        (licence & LICENCE_HARDWARE && !is_normal(result)))
         return false;
     steps += steps_of_error(licence, result->format) + (is_exact ? 0 : UNROUNDED_STEPS);
     if (steps && !(is_exact && is_zero(result)) && !widen(result, steps))
@@ -185,25 +189,47 @@ static bool apply_licence(uint32_t licence, int64_t steps, FloatBounds *result, 
     return true;
 }
 
+// A product of two sums may be multiplied out, and then its terms no longer cancel first. The width
+// of each one's bounds tells the sum of its terms' magnitudes.
+static bool allow_multiplying_out(const FloatBounds *in, uint64_t regroupings,
+                                  FloatBounds *result) {
+    FloatFormat format = result->format;
+    double share = ldexp((double)regrouping_steps(regroupings), -(int)float_fraction_bits(format));
+    double error =
+        (high_of(&in[0]) - low_of(&in[0])) / share * (high_of(&in[1]) - low_of(&in[1])) / 2;
+    FloatBounds wider = {float_from_double(format, low_of(result) - error),
+                         float_from_double(format, high_of(result) + error), format, false};
+    return bound_either(result, &wider);
+}
+
 bool bound_operation(const WaveInst *inst, PureOp pure, const FloatBounds *given,
                      uint64_t regroupings, FloatBounds *result) {
     uint32_t licence = gives_rounded_float(pure.op) ? inst->in[3] : 0;
     FloatBounds in[3] = {given[0], given[1], given[2]};
+    bool inverts = pure.op == OP_FDIV && licence & (LICENCE_RECIPROCAL | LICENCE_REASSOC);
     bool has_infinite_operand = false;
     for (unsigned i = 0; i < wave_ops[pure.op].operands; i++) {
         has_infinite_operand |= !is_finite(in[i].format, in[i].low);
-        if (licence & LICENCE_REASSOC && !allow_regrouping(&in[i], regroupings))
+        if ((licence & LICENCE_REASSOC && !allow_regrouping(&in[i], regroupings)) ||
+            (inverts && !is_normal(&in[i])))
             return false;
     }
-    bool inverts = pure.op == OP_FDIV && licence & (LICENCE_RECIPROCAL | LICENCE_REASSOC);
-    if (!bound_by_corners(pure, in, result) || (inverts && !is_moderate(&in[1])))
+    if (!bound_by_corners(pure, in, result))
         return false;
     if (pure.op == OP_FNEG || pure.op == OP_FABS)
         result->is_regrouped = in[0].is_regrouped;
     if (!licence || (has_infinite_operand && !is_finite(result->format, result->low)))
         return true;
-    return apply_licence(licence, inverts ? RECIPROCAL_STEPS : 0, result,
-                         is_exact(pure.op, in, result));
+    bool exact = is_exact(pure.op, in, result);
+    if ((inverts || licence & LICENCE_REASSOC) &&
+        (!is_normal(result) || (is_zero(result) && !exact)))
+        return false;
+    if ((pure.op == OP_FMUL || pure.op == OP_FMA) && given[0].is_regrouped &&
+        given[1].is_regrouped && !allow_multiplying_out(in, regroupings, result))
+        return false;
+    // Errors were counted in the steps of the old format.
+    return apply_licence(pure.op == OP_FCONVERT ? licence & ~LICENCE_REASSOC : licence,
+                         inverts ? RECIPROCAL_STEPS : 0, result, exact);
 }
 
 // For a value whose operation is not at hand, such as one that was folded from constants.

@@ -45,13 +45,16 @@ typedef struct {
     Race race;             // the one that ended it, or else the first
     bool has_contention;   // atomics met in an order that nothing fixes
     uint64_t atomic_order; // equal for two runs in which they met in the same order
+    // The bounds that a source has from reassoc or arcp hold only for a target in which no float
+    // overflows or underflows.
+    bool regroups_floats, left_normal_range;
     bool used_tolerance;   // of an instruction that is not correctly rounded
     uint64_t steps;        // primitives of whole waves
     uint64_t instructions; // of the original, for whole waves
 } LaunchOutcome;
 
 typedef struct {
-    bool finds_races;
+    bool finds_races, watches_float_range;
     // Doubts each value that the last run has shown to depend on a race, or on the order of
     // atomics. A source taints it. A target's racing read gets other bits, as undef may have.
     bool doubts_races, doubts_atomics;

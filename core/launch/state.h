@@ -65,6 +65,7 @@ typedef struct {
     bool in_atomic, has_loaded, doubts_atomic_result;
     uint32_t atomic; // its imm
 
+    LaneMask exec;     // of machine code, as its last REACHED gave it
     LaneMask *bounded; // by register, or NULL if the run bounds no floats
     uint64_t *bounds[BOUND_PLANES];
     uint64_t regrouped; // how many operations under reassoc it has run

@@ -1,6 +1,7 @@
 // Runs one wave of a launch, until it ends or must let another take its turn.
 #include "core/launch/state.h"
 #include "core/support/rng.h"
+#include "core/wave/floats.h"
 #include "core/wave/group.h"
 
 #include <string.h>
@@ -143,6 +144,26 @@ static void watch_comparison(Wave *wave, const WaveInst *inst) {
     seen->has_failed |= holding != executor->active;
 }
 
+static void watch_float_range(Wave *wave, const WaveInst *inst) {
+    const Executor *executor = wave->executor;
+    FloatFormat format = inst->imm & 0xff;
+    FloatFormat of_result = inst->op == OP_FCONVERT ? inst->imm >> 8 : format;
+    EACH_LANE (lane,
+               executor->active & (executor->program->is_machine_code ? wave->exec : UINT64_MAX)) {
+        uint64_t size = read_lane(executor, inst->result, lane) & ~float_sign(of_result);
+        bool may_be_zero = inst->op == OP_FADD || inst->op == OP_FMA;
+        bool is_odd =
+            size >= float_infinity(of_result) || (size && size < 2 * float_quiet_bit(of_result));
+        for (unsigned i = 0; i < wave_ops[inst->op].operands; i++) {
+            uint64_t operand = read_lane(executor, inst->in[i], lane) & ~float_sign(format);
+            may_be_zero |= !operand;
+            is_odd |= operand >= float_infinity(format) ||
+                      (operand && operand < 2 * float_quiet_bit(format));
+        }
+        wave->runner->outcome.left_normal_range |= is_odd || (!size && !may_be_zero);
+    }
+}
+
 static void execute_other(Wave *wave, const WaveInst *inst) {
     Executor *executor = wave->executor;
     switch (inst->op) {
@@ -167,6 +188,10 @@ static void execute_other(Wave *wave, const WaveInst *inst) {
         break;
     case OP_STORE:
         store_lanes(wave, inst);
+        break;
+    case OP_REACHED:
+        wave->exec = read_lane(executor, inst->in[0], __builtin_ctzll(executor->active));
+        execute_impure(executor, inst);
         break;
     case OP_FORGET:
         forget_object(wave, inst->imm);
@@ -208,6 +233,9 @@ static inline void execute(Wave *wave, const WaveInst *inst) {
         execute_other(wave, inst);
     if (properties & OP_IS_TEST && inst->in[3])
         watch_comparison(wave, inst);
+    if (properties & OP_IS_ARITHMETIC && wave->runner->options.watches_float_range &&
+        gives_rounded_float(inst->op))
+        watch_float_range(wave, inst);
     LaneMask *bounded = wave->bounded;
     if (!bounded || !inst->result)
         return;

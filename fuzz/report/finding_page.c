@@ -8,6 +8,7 @@
 #include "fuzz/report/markup.h"
 #include "fuzz/report/pages.h"
 #include "validator/hazard/timing_hazard.h"
+#include "validator/witness.h"
 
 enum { MOST_LANES = 64 };
 
@@ -211,7 +212,7 @@ char *finding_page_body(const Finding *finding, const json_t *row) {
         markup(page, "<h2>Input</h2>\n<pre id=\"input\">%s</pre>\n", finding->before);
     if (finding->after && finding->llc_args)
         append_assembly(page, finding);
-    if (finding->witness)
+    if (finding->witness && !witness_is_launch(finding->witness))
         append_lanes(page, finding->witness);
     if (finding->after && hazard_rule(finding->hazards))
         append_hazard_graph(page, finding);

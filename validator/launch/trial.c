@@ -194,6 +194,14 @@ static bool run_both(LaunchTrial *trial, Launch *launch, LaunchOptions options,
     of_target.step_limit =
         TARGET_STEPS_FACTOR * trial->source_outcome->steps + TARGET_STEPS_ALLOWANCE;
     run_target(trial, launch, of_target, wanted);
+    if (trial->difference.kind && trial->source_outcome->regroups_floats) {
+        of_target.watches_float_range = true;
+        run_target(trial, launch, of_target, wanted);
+        if (trial->target_outcome->left_normal_range) {
+            trial->difference = (LaunchDifference){0};
+            return trial->is_compared = false;
+        }
+    }
     of_target.doubts_races = true;
     if (trial->is_compared && !trial->difference.kind && trial->target_outcome->has_race &&
         !target->program->is_machine_code)

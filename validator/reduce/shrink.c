@@ -149,8 +149,22 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     return search->pending->len >= search->batch_size && judge_pending(search);
 }
 
+// LLVM's parser aborts on an invalid module that has this flag, so one without goes first.
+static bool is_safe_to_parse(Search *search, const char *text) {
+    static const char flag[] = "\"Debug Info Version\"";
+    if (!strstr(text, flag))
+        return true;
+    g_autoptr(GString) unflagged = g_string_new(text);
+    g_string_replace(unflagged, flag, "\"unflagged\"", 0);
+    g_autoptr(LLVMModule) module =
+        module_parse(search->context, unflagged->str, unflagged->len, "", NULL);
+    return module;
+}
+
 static bool offer_text(Search *search, const char *text, bool may_tie) {
-    LLVMModuleRef module = module_parse(search->context, text, strlen(text), "", NULL);
+    LLVMModuleRef module = is_safe_to_parse(search, text)
+                               ? module_parse(search->context, text, strlen(text), "", NULL)
+                               : NULL;
     return module && offer(search, module, may_tie);
 }
 

@@ -111,7 +111,7 @@ static Scalar flush(Lowering *l, Scalar a, bool is_input, bool is_optional) {
 
 // The back end drops operations such as x * 1.0, and their flushing with them.
 static Scalar as_input(Lowering *l, Scalar a) {
-    return flush(l, a, true, l->pair->options.for_machine_code);
+    return flush(l, a, true, l->pair->options.for_machine_code || l->pair->options.for_launch);
 }
 
 static Reg any_zero(Lowering *l, unsigned flags, Scalar a) {
@@ -197,20 +197,29 @@ static Reg bounded(Lowering *l, WaveType type, uint32_t licence, Reg exact) {
     return licence ? approximate(l, licence | format, exact, l->yes) : exact;
 }
 
+// LangRef's afn is about functions, and no licence changes what never rounds.
+static Scalar for_launch(Lowering *l, const Operation *op, Reg exact) {
+    WaveOp primitive = op->rule->primitive;
+    uint32_t licence = licence_of(l, op);
+    if (primitive == OP_FADD || primitive == OP_FMUL || primitive == OP_FMA ||
+        primitive == OP_FCONVERT)
+        licence &= ~LICENCE_FUNCTION;
+    else if (primitive == OP_FMIN || primitive == OP_FROUND)
+        licence = 0;
+    Reg value = bounded(l, op->type, licence, exact);
+    // A launch sees for itself which NaNs an instruction's own primitive gives.
+    if (op->rule->intrinsic || wave_is_constant(&l->builder, exact, NULL))
+        value = wave_float(&l->builder, OP_FEITHER, op->type.format, value, value,
+                           is_nan(l, scalar_of(l, op->type, value)));
+    return scalar_of(l, op->type, value);
+}
+
 // What an operation on the floats in[0..count) may give, if IEEE 754 gives `exact`.
 static Scalar rounded(Lowering *l, const Operation *op, Reg exact, const Scalar *in,
                       unsigned count) {
+    if (l->pair->options.for_launch)
+        return under_flags(l, op, flush(l, for_launch(l, op, exact), false, true), in, count);
     uint32_t licence = licence_of(l, op);
-    if (l->pair->options.for_launch) {
-        // LangRef's afn is about functions, and no licence changes what never rounds.
-        WaveOp primitive = op->rule->primitive;
-        if (primitive == OP_FADD || primitive == OP_FMUL || primitive == OP_FMA)
-            licence &= ~LICENCE_FUNCTION;
-        else if (primitive == OP_FMIN || primitive == OP_FROUND)
-            licence = 0;
-        Scalar result = scalar_of(l, op->type, bounded(l, op->type, licence, exact));
-        return under_flags(l, op, flush(l, result, false, true), in, count);
-    }
     Scalar result = flush(l, scalar_of(l, op->type, exact), false, true);
     if (licence)
         result.value = approximate(l, licence, result.value, l->yes);
@@ -227,6 +236,10 @@ static Scalar arithmetic(Lowering *l, const Operation *op, const Scalar *in) {
         values[i] = as_input(l, in[i]).value;
     if (op->rule->opcode == LLVMFSub)
         values[1] = floating(l, OP_FNEG, op->type, values[1], 0);
+    // Folding constants would hide the terms from a launch that bounds their regrouping.
+    if (l->pair->options.for_launch && op->flags & LLVMFastMathAllowReassoc &&
+        wave_is_constant(&l->builder, values[0], NULL))
+        values[0] = floating(l, OP_FBOUND, op->type, values[0], 0);
     // Only here does the sign of a zero operand reach more than the sign of a zero result.
     if (primitive == OP_FDIV)
         values[1] = any_zero(l, op->flags, scalar_of(l, op->type, values[1]));
@@ -470,8 +483,8 @@ const Rule float_rules[] = {
     INSTRUCTION(LLVMFMul, arithmetic, OP_FMUL),
     INSTRUCTION(LLVMFDiv, arithmetic, OP_FDIV),
     INSTRUCTION(LLVMFRem, arithmetic, OP_FREM),
-    INSTRUCTION(LLVMFPExt, convert, 0),
-    INSTRUCTION(LLVMFPTrunc, convert, 0),
+    INSTRUCTION(LLVMFPExt, convert, OP_FCONVERT),
+    INSTRUCTION(LLVMFPTrunc, convert, OP_FCONVERT),
     {LLVMFNeg, .each = change_sign, .primitive = OP_FNEG, .properties = RULE_REPEATABLE},
     {LLVMFCmp, .each = compare, .properties = RULE_REPEATABLE},
     INSTRUCTION(LLVMFPToSI, to_integer, OP_FTO_SIGNED),
@@ -485,8 +498,8 @@ const Rule float_rules[] = {
     INTRINSIC("sqrt", arithmetic, OP_FSQRT, 0),
     INTRINSIC("fma", arithmetic, OP_FMA, 0),
     INTRINSIC("fmuladd", multiply_add, OP_FMA, 0),
-    INTRINSIC("ldexp", scale, 0, 0),
-    INTRINSIC("frexp", split_exponent, 0, 0),
+    INTRINSIC("ldexp", scale, OP_FMUL, 0),
+    INTRINSIC("frexp", split_exponent, OP_FROUND, 0),
     INTRINSIC("floor", to_integral, OP_FROUND, ROUND_DOWN),
     INTRINSIC("ceil", to_integral, OP_FROUND, ROUND_UP),
     INTRINSIC("trunc", to_integral, OP_FROUND, ROUND_TO_ZERO),
