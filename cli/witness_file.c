@@ -3,6 +3,7 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
+#include "validator/witness.h"
 
 // The first of `validate --json`'s functions that fits and has a witness.
 static json_t *witness_of_function(const json_t *functions, const char *name) {
@@ -30,7 +31,7 @@ static void locate_files(json_t *witness, const char *path) {
 }
 
 json_t *witness_file_read(const char *path, const char *function, GError **error) {
-    g_autoptr(json_t) json = file_read_any_json(path, error);
+    g_autoptr(json_t) json = file_read_any_json(path, LAUNCH_FORMAT, error);
     const json_t *functions = json_object_get(json, "functions");
     json_t *member = json_object_get(json, "witness");
     json_t *found = functions ? witness_of_function(functions, function) : member ? member : json;

@@ -61,6 +61,16 @@ json_t *witness_integer(Bits value, unsigned width) {
                : witness_hex(value);
 }
 
+// Files keep twelve digits, which some doubles outgrow.
+json_t *witness_float(FloatFormat format, uint64_t bits) {
+    double real = float_to_double(format, bits);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.12g", real);
+    return isfinite(real) && float_from_double(format, g_ascii_strtod(digits, NULL)) == bits
+               ? json_real(real)
+               : witness_hex(bits);
+}
+
 static json_t *object_name(const Writer *writer, unsigned object) {
     if (object == OBJECT_NONE)
         return json_null();
@@ -83,8 +93,7 @@ static json_t *defined_value(const Writer *writer, uint32_t index, unsigned lane
     }
     if (type.kind != TYPE_FLOAT)
         return witness_integer(value, type.width);
-    double real = float_to_double(type.format, (uint64_t)value);
-    return isfinite(real) ? json_real(real) : witness_hex(value);
+    return witness_float(type.format, (uint64_t)value);
 }
 
 // The choices of a run are differences from an undef input's bits, so those stay.

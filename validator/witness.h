@@ -33,7 +33,8 @@ bool witness_has_undef(const json_t *json);
 // Whether it is a whole launch, which validator/launch reads, and not one wave.
 bool witness_is_launch(const json_t *json);
 
-// Integers as witnesses spell them. Reading sets *error unless it is set already.
+// Numbers as witnesses spell them. Reading sets *error unless it is set already.
 json_t *witness_hex(Bits value);
 json_t *witness_integer(Bits value, unsigned width);
+json_t *witness_float(FloatFormat format, uint64_t bits);
 Bits witness_number(const json_t *json, const char *what, Bits if_absent, GError **error);

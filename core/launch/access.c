@@ -155,16 +155,18 @@ static uint64_t store_bounds(Transfer *transfer) {
     return flags;
 }
 
-static bool changes_bytes(const Transfer *transfer, uint64_t data, uint64_t flags) {
+static uint64_t changed_bits(const Transfer *transfer, uint64_t data, uint64_t flags) {
     const Touch *touch = &transfer->touch;
     const Page *page = touch->page;
-    if (get_bytes(page->data + touch->at, touch->bytes) != data || transfer->is_tainted ||
-        flags & BYTE_TAINTED * each_byte ||
+    uint64_t all = low_bytes(touch->bytes);
+    if (transfer->is_tainted || flags & (BYTE_TAINTED | BYTE_UNSET) * each_byte ||
         transfer->is_bounded != ((flags & BYTE_BOUNDED * each_byte) != 0))
-        return true;
-    return transfer->is_bounded && (get_bytes(page->bounds[BOUND_TAG] + touch->at, touch->bytes) ^
-                                    (uint64_t)(transfer->bounds[BOUND_TAG] >> 8 * transfer->done)) &
-                                       low_bytes(touch->bytes);
+        return all;
+    if (transfer->is_bounded &&
+        get_bytes(page->bounds[BOUND_TAG] + touch->at, touch->bytes) !=
+            ((uint64_t)(transfer->bounds[BOUND_TAG] >> 8 * transfer->done) & all))
+        return all;
+    return get_bytes(page->data + touch->at, touch->bytes) ^ data;
 }
 
 // The data comes first, and leaves the bytes as defined ones; the other planes follow.
@@ -182,7 +184,7 @@ static void store_piece(Transfer *transfer) {
         exclude(touch, "a store to memory that was loaded as constant");
     bool is_tainted = transfer->is_tainted;
     if (transfer->is_watched && !page->owner)
-        is_tainted |= note_write(touch, changes_bytes(transfer, data, flags));
+        is_tainted |= note_write(touch, changed_bits(transfer, data, flags));
     flags = (BYTE_WRITTEN | (is_tainted ? BYTE_TAINTED : 0)) * each_byte;
     put_bytes(page->data + touch->at, touch->bytes, data);
     put_bytes(page->flags + touch->at, touch->bytes,
@@ -276,7 +278,7 @@ INLINED LaneMask load_from_page(const Transfer *transfer, const Reading *reading
                                             : BYTE_TAINTED | plane_flags[transfer->access->plane]);
     unsigned first = MIN(bytes, 8), bits = page->granule_bits;
     Shadow *shadows = page->shadows;
-    if (is_watched && (!shadows || bytes % (1U << bits)))
+    if (is_watched && (!shadows || page->atomic_shadows || bytes % (1U << bits)))
         return lanes;
     bool is_settled = !page->written_at || page->written_at < reading->group_ordered;
     LaneMask others = 0;

@@ -13,11 +13,8 @@ void pass_fence(Wave *wave, uint32_t imm) {
     uint32_t time = ++runner->clock;
     uint8_t scope = imm >> 8;
     EACH_LANE (lane, runner->prepared.has_atomics ? wave->executor->active : 0) {
-        // A narrow fence must not hide an earlier wide one.
-        if (imm & ORDER_RELEASES && scope >= wave->release_scopes[lane]) {
-            wave->released_at[lane] = time;
-            wave->release_scopes[lane] = scope;
-        }
+        for (unsigned within = 0; imm & ORDER_RELEASES && within <= scope; within++)
+            wave->released_at[lane][within] = time;
         if (imm & ORDER_ACQUIRES && wave->has_read_atomically >> lane & 1) {
             append(runner,
                    (SyncEvent){SYNC_ACQUIRE_FENCE, wave->first + lane, time, .scope = scope});
@@ -39,12 +36,10 @@ void log_atomic(const Touch *touch, uint64_t location, SyncKind kind) {
         event.acquires = wave->atomic & ORDER_ACQUIRES;
         runner->has_acquired |= event.acquires;
         wave->has_read_atomically |= lane_bit(touch->lane);
-    } else if (wave->atomic & ORDER_RELEASES) {
-        event.released_at = event.time + 1;
-    } else {
-        event.released_at = wave->released_at[touch->lane];
-        event.scope = MIN(event.scope, wave->release_scopes[touch->lane]);
     }
+    for (unsigned scope = 0; kind != SYNC_READ && scope <= event.scope; scope++)
+        event.released_at[scope] =
+            wave->atomic & ORDER_RELEASES ? event.time + 1 : wave->released_at[touch->lane][scope];
     append(runner, event);
 }
 
@@ -98,8 +93,7 @@ static void sweep_event(const Runner *runner, Sweep *sweep, const SyncEvent *eve
             uint64_t key = audience(runner, event, scope);
             if (word_map_get(&sweep->locations, key) != sweep)
                 continue;
-            if (scope <= event->scope)
-                learn(sweep, event->worker, event->released_at);
+            learn(sweep, event->worker, event->released_at[scope]);
             if (event->kind == SYNC_STORE)
                 word_map_set(&sweep->locations, key, sweep->knowledge);
         }

@@ -95,6 +95,8 @@ void page_table_empty(PageTable *table) {
         g_free((*it)->provenance);
         g_free((*it)->bounds);
         g_free((*it)->shadows);
+        g_free((*it)->atomic_shadows);
+        g_free((*it)->histories);
         g_free((*it)->classes);
         g_free(*it);
     }

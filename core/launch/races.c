@@ -4,12 +4,20 @@
 #include "core/support/rng.h"
 
 enum { COARSE_BITS = 2 };
-// What `contended` holds: whether all the updates of a location give the same in any order.
-enum { COMMUTING = 1, NOT_COMMUTING };
 
-static inline unsigned wave_index(const Runner *runner, Worker worker) {
-    return worker % WAVE_GROUP_LIMIT >> __builtin_ctz(wave_size_of(runner));
-}
+// What `contended` holds for a location. A later one outranks an earlier one.
+enum {
+    COMMUTING = 1, // its atomic updates give the same in any order
+    NOT_COMMUTING,
+    GUARDED, // its plain accesses are ordered by atomics, as they happened to meet
+};
+
+// One granule of a touch.
+typedef struct {
+    const Touch *touch;
+    unsigned at;
+    bool writes;
+} Access;
 
 static inline Spread spread_from(const Touch *touch, const Stamp *stamp) {
     return spread_between(wave_size_of(touch->wave->runner), touch->wave->first + touch->lane,
@@ -24,14 +32,22 @@ static inline bool is_ordered(const Touch *touch, const Stamp *stamp) {
         return true;
     if (spread == SPREAD_LAUNCH)
         return false;
-    if (stamp->time < (stamp->spread == SPREAD_GROUP
-                           ? wave->group_ordered
-                           : wave->ordered[wave_index(wave->runner, stamp->worker)]))
+    unsigned its_wave =
+        stamp->worker % WAVE_GROUP_LIMIT >> __builtin_ctz(wave_size_of(wave->runner));
+    if (stamp->time <
+        (stamp->spread == SPREAD_GROUP ? wave->group_ordered : wave->ordered[its_wave]))
         return true;
     return spread == SPREAD_WAVE &&
            (wave->runner->program->is_machine_code || stamp->time < wave->wave_ordered ||
             (stamp->spread == SPREAD_WORKER && stamp->time < wave->met_at[touch->lane] &&
              wave->met[touch->lane] >> (stamp->worker - wave->first) & 1));
+}
+
+// Whether it is ordered before what any worker does from now on.
+static bool is_past(const Touch *touch, const Stamp *stamp) {
+    return !stamp->time || (stamp->time < touch->wave->group_ordered &&
+                            (is_lds_address(touch->page->address) ||
+                             volume_of(touch->wave->runner->launch->shape.grid) == 1));
 }
 
 static inline unsigned reach_of(const Wave *wave) {
@@ -49,69 +65,98 @@ static uint64_t location_of(const Page *page, unsigned at) {
 
 // For a source, any read of the location is in doubt, since a stamp may stand for many. For a
 // target, only the read that is known to race.
-static uint64_t racing_read(const Touch *touch, unsigned at, Worker worker, uint32_t origin,
-                            uint32_t time) {
-    uint64_t location = location_of(touch->page, at);
-    return touch->wave->runner->is_source
+static uint64_t racing_read(Access access, Worker worker, uint32_t origin, uint32_t time) {
+    uint64_t location = location_of(access.touch->page, access.at);
+    return access.touch->wave->runner->is_source
                ? location
-               : hash_combine(hash_combine(location + at, worker), (uint64_t)origin << 32 | time);
+               : hash_combine(hash_combine(location + access.at, worker),
+                              (uint64_t)origin << 32 | time);
 }
 
-static Shadow *shadows_for(const Touch *touch) {
+static Shadow *refined(Shadow *coarse) {
+    Shadow *fine = coarse ? g_new(Shadow, PAGE_SIZE_BYTES) : NULL;
+    for (unsigned at = 0; coarse && at < PAGE_SIZE_BYTES; at++)
+        fine[at] = coarse[at >> COARSE_BITS];
+    g_free(coarse);
+    return fine;
+}
+
+static void make_shadows(const Touch *touch) {
     Page *page = touch->page;
     unsigned bits = (touch->at | touch->bytes) % (1 << COARSE_BITS) ? 0 : COARSE_BITS;
-    if (page->shadows && page->granule_bits <= bits)
-        return page->shadows;
-    g_autofree Shadow *coarse = page->shadows;
-    page->shadows = g_new0(Shadow, PAGE_SIZE_BYTES >> bits);
-    page->granule_bits = bits;
-    for (unsigned at = 0; coarse && at < PAGE_SIZE_BYTES; at++)
-        page->shadows[at] = coarse[at >> COARSE_BITS];
-    return page->shadows;
+    if (!page->shadows || page->granule_bits > bits) {
+        page->shadows =
+            page->shadows ? refined(page->shadows) : g_new0(Shadow, PAGE_SIZE_BYTES >> bits);
+        page->atomic_shadows = refined(page->atomic_shadows);
+        page->granule_bits = bits;
+    }
+    if (touch->wave->in_atomic && !page->atomic_shadows) {
+        page->atomic_shadows = g_new0(Shadow, PAGE_SIZE_BYTES >> page->granule_bits);
+        page->histories = g_new0(uint64_t, PAGE_SIZE_BYTES >> COARSE_BITS);
+    }
 }
 
-// Returns false if a release and an acquire order the two after all.
-static bool report_race(const Touch *touch, unsigned at, const Stamp *stamp, bool stamp_writes,
-                        bool writes) {
+static void note_contention(Access access, uintptr_t how) {
+    Runner *runner = access.touch->wave->runner;
+    uint64_t location = location_of(access.touch->page, access.at);
+    uintptr_t known = (uintptr_t)word_map_get(&runner->contended, location);
+    word_map_set(&runner->contended, location, GSIZE_TO_POINTER(MAX(known, how)));
+    runner->outcome.has_contention = true;
+}
+
+static uintptr_t doubted_contention(Access access) {
+    const Runner *runner = access.touch->wave->runner;
+    uintptr_t how = runner->options.doubts_atomics
+                        ? (uintptr_t)word_map_get(&runner->contended,
+                                                  location_of(access.touch->page, access.at))
+                        : 0;
+    return access.touch->wave->in_atomic || how == GUARDED ? how : 0;
+}
+
+static void report_race(Access access, const Stamp *stamp, bool stamp_writes) {
+    const Touch *touch = access.touch;
     Runner *runner = touch->wave->runner;
     Worker worker = touch->wave->first + touch->lane;
-    if (runner->has_acquired && is_ordered_by_atomics(runner, worker, stamp))
-        return false;
     bool is_certain =
         worker != stamp->worker &&
         (stamp->spread == SPREAD_WORKER || !(runner->has_acquired || touch->wave->group->is_split));
-    bool is_fatal = stamp_writes && writes && runner->is_source;
+    bool is_fatal = stamp_writes && access.writes && runner->is_source;
     if (!runner->outcome.has_race || (is_fatal && !runner->outcome.end))
         runner->outcome.race = (Race){touch->page->object,
-                                      touch->page->address + at,
+                                      touch->page->address + access.at,
                                       {stamp->worker, stamp->origin, stamp_writes},
-                                      {worker, touch->origin, writes},
+                                      {worker, touch->origin, access.writes},
                                       is_certain};
     runner->outcome.has_race = true;
     if (is_fatal)
         end_run(touch->wave, END_RACED, touch->lane, touch->origin, NULL);
     else if (runner->is_source || (is_certain && !runner->program->is_machine_code))
         word_map_set(&runner->raced,
-                     writes ? racing_read(touch, at, stamp->worker, stamp->origin, stamp->time)
-                            : racing_read(touch, at, worker, touch->origin, runner->clock),
+                     access.writes ? racing_read(access, stamp->worker, stamp->origin, stamp->time)
+                                   : racing_read(access, worker, touch->origin, runner->clock),
                      runner);
-    return true;
 }
 
-static void note_contention(const Touch *touch, unsigned at, bool commutes) {
-    Runner *runner = touch->wave->runner;
-    uint64_t location = location_of(touch->page, at);
-    uintptr_t known = (uintptr_t)word_map_get(&runner->contended, location);
-    word_map_set(&runner->contended, location,
-                 GSIZE_TO_POINTER(MAX(known, commutes ? COMMUTING : NOT_COMMUTING)));
-    runner->outcome.has_contention = true;
-}
-
-static uintptr_t doubted_contention(const Touch *touch, unsigned at) {
-    const Runner *runner = touch->wave->runner;
-    return runner->options.doubts_atomics && touch->wave->in_atomic
-               ? (uintptr_t)word_map_get(&runner->contended, location_of(touch->page, at))
-               : 0;
+// For an earlier access that conflicts with this one. Returns whether anything orders them.
+static bool meet(Access access, const Stamp *stamp, bool stamp_writes) {
+    const Touch *touch = access.touch;
+    const Wave *wave = touch->wave;
+    if (is_ordered(touch, stamp))
+        return true;
+    if (are_both_atomic(touch, stamp)) {
+        bool commutes =
+            !access.writes || !stamp_writes ||
+            (stamp->family && stamp->family == wave->atomic >> 16 && stamp->bytes == touch->bytes);
+        note_contention(access, commutes ? COMMUTING : NOT_COMMUTING);
+        return false;
+    }
+    bool is_guarded = wave->runner->has_acquired &&
+                      is_ordered_by_atomics(wave->runner, wave->first + touch->lane, stamp);
+    if (is_guarded)
+        note_contention(access, GUARDED);
+    else
+        report_race(access, stamp, stamp_writes);
+    return is_guarded;
 }
 
 static inline void restamp(const Touch *touch, Stamp *stamp, bool supersedes) {
@@ -120,91 +165,125 @@ static inline void restamp(const Touch *touch, Stamp *stamp, bool supersedes) {
                  touch->origin,       SPREAD_WORKER,
                  reach_of(wave),      wave->in_atomic ? wave->atomic >> 16 : 0,
                  touch->bytes};
-    if (!supersedes) {
+    if (!supersedes)
         new.spread = spread_from(touch, stamp);
-        new.reach = MIN(new.reach, stamp->reach);
+    // A third worker may meet the earlier one too.
+    if (wave->in_atomic && !is_past(touch, stamp)) {
+        new.reach = supersedes ? new.reach : MIN(new.reach, stamp->reach);
+        new.family = new.family == stamp->family ? new.family : 0;
     }
     *stamp = new;
 }
 
-static void extend_history(const Touch *touch, Shadow *shadow, SyncKind kind) {
-    Wave *wave = touch->wave;
-    // An update has been counted when it read.
-    if (kind != SYNC_UPDATE) {
-        // The sides lay LDS out differently.
-        uint64_t place =
-            is_lds_address(touch->page->address) ? 0 : touch->page->address + touch->at;
-        shadow->history = hash_combine(shadow->history + place, wave->first + touch->lane);
-        wave->runner->outcome.atomic_order += shadow->history;
-    }
-    log_atomic(touch, location_of(touch->page, touch->at), kind);
+// The sides lay LDS out differently, so a location there is known by when it was first used. Two
+// unordered loads may swap, so there the sides are never in one order.
+static void extend_history(const Touch *touch) {
+    const Wave *wave = touch->wave;
+    Runner *runner = wave->runner;
+    uint64_t *history = &touch->page->histories[touch->at >> COARSE_BITS];
+    if (!*history)
+        *history = is_lds_address(touch->page->address) ? ++runner->atomic_locations
+                                                        : touch->page->address + touch->at;
+    *history = hash_combine(*history, wave->first + touch->lane);
+    runner->outcome.atomic_order +=
+        *history + (wave->atomic & ORDER_UNORDERED && runner->is_source);
 }
 
 uint64_t note_read(const Touch *touch) {
     Wave *wave = touch->wave;
     const Runner *runner = wave->runner;
-    Shadow *shadows = shadows_for(touch);
-    unsigned bits = touch->page->granule_bits;
+    const Page *page = touch->page;
+    make_shadows(touch);
+    unsigned bits = page->granule_bits;
     uint64_t doubted = 0;
-    if (wave->in_atomic)
-        extend_history(touch, &shadows[touch->at >> bits], SYNC_READ);
-    for (unsigned at = touch->at; at < touch->at + touch->bytes; at += 1 << bits) {
-        Shadow *shadow = &shadows[at >> bits];
-        if (!is_ordered(touch, &shadow->write)) {
-            if (are_both_atomic(touch, &shadow->write))
-                note_contention(touch, at, true);
-            else
-                report_race(touch, at, &shadow->write, true, false);
-        }
-        restamp(touch, &shadow->read, is_ordered(touch, &shadow->read));
-        uintptr_t contention = doubted_contention(touch, at);
+    if (wave->in_atomic) {
+        extend_history(touch);
+        log_atomic(touch, location_of(page, touch->at), SYNC_READ);
+    }
+    for (Access access = {touch, touch->at, false}; access.at < touch->at + touch->bytes;
+         access.at += 1 << bits) {
+        unsigned index = access.at >> bits;
+        meet(access, &page->shadows[index].write, true);
+        if (page->atomic_shadows)
+            meet(access, &page->atomic_shadows[index].write, true);
+        Stamp *own = &(wave->in_atomic ? page->atomic_shadows : page->shadows)[index].read;
+        restamp(touch, own, is_ordered(touch, own));
+        uintptr_t contention = doubted_contention(access);
         // The update of a commuting one is right whatever it read; only its result is in doubt.
         bool is_update = contention == COMMUTING && wave->atomic >> 16;
         wave->doubts_atomic_result |= is_update;
         if ((contention && !is_update) ||
             (runner->options.doubts_races &&
-             word_map_get(&runner->raced, racing_read(touch, at, wave->first + touch->lane,
+             word_map_get(&runner->raced, racing_read(access, wave->first + touch->lane,
                                                       touch->origin, runner->clock))))
-            doubted |= (uint64_t)bits_ones(8 << bits) << 8 * (at - touch->at);
+            doubted |= (uint64_t)bits_ones(8 << bits) << 8 * (access.at - touch->at);
     }
     return doubted;
 }
 
-bool note_write(const Touch *touch, bool changes) {
-    const Wave *wave = touch->wave;
-    Shadow *shadows = shadows_for(touch);
-    unsigned bits = touch->page->granule_bits;
-    bool is_doubted = false;
-    if (wave->in_atomic)
-        extend_history(touch, &shadows[touch->at >> bits],
-                       wave->has_loaded ? SYNC_UPDATE : SYNC_STORE);
-    touch->page->written_at =
-        is_lds_address(touch->page->address) ? wave->runner->clock : UINT32_MAX;
-    for (unsigned at = touch->at; at < touch->at + touch->bytes; at += 1 << bits) {
-        Shadow *shadow = &shadows[at >> bits];
-        const Stamp *last = &shadow->write;
-        bool supersedes = is_ordered(touch, last);
-        if (!supersedes && are_both_atomic(touch, last))
-            note_contention(touch, at,
-                            last->family && last->family == wave->atomic >> 16 &&
-                                last->bytes == touch->bytes);
-        else if (!supersedes && (changes || last->reach || wave->in_atomic))
-            supersedes = !report_race(touch, at, last, true, true);
-        if (!is_ordered(touch, &shadow->read)) {
-            if (are_both_atomic(touch, &shadow->read))
-                note_contention(touch, at, true);
-            else
-                report_race(touch, at, &shadow->read, false, true);
-        }
-        restamp(touch, &shadow->write, supersedes);
-        is_doubted |= doubted_contention(touch, at) == NOT_COMMUTING;
+// Returns whether the value must be tainted.
+static bool write_granule(Access access, bool changes) {
+    const Touch *touch = access.touch;
+    const Page *page = touch->page;
+    bool is_atomic = touch->wave->in_atomic, follows = false;
+    unsigned index = access.at >> page->granule_bits;
+    Shadow *plain = &page->shadows[index];
+    Shadow *atomic = page->atomic_shadows ? &page->atomic_shadows[index] : NULL;
+    // Plain writes of one value may race.
+    bool follows_plain =
+        changes || is_atomic ? meet(access, &plain->write, true) : is_ordered(touch, &plain->write);
+    meet(access, &plain->read, false);
+    if (atomic) {
+        follows = meet(access, &atomic->write, true);
+        meet(access, &atomic->read, false);
     }
+    if (is_atomic && atomic)
+        restamp(touch, &atomic->write, follows);
+    else
+        restamp(touch, &plain->write, follows_plain);
+    return doubted_contention(access) >= NOT_COMMUTING;
+}
+
+// LLVM widens an atomic on a byte to one on its word, which leaves the other bytes as they are.
+static Touch changed_part(const Touch *touch, uint64_t changed) {
+    const Wave *wave = touch->wave;
+    Touch part = *touch;
+    if (!wave->in_atomic || !wave->has_loaded || wave->runner->is_source ||
+        wave->runner->program->is_machine_code)
+        return part;
+    unsigned first = changed ? __builtin_ctzll(changed) / 8 : 0;
+    part.at += first;
+    part.bytes = (bits_length(changed) + 7) / 8 - first;
+    return part;
+}
+
+bool note_write(const Touch *whole, uint64_t changed) {
+    const Wave *wave = whole->wave;
+    Page *page = whole->page;
+    Touch touch = changed_part(whole, changed);
+    make_shadows(&touch);
+    // An update has been counted when it read.
+    if (wave->in_atomic && !wave->has_loaded)
+        extend_history(whole);
+    if (wave->in_atomic)
+        log_atomic(whole, location_of(page, whole->at),
+                   wave->has_loaded ? SYNC_UPDATE : SYNC_STORE);
+    page->written_at = is_lds_address(page->address) ? wave->runner->clock : UINT32_MAX;
+    bool is_doubted = false;
+    for (Access access = {&touch, touch.at, true}; access.at < touch.at + touch.bytes;
+         access.at += 1 << page->granule_bits)
+        is_doubted |= write_granule(access, changed);
     return is_doubted;
 }
 
 bool page_last_access(const Page *page, unsigned at, bool writes, Accessor *accessor) {
-    const Shadow *shadow = page->shadows ? &page->shadows[at >> page->granule_bits] : &(Shadow){0};
-    const Stamp *stamp = writes ? &shadow->write : &shadow->read;
-    *accessor = (Accessor){stamp->worker, stamp->origin, writes};
-    return stamp->time;
+    const Shadow *const kinds[] = {page->shadows, page->atomic_shadows};
+    Stamp last = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && kinds[i]; i++) {
+        const Shadow *shadow = &kinds[i][at >> page->granule_bits];
+        const Stamp *stamp = writes ? &shadow->write : &shadow->read;
+        last = stamp->time > last.time ? *stamp : last;
+    }
+    *accessor = (Accessor){last.worker, last.origin, writes};
+    return last.time;
 }

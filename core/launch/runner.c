@@ -178,6 +178,7 @@ static void run_once(Runner *runner) {
     runner->outcome = (LaunchOutcome){0};
     runner->span = (ObjectSpan){0};
     runner->clock = 1;
+    runner->atomic_locations = 0;
     runner->log.count = runner->regrouped = runner->regrouped_atomics = 0;
     runner->has_acquired = runner->must_repeat = false;
     knowledge_clear(&runner->knowledge);

@@ -102,7 +102,8 @@ typedef struct {
     // Each of these is NULL until it is needed.
     uint16_t *provenance;
     uint8_t (*bounds)[PAGE_SIZE_BYTES + PAGE_SLACK];
-    struct Shadow *shadows;
+    struct Shadow *shadows, *atomic_shadows;
+    uint64_t *histories; // hashes of the workers that made atomic accesses, in order
     uint64_t (*classes)[2];
 } Page;
 

@@ -6,7 +6,7 @@
 
 // What else a run does, in steps of about the same time as a primitive.
 enum { STEPS_OF_A_PAGE = 60, STEPS_OF_AN_ELEMENT = 3, LANES_IN_A_STEP = 4 };
-enum { MOST_WAVES = 32, RESIDENT_GROUPS = 2, RECENT_PAGES = 64 };
+enum { SCOPES = SCOPE_LAUNCH + 1, MOST_WAVES = 32, RESIDENT_GROUPS = 2, RECENT_PAGES = 64 };
 
 typedef struct {
     PageVec all;
@@ -31,7 +31,6 @@ typedef struct {
 // For each four bytes of shared memory, or for each byte once an access needs that.
 typedef struct Shadow {
     Stamp write, read;
-    uint64_t history; // a hash of the workers that made atomic accesses, in order
 } Shadow;
 
 // Registers and memory keep a bounded float as its two bounds and a tag, which move with its bytes.
@@ -57,9 +56,8 @@ typedef struct {
     // group; by any; by any lane of its own; and for each lane, by those that it last met.
     uint32_t ordered[MOST_WAVES], group_ordered, wave_ordered, met_at[MAX_LANES];
     LaneMask met[MAX_LANES];
-    uint32_t last_met;               // the latest of those
-    uint32_t released_at[MAX_LANES]; // each lane's last release fence
-    uint8_t release_scopes[MAX_LANES];
+    uint32_t last_met;                       // the latest of those
+    uint32_t released_at[MAX_LANES][SCOPES]; // each lane's last release fence for that scope
     LaneMask has_read_atomically;
 
     bool in_atomic, has_loaded, doubts_atomic_result;
@@ -93,7 +91,8 @@ typedef enum {
 typedef struct {
     SyncKind kind;
     Worker worker;
-    uint32_t time, released_at; // the second is 0 for a write that releases nothing
+    uint32_t time;
+    uint32_t released_at[SCOPES]; // what a write releases to each scope; 0 for nothing
     uint64_t location;
     bool acquires;
     uint8_t scope;
@@ -119,7 +118,7 @@ struct Runner {
     PageTable global;
     ObjectSpan span; // the last answer of launch_object_at()
     uint32_t span_buffers;
-    uint32_t clock;
+    uint32_t clock, atomic_locations;
     VEC(SyncEvent) log;
     bool has_acquired;
     Knowledge knowledge;
@@ -184,8 +183,9 @@ typedef struct {
 
 // Returns ones in the bytes that the options put in doubt.
 uint64_t note_read(const Touch *touch);
-// Returns whether the value must be tainted. `changes`: it differs from what the bytes hold.
-bool note_write(const Touch *touch, bool changes);
+// Returns whether the value must be tainted. `changed` has the bits that may differ from what was
+// there.
+bool note_write(const Touch *whole, uint64_t changed);
 
 // order.c: releases and acquires
 

@@ -5,10 +5,9 @@
 
 #include <math.h>
 
-enum { NEWEST_FORMAT = 1 };
 static const double largest_exact_integer = 0x1p53;
 
-json_t *file_read_any_json(const char *path, GError **error) {
+json_t *file_read_any_json(const char *path, int newest_format, GError **error) {
     g_autoptr(GString) text = file_read(path, error);
     if (!text)
         return NULL;
@@ -17,17 +16,17 @@ json_t *file_read_any_json(const char *path, GError **error) {
     if (!json)
         fail_with(error, ERROR_BAD_INPUT, "%s:%d:%d: error: %s", file_display_name(path),
                   problem.line, MAX(problem.column, 1), problem.text);
-    else if (number_at(json, "format") > NEWEST_FORMAT)
+    else if (number_at(json, "format") > newest_format)
         fail_with(error, ERROR_BAD_INPUT,
                   "%s: error: format %g is from a newer wavecheck; this one reads format %d",
-                  file_display_name(path), number_at(json, "format"), NEWEST_FORMAT);
+                  file_display_name(path), number_at(json, "format"), newest_format);
     else
         return g_steal_pointer(&json);
     return NULL;
 }
 
 json_t *file_read_json(const char *path, GError **error) {
-    g_autoptr(json_t) json = file_read_any_json(path, error);
+    g_autoptr(json_t) json = file_read_any_json(path, 1, error);
     if (number_at(json, "format") >= 1)
         return g_steal_pointer(&json);
     fail_with(error, ERROR_BAD_INPUT, "%s: error: expected an object with \"format\": 1", path);

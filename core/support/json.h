@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 // An object whose "format" is one that this version reads.
 json_t *file_read_json(const char *path, GError **error);
 // For what a user writes: it need not state a format.
-json_t *file_read_any_json(const char *path, GError **error);
+json_t *file_read_any_json(const char *path, int newest_format, GError **error);
 bool file_write_json(const char *path, const json_t *json, GError **error);
 
 // Never NULL for a non-NULL text: bytes that are not UTF-8 are replaced. NULL gives JSON's null.

@@ -252,8 +252,10 @@ void execute_impure(Executor *executor, const WaveInst *inst) {
         break;
     case OP_BARRIER:
     case OP_FENCE:
+        break;
     case OP_ATOMIC:
     case OP_ATOMIC_END:
+        executor->memory.in_atomic = inst->op == OP_ATOMIC;
         break;
     case OP_REACHED:
         executor->reached[inst->imm] |=

@@ -14,6 +14,7 @@ void memory_start(Memory *memory, const WaveProgram *program, World *world) {
             memory->has_provenance |= access->plane == PLANE_PROVENANCE;
     memory->program = program;
     memory->world = world;
+    memory->in_atomic = false;
     if (memory->cells.count)
         memset(memory->slots, 0, memory->slot_count * sizeof *memory->slots);
     memory->cells.count = memory->snapshots.count = memory->arguments.count = 0;
@@ -281,7 +282,10 @@ static bool transfer(Memory *memory, const WaveAccess *access, Place place, bool
                       *value >> done * cell_width << first * cell_width);
         cell->written |= bytes;
         cell->changed |= bytes;
-        cell->published |= access->plane == PLANE_DATA && is_shared(memory, place) ? bytes : 0;
+        // llc widens an atomic on a byte to its word, which takes nothing from another thread.
+        bool publishes = access->plane == PLANE_DATA && is_shared(memory, place) &&
+                         !(memory->in_atomic && memory->program->is_machine_code);
+        cell->published |= publishes ? bytes : 0;
         allowed &= !(cell->constant & bytes);
         *taint = *tainted ? *taint | bytes : *taint & ~bytes;
     }

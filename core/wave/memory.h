@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     const WaveProgram *program;
     World *world;
-    bool has_provenance;
+    bool has_provenance, in_atomic;
     CellVec cells, snapshots;
     VEC(Concrete) arguments;
     uint32_t *slots, slot_count; // open addressing: an index into `cells`, plus one

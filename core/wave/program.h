@@ -160,6 +160,7 @@ enum {
     ORDER_ACQUIRES = 1 << 0,
     ORDER_RELEASES = 1 << 1,
     ORDER_ONCE_A_WAVE = 1 << 2, // all lanes make one access together
+    ORDER_UNORDERED = 1 << 3,   // LangRef's ordering of that name
 };
 
 // Updates of one location give the same in any order if they have one `family`, other than 0.

@@ -10,7 +10,7 @@
 
 bool file_is_of_newer_format(const char *path) {
     g_autoptr(json_t) json = json_load_file(path, 0, NULL);
-    g_autoptr(json_t) readable = file_read_any_json(path, NULL);
+    g_autoptr(json_t) readable = file_read_any_json(path, 1, NULL);
     return json && !readable;
 }
 

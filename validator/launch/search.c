@@ -3,7 +3,6 @@
 #include "core/support/clock.h"
 #include "validator/launch/explain.h"
 
-#include <stdio.h>
 // Drawing a launch costs about as much as so many steps.
 enum { STEPS_OF_A_LAUNCH = 3000, FIRST_DRAWS = 12, MOST_FAULTS = 16, MOST_CONFIRMATIONS = 8 };
 // Of the budget: for one run of the source, and for as long as no run finds anything new.
@@ -115,23 +114,6 @@ bool search_try(Search *search, Launch *launch) {
     trial->steps += STEPS_OF_A_LAUNCH;
     bool differs = launch_trial_run(trial, launch, false);
     note_fault(search, launch);
-    if (getenv("WCDEBUG")) {
-        g_autoptr(GString) t = g_string_new(NULL);
-        describe_shape(t, &launch->shape);
-        g_string_append(t, "; ");
-        describe_arguments(t, launch);
-        if (trial->source_outcome->end)
-            describe_launch_end(g_string_append(t, " S "), trial->source, launch,
-                                trial->source_outcome);
-        else if (trial->target_outcome && trial->target_outcome->end)
-            describe_launch_end(g_string_append(t, " T "), trial->target, launch,
-                                trial->target_outcome);
-        FILE *f = fopen(getenv("WCDEBUG"), "a");
-        fprintf(f, "%.3f cmp%d diff%d taint%lu steps %lu/%lu %s\n", clock_now(), trial->is_compared,
-                differs, trial->tainted_bytes, trial->source_outcome->steps,
-                trial->target_outcome ? trial->target_outcome->steps : 0, t->str);
-        fclose(f);
-    }
     if (trial->source_outcome->overlooked) {
         search->overlooked_runs += trial->is_compared && !differs;
         search->overlooked = trial->source_outcome->overlooked;

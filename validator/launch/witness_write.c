@@ -1,9 +1,6 @@
 #include "core/support/json.h"
-#include "core/wave/floats.h"
 #include "validator/launch/witness.h"
 #include "validator/witness.h"
-
-#include <math.h>
 
 const char *const schedule_names[SCHEDULE_COUNT + 1] = {"ascending", "descending", "interleaved"};
 
@@ -109,10 +106,8 @@ static json_t *argument_to_json(const Launch *launch, uint32_t index, const Runn
         return json_pack("{ss sI}", "buffer", buffer->name, "offset",
                          (json_int_t)(address - extent_of(launch, buffer, source).first));
     }
-    double real = type.kind == TYPE_FLOAT ? float_to_double(type.format, argument.value) : NAN;
-    return isfinite(real)            ? json_real(real)
-           : type.kind == TYPE_FLOAT ? witness_hex(argument.value)
-                                     : witness_integer(argument.value, type.width);
+    return type.kind == TYPE_FLOAT ? witness_float(type.format, argument.value)
+                                   : witness_integer(argument.value, type.width);
 }
 
 json_t *launch_to_json(const Launch *launch, const Prepared *program, const Runner *source) {

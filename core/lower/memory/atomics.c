@@ -2,28 +2,35 @@
 #include "core/llvm/module.h"
 #include "core/lower/memory/memory.h"
 
-// AMDGPUUsage, "Memory Scopes". A scope that is not known is taken as the narrowest.
-static WaveScope scope_of(LLVMValueRef instruction) {
+#include <string.h>
+
+// AMDGPUUsage, "Memory Scopes". One that is not known is the narrowest in the source, and the
+// widest in the target, so that no witness rests on it.
+static WaveScope scope_of(const Lowering *l) {
     static const struct {
         const char *pattern;
         WaveScope scope;
-    } scopes[] = {{"*syncscope(\"wavefront*", SCOPE_ONE_WAVE},
+    } scopes[] = {{"*syncscope(\"singlethread*", SCOPE_WORK_ITEM},
+                  {"*syncscope(\"wavefront*", SCOPE_ONE_WAVE},
                   {"*syncscope(\"workgroup*", SCOPE_GROUP},
                   {"*syncscope(\"agent*", SCOPE_LAUNCH},
-                  {"*syncscope(\"one-as\"*", SCOPE_LAUNCH},
-                  {"*syncscope(\"*", SCOPE_WORK_ITEM}};
-    g_autofree char *text = value_text(instruction);
+                  {"*syncscope(\"one-as\"*", SCOPE_LAUNCH}};
+    g_autofree char *text = value_text(l->current->handle);
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
         if (g_pattern_match_simple(scopes[i].pattern, text))
             return scopes[i].scope;
-    return SCOPE_LAUNCH;
+    return strstr(text, " syncscope(") && l->side == SOURCE ? SCOPE_WORK_ITEM : SCOPE_LAUNCH;
 }
 
 void synchronize(Lowering *l, WaveOp op, LLVMAtomicOrdering ordering, uint8_t family) {
     bool does_both = ordering >= LLVMAtomicOrderingAcquireRelease;
     unsigned flags = (does_both || ordering == LLVMAtomicOrderingAcquire ? ORDER_ACQUIRES : 0) |
-                     (does_both || ordering == LLVMAtomicOrderingRelease ? ORDER_RELEASES : 0);
-    WaveScope scope = l->pair->options.for_launch ? scope_of(l->current->handle) : SCOPE_LAUNCH;
+                     (does_both || ordering == LLVMAtomicOrderingRelease ? ORDER_RELEASES : 0) |
+                     (ordering == LLVMAtomicOrderingUnordered ? ORDER_UNORDERED : 0);
+    if (l->current->rule->opcode == LLVMAtomicCmpXchg &&
+        LLVMGetCmpXchgFailureOrdering(l->current->handle) >= LLVMAtomicOrderingAcquire)
+        flags |= ORDER_ACQUIRES;
+    WaveScope scope = l->pair->options.for_launch ? scope_of(l) : SCOPE_LAUNCH;
     wave_synchronize(&l->builder, op, wave_order_imm(flags, scope, family));
 }
 
