@@ -23,15 +23,11 @@ static Bits about_object(const Model *model, WaveOp op, unsigned object) {
     return op == OP_OBJECT_WRITABLE;
 }
 
-// The model may leave an object of another query unconstrained. A lane that is not launched must
-// not come upon one that no machine could have.
 static unsigned object_at(const Model *model, uint64_t address) {
-    VEC_EACH (object, model->objects) {
-        uint64_t base = about_object(model, OP_OBJECT_BASE, *object),
-                 size = about_object(model, OP_OBJECT_SIZE, *object);
-        if (address - base < size && size <= MIN(INT64_MAX, ~base))
+    VEC_EACH (object, model->objects)
+        if ((uint64_t)(address - about_object(model, OP_OBJECT_BASE, *object)) <
+            about_object(model, OP_OBJECT_SIZE, *object))
             return *object;
-    }
     return OBJECT_NONE;
 }
 

@@ -89,7 +89,11 @@ static Z3_ast whole_formula(Solver *solver) {
     solver->query.open = NULL;
     TermVec facts = {0};
     state_object_axioms(solver, &facts);
+    // The axioms name further objects, which nothing keeps apart. A replay must not take those for
+    // real.
+    uint32_t object_count = solver->objects.count;
     formula = smt_and(solver, formula, conjoin(solver, facts.at, facts.count));
+    solver->objects.count = object_count;
     VEC_FREE(facts);
     VEC_PUSH(solver->axioms, formula);
     formula = Z3_mk_and(z3, solver->axioms.count, solver->axioms.at);
