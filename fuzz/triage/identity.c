@@ -251,14 +251,6 @@ static void explain_llc(const Inquiry *inquiry) {
     state_culprit(inquiry, trial.result.witness);
 }
 
-static bool goes_back(const json_t *path) {
-    for (size_t i = 1; i < json_array_size(path); i++)
-        if (number_at(json_array_get(path, i), "from") <=
-            number_at(json_array_get(path, i - 1), "to"))
-            return true;
-    return false;
-}
-
 // Most of both instructions is an accident. A compiler that has a rule overlooks a case of it: an
 // operation with no operands, a register that is not named, or the way round a loop. One that
 // breaks it only where the linked LLVM does not may lack the rule altogether.
@@ -274,8 +266,8 @@ static void explain_timing(const Inquiry *inquiry) {
           json_text(has_form(first, "^(buffer|global)_(wb|inv|gl._inv)") ? "cache-operation"
                     : g_str_has_prefix(name, "exec") && !has_form(second, "^\\S+ exec")
                         ? "implicit-exec"
-                    : goes_back(json_object_get(hazard, "path")) ? "back-edge"
-                                                                 : NULL));
+                    : json_is_true(json_object_get(hazard, "back_edge")) ? "back-edge"
+                                                                         : NULL));
 }
 
 static void ask_linked(Inquiry *inquiry) {

@@ -38,6 +38,14 @@ static json_t *path_to_json(const MachineFunction *function, const Violation *vi
     return path;
 }
 
+static bool takes_back_edge(const MachineFunction *function, const IndexVec *path) {
+    for (uint32_t i = 1; i < path->count; i++)
+        if (function->blocks.at[path->at[i]].position <=
+            function->blocks.at[path->at[i - 1]].position)
+            return true;
+    return false;
+}
+
 static char *source_text(LLVMValueRef instruction) {
     char *text = instruction ? value_text(instruction) : NULL;
     char *metadata = text ? strstr(text, ", !") : NULL;
@@ -90,13 +98,14 @@ static json_t *violation_to_json(const MachineFunction *function, const Violatio
     g_autofree char *cure = violation_cure(violation, function->features);
     g_autofree char *demand = source_text(violation->demanded_by);
     g_autofree char *message = message_of(function, violation, name, demand, cure);
-    return json_pack("{ss ss ss so ss ss so so so so ss so sn}", "kind", kind_names[rule->kind],
+    return json_pack("{ss ss ss so ss ss so so so so sb ss so sn}", "kind", kind_names[rule->kind],
                      "level", "machine", "status", violation->is_doubt ? "undecided" : "shown",
                      "message", json_text(message), "rule", rule->name, "source", rule->source,
                      "register", json_text(name), "first",
                      place_to_json(function, violation->first, "(the entry)"), "second",
                      place_to_json(function, violation->second, "(the end)"), "path",
-                     path_to_json(function, violation), "cure", cure, "demanded_by",
+                     path_to_json(function, violation), "back_edge",
+                     takes_back_edge(function, &violation->blocks), "cure", cure, "demanded_by",
                      json_text(demand), "witness");
 }
 
