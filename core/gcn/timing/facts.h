@@ -23,13 +23,13 @@ typedef struct {
 typedef Bits ScalarSet;
 
 Facts facts_at_entry(const Issues *issues);
-void facts_step(Facts *facts, const Issues *issues, uint32_t instruction);
+void facts_step(Facts *facts, const Issues *issues, uint32_t index);
 // Adds what a conditional branch shows. False if it cannot go that way.
-bool facts_branch(Facts *facts, const Issues *issues, uint32_t instruction, bool is_taken);
+bool facts_branch(Facts *facts, const Issues *issues, uint32_t index, bool is_taken);
 bool facts_show_idle(const Facts *facts, const Issues *issues);
 
 // The registers that can steer a branch from before the instruction, given those from after it.
-ScalarSet facts_steering(const Issues *issues, uint32_t instruction, ScalarSet after);
+ScalarSet facts_steering(const Issues *issues, uint32_t index, ScalarSet after);
 // Keeps those about exec and these registers.
 void facts_restrict(Facts *facts, ScalarSet steering);
 // Keeps those that `others` has too. Tells whether it dropped any.

@@ -9,8 +9,8 @@ typedef struct {
     const char *lacked;
 } Timing;
 
-// Memory order is checked against `source`, unless that is NULL. `features` is llc's -mattr, or
+// Memory order is checked against `source`, unless that is NULL. `given` is llc's -mattr, or
 // NULL if it is not known how the code was made.
-Timing timing_check(const MachineFunction *function, LLVMValueRef source, const char *features);
+Timing timing_check(const MachineFunction *function, LLVMValueRef source, const char *given);
 void timing_clear(Timing *timing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Timing, timing_clear)
