@@ -20,6 +20,7 @@ static bool shrink(const Minimizer *minimizer, const PassStage *stage, const Fun
                        .function = report ? report->name : NULL,
                        .check = options->check};
     subject.check.witness = report ? report->result.witness : NULL;
+    subject.check.skips_timing = report && report->result.verdict == VERDICT_WRONG;
     if (stage->pipeline || stage->llc_args)
         return subject_find_version(&subject, error) &&
                reduce_program(stage->before, &subject, NULL, reduced, error);

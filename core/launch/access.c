@@ -118,8 +118,10 @@ static void load_piece(Transfer *transfer) {
         load_bounds(transfer, data, flags);
     uint64_t doubted = transfer->is_watched && !page->owner ? note_read(touch) : 0;
     transfer->is_tainted |= doubted && runner->is_source;
-    transfer->value |= (Bits)(runner->is_source ? data : data ^ (doubted & each_byte))
-                       << 8 * transfer->done;
+    // A plain read of the target that races gets other bits, which shows whether they matter.
+    if (!runner->is_source && !touch->wave->in_atomic)
+        data ^= doubted & each_byte;
+    transfer->value |= (Bits)data << 8 * transfer->done;
 }
 
 static void store_cells(Transfer *transfer) {
@@ -159,7 +161,8 @@ static uint64_t changed_bits(const Transfer *transfer, uint64_t data, uint64_t f
     const Touch *touch = &transfer->touch;
     const Page *page = touch->page;
     uint64_t all = low_bytes(touch->bytes);
-    if (transfer->is_tainted || flags & (BYTE_TAINTED | BYTE_UNSET) * each_byte ||
+    if (transfer->is_tainted ||
+        flags & (BYTE_TAINTED | BYTE_UNSET | BYTE_POISON | BYTE_UNDEF) * each_byte ||
         transfer->is_bounded != ((flags & BYTE_BOUNDED * each_byte) != 0))
         return all;
     if (transfer->is_bounded &&

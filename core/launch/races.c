@@ -177,14 +177,14 @@ static inline void restamp(const Touch *touch, Stamp *stamp, bool supersedes) {
 
 // The sides lay LDS out differently, so a location there is known by when it was first used. Two
 // unordered loads may swap, so there the sides are never in one order.
-static void extend_history(const Touch *touch) {
+static void extend_history(const Touch *touch, bool reads) {
     const Wave *wave = touch->wave;
     Runner *runner = wave->runner;
     uint64_t *history = &touch->page->histories[touch->at >> COARSE_BITS];
     if (!*history)
         *history = is_lds_address(touch->page->address) ? ++runner->atomic_locations
                                                         : touch->page->address + touch->at;
-    *history = hash_combine(*history, wave->first + touch->lane);
+    *history = hash_combine(*history, 2 * (wave->first + touch->lane) + reads);
     runner->outcome.atomic_order +=
         *history + (wave->atomic & ORDER_UNORDERED && runner->is_source);
 }
@@ -197,7 +197,7 @@ uint64_t note_read(const Touch *touch) {
     unsigned bits = page->granule_bits;
     uint64_t doubted = 0;
     if (wave->in_atomic) {
-        extend_history(touch);
+        extend_history(touch, true);
         log_atomic(touch, location_of(page, touch->at), SYNC_READ);
     }
     for (Access access = {touch, touch->at, false}; access.at < touch->at + touch->bytes;
@@ -264,7 +264,7 @@ bool note_write(const Touch *whole, uint64_t changed) {
     make_shadows(&touch);
     // An update has been counted when it read.
     if (wave->in_atomic && !wave->has_loaded)
-        extend_history(whole);
+        extend_history(whole, false);
     if (wave->in_atomic)
         log_atomic(whole, location_of(page, whole->at),
                    wave->has_loaded ? SYNC_UPDATE : SYNC_STORE);

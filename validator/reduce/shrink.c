@@ -6,7 +6,7 @@
 #include "core/llvm/retype.h"
 #include "core/llvm/tidy.h"
 #include "validator/reduce/blemish.h"
-#include "validator/reduce/shrink_edits.h"
+#include "validator/reduce/cuts.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -161,8 +161,17 @@ static bool is_safe_to_parse(Search *search, const char *text) {
     return module;
 }
 
+// The parser restores some of what an edit removes, such as an intrinsic's attributes. Only a new
+// context shows that, since an old one renames every struct that it has seen.
+static bool changes_anything(const Search *search, const char *text) {
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
+    g_autofree char *printed = module ? module_bare_text(module) : NULL;
+    return printed && !g_str_equal(printed, search->text);
+}
+
 static bool offer_text(Search *search, const char *text, bool may_tie) {
-    LLVMModuleRef module = is_safe_to_parse(search, text)
+    LLVMModuleRef module = is_safe_to_parse(search, text) && changes_anything(search, text)
                                ? module_parse(search->context, text, strlen(text), "", NULL)
                                : NULL;
     return module && offer(search, module, may_tie);
@@ -232,6 +241,63 @@ static void remove_runs(Search *search) {
             if (!offer_cleaned(search, module, search->thorough))
                 first += run;
         }
+}
+
+static LLVMValueRef kernel_in(const Search *search, LLVMModuleRef module) {
+    LLVMValueRef function =
+        search->function ? LLVMGetNamedFunction(module, search->function) : NULL;
+    return function && is_kernel(function) ? function : NULL;
+}
+
+static bool offer_at_once(Search *search, LLVMModuleRef module) {
+    return offer_cleaned(search, module, search->thorough) || judge_pending(search);
+}
+
+// Each takes with it all that only it observed.
+static void remove_stores(Search *search) {
+    for (unsigned run = UINT_MAX; run; run /= 2)
+        for (unsigned first = 0, left = 1; first < left;) {
+            LLVMModuleRef module = LLVMCloneModule(search->best);
+            g_auto(ValueList) instructions = module_instructions(module);
+            left = 0;
+            VEC_EACH (instruction, instructions)
+                if (LLVMIsAStoreInst(*instruction))
+                    instructions.at[left++] = *instruction;
+            run = MIN(run, MAX(left / 2, 1));
+            for (unsigned i = first; i < first + run && i < left; i++)
+                LLVMInstructionEraseFromParent(instructions.at[i]);
+            if (!offer_at_once(search, module))
+                first += run;
+        }
+}
+
+// The deepest cut first, since the smaller candidate is also the quicker to judge.
+static bool try_cut(Search *search, KernelCut *cut) {
+    static const unsigned SIXTEENTHS[] = {15, 14, 12, 8, 4, 2, 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIXTEENTHS); i++) {
+        LLVMModuleRef module = LLVMCloneModule(search->best);
+        LLVMValueRef kernel = kernel_in(search, module);
+        g_auto(ValueList) instructions = function_instructions(kernel);
+        cut(kernel, instructions.count * SIXTEENTHS[i] / 16);
+        if (offer_at_once(search, module))
+            return true;
+    }
+    return false;
+}
+
+static void cut_kernel(Search *search) {
+    enum { WORTH_CUTTING = 32 };
+    for (bool progress = true; progress && kernel_in(search, search->best) &&
+                               module_instruction_count(search->best) >= WORTH_CUTTING;) {
+        progress = false;
+        while (try_cut(search, cut_tail))
+            progress = true;
+        while (try_cut(search, cut_head))
+            progress = true;
+        uint64_t cost = search->cost;
+        remove_stores(search);
+        progress |= search->cost < cost;
+    }
 }
 
 static ValueList other_definitions(const Search *search, LLVMModuleRef module) {
@@ -311,6 +377,26 @@ static void remove_undef(Search *search) {
     judge_pending(search);
 }
 
+// With opaque pointers no struct holds itself, so each can be written out where it is used.
+static void remove_struct_names(Search *search) {
+    g_autoptr(GRegex) definition = g_regex_new("^(%(?:\"[^\"]*\"|\\S+)) = type (<?\\{.*)\\n",
+                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_strdup(search->text);
+    for (;;) {
+        g_auto(GStrv) parts = g_regex_split_full(definition, text, -1, 0, 0, 2, NULL);
+        if (g_strv_length(parts) < 4)
+            break;
+        g_autofree char *name = g_regex_escape_string(parts[1], -1);
+        g_autofree char *pattern = g_strconcat(name, "(?![-\\w.$])", NULL);
+        g_autoptr(GRegex) use = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        g_autofree char *rest = g_strconcat(parts[0], parts[3], NULL);
+        g_free(text);
+        text = g_regex_replace_literal(use, rest, -1, 0, parts[2], 0, NULL);
+    }
+    if (!g_str_equal(text, search->text) && !offer_text(search, text, true))
+        judge_pending(search);
+}
+
 static void try_thorough_clean_up(Search *search) {
     g_autoptr(LLVMModule) probe = LLVMCloneModule(search->best);
     clean_up(probe, true);
@@ -331,6 +417,7 @@ static bool sweep(Search *search) {
 static bool polish(Search *search) {
     bool progress = remove_parameters(search);
     progress |= remove_decorations(search);
+    progress |= apply_everywhere(search, shrink_to_work_item);
     progress |= apply_everywhere(search, shrink_twins);
     progress |= apply_everywhere(search, shrink_end_here);
     progress |= apply_everywhere(search, shrink_skip_block);
@@ -422,6 +509,8 @@ char *shrink_module(const char *text, const char *function, const ShrinkJudge *j
     remove_functions(&search);
     remove_undef(&search);
     try_thorough_clean_up(&search);
+    cut_kernel(&search);
+    remove_struct_names(&search);
     remove_runs(&search);
     judge_pending(&search);
     for (bool progress = true; progress;) {
