@@ -1,0 +1,16 @@
+target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in)  {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %pa = getelementptr [8 x float], ptr addrspace(1) %in, i32 %id, i32 0
+  %a = load float, ptr addrspace(1) %pa, !noundef !9
+  %x = fdiv ninf arcp float 1.0, %a
+  %k = fcmp ninf olt float %x, 0.0
+  %r = zext i1 %k to i32
+  %po = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %r, ptr addrspace(1) %po
+  ret void
+}
+!9 = !{}
+!0 = !{float 2.5}
+!1 = !{float 1.0}

@@ -1,0 +1,17 @@
+target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in)  {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %pa = getelementptr [8 x half], ptr addrspace(1) %in, i32 %id, i32 0
+  %a = load half, ptr addrspace(1) %pa, !noundef !9
+  %pb = getelementptr [8 x half], ptr addrspace(1) %in, i32 %id, i32 1
+  %b = load half, ptr addrspace(1) %pb, !noundef !9
+  %x = fmul reassoc half %a, 0xH5C00
+  %r = fadd reassoc half %x, %b
+  %po = getelementptr half, ptr addrspace(1) %out, i32 %id
+  store half %r, ptr addrspace(1) %po
+  ret void
+}
+!9 = !{}
+!0 = !{float 2.5}
+!1 = !{float 1.0}

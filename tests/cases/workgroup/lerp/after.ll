@@ -1,0 +1,32 @@
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %0 = zext nneg i32 %id to i64
+  %pa = getelementptr [8 x float], ptr addrspace(1) %in, i64 %0
+  %a = load float, ptr addrspace(1) %pa, align 4, !noundef !0
+  %1 = zext nneg i32 %id to i64
+  %pb.split = getelementptr [8 x float], ptr addrspace(1) %in, i64 %1
+  %pb = getelementptr i8, ptr addrspace(1) %pb.split, i64 4
+  %b = load float, ptr addrspace(1) %pb, align 4, !noundef !0
+  %2 = zext nneg i32 %id to i64
+  %pc.split = getelementptr [8 x float], ptr addrspace(1) %in, i64 %2
+  %pc = getelementptr i8, ptr addrspace(1) %pc.split, i64 8
+  %c = load float, ptr addrspace(1) %pc, align 4, !noundef !0
+  %3 = fsub fast float %b, %a
+  %4 = fmul fast float %c, %3
+  %r = fadd fast float %a, %4
+  %5 = zext nneg i32 %id to i64
+  %po = getelementptr float, ptr addrspace(1) %out, i64 %5
+  store float %r, ptr addrspace(1) %po, align 4
+  ret void
+}
+
+; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
+declare noundef range(i32 0, 1024) i32 @llvm.amdgcn.workitem.id.x() #0
+
+attributes #0 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
+
+!0 = !{}
