@@ -15,7 +15,8 @@ static void check_line(const char *line) {
     g_autoptr(Assembly) assembly = assembly_read(text, strlen(text), "values", columns[0], &error);
     assert_no_error(error);
     g_autoptr(WaveInterface) interface = wave_interface_new();
-    g_autoptr(WaveProgram) program = machine_program(interface, assembly, "f", NULL, 0, false, &error);
+    g_autoptr(WaveProgram) program =
+        machine_program(interface, assembly, "f", NULL, 0, false, &error);
     assert_no_error(error);
 
     const char *equals = strchr(columns[2], '=');
