@@ -1,14 +1,5 @@
 // Loads and stores, lane by lane, in pieces of up to eight bytes that lie in one page.
-#include "core/launch/state.h"
-
-#include <string.h>
-
-static const uint64_t each_byte = UINT64_MAX / 0xff;
-
-static const uint8_t plane_flags[PLANE_COUNT] = {
-    [PLANE_POISON] = BYTE_POISON, [PLANE_UNDEF] = BYTE_UNDEF, [PLANE_VAGUE] = BYTE_VAGUE};
-
-enum { STORED, LOADED, IS_FINE }; // see check_classes()
+#include "core/launch/access.h"
 
 // One lane's access as it goes on.
 typedef struct {
@@ -19,21 +10,6 @@ typedef struct {
     Bits value, bounds[BOUND_PLANES];
     bool is_tainted, is_bounded;
 } Transfer;
-
-static inline uint64_t low_bytes(unsigned count) {
-    return UINT64_MAX >> (64 - 8 * count);
-}
-
-static inline uint64_t get_bytes(const uint8_t *at, unsigned count) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return GUINT64_FROM_LE(word) & low_bytes(count);
-}
-
-static inline void put_bytes(uint8_t *at, unsigned count, uint64_t value) {
-    uint64_t word = GUINT64_TO_LE(blend(low_bytes(count), value, get_bytes(at, 8)));
-    memcpy(at, &word, sizeof word);
-}
 
 static void exclude(const Touch *touch, const char *reason) {
     end_run(touch->wave, END_UNFINISHED, touch->lane, touch->origin, reason);
@@ -216,154 +192,12 @@ static inline void transfer_lane(Transfer *transfer, unsigned object, uint64_t a
 }
 
 static Transfer begin_transfer(Wave *wave, const WaveAccess *access, uint32_t origin) {
-    return (Transfer){{wave, .origin = origin},
-                      access,
-                      .is_watched =
-                          wave->runner->options.finds_races && access->region != REGION_CONSTANT};
+    return (Transfer){{wave, .origin = origin}, access, .is_watched = is_watched(wave, access)};
 }
 
 // Machine code has no taints of its own, so it gets whatever bits lie there.
 static bool heeds_taints(const Runner *runner) {
     return runner->is_source || !runner->program->is_machine_code;
-}
-
-// What a wave's reads have in common.
-typedef struct {
-    Stamp stamp; // of lane 0
-    uint32_t group_ordered, last_met, wave_size;
-} Reading;
-
-// Nearly every read is of what was written before the reader's last barrier, or by itself. Returns
-// false for any other, and then note_read() must see it.
-INLINED bool note_plain_read(const Reading *reading, unsigned lane, Shadow *shadow,
-                             bool is_settled) {
-    Worker worker = reading->stamp.worker + lane;
-    if (!is_settled && shadow->write.time) {
-        unsigned spread = spread_between(reading->wave_size, worker, &shadow->write);
-        if (spread && (spread == SPREAD_LAUNCH || shadow->write.time >= reading->group_ordered))
-            return false;
-    }
-    Stamp *read = &shadow->read;
-    // Then other lanes of its wave have just said all that this would.
-    if (read->time == reading->stamp.time && (worker ^ read->worker) < reading->wave_size &&
-        read->spread && !read->reach)
-        return true;
-    unsigned spread = spread_between(reading->wave_size, worker, read);
-    bool supersedes =
-        !read->time || (spread != SPREAD_LAUNCH && read->time < reading->group_ordered);
-    if (!supersedes && read->time < reading->last_met)
-        return false;
-    *read = (Stamp){reading->stamp.time, worker, reading->stamp.origin,
-                    .spread = MAX(reading->stamp.spread, supersedes ? SPREAD_WORKER : spread)};
-    return true;
-}
-
-// Whether the lanes all reach one object, whose own masks already say that their class is fine.
-static bool passes_class_check(const Transfer *transfer, const WaveInst *inst, LaneMask lanes) {
-    const Runner *runner = transfer->touch.wave->runner;
-    unsigned own = transfer->access->alias_class;
-    if (!lanes || !runner->program->interface->disjoint_classes[own])
-        return true;
-    const uint64_t *objects = register_words(transfer->touch.wave->executor, inst->in[0]);
-    uint64_t object = objects[__builtin_ctzll(lanes)];
-    const uint64_t *whole = word_map_get(&runner->object_classes, object);
-    return whole && !whole[IS_FINE] && whole[LOADED] >> own & 1 &&
-           !(lanes_outside(objects, object, 1) & lanes);
-}
-
-// The lanes, all in one page, that read plain bytes, which is nearly all. Returns the others.
-INLINED LaneMask load_from_page(const Transfer *transfer, const Reading *reading, const Page *page,
-                                const uint64_t *restrict addresses, uint64_t *restrict result,
-                                LaneMask lanes, unsigned bytes) {
-    bool is_data = transfer->access->plane == PLANE_DATA;
-    bool is_watched = is_data && transfer->is_watched && !page->owner;
-    uint64_t unusual = each_byte * (is_data ? BYTE_TAINTED | BYTE_BOUNDED | BYTE_UNSET
-                                            : BYTE_TAINTED | plane_flags[transfer->access->plane]);
-    unsigned first = MIN(bytes, 8), bits = page->granule_bits;
-    Shadow *shadows = page->shadows;
-    if (is_watched && (!shadows || page->atomic_shadows || bytes % (1U << bits)))
-        return lanes;
-    bool is_settled = !page->written_at || page->written_at < reading->group_ordered;
-    LaneMask others = 0;
-    EACH_LANE (lane, lanes) {
-        unsigned at = addresses[lane] % PAGE_SIZE_BYTES;
-        uint64_t flags = get_bytes(page->flags + at, first) |
-                         (bytes > 8 ? get_bytes(page->flags + at + 8, bytes - 8) : 0);
-        bool is_plain = !(flags & unusual) && !(is_watched && at % (1U << bits));
-        for (unsigned i = 0; is_plain && is_watched && i < bytes >> bits; i++)
-            is_plain = note_plain_read(reading, lane, &shadows[(at >> bits) + i], is_settled);
-        others |= (LaneMask)!is_plain << lane;
-        if (!is_data)
-            continue;
-        result[lane] = get_bytes(page->data + at, first);
-        if (bytes > 8)
-            result[MAX_LANES + lane] = get_bytes(page->data + at + 8, bytes - 8);
-    }
-    return others;
-}
-
-static LaneMask load_plain(Transfer *transfer, const WaveInst *inst, LaneMask lanes) {
-    Wave *wave = transfer->touch.wave;
-    Runner *runner = wave->runner;
-    const uint64_t *objects = register_words(wave->executor, inst->in[0]);
-    const uint64_t *addresses = register_words(wave->executor, inst->in[1]);
-    uint64_t *result = register_words(wave->executor, inst->result);
-    unsigned bytes = transfer->access->bytes;
-    const Reading reading = {
-        {runner->clock, wave->first, inst->origin,
-         .spread = runner->program->is_machine_code ? SPREAD_WAVE : SPREAD_WORKER},
-        wave->group_ordered,
-        wave->last_met,
-        wave_size_of(runner)};
-    LaneMask others = lanes & lanes_outside(objects, objects[__builtin_ctzll(lanes)], 1);
-    runner->outcome.steps += __builtin_popcountll(lanes) / LANES_IN_A_STEP;
-    // Looking for the lanes that share a page is not worth it once few do.
-    bool are_together = true;
-    for (lanes &= ~others; lanes;) {
-        unsigned lane = __builtin_ctzll(lanes), at = addresses[lane] % PAGE_SIZE_BYTES;
-        const Page *page = find_page(wave, lane, objects[lane], addresses[lane]);
-        LaneMask here = lane_bit(lane);
-        if (at + bytes > PAGE_SIZE_BYTES) {
-            others |= here;
-        } else {
-            if (are_together && !page->owner)
-                here =
-                    lanes & ~lanes_outside(addresses, page->address, PAGE_SIZE_BYTES - bytes + 1);
-            are_together = here & (here - 1);
-            others |=
-                bytes == 4
-                    ? load_from_page(transfer, &reading, page, addresses, result, here, 4)
-                    : load_from_page(transfer, &reading, page, addresses, result, here, bytes);
-        }
-        lanes &= ~here;
-    }
-    return others;
-}
-
-// Returns the lanes that are left.
-static LaneMask load_quickly(Transfer *transfer, const WaveInst *inst, LaneMask when) {
-    Wave *wave = transfer->touch.wave;
-    const Runner *runner = wave->runner;
-    const WaveAccess *access = transfer->access;
-    if (wave->in_atomic || runner->options.doubts_races || access->region == REGION_CONSTANT ||
-        access->plane == PLANE_PROVENANCE ||
-        (access->plane == PLANE_DATA && !passes_class_check(transfer, inst, when)))
-        return wave->executor->active;
-    write_all(wave->executor, inst->result, 0);
-    if (!when)
-        return 0;
-    // A scalar load has one address. For machine code, one lane stands for its wave in a race.
-    const uint64_t *addresses = register_words(wave->executor, inst->in[1]);
-    unsigned leader = __builtin_ctzll(when);
-    if (runner->program->is_machine_code && access->plane == PLANE_DATA &&
-        when == wave->executor->active && !wave_is_private_address(addresses[leader]) &&
-        !wave_is_local(register_words(wave->executor, inst->in[0])[leader]) &&
-        !(lanes_outside(addresses, addresses[leader], 1) & when) &&
-        !load_plain(transfer, inst, lane_bit(leader))) {
-        write_all(wave->executor, inst->result, read_lane(wave->executor, inst->result, leader));
-        return 0;
-    }
-    return load_plain(transfer, inst, when);
 }
 
 void load_lanes(Wave *wave, const WaveInst *inst) {
@@ -375,7 +209,7 @@ void load_lanes(Wave *wave, const WaveInst *inst) {
     LaneMask tainted = ((taints[inst->in[0]] | taints[inst->in[1]]) & when) | taints[inst->in[2]];
     Transfer transfer =
         begin_transfer(wave, &executor->program->accesses.at[inst->imm], inst->origin);
-    EACH_LANE (lane, load_quickly(&transfer, inst, when)) {
+    EACH_LANE (lane, load_plain(wave, inst, when)) {
         transfer.touch.lane = lane;
         transfer.value = transfer.is_tainted = transfer.is_bounded = 0;
         if (when >> lane & 1)
@@ -415,7 +249,7 @@ void store_lanes(Wave *wave, const WaveInst *inst) {
         end_run(wave, END_TAINTED, __builtin_ctzll(doubtful), inst->origin, NULL);
     Transfer transfer =
         begin_transfer(wave, &executor->program->accesses.at[inst->imm], inst->origin);
-    EACH_LANE (lane, when)
+    EACH_LANE (lane, store_plain(wave, inst, when))
         store_lane(&transfer, inst->in[3], lane, objects[lane], addresses[lane]);
 }
 

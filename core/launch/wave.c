@@ -164,7 +164,7 @@ static void watch_float_range(Wave *wave, const WaveInst *inst) {
     }
 }
 
-static void execute_other(Wave *wave, const WaveInst *inst) {
+__attribute__((noinline)) static void execute_other(Wave *wave, const WaveInst *inst) {
     Executor *executor = wave->executor;
     switch (inst->op) {
     case OP_INPUT:
@@ -220,7 +220,7 @@ static void execute_other(Wave *wave, const WaveInst *inst) {
     }
 }
 
-static inline void execute(Wave *wave, const WaveInst *inst) {
+INLINED void execute(Wave *wave, const WaveInst *inst) {
     if (inst->op == OP_LOAD) {
         load_lanes(wave, inst);
         wave->has_loaded = true;

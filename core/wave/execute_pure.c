@@ -145,12 +145,8 @@ INLINED bool execute_rows(Executor *executor, const WaveInst *inst, Rows rows) {
     uint64_t *result = register_words(executor, inst->result), scratch[2 * MAX_LANES];
     const WaveRegister *info = &executor->program->registers.at[inst->result];
     LaneMask flags = 0, active = executor->active;
-    if (rows.width == 1 && rows.operand_width == 1) {
-        if (!on_flags(inst->op, *rows.a, *rows.b, *rows.c, &flags))
-            return false;
-        *result = blend(active, flags, *result);
-        return true;
-    }
+    if (rows.width == 1 && rows.operand_width == 1)
+        return false;
     // One lane is quicker by itself, and in an atomic it must leave the others alone.
     bool masked =
         info->outlives_mask && active != UINT64_MAX && !executor->program->is_machine_code;
@@ -186,11 +182,15 @@ INLINED LaneMask result_taint(const Executor *executor, const WaveInst *inst, Ro
     return a | b | c;
 }
 
+INLINED Rows rows_of(const Executor *executor, const WaveInst *inst) {
+    return (Rows){register_words(executor, inst->in[0]), register_words(executor, inst->in[1]),
+                  register_words(executor, inst->in[2]),
+                  wave_width(executor->program, inst->result),
+                  wave_width(executor->program, inst->in[0])};
+}
+
 VECTORISED static void execute_on_lanes(Executor *executor, const WaveInst *inst) {
-    const WaveProgram *program = executor->program;
-    Rows rows = {register_words(executor, inst->in[0]), register_words(executor, inst->in[1]),
-                 register_words(executor, inst->in[2]), wave_width(program, inst->result),
-                 wave_width(program, inst->in[0])};
+    Rows rows = rows_of(executor, inst);
     set_taint(executor, inst->result, result_taint(executor, inst, rows));
     if (execute_rows(executor, inst, rows))
         return;
@@ -202,6 +202,16 @@ VECTORISED static void execute_on_lanes(Executor *executor, const WaveInst *inst
                                  read_lane(executor, inst->in[2], lane)));
 }
 
+// Half of all primitives are on flags alone, and take less time than it takes to set up the loops.
 void execute_pure(Executor *executor, const WaveInst *inst) {
-    execute_on_lanes(executor, inst);
+    Rows rows = rows_of(executor, inst);
+    LaneMask flags = 0;
+    if (rows.width != 1 || rows.operand_width != 1 ||
+        !on_flags(inst->op, *rows.a, *rows.b, *rows.c, &flags)) {
+        execute_on_lanes(executor, inst);
+        return;
+    }
+    uint64_t *result = register_words(executor, inst->result);
+    set_taint(executor, inst->result, result_taint(executor, inst, rows));
+    *result = blend(executor->active, flags, *result);
 }

@@ -3,9 +3,9 @@
 
 #include "core/wave/ops.h"
 
-// The function is also compiled for AVX2 and FMA, which are used where the host has them.
+// The function is also compiled for AVX2 and for AVX-512, which are used where the host has them.
 #ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORISED
 #endif
