@@ -4,7 +4,7 @@
 #include "core/llvm/kinds.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
-#include "validator/launch/launcher.h"
+#include "validator/launch/ir_launcher.h"
 #include "validator/prove/prove.h"
 
 enum { EXTRA_ROUNDS_FACTOR = 8 };
@@ -63,8 +63,6 @@ static void prove(Refuter *refuter) {
 // Returns whether it ended in time, so that more time would not help.
 static bool prove_briefly(Refuter *refuter) {
     double deadline = refuter->deadline, end = clock_now() + first_proof_seconds;
-    if (refuter->trial.pair->target->is_machine_code || refuter->options->launches != LAUNCH_FULLY)
-        return false;
     refuter->deadline = MIN(deadline, end);
     prove(refuter);
     refuter->deadline = deadline;
@@ -93,7 +91,7 @@ static void climb_ladder(Refuter *refuter, const Launcher *launcher) {
     bool is_tried = false;
     if (launcher && !launches_first &&
         launcher_applies(launcher, refuter->trial.pair->source, &refuter->evidence)) {
-        is_tried = prove_briefly(refuter);
+        is_tried = !launcher_goes_first(launcher) && prove_briefly(refuter);
         if (is_settled(refuter) || launch(refuter, launcher))
             return;
         announce_runs(refuter);
@@ -115,19 +113,6 @@ void check_programs(const LoweredPair *pair, const Launcher *launcher, const Che
     result->seconds = clock_now() - start;
 }
 
-typedef struct {
-    Launcher launcher;
-    LowerOptions lowering;
-} IrLauncher;
-
-static bool lower_for_launch(const Launcher *launcher, WaveInterface *interface,
-                             LoweredPair *pair) {
-    LowerOptions options = ((const IrLauncher *)launcher)->lowering;
-    options.for_launch = true;
-    options.undef_inputs = false;
-    return lower_pair(interface, launcher->source, launcher->target, &options, pair, NULL);
-}
-
 // Sets *matters if another wave size could give another verdict.
 static bool check_at_wave_size(LLVMValueRef source, LLVMValueRef target, unsigned wave_size,
                                const CheckOptions *options, CheckResult *result, bool *matters,
@@ -141,7 +126,7 @@ static bool check_at_wave_size(LLVMValueRef source, LLVMValueRef target, unsigne
                              .undef_inputs = options->undef_inputs,
                              .doubts_callees = options->checks_one_function};
     if (lower_pair(interface, source, target, &lowering, &pair, &problem)) {
-        IrLauncher launcher = {{lower_for_launch, source, target, options}, lowering};
+        g_auto(IrLauncher) launcher = ir_launcher(source, target, options, lowering);
         check_programs(&pair, options->undef_inputs ? NULL : &launcher.launcher, options, result);
         *matters =
             pair.source->crosses_lanes || pair.target->crosses_lanes || interface->reads_wave_size;

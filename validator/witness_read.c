@@ -157,7 +157,8 @@ bool witness_is_launch(const json_t *json) {
     json_object_foreach (json_object_get(json, "buffers"), name, buffer)
         if (json_object_get(buffer, "file"))
             return true;
-    return json_object_get(json, "grid") || json_object_get(json, "group");
+    return json_object_get(json, "grid") || json_object_get(json, "group") ||
+           json_integer_value(json_object_get(json, "format")) > 1;
 }
 
 bool witness_has_undef(const json_t *json) {

@@ -104,7 +104,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     };
     // The layouts agree, but the source's may be left implied.
     pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
-    pair.layout.splits_fat_pointers = pair.layout.is_amdgcn && options->model;
+    pair.layout.splits_fat_pointers = pair.layout.is_amdgcn && options->for_machine_code;
     interface->pointer_width = MIN(64, 8 * LLVMPointerSize(pair.layout.data));
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);
@@ -180,6 +180,7 @@ static bool has_convergent_call(LLVMValueRef function) {
 unsigned lower_pair_wave_size(LLVMValueRef source, LLVMValueRef target, const char *cpu) {
     enum { ANY_WAVE = 32 };
     unsigned size = lower_wave_size(source, cpu);
+    size = size ? size : lower_wave_size(target, cpu);
     return size == 1 && (has_convergent_call(source) || has_convergent_call(target)) ? ANY_WAVE
                                                                                      : size;
 }

@@ -18,7 +18,7 @@ typedef struct {
     bool may_fuse;            // the back end was told to contract, as -fp-contract=fast does
     bool undef_inputs;        // an argument without noundef may be undef
     bool doubts_callees;      // nobody checks the attributes of the module's other functions
-    const TargetModel *model; // of the processor that machine code is for, or NULL
+    const TargetModel *model; // of the processor, or NULL; machine code needs one
 } LowerOptions;
 
 typedef struct {

@@ -48,9 +48,9 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
         return fat;
     if (opcode != LLVMCall)
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
-    if (l->pair->options.model && needs_stand_in(handle))
+    if (l->pair->options.for_machine_code && needs_stand_in(handle))
         return &bodiless_call_rule;
-    if (l->pair->options.model && LLVMIsAInlineAsm(LLVMGetCalledValue(handle)))
+    if (l->pair->options.for_machine_code && LLVMIsAInlineAsm(LLVMGetCalledValue(handle)))
         return &inline_assembly_rule;
     LLVMValueRef callee = direct_callee(handle);
     unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;

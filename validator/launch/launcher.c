@@ -1,5 +1,6 @@
 #include "validator/launch/launcher.h"
 
+#include "core/llvm/edit.h"
 #include "core/llvm/inspect.h"
 #include "core/support/json.h"
 #include "validator/launch/explain.h"
@@ -45,19 +46,36 @@ bool launcher_applies(const Launcher *launcher, const WaveProgram *source,
             ((evidence->withheld || options->launches) && has_float_licence(source)));
 }
 
+static unsigned count_loads(LLVMValueRef function) {
+    g_auto(ValueList) instructions = function_instructions(function);
+    unsigned count = 0;
+    VEC_EACH (it, instructions)
+        count += LLVMIsALoadInst(*it) != NULL;
+    return count;
+}
+
+bool launcher_goes_first(const Launcher *launcher) {
+    return !launcher->target || launcher->options->launches != LAUNCH_FULLY ||
+           count_loads(launcher->target) > count_loads(launcher->source);
+}
+
 // A function's callers give it no launch, so it gets the plainest that they may: all work-items
 // call it alike. What a noalias or a byval argument points at is then for one of them alone.
-static void limit_group(WaveInterface *interface, const WaveProgram *source, bool synchronizes) {
+// Returns false if its attributes then allow none.
+static bool limit_group(WaveInterface *interface, const WaveProgram *source, bool synchronizes) {
     enum { THREADS = 3 };
     WaveGroup *group = &interface->group;
     if (source->wave_size == 1)
         group->limit = THREADS;
     if (source->is_kernel_code ||
         (synchronizes && !interface->objects_of_kind[OBJECT_NOALIAS].count))
-        return;
+        return true;
+    if (group->least > 1)
+        return !interface->objects_of_kind[OBJECT_NOALIAS].count;
     *group = (WaveGroup){.limit = 1, .code_object = group->code_object};
     for (unsigned axis = 0; axis < 3; axis++)
         group->most_groups[axis] = 1;
+    return true;
 }
 
 typedef struct {
@@ -199,10 +217,11 @@ bool refute_by_launches(const Launcher *launcher, double deadline, Evidence *evi
     Inquiry inquiry = {.options = options, .evidence = evidence, .result = result};
     if (!launcher->lower(launcher, interface, &inquiry.pair))
         return false;
-    limit_group(interface, inquiry.pair.source, synchronizes(launcher->source));
+    bool can_launch = limit_group(interface, inquiry.pair.source, synchronizes(launcher->source));
     g_auto(LaunchTrial) trial = launch_trial_begin(inquiry.pair);
     g_auto(Search) search = {0};
-    if (!search_begin(&search, &trial, options->seed) || interface->pointer_width != 64)
+    if (!can_launch || !search_begin(&search, &trial, options->seed) ||
+        interface->pointer_width != 64)
         return false;
     inquiry.search = &search;
     search.deadline = deadline;

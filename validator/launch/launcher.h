@@ -16,6 +16,10 @@ struct Launcher {
 bool launcher_applies(const Launcher *launcher, const WaveProgram *source,
                       const Evidence *evidence);
 
+// Whether launches must come before a proof. A load that the target adds may race with what another
+// work-item stores there, even if that is the same value, and a proof does not see that.
+bool launcher_goes_first(const Launcher *launcher);
+
 // Tries the given witness if that is a launch, and then searches if the options allow runs. Returns
 // whether it found a witness that counts.
 bool refute_by_launches(const Launcher *launcher, double deadline, Evidence *evidence,

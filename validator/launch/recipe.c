@@ -33,7 +33,9 @@ bool needs_of(Needs *needs, const Prepared *source) {
         WaveType type = source->input_types[index];
         if (input->kind != INPUT_ARGUMENT)
             continue;
-        if (type.kind == TYPE_FLOAT)
+        if (input->is_buffer)
+            needs->pointers++;
+        else if (type.kind == TYPE_FLOAT)
             VEC_PUSH(needs->floats, index);
         else if (type.kind == TYPE_INTEGER)
             VEC_PUSH(needs->integers, index);
@@ -152,13 +154,18 @@ Launch *recipe_launch(const Needs *needs, const Recipe *recipe) {
         LaunchArgument *argument = &launch->arguments[index];
         if (input->kind != INPUT_ARGUMENT)
             continue;
-        if (input->type.kind != TYPE_POINTER) {
+        if (input->type.kind != TYPE_POINTER && !input->is_buffer) {
             argument->value = (Bits)(int64_t)recipe->scalars[index % RECIPE_SCALARS] &
                               bits_ones(input->type.width);
             continue;
         }
         g_autofree char *name = witness_input_name(input);
         number++;
+        if (input->is_buffer) {
+            uint64_t base = add_buffer(recipe, launch, number, name, OBJECT_NONE).value;
+            argument->value = sample_buffer(base, &(Rng){hash_combine(recipe->shape.seed, index)});
+            continue;
+        }
         if (input->type.format == SPACE_GLOBAL) {
             *argument = add_buffer(recipe, launch, number, name, input->object);
             continue;

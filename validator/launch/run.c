@@ -138,7 +138,8 @@ bool run_launch(WaveProgram *program, LaunchRequest request, GString *text, bool
         runner_run(runner, launch, (LaunchOptions){.finds_races = true, .step_limit = step_limit});
     *has_returned = describe_run(text, runner, launch, outcome);
     VEC_EACH (buffer, launch->buffers)
-        if (request.folder && (*buffer)->is_given && buffer_is_global(*buffer) &&
+        if (request.folder && ((*buffer)->is_given || *(*buffer)->name == '@') &&
+            buffer_is_global(*buffer) &&
             !write_buffer(runner, launch, *buffer,
                           json_object_get(json_object_get(witness, "buffers"), (*buffer)->name),
                           request.folder, error))

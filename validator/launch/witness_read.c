@@ -26,6 +26,21 @@ static Bits read_field(Reader *reader, const json_t *json, const char *name, Bit
     return witness_number(json_object_get(json, name), name, if_absent, &reader->error);
 }
 
+// A misspelt key would leave a launch that runs on zeros. `known` is a list that ends with NULL.
+static void refuse_other_keys(Reader *reader, const json_t *json, const char *const *known) {
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)json, key, value)
+        if (reader->strict && !g_strv_contains(known, key))
+            complain(reader, key, "a launch has no such key");
+}
+
+static const char *read_text(Reader *reader, const json_t *json, const char *name) {
+    if (json_object_get(json, name) && !json_text_at(json, name))
+        complain(reader, name, "expected a string");
+    return json_text_at(json, name);
+}
+
 // One number, or an array of up to three.
 static uint64_t read_axis(Reader *reader, const char *name, unsigned axis, uint64_t if_absent) {
     const json_t *json = json_object_get(reader->json, name);
@@ -35,7 +50,13 @@ static uint64_t read_axis(Reader *reader, const char *name, unsigned axis, uint6
                                 : axis              ? NULL
                                                     : json,
                                 name, if_absent, &reader->error);
-    return MIN(value, UINT32_MAX);
+    return MIN(value, UINT64_MAX);
+}
+
+// One that is too large stays so.
+static uint32_t read_extent(Reader *reader, const char *name, unsigned axis, uint32_t if_absent) {
+    uint64_t extent = read_axis(reader, name, axis, if_absent);
+    return MIN(extent, UINT32_MAX);
 }
 
 static LaunchShape read_shape(Reader *reader, unsigned wave_size) {
@@ -44,14 +65,14 @@ static LaunchShape read_shape(Reader *reader, unsigned wave_size) {
     unsigned usual = CLAMP(wave_size, allowed->least, allowed->limit);
     for (unsigned axis = 0; axis < 3; axis++) {
         bool is_implied = allowed->size[0] && !json_object_get(reader->json, "group");
-        shape.grid[axis] = read_axis(reader, "grid", axis, 1);
-        shape.group[axis] = read_axis(reader, "group", axis,
-                                      is_implied ? allowed->size[axis]
-                                      : axis     ? 1
-                                                 : usual);
+        shape.grid[axis] = read_extent(reader, "grid", axis, 1);
+        shape.group[axis] = read_extent(reader, "group", axis,
+                                        is_implied ? allowed->size[axis]
+                                        : axis     ? 1
+                                                   : usual);
         shape.offset[axis] = read_axis(reader, "global_offset", axis, 0);
     }
-    const char *schedule = json_text_at(reader->json, "schedule");
+    const char *schedule = read_text(reader, reader->json, "schedule");
     while (schedule && shape.schedule < SCHEDULE_COUNT &&
            !g_str_equal(schedule, schedule_names[shape.schedule]))
         shape.schedule++;
@@ -76,7 +97,15 @@ static Buffer *find_buffer(const Launch *launch, const char *name) {
     return NULL;
 }
 
+static Buffer *find_global(const Launch *launch, const char *name) {
+    VEC_EACH (buffer, launch->buffers)
+        if ((*buffer)->named && *(*buffer)->named->key == '@' && g_str_equal((*buffer)->name, name))
+            return *buffer;
+    return NULL;
+}
+
 static void read_bytes(Reader *reader, const Buffer *buffer, const json_t *run) {
+    refuse_other_keys(reader, run, (const char *[]){"offset", "bytes", NULL});
     const char *digits = json_text_at(run, "bytes");
     if (!digits || strlen(digits) % 2 || digits[strspn(digits, "0123456789abcdefABCDEF")]) {
         complain(reader, buffer->name, "\"bytes\" must be pairs of hex digits");
@@ -148,12 +177,17 @@ static Buffer *read_buffer(Reader *reader, const char *name, const WaveInput *po
         complain(reader, name, json ? "a buffer is an object" : "no such buffer");
         return NULL;
     }
-    const char *path = json_text_at(json, "file");
+    refuse_other_keys(reader, json,
+                      (const char *[]){"size", "address", "readonly", "memory", "file", NULL});
+    const char *path = read_text(reader, json, "file");
     g_autoptr(GBytes) file =
         path && !reader->error ? array_file_read(path, NULL, &reader->error) : NULL;
-    VEC_EACH (global, reader->launch->buffers)
-        if (!pointer && *name == '@' && g_str_equal((*global)->name, name))
-            buffer = *global;
+    buffer = pointer ? NULL : find_global(reader->launch, name);
+    // One that `validate` wrote has an address, and only the other side may use it.
+    if (reader->strict && !pointer && *name == '@' && !json_object_get(json, "address") &&
+        (!buffer || is_lds_address(buffer->base)))
+        complain(reader, name,
+                 buffer ? "LDS starts as garbage" : "the function uses no such global");
     buffer = buffer ? buffer : place_buffer(reader, name, json, pointer, file);
     if (reader->error)
         return NULL;
@@ -163,6 +197,7 @@ static Buffer *read_buffer(Reader *reader, const char *name, const WaveInput *po
 }
 
 static LaunchArgument read_argument(Reader *reader, const WaveInput *input, const json_t *json) {
+    refuse_other_keys(reader, json, (const char *[]){"buffer", "offset", NULL});
     const char *name = json_text_at(json, "buffer");
     if (json_is_array(json))
         complain(reader, input->name, "all work-items of a launch get one value");
@@ -198,11 +233,29 @@ static void read_arguments(Reader *reader) {
         const char *key = key_for(unread, input, plain);
         LaunchArgument *argument = &reader->launch->arguments[index];
         *argument = read_argument(reader, input, json_object_get(unread, key));
-        argument->value &= bits_ones(input->type.width);
+        Bits ones = bits_ones(input->type.width);
+        if (reader->strict && input->type.kind != TYPE_POINTER && argument->value > ones &&
+            ~argument->value > ones / 2)
+            complain(reader, input->name, "the number does not fit its type");
+        argument->value &= ones;
         json_object_del(unread, key);
     }
     if (reader->strict && json_object_size(unread))
         complain(reader, json_object_iter_key(json_object_iter(unread)), "no such argument");
+}
+
+// The object "=NAME" holds what the variable @NAME is defined with.
+static void initialize_globals(Launch *launch) {
+    VEC_EACH (it, launch->buffers) {
+        const Buffer *first = *it;
+        const Buffer *global =
+            first->named && *first->named->key == '=' ? find_global(launch, first->name) : NULL;
+        for (uint64_t at = 0; global && at < first->size; at++) {
+            const InitialPage *page = launch_page(launch, first, first->base + at);
+            launch_set_bytes(launch, global, global->base + at,
+                             page->data + (first->base + at - page->address), 1);
+        }
+    }
 }
 
 Launch *launch_from_json(const Prepared *program, const json_t *json, bool strict, GError **error) {
@@ -215,11 +268,16 @@ Launch *launch_from_json(const Prepared *program, const json_t *json, bool stric
             complain(&reader, sections[i], "expected an object");
     if (read_field(&reader, json, "format", LAUNCH_FORMAT) > LAUNCH_FORMAT)
         complain(&reader, "format", "written by a newer wavecheck");
+    refuse_other_keys(&reader, json,
+                      (const char *[]){"format", "wave", "grid", "group", "global_offset",
+                                       "schedule", "seed", "args", "buffers", "difference", NULL});
     LaunchShape shape = read_shape(&reader, program->program->wave_size);
     g_autoptr(Launch) launch = reader.launch =
         reader.error ? NULL : launch_new(reader.interface, shape);
-    if (launch)
+    if (launch) {
+        initialize_globals(launch);
         read_arguments(&reader);
+    }
     const char *name;
     json_t *buffer;
     json_object_foreach (json_object_get(json, "buffers"), name, buffer) {

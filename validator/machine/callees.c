@@ -273,6 +273,17 @@ WholeSource whole_source(LLVMValueRef function) {
     return source;
 }
 
+void whole_source_add_caveats(const WholeSource *source, WaveProgram *program) {
+    if (source->drops_promises)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_PROMISE, NO_WITNESS,
+                              "a callee makes promises, such as noalias, that are not modelled",
+                              0});
+    if (source->cuts_recursion)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_MODULE, NO_PROOF, "deep recursion is not followed", 0});
+}
+
 void whole_source_clear(WholeSource *source) {
     g_clear_pointer(&source->copy, LLVMDisposeModule);
 }

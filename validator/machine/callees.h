@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/gcn/abi/function.h"
+#include "core/wave/program.h"
 
 #include <glib.h>
 #include <llvm-c/Core.h>
@@ -20,5 +21,7 @@ typedef struct {
 
 // A call that cannot be inlined stays. `function` may be NULL.
 WholeSource whole_source(LLVMValueRef function);
+// To the program that it was lowered to: what inlining has lost.
+void whole_source_add_caveats(const WholeSource *source, WaveProgram *program);
 void whole_source_clear(WholeSource *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WholeSource, whole_source_clear)

@@ -12,14 +12,8 @@ static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *so
                             .may_fuse = source->may_fuse,
                             .model = &intrinsics->model};
     WaveProgram *program = lower_function(interface, source->function, &options, error);
-    if (program && source->drops_promises)
-        VEC_PUSH(program->caveats,
-                 (WaveCaveat){CAVEAT_PROMISE, NO_WITNESS,
-                              "a callee makes promises, such as noalias, that are not modelled",
-                              0});
-    if (program && source->cuts_recursion)
-        VEC_PUSH(program->caveats,
-                 (WaveCaveat){CAVEAT_MODULE, NO_PROOF, "deep recursion is not followed", 0});
+    if (program)
+        whole_source_add_caveats(source, program);
     return program;
 }
 

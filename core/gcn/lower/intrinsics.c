@@ -168,6 +168,13 @@ static Modelled knows(const TargetModel *model, LLVMValueRef call) {
     return text ? kind : MODELLED_NOT;
 }
 
+static Modelled knows_unfolded(const TargetModel *model, LLVMValueRef call) {
+    Modelled kind;
+    g_autofree char *text = instruction_for((const GcnIntrinsics *)model, call, &kind);
+    return text && (kind == MODELLED_ACROSS_LANES || g_str_equal(text, "s_nop")) ? kind
+                                                                                 : MODELLED_NOT;
+}
+
 static void put_in_registers(Machine *m, unsigned first, WaveScalarVec scalars) {
     for (unsigned i = 0; i < dwords_of(scalars); i++)
         write_location(m, LOCATION_VGPR + first + i, constant(m, 32, 0));
@@ -262,6 +269,12 @@ GcnIntrinsics gcn_intrinsics(const GcnFunction *function, unsigned wave_size) {
                            function,
                            wave_size,
                            g_ptr_array_new()};
+}
+
+GcnIntrinsics gcn_unfolded_intrinsics(const GcnFunction *function, unsigned wave_size) {
+    GcnIntrinsics own = gcn_intrinsics(function, wave_size);
+    own.model.knows = knows_unfolded;
+    return own;
 }
 
 void gcn_intrinsics_clear(GcnIntrinsics *own) {

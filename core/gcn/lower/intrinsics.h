@@ -12,4 +12,6 @@ typedef struct {
 } GcnIntrinsics;
 
 GcnIntrinsics gcn_intrinsics(const GcnFunction *function, unsigned wave_size);
+// Only those that no IR pass folds by rules of its own: buffers, matrix products and waits.
+GcnIntrinsics gcn_unfolded_intrinsics(const GcnFunction *function, unsigned wave_size);
 void gcn_intrinsics_clear(GcnIntrinsics *own);

@@ -39,8 +39,22 @@ static const AttributeFlags claimed_by[CLAIM_COUNT] = {
     [CLAIM_BYVAL] = ATTR_BYVAL,
 };
 
+// A buffer resource names no object, so the memory of such an argument may be any.
+static void widen_for_resources(Lowering *l, LLVMValueRef call, Claims *claims) {
+    uint64_t *flags = &claims->of[CLAIM_FUNCTION];
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        if (!shape_of(l->layout, LLVMTypeOf(LLVMGetOperand(call, i)))->has_resource)
+            continue;
+        if (!(*flags & ATTR_NO_ARGUMENT_READ) && !is_claimed(claims, CLAIM_UNREAD, i))
+            *flags &= ~ATTRS_NO_OTHER_READS;
+        if (!(*flags & ATTR_NO_ARGUMENT_WRITE) && !is_claimed(claims, CLAIM_UNWRITTEN, i))
+            *flags &= ~ATTRS_NO_OTHER_WRITES;
+    }
+}
+
 // `holder` is the call or its callee.
-static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
+static Claims claims_of(Lowering *l, LLVMValueRef holder, LLVMValueRef call) {
+    unsigned arguments = LLVMGetNumArgOperands(call);
     Claims claims = {
         {attributes_of(l->layout, holder, LLVMAttributeFunctionIndex).flags & PROMISES}};
     claims.of[CLAIM_FUNCTION] |=
@@ -54,6 +68,7 @@ static Claims claims_of(Lowering *l, LLVMValueRef holder, unsigned arguments) {
     // The caller makes the copy, whatever the callee reads.
     if (claims.of[CLAIM_BYVAL])
         claims.of[CLAIM_FUNCTION] &= ~ATTR_NO_ARGUMENT_READ;
+    widen_for_resources(l, call, &claims);
     return claims;
 }
 
@@ -159,7 +174,7 @@ static void add_implied_claims(Lowering *l, LLVMValueRef call, Claims *claims) {
 
 // Also what follows from the caller's attributes and from the call's others.
 static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
-    Claims claims = claims_of(l, call, LLVMGetNumArgOperands(call));
+    Claims claims = claims_of(l, call, call);
     claims.of[CLAIM_FUNCTION] |= l->attributes & INHERITED;
     add_implied_claims(l, call, &claims);
     return claims;
@@ -367,6 +382,10 @@ static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
 static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
     LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
     bool has_body = callee && !LLVMIsDeclaration(callee);
+    if (calls_intrinsic(l->current, "llvm.amdgcn.s.barrier") &&
+        facts->calls[TARGET] < facts->calls[SOURCE])
+        pair_caveat(l->pair, CAVEAT_MODULE, NO_WITNESS,
+                    "the barrier that is gone may order nothing");
     if (!facts->callee.has_hidden_meaning || !has_hidden_meaning(l, call) ||
         facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE)
         return;
@@ -396,7 +415,7 @@ void survey_claims(Pair *pair) {
             value->is_event = !has_all(claims.of[CLAIM_FUNCTION], ATTRS_NO_WRITES);
             if (l->side == TARGET)
                 compare_calls(l, value->handle, value->callee);
-            else
+            else if (value->rule == pair->opaque_call || !pair->options.for_launch)
                 check_replacement(l, value->handle, value->callee);
         }
     }
@@ -418,7 +437,7 @@ Claims claims_to_promise(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
         declared = direct_callee(call);
     unsigned count = LLVMGetNumArgOperands(call);
     if (declared && (facts->by_address || !facts->calls[SOURCE])) {
-        of_declared = claims_of(l, declared, count);
+        of_declared = claims_of(l, declared, call);
         of_declared.of[CLAIM_FUNCTION] |= l->pair->sides[SOURCE]->attributes & INHERITED;
         add_implied_claims(l, call, &of_declared);
     }
@@ -439,8 +458,7 @@ static bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
 bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
     if (l->side == SOURCE || !facts->calls[SOURCE] || facts->callee.has_hidden_meaning)
         return false;
-    unsigned count = LLVMGetNumArgOperands(call);
-    Claims own = claims_of(l, call, count);
+    Claims own = claims_of(l, call, call);
     const Claims *source = &facts->by_any[SOURCE];
     if (own.of[CLAIM_FUNCTION] & ~source->of[CLAIM_FUNCTION] & BREAKABLE)
         return true;

@@ -171,6 +171,7 @@ static void set_fat_pointer(Layout *layout, Shape *shape, unsigned space) {
 static void set_pointer(Layout *layout, Shape *shape, LLVMTypeRef type) {
     unsigned space = LLVMGetPointerAddressSpace(type);
     unsigned width = LLVMSizeOfTypeInBits(layout->data, type);
+    shape->has_resource = width > 64;
     if (layout->splits_fat_pointers && (space == AS_FAT_POINTER || space == AS_STRIDED_POINTER))
         set_fat_pointer(layout, shape, space);
     else if (width > MAX_WIDTH || width % 8)
@@ -201,6 +202,7 @@ static void set_members(Layout *layout, Shape *shape, LLVMTypeRef type) {
             shape->types[shape->count++] = member->types[j];
         shape->has_pointer |= member->has_pointer;
         shape->has_fat_pointer |= member->has_fat_pointer;
+        shape->has_resource |= member->has_resource;
         shape->has_padding |= member->has_padding;
         bytes += LLVMStoreSizeOfType(layout->data, member_type(type, i));
     }

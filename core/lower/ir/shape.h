@@ -19,7 +19,8 @@ typedef struct {
     uint32_t count;
     WaveType *types;
     bool is_void, has_pointer, has_fat_pointer;
-    bool has_padding;        // in memory, between or after its fields
+    bool has_resource; // a pointer that is only bits here, though memory is reached through it
+    bool has_padding;  // in memory, between or after its fields
     LLVMTypeRef unsupported; // the part that has no model, or NULL
 } Shape;
 

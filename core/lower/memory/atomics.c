@@ -105,9 +105,22 @@ static Scalar updated(Lowering *l, const Operation *op, LLVMAtomicRMWBinOp kind,
     return result;
 }
 
+// The back end updates the whole word around a narrower atomic. Memory comes in pages, so that word
+// exists, but a run knows only the bytes of objects.
+static void doubt_word_around(Lowering *l, const Site *site, LLVMTypeRef type) {
+    if (!l->pair->options.for_machine_code || LLVMStoreSizeOfType(l->layout->data, type) >= 4)
+        return;
+    Reg word = binary_with(l, OP_AND, site->address, ~(uint64_t)3);
+    unsure_if(l,
+              both(l, site->when,
+                   binary(l, OP_ULT, word, emit(l, OP_OBJECT_BASE, 64, 0, site->object, 0))),
+              "an atomic in a word that starts before its object");
+}
+
 Scalars update_memory(Lowering *l, const Operation *op, Site site, AtomicUpdate update) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(op->handle, update.value));
     Scalars given = operand(l, op, update.value);
+    doubt_word_around(l, &site, type);
     begin_update(l, op, update);
     Scalars old = load_value(l, site, type);
     Scalars result = new_scalars(l, old.count + update.compares);

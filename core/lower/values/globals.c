@@ -202,8 +202,9 @@ static uint32_t shared_alignment(Lowering *l, LLVMValueRef global, const char *k
     return MAX(own, theirs);
 }
 
-// A function may find anything in a variable, but machine code must bring its first bytes along. An
-// object that nothing reaches holds those, under the key "=NAME".
+// A function may find anything in a variable, but machine code must bring its first bytes along,
+// and a user's launch starts with them. An object that nothing reaches holds those, under the key
+// "=NAME".
 static void keep_first_bytes(Lowering *l, LLVMValueRef global, WaveObject variable) {
     const WaveObject *first = wave_add_object(
         l->pair->interface,
@@ -246,10 +247,12 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     compare_with_counterpart(l, global, key);
     if (!is_variable || !is_defined_as(global, ROW_DEFINITIVE))
         return id;
+    const LowerOptions *options = &l->pair->options;
+    LLVMValueRef first = LLVMGetInitializer(global);
     if (LLVMIsGlobalConstant(global) && !LLVMIsExternallyInitialized(global))
         read_initializer(l, global, id);
-    else if (l->pair->options.for_machine_code && layout_space(l->layout, space) == SPACE_GLOBAL &&
-             !LLVMIsUndef(LLVMGetInitializer(global)))
+    else if ((options->for_machine_code || (options->for_launch && !LLVMIsNull(first))) &&
+             layout_space(l->layout, space) == SPACE_GLOBAL && !LLVMIsUndef(first))
         keep_first_bytes(l, global, *wave_find_object(interface, id));
     return id;
 }

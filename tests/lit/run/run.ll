@@ -39,8 +39,8 @@
 ; NAME: witness: y: no such argument
 ; RUN: echo '{"args": {"x": "ten"}}' | %{exits} 2 wavecheck run %t/wave.ll --witness - 2>&1 | FileCheck %s --check-prefix=NUMBER
 ; NUMBER: witness: %x: expected an integer
-; RUN: echo '{"format": 2}' | %{exits} 2 wavecheck run %t/wave.ll --witness - 2>&1 | FileCheck %s --check-prefix=NEWER
-; RUN: echo '{"format": 2, "functions": [{"witness": {}}]}' | %{exits} 2 wavecheck run %t/wave.ll --witness - 2>&1 | FileCheck %s --check-prefix=NEWER
+; RUN: echo '{"format": 3}' | %{exits} 2 wavecheck run %t/wave.ll --witness - 2>&1 | FileCheck %s --check-prefix=NEWER
+; RUN: echo '{"format": 3, "functions": [{"witness": {}}]}' | %{exits} 2 wavecheck run %t/wave.ll --witness - 2>&1 | FileCheck %s --check-prefix=NEWER
 ; NEWER: a newer wavecheck
 ; RUN: %{exits} 2 wavecheck run %t/wave.ll --mcpu gfx1
 ; RUN: wavecheck run %t/pair.ll --function @src

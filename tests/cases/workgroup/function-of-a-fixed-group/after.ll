@@ -1,0 +1,28 @@
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+@l = internal addrspace(3) global [1025 x i32] poison, align 16
+
+define void @k(ptr addrspace(1) noalias %o, ptr addrspace(1) noalias %g, i32 %n) #0 !reqd_work_group_size !1 {
+e:
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %ot = getelementptr i32, ptr addrspace(1) %o, i32 %t
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  store i16 64, ptr addrspace(1) %ot, align 2
+  ret void
+}
+
+declare void @llvm.amdgcn.s.barrier() #1
+
+declare noundef range(i32 0, 1024) i32 @llvm.amdgcn.workitem.id.x() #2
+
+attributes #0 = { "target-cpu"="gfx942" }
+attributes #1 = { convergent nocallback nofree nounwind willreturn }
+attributes #2 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
+
+!llvm.module.flags = !{!0}
+
+!0 = !{i32 1, !"amdhsa_code_object_version", i32 400}
+!1 = !{i32 64, i32 1, i32 1}
