@@ -84,9 +84,12 @@ static void announce_runs(Refuter *refuter) {
 static void climb_ladder(Refuter *refuter, const Launcher *launcher) {
     const CheckOptions *options = refuter->options;
     bool launches_first = launcher && witness_is_launch(options->witness);
+    refuter->skips_doubts = launcher && refuter->trial.pair->target->is_machine_code && options->launches == LAUNCH_FULLY &&
+                            launcher_applies(launcher, refuter->trial.pair->source, &refuter->evidence);
     if ((launches_first ? launch(refuter, launcher) : refute_by_given_witness(refuter)) ||
         (options->steps & STEP_EXECUTE && refute_by_sampling(refuter, 0, options->rounds)))
         return;
+    refuter->skips_doubts = false;
     announce_runs(refuter);
     bool is_tried = false;
     if (launcher && !launches_first &&

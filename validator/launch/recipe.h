@@ -62,3 +62,5 @@ Launch *recipe_launch(const Needs *needs, const Recipe *recipe);
 Recipe recipe_draw(const Needs *needs, unsigned number, Rng *rng);
 // `seen`, if not NULL, is a comparison that no run has made go the other way.
 void recipe_vary(const Needs *needs, Recipe *recipe, const Comparand *seen, Rng *rng);
+// For one on which the source is undefined, most often by an index that is too large.
+void recipe_calm(const Needs *needs, Recipe *recipe, Rng *rng);

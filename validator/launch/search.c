@@ -12,6 +12,7 @@ typedef struct Entry {
     Recipe recipe;
     Comparand *comparands;
     double worth;
+    IndexVec reached; // if its run was not compared: the stretches that it got to
 } Entry;
 
 static const WaveProgram *program_of(const Runner *runner) {
@@ -36,8 +37,10 @@ void search_clear(Search *search) {
     coverage_clear(&search->coverage[1]);
     VEC_EACH (fault, search->faults)
         g_free(fault->text);
-    VEC_EACH (entry, search->corpus)
+    VEC_EACH (entry, search->corpus) {
         g_free(entry->comparands);
+        VEC_FREE(entry->reached);
+    }
     g_free(search->furthest.text);
     VEC_FREE(search->faults);
     VEC_FREE(search->corpus);
@@ -163,9 +166,13 @@ static void keep(Search *search, const Recipe *recipe) {
     const Prepared *source = runner_program(trial->source);
     Entry entry = {*recipe, .comparands = g_memdup2(runner_comparands(trial->source),
                                                     (source->comparisons + 1) * sizeof(Comparand))};
-    for (uint32_t i = 0; i < source->program->stretches.count; i++)
-        entry.worth +=
-            runner_crowds(trial->source)[i] ? source->program->stretches.at[i].instructions : 0;
+    for (uint32_t i = 0; i < source->program->stretches.count; i++) {
+        if (!runner_crowds(trial->source)[i])
+            continue;
+        entry.worth += source->program->stretches.at[i].instructions;
+        if (!trial->is_compared)
+            VEC_PUSH(entry.reached, i);
+    }
     entry.worth *= !trial->is_compared ? 0.25 : trial->tainted_bytes ? 0.75 : 1;
     // Of two that do the same, the quicker leaves room for more.
     entry.worth /= 1 + (double)trial->source_outcome->steps / (double)trial->step_limit;
@@ -185,11 +192,26 @@ static const Comparand *open_comparison(Search *search, const Entry *entry) {
     return NULL;
 }
 
+// One that got further than any run that was compared, or NULL.
+static const Entry *failed_pioneer(Search *search) {
+    for (uint32_t i = search->corpus.count; i--;)
+        VEC_EACH (stretch, search->corpus.at[i].reached)
+            if (!search->coverage[0].reached[*stretch])
+                return &search->corpus.at[i];
+    return NULL;
+}
+
 static Recipe next_recipe(Search *search, unsigned number) {
     Rng *rng = &search->rng;
     if (number < FIRST_DRAWS || !search->corpus.count || rng_percent(rng, search->runs ? 10 : 50))
         return recipe_draw(&search->needs, number, rng);
-    const Entry *entry = &search->corpus.at[rng_below(rng, search->corpus.count)];
+    const Entry *entry = failed_pioneer(search);
+    if (entry && rng_percent(rng, 30)) {
+        Recipe recipe = entry->recipe;
+        recipe_calm(&search->needs, &recipe, rng);
+        return recipe;
+    }
+    entry = &search->corpus.at[rng_below(rng, search->corpus.count)];
     const Entry *rival = &search->corpus.at[rng_below(rng, search->corpus.count)];
     entry = rival->worth > entry->worth ? rival : entry;
     Recipe recipe = entry->recipe;

@@ -207,3 +207,12 @@ void recipe_vary(const Needs *needs, Recipe *recipe, const Comparand *seen, Rng 
     for (unsigned count = 1 + rng_below(rng, 3); count--;)
         vary_once(needs, recipe, rng);
 }
+
+void recipe_calm(const Needs *needs, Recipe *recipe, Rng *rng) {
+    VEC_EACH (index, needs->integers)
+        if (rng_percent(rng, 40))
+            *scalar_of(recipe, *index) = rng_percent(rng, 50) ? 0 : rng_below(rng, 3);
+    for (unsigned i = 0; i < RECIPE_BUFFERS; i++)
+        if (rng_percent(rng, 50))
+            recipe->buffers[i] = (BufferRecipe){CONTENTS_SMALL, .range = 1 + rng_below(rng, 2)};
+}

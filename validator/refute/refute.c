@@ -110,16 +110,20 @@ static bool judge(Refuter *refuter, Witness *witness) {
     return pronounce(refuter, witness);
 }
 
+static bool record_and_judge(Refuter *refuter, World *world, LaneMask lanes) {
+    Trial *trial = &refuter->trial;
+    if (!trial_run(trial, world, lanes).kind)
+        return false;
+    witness_complete(trial->pair->source, world, trial->lanes);
+    g_auto(Witness) witness = {world_copy_facts(world), trial->lanes};
+    return judge(refuter, &witness);
+}
+
 bool refute_in_world(Refuter *refuter, World *world, LaneMask lanes) {
     Trial *trial = &refuter->trial;
     uint64_t usual_limit = trial->step_limit;
     trial->step_limit = MAX(LONG_RUN_FACTOR * usual_steps(trial->pair), LONG_RUN_STEPS);
-    bool refuted = false;
-    if (trial_run(trial, world, lanes).kind) {
-        witness_complete(trial->pair->source, world, trial->lanes);
-        g_auto(Witness) witness = {world_copy_facts(world), trial->lanes};
-        refuted = judge(refuter, &witness);
-    }
+    bool refuted = record_and_judge(refuter, world, lanes);
     trial->step_limit = usual_limit;
     return refuted;
 }
@@ -156,10 +160,10 @@ static bool refute_in_round(Refuter *refuter, Sampler *sampler, unsigned round, 
     if (!refuter->result->runs)
         note_undefined_runs(refuter);
     if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||
-        (difference.doubt && refuter->suspects.count >= SAMPLED_SUSPECTS))
+        (difference.doubt && (refuter->skips_doubts || refuter->suspects.count >= SAMPLED_SUSPECTS)))
         return false;
     g_autoptr(World) recording = sampler_recording(sampler, trial->is_wave ? 0 : difference.lane);
-    return refute_in_world(refuter, recording, trial->is_wave ? trial->lanes : 1);
+    return record_and_judge(refuter, recording, trial->is_wave ? trial->lanes : 1);
 }
 
 static Sampler begin_sampling(const Refuter *refuter) {

@@ -14,6 +14,7 @@ typedef struct {
     double deadline;
     // Differences that stand only if no choice of the source explains them.
     VEC(Witness) suspects;
+    bool skips_doubts; // of sampled runs, since judging them may take the time that launches need
     Coverage coverage[2]; // if the options ask for it
 } Refuter;
 
