@@ -5,6 +5,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
+#include "core/wave/interface.h"
 #include "validator/machine/indirect.h"
 
 #include <llvm-c/Target.h>
@@ -76,6 +77,11 @@ static LLVMValueRef call_intrinsic(LLVMValueRef place, const char *name, LLVMTyp
     g_autoptr(EditBuilder) builder = edit_builder_before(place);
     return LLVMBuildCallWithOperandBundles(builder, LLVMGlobalGetValueType(callee), callee,
                                            arguments, count, &bundle, bundle != NULL, "");
+}
+
+static void assume_unreached(LLVMValueRef place) {
+    LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(place))));
+    call_intrinsic(place, "llvm.assume", NULL, &no, 1, NULL);
 }
 
 static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const char *tag,
@@ -174,6 +180,11 @@ static void forget_frame(Inliner *inliner, LLVMValueRef instruction) {
     }
 }
 
+static uint64_t largest_group(LLVMValueRef function) {
+    const char *comma = strchr(setting(function, "amdgpu-flat-work-group-size"), ',');
+    return comma ? g_ascii_strtoull(comma + 1, NULL, 10) : WAVE_GROUP_LIMIT;
+}
+
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller);
 
 static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame) {
@@ -182,8 +193,10 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         frame->function == root ? inliner->pristine : frame->function, "", NULL);
     g_auto(ValueList) instructions = function_instructions(body);
     inliner->instructions += instructions.count;
-    inliner->source->drops_promises |=
-        metadata_named(call, "noalias") || metadata_named(call, "range");
+    inliner->source->drops_promises |= metadata_named(call, "noalias") ||
+                                       metadata_named(call, "range") ||
+                                       largest_group(frame->function) < largest_group(root);
+    bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
     LLVMValueRef result = NULL;
@@ -215,7 +228,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         if (result)
             LLVMAddIncoming(result, &(LLVMValueRef){LLVMGetOperand(*instruction, 0)}, &from, 1);
         g_autoptr(EditBuilder) builder = edit_builder_before(*instruction);
-        LLVMBuildBr(builder, tail);
+        LLVMValueRef jump = LLVMBuildBr(builder, tail);
+        if (!may_return)
+            assume_unreached(jump);
         LLVMInstructionEraseFromParent(*instruction);
     }
     VEC_EACH (inner, calls)
@@ -240,8 +255,7 @@ static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
         inline_call(inliner, call, &frame);
         return;
     }
-    LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call))));
-    call_intrinsic(call, "llvm.assume", NULL, &no, 1, NULL);
+    assume_unreached(call);
     edit_replace(call, NULL);
     inliner->source->cuts_recursion = true;
 }

@@ -11,7 +11,7 @@ bool word_integer(const char *text, int64_t *value) {
         return false;
     char *end;
     errno = 0;
-    uint64_t magnitude = g_ascii_strtoull(digits, &end, digits[1] == 'x' ? 16 : 10);
+    uint64_t magnitude = g_ascii_strtoull(digits, &end, 0);
     *value = (int64_t)(negative ? -magnitude : magnitude);
     return !*end && !errno;
 }

@@ -156,6 +156,8 @@ static void read_target(Assembly *assembly, const char *id) {
 static void read_symbol_value(Reader *reader, char *symbol) {
     char *value = word_cut(symbol, ",");
     symbol = word_symbol(symbol);
+    if (!g_strcmp0(symbol, reader->announced))
+        reader->announced = NULL; // an alias has no code of its own
     char *dot = strrchr(symbol, '.');
     if (!dot)
         return;

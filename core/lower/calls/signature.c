@@ -9,12 +9,20 @@ static bool has_own_object(const Lowering *l, unsigned index) {
     return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
 }
 
+// A kernel's byref argument lies among the others, and has no more room than its type.
+static bool lies_in_kernarg(const Lowering *source, unsigned index) {
+    return source->parameters[index].flags & ATTR_BYREF && source->pair->options.for_machine_code &&
+           is_kernel(source->function);
+}
+
 // A noalias argument may still point into another's object, which shows if they are compared.
 void plan_arguments(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     uint64_t compared = source->compared | (target ? target->compared : 0);
     for (unsigned i = 0; i < source->parameter_count; i++) {
         AttributeFlags flags = source->parameters[i].flags;
+        if (lies_in_kernarg(source, i) && i < ROOT_LAST_ARGUMENT && is_pointer_argument(source, i))
+            pair->own_objects |= argument_root(i);
         if (!(flags & (ATTR_NOALIAS | ATTR_BYVAL)) || !is_pointer_argument(source, i))
             continue;
         if (i < ROOT_LAST_ARGUMENT && (flags & ATTR_BYVAL || !(compared & argument_root(i))))
@@ -41,14 +49,14 @@ static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
         .name = argument->name,
         .kind = OBJECT_NOALIAS,
         .space = argument->shape->types[0].format,
-        .sized = is_copy,
+        .sized = is_copy || lies_in_kernarg(source, index),
         .captured = kept & argument_root(index),
         .is_copy = is_copy,
         .dead_on_return = is_copy || attributes->flags & ATTR_DEAD_ON_RETURN,
         .dead_on_unwind =
             is_copy || attributes->flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND),
         .size = attributes->dereferenceable,
-        .alignment = is_copy ? MAX(1, attributes->alignment) : 1,
+        .alignment = is_copy || lies_in_kernarg(source, index) ? MAX(1, attributes->alignment) : 1,
     };
     return wave_add_object(l->pair->interface, object)->id;
 }
