@@ -57,8 +57,9 @@ static void jump_far(Machine *m, Reg target) {
     form_jump(m);
 }
 
+// Its low half counts down from the top, so that code must keep every bit.
 static uint64_t return_address(const Machine *m, const Instruction *call) {
-    return program_counter(m, call) + 4 * (call - m->code->instructions.at);
+    return program_counter(m, call) + (uint32_t)(-4 * (call - m->code->instructions.at + 1));
 }
 
 // Of the function that the block belongs to, which was called by that instruction or from outside.
@@ -229,9 +230,17 @@ static void form_set_mode(Machine *m) {
     set_mode(m, m->row->detail, 4, plain_operand(m, 0, U32));
 }
 
+// A wave that has given up its VGPRs can only end.
 static void form_send_message(Machine *m) {
     if (strcmp(operand_at(m, 0)->text, "sendmsg(MSG_DEALLOC_VGPRS)") != 0)
         gcn_unsupported(m, "%s", operand_at(m, 0)->text);
+    const Instruction *next = m->instruction, *last = &VEC_LAST(m->code->instructions);
+    while (next < last && is_scalar_unit(next) &&
+           !(next->opcode->traits & (BRANCHES | NEVER_FALLS | CALLS)))
+        next++;
+    if (strcmp(next->opcode->name, "s_endpgm") != 0)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "the wave goes on after it has given up its VGPRs");
 }
 
 // `detail` is the WaveBarrier. In a proof, each lane has its own view of memory.

@@ -102,12 +102,14 @@ static void check_unchanged(Machine *m, Location location, Reg lanes, const char
 // For each VGPR and AGPR, whether it may have been written in lanes that were not launched.
 static bool *find_widely_written(Machine *m) {
     bool *is_written = g_new0(bool, LOCATION_SHADOW);
-    if (!m->boundary->wide_writes.count || m->signature->writes_lanes)
+    if (!m->boundary->wide_writes.count)
         return is_written;
     state_finish(m);
     g_autofree bool *is_confined = find_confined_masks(m);
     VEC_EACH (write, m->boundary->wide_writes)
         is_written[write->location] |= !write->mask || !is_confined[write->mask];
+    VEC_EACH (write, m->boundary->wide_writes)
+        is_written[write->location] &= write->mask || !m->signature->writes_lanes;
     return is_written;
 }
 

@@ -181,6 +181,7 @@ static Reg limit_overflow(Machine *m, Reg a, const Operation *o) {
 }
 
 Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+    float_mode(m); // a result that ignores the denormal mode still follows the rounding mode
     a = flush(m, format, apply_output_modifier(m, format, a), DENORMALS_OUT);
     if (format == FORMAT_HALF && mode_has(m, MODE_FP16_OVERFLOW))
         a = limit_overflow(m, a, o);

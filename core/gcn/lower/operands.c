@@ -216,6 +216,8 @@ void write_scalar(Machine *m, const Operand *operand, Reg value) {
     if (operand->location >= LOCATION_SCC ||
         (operand->location >= LOCATION_TTMP && operand->location < LOCATION_M0))
         gcn_unsupported(m, "operand '%s' where an SGPR belongs", operand->text);
+    else if (operand->location == LOCATION_M0 && m->issue->gpr_index_operands)
+        gcn_unsupported(m, "a write of m0 while it indexes registers");
     else
         write_registers(m, operand->location, value);
 }
