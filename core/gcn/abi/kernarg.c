@@ -6,15 +6,17 @@
 // clang-format off
 static const struct {
     const char *name;
-    uint32_t offset;
+    uint32_t offset, size;
 } hidden_arguments[] = {
-    {"block_count_x", 0}, {"block_count_y", 4}, {"block_count_z", 8},
-    {"group_size_x", 12}, {"group_size_y", 14}, {"group_size_z", 16},
-    {"remainder_x", 18}, {"remainder_y", 20}, {"remainder_z", 22},
-    {"global_offset_x", 40}, {"global_offset_y", 48}, {"global_offset_z", 56}, {"grid_dims", 64},
-    {"printf_buffer", 72}, {"hostcall_buffer", 80}, {"multigrid_sync_arg", 88}, {"heap_v1", 96},
-    {"default_queue", 104}, {"completion_action", 112}, {"dynamic_lds_size", 120},
-    {"private_base", 192}, {"shared_base", 196}, {"queue_ptr", 200},
+    {"block_count_x", 0, 4}, {"block_count_y", 4, 4}, {"block_count_z", 8, 4},
+    {"group_size_x", 12, 2}, {"group_size_y", 14, 2}, {"group_size_z", 16, 2},
+    {"remainder_x", 18, 2}, {"remainder_y", 20, 2}, {"remainder_z", 22, 2},
+    {"global_offset_x", 40, 8}, {"global_offset_y", 48, 8}, {"global_offset_z", 56, 8},
+    {"grid_dims", 64, 2},
+    {"printf_buffer", 72, 8}, {"hostcall_buffer", 80, 8}, {"multigrid_sync_arg", 88, 8},
+    {"heap_v1", 96, 8},
+    {"default_queue", 104, 8}, {"completion_action", 112, 8}, {"dynamic_lds_size", 120, 4},
+    {"private_base", 192, 4}, {"shared_base", 196, 4}, {"queue_ptr", 200, 8},
 };
 // clang-format on
 
@@ -25,9 +27,26 @@ static bool lies_as_promised(const KernelArgument *hidden, uint64_t start) {
     return true;
 }
 
+// The runtime fills in only those that are listed.
+static uint64_t unlisted_dwords(const KernelArgument *first, const KernelArgument *end) {
+    uint64_t dwords = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden_arguments); i++) {
+        bool is_listed = false;
+        for (const KernelArgument *hidden = first; hidden < end; hidden++)
+            is_listed |= hidden->kind == ARGUMENT_HIDDEN &&
+                         !strcmp(hidden->name + strlen("hidden_"), hidden_arguments[i].name) &&
+                         hidden->size == hidden_arguments[i].size;
+        if (!is_listed)
+            dwords |= (uint64_t)(hidden_arguments[i].size > 4 ? 3 : 1)
+                      << hidden_arguments[i].offset / 4;
+    }
+    return dwords;
+}
+
 static void follow_hidden(Signature *signature, const KernelArgument *first,
                           const KernelArgument *end) {
     bool is_version_5 = strcmp(first->name, "hidden_global_offset_x") != 0;
+    signature->unlisted_implicit = is_version_5 ? unlisted_dwords(first, end) : 0;
     // llc lists only those that it preloads, if the kernel reads no others.
     if (!is_version_5 || !strcmp(first->name, "hidden_block_count_x"))
         signature->implicit_offset = first->offset;
@@ -57,4 +76,6 @@ void kernarg_follow_metadata(Signature *signature, const Descriptor *descriptor)
     }
     if (count < descriptor->arguments.count)
         follow_hidden(signature, &listed[count], listed + descriptor->arguments.count);
+    else
+        signature->unlisted_implicit = UINT64_MAX;
 }

@@ -200,6 +200,8 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
                    .extension = extension_at(function, i + 1),
                    .in_sgpr = attribute_at(function, i + 1, "inreg"),
                    .is_used = !LLVMIsAArgument(argument) || LLVMGetFirstUse(argument),
+                   .is_lds_pointer = LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind &&
+                                     address_space_of(argument) == AS_LDS && !is_referenced,
                    .argument_offset = offset,
                    .bit_limit = UINT64_MAX,
                    .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
@@ -355,6 +357,32 @@ static bool exposes_address(LLVMValueRef pointer) {
     return false;
 }
 
+static bool may_read_constant(LLVMValueRef user) {
+    if (LLVMIsALoadInst(user) &&
+        (metadata_named(user, "invariant.load") || metadata_named(user, "amdgpu.noclobber")))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMPointerTypeKind &&
+            (address_space_of(operand) == AS_CONSTANT ||
+             address_space_of(operand) == AS_CONSTANT_32BIT || is_constant_global(operand) ||
+             (LLVMIsAConstantExpr(operand) && may_read_constant(operand))))
+            return true;
+    }
+    return false;
+}
+
+static bool offsets_global(LLVMValueRef user) {
+    bool is_offset = opcode_of(user) == LLVMGetElementPtr;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (LLVMIsAConstantExpr(operand) && offsets_global(operand))
+            return true;
+        is_offset &= LLVMIsAConstant(operand) != NULL;
+    }
+    return is_offset;
+}
+
 static void read_body(LLVMValueRef function, Signature *signature) {
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
@@ -369,6 +397,9 @@ static void read_body(LLVMValueRef function, Signature *signature) {
                 LLVMGetInstructionParent(*instruction) != LLVMGetEntryBasicBlock(function);
         }
         signature->exposes_lds_address |= is_kernel && exposes_lds_address(*instruction);
+        signature->reads_constants |=
+            may_read_constant(*instruction) || strstr(callee_name(*instruction), ".s.buffer.load");
+        signature->offsets_globals |= offsets_global(*instruction);
         signature->writes_lanes |=
             g_str_has_prefix(callee_name(*instruction), "llvm.amdgcn.writelane");
     }

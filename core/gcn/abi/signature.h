@@ -27,6 +27,7 @@ typedef struct {
     bool in_sgpr;   // unless the convention has its own rule
     bool in_high_half; // of the register of the scalar before
     bool is_used;
+    bool is_lds_pointer;       // the whole argument is one
     uint64_t bit_offset;       // in a kernel's argument segment, or in a result in memory
     uint64_t argument_offset;  // there, of the whole argument, in bytes
     uint64_t bit_limit;        // there, from which on the runtime does not copy it
@@ -46,6 +47,7 @@ typedef struct {
     unsigned argument_count;
     uint64_t argument_bytes, implicit_offset; // of a kernel
     const char *metadata_doubt;               // why a runtime may not place them so, or NULL
+    uint64_t unlisted_implicit;               // a bit for each dword that a runtime need not fill
     unsigned group_limit[3];                  // each work-item id is below its limit
     unsigned wave_size;                       // or 0
     unsigned float_mode;                      // the low byte of the MODE register
@@ -56,6 +58,8 @@ typedef struct {
     bool exposes_copy_address;             // that of a byval argument
     uint32_t git_pointer_high;             // PAL's, or 0
     bool writes_lanes;                     // the IR itself may write an inactive lane
+    bool reads_constants;                  // it may load what nobody writes during the launch
+    bool offsets_globals;                  // by a constant
     bool ieee_mode, clamps_nan;
     uint32_t forced_ps_inputs; // "InitialPSInputAddr"
     uint32_t reserved_sgprs;   // those of s4 to s15 that carry a function's implicit inputs

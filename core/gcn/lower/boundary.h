@@ -33,6 +33,8 @@ void set_at_entry(Machine *m, Location first, Reg value);
 // kernel.c
 
 void enter_kernel(Machine *m);
+// Rules out a proof if the runtime need not fill one of these dwords of the implicit arguments.
+void doubt_unlisted_implicit(Machine *m, uint64_t dwords);
 // The dword at that offset from the kernel's first argument.
 Reg kernarg_dword(Machine *m, uint32_t offset);
 // The dword at that offset in the dispatch packet.

@@ -1,4 +1,5 @@
 // How a kernel is started: the registers that its descriptor asks for, and its arguments in memory.
+#include "core/gcn/abi/dispatch.h"
 #include "core/gcn/lower/boundary.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/forms.h"
@@ -27,7 +28,16 @@ static Reg argument_bits(Machine *m, const Part *part, unsigned bits, unsigned l
                                         : field(m, value, low, width);
 }
 
+void doubt_unlisted_implicit(Machine *m, uint64_t dwords) {
+    if (m->signature->unlisted_implicit & dwords)
+        wave_add_caveat(&m->builder, CAVEAT_ABI, NO_PROOF,
+                        "the code reads a hidden argument that the metadata does not list");
+}
+
 Reg kernarg_dword(Machine *m, uint32_t offset) {
+    uint64_t implicit_dword = (offset - m->signature->implicit_offset) / 4;
+    if (m->memory->implicit_arguments && implicit_dword < 64)
+        doubt_unlisted_implicit(m, (uint64_t)1 << implicit_dword);
     if (m->memory->implicit_arguments && offset >= m->signature->implicit_offset &&
         offset < said_or(m->settings->kernarg_bytes, INT32_MAX))
         return load_uniform(m, m->memory->implicit_arguments,
@@ -87,7 +97,7 @@ static Location set_described_sgprs(Machine *m) {
     for (UserSgpr kind = 0; kind < USER_SGPR_KINDS; kind++)
         if (m->settings->user_sgprs[kind] > 0) {
             set_at_entry(m, next, values[kind]);
-            next += kind == USER_SCRATCH_DESCRIPTOR ? 4 : kind == USER_SCRATCH_SIZE ? 1 : 2;
+            next += user_sgpr_dwords(kind);
         }
     for (int64_t i = 0; i < MIN(m->settings->preload_length, MAX_USER_SGPRS); i++)
         set_at_entry(m, next++,
@@ -147,6 +157,9 @@ void enter_kernel(Machine *m) {
     m->memory->implicit_arguments = source_input(m, "implicitarg.ptr");
     if (m->signature->metadata_doubt)
         wave_add_caveat(&m->builder, CAVEAT_ABI, NO_VERDICT, m->signature->metadata_doubt);
+    const char *doubt = dispatch_doubt(m->function);
+    if (doubt)
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_PROOF, doubt);
     set_system_registers(m, set_user_sgprs(m));
     for (uint32_t offset = 0; m->plan->kernarg_in_memory && offset < m->memory->kernarg.size;
          offset += 4)

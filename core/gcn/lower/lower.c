@@ -53,6 +53,23 @@ static bool is_shared_with_source(const Machine *m, const Row *row) {
     return false;
 }
 
+// LLVM's MADIntraFwdBug: the result of a 64-bit multiply-add must not overlap a source.
+static void check_forwarding(Machine *m) {
+    const Instruction *instruction = m->instruction;
+    if (!(m->features & GFX11) || m->row->types[3] != m->row->types[0] ||
+        type_width(m->row->types[0]) != 64 || !(m->row->flags & CARRY_OUT) ||
+        !g_str_has_prefix(m->code->target.cpu, "gfx110"))
+        return;
+    Location result = instruction->operands[0].location;
+    for (unsigned i = instruction->output_count; i < instruction->operand_count; i++) {
+        const Operand *source = &instruction->operands[i];
+        if (source->kind == OPERAND_REGISTER && source->location < result + 2 &&
+            result < source->location + source->count)
+            wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                            "this processor mishandles a product that overwrites its source");
+    }
+}
+
 static void lower_instruction(Machine *m, const Instruction *instruction) {
     const Row *row = m->row = table_find(instruction->opcode, m->features);
     begin_instruction(m, instruction);
@@ -63,6 +80,9 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
         wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
                         "the result of an instruction is not documented to the bit");
     check_register_limits(m);
+    if (row->form == form_scalar && row->flags & CARRY_OUT && row->types[3] == FLAG)
+        check_address_carry(m);
+    check_forwarding(m);
     if (!takes_encoding(m))
         gcn_unsupported(m, "this encoding");
     else if (m->issue->gpr_index_operands && !can_be_indexed(row))

@@ -135,6 +135,12 @@ static void doubt_reading(Machine *m) {
             g_strdup_printf("LLVM cannot assemble the text (%s)", m->code->unassembled);
         wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF, wave_intern(&m->builder, what));
     }
+    if (m->signature->wave_size && m->signature->wave_size != m->wave_size)
+        wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_PROOF,
+                        "the code is for another wave size than the IR asks for");
+    if (m->code->has_namesake)
+        wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_WITNESS,
+                        "the file has several functions of this name");
     if (m->code->guesses_wave_size)
         wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_VERDICT,
                         "the code does not show its wave size; give it with --wave");

@@ -34,6 +34,10 @@ void scalar_cache_note_store(Machine *m, Reg address, Reg when, unsigned bytes) 
 }
 
 Reg scalar_cache_load(Machine *m, Reg address, Reg value) {
+    if (m->signature->convention == CONVENTION_FUNCTION && m->has_source &&
+        !m->signature->reads_constants && !m->memory->has_invalidated)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "a scalar load may miss what the function's caller has stored");
     m->memory->has_cached_load_in_loop |= has_entered_loop(m);
     if (!needs_marks(m, m->memory->has_stored))
         return value;
@@ -49,6 +53,7 @@ Reg scalar_cache_load(Machine *m, Reg address, Reg value) {
 }
 
 void scalar_cache_invalidate(Machine *m) {
+    m->memory->has_invalidated |= m->code->blocks.at[m->node].position == 1;
     if (m->plan->marks_stale_bytes)
         wave_forget(&m->builder, marks_object(m));
 }

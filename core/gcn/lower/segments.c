@@ -11,7 +11,7 @@
 #include "core/gcn/lower/state.h"
 #include "core/gcn/lower/symbols.h"
 
-enum { IMPLICIT_ARGUMENT_BYTES = 256, PAGE_BYTES = 4096 };
+enum { IMPLICIT_ARGUMENT_BYTES = 256, GRID_DWORDS = 6, PACKET_BYTES = 64, PAGE_BYTES = 4096 };
 
 // Where an access falls in a segment.
 typedef struct {
@@ -122,6 +122,9 @@ static Reg flat_address(Machine *m, Pointer pointer) {
     if (!m->memory->implicit_arguments ||
         (!m->plan->kernarg_in_memory && !is_constant(m, pointer.address, NULL)))
         return pointer.address;
+    // Code picks by a variable address among the grid's sizes.
+    if (m->plan->kernarg_in_memory)
+        doubt_unlisted_implicit(m, bits_ones(GRID_DWORDS));
     // A kernel's implicit arguments follow its own.
     uint64_t start =
         ((uint64_t)KERNARG_HIGH << 32) + m->memory->kernarg.start + m->signature->implicit_offset;
@@ -164,6 +167,24 @@ static Reg gather(Machine *m, Reg (*dword_at)(Machine *, uint32_t), uint32_t off
     return value;
 }
 
+static Reg lanes_of(Machine *m, Pointer pointer) {
+    Reg active = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m);
+    return pointer.in_range ? both(m, active, pointer.in_range) : active;
+}
+
+// Whether the address lies in the dispatch packet or among the kernel's arguments.
+static Reg is_launch_data(Machine *m, Reg address) {
+    uint64_t bytes = MAX(m->memory->kernarg.start - KERNARG_LOW + m->signature->implicit_offset +
+                             IMPLICIT_ARGUMENT_BYTES,
+                         (uint64_t)said_or(m->settings->kernarg_bytes, 0));
+    Reg low = dword_of(m, address, 0);
+    return both(
+        m, has_high_half(m, address, KERNARG_HIGH),
+        either(m,
+               with_constant(m, OP_ULT, with_constant(m, OP_SUB, low, DISPATCH_LOW), PACKET_BYTES),
+               with_constant(m, OP_ULT, with_constant(m, OP_SUB, low, KERNARG_LOW), bytes)));
+}
+
 // What lies at one of the made-up addresses, or 0.
 static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
     Bits address;
@@ -174,14 +195,12 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
         return got_entry(m, low);
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
+    if (m->has_source && pointer.extent)
+        fault_if(m, both(m, lanes_of(m, pointer), negate(m, is_launch_data(m, pointer.address))),
+                 "a load from a page that need not exist");
     if (low < m->memory->kernarg.start)
         return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
     return gather(m, kernarg_dword, low - m->memory->kernarg.start, bytes);
-}
-
-static Reg lanes_of(Machine *m, Pointer pointer) {
-    Reg active = pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m);
-    return pointer.in_range ? both(m, active, pointer.in_range) : active;
 }
 
 static Reg is_nowhere(Machine *m, Reg address) {
@@ -206,7 +225,7 @@ static void require_pages(Machine *m, Pointer pointer, Reg address, Reg object, 
     if (pointer.is_flat)
         when = both(m, when, negate(m, leads_to_aperture(m, address)));
     if (m->plan->kernarg_in_memory)
-        when = both(m, when, negate(m, has_high_half(m, pointer.address, KERNARG_HIGH)));
+        when = both(m, when, negate(m, is_launch_data(m, pointer.address)));
     fault_if(m, both(m, when, misses), "a load from a page that need not exist");
 }
 
@@ -273,6 +292,8 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
     }
     Reg address = flat_address(m, pointer);
     Reg object = outside_object(m, address, both(m, when, inside));
+    if (count && windows[count - 1].segment == &m->memory->kernarg)
+        fault_if(m, both(m, when, windows[count - 1].inside), "a store to the kernel's arguments");
     if (pointer.space != SPACE_GLOBAL) {
         bool is_lds = pointer.space == SPACE_LDS;
         fault_if(m, both(m, outside, negate(m, is_callers(m, object))),

@@ -17,6 +17,7 @@ struct MemoryState {
     unsigned dynamic_lds; // the source's object that follows `lds`, or OBJECT_NONE
     bool sees_private_aperture, sees_lds_aperture;
     Reg implicit_arguments;                   // their address, if the source reads them
+    bool has_invalidated;                     // the scalar cache, on every path
     bool has_stored, has_cached_load_in_loop; // so far, in global memory
 };
 

@@ -2,6 +2,7 @@
 // other bytes for it: then the code reads those.
 #include "core/gcn/lower/symbols.h"
 
+#include "core/gcn/isa/effects.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/masks.h"
 #include "core/gcn/lower/operands.h"
@@ -116,12 +117,31 @@ void check_first_bytes(Machine *m) {
     }
 }
 
+// The code relies on the room and the alignment that the IR gives a variable.
+static void check_place(Machine *m, const WaveObject *global) {
+    Data data = {0};
+    if (!m->code->object || !m->has_source || !global->size || global->space != SPACE_GLOBAL)
+        return;
+    if (!object_data(m->code->object, global->key + 1, &data)) {
+        if (global->sized)
+            doubt_data(m, NO_PROOF, "is defined in the IR, but not found in the code",
+                       global->name);
+    } else if (data.size < global->size || data.alignment < global->alignment) {
+        doubt_data(m, NO_PROOF, "is smaller or less aligned in the code than in the IR",
+                   global->name);
+    } else if (!global->constant && !data.is_writable) {
+        doubt_data(m, NO_PROOF, "can be written in the IR, but not in the code", global->name);
+    }
+    VEC_FREE(data.pointers);
+}
+
 static unsigned object_of_symbol(Machine *m, const char *symbol) {
     g_autofree char *key = g_strconcat("@", symbol, NULL);
     const WaveObject *global = find_object(m, key);
     Data data = {0};
     unsigned id = OBJECT_NONE;
     if (global && global->kind == OBJECT_GLOBAL) {
+        check_place(m, global);
         check_pointees(m, global);
         id = is_intact(m, global, &data) ? global->id
                                          : add_own_data(m, symbol, &data, global->alignment);
@@ -183,6 +203,33 @@ uint64_t program_counter(const Machine *m, const Instruction *getpc) {
     return (uint64_t)(CODE_HIGH + (getpc - m->code->instructions.at) % CODE_HIGHS) << 32;
 }
 
+static bool writes_scc(const Machine *m, const Instruction *instruction) {
+    Effects effects = instruction_effects(instruction, m->features, m->wave_size);
+    for (unsigned i = 0; i < effects.defs.count; i++)
+        if (effects.defs.at[i].first == LOCATION_SCC)
+            return true;
+    return false;
+}
+
+// The made-up program counter never carries, so running the code would not show a lost carry.
+void check_address_carry(Machine *m) {
+    const InstructionVec *all = &m->code->instructions;
+    int index = (int)(m->instruction - all->at), base = reference_base(all, index);
+    if (base < 0)
+        return;
+    bool has_carry = false;
+    for (int i = base + 1; i < index; i++) {
+        bool is_term = reference_base(all, i) == base;
+        if (is_term && all->at[i].opcode == m->instruction->opcode)
+            return; // this adds to a finished address
+        if (writes_scc(m, &all->at[i]))
+            has_carry = is_term;
+    }
+    if (!has_carry)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "a sum with the program counter loses the carry of its low half");
+}
+
 // Where this instruction's literal lies, counted from the s_getpc_b64 that it belongs to; or 0.
 static uint64_t literal_address(const Machine *m) {
     const Instruction *all = m->code->instructions.at, *user = m->instruction;
@@ -224,6 +271,21 @@ static Reg named_constant(Machine *m, const char *word, unsigned width) {
     return 0;
 }
 
+// An address before a variable's start or at its end looks like one in its neighbour.
+static void doubt_neighbours(Machine *m, const char *name, bool is_start) {
+    const ElfSymbol *symbol = object_symbol(m->code->object, name);
+    VEC_EACH (global, m->interface->objects) {
+        const ElfSymbol *other = *global->key == '@' && global->size
+                                     ? object_symbol(m->code->object, global->key + 1)
+                                     : NULL;
+        if (symbol && other && other != symbol && other->section == symbol->section &&
+            (!is_start ||
+             (m->signature->offsets_globals && other->address + other->size == symbol->address)))
+            doubt_data(m, NO_WITNESS, "may be reached by an address in its neighbour",
+                       global->name);
+    }
+}
+
 static Reg relocated(Machine *m, const Operand *operand) {
     int callee = find_callee(m, operand->text);
     unsigned id =
@@ -231,6 +293,8 @@ static Reg relocated(Machine *m, const Operand *operand) {
     uint64_t place = operand->reference == REFERENCE_ABSOLUTE ? 0 : literal_address(m);
     if (!id || (operand->reference != REFERENCE_ABSOLUTE && !place))
         return 0;
+    if (m->code->guesses_symbols && callee < 0 && operand->reference != REFERENCE_GOT)
+        doubt_neighbours(m, operand->text, operand->integer == (uint32_t)place);
     Reg value = operand->reference == REFERENCE_GOT
                     ? constant(m, 64, (uint64_t)GOT_HIGH << 32 | id * POINTER_BYTES)
                     : got_entry(m, id * POINTER_BYTES);

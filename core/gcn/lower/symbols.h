@@ -19,3 +19,6 @@ Reg callee_address(Machine *m, const char *symbol);
 // What the entry at that offset of the global offset table holds.
 Reg got_entry(Machine *m, uint32_t offset);
 uint64_t program_counter(const Machine *m, const Instruction *getpc);
+// Rules out a proof if this addition to the high half of the program counter gets another carry
+// than that of the low half.
+void check_address_carry(Machine *m);

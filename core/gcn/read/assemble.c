@@ -144,6 +144,15 @@ static bool only_describes(const DataLine *data) {
            g_str_has_prefix(text, ".amdgpu_") || g_str_has_prefix(text, ".set");
 }
 
+// A directive may be unknown because it is an older LLVM's, but no LLVM can encode such a value.
+static bool is_about_value(const char *message) {
+    static const char *const words[] = {"range", "exceeds", "too many", "too large"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(message, words[i]))
+            return true;
+    return false;
+}
+
 // Leaves out the line that the error is about. False if that is not possible.
 static bool leave_out(Assembler *assembler, const char *error) {
     static const char prefix[] = "<inline asm>:";
@@ -155,7 +164,7 @@ static bool leave_out(Assembler *assembler, const char *error) {
     const char *message = strstr(end, ": ") + strlen(": ");
     LineOrigin from = assembler->lines.at[line - 1];
     if (from.data) {
-        if (!only_describes(from.data))
+        if (!only_describes(from.data) || is_about_value(message))
             note_failure(assembler->assembled, from.data->line, message);
         return g_hash_table_add(assembler->dropped_groups, GUINT_TO_POINTER(from.data->group));
     }

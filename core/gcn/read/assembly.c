@@ -10,8 +10,11 @@
 
 static void listing_free(void *pointer) {
     Listing *listing = pointer;
-    VEC_FREE(listing->statements);
-    g_free(listing);
+    for (Listing *next; listing; listing = next) {
+        next = listing->namesake;
+        VEC_FREE(listing->statements);
+        g_free(listing);
+    }
 }
 
 static Assembly *assembly_new(const char *name, const char *cpu) {
@@ -65,12 +68,15 @@ static bool add_function(Assembly *assembly, const CodeObject *object, const Elf
         return fail_with(error, ERROR_BAD_INPUT,
                          "the descriptor of %.200s points elsewhere than at its code",
                          symbol->name);
-    // Each source file that uses an inline function has a copy of it.
-    if (assembly_listing(assembly, symbol->name))
-        return true;
-    Listing *listing = listing_new(symbol->name);
+    Listing *listing = listing_new(symbol->name), *first = assembly_listing(assembly, symbol->name);
     listing->object = object;
     listing->symbol = symbol;
+    // Each source file has its own static functions, and a copy of each inline one.
+    if (first) {
+        listing->namesake = first->namesake;
+        first->namesake = listing;
+        return true;
+    }
     g_ptr_array_add(assembly->listings, listing);
     g_hash_table_insert(assembly->by_name, (char *)symbol->name, listing);
     return true;

@@ -227,6 +227,8 @@ bool descriptor_read_metadata(Descriptor *descriptor, const json_t *entry) {
     json_int_t wave_size = json_integer_value(json_object_get(entry, ".wavefront_size"));
     if (wave_size && descriptor->settings.is_wave32 == UNSAID)
         descriptor->settings.is_wave32 = wave_size == 32;
+    if (wave_size && descriptor->settings.is_wave32 != (wave_size == 32))
+        descriptor->flaw = "the metadata and the descriptor give two wave sizes";
 
     descriptor->lists_arguments = json_object_get(entry, ".args");
     size_t i;

@@ -21,6 +21,10 @@ typedef enum {
     USER_SGPR_KINDS,
 } UserSgpr;
 
+static inline unsigned user_sgpr_dwords(UserSgpr kind) {
+    return kind == USER_SCRATCH_DESCRIPTOR ? 4 : kind == USER_SCRATCH_SIZE ? 1 : 2;
+}
+
 enum { UNSAID = -1 };
 
 // Each is UNSAID or not negative.
@@ -55,6 +59,7 @@ typedef struct {
     Settings settings;
     bool lists_arguments;
     VEC(KernelArgument) arguments;
+    const char *flaw; // why a runtime may not start the kernel as it is described, or NULL
 } Descriptor;
 
 Settings settings_unsaid(void);

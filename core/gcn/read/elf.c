@@ -40,9 +40,10 @@ static bool read_sections(Elf *elf, const uint8_t *bytes, size_t size, GError **
         if ((has_bytes && !fits(raw->sh_offset, raw->sh_size, size)) ||
             !fits(address, raw->sh_size, INT64_MAX))
             return fail_with(error, ERROR_BAD_INPUT, "section %u lies beyond its end", (unsigned)i);
-        VEC_PUSH(elf->sections, (ElfSection){NULL, has_bytes ? bytes + raw->sh_offset : NULL,
-                                             address, raw->sh_size, raw->sh_flags, raw->sh_type,
-                                             raw->sh_link, raw->sh_info});
+        VEC_PUSH(elf->sections,
+                 (ElfSection){NULL, has_bytes ? bytes + raw->sh_offset : NULL, address,
+                              raw->sh_size, raw->sh_flags, raw->sh_addralign, raw->sh_type,
+                              raw->sh_link, raw->sh_info});
     }
     for (unsigned i = 0; i < header->e_shnum; i++)
         if (!(elf->sections.at[i].name = string_at(elf, header->e_shstrndx, table[i].sh_name)))

@@ -11,7 +11,7 @@
 typedef struct {
     const char *name;
     const uint8_t *bytes; // NULL if the file holds none
-    uint64_t address, size, flags;
+    uint64_t address, size, flags, alignment;
     uint32_t type, link, info;
 } ElfSection;
 

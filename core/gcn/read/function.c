@@ -261,6 +261,16 @@ static bool read_object(MachineFunction *function, const Listing *listing,
     return true;
 }
 
+// The linker keeps the static functions of all its inputs, under their own names.
+static bool is_shadowing(const Listing *listing) {
+    if (listing->object)
+        VEC_EACH (symbol, listing->object->elf.symbols)
+            if (symbol->type == STT_FUNC && symbol->address != listing->symbol->address &&
+                !strcmp(symbol->name, listing->name))
+                return true;
+    return false;
+}
+
 MachineFunction *machine_function_read(const Assembly *assembly, const FunctionRequest *request,
                                        GError **error) {
     const Listing *listing = assembly_listing(assembly, request->name);
@@ -269,6 +279,10 @@ MachineFunction *machine_function_read(const Assembly *assembly, const FunctionR
                   request->name);
         return NULL;
     }
+    bool has_namesake = listing->namesake;
+    for (const Listing *other = listing; other; other = other->namesake)
+        if (request->home && other->object == request->home)
+            listing = other;
     g_autoptr(MachineFunction) function = g_new(MachineFunction, 1);
     *function =
         (MachineFunction){listing->name,
@@ -276,6 +290,7 @@ MachineFunction *machine_function_read(const Assembly *assembly, const FunctionR
                           .descriptor = {listing->descriptor, .settings = listing->settings},
                           .is_alone = assembly->listings->len == 1,
                           .file_ps_inputs = assembly->ps_inputs,
+                          .has_namesake = has_namesake || is_shadowing(listing),
                           .strings = g_string_chunk_new(4096)};
     // As in llc, the function's own word counts before that of the command line.
     if (!listing->object && request->cpu)

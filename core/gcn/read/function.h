@@ -53,6 +53,8 @@ typedef struct {
     IndexVec order;     // reverse postorder
     GPtrArray *callees; // the functions of which it holds copies, or NULL
     bool recurses, calls_unknown_code;
+    bool has_namesake;    // the file has another function that may be the one meant
+    bool guesses_symbols; // it names some only by the address that it reaches
     bool has_open_callee; // one that may run past its end
 } MachineFunction;
 
@@ -65,6 +67,7 @@ typedef struct {
     bool as_written;
     // Start a kernel as firmware does that cannot preload its arguments.
     bool without_preloading;
+    const CodeObject *home; // of its caller, whose function of that name is meant; or NULL
 } FunctionRequest;
 
 // The assembly must outlive it. Fails with ERROR_BAD_INPUT if there is no such function, and

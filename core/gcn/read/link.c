@@ -117,6 +117,7 @@ static void adopt_doubts(Linker *linker, const MachineFunction *callee) {
     if (!root->wave_size)
         linker->request.wave_size = root->wave_size = callee->wave_size;
     root->guesses_wave_size |= callee->guesses_wave_size;
+    root->guesses_symbols |= callee->guesses_symbols;
     root->has_open_callee |= block_is_reachable(&VEC_LAST(callee->blocks));
     if (!root->unassembled)
         root->unassembled = callee->unassembled;
@@ -285,6 +286,7 @@ bool machine_function_link(MachineFunction *function, const Assembly *assembly,
         return true;
     function->callees = g_ptr_array_new_with_free_func((GDestroyNotify)machine_function_free);
     request.cpu = function->target.cpu;
+    request.home = function->object;
     request.wave_size = function->wave_size;
     Linker linker = {function, assembly, .request = request, .known = known};
     add_copy(&linker, &(Frame){function, NO_NODE, NO_NODE, NULL});

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef VEC(Statement) StatementVec;
 
-typedef struct {
+typedef struct Listing {
     const char *name;
     DescriptorKind descriptor;
     Settings settings;
@@ -33,6 +33,7 @@ typedef struct {
     // Of a binary file.
     const CodeObject *object;
     const ElfSymbol *symbol;
+    struct Listing *namesake; // the next function of that name, from another source file
 } Listing;
 
 // A line of text that is no code. The assembler gets a whole group or none of it.

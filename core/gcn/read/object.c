@@ -64,6 +64,16 @@ static bool lies_in_section(const Elf *elf, const ElfSymbol *symbol) {
     return offset <= section->size && symbol->size <= section->size - offset;
 }
 
+// An alias into a variable gets the size of the whole.
+static bool starts_in_other_symbol(const Elf *elf, const ElfSymbol *alias) {
+    VEC_EACH (symbol, elf->symbols)
+        if (alias->type == STT_OBJECT && symbol->section == alias->section &&
+            symbol->size == alias->size && alias->address - symbol->address <= symbol->size &&
+            lies_in_section(elf, symbol))
+            return true;
+    return false;
+}
+
 CodeObject *object_read(GBytes *bytes, GError **error) {
     g_autoptr(CodeObject) object = g_new(CodeObject, 1);
     *object = (CodeObject){g_bytes_ref(bytes), .symbols = g_hash_table_new(g_str_hash, g_str_equal),
@@ -77,7 +87,8 @@ CodeObject *object_read(GBytes *bytes, GError **error) {
     object->target = read_target(&object->elf.header);
     VEC_EACH (symbol, object->elf.symbols) {
         bool is_inside = !is_placed(symbol) || lies_in_section(&object->elf, symbol);
-        if (!is_inside && (symbol->type == STT_FUNC || symbol->type == STT_OBJECT)) {
+        if (!is_inside && (symbol->type == STT_FUNC || symbol->type == STT_OBJECT) &&
+            !starts_in_other_symbol(&object->elf, symbol)) {
             fail_with(error, ERROR_BAD_INPUT, "%.200s lies outside its section", symbol->name);
             return NULL;
         }
@@ -114,6 +125,12 @@ uint64_t object_symbol_size(const CodeObject *object, const ElfSymbol *symbol) {
             (other->type == STT_FUNC || symbol->type != STT_FUNC))
             end = MIN(end, other->address);
     return end - symbol->address;
+}
+
+// What its address keeps wherever the linker and the loader put its section.
+static uint64_t symbol_alignment(const CodeObject *object, const ElfSymbol *symbol) {
+    uint64_t bits = symbol->address | MAX(object->elf.sections.at[symbol->section].alignment, 1);
+    return bits & -bits;
 }
 
 static const ElfSymbol *symbol_with_suffix(const CodeObject *object, const char *function,
@@ -175,6 +192,22 @@ static const uint8_t *descriptor_bytes(const CodeObject *object, const ElfSymbol
     return elf_bytes_at(&object->elf, symbol->address, KERNEL_DESCRIPTOR_BYTES);
 }
 
+static bool is_aligned(const CodeObject *object, const ElfSymbol *symbol, uint64_t alignment) {
+    return !symbol || !is_placed(symbol) || symbol_alignment(object, symbol) >= alignment;
+}
+
+static const char *find_flaw(const CodeObject *object, const char *kernel,
+                             const ElfSymbol *descriptor) {
+    enum { ENTRY_ALIGNMENT = 256 };
+    if (!is_aligned(object, object_symbol(object, kernel), ENTRY_ALIGNMENT) ||
+        !is_aligned(object, descriptor, KERNEL_DESCRIPTOR_BYTES))
+        return "the kernel or its descriptor is misaligned";
+    if (json_array_size(json_object_get(object->metadata, "amdhsa.kernels")) &&
+        !metadata_entry(object, kernel))
+        return "the metadata does not list the kernel";
+    return NULL;
+}
+
 bool object_describe(const CodeObject *object, const char *function, Descriptor *descriptor) {
     static const char *const resources[] = {"num_vgpr", "num_agpr", "numbered_sgpr",
                                             "private_seg_size", "has_dyn_sized_stack"};
@@ -187,9 +220,11 @@ bool object_describe(const CodeObject *object, const char *function, Descriptor 
     const ElfSymbol *symbol = symbol_with_suffix(object, function, "kd");
     if (symbol && !descriptor_bytes(object, symbol))
         return false;
-    if (symbol)
+    if (symbol) {
         descriptor_read_bytes(descriptor, descriptor_bytes(object, symbol),
                               object->target.cpu ? gcn_target_features(object->target.cpu) : 0);
+        descriptor->flaw = find_flaw(object, function, symbol);
+    }
     return descriptor_read_metadata(descriptor, metadata_entry(object, function));
 }
 
@@ -237,6 +272,7 @@ bool object_data(const CodeObject *object, const char *name, Data *data) {
     uint64_t start = symbol ? symbol->address : section->address;
     *data = (Data){section->bytes ? section->bytes + (start - section->address) : NULL,
                    symbol ? object_symbol_size(object, symbol) : section->size,
+                   symbol ? symbol_alignment(object, symbol) : section->alignment,
                    section->flags & SHF_WRITE, .is_code = section->flags & SHF_EXECINSTR};
     const ElfRelocation *relocation;
     for (uint64_t at = start; (relocation = elf_relocation_in(elf, at, start + data->size));

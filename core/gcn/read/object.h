@@ -73,7 +73,7 @@ typedef struct {
 
 typedef struct {
     const uint8_t *bytes; // NULL for zeros
-    uint64_t size;
+    uint64_t size, alignment;
     bool is_writable, is_code;
     VEC(DataPointer) pointers; // the caller frees these
 } Data;

@@ -114,6 +114,7 @@ static void apply_relocation(MachineFunction *function, uint32_t index,
         instruction->opcode = opcode_named("relocated");
         return;
     }
+    function->guesses_symbols |= relocation->symbol.type == STT_SECTION;
     int base = reference_base(&function->instructions, index);
     int64_t bias = base < 0 ? 0 : distance(&function->instructions.at[base], instruction);
     *literal = symbol_operand(object_relocation_target(function->object, relocation, bias), bias,
@@ -135,6 +136,7 @@ static void name_sum(MachineFunction *function, uint32_t base, const Sum *sum) {
     bool is_entry = section && !strcmp(section->name, ".got");
     SymbolOffset place = is_entry ? table_entry(function->object, sum->address)
                                   : object_place_of(function->object, sum->address);
+    function->guesses_symbols |= !is_entry;
     for (unsigned i = 0; i < 2; i++) {
         Instruction *add = &instructions->at[sum->adds[i]];
         add->operands[2] =
