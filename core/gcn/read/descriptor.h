@@ -79,7 +79,7 @@ void settings_complete_for_hsa(Settings *settings);
 // A register that the driver writes before the launch, by its byte address.
 void settings_declare_register(Settings *settings, uint64_t address, uint32_t value);
 
-enum { KERNEL_DESCRIPTOR_BYTES = 64 };
+enum { KERNEL_DESCRIPTOR_BYTES = 64, KERNEL_ENTRY_ALIGNMENT = 256 };
 
 void descriptor_read_bytes(Descriptor *descriptor, const uint8_t *bytes, uint32_t features);
 // One function's entry of HSA or PAL metadata, which must outlive the descriptor. False if its

@@ -307,6 +307,8 @@ MachineFunction *machine_function_read(const Assembly *assembly, const FunctionR
                           : read_text(function, assembly, listing, request, &labels, error)) ||
         !find_entry(function, request, &entry, error))
         return NULL;
+    if (listing->is_misaligned)
+        function->descriptor.flaw = "the kernel is misaligned";
     settings_complete(&function->descriptor.settings, &listing->comments);
     connect(function, &labels, entry);
     return g_steal_pointer(&function);

@@ -27,8 +27,9 @@ typedef struct Listing {
     // Of text.
     const char *spelling; // of its label
     StatementVec statements;
-    Settings comments; // llc's, which count only where nothing else is said
-    uint32_t index;    // among the file's
+    Settings comments;  // llc's, which count only where nothing else is said
+    bool is_misaligned; // for a kernel, by the directive before it
+    uint32_t index;     // among the file's
 
     // Of a binary file.
     const CodeObject *object;

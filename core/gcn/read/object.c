@@ -198,8 +198,7 @@ static bool is_aligned(const CodeObject *object, const ElfSymbol *symbol, uint64
 
 static const char *find_flaw(const CodeObject *object, const char *kernel,
                              const ElfSymbol *descriptor) {
-    enum { ENTRY_ALIGNMENT = 256 };
-    if (!is_aligned(object, object_symbol(object, kernel), ENTRY_ALIGNMENT) ||
+    if (!is_aligned(object, object_symbol(object, kernel), KERNEL_ENTRY_ALIGNMENT) ||
         !is_aligned(object, descriptor, KERNEL_DESCRIPTOR_BYTES))
         return "the kernel or its descriptor is misaligned";
     if (json_array_size(json_object_get(object->metadata, "amdhsa.kernels")) &&

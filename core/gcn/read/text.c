@@ -38,6 +38,7 @@ typedef struct {
     DataLine data; // this line
     bool is_data;  // so far, nothing speaks against that
     bool in_text, in_config, in_debug_info;
+    bool is_misaligned;    // the last alignment between functions is too small for a kernel
     const char *announced; // by the last `.type NAME,@function`
     Listing *open, *last;  // the function being read, and the one that comments describe
     VEC(int64_t) config;   // address and value, in turn
@@ -205,6 +206,8 @@ static bool begin_function(Reader *reader, const char *name, const char *spellin
         return reject(reader, statement_at(reader, name), "a second definition of", name);
     Listing *listing = listing_new(name);
     listing->spelling = spelling;
+    listing->is_misaligned = reader->is_misaligned;
+    reader->is_misaligned = false;
     listing->index = assembly->listings->len;
     for (uint32_t i = 0; i + 1 < reader->config.count; i += 2)
         if (reader->config.at[i + 1] >= 0)
@@ -273,6 +276,9 @@ static bool read_directive(Reader *reader, char *name) {
     } else if (reader->in_config && !strcmp(name, ".long")) {
         VEC_PUSH(reader->config, word_integer(rest, &value) ? value : -1);
         reader->is_data = false;
+    } else if (!strcmp(name, ".p2align") && reader->in_text && !reader->open) {
+        reader->is_misaligned =
+            word_integer(rest, &value) && value < __builtin_ctz(KERNEL_ENTRY_ALIGNMENT);
     } else if (changes_nothing(name)) {
         reader->is_data = false;
     } else if (!begin_region(reader, name, rest) && is_in_code(reader)) {
