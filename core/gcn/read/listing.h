@@ -19,7 +19,7 @@ typedef struct {
 
 typedef VEC(Statement) StatementVec;
 
-typedef struct {
+typedef struct Listing {
     const char *name;
     DescriptorKind descriptor;
     Settings settings;
@@ -27,12 +27,14 @@ typedef struct {
     // Of text.
     const char *spelling; // of its label
     StatementVec statements;
-    Settings comments; // llc's, which count only where nothing else is said
-    uint32_t index;    // among the file's
+    Settings comments;  // llc's, which count only where nothing else is said
+    bool is_misaligned; // for a kernel, by the directive before it
+    uint32_t index;     // among the file's
 
     // Of a binary file.
     const CodeObject *object;
     const ElfSymbol *symbol;
+    struct Listing *namesake; // the next function of that name, from another source file
 } Listing;
 
 // A line of text that is no code. The assembler gets a whole group or none of it.
