@@ -170,17 +170,34 @@ static void conclude(const MachineFunction *function, const Timing *timing, bool
     }
 }
 
+// Follows the calls of the file's own functions; the rest are checked by the convention. The linker
+// lets a callee's tail call of other code come back only if that code is named to it.
+static MachineFunction *read_linked(const Assembly *assembly, FunctionRequest request,
+                                    GError **error) {
+    g_autoptr(MachineFunction) first = machine_function_read(assembly, &request, error);
+    if (!first)
+        return NULL;
+    machine_function_link(first, assembly, request, &(KnownCalls){0}, NULL);
+    g_autoptr(GPtrArray) outside = g_ptr_array_new();
+    VEC_EACH (block, first->blocks)
+        if (block->callee && block->exit == LEAVES_PLAINLY && first->callees && first->callees->len)
+            g_ptr_array_add(outside, (char *)block->callee);
+    if (!outside->len)
+        return g_steal_pointer(&first);
+    MachineFunction *function = machine_function_read(assembly, &request, error);
+    machine_function_link(function, assembly, request, &(KnownCalls){.outside = outside}, NULL);
+    return function;
+}
+
 static bool check_once(const Assembly *assembly, FunctionRequest request, LLVMValueRef source,
                        const CheckOptions *options, CheckResult *result) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(MachineFunction) function = machine_function_read(assembly, &request, &error);
+    g_autoptr(MachineFunction) function = read_linked(assembly, request, &error);
     check_result_clear(result);
     if (!function) {
         check_result_set(result, VERDICT_UNSUPPORTED, "%s", error->message);
         return false;
     }
-    // A call that cannot be followed is checked by the convention.
-    machine_function_link(function, assembly, request, &(KnownCalls){0}, NULL);
     g_auto(Timing) timing = timing_check(function, source, options->llc_features);
     conclude(function, &timing, source, result);
     return function->descriptor.settings.preload_length > 0;

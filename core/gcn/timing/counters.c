@@ -55,7 +55,7 @@ void counters_leave(Flow *flow, bool is_return) {
     bool counts_stores_apart = flow->issues->setup.features & GFX10_UP;
     VEC_EACH (pending, flow->state.pending) {
         bool is_awaited = pending->kind == PENDING_RESULT ||
-                          (is_return && is_counted(pending) && pending->kind != PENDING_SOURCE &&
+                          (is_return && is_counted(pending) &&
                            !(pending->queue == QUEUE_STORE && counts_stores_apart));
         // What the caller left is its own to wait for.
         if (is_awaited && pending->origin != NO_NODE)
@@ -109,6 +109,9 @@ static void check(Flow *flow, const Issue *issue, const Pending *pending) {
             report(flow, RULE_LDS_FILL, pending, NULL);
         break;
     case PENDING_FILL:
+        // Another wave may read it next, or the load may be for a later round.
+        if (issue->events & EVENT_SIGNAL && !flow->has_source)
+            report(flow, RULE_LDS_AT_BARRIER, pending, NULL);
         if (reaches_lds)
             report(flow,
                    flow->has_one_lds_object && issue->classes & IS_LDS ? RULE_LDS_FILL
@@ -209,6 +212,9 @@ void counters_step(Flow *flow, const Issue *issue) {
     FlowState *state = &flow->state;
     if (issue->events && flow->unfinished && !flow->is_idle)
         note_unfinished(flow);
+    // If it is a call, the callee waits.
+    for (uint32_t i = 0; issue->classes & MAY_CALL && i < state->pending.count; i++)
+        state->pending.at[i].is_doubt |= is_counted(&state->pending.at[i]);
     if (issue->events & EVENT_RETURN)
         counters_leave(flow, true);
     uint32_t kept = 0;

@@ -167,6 +167,9 @@ static void compare(Facts *facts, const Instruction *instruction, const char *na
     bool is_signed = strstr(name, "_i"), differs = starts(name, "lg");
     if (starts(instruction->opcode->name, "s_cmpk_"))
         b.bits = is_signed ? (uint32_t)(int16_t)b.bits : (uint16_t)b.bits;
+    if (left->kind == OPERAND_REGISTER && right->kind == OPERAND_REGISTER &&
+        left->location == right->location)
+        a = b = constant(0);
     forget(facts, LOCATION_SCC, 1);
     if (strstr(name, "_f") || b.kind != CONSTANT)
         return;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VSKIP_BIT = 28, FAULTY_DISTANCE = 0x3f };
+enum { VSKIP_BIT = 28, FAULTY_DISTANCE = 0x3f, RETURN_ADDRESS = 30 };
 
 typedef struct {
     Issues *issues;
@@ -229,6 +229,8 @@ static void classify_by_uses(Describer *d) {
     EACH_USE (use, d->issues, issue) {
         if (use->roles & ROLE_WRITE && use->file & FILE_SCALAR)
             issue->classes |= WRITES_SGPR;
+        if (use->roles & ROLE_WRITE && use->file == FILE_VCC)
+            issue->classes |= use->count == 1 ? WRITES_HALF_VCC : WRITES_WHOLE_VCC;
         if (use->roles & ROLE_SOURCE && use->file & (FILE_MASKS | FILE_M0))
             issue->classes |= READS_CONSTANT;
         if (use->roles & ROLE_DATA && use->count > 2 && issue->classes & IS_VMEM &&
@@ -238,16 +240,24 @@ static void classify_by_uses(Describer *d) {
             continue;
         issue->classes |= HAS_RESULT;
         EACH_USE (source, d->issues, issue)
-            if (source->roles & ROLE_ADDRESS && use_overlaps(source, use->first, use->count))
+            if (source->roles & (ROLE_ADDRESS | ROLE_DATA) &&
+                use_overlaps(source, use->first, use->count))
                 issue->classes |= WRITES_OWN_SOURCE;
     }
+}
+
+static bool may_keep_lanes(const Instruction *instruction) {
+    const char *rows = modifier_value(instruction, "row_mask");
+    const char *banks = modifier_value(instruction, "bank_mask");
+    return !modifier_value(instruction, "bound_ctrl") || (rows && strtoul(rows, NULL, 0) != 15) ||
+           (banks && strtoul(banks, NULL, 0) != 15);
 }
 
 static void describe_vector(Describer *d) {
     const Instruction *instruction = d->instruction;
     Issue *issue = d->issue;
     if (instruction->encoding == ENCODING_DPP)
-        issue->classes |= IS_DPP;
+        issue->classes |= IS_DPP | (may_keep_lanes(instruction) ? KEEPS_LANES : 0);
     if (!instruction->modifier_count)
         return;
     const char *part = modifier_value(instruction, "dst_sel");
@@ -255,8 +265,11 @@ static void describe_vector(Describer *d) {
         issue->classes |= g_str_has_suffix(part, "_0") ? NARROWS_RESULT : SHIFTS_RESULT;
     // After one element for each source, op_sel says where the result goes.
     bool is_packed = is_named(instruction, "v_pk_") || issue->classes & (IS_MFMA | IS_DOT);
-    for (unsigned i = instruction->operand_count - instruction->output_count; !is_packed && i < 4;
-         i++)
+    // The last two elements select the byte for a pair of 4-bit floats.
+    unsigned first = strstr(instruction->opcode->name, "_pk_fp4_")
+                         ? 2
+                         : instruction->operand_count - instruction->output_count;
+    for (unsigned i = first; !is_packed && i < 4; i++)
         if (selected_half(instruction, i) == HIGH_HALF)
             issue->classes |= SHIFTS_RESULT;
     // With fewer than 8 bits in both factors, these take half the time.
@@ -426,15 +439,41 @@ static void describe(Describer *d, const Instruction *instruction) {
 
 static void describe_exit(Describer *d, const CodeBlock *block) {
     const Instruction *last = d->instruction;
+    if (d->is_indexing && last->opcode->traits & (BRANCHES | CALLS))
+        d->lacked = "a jump while registers are indexed";
     bool jumps = is_named(last, "s_setpc_b64");
+    // llc 13 and 14 return through any pair. A jump to a symbol is a tail call.
+    if (jumps && !block->callee && block->exit != LEAVES_FAR &&
+        last->operands[0].location != RETURN_ADDRESS)
+        d->issue->classes |= MAY_CALL;
     if ((!jumps && !(last->opcode->traits & CALLS)) ||
-        (block->exit != LEAVES_PLAINLY && block->exit != LEAVES_TOO_DEEP))
+        (block->exit != LEAVES_PLAINLY && block->exit != LEAVES_TOO_DEEP && !block->calls_outside))
         return;
     d->issue->classes |= LEAVES;
-    // llc 13 and 14 return through any pair. A jump to a symbol is a tail call.
-    d->issue->events = jumps && !block->callee ? EVENT_RETURN : EVENT_CALL;
-    if (d->issue->events == EVENT_RETURN && !d->issues->setup.is_called)
+    d->issue->events = !jumps || block->callee        ? EVENT_CALL
+                       : d->issue->classes & MAY_CALL ? EVENT_CALL | EVENT_RETURN
+                                                      : EVENT_RETURN;
+    if (d->issue->events & EVENT_CALL)
+        d->issue->classes |= CALLS_OUT;
+    if (d->issue->events & EVENT_RETURN && !d->issues->setup.is_called)
         d->lacked = "a jump to an address that is not known";
+}
+
+// LLVM's hazard recogniser: gfx90a may shift 64 bits wrongly if the amount is in the last VGPR that
+// the wave has. They come in blocks of eight.
+static void find_last_register_shifts(Issues *issues) {
+    Location end = 0;
+    VEC_EACH (use, issues->uses)
+        if (use->file == FILE_VGPR && !(use->roles & ROLE_INDEXED))
+            end = MAX(end, (Location)use->first + use->count);
+    for (uint32_t i = 0; i < MIN(issues->function->instructions.count, issues->unruled); i++) {
+        const Operand *amount = &issues->function->instructions.at[i].operands[1];
+        if (issues->at[i].classes & IS_SHIFT_64 && amount->kind == OPERAND_REGISTER &&
+            amount->location + 1U == end && (end - LOCATION_VGPR) % 8 == 0) {
+            issues->unruled = i;
+            issues->lacked = "a 64-bit shift by the last VGPR on gfx90a";
+        }
+    }
 }
 
 Issues issues_describe(const MachineFunction *function, Setup setup) {
@@ -461,6 +500,8 @@ Issues issues_describe(const MachineFunction *function, Setup setup) {
             }
         }
     }
+    if (issues.classes & IS_SHIFT_64 && (setup.features & (HAS_CDNA2 | HAS_CDNA3)) == HAS_CDNA2)
+        find_last_register_shifts(&issues);
     return issues;
 }
 

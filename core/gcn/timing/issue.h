@@ -50,7 +50,7 @@ typedef uint64_t Classes;
 #define READS_CONSTANT CLASS(40) // an SGPR or a literal
 #define READS_M0_EARLY CLASS(41)
 #define SHIFTS_RESULT CLASS(42)  // into a higher part of its register
-#define NARROWS_RESULT CLASS(43) // into the lowest part
+#define NARROWS_RESULT CLASS(43) // into the lowest part, or into a half with no selector
 #define SETS_VSKIP CLASS(44)
 #define LEAVES CLASS(45)        // for code that is not at hand
 #define WAITS_VA_VDST CLASS(46) // each of these until it is zero
@@ -60,6 +60,13 @@ typedef uint64_t Classes;
 #define WAITS_VM_VSRC CLASS(50)
 #define WAITS_STORES CLASS(51)
 #define WAITS_SCALAR CLASS(52)
+#define CALLS_OUT CLASS(53) // it LEAVES, and not by a return
+#define IS_SCRATCH_STORE CLASS(54)
+#define IS_SHIFT_64 CLASS(55)
+#define KEEPS_LANES CLASS(56) // a DPP instruction that may leave active lanes as they were
+#define WRITES_HALF_VCC CLASS(57)
+#define WRITES_WHOLE_VCC CLASS(58)
+#define MAY_CALL CLASS(59) // a jump that may be a return, or a tail call through a pointer
 #define IS_MFMA (IS_XDL | IS_SGEMM | IS_DGEMM_4 | IS_DGEMM_16)
 
 enum {
@@ -160,6 +167,7 @@ typedef struct {
     unsigned wave_size;
     bool may_replay;     // XNACK is on, or may be
     bool has_ecc;        // SRAM ECC likewise
+    bool replays;        // XNACK is on
     bool lacks_lds;      // as in TgSplit mode
     bool is_called;      // it is no kernel or shader
     bool shares_buffers; // buffer instructions may reach other memory than scratch

@@ -11,6 +11,8 @@ enum { FORWARDING_WINDOW = 3 };
 // llvm-project pull request 118750: this many ds_nop for each 32 lanes make the ALU forget its
 // reads.
 enum { CULLING_NOPS = 4 };
+// AMDGPUUsage, "Non-Kernel Functions": a callee may leave those below it changed.
+enum { FIRST_SAVED_SGPR = 30, SCRATCH_DESCRIPTOR_SGPRS = 4, HARDWARE_REGISTERS = 64 };
 
 static bool has_class(const Side *side, Classes classes) {
     return classes & side->any && !(classes & side->none);
@@ -27,12 +29,33 @@ static Bits bits_of(const RegisterUse *use) {
                                                               : 0;
 }
 
+// At a return, the callee answers for matrix instructions, for vskip, and for the wait states after
+// it has restored an SGPR or exec. The caller answers for the rest.
+static bool binds_callee(const Rule *rule) {
+    return !(rule->first.any & ~(IS_MFMA | IS_DOT | IS_ACC_WRITE | IS_ACC_READ | SETS_VSKIP));
+}
+
+static bool may_restore(const Rule *rule) {
+    return rule->first.roles == ROLE_WRITE && rule->first.files & (FILE_SGPR | FILE_EXEC) &&
+           !rule->cure;
+}
+
+// Which of a rule's several steps other code has taken is not known.
+static bool tracks_forwarding(const Rule *rule, const Pending *pending) {
+    return rule->flags & NEEDS_EXEC_WRITE && !pending->is_doubt;
+}
+
+static bool may_have_second(const Issues *issues, const Rule *rule) {
+    return issues->classes & (rule->second.any | CALLS_OUT) || rule->precondition ||
+           (issues->classes & LEAVES && (binds_callee(rule) || may_restore(rule)));
+}
+
 void pairs_enter(Flow *flow) {
     const Issues *issues = flow->issues;
     for (const Rule *rule = timing_rules + FIRST_PAIR_RULE; rule < timing_rules + timing_rule_count;
          rule++)
-        if (rule_applies(rule, &issues->setup) && issues->classes & rule->first.any &&
-            (issues->classes & rule->second.any || rule->precondition))
+        if (rule_applies(rule, &issues->setup) && issues->classes & (rule->first.any | CALLS_OUT) &&
+            may_have_second(issues, rule))
             VEC_PUSH(flow->pair_rules, rule);
     if (issues->setup.is_called && issues->setup.features & GFX12)
         flow->state.maybe_read = ~(Bits)0;
@@ -55,6 +78,14 @@ static bool have_same_address(const Instruction *load, const Instruction *store,
            !strcmp(a < 0 ? "" : load->modifiers[a].value, b < 0 ? "" : store->modifiers[b].value);
 }
 
+static int64_t offset_of(const Instruction *access) {
+    int index = instruction_find_modifier(access, "offset");
+    const Operand *last = &access->operands[access->operand_count - 1];
+    return index >= 0 ? g_ascii_strtoll(access->modifiers[index].value, NULL, 0)
+           : access->opcode->unit == UNIT_SMEM && last->kind == OPERAND_INTEGER ? last->integer
+                                                                                : 0;
+}
+
 static bool is_related(const Flow *flow, const Rule *rule, const Pending *pending,
                        const RegisterUse *use) {
     if (rule->relation == RELATION_ANY)
@@ -73,6 +104,9 @@ static bool is_related(const Flow *flow, const Rule *rule, const Pending *pendin
         return is_same;
     case RELATION_SAME_ADDRESS:
         return have_same_address(first, second, pending, use);
+    case RELATION_SAME_OFFSET:
+        return use->count > 1 && pending->count == use->count &&
+               offset_of(first) == offset_of(second);
     case RELATION_MIXED_CHAIN:
         return is_chained && !is_same;
     default:
@@ -102,13 +136,12 @@ static bool reads_elsewhere(const Flow *flow, const Issue *issue, const Register
 }
 
 static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pending *pending) {
-    if (rule->flags & NEEDS_BRANCH && pending->group != PAST_MIDDLE)
+    if (rule->middle && pending->group != PAST_MIDDLE)
         return;
-    if (rule->flags & NEEDS_EXEC_WRITE && pending->group != PAST_SECOND_WRITE)
+    if (tracks_forwarding(rule, pending) && pending->group != PAST_SECOND_WRITE)
         return;
     // Other code may read it at once.
-    if (issue->classes & LEAVES && rule->precondition == AFTER_VALU_READ &&
-        rule->second.any & IS_VALU)
+    if (issue->classes & LEAVES && rule->precondition && rule->second.any & IS_VALU)
         report(flow, rule, pending, &(RegisterUse){pending->first, .count = pending->count});
     if (!has_class(&rule->second, issue->classes))
         return;
@@ -120,7 +153,7 @@ static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pendin
         if (has_role(flow, &rule->second, use) &&
             use_overlaps(use, pending->first, pending->count) && use->halves & pending->halves &&
             is_related(flow, rule, pending, use) &&
-            (!(rule->flags & NEEDS_EXEC_WRITE) ||
+            (!tracks_forwarding(rule, pending) ||
              reads_elsewhere(flow, issue, use, pending->detail)))
             report(flow, rule, pending, use);
 }
@@ -158,12 +191,11 @@ static bool advance_forwarding(Flow *flow, const Issue *issue, Pending *pending)
 
 // Whether it is still pending after the instruction, which it ages by.
 static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *pending) {
-    if (has_class(&rule->cured_by, issue->classes) || issue->classes & LEAVES ||
-        is_drained(flow, issue, rule, pending))
+    if (has_class(&rule->cured_by, issue->classes) || is_drained(flow, issue, rule, pending))
         return false;
-    if (rule->flags & NEEDS_BRANCH && issue->classes & IS_BRANCH)
+    if (issue->classes & rule->middle)
         pending->group = PAST_MIDDLE;
-    if (rule->flags & NEEDS_EXEC_WRITE && !advance_forwarding(flow, issue, pending))
+    if (tracks_forwarding(rule, pending) && !advance_forwarding(flow, issue, pending))
         return false;
     if (rule->flags & ENDS_AT_2_TRANS && issue->classes & IS_TRANS && ++pending->detail == 2)
         return false;
@@ -175,7 +207,60 @@ static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *p
     if (!rule->distance && !rule->adds_passes)
         return true;
     pending->age += !rule->clock ? issue->states : (issue->classes & rule->clock) != 0;
-    return pending->age < distance_of(flow, rule, pending->origin);
+    int slack = rule->flags & NEEDS_EXEC_WRITE && pending->is_doubt ? FORWARDING_WINDOW : 0;
+    return pending->age < distance_of(flow, rule, pending->origin) + slack;
+}
+
+// A function starts with a wait for all but stores, and has one between an access and its return.
+static const Issue full_wait = {IS_ANY | IS_WAIT | WAITS_SCALAR, .states = 1,
+                                .waits = {[QUEUE_STORE] = NO_WAIT}};
+
+// Code that is not at hand may hold the second instruction.
+static void check_departure(Flow *flow, const Issue *issue, const Rule *rule, Pending pending) {
+    RegisterUse use = {pending.first, .count = pending.count};
+    bool is_restored =
+        may_restore(rule) && (use_overlaps(&use, FIRST_SAVED_SGPR, SGPR_COUNT - FIRST_SAVED_SGPR) ||
+                              use_overlaps(&use, LOCATION_EXEC, 2));
+    bool matters = issue->classes & CALLS_OUT ? advance(flow, &full_wait, rule, &pending)
+                                              : binds_callee(rule) || is_restored;
+    pending.is_doubt = true;
+    if (matters && !rule->precondition && rule->first.any != WRITES_HALF_VCC)
+        report(flow, rule, &pending, &use);
+}
+
+// A callee that is not at hand may have had the first instruction just before its return.
+static void start_foreign(Flow *flow, const Rule *rule) {
+    static const Issue back = {IS_ANY | IS_SALU, .states = 1, .waits = {[QUEUE_STORE] = NO_WAIT}};
+    unsigned kept = flow->issues->setup.features & ARCHITECTED_SCRATCH || !may_restore(rule)
+                        ? 0
+                        : SCRATCH_DESCRIPTOR_SGPRS;
+    const RegisterUse changed[] = {
+        {kept, (may_restore(rule) ? FIRST_SAVED_SGPR : SGPR_COUNT) - kept, .file = FILE_SGPR},
+        {LOCATION_VCC, 2, .file = FILE_VCC},
+        {LOCATION_EXEC, 2, .file = may_restore(rule) ? 0 : FILE_EXEC},
+        {LOCATION_M0, 1, .file = FILE_M0},
+        {LOCATION_VGPR, 2 * VGPR_COUNT, .file = FILE_VGPR},
+        {LOCATION_HARDWARE, HARDWARE_REGISTERS, .file = FILE_HARDWARE}};
+    Pending pending = {PENDING_PAIR + (rule - timing_rules),
+                       .detail = rule->flags & ENDS_WHEN_DONE ? COUNTER_STORE : 0,
+                       .group = rule->middle & IS_BRANCH ? PAST_MIDDLE : AT_FIRST,
+                       .halves = BOTH_HALVES,
+                       .is_doubt = true,
+                       .origin = flow->instruction};
+    // vcc does not outlive a call, and a scalar load does not outlive its function.
+    if (binds_callee(rule) || rule->first.any == IS_SMEM || rule->first.any == WRITES_HALF_VCC)
+        return;
+    if ((rule->first.any == IS_WIDE_STORE && !advance(flow, &full_wait, rule, &pending)) ||
+        !advance(flow, &back, rule, &pending))
+        return;
+    if (!rule->first.files)
+        flow_add(flow, pending);
+    for (size_t i = 0; i < G_N_ELEMENTS(changed); i++) {
+        pending.first = changed[i].first;
+        pending.count = changed[i].count;
+        if (changed[i].file & rule->first.files)
+            flow_add(flow, pending);
+    }
 }
 
 typedef VEC(Pending) PendingVec;
@@ -221,10 +306,12 @@ static void start(Flow *flow, const Issue *issue, const Rule *rule) {
 static void track_masks(Flow *flow, const Issue *issue, bool is_done) {
     FlowState *state = &flow->state;
     if (!is_done && issue->classes & IS_VALU && issue->classes & READS_CONSTANT)
-        state->read = 0;
-    EACH_USE (use, flow->issues, issue)
-        if (is_done && use->roles & ROLE_WRITE)
-            state->read &= ~bits_of(use);
+        state->read = state->maybe_read = 0;
+    EACH_USE (use, flow->issues, issue) {
+        Bits written = is_done && use->roles & ROLE_WRITE ? bits_of(use) : 0;
+        state->read &= ~written;
+        state->maybe_read &= ~written;
+    }
     EACH_USE (use, flow->issues, issue)
         if (is_done && use->roles & ROLE_MASK)
             state->read |= bits_of(use);
@@ -257,7 +344,11 @@ void pairs_step(Flow *flow, const Issue *issue) {
         if (rule && rule->flags & NEEDS_EXEC_WRITE && pending->group == PAST_MIDDLE &&
             issue->classes & IS_VALU)
             note_second_writes(flow, issue, *pending, &started);
-        if (!rule || advance(flow, issue, rule, pending))
+        if (rule && !advance(flow, issue, rule, pending))
+            continue;
+        if (rule && issue->classes & LEAVES)
+            check_departure(flow, issue, rule, *pending);
+        else
             state->pending.at[kept++] = *pending;
     }
     state->pending.count = kept;
@@ -269,10 +360,16 @@ void pairs_step(Flow *flow, const Issue *issue) {
     else if (features & GFX11)
         track_masks(flow, issue, false);
     VEC_EACH (rule, flow->pair_rules)
-        if (has_class(&(*rule)->first, issue->classes))
+        if (issue->classes & CALLS_OUT && !(*rule)->precondition)
+            start_foreign(flow, *rule);
+        // The callee may write the mask that was read last.
+        else if (issue->classes & CALLS_OUT && (*rule)->precondition == AFTER_MASK_READ &&
+                 state->read)
+            report(flow, *rule, &(Pending){.is_doubt = true, .origin = flow->instruction}, NULL);
+        else if (has_class(&(*rule)->first, issue->classes))
             start(flow, issue, *rule);
     if (features & GFX11)
         track_masks(flow, issue, true);
-    if (issue->classes & LEAVES && features & GFX12)
+    if (issue->classes & LEAVES && features & GFX11_UP)
         state->maybe_read = ~(Bits)0;
 }

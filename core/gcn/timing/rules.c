@@ -19,6 +19,7 @@ const unsigned timing_rule_count = G_N_ELEMENTS(timing_rules);
 bool rule_applies(const Rule *rule, const Setup *setup) {
     return setup->features & rule->processors && !(setup->features & rule->except) &&
            (setup->may_replay || !(rule->flags & ONLY_WITH_XNACK)) &&
+           (setup->replays || !(rule->flags & ONLY_XNACK_ON)) &&
            (setup->wave_size == 64 || !(rule->flags & ONLY_WAVE64));
 }
 

@@ -18,6 +18,7 @@ typedef enum {
     RELATION_OTHER_OPCODE,
     RELATION_SAME_OPCODE,
     RELATION_SAME_ADDRESS,
+    RELATION_SAME_OFFSET, // of a scalar and a vector access
     // The second accumulates onto the first's result:
     RELATION_MIXED_CHAIN, // all of it, with another opcode of as many passes
     RELATION_UNCHAINED,   // in any other way
@@ -32,10 +33,10 @@ enum {
     DISPUTED = 1 << 2,         // the sources disagree, so breaking it only withholds a pass
     ENDS_WHEN_DONE = 1 << 3,   // a wait for the first instruction's counters cures it
     ENDS_AT_2_TRANS = 1 << 4,  // two transcendental instructions do
-    NEEDS_BRANCH = 1 << 5,     // between the two
-    NEEDS_EXEC_WRITE = 1 << 6, // between two writers, whose results the second instruction reads
-    ONLY_2_PASSES = 1 << 7,
-    NOT_2_PASSES = 1 << 8,
+    NEEDS_EXEC_WRITE = 1 << 5, // between two writers, whose results the second instruction reads
+    ONLY_2_PASSES = 1 << 6,
+    NOT_2_PASSES = 1 << 7,
+    ONLY_XNACK_ON = 1 << 8, // not where the target leaves it open
 };
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
 
     // The rest is for rules on a pair of instructions.
     Side first, second;
+    Classes middle; // if not 0, one of these must lie between
     Relation relation;
     Precondition precondition;
     // How many must lie between: `distance`, and the first's passes if `adds_passes`. They are wait

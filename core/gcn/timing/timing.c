@@ -76,6 +76,7 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
                    function->wave_size ? function->wave_size : 32,
                    function->target.xnack != FEATURE_OFF && !has_feature(features, "-xnack"),
                    function->features & HAS_SRAM_ECC && function->target.sram_ecc != FEATURE_OFF,
+                   function->target.xnack == FEATURE_ON || has_feature(features, "+xnack"),
                    function->features & GFX9 && group_mode(function, features) == GROUPS_SPREAD,
                    is_called(function, source),
                    .shares_buffers = true};
