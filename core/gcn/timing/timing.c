@@ -2,6 +2,7 @@
 
 #include "core/gcn/isa/target.h"
 #include "core/gcn/timing/order.h"
+#include "core/gcn/timing/related.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>
@@ -94,6 +95,7 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
         g_auto(Paths) feasible = paths_feasible(&issues);
         violations_clear(&timing.violations);
         timing.violations = check_paths(&issues, &feasible, source ? &demands : NULL, true);
+        related_tests_weigh(&issues, &feasible, &timing.violations);
         violations_sort(&timing.violations);
     }
     return timing;
