@@ -81,7 +81,9 @@ static char *message_of(const MachineFunction *function, const Violation *violat
     else
         g_string_append_printf(text, "nothing resolves the dependency%s%s", name ? " on " : "",
                                name ? name : "");
-    bool is_one = rule == &timing_rules[RULE_SCOPE_BITS];
+    if (violation->first == NO_NODE && violation->second == NO_NODE)
+        return g_string_free(text, FALSE);
+    bool is_one = rule->flags & IN_POLICY;
     g_string_append(text, is_one ? ", in " : ", from ");
     append_place(text, function, violation->first, "the entry");
     if (!is_one)
@@ -115,13 +117,12 @@ static void explain_place(GString *text, const char *role, const json_t *place) 
                            text_or_empty(place, "text"));
 }
 
-static void explain(GString *text, const json_t *hazard) {
+static void explain(GString *text, const json_t *hazard, bool is_one) {
     if (text->len)
         g_string_append_printf(text, "\n%s\n", text_or_empty(hazard, "message"));
     const json_t *first = json_object_get(hazard, "first"),
                  *second = json_object_get(hazard, "second");
     const json_t *path = json_object_get(hazard, "path");
-    bool is_one = g_str_equal(text_or_empty(hazard, "rule"), timing_rules[RULE_SCOPE_BITS].name);
     explain_place(text, is_one ? "in" : "first", first);
     if (!is_one) {
         explain_place(text, "second", second);
@@ -150,7 +151,8 @@ static void conclude(const MachineFunction *function, const Timing *timing, bool
         for (uint32_t i = 0;
              i < MIN(violations->count, MOST_REPORTED) && !violations->at[i].is_doubt; i++) {
             json_array_append_new(result->hazards, violation_to_json(function, &violations->at[i]));
-            explain(text, json_array_get(result->hazards, i));
+            explain(text, json_array_get(result->hazards, i),
+                    violations->at[i].rule->flags & IN_POLICY);
         }
         result->explanation = g_string_free(text, FALSE);
         check_result_set(result, VERDICT_HAZARD, "%s",

@@ -19,11 +19,11 @@ static void report(Flow *flow, RuleId rule, const Pending *pending, const Regist
     violations_add(flow->violations, violation);
 }
 
-static void start_dirt(Flow *flow) {
+static void start_dirt(Flow *flow, unsigned whose) {
     if (!flow->unfinished)
         return;
-    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_AGENT});
-    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_SYSTEM});
+    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_AGENT, .queue = whose});
+    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_SYSTEM, .queue = whose});
 }
 
 // What other code may leave: only the counter of stores is not waited for at a call or a return.
@@ -32,7 +32,7 @@ static void start_foreign(Flow *flow) {
 }
 
 void counters_enter(Flow *flow) {
-    start_dirt(flow);
+    start_dirt(flow, DIRT_OWN);
     if (!flow->issues->setup.is_called) {
         start(flow, (Pending){.kind = PENDING_BLANK_LDS});
         return;
@@ -236,5 +236,7 @@ void counters_step(Flow *flow, const Issue *issue) {
     // A barrier hands on the writes of the other waves.
     if (issue->events & (EVENT_CALL | EVENT_RESUME) ||
         (issue->spaces & IN_GLOBAL && issue->classes & WRITES_MEMORY))
-        start_dirt(flow);
+        start_dirt(flow, DIRT_OWN);
+    else if (issue->events & (EVENT_LOAD | EVENT_UPDATE))
+        start_dirt(flow, DIRT_ACQUIRED);
 }

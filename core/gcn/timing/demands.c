@@ -46,6 +46,11 @@ static unsigned spaces_of(Reader *reader, LLVMValueRef pointer) {
                                                  : IN_GLOBAL;
 }
 
+static bool is_constant_space(LLVMValueRef pointer) {
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    return space == CONSTANT || space == CONSTANT_32;
+}
+
 // AMDGPUUsage, "Memory Scopes".
 static Reach scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_one_space) {
     static const struct {
@@ -148,26 +153,101 @@ static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef po
     reader->lds_object = pointer;
 }
 
+static uint64_t bytes_of(const Reader *reader, LLVMTypeRef type) {
+    return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function)),
+                               type);
+}
+
+static void add_share(Share *share, LLVMValueRef access, uint64_t bytes) {
+    share->bytes += bytes;
+    share->by = share->by ? share->by : access;
+}
+
+// Of the padding in an aggregate nothing is accessed.
+static uint64_t least_bytes(const Reader *reader, LLVMTypeRef type) {
+    uint64_t bytes = 0;
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            bytes += least_bytes(reader, LLVMStructGetTypeAtIndex(type, i));
+        return bytes;
+    case LLVMArrayTypeKind:
+        return LLVMGetArrayLength2(type) * least_bytes(reader, LLVMGetElementType(type));
+    default:
+        return LLVMTypeIsSized(type) ? bytes_of(reader, type) : 0;
+    }
+}
+
+// A flat access may reach scratch, for which llc splits what is wider than a dword.
+static bool stays_whole(const Reader *reader, const Demand *demand, LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned bytes = demand->bytes;
+    if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ||
+        (kind == LLVMVectorTypeKind && bytes_of(reader, LLVMGetElementType(type)) < 4))
+        return false;
+    return bytes <= (demand->spaces == IN_GLOBAL ? 16 : 4) && !(bytes & (bytes - 1)) &&
+           LLVMGetAlignment(demand->instruction) >= MIN(bytes, 4);
+}
+
+// A volatile access is matched like an atomic, if it is one instruction. It also serves as one:
+// code that is older than atomics has a fence and then a volatile flag.
+static void read_policy(Reader *reader, Demand *demand, LLVMTypeRef type) {
+    LLVMValueRef access = demand->instruction;
+    bool stores = demand->event == EVENT_STORE;
+    Traffic *traffic = &reader->demands.traffic[stores];
+    unsigned volatile_bits = policy_for(reader->setup->features, stores)->volatile_bits;
+    uint64_t bytes = least_bytes(reader, type);
+    traffic->bytes += bytes;
+    if (LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic) {
+        // One that is not sure to be global may have gone to LDS.
+        if (volatile_bits && demand->scope_bits >= volatile_bits && demand->spaces == IN_GLOBAL)
+            traffic->alike_atomics += bytes;
+    } else if (LLVMGetVolatile(access)) {
+        add_share(&traffic->volatiles, access, bytes);
+        demand->is_volatile = true;
+        demand->is_plain = demand->has_policy = !stays_whole(reader, demand, type);
+        demand->scope_bits = demand->is_plain ? 0 : volatile_bits;
+        if (demand->is_plain)
+            add_share(&traffic->wide, access, bytes);
+        // Only LLVM says that gfx12 must have finished all else before such a store.
+        else if (stores && reader->setup->features & GFX12)
+            demand->release = (Needs){0, NEED_GLOBAL_DONE, access};
+    } else if (metadata_named(access, "nontemporal") &&
+               !metadata_named(access, "amdgpu.last.use")) {
+        add_share(&traffic->nontemporal, access, bytes);
+        demand->has_policy = (reader->setup->features & (GFX9 | HAS_CDNA3)) == GFX9;
+    }
+}
+
+// llc turns an update that changes nothing into a load.
+static bool may_change_nothing(LLVMValueRef access) {
+    LLVMValueRef value = LLVMGetOperand(access, 1);
+    return LLVMIsAAtomicRMWInst(access) && LLVMIsAConstantInt(value) &&
+           LLVMGetAtomicRMWBinOp(access) != LLVMAtomicRMWBinOpXchg &&
+           (LLVMIsNull(value) || value == LLVMConstAllOnes(LLVMTypeOf(value)));
+}
+
 static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
     LLVMValueRef pointer = LLVMGetOperand(access, event == EVENT_STORE);
     Demand demand = {access, event, .spaces = spaces_of(reader, pointer)};
     LLVMAtomicOrdering ordering = ordering_of(access);
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
-    bool is_constant = space == CONSTANT || space == CONSTANT_32;
+    bool is_constant = is_constant_space(pointer);
     reader->demands.has_invariant_loads |= is_constant || metadata_named(access, "invariant.load");
     if (!demand.spaces || is_constant)
         return;
     if (demand.spaces == IN_LDS)
         note_lds_object(reader, access, pointer);
-    if (event != EVENT_UPDATE)
-        demand.bytes = MIN(
-            UINT8_MAX, LLVMStoreSizeOfType(
-                           LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function)),
-                           LLVMTypeOf(event == EVENT_STORE ? LLVMGetOperand(access, 0) : access)));
+    LLVMTypeRef type = LLVMTypeOf(event == EVENT_STORE ? LLVMGetOperand(access, 0) : access);
+    if (event == EVENT_UPDATE)
+        demand.is_avoidable = may_change_nothing(access);
+    else
+        demand.bytes = MIN(UINT8_MAX, bytes_of(reader, type));
     demand.is_plain = ordering <= LLVMAtomicOrderingUnordered;
     demand.may_expand = LLVMIsAAtomicRMWInst(access);
     if (!demand.is_plain)
         read_ordering(reader, &demand, ordering);
+    if (event != EVENT_UPDATE && demand.spaces & IN_GLOBAL)
+        read_policy(reader, &demand, type);
     VEC_PUSH(reader->demands.at, demand);
 }
 
@@ -190,6 +270,48 @@ static void read_wait(Reader *reader, LLVMValueRef call, const char *name) {
              (Demand){call, FENCE, .is_plain = true, .release = {needs, 0, call}});
 }
 
+static void add_transfer(Reader *reader, Demand *demand, bool stores, uint64_t bytes) {
+    Traffic *traffic = &reader->demands.traffic[stores];
+    traffic->bytes += bytes;
+    if (!demand->is_volatile)
+        return;
+    add_share(&traffic->volatiles, demand->instruction, bytes);
+    add_share(&traffic->wide, demand->instruction, bytes);
+}
+
+// An intrinsic that accesses memory. The last argument is a transfer's flag for volatile, and a
+// buffer's or an image's cache policy.
+static Demand read_intrinsic(Reader *reader, LLVMValueRef call, const char *name, unsigned spaces) {
+    enum { VOLATILE_BIT = 31, SURELY_UNROLLED = 16 };
+    Demand demand = {call, EVENT_ACCESS, spaces, .is_plain = true};
+    unsigned count = LLVMGetNumArgOperands(call);
+    LLVMValueRef last = count ? LLVMGetOperand(call, count - 1) : NULL;
+    uint64_t flags = last && LLVMIsAConstantInt(last) ? (uint64_t)constant_bits(last) : 0;
+    demand.has_policy = flags || !*name;
+    if (opcode_name_matches("*.atomic.* !*load*", name)) {
+        demand.event = EVENT_UPDATE;
+        demand.is_plain = false;
+    } else if (LLVMIsAMemIntrinsic(call)) {
+        LLVMValueRef length = LLVMGetOperand(call, 2);
+        uint64_t bytes =
+            LLVMIsAConstantInt(length) ? MIN(constant_bits(length), SURELY_UNROLLED) : 1;
+        demand.is_volatile = flags && spaces & IN_GLOBAL;
+        for (unsigned i = 0; i < 2; i++) {
+            LLVMValueRef pointer = LLVMGetOperand(call, i);
+            if (spaces_of(reader, pointer) & IN_GLOBAL && !is_constant_space(pointer))
+                add_transfer(reader, &demand, !i, bytes);
+        }
+    } else if (opcode_name_matches("*buffer.load* *buffer.store* *load.lds* *load.to.lds* !s.*",
+                                   name)) {
+        bool stores = strstr(name, "store");
+        LLVMTypeRef type = LLVMTypeOf(stores ? LLVMGetOperand(call, 0) : call);
+        bool is_sized = opcode_name_matches("*.buffer.* !*.format.* !*.lds* !*.sl_*", name);
+        demand.is_volatile = flags >> VOLATILE_BIT & 1;
+        add_transfer(reader, &demand, stores, is_sized ? least_bytes(reader, type) : 1);
+    }
+    return demand;
+}
+
 static void read_call(Reader *reader, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     const char *name = callee ? value_name(callee) : "";
@@ -200,10 +322,15 @@ static void read_call(Reader *reader, LLVMValueRef call) {
     }
     name += g_str_has_prefix(name, "llvm.amdgcn.") ? strlen("llvm.amdgcn.") : 0;
     bool is_whole = !strcmp(name, "s.barrier");
+    // llc drops the barrier of a single wave, so the needs go on to the next event.
+    Demand barrier = {call, .spaces = reader->is_one_wave ? IN_GLOBAL | IN_LDS : 0,
+                      .is_plain = reader->is_one_wave};
+    barrier.event = EVENT_SIGNAL;
     if (is_whole || g_str_has_prefix(name, "s.barrier.signal"))
-        VEC_PUSH(demands->at, (Demand){call, .event = EVENT_SIGNAL});
+        VEC_PUSH(demands->at, barrier);
+    barrier.event = EVENT_RESUME;
     if (is_whole || !strcmp(name, "s.barrier.wait"))
-        VEC_PUSH(demands->at, (Demand){call, .event = EVENT_RESUME});
+        VEC_PUSH(demands->at, barrier);
     if (g_str_has_prefix(name, "s.wait"))
         read_wait(reader, call, name);
     bool is_resource = strstr(name, "buffer.") || g_str_has_prefix(name, "image.");
@@ -219,7 +346,7 @@ static void read_call(Reader *reader, LLVMValueRef call) {
         "llvm.lifetime.* llvm.assume llvm.ptrmask* llvm.invariant.* is.* make.* "
         "llvm.expect* readfirstlane* readlane* s.barrier*";
     if (spaces && !opcode_name_matches(inert, name))
-        VEC_PUSH(demands->at, (Demand){call, EVENT_ACCESS, spaces, .is_plain = true});
+        VEC_PUSH(demands->at, read_intrinsic(reader, call, name, spaces));
 }
 
 static void read_instruction(Reader *reader, LLVMValueRef instruction) {
@@ -317,6 +444,7 @@ static void hand_over(Reader *reader, uint32_t index, bool is_release, bool is_f
         own->by = own->maybe ? own->by : needs->by;
         own->always |= always;
         own->maybe |= always | needs->maybe;
+        demand->ends_reads |= !is_release;
     }
     *handed = (Handed){{.always = is_release ? 0 : ALL_NEEDS}, is_release ? NO_NODE : index};
 }
@@ -421,7 +549,7 @@ static void mark_avoidable(Reader *reader, const Dominators *tree) {
             last = last == NO_NODE ? *node : dominators_common(tree, last, *node);
     VEC_EACH (node, reader->order)
         for (uint32_t i = reader->firsts[*node]; i < reader->ends[*node]; i++)
-            reader->demands.at.at[i].is_avoidable =
+            reader->demands.at.at[i].is_avoidable |=
                 *node && (last == NO_NODE || !dominates(tree, *node, last));
 }
 
@@ -455,9 +583,15 @@ Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
                      .scope_names = scope_names};
     read_blocks(&reader, cfg);
     Demands *demands = &reader.demands;
-    VEC_EACH (demand, demands->at)
+    VEC_EACH (demand, demands->at) {
         demands->has_needs |= demand->release.always || demand->release.maybe ||
-                              demand->acquire.maybe || demand->scope_bits;
+                              demand->acquire.maybe || demand->scope_bits || demand->is_volatile;
+        demands->volatile_count += demand->is_volatile;
+        demands->reader_count += !demand->is_plain && demand->event & EVENT_READS;
+        demands->has_calls |= demand->event & (EVENT_CALL | EVENT_ENTRY);
+        demands->has_other_accesses |=
+            demand->event & EVENT_ACCESS && demand->spaces & IN_GLOBAL && !demand->is_volatile;
+    }
     if (demands->has_needs) {
         hand_over_all(&reader, true);
         hand_over_all(&reader, false);

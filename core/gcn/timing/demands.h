@@ -18,9 +18,12 @@ typedef struct {
     uint8_t event, spaces;    // one EVENT_ bit
     uint8_t bytes;            // of a load or a store
     uint8_t scope_bits;
-    bool is_plain;     // an access with no ordering, which llc may merge, split or drop
+    bool is_plain;     // an access that llc may merge, split or drop
     bool may_expand;   // into a loop of compare-and-swap
     bool is_avoidable; // some way through the function leaves it out, so llc may find it dead
+    bool is_volatile;  // and reaches global memory
+    bool has_policy;   // it needs no scope, but may have the bits of one
+    bool ends_reads;   // its acquire is a fence's, and so also covers earlier atomics
     uint8_t own_release;
     Needs release, acquire;
 
@@ -32,7 +35,25 @@ typedef struct {
 typedef enum { GROUPS_COMPACT, GROUPS_SPREAD, GROUPS_UNSAID } GroupMode;
 
 typedef struct {
+    uint64_t bytes;
+    LLVMValueRef by; // the first
+} Share;
+
+// What the IR loads from global memory, or stores there.
+typedef struct {
+    uint64_t bytes;
+    uint64_t alike_atomics; // with the cache policy of a volatile access
+    Share volatiles, nontemporal;
+    Share wide; // the volatile ones that may become several instructions
+} Traffic;
+
+typedef struct {
     VEC(Demand) at;
+    Traffic traffic[2]; // loads, then stores
+    uint32_t volatile_count;
+    uint32_t reader_count;   // atomics that read, and calls and the entry, which stand for such
+    bool has_calls;          // or is called
+    bool has_other_accesses; // of global memory, than volatile ones
     bool has_needs;
     bool has_invariant_loads; // which llc may move past anything
     bool has_buffers;

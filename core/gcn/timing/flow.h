@@ -16,6 +16,9 @@ typedef enum {
     PENDING_PAIR,       // plus the index of its rule: the first instruction has been seen
 } PendingKind;
 
+// The `queue` of PENDING_DIRTY. A read may be an acquire, which hands on the writes of other waves.
+enum { DIRT_OWN, DIRT_ACQUIRED };
+
 // Something that an instruction has started. Those alike in all before `age` merge into the
 // youngest.
 typedef struct {

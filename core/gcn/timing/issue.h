@@ -136,6 +136,7 @@ enum {
     EVENT_RETURN = 1 << 6,
     EVENT_ENTRY = 1 << 7,
     EVENT_ACCESS = EVENT_LOAD | EVENT_STORE | EVENT_UPDATE,
+    EVENT_READS = EVENT_LOAD | EVENT_UPDATE | EVENT_CALL | EVENT_ENTRY, // what may read an atomic
 };
 
 // The caches that hide writes from the rest of a workgroup, an agent and the system.

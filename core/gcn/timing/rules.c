@@ -11,6 +11,7 @@ const Rule timing_rules[] = {
 #define PAIR(name, processors, except, source, ...)                                                \
     {name, HAZARD_WAIT_STATES, processors, except, source, __VA_ARGS__},
 #define SEQUENCE(...)
+#define POLICY(...)
 #include "core/gcn/timing/rules.def"
 };
 
@@ -32,10 +33,28 @@ Sequence sequence_for(Reach scope, uint32_t features) {
 #define RULE(...)
 #define PAIR(...)
 #define SEQUENCE(processors, scope, ...) {processors, scope, {__VA_ARGS__}},
+#define POLICY(...)
 #include "core/gcn/timing/rules.def"
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].scope == scope && rows[i].processors & features)
             return rows[i].sequence;
     return (Sequence){0};
+}
+
+const Policy *policy_for(uint32_t features, bool stores) {
+    static const struct {
+        uint32_t processors;
+        Policy policies[2];
+    } rows[] = {
+#define RULE(...)
+#define PAIR(...)
+#define SEQUENCE(...)
+#define POLICY(processors, ...) {processors, {__VA_ARGS__}},
+#include "core/gcn/timing/rules.def"
+    };
+    size_t i = 0;
+    while (i + 1 < G_N_ELEMENTS(rows) && !(rows[i].processors & features))
+        i++;
+    return &rows[i].policies[stores];
 }

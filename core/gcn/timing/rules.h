@@ -37,6 +37,7 @@ enum {
     ONLY_2_PASSES = 1 << 6,
     NOT_2_PASSES = 1 << 7,
     ONLY_XNACK_ON = 1 << 8, // not where the target leaves it open
+    IN_POLICY = 1 << 9,     // it is about the cache policy of one instruction
 };
 
 typedef struct {
@@ -65,6 +66,7 @@ typedef enum {
 #define RULE(id, ...) RULE_##id,
 #define PAIR(...)
 #define SEQUENCE(...)
+#define POLICY(...)
 #include "core/gcn/timing/rules.def"
     FIRST_PAIR_RULE
 } RuleId;
@@ -103,3 +105,12 @@ typedef struct {
 
 // All zero for a scope that needs nothing.
 Sequence sequence_for(Reach scope, uint32_t features);
+
+// The cache policies of a load, or of a store.
+typedef struct {
+    const char *of_volatile;
+    uint8_t volatile_bits; // the `scope_bits` of that
+    const char *of_nontemporal;
+} Policy;
+
+const Policy *policy_for(uint32_t features, bool stores);

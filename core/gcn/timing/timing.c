@@ -2,6 +2,7 @@
 
 #include "core/gcn/isa/target.h"
 #include "core/gcn/timing/order.h"
+#include "core/gcn/timing/policy.h"
 #include "core/gcn/timing/related.h"
 #include "core/llvm/inspect.h"
 
@@ -66,6 +67,8 @@ static Violations check_paths(const Issues *issues, const Paths *paths, const De
     flow_run(&flow);
     if (unfinished)
         order_check(&flow, demands);
+    if (demands)
+        policy_check(issues, demands, &violations);
     for (uint32_t i = 0; unfinished && i < count; i++)
         VEC_FREE(unfinished[i]);
     return violations;

@@ -107,8 +107,8 @@ static void spell_cache_operation(GString *text, unsigned caches, bool invalidat
 }
 
 char *violation_cure(const Violation *violation, uint32_t features) {
-    if (violation->rule->cure)
-        return g_strdup(violation->rule->cure);
+    if (violation->rule->cure || violation->policy)
+        return g_strdup(violation->policy ? violation->policy : violation->rule->cure);
     GString *text = g_string_new(spell_scope(violation->scope_bits, features));
     for (int left = violation->missing; left > 0; left -= LONGEST_NOP)
         g_string_append_printf(text, "%ss_nop %d", text->len ? "; " : "",

@@ -18,6 +18,7 @@ typedef struct {
     uint8_t missing, needed;    // wait states
     uint8_t caches;             // to write back or invalidate
     uint8_t scope_bits;
+    const char *policy;       // or NULL
     LLVMValueRef demanded_by; // an instruction of the IR, or NULL
 } Violation;
 
