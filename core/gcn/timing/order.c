@@ -473,6 +473,8 @@ static void check_demand(const Matcher *matcher, const Demand *demand, Pool *poo
     // If the cache policy is on as many as need it, those are the ones.
     bool marks_tell = demand->scope_bits && pool->spare_marks >= 0;
     uint32_t low = count_below(&pool->marked, first), high = count_below(&pool->marked, end);
+    // If they all lie elsewhere, llc may have moved a plain access past this one.
+    is_certain &= !marks_tell || low < high;
     marks_tell &= low < high;
     is_certain &= marks_tell || !demand->is_avoidable || !pool->has_losses;
     first = marks_tell ? low : first;

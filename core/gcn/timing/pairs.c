@@ -224,7 +224,9 @@ static void check_departure(Flow *flow, const Issue *issue, const Rule *rule, Pe
     bool matters = issue->classes & CALLS_OUT ? advance(flow, &full_wait, rule, &pending)
                                               : binds_callee(rule) || is_restored;
     pending.is_doubt = true;
-    if (matters && !rule->precondition && rule->first.any != WRITES_HALF_VCC)
+    // A callee neither tests its caller's vcc nor gives up the wave's registers.
+    if (matters && !rule->precondition && rule->first.any != WRITES_HALF_VCC &&
+        rule->second.any != IS_DEALLOC)
         report(flow, rule, &pending, &use);
 }
 

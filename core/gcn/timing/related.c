@@ -31,6 +31,7 @@ typedef struct {
     VEC(BranchTest) tests;
     bool is_between; // the first instruction has been passed
     bool is_suspect;
+    bool tests_constants; // which the facts have lost, as in a spill
 } Tracer;
 
 static uint64_t mix(uint64_t hash, uint64_t more) {
@@ -157,7 +158,7 @@ static void test_branch(Tracer *tracer, uint32_t from, uint32_t to) {
     if (test.tested.variables)
         add_test(tracer, test);
     else
-        tracer->is_suspect |= tracer->is_between && !test.is_exec;
+        tracer->tests_constants |= tracer->is_between && !test.is_exec;
 }
 
 // The blocks from `last` back to the entry.
@@ -224,7 +225,8 @@ void related_tests_weigh(const Issues *issues, const Paths *paths, Violations *v
         tracer->is_open = is_open;
         trace_approach(tracer, tree, violation->blocks.at[0]);
         trace_path(tracer, violation);
-        violation->is_doubt = tracer->is_suspect;
+        // A flag may spare a wait. But no code counts on one for a few wait states.
+        violation->is_doubt = tracer->is_suspect || (tracer->tests_constants && !violation->needed);
         VEC_FREE(tracer->tests);
     }
 }

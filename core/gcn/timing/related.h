@@ -5,5 +5,5 @@
 #include "core/gcn/timing/violation.h"
 
 // Puts in doubt each one whose path has two tests of the same variables, which may contradict each
-// other, or a test of constants that `paths` has left open.
+// other. So too a missing wait behind a test of constants that `paths` has left open.
 void related_tests_weigh(const Issues *issues, const Paths *paths, Violations *violations);
