@@ -126,6 +126,7 @@ static void read_ordering(Reader *reader, Demand *demand, LLVMAtomicOrdering ord
     demand->release = (Needs){sure.release & releases, most.release & releases, instruction};
     demand->acquire = (Needs){sure.acquire & acquires, most.acquire & acquires, instruction};
     demand->own_release = demand->release.always;
+    demand->own_acquire = demand->acquire.always;
     if (demand->spaces != IN_LDS)
         demand->scope_bits = demand->event == EVENT_LOAD    ? sure.load_bits
                              : demand->event == EVENT_STORE ? sure.store_bits

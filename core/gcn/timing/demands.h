@@ -24,7 +24,7 @@ typedef struct {
     bool is_volatile;  // and reaches global memory
     bool has_policy;   // it needs no scope, but may have the bits of one
     bool ends_reads;   // its acquire is a fence's, and so also covers earlier atomics
-    uint8_t own_release;
+    uint8_t own_release, own_acquire;
     Needs release, acquire;
 
     // How many of its kind certainly come before it and after it: of those that are not plain, and

@@ -244,6 +244,9 @@ static Violation violation_of(RuleId rule, const Candidate *candidate, const Lap
 static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candidate *candidate,
                              bool reports, bool may_blame) {
     Outcome outcome = MET;
+    // In an outer loop, the next trip's own load comes before the fence.
+    bool is_loop = demand->may_expand && issue_of(matcher, candidate)->is_cmpswap;
+    unsigned always = is_loop ? demand->own_acquire : demand->acquire.always;
     // What is pending before it may be an atomic that the fence pairs with too, or a plain access.
     bool has_earlier =
         demand->ends_reads && matcher->demands->reader_count > !!(demand->event & EVENT_READS);
@@ -257,7 +260,7 @@ static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candi
                 continue;
             Violation violation = violation_of(needs & NEED_CACHES ? RULE_INVALIDATE : RULE_ACQUIRE,
                                                candidate, lapse, needs);
-            violation.is_doubt = is_earlier || !(needs & demand->acquire.always);
+            violation.is_doubt = is_earlier || !(needs & always);
             violation.demanded_by = demand->acquire.by;
             outcome = judge(matcher, outcome, reports, may_blame, violation);
         }
