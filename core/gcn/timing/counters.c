@@ -19,11 +19,11 @@ static void report(Flow *flow, RuleId rule, const Pending *pending, const Regist
     violations_add(flow->violations, violation);
 }
 
-static void start_dirt(Flow *flow) {
+static void start_dirt(Flow *flow, unsigned whose) {
     if (!flow->unfinished)
         return;
-    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_AGENT});
-    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_SYSTEM});
+    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_AGENT, .queue = whose});
+    start(flow, (Pending){PENDING_DIRTY, .detail = CACHE_SYSTEM, .queue = whose});
 }
 
 // What other code may leave: only the counter of stores is not waited for at a call or a return.
@@ -32,7 +32,7 @@ static void start_foreign(Flow *flow) {
 }
 
 void counters_enter(Flow *flow) {
-    start_dirt(flow);
+    start_dirt(flow, DIRT_OWN);
     if (!flow->issues->setup.is_called) {
         start(flow, (Pending){.kind = PENDING_BLANK_LDS});
         return;
@@ -55,7 +55,7 @@ void counters_leave(Flow *flow, bool is_return) {
     bool counts_stores_apart = flow->issues->setup.features & GFX10_UP;
     VEC_EACH (pending, flow->state.pending) {
         bool is_awaited = pending->kind == PENDING_RESULT ||
-                          (is_return && is_counted(pending) && pending->kind != PENDING_SOURCE &&
+                          (is_return && is_counted(pending) &&
                            !(pending->queue == QUEUE_STORE && counts_stores_apart));
         // What the caller left is its own to wait for.
         if (is_awaited && pending->origin != NO_NODE)
@@ -109,6 +109,9 @@ static void check(Flow *flow, const Issue *issue, const Pending *pending) {
             report(flow, RULE_LDS_FILL, pending, NULL);
         break;
     case PENDING_FILL:
+        // Another wave may read it next, or the load may be for a later round.
+        if (issue->events & EVENT_SIGNAL && !flow->has_source)
+            report(flow, RULE_LDS_AT_BARRIER, pending, NULL);
         if (reaches_lds)
             report(flow,
                    flow->has_one_lds_object && issue->classes & IS_LDS ? RULE_LDS_FILL
@@ -209,6 +212,9 @@ void counters_step(Flow *flow, const Issue *issue) {
     FlowState *state = &flow->state;
     if (issue->events && flow->unfinished && !flow->is_idle)
         note_unfinished(flow);
+    // If it is a call, the callee waits.
+    for (uint32_t i = 0; issue->classes & MAY_CALL && i < state->pending.count; i++)
+        state->pending.at[i].is_doubt |= is_counted(&state->pending.at[i]);
     if (issue->events & EVENT_RETURN)
         counters_leave(flow, true);
     uint32_t kept = 0;
@@ -230,5 +236,7 @@ void counters_step(Flow *flow, const Issue *issue) {
     // A barrier hands on the writes of the other waves.
     if (issue->events & (EVENT_CALL | EVENT_RESUME) ||
         (issue->spaces & IN_GLOBAL && issue->classes & WRITES_MEMORY))
-        start_dirt(flow);
+        start_dirt(flow, DIRT_OWN);
+    else if (issue->events & (EVENT_LOAD | EVENT_UPDATE))
+        start_dirt(flow, DIRT_ACQUIRED);
 }

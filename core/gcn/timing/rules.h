@@ -18,6 +18,7 @@ typedef enum {
     RELATION_OTHER_OPCODE,
     RELATION_SAME_OPCODE,
     RELATION_SAME_ADDRESS,
+    RELATION_SAME_OFFSET, // of a scalar and a vector access
     // The second accumulates onto the first's result:
     RELATION_MIXED_CHAIN, // all of it, with another opcode of as many passes
     RELATION_UNCHAINED,   // in any other way
@@ -32,10 +33,11 @@ enum {
     DISPUTED = 1 << 2,         // the sources disagree, so breaking it only withholds a pass
     ENDS_WHEN_DONE = 1 << 3,   // a wait for the first instruction's counters cures it
     ENDS_AT_2_TRANS = 1 << 4,  // two transcendental instructions do
-    NEEDS_BRANCH = 1 << 5,     // between the two
-    NEEDS_EXEC_WRITE = 1 << 6, // between two writers, whose results the second instruction reads
-    ONLY_2_PASSES = 1 << 7,
-    NOT_2_PASSES = 1 << 8,
+    NEEDS_EXEC_WRITE = 1 << 5, // between two writers, whose results the second instruction reads
+    ONLY_2_PASSES = 1 << 6,
+    NOT_2_PASSES = 1 << 7,
+    ONLY_XNACK_ON = 1 << 8, // not where the target leaves it open
+    IN_POLICY = 1 << 9,     // it is about the cache policy of one instruction
 };
 
 typedef struct {
@@ -48,6 +50,7 @@ typedef struct {
 
     // The rest is for rules on a pair of instructions.
     Side first, second;
+    Classes middle; // if not 0, one of these must lie between
     Relation relation;
     Precondition precondition;
     // How many must lie between: `distance`, and the first's passes if `adds_passes`. They are wait
@@ -63,6 +66,7 @@ typedef enum {
 #define RULE(id, ...) RULE_##id,
 #define PAIR(...)
 #define SEQUENCE(...)
+#define POLICY(...)
 #include "core/gcn/timing/rules.def"
     FIRST_PAIR_RULE
 } RuleId;
@@ -101,3 +105,12 @@ typedef struct {
 
 // All zero for a scope that needs nothing.
 Sequence sequence_for(Reach scope, uint32_t features);
+
+// The cache policies of a load, or of a store.
+typedef struct {
+    const char *of_volatile;
+    uint8_t volatile_bits; // the `scope_bits` of that
+    const char *of_nontemporal;
+} Policy;
+
+const Policy *policy_for(uint32_t features, bool stores);
