@@ -83,6 +83,21 @@ INLINED LaneMask telling_lanes(const Sweep *sweep, LaneMask lanes) {
     return telling;
 }
 
+INLINED void gather(const Sweep *sweep, const Page *page, uint64_t *restrict result, LaneMask lanes,
+                    unsigned bytes) {
+    if (lanes == UINT64_MAX && bytes <= 8) {
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            result[lane] = get_bytes(page->data + sweep->addresses[lane] % PAGE_SIZE_BYTES, bytes);
+        return;
+    }
+    EACH_LANE (lane, lanes) {
+        unsigned at = sweep->addresses[lane] % PAGE_SIZE_BYTES;
+        result[lane] = get_bytes(page->data + at, MIN(bytes, 8));
+        if (bytes > 8)
+            result[MAX_LANES + lane] = get_bytes(page->data + at + 8, bytes - 8);
+    }
+}
+
 // The lanes lie in the page. Returns those that are left.
 INLINED LaneMask load_from_page(const Sweep *sweep, const Page *page, uint64_t *restrict result,
                                 LaneMask lanes, unsigned bytes) {
@@ -93,12 +108,8 @@ INLINED LaneMask load_from_page(const Sweep *sweep, const Page *page, uint64_t *
     LaneMask telling = lanes & (lanes - 1) ? telling_lanes(sweep, lanes) : lanes;
     unsigned places = 0;
     uint64_t flags = 0;
-    EACH_LANE (lane, plane == PLANE_DATA ? lanes : 0) {
-        unsigned at = sweep->addresses[lane] % PAGE_SIZE_BYTES;
-        result[lane] = get_bytes(page->data + at, MIN(bytes, 8));
-        if (bytes > 8)
-            result[MAX_LANES + lane] = get_bytes(page->data + at + 8, bytes - 8);
-    }
+    if (plane == PLANE_DATA)
+        gather(sweep, page, result, lanes, bytes);
     EACH_LANE (lane, telling) {
         unsigned at = sweep->addresses[lane] % PAGE_SIZE_BYTES;
         flags |= flags_at(page, at, bytes);

@@ -330,6 +330,7 @@ Prepared launch_prepare(WaveProgram *program, bool keeps_licences) {
     drop_dead_code(program);
     infer_uses(&prepared);
     prepared.comparisons = keeps_licences ? number_comparisons(program) : 0;
+    hoist_invariants(program);
     defer_unlikely_arms(program);
     share_registers(program, &prepared.steering);
     EACH_BLOCK (block, program)

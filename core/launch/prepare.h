@@ -21,6 +21,8 @@ typedef struct {
 // as the program uses it.
 Prepared launch_prepare(WaveProgram *program, bool keeps_licences);
 
+// hoist.c
+void hoist_invariants(WaveProgram *program);
 // lazy.c
 void defer_unlikely_arms(WaveProgram *program);
 // uses.c: sets the types of the inputs and of the accesses.
