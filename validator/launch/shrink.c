@@ -43,7 +43,8 @@ static void shrink_shape(Shrinker *shrinker) {
             shrink_size(shrinker, of_group, axis);
     Recipe candidate = *shrinker->best;
     memset(candidate.shape.offset, 0, sizeof candidate.shape.offset);
-    if (memcmp(candidate.shape.offset, shrinker->best->shape.offset, sizeof candidate.shape.offset))
+    if (memcmp(candidate.shape.offset, shrinker->best->shape.offset,
+               sizeof candidate.shape.offset) != 0)
         adopt(shrinker, &candidate);
     candidate = *shrinker->best;
     candidate.shape.schedule = SCHEDULE_ASCENDING;
