@@ -14,11 +14,15 @@ typedef struct {
 static Sweep begin_sweep(const Wave *wave, const WaveInst *inst) {
     const Runner *runner = wave->runner;
     const WaveAccess *access = &runner->program->accesses.at[inst->imm];
+    // After a split barrier, each wave's accesses are ordered up to its own signal.
+    uint32_t group_ordered = wave->group_ordered;
+    for (unsigned i = 0; wave->group->is_split && i < wave->group->wave_count; i++)
+        group_ordered = MIN(group_ordered, wave->ordered[i]);
     return (Sweep){access,
                    register_words(wave->executor, inst->in[1]),
                    {runner->clock, wave->first, inst->origin,
                     .spread = runner->program->is_machine_code ? SPREAD_WAVE : SPREAD_WORKER},
-                   wave->group_ordered,
+                   group_ordered,
                    wave->last_met,
                    wave_size_of(runner),
                    access->plane == PLANE_DATA && is_watched(wave, access)};
@@ -161,8 +165,8 @@ VECTORISED static LaneMask load_by_page(Wave *wave, const WaveInst *inst, LaneMa
 LaneMask load_plain(Wave *wave, const WaveInst *inst, LaneMask when) {
     const Runner *runner = wave->runner;
     const WaveAccess *access = &runner->program->accesses.at[inst->imm];
-    if (wave->in_atomic || runner->options.doubts_races || access->region == REGION_CONSTANT ||
-        access->plane == PLANE_PROVENANCE ||
+    if (wave->in_atomic || runner->options.doubts_races || runner->options.doubts_atomics ||
+        access->region == REGION_CONSTANT || access->plane == PLANE_PROVENANCE ||
         (access->plane == PLANE_DATA && !passes_class_check(wave, inst, when)))
         return wave->executor->active;
     write_all(wave->executor, inst->result, 0);

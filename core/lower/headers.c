@@ -119,6 +119,23 @@ static void check_kept_promises(Lowering *source, Lowering *target) {
             format_text(source->pair, "the target %s, which a caller may have ruled out", effect));
 }
 
+// A buffer resource is only bits here, so nothing follows what is done through one.
+static void doubt_resource_promises(const Lowering *source, const Lowering *target) {
+    const AttributeFlags of_use = ATTR_NO_READ | ATTR_NO_WRITE | ATTRS_NO_CAPTURE | ATTR_NOFREE |
+                                  ATTR_KEPT_TO_READ | ATTR_RETURNED_TO_READ |
+                                  ATTR_ADDRESS_NOT_RETURNED | ATTR_NULLNESS_NOT_RETURNED;
+    for (unsigned i = 0; i < source->parameter_count; i++)
+        if (target->arguments[i].shape->has_resource &&
+            LLVMGetFirstUse(target->arguments[i].handle) &&
+            (target->parameters[i].flags & ~source->parameters[i].flags & of_use ||
+             gains_attribute(target, ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE)))
+            pair_caveat(
+                source->pair, CAVEAT_PROMISE, NO_PROOF,
+                format_text(source->pair,
+                            "the target promises more about the buffer resource in argument %u",
+                            i));
+}
+
 void compare_signatures(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     // The attributes of a body that the linker may replace speak of the other bodies too.
@@ -144,6 +161,7 @@ void compare_signatures(Pair *pair) {
         !is_only_called_by_name(target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     check_kept_promises(source, target);
+    doubt_resource_promises(source, target);
     for (unsigned i = 0; i < source->parameter_count; i++)
         if (source->parameters[i].flags & ATTR_INITIALIZES && !plainly_initializes(source, i))
             doubt(source, "initializes");

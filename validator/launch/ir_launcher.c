@@ -2,7 +2,9 @@
 
 #include "core/gcn/isa/target.h"
 #include "core/gcn/lower/intrinsics.h"
+#include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
+#include "core/lower/ir/library.h"
 
 // IR that names none must be right on any.
 static const char *processor_of(const IrLauncher *own) {
@@ -28,11 +30,17 @@ static bool lower_sides(const IrLauncher *own, WaveInterface *interface, Lowered
     return is_lowered;
 }
 
+// LLVM may replace a library function by what it knows of it, whatever the body does.
+static bool is_users_own(void *context G_GNUC_UNUSED, LLVMValueRef call) {
+    return !is_library_function(callee_name(call), true) &&
+           !is_library_function(callee_name(call), false);
+}
+
 static bool lower(const Launcher *launcher, WaveInterface *interface, LoweredPair *pair) {
     IrLauncher *own = (IrLauncher *)launcher;
     if (!own->sides[0].function) {
-        own->sides[0] = whole_source(launcher->source);
-        own->sides[1] = whole_source(launcher->target);
+        own->sides[0] = whole_source_where(launcher->source, is_users_own, NULL);
+        own->sides[1] = whole_source_where(launcher->target, is_users_own, NULL);
     }
     if (!lower_sides(own, interface, pair))
         return false;

@@ -15,6 +15,8 @@ typedef struct {
     WholeSource *source;
     LLVMValueRef pristine; // the function as it was, for calls of itself
     size_t instructions;
+    CallFilter *follows; // or NULL for all
+    void *context;
 } Inliner;
 
 typedef struct Frame {
@@ -84,11 +86,9 @@ static void assume_unreached(LLVMValueRef place) {
     call_intrinsic(place, "llvm.assume", NULL, &no, 1, NULL);
 }
 
-static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const char *tag,
-                              uint64_t number) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
-    LLVMValueRef operands[] = {pointer,
-                               LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
+static void assume(LLVMValueRef place, LLVMValueRef value, const char *tag, uint64_t number) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
+    LLVMValueRef operands[] = {value, LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
     LLVMValueRef truth = LLVMConstInt(LLVMInt1TypeInContext(context), 1, false);
     LLVMOperandBundleRef bundle =
         LLVMCreateOperandBundle(tag, strlen(tag), operands, number ? 2 : 1);
@@ -100,7 +100,8 @@ static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const ch
 static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned index,
                                   LLVMValueRef value, LLVMValueRef place) {
     static const char *const assumed[] = {"nonnull", "align", "dereferenceable"};
-    static const char *const dropped[] = {"noalias", "nofpclass", "dereferenceable_or_null"};
+    static const char *const dropped[] = {"noalias", "nofpclass", "dereferenceable_or_null",
+                                          "dead_on_return", "writable"};
     bool *drops = &inliner->source->drops_promises;
     for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
         *drops |= find_attribute(call, index, dropped[i]) != NULL;
@@ -110,7 +111,7 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
     for (size_t i = 0; i < G_N_ELEMENTS(assumed); i++) {
         LLVMAttributeRef promise = find_attribute(call, index, assumed[i]);
         if (promise && can_assume)
-            assume_of_pointer(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
+            assume(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
         *drops |= promise && !can_assume;
     }
     LLVMAttributeRef ranges[] = {
@@ -123,6 +124,8 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
                                (LLVMValueRef[]){value, value}, 2, NULL);
         LLVMAddCallSiteAttribute(value, LLVMAttributeReturnIndex, ranges[i]);
     }
+    if (find_attribute(call, index, "noundef"))
+        assume(place, value, "noundef", 0);
     return value;
 }
 
@@ -141,7 +144,7 @@ static LLVMValueRef copy_by_value(LLVMValueRef call, unsigned argument, LLVMValu
     uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(body)), type);
     LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument), LLVMGetAlignment(local),
                     LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));
-    return local;
+    return LLVMBuildPointerCast(builder, local, LLVMTypeOf(LLVMGetOperand(call, argument)), "");
 }
 
 static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef body) {
@@ -185,6 +188,42 @@ static uint64_t largest_group(LLVMValueRef function) {
     return comma ? g_ascii_strtoull(comma + 1, NULL, 10) : WAVE_GROUP_LIMIT;
 }
 
+static LLVMValueRef underlying_object(LLVMValueRef pointer) {
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+static bool has_argument_attribute(LLVMValueRef call, LLVMValueRef value, const char *name) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (value == LLVMGetParam(direct_callee(call), i) && find_attribute(call, i + 1, name))
+            return true;
+    return false;
+}
+
+// What the call says of the body is lost with it. That is harmless if it is true, as what LLVM
+// infers is, so only a plain breach counts.
+static bool plainly_breaks_promise(LLVMValueRef call) {
+    bool returns_argument = false, breaks = false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        returns_argument |= find_attribute(call, i + 1, "returned") != NULL;
+        breaks |= LLVMIsTailCall(call) && !find_attribute(call, i + 1, "byval") &&
+                  LLVMIsAAllocaInst(underlying_object(LLVMGetOperand(call, i)));
+    }
+    g_auto(ValueList) instructions = function_instructions(direct_callee(call));
+    VEC_EACH (it, instructions) {
+        LLVMValueRef written =
+            LLVMIsAStoreInst(*it) ? underlying_object(LLVMGetOperand(*it, 1)) : NULL;
+        breaks |= written && (LLVMIsAArgument(written) || LLVMIsAGlobalVariable(written)) &&
+                  !has_argument_attribute(call, written, "byval") &&
+                  (!effects_may_write(call) || has_argument_attribute(call, written, "readonly") ||
+                   has_argument_attribute(call, written, "readnone"));
+        breaks |= returns_argument && LLVMIsAReturnInst(*it) &&
+                  !has_argument_attribute(call, LLVMGetOperand(*it, 0), "returned");
+    }
+    return breaks;
+}
+
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller);
 
 static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame) {
@@ -193,9 +232,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         frame->function == root ? inliner->pristine : frame->function, "", NULL);
     g_auto(ValueList) instructions = function_instructions(body);
     inliner->instructions += instructions.count;
-    inliner->source->drops_promises |= metadata_named(call, "noalias") ||
-                                       metadata_named(call, "range") ||
-                                       largest_group(frame->function) < largest_group(root);
+    inliner->source->drops_promises |=
+        metadata_named(call, "noalias") || metadata_named(call, "range") ||
+        largest_group(frame->function) < largest_group(root) || plainly_breaks_promise(call);
     bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
@@ -249,7 +288,8 @@ static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
     unsigned depth = 0, repeats = 0;
     for (; caller; caller = caller->caller, depth++)
         repeats += caller->function == frame.function;
-    if (!frame.function || depth >= DEEPEST_STACK || inliner->instructions > MOST_LINKED)
+    if (!frame.function || (inliner->follows && !inliner->follows(inliner->context, call)) ||
+        depth >= DEEPEST_STACK || inliner->instructions > MOST_LINKED)
         return;
     if (repeats < RECURSION_DEPTH) {
         inline_call(inliner, call, &frame);
@@ -271,13 +311,18 @@ static ValueList inlinable_calls(LLVMValueRef function) {
 }
 
 WholeSource whole_source(LLVMValueRef function) {
+    return whole_source_where(function, NULL, NULL);
+}
+
+WholeSource whole_source_where(LLVMValueRef function, CallFilter *follows, void *context) {
     WholeSource source = {.function = function};
     g_auto(ValueList) found = function ? inlinable_calls(function) : (ValueList){0};
     if (!found.count || !*value_name(function))
         return source;
     source.copy = LLVMCloneModule(LLVMGetGlobalParent(function));
     source.function = LLVMGetNamedFunction(source.copy, value_name(function));
-    Inliner inliner = {&source, .pristine = edit_clone_function(source.function, "", NULL)};
+    Inliner inliner = {&source, edit_clone_function(source.function, "", NULL), .follows = follows,
+                       .context = context};
     g_auto(ValueList) calls = inlinable_calls(source.function);
     VEC_EACH (call, calls)
         expand(&inliner, *call, &(Frame){source.function, NULL});

@@ -49,6 +49,25 @@ static const char *pass_to_name(const FunctionReport *report) {
     return report->result.verdict == VERDICT_PROVED ? NULL : report->stage.pass;
 }
 
+// With these named, the rest of a pipeline counts as cleared.
+static void print_open_steps(FILE *out, const json_t *steps) {
+    g_autoptr(GString) lines = g_string_new(NULL);
+    size_t open = 0, count = json_array_size(steps);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *step = json_array_get(steps, i);
+        if (g_str_equal(json_text_at(step, "verdict"), verdict_name(VERDICT_PROVED)))
+            continue;
+        open++;
+        g_string_append_printf(lines, "    %s: %s: %s\n", json_text_at(step, "pass"),
+                               json_text_at(step, "verdict"), json_text_at(step, "reason"));
+    }
+    if (count < 2 || !open)
+        return;
+    fprintf(out, "  %zu of the %zu passes that changed it are proved; the others:\n", count - open,
+            count);
+    print_indented(out, lines->str);
+}
+
 static void print_function(FILE *out, const Validation *validation, const FunctionReport *report) {
     const CheckResult *result = &report->result;
     Style style = result->verdict <= VERDICT_BOUNDED  ? STYLE_GOOD
@@ -62,6 +81,8 @@ static void print_function(FILE *out, const Validation *validation, const Functi
         g_autofree char *coverage = coverage_describe(result->coverage);
         print_indented(out, coverage);
     }
+    if (result->verdict != VERDICT_WRONG && result->verdict != VERDICT_HAZARD)
+        print_open_steps(out, report->steps);
     for (size_t i = 0; i < json_array_size(result->notes); i++)
         print_heading(out, report->name, STYLE_WARNING, "note", NULL,
                       json_string_value(json_array_get(result->notes, i)));
@@ -123,6 +144,7 @@ static json_t *function_to_json(const FunctionReport *report) {
         "explanation", json_text(result->explanation), "witness", result->witness, "hazards",
         result->hazards ? json_incref(result->hazards) : json_array());
     json_object_set_new(json, "notes", result->notes ? json_incref(result->notes) : json_array());
+    json_object_set_new(json, "steps", report->steps ? json_incref(report->steps) : json_array());
     if (!result->coverage)
         return json;
     json_t *coverage = json_copy(result->coverage);

@@ -68,6 +68,21 @@ static void record_result(FunctionReport *report, CheckResult *result, const Pas
     check_result_clear(result);
 }
 
+static void note_step(FunctionReport *report, const CheckResult *result, const PassStage *stage) {
+    if (!stage->pass)
+        return;
+    report->steps = report->steps ? report->steps : json_array();
+    json_t *step = json_pack("{so ss so sf}", "pass", json_text(stage->pass), "verdict",
+                             verdict_name(result->verdict), "reason", json_text(result->reason),
+                             "seconds", result->seconds);
+    if (result->coverage && result->verdict != VERDICT_PROVED)
+        json_object_set_new(step, "coverage",
+                            json_pack("{sO sO}", "source",
+                                      json_object_get(result->coverage, "source"), "target",
+                                      json_object_get(result->coverage, "target")));
+    json_array_append_new(report->steps, step);
+}
+
 void session_record_hazards(Session *session, FunctionReport *report, CheckResult *result,
                             bool is_error) {
     json_t *hazards = g_steal_pointer(&result->hazards);
@@ -96,6 +111,7 @@ void session_leave_open(Session *session, const char *name, const char *why,
         return;
     CheckResult result = {0};
     check_result_set(&result, VERDICT_UNKNOWN, "%s", why);
+    note_step(report, &result, stage);
     record_result(report, &result, stage);
 }
 
@@ -262,6 +278,7 @@ static bool run_round(Round *round, GError **error) {
 
 static void record_stage(const Round *round, FunctionReport *report, CheckResult *result) {
     report->changes++;
+    note_step(report, result, round->stage);
     record_result(report, result, round->stage);
 }
 

@@ -320,6 +320,7 @@ static void report_free(void *pointer) {
     FunctionReport *report = pointer;
     g_free(report->name);
     g_free(report->hazard_text);
+    json_decref(report->steps);
     check_result_clear(&report->result);
     stage_clear(&report->stage);
     g_free(report);

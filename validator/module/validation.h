@@ -24,6 +24,7 @@ typedef struct {
     CheckResult result; // the worst of its stages'
     PassStage stage;    // that gave it
     unsigned changes;   // how many stages were checked for it
+    json_t *steps;      // the pass, verdict and reason of each that has a pass; or NULL
     char *hazard_text;  // its hazards for a person, or NULL
 } FunctionReport;
 

@@ -105,6 +105,11 @@ static Scalar test_class(Lowering *l, const Operation *op, const Scalar *in) {
     return scalar_of(l, op->type, holds);
 }
 
+static Scalars set_exec(Lowering *l, const Operation *op) {
+    unsupported(l, "a change to the exec mask");
+    return no_result(l, op);
+}
+
 #define COMPUTE(name, handler, primitive, detail)                                                  \
     {0, "amdgcn." name, handler, NULL, primitive, detail, RULE_REPEATABLE}
 #define DOT(name, extension, bits)                                                                 \
@@ -132,5 +137,7 @@ const Rule amdgcn_rules[] = {
     DOT("udot8", OP_ZEXT, 4),
     DOT("sdot8", OP_SEXT, 4),
     COMPUTE("class", test_class, 0, 0),
+    {.intrinsic = "amdgcn.init.exec", .whole = set_exec},
+    {.intrinsic = "amdgcn.init.exec.from.input", .whole = set_exec},
     {0},
 };
