@@ -135,6 +135,8 @@ static void doubt_reading(Machine *m) {
             g_strdup_printf("LLVM cannot assemble the text (%s)", m->code->unassembled);
         wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF, wave_intern(&m->builder, what));
     }
+    if (m->code->layout_doubt)
+        wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_VERDICT, m->code->layout_doubt);
     if (m->signature->wave_size && m->signature->wave_size != m->wave_size)
         wave_add_caveat(&m->builder, CAVEAT_LAUNCH, NO_PROOF,
                         "the code is for another wave size than the IR asks for");

@@ -78,6 +78,9 @@ static void write_statement(Assembler *assembler, const Statement *statement) {
 }
 
 static void write_function(Assembler *assembler, const Listing *listing) {
+    // LLVM never finishes padding an odd number of bytes with instructions.
+    g_string_append(assembler->text, ".p2align 2, 0xff");
+    end_line(assembler, (LineOrigin){0});
     g_string_append(assembler->text, ".p2align 8");
     end_line(assembler, (LineOrigin){0});
     g_string_append_printf(assembler->text, "%s:", listing->spelling);

@@ -290,6 +290,7 @@ MachineFunction *machine_function_read(const Assembly *assembly, const FunctionR
                           .descriptor = {listing->descriptor, .settings = listing->settings},
                           .is_alone = assembly->listings->len == 1,
                           .file_ps_inputs = assembly->ps_inputs,
+                          .layout_doubt = assembly->layout_doubt,
                           .has_namesake = has_namesake || is_shadowing(listing),
                           .strings = g_string_chunk_new(4096)};
     // As in llc, the function's own word counts before that of the command line.

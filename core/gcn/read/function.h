@@ -42,6 +42,7 @@ typedef struct {
     int64_t file_ps_inputs;   // PAL's SPI_PS_INPUT_ADDR, the union over all functions; or UNSAID
     const CodeObject *object; // NULL if it stands as it was written
     const char *unassembled;  // why its bytes or its data are not known although asked for, or NULL
+    const char *layout_doubt; // why the text may assemble to other code than was read, or NULL
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
 
     GStringChunk *strings;

@@ -28,7 +28,7 @@ typedef struct Listing {
     const char *spelling; // of its label
     StatementVec statements;
     Settings comments;  // llc's, which count only where nothing else is said
-    bool is_misaligned; // for a kernel, by the directive before it
+    bool is_misaligned; // for a kernel, by the lines before it
     uint32_t index;     // among the file's
 
     // Of a binary file.
@@ -56,7 +56,8 @@ struct Assembly {
 
     // Of text.
     VEC(DataLine) data_lines;
-    GPtrArray *assembled; // a cache: see assemble.h
+    GPtrArray *assembled;     // a cache: see assemble.h
+    const char *layout_doubt; // why laying it out anew may change its meaning, or NULL
     bool is_only_text;
 };
 

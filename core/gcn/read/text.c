@@ -2,6 +2,7 @@
 
 #include "core/gcn/isa/opcode.h"
 #include "core/gcn/isa/words.h"
+#include "core/gcn/read/layout.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ typedef struct {
     DataLine data; // this line
     bool is_data;  // so far, nothing speaks against that
     bool in_text, in_config, in_debug_info;
-    bool is_misaligned;    // the last alignment between functions is too small for a kernel
+    Layout layout;
     const char *announced; // by the last `.type NAME,@function`
     Listing *open, *last;  // the function being read, and the one that comments describe
     VEC(int64_t) config;   // address and value, in turn
@@ -206,8 +207,7 @@ static bool begin_function(Reader *reader, const char *name, const char *spellin
         return reject(reader, statement_at(reader, name), "a second definition of", name);
     Listing *listing = listing_new(name);
     listing->spelling = spelling;
-    listing->is_misaligned = reader->is_misaligned;
-    reader->is_misaligned = false;
+    listing->is_misaligned = !layout_begin_function(&reader->layout);
     listing->index = assembly->listings->len;
     for (uint32_t i = 0; i + 1 < reader->config.count; i += 2)
         if (reader->config.at[i + 1] >= 0)
@@ -253,12 +253,15 @@ static bool read_size(Reader *reader, char *symbol) {
 
 static void add_statement(Reader *reader, Statement statement) {
     VEC_PUSH(reader->open->statements, statement);
+    if (!statement.is_label)
+        layout_add_code(&reader->layout);
     reader->is_data = false;
 }
 
 static bool read_directive(Reader *reader, char *name) {
     char *end = name + strcspn(name, " \t"), *rest = word_cut(name, " \t");
     int64_t value;
+    layout_read_directive(&reader->layout, name, rest, is_in_code(reader));
     if (!strcmp(name, ".text") || !strcmp(name, ".section") || !strcmp(name, ".data") ||
         !strcmp(name, ".rodata") || !strcmp(name, ".bss")) {
         switch_section(reader, name, rest);
@@ -276,9 +279,6 @@ static bool read_directive(Reader *reader, char *name) {
     } else if (reader->in_config && !strcmp(name, ".long")) {
         VEC_PUSH(reader->config, word_integer(rest, &value) ? value : -1);
         reader->is_data = false;
-    } else if (!strcmp(name, ".p2align") && reader->in_text && !reader->open) {
-        reader->is_misaligned =
-            word_integer(rest, &value) && value < __builtin_ctz(KERNEL_ENTRY_ALIGNMENT);
     } else if (changes_nothing(name)) {
         reader->is_data = false;
     } else if (!begin_region(reader, name, rest) && is_in_code(reader)) {
@@ -312,6 +312,7 @@ static bool read_label(Reader *reader, char *label) {
 // Whether an instruction exists and takes these operands is left to the assembler.
 static bool read_instruction(Reader *reader, const char *text) {
     if (!is_in_code(reader)) {
+        layout_read_stray(&reader->layout, text);
         reader->is_data &= strchr(text, '=') != NULL;
         return true;
     }
@@ -382,7 +383,7 @@ static bool read_end(Reader *reader) {
 }
 
 bool text_read(Assembly *assembly, const char *text, size_t size, GError **error) {
-    Reader reader = {assembly, error, .in_text = true};
+    Reader reader = {assembly, error, .in_text = true, .layout = layout_begin()};
     const char *whole = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
     char *cut_up = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
     bool good = true;
@@ -397,6 +398,7 @@ bool text_read(Assembly *assembly, const char *text, size_t size, GError **error
             VEC_PUSH(assembly->data_lines, reader.data);
     }
     good = good && read_end(&reader);
+    assembly->layout_doubt = layout_end(&reader.layout);
     VEC_FREE(reader.config);
     VEC_FREE(reader.entry);
     for (unsigned i = 0; i < assembly->listings->len; i++) {
