@@ -68,7 +68,10 @@ static Reg chain(Machine *m, Operation *o) {
     return o->in[2] ? apply(m, o->detail >> 8, result, o->in[2]) : result;
 }
 
+// The manuals' pseudocode takes three bits of the amount, but their notes make one above 4 a zero.
 static Reg shift_and_add_64(Machine *m, Operation *o) {
+    unsure_if(m, both(m, exec_bit(m), negate(m, with_constant(m, OP_ULT, o->in[1], 5))),
+              "a shift by more than 4 before a 64-bit addition");
     Reg shifted = apply(m, OP_SHL, o->in[0], with_constant(m, OP_AND, o->in[1], 7));
     return binary(m, OP_ADD, shifted, o->in[2]);
 }

@@ -109,9 +109,12 @@ static void spoil_registers(Machine *m, const Call *call) {
             for (unsigned at = 0; operand->kind == OPERAND_REGISTER && at < operand->count; at++)
                 is_named[operand->location + at] = true;
         }
+    // With flat scratch, s[0:3] hold no descriptor and are like any other SGPRs.
+    Location ordinary = m->boundary->scratch_access == SCRATCH_FLAT ? 4 : 0;
     for (Location location = 0; location < LOCATION_SHADOW; location++)
         if (is_named[location] &&
-            convention_spoils(m->function, &call->callee->signature, location))
+            (location < ordinary ||
+             convention_spoils(m->function, &call->callee->signature, location)))
             write_registers(m, location, spoiled(m, location));
     write_location(m, LOCATION_SCC, spoiled(m, LOCATION_SCC));
 }

@@ -208,8 +208,22 @@ void form_vector(Machine *m) {
         write_scalar(m, operand_at(m, 1), carries);
 }
 
+// v_pk_fmac_f16 has no op_sel, and from gfx11 on puts an inline float in both halves. llvm-project
+// issue 94116, which tested no integers.
+static Reg repeated_constant(Machine *m, unsigned index, OperandType type) {
+    Reg value = plain_operand(m, index, type);
+    if (m->instruction->size != 4) // a literal, which the assembler also makes of a written 1.0
+        return value;
+    if (operand_at(m, index)->kind == OPERAND_REAL)
+        return join_halves(m, field(m, value, 0, 16), field(m, value, 0, 16));
+    doubt_constant_pair(m, operand_at(m, index));
+    return value;
+}
+
 // Both halves of a packed source. A constant fills 32 bits, also where each half has 32.
 static Reg packed_source(Machine *m, unsigned index, OperandType type) {
+    if (type_width(type) == 16 && m->row->flags & ACCUMULATES && m->features & GFX11_UP)
+        return repeated_constant(m, index, type);
     if (type_width(type) == 16)
         return plain_operand(m, index, type);
     if (operand_at(m, index)->kind == OPERAND_REGISTER)

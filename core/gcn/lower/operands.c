@@ -151,10 +151,22 @@ static Bits real_bits(double real, OperandType type) {
     return float_from_double(format, real);
 }
 
+// LLVM disassembles a small literal of a double as 0x5, and the inline constant as 5.
+static bool is_literal(const Machine *m, const Operand *operand) {
+    return operand->is_literal || (m->instruction->size && g_str_has_prefix(operand->text, "0x"));
+}
+
+void doubt_constant_pair(Machine *m, const Operand *operand) {
+    if (operand->kind == OPERAND_REAL ||
+        (operand->kind == OPERAND_INTEGER && operand->integer && !is_literal(m, operand)))
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
+                        "the sources disagree on which halves an inline constant fills here");
+}
+
 static Bits integer_bits(const Machine *m, const Operand *operand, OperandType type) {
     if (m->row->flags & SHORT_IMMEDIATE)
         return type_is_signed(type) ? (Bits)(int16_t)operand->integer : (uint16_t)operand->integer;
-    if (!operand->is_literal || type_width(type) < 64)
+    if (type_width(type) < 64 || !is_literal(m, operand))
         return operand->integer;
     // A literal has 32 bits, however it is spelled. They are the high half of a double, and are
     // extended by their sign only for a signed operand. llvm-project PR 70274.

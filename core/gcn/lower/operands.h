@@ -39,6 +39,8 @@ bool expect_vector_register(Machine *m, const Operand *operand, unsigned count);
 Reg operand_bits(Machine *m, const Operand *operand, OperandType type);
 // The same for an operand that can have no source modifier.
 Reg plain_operand(Machine *m, unsigned index, OperandType type);
+// For a pair of 16-bit floats of which LLVM and the manuals give different accounts.
+void doubt_constant_pair(Machine *m, const Operand *operand);
 // The lane's bit of a mask, right in the active lanes only. NULL stands for vcc.
 Reg read_flag(Machine *m, const Operand *operand);
 void write_scalar(Machine *m, const Operand *operand, Reg value);

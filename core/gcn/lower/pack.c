@@ -43,7 +43,7 @@ static Conversion conversion_named(const char *name, uint32_t features) {
 }
 
 // Which part of its dword a source of fewer bits is: by SDWA, byte_sel, a half's name or op_sel.
-static Reg narrow_source(Machine *m, const Operand *operand, unsigned bits) {
+static Reg narrow_source(Machine *m, const Operand *operand, OperandType type, unsigned bits) {
     if (m->instruction->encoding != ENCODING_PLAIN) {
         Reg value = source_dwords(m, operand, U32, 0);
         return with_constant(m, OP_LSHR, value,
@@ -51,23 +51,23 @@ static Reg narrow_source(Machine *m, const Operand *operand, unsigned bits) {
     }
     unsigned part = list_modifier(m, "op_sel", 0, NULL) & (32 / bits - 1);
     part |= bits == 8 ? integer_modifier(m, "byte_sel", 0) & 3 : operand->half == HALF_HIGH;
-    return with_constant(m, OP_LSHR, operand_bits(m, operand, U32), part * bits);
+    return with_constant(m, OP_LSHR, operand_bits(m, operand, type), part * bits);
 }
 
 static void read_elements(Machine *m, const Conversion *conversion, Reg *values) {
     const Element *from = conversion->from;
     unsigned each = conversion->count / conversion->sources, bits = each * from->width;
+    // What an inline constant is a float of.
+    OperandType type = from->width != 16 ? F32 : from->format == FORMAT_BFLOAT ? BF16 : F16;
     for (unsigned source = 0; source < conversion->sources; source++) {
         const Operand *operand = operand_at(m, 1 + source);
         Reg dwords[MOST_ELEMENTS];
+        if (from->width == 16 && each > 1 && (type == BF16 || bits > 32))
+            doubt_constant_pair(m, operand);
         if (bits < 32)
-            dwords[0] = narrow_source(m, operand, bits);
+            dwords[0] = narrow_source(m, operand, type, bits);
         else if (bits == 32)
-            dwords[0] = source_dwords(m, operand,
-                                      each == 1                       ? F32
-                                      : from->format == FORMAT_BFLOAT ? BF16
-                                                                      : F16,
-                                      source);
+            dwords[0] = source_dwords(m, operand, type, source);
         else
             read_dwords(m, operand, bits / 32, F32, dwords);
         if ((operand->absolute || operand->negated) && (each > 1 || from->kind != ELEMENT_STANDARD))
@@ -150,6 +150,10 @@ static Reg float_dot(Machine *m, Operation *o) {
     unsigned negates[2] = {list_modifier(m, "neg_lo", 0, NULL),
                            list_modifier(m, "neg_hi", 0, NULL)};
     unsigned highs = list_modifier(m, "op_sel_hi", 7, NULL);
+    // LLVM puts an inline constant in the low half. The RDNA ISA, "Inline Constants with Packed
+    // Math", has it repeated or as an f32, by opcode.
+    for (unsigned side = 0; side < 2 && types[0]->width == 16; side++)
+        doubt_constant_pair(m, operand_at(m, 1 + side));
     Reg sum = apply_sign_modifiers(m, element_value(m, sum_type, o->in[2], FORMAT_DOUBLE),
                                    negates[1] & 4, negates[0] & 4);
     for (unsigned i = 0; i < 32 / types[0]->width; i++) {
