@@ -160,6 +160,18 @@ static void note_unfinished(Flow *flow) {
     }
 }
 
+// A barrier has answered its signal, in scc, by the time that it lets the wave go on.
+static bool ends_barrier(const Flow *flow, const Issue *issue, const Pending *pending) {
+    if (!(issue->events & EVENT_RESUME) || pending->kind != PENDING_RESULT ||
+        pending->first != LOCATION_SCC)
+        return false;
+    const Instruction *instructions = flow->issues->function->instructions.at;
+    const Operand *signalled = instructions[pending->origin].operands,
+                  *awaited = instructions[flow->instruction].operands;
+    return signalled->kind == OPERAND_INTEGER && awaited->kind == OPERAND_INTEGER &&
+           (uint16_t)signalled->integer == (uint16_t)awaited->integer;
+}
+
 // Whether it is still pending after the instruction, which it ages by.
 static bool advance(const Flow *flow, const Issue *issue, Pending *pending) {
     bool publishes =
@@ -175,7 +187,7 @@ static bool advance(const Flow *flow, const Issue *issue, Pending *pending) {
             *pending = (Pending){PENDING_FIRST_FILL, .origin = flow->instruction};
         return !publishes;
     }
-    if (issue->waits[pending->queue] <= pending->age)
+    if (issue->waits[pending->queue] <= pending->age || ends_barrier(flow, issue, pending))
         return false;
     bool follows = issue->follows >> pending->queue & 1 && !pending->is_unordered &&
                    (pending->queue != QUEUE_EXPORT || issue->group == pending->group);

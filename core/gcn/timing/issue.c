@@ -14,6 +14,7 @@ typedef struct {
     GHashTable *opcodes;       // to their OpcodeTiming
     GPtrArray *hardware_names; // by their number from LOCATION_HARDWARE
     bool is_indexing;          // between s_set_gpr_idx_on and _off
+    bool may_skip;             // something may turn vskip on
     // Of the instruction at hand.
     const Instruction *instruction;
     const OpcodeTiming *timing;
@@ -139,8 +140,12 @@ static void add_hardware_register(Describer *d, const char *text) {
     char *rest = NULL;
     unsigned long low = field ? strtoul(field + 1, &rest, 0) : 0;
     unsigned long width = field && *rest ? strtoul(rest + 1, NULL, 0) : 32;
-    if (writes && g_str_has_prefix(name, "HW_REG_MODE") && VSKIP_BIT - low < width)
+    if (writes && g_str_has_prefix(name, "HW_REG_MODE") && VSKIP_BIT - low < width) {
+        const Operand *value = &d->instruction->operands[1];
         d->issue->classes |= SETS_VSKIP;
+        d->may_skip |= value->kind != OPERAND_INTEGER || low > VSKIP_BIT ||
+                       value->integer >> (VSKIP_BIT - low) & 1;
+    }
     if (writes && (strstr(name, "SCHED_MODE") || g_str_has_prefix(name, "26")))
         d->lacked = "expert scheduling";
 }
@@ -220,8 +225,10 @@ static void add_implicit(Describer *d, const Effects *effects) {
         if (effects->defs.at[i].first != LOCATION_MODE)
             add_use(d, effects->defs.at[i].first, effects->defs.at[i].count, ROLE_WRITE,
                     BOTH_HALVES);
-    if (d->issue->classes & IS_SETVSKIP)
+    if (d->issue->classes & IS_SETVSKIP) {
         add_use(d, hardware_location(d, "HW_REG_MODE"), 1, ROLE_WRITE, BOTH_HALVES);
+        d->may_skip = true;
+    }
 }
 
 static void classify_by_uses(Describer *d) {
@@ -476,6 +483,20 @@ static void find_last_register_shifts(Issues *issues) {
     }
 }
 
+// Writing vskip changes nothing if it is never on. If it is, a skipped access raises no counter.
+static void settle_vskip(Issues *issues, bool may_skip) {
+    for (uint32_t i = 0; i < issues->function->instructions.count; i++) {
+        Issue *issue = &issues->at[i];
+        issue->classes &= may_skip ? ~(Classes)0 : ~SETS_VSKIP;
+        for (unsigned queue = 0; may_skip && i < issues->unruled && queue < QUEUE_COUNT; queue++) {
+            if (issue->waits[queue] && issue->waits[queue] != NO_WAIT) {
+                issues->unruled = i;
+                issues->lacked = "a count of accesses that vskip may skip";
+            }
+        }
+    }
+}
+
 Issues issues_describe(const MachineFunction *function, Setup setup) {
     Issues issues = {function, setup, g_new0(Issue, function->instructions.count + 1),
                      .unruled = NO_NODE};
@@ -500,6 +521,8 @@ Issues issues_describe(const MachineFunction *function, Setup setup) {
             }
         }
     }
+    if (issues.classes & (SETS_VSKIP | IS_SETVSKIP) && setup.features & GFX9)
+        settle_vskip(&issues, d.may_skip);
     if (issues.classes & IS_SHIFT_64 && (setup.features & (HAS_CDNA2 | HAS_CDNA3)) == HAS_CDNA2)
         find_last_register_shifts(&issues);
     return issues;

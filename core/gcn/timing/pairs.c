@@ -1,6 +1,7 @@
 // The rules on two instructions that must lie apart, or have a cure between them.
 #include "core/gcn/isa/target.h"
 #include "core/gcn/timing/flow.h"
+#include "core/gcn/timing/waits.h"
 
 #include <string.h>
 
@@ -94,14 +95,16 @@ static bool is_related(const Flow *flow, const Rule *rule, const Pending *pendin
     const Instruction *first = &instructions[pending->origin],
                       *second = &instructions[flow->instruction];
     bool is_same = first->opcode == second->opcode;
-    bool is_chained =
-        pending->first == use->first && pending->count == use->count &&
-        (flow->issues->at[pending->origin].passes == flow->issues->at[flow->instruction].passes);
+    bool is_same_range = pending->first == use->first && pending->count == use->count;
+    bool is_chained = is_same_range && (flow->issues->at[pending->origin].passes ==
+                                        flow->issues->at[flow->instruction].passes);
     switch (rule->relation) {
     case RELATION_OTHER_OPCODE:
         return !is_same;
     case RELATION_SAME_OPCODE:
         return is_same;
+    case RELATION_OTHER_RANGE:
+        return !is_same_range;
     case RELATION_SAME_ADDRESS:
         return have_same_address(first, second, pending, use);
     case RELATION_SAME_OFFSET:
@@ -189,6 +192,17 @@ static bool advance_forwarding(Flow *flow, const Issue *issue, Pending *pending)
     return pending->age + !!(issue->classes & IS_VALU) < FORWARDING_WINDOW;
 }
 
+// `detail` has the counters that the first instruction still raises, and `age` the operations since
+// that complete after it on all of them.
+static bool advance_operation(const Flow *flow, const Issue *issue, Pending *pending) {
+    for (unsigned queue = 0; queue < QUEUE_COUNT; queue++)
+        pending->detail &= ~((issue->waits[queue] <= pending->age) << queue);
+    if (!pending->is_unordered && !flow->is_idle && !(pending->detail & ~issue->follows) &&
+        pending->age < wait_limit(QUEUE_LOAD, flow->issues->setup.features))
+        pending->age++;
+    return pending->detail;
+}
+
 // Whether it is still pending after the instruction, which it ages by.
 static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *pending) {
     if (has_class(&rule->cured_by, issue->classes) || is_drained(flow, issue, rule, pending))
@@ -199,11 +213,13 @@ static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *p
         return false;
     if (rule->flags & ENDS_AT_2_TRANS && issue->classes & IS_TRANS && ++pending->detail == 2)
         return false;
-    if (rule->flags & ENDS_WHEN_DONE) {
-        for (unsigned queue = 0; queue < QUEUE_COUNT; queue++)
-            pending->detail &= ~(!issue->waits[queue] << queue);
-        return pending->detail;
-    }
+    if (rule->flags & ENDS_WHEN_DONE)
+        return advance_operation(flow, issue, pending);
+    // llc waits only for the last write of vcc, and Mesa for each.
+    if (rule->precondition && pending->first - LOCATION_VCC < 2U &&
+        !has_class(&rule->first, issue->classes) &&
+        touches(flow, issue, ROLE_WRITE, pending->first, pending->count))
+        pending->is_doubt = true;
     if (!rule->distance && !rule->adds_passes)
         return true;
     pending->age += !rule->clock ? issue->states : (issue->classes & rule->clock) != 0;
@@ -288,18 +304,22 @@ static void start(Flow *flow, const Issue *issue, const Rule *rule) {
         return;
     Pending pending = {PENDING_PAIR + (rule - timing_rules), .origin = flow->instruction,
                        .identity = rule->relation || rule->adds_passes ? flow->instruction : 0,
-                       .detail = rule->flags & ENDS_WHEN_DONE ? issue->counters : 0};
+                       .detail = rule->flags & ENDS_WHEN_DONE ? issue->counters : 0,
+                       .is_unordered = rule->flags & ENDS_WHEN_DONE && issue->is_unordered};
     if (!rule->first.files) {
         flow_add(flow, pending);
         return;
     }
+    bool is_call =
+        flow->issues->function->instructions.at[flow->instruction].opcode->traits & CALLS;
     EACH_USE (use, flow->issues, issue) {
         pending.first = use->first;
         pending.count = use->count;
         pending.halves = use->halves;
-        pending.is_doubt = rule->precondition && !(bits_of(use) & flow->state.read);
+        // No source says whether the jump of a call settles its write of the return address.
+        pending.is_doubt = rule->precondition && (!(bits_of(use) & flow->state.read) || is_call);
         if (has_role(flow, &rule->first, use) &&
-            (!pending.is_doubt || bits_of(use) & flow->state.maybe_read))
+            (!rule->precondition || bits_of(use) & (flow->state.read | flow->state.maybe_read)))
             flow_add(flow, pending);
     }
 }

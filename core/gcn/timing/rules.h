@@ -18,6 +18,7 @@ typedef enum {
     RELATION_OTHER_OPCODE,
     RELATION_SAME_OPCODE,
     RELATION_SAME_ADDRESS,
+    RELATION_OTHER_RANGE, // of registers
     RELATION_SAME_OFFSET, // of a scalar and a vector access
     // The second accumulates onto the first's result:
     RELATION_MIXED_CHAIN, // all of it, with another opcode of as many passes
