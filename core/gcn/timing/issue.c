@@ -265,6 +265,9 @@ static void describe_vector(Describer *d) {
     Issue *issue = d->issue;
     if (instruction->encoding == ENCODING_DPP)
         issue->classes |= IS_DPP | (may_keep_lanes(instruction) ? KEEPS_LANES : 0);
+    // Such code also runs on gfx950, whose distances are longer.
+    if (issue->classes & IS_MFMA && !strcmp(d->issues->function->target.cpu, "gfx9-4-generic"))
+        d->lacked = "matrices on a generic target";
     if (!instruction->modifier_count)
         return;
     const char *part = modifier_value(instruction, "dst_sel");
@@ -272,8 +275,8 @@ static void describe_vector(Describer *d) {
         issue->classes |= g_str_has_suffix(part, "_0") ? NARROWS_RESULT : SHIFTS_RESULT;
     // After one element for each source, op_sel says where the result goes.
     bool is_packed = is_named(instruction, "v_pk_") || issue->classes & (IS_MFMA | IS_DOT);
-    // The last two elements select the byte for a pair of 4-bit floats.
-    unsigned first = strstr(instruction->opcode->name, "_pk_fp4_")
+    // The last two elements select the byte for an 8-bit float, or a pair of 4-bit ones.
+    unsigned first = opcode_name_matches("*_pk_fp4_* *_sr_??8_*", instruction->opcode->name)
                          ? 2
                          : instruction->operand_count - instruction->output_count;
     for (unsigned i = first; !is_packed && i < 4; i++)
@@ -355,6 +358,14 @@ static void describe_access(Describer *d) {
     issue->is_cmpswap = issue->events == EVENT_UPDATE && strstr(instruction->opcode->name, "cmp");
 }
 
+// Mesa's aco_ir.cpp: gfx1150 to gfx1152 may send a point sample the way of the plain loads.
+static bool may_skip_sampler(const Describer *d) {
+    return d->issue->counters & COUNTER_SAMPLE &&
+           opcode_name_matches("gfx1150 gfx1151 gfx1152", d->issues->function->target.cpu) &&
+           opcode_name_matches("image_sample image_sample_l image_sample_lz",
+                               d->instruction->opcode->name);
+}
+
 // The ISA, "Data Dependency Resolution". Before gfx12 one counter serves several queues.
 static void describe_order(Describer *d) {
     const Instruction *instruction = d->instruction;
@@ -374,10 +385,11 @@ static void describe_order(Describer *d) {
     issue->follows = counters | (counters & shared ? shared : 0);
     const char *target = instruction->operand_count ? instruction->operands[0].text : "";
     if (issue->classes & IS_EXPORT)
-        issue->group = g_str_has_prefix(target, "mrt")   ? GROUP_COLOUR
-                       : g_str_has_prefix(target, "pos") ? GROUP_POSITION
-                                                         : GROUP_OTHER;
-    else if (!(issue->classes & IS_FLAT))
+        issue->group = g_str_has_prefix(target, "param")  ? GROUP_PARAMETER
+                       : g_str_has_prefix(target, "pos")  ? GROUP_POSITION
+                       : g_str_has_prefix(target, "prim") ? GROUP_PRIMITIVE
+                                                          : GROUP_COLOUR;
+    else if (!(issue->classes & IS_FLAT) && !may_skip_sampler(d))
         issue->group = counters & COUNTER_LDS      ? GROUP_LDS
                        : counters & COUNTER_BVH    ? GROUP_BVH
                        : counters & COUNTER_SAMPLE ? GROUP_SAMPLE

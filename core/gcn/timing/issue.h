@@ -120,7 +120,8 @@ enum {
     GROUP_LDS,
     GROUP_COLOUR,
     GROUP_POSITION,
-    GROUP_OTHER
+    GROUP_PARAMETER,
+    GROUP_PRIMITIVE
 };
 
 enum { IN_GLOBAL = 1 << 0, IN_LDS = 1 << 1 };
