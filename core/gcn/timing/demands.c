@@ -4,6 +4,7 @@
 #include "core/gcn/timing/waits.h"
 #include "core/llvm/cfg.h"
 #include "core/llvm/inspect.h"
+#include "core/llvm/kinds.h"
 #include "core/llvm/module.h"
 
 #include <llvm-c/Target.h>
@@ -144,10 +145,15 @@ static LLVMAtomicOrdering ordering_of(LLVMValueRef instruction) {
                : MAX(success, failure);
 }
 
-static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef pointer) {
+static LLVMValueRef base_of(LLVMValueRef pointer) {
     while (LLVMIsAGetElementPtrInst(pointer) ||
            (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
         pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef pointer) {
+    pointer = base_of(pointer);
     if ((reader->lds_object && reader->lds_object != pointer) ||
         metadata_named(access, "alias.scope") || metadata_named(access, "noalias"))
         reader->demands.has_one_lds_object = false;
@@ -568,6 +574,48 @@ static void rank_all(Reader *reader) {
     }
 }
 
+static bool loads_mutable(const Reader *reader, const Demand *demand) {
+    if (demand->event != EVENT_LOAD || !demand->is_plain || !(demand->spaces & IN_GLOBAL) ||
+        metadata_named(demand->instruction, "invariant.load"))
+        return false;
+    LLVMValueRef base = base_of(LLVMGetOperand(demand->instruction, 0));
+    for (unsigned i = 0; LLVMIsAArgument(base) && i < LLVMCountParams(reader->function); i++)
+        if (LLVMGetParam(reader->function, i) == base)
+            return !LLVMGetEnumAttributeAtIndex(reader->function, i + 1,
+                                                attribute_kind("noalias")) ||
+                   !LLVMGetEnumAttributeAtIndex(reader->function, i + 1,
+                                                attribute_kind("readonly"));
+    return !is_constant_global(base);
+}
+
+// What a workgroup writes before a barrier lies on the way to it, where llc sees it.
+static bool acquires_unseen(const Demand *demand) {
+    return demand->event != FENCE && (demand->acquire.maybe & NEED_AGENT_CACHE ||
+                                      (demand->acquire.maybe && demand->event & EVENT_ACCESS));
+}
+
+static void find_acquired_load(Reader *reader) {
+    Demands *demands = &reader->demands;
+    g_autofree bool *is_reached = g_new0(bool, reader->graph->count);
+    VEC_EACH (node, reader->order) {
+        for (uint32_t i = reader->firsts[*node]; i < reader->ends[*node]; i++) {
+            if (!acquires_unseen(&demands->at.at[i]))
+                continue;
+            demands->acquires_in_place |= !(demands->at.at[i].acquire.maybe & NEED_CACHES);
+            VEC_EACH (next, reader->graph->successors[*node])
+                graph_mark_reached(reader->graph->successors, *next, NO_NODE, is_reached);
+        }
+    }
+    VEC_EACH (node, reader->order) {
+        for (uint32_t i = reader->firsts[*node]; i < reader->ends[*node]; i++) {
+            const Demand *demand = &demands->at.at[i];
+            if (is_reached[*node] && !demands->acquired_load && loads_mutable(reader, demand))
+                demands->acquired_load = demand->instruction;
+            is_reached[*node] |= acquires_unseen(demand);
+        }
+    }
+}
+
 Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
                      unsigned group_size) {
     g_autoptr(FunctionCfg) cfg = function_cfg_new(function);
@@ -597,6 +645,7 @@ Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
         hand_over_all(&reader, true);
         hand_over_all(&reader, false);
         rank_all(&reader);
+        find_acquired_load(&reader);
     }
     uint32_t kept = 0;
     VEC_EACH (demand, demands->at)

@@ -58,6 +58,9 @@ typedef struct {
     bool has_invariant_loads; // which llc may move past anything
     bool has_buffers;
     bool has_one_lds_object;
+    LLVMValueRef
+        acquired_load;      // a plain one that may see other waves' writes by an acquire; or NULL
+    bool acquires_in_place; // some such acquire needs no invalidation
 } Demands;
 
 // `mode` says whether a workgroup may be spread over compute units. `group_size` is its most lanes.

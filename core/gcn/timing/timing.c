@@ -4,6 +4,7 @@
 #include "core/gcn/timing/order.h"
 #include "core/gcn/timing/policy.h"
 #include "core/gcn/timing/related.h"
+#include "core/gcn/timing/scalar.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>
@@ -67,8 +68,10 @@ static Violations check_paths(const Issues *issues, const Paths *paths, const De
     flow_run(&flow);
     if (unfinished)
         order_check(&flow, demands);
-    if (demands)
+    if (demands) {
         policy_check(issues, demands, &violations);
+        scalar_check(issues, demands, &violations);
+    }
     for (uint32_t i = 0; unfinished && i < count; i++)
         VEC_FREE(unfinished[i]);
     return violations;
