@@ -122,6 +122,7 @@ static void read_ordering(Reader *reader, Demand *demand, LLVMAtomicOrdering ord
         releases &= NEED_ALL_DONE;
     if (demand->event == EVENT_STORE)
         acquires = 0;
+    reader->demands.has_global_acquire |= acquires && !(acquires & NEED_LDS_DONE);
     if (demand->spaces == IN_LDS)
         releases &= ~NEED_LDS_DONE;
     demand->release = (Needs){sure.release & releases, most.release & releases, instruction};

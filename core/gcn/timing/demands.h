@@ -57,6 +57,7 @@ typedef struct {
     bool has_needs;
     bool has_invariant_loads; // which llc may move past anything
     bool has_buffers;
+    bool has_global_acquire; // one that does not wait for LDS
     bool has_one_lds_object;
     LLVMValueRef
         acquired_load;      // a plain one that may see other waves' writes by an acquire; or NULL

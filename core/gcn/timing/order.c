@@ -260,7 +260,10 @@ static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candi
                 continue;
             Violation violation = violation_of(needs & NEED_CACHES ? RULE_INVALIDATE : RULE_ACQUIRE,
                                                candidate, lapse, needs);
-            violation.is_doubt = is_earlier || !(needs & always);
+            // The invalidation may be that of another acquire, which leaves LDS out.
+            bool may_be_other = needs == NEED_LDS_DONE && matcher->demands->has_global_acquire &&
+                                matcher->flow->issues->at[lapse->instruction].invalidates;
+            violation.is_doubt = is_earlier || may_be_other || !(needs & always);
             violation.demanded_by = demand->acquire.by;
             outcome = judge(matcher, outcome, reports, may_blame, violation);
         }
@@ -464,6 +467,18 @@ static bool ask_the_same(const Demand *a, const Demand *b) {
            a->ends_reads == b->ends_reads;
 }
 
+// Of several candidates that all break a release, the one after its write-back is the likeliest.
+static bool is_written_back(const Matcher *matcher, const Demand *demand,
+                            const Candidate *candidate) {
+    unsigned caches = demand->release.always & NEED_CACHES;
+    if (!caches || candidate->instruction == NO_NODE)
+        return false;
+    VEC_EACH (item, matcher->flow->unfinished[candidate->instruction])
+        if (item->need & caches && item->queue == DIRT_OWN)
+            return false;
+    return true;
+}
+
 static void check_demand(const Matcher *matcher, const Demand *demand, Pool *pool) {
     uint32_t first, end;
     bool is_certain = find_range(demand, pool, &first, &end);
@@ -493,7 +508,8 @@ static void check_demand(const Matcher *matcher, const Demand *demand, Pool *poo
         Candidate *candidate =
             &matcher->candidates.at[pool->all.at[marks_tell ? pool->marked.at[i] : i]];
         Outcome outcome = judge_candidate(matcher, demand, candidate, false, false);
-        suspect = outcome > worst ? candidate : suspect;
+        if (outcome > worst || (outcome == BROKEN && is_written_back(matcher, demand, candidate)))
+            suspect = candidate;
         best = MIN(best, outcome);
         worst = MAX(worst, outcome);
         pool->met_end += worst == MET;
