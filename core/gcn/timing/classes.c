@@ -19,7 +19,8 @@ static const struct {
     {"v_fma_f64 v_fmac_f64", IS_FMA_64},
     {"v_accvgpr_read*", IS_ACC_READ},
     {"v_accvgpr_write*", IS_ACC_WRITE},
-    {"v_fma_mixhi_f16", NARROWS_RESULT},
+    {"v_fma_mixhi_f16 v_cvt_scalef32_sr_pk_fp4_*", NARROWS_RESULT},
+    {"s_sleep_var", IS_SALU},
     {"v_lshlrev_b64 v_lshrrev_b64 v_ashrrev_i64", IS_SHIFT_64},
     {"scratch_store_*", IS_SCRATCH_STORE},
     {"v_nop", IS_V_NOP},
@@ -31,7 +32,7 @@ static const struct {
     {"s_denorm_mode", IS_DENORM_MODE},
     {"s_branch s_cbranch_*", IS_BRANCH},
     {"*_atomic_f* *_atomic_*_f32 *_atomic_*_f64", IS_FLOAT_ATOMIC},
-    {"s_sendmsg s_sendmsghalt s_ttracedata s_movrel* ds_*_addtid_* ds_append ds_consume ds_gws_* v_interp_*",
+    {"s_sendmsg s_sendmsghalt s_ttracedata s_movrel* ds_*_addtid_* ds_gws_* v_interp_*",
      READS_M0_EARLY},
 };
 
@@ -42,6 +43,7 @@ static const struct {
     {ALL_GFX, "s_store_* s_buffer_store_* s_scratch_store_* s_atomic_* s_buffer_atomic_*", "scalar stores"},
     {ALL_GFX, "s_cbranch_*_fork s_cbranch_join s_call_b64 s_subvector_loop_* s_rfe_*", "such jumps"},
     {ALL_GFX, "ds_gws_* ds_ordered_count ds_*_gs_reg_rtn ds_bvh_*", "this unit"},
+    {GFX9, "buffer_store_lds_dword", "stores from LDS"},
     {GFX11_UP, "lds_*_load ds_param_load ds_direct_load v_interp_*", "interpolation"},
     {GFX12, "*_block s_alloc_vgpr", "this instruction"},
     {HAS_FLAT_OFFSET_BUG, "image_* s_inst_prefetch", "its errata on gfx101x"},
