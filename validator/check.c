@@ -6,6 +6,7 @@
 #include "core/support/error.h"
 #include "validator/launch/ir_launcher.h"
 #include "validator/prove/prove.h"
+#include "validator/restate/restate.h"
 
 enum { EXTRA_ROUNDS_FACTOR = 8 };
 // Undef makes most runs differ in ways that only Z3 can excuse, so the search for a real
@@ -14,7 +15,7 @@ enum { UNDEF_EFFORT = 400000, UNDEF_ROUNDS = 4 };
 static const double undef_seconds = 1, undef_share = 0.1;
 
 // Most pairs of IR are proved sooner than they could be launched.
-static const double first_proof_seconds = 0.2, launch_share = 0.6;
+static const double first_proof_seconds = 0.2, launch_share = 0.6, restated_share = 0.75;
 
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
@@ -84,8 +85,10 @@ static void announce_runs(Refuter *refuter) {
 static void climb_ladder(Refuter *refuter, const Launcher *launcher) {
     const CheckOptions *options = refuter->options;
     bool launches_first = launcher && witness_is_launch(options->witness);
-    refuter->skips_doubts = launcher && refuter->trial.pair->target->is_machine_code && options->launches == LAUNCH_FULLY &&
-                            launcher_applies(launcher, refuter->trial.pair->source, &refuter->evidence);
+    refuter->skips_doubts =
+        launcher && refuter->trial.pair->target->is_machine_code &&
+        options->launches == LAUNCH_FULLY &&
+        launcher_applies(launcher, refuter->trial.pair->source, &refuter->evidence);
     if ((launches_first ? launch(refuter, launcher) : refute_by_given_witness(refuter)) ||
         (options->steps & STEP_EXECUTE && refute_by_sampling(refuter, 0, options->rounds)))
         return;
@@ -177,6 +180,59 @@ static bool check_each_wave_size(LLVMValueRef source, LLVMValueRef target,
     return true;
 }
 
+static bool is_proof_of_given(const Restated *restated, Verdict verdict) {
+    return restated->carries_proofs &&
+           (verdict == VERDICT_PROVED || (verdict == VERDICT_BOUNDED && !restated->reshapes_loops));
+}
+
+// Only following calls keeps every undefined run of the source undefined.
+static bool refute_through_calls(LLVMValueRef source, LLVMValueRef target, Following following,
+                                 const CheckOptions *options, CheckResult *result) {
+    g_auto(Restated) restated = {0};
+    g_auto(CheckResult) other = {0};
+    if (!restate_calls(source, target, following, &restated) || !restated.carries_witnesses ||
+        !check_each_wave_size(restated.source.function, restated.target.function, options, &other,
+                              NULL) ||
+        other.verdict != VERDICT_WRONG)
+        return false;
+    keep_worse(result, &other);
+    return true;
+}
+
+// A restated pair is tried first, and the given one gets the time that is left.
+static bool check_with_restating(LLVMValueRef source, LLVMValueRef target,
+                                 const CheckOptions *options, CheckResult *result, GError **error) {
+    double deadline = clock_now() + options->timeout;
+    Following following = options->follows_internal_callees ? FOLLOW_INTERNAL : FOLLOW_CHANGED;
+    CheckOptions own = *options;
+    own.timeout *= following == FOLLOW_INTERNAL ? 1 : restated_share;
+    g_auto(Restated) restated = {0};
+    g_auto(CheckResult) first = {.verdict = VERDICT_UNSUPPORTED};
+    if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !options->witness &&
+        restate(source, target, following, &restated) && restated.carries_proofs)
+        check_each_wave_size(restated.source.function, restated.target.function, &own, &first,
+                             NULL);
+    if (is_proof_of_given(&restated, first.verdict)) {
+        check_result_clear(result);
+        *result = first;
+        first = (CheckResult){0};
+        return true;
+    }
+    own.timeout = MAX(deadline - clock_now(), 0);
+    if ((first.verdict == VERDICT_WRONG || first.verdict == VERDICT_UNSUPPORTED) &&
+        refute_through_calls(source, target, following, &own, result))
+        return true;
+    own.timeout = MAX(deadline - clock_now(), 0);
+    if (following == FOLLOW_INTERNAL)
+        check_result_set(result, VERDICT_UNKNOWN, "no proof together with its callees");
+    else if (!check_each_wave_size(source, target, &own, result, error))
+        return false;
+    // It says what is in the way once calls, locals and the shapes of loops are not.
+    if (result->verdict == VERDICT_UNKNOWN && first.verdict == VERDICT_UNKNOWN)
+        check_result_set(result, VERDICT_UNKNOWN, "%s", first.reason);
+    return true;
+}
+
 static bool may_take_undef(LLVMValueRef function) {
     for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
         if (!argument_has_attribute(it, "noundef"))
@@ -209,9 +265,10 @@ bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOption
     CheckOptions own = *options;
     own.undef_inputs = false;
     own.timeout -= tries_undef ? MIN(undef_seconds, undef_share * own.timeout) : 0;
-    if (options->steps & STEP_SAME_TEXT && same_function(source, target)) {
+    if (options->steps & STEP_SAME_TEXT && !options->follows_internal_callees &&
+        same_function(source, target)) {
         check_result_set(result, VERDICT_PROVED, "the same text");
-    } else if (!check_each_wave_size(source, target, &own, result, error)) {
+    } else if (!check_with_restating(source, target, &own, result, error)) {
         return false;
     } else if (tries_undef && result->verdict != VERDICT_WRONG) {
         own.timeout = options->timeout - (clock_now() - start);

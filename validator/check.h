@@ -43,6 +43,8 @@ typedef struct {
     // Every other function of the module has a verdict of its own, so a proof may use
     // what their attributes say, unless this is set.
     bool checks_one_function;
+    // Check the function together with the internal ones that it calls, whatever they have become.
+    bool follows_internal_callees;
     // These are 0 for no limit. Z3's resource count for a query, unlike time, is the same under
     // load.
     unsigned effort;

@@ -43,6 +43,23 @@ static void insert_before(LLVMValueRef instruction, LLVMValueRef place, const ch
     LLVMInsertIntoBuilderWithName(builder, instruction, name);
 }
 
+void edit_build_assumption(EditBuilder *builder, LLVMValueRef value, const char *tag,
+                           uint64_t number) {
+    static const char name[] = "llvm.assume";
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+    LLVMValueRef operands[] = {value, LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
+    LLVMValueRef truth = LLVMConstInt(LLVMInt1TypeInContext(context), 1, false);
+    LLVMOperandBundleRef bundle =
+        LLVMCreateOperandBundle(tag, strlen(tag), operands, number ? 2 : 1);
+    LLVMBuildCallWithOperandBundles(builder, LLVMGlobalGetValueType(callee), callee, &truth, 1,
+                                    &bundle, 1, "");
+    LLVMDisposeOperandBundle(bundle);
+}
+
 void edit_move_before(LLVMValueRef instruction, LLVMValueRef place) {
     if (instruction == place)
         return;
@@ -111,7 +128,9 @@ bool edit_remove_trivial_phis(LLVMValueRef function) {
         again = false;
         g_auto(ValueList) all = function_instructions(function);
         VEC_EACH (phi, all) {
-            LLVMValueRef value = LLVMIsAPHINode(*phi) ? phi_only_value(*phi, is_itself) : NULL;
+            bool is_plain = LLVMIsAPHINode(*phi) &&
+                            !(LLVMCanValueUseFastMathFlags(*phi) && LLVMGetFastMathFlags(*phi));
+            LLVMValueRef value = is_plain ? phi_only_value(*phi, is_itself) : NULL;
             if (value) {
                 edit_replace(*phi, value);
                 again = true;

@@ -19,6 +19,9 @@ EditBuilder *edit_builder_at_end(LLVMBasicBlockRef block);
 // A call of an intrinsic that is overloaded on its result alone, and takes one argument.
 LLVMValueRef edit_build_intrinsic(EditBuilder *builder, const char *name, LLVMTypeRef result,
                                   LLVMValueRef argument);
+// llvm.assume with a bundle about the value, which has `number` too unless that is 0.
+void edit_build_assumption(EditBuilder *builder, LLVMValueRef value, const char *tag,
+                           uint64_t number);
 
 void edit_move_before(LLVMValueRef instruction, LLVMValueRef place);
 // Not for terminators. The copy has the same operands.
@@ -32,7 +35,8 @@ void edit_name_after(LLVMValueRef value, LLVMValueRef model, const char *suffix)
 
 // Erases what no side effect or terminator needs, dead cycles of phis too. Tells whether it did.
 bool edit_remove_dead_code(LLVMValueRef function);
-// Replaces each phi that has one value, besides itself, by that value. Tells whether it did.
+// Replaces each phi that has no flags and one value, besides itself, by that value. Tells whether
+// it did.
 bool edit_remove_trivial_phis(LLVMValueRef function);
 // Renames in written order: arguments %a0..., blocks %entry, %b1..., instructions %v0...
 void edit_tidy_names(LLVMValueRef function);

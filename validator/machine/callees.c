@@ -71,29 +71,22 @@ static LLVMAttributeRef find_attribute(LLVMValueRef call, unsigned index, const 
 
 // `type` is what it is overloaded on, or NULL.
 static LLVMValueRef call_intrinsic(LLVMValueRef place, const char *name, LLVMTypeRef type,
-                                   LLVMValueRef *arguments, unsigned count,
-                                   LLVMOperandBundleRef bundle) {
+                                   LLVMValueRef *arguments, unsigned count) {
     LLVMValueRef callee =
         LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(instruction_function(place)),
                                     LLVMLookupIntrinsicID(name, strlen(name)), &type, type != NULL);
     g_autoptr(EditBuilder) builder = edit_builder_before(place);
-    return LLVMBuildCallWithOperandBundles(builder, LLVMGlobalGetValueType(callee), callee,
-                                           arguments, count, &bundle, bundle != NULL, "");
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 
 static void assume_unreached(LLVMValueRef place) {
     LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(place))));
-    call_intrinsic(place, "llvm.assume", NULL, &no, 1, NULL);
+    call_intrinsic(place, "llvm.assume", NULL, &no, 1);
 }
 
 static void assume(LLVMValueRef place, LLVMValueRef value, const char *tag, uint64_t number) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
-    LLVMValueRef operands[] = {value, LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
-    LLVMValueRef truth = LLVMConstInt(LLVMInt1TypeInContext(context), 1, false);
-    LLVMOperandBundleRef bundle =
-        LLVMCreateOperandBundle(tag, strlen(tag), operands, number ? 2 : 1);
-    call_intrinsic(place, "llvm.assume", NULL, &truth, 1, bundle);
-    LLVMDisposeOperandBundle(bundle);
+    g_autoptr(EditBuilder) builder = edit_builder_before(place);
+    edit_build_assumption(builder, value, tag, number);
 }
 
 // The value as the attributes at that index of the call make it, since llc may rely on them.
@@ -121,7 +114,7 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
         if (!ranges[i])
             continue;
         value = call_intrinsic(place, "llvm.expect", LLVMTypeOf(value),
-                               (LLVMValueRef[]){value, value}, 2, NULL);
+                               (LLVMValueRef[]){value, value}, 2);
         LLVMAddCallSiteAttribute(value, LLVMAttributeReturnIndex, ranges[i]);
     }
     if (find_attribute(call, index, "noundef"))
@@ -168,8 +161,8 @@ static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after
             has_markers |= g_str_has_prefix(callee_name(*user), "llvm.lifetime.start");
         edit_move_before(*local, top_of(instruction_function(call)));
         if (!has_markers)
-            call_intrinsic(call, "llvm.lifetime.start", LLVMTypeOf(*local), local, 1, NULL);
-        call_intrinsic(after, "llvm.lifetime.end", LLVMTypeOf(*local), local, 1, NULL);
+            call_intrinsic(call, "llvm.lifetime.start", LLVMTypeOf(*local), local, 1);
+        call_intrinsic(after, "llvm.lifetime.end", LLVMTypeOf(*local), local, 1);
     }
 }
 
@@ -277,7 +270,7 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
 }
 
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
-    if (is_indirect_call(call)) {
+    if (is_indirect_call(call) && !inliner->follows) {
         g_auto(ValueList) direct = {0};
         promote_indirect_call(call, &direct);
         VEC_EACH (each, direct)

@@ -22,7 +22,7 @@ typedef struct {
 // A call that cannot be inlined stays. `function` may be NULL.
 WholeSource whole_source(LLVMValueRef function);
 typedef bool CallFilter(void *context, LLVMValueRef call);
-// So does one that the filter refuses.
+// So does one that the filter refuses, and any through a pointer.
 WholeSource whole_source_where(LLVMValueRef function, CallFilter *follows, void *context);
 // To the program that it was lowered to: what inlining has lost.
 void whole_source_add_caveats(const WholeSource *source, WaveProgram *program);

@@ -167,6 +167,9 @@ static void check_returned(Lowering *l, unsigned index, Scalars result) {
     Scalars argument = value_as_is(l, LLVMGetParam(l->function, index));
     for (uint32_t i = 0; i < result.count && argument.count == result.count; i++) {
         Reg is_defined = invert(l, either(l, result.at[i].poison, argument.at[i].poison));
+        // Two uses of undef need not agree.
+        if (argument.at[i].undef)
+            is_defined = both(l, is_defined, equals(l, argument.at[i].undef, 0));
         undefined_if(l, both(l, is_defined, differ(l, result.at[i].value, argument.at[i].value)),
                      "a result that is not the returned argument");
         if (!result.at[i].object || !argument.at[i].object)
