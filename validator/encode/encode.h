@@ -62,6 +62,10 @@ typedef struct {
     TermScalar initial, next;
     Term symbol;        // NO_TERM if it is guessed never to change
     bool stays_defined; // it is guessed never to be poison
+    // Of a target's variable that is guessed to be an extension of its low bits: the other fields
+    // are about those, and these say where the guess fails at the entry and after a trip.
+    Term overflows[2];
+    Term leaves_bound; // of a source's: where `next` breaks the bound that is guessed for it
 } Carried;
 
 typedef struct {
@@ -123,10 +127,20 @@ typedef struct {
     Term halts;
 } PureCall;
 
+// A comparison with a value that the loop does not change. It holds on every trip but the first.
+typedef struct {
+    WaveOp op;
+    Term limit; // NO_TERM if there is none
+    bool limit_is_first, holds;
+} Bound;
+
 // What earlier rounds of induction found out about a carried variable.
 typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
     bool seems_fixed, varies, turns_negative, turns_poison;
+    uint8_t narrow_width; // it extends a value of that width, or 0
+    bool is_signed, was_narrowed;
+    Bound bound;
 } Guess;
 
 typedef struct {

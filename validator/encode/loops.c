@@ -112,12 +112,44 @@ static WaveType type_of(const Walk *walk, const WaveBlock *header, Reg variable)
     return type.width == plain.width ? type : plain;
 }
 
-static TermScalar read_carried(Walk *walk, const Carried *carried) {
-    Term value = read_term(walk, walk->lanes, carried->reg);
-    return (TermScalar){.value = value,
-                        .poison = carried->poison_reg
-                                      ? read_term(walk, walk->lanes, carried->poison_reg)
-                                      : TERM_FALSE};
+static Term extended(Walk *walk, const Guess *guess, Term narrow, Reg reg) {
+    return !guess->narrow_width
+               ? narrow
+               : term_make(walk->graph, guess->is_signed ? OP_SEXT : OP_ZEXT,
+                           wave_width(walk->program, reg), 0, narrow, NO_TERM, NO_TERM);
+}
+
+static TermScalar read_carried(Walk *walk, const EncodedLoop *loop, Carried *carried,
+                               bool is_next) {
+    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg);
+    Term whole = read_term(walk, walk->lanes, carried->reg);
+    TermScalar scalar = {
+        guess->narrow_width ? term_extract(walk->graph, whole, 0, guess->narrow_width) : whole,
+        .poison =
+            carried->poison_reg ? read_term(walk, walk->lanes, carried->poison_reg) : TERM_FALSE};
+    carried->overflows[is_next] =
+        term_and(walk->graph, term_not(walk->graph, scalar.poison),
+                 term_not(walk->graph, term_eq(walk->graph, whole,
+                                               extended(walk, guess, scalar.value, carried->reg))));
+    return scalar;
+}
+
+static Term breaks_bound(TermGraph *graph, Bound bound, Term value) {
+    Term test = bound.limit_is_first ? term_binary(graph, bound.op, bound.limit, value)
+                                     : term_binary(graph, bound.op, value, bound.limit);
+    return bound.holds ? term_not(graph, test) : test;
+}
+
+// The first trip is always allowed, so the bound says nothing about what comes before the loop.
+static void assume_bound(Walk *walk, const Carried *carried, Bound bound) {
+    TermGraph *graph = walk->graph;
+    Term is_other = term_not(graph, term_eq(graph, carried->symbol, carried->initial.value));
+    Term poison =
+        carried->poison_reg ? read_term(walk, walk->lanes, carried->poison_reg) : TERM_FALSE;
+    Term is_impossible = term_and(graph, term_and(graph, is_other, term_not(graph, poison)),
+                                  breaks_bound(graph, bound, carried->symbol));
+    note_condition(walk, &walk->out->excluded,
+                   (Guarded){walk->lanes->guard, .condition = is_impossible}, true);
 }
 
 static Term loop_symbol(Walk *walk, uint64_t identity, WaveType type, bool is_poison) {
@@ -170,6 +202,7 @@ static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carri
 static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carried,
                        const WaveBlock *header) {
     WaveType type = type_of(walk, header, carried->reg);
+    type.width = term_width(walk->graph, carried->initial.value);
     uint64_t identity = own_identity(walk, carried->reg);
     if (!walk->encoder->options.strengthens || type.kind != TYPE_INTEGER || type.width < 8 ||
         !(term_node(walk->graph, carried->initial.value)->zeros & bits_sign(type.width)) ||
@@ -186,13 +219,16 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
         return;
     const Carried *peer = find_peer(walk, loop, carried);
     carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
-    write_term(walk, walk->lanes, carried->reg, carried->symbol);
+    write_term(walk, walk->lanes, carried->reg,
+               extended(walk, guess, carried->symbol, carried->reg));
     carried->stays_defined = walk->encoder->options.strengthens &&
                              carried->initial.poison == TERM_FALSE && !guess->turns_poison;
     if (carried->poison_reg && !carried->stays_defined)
         write_term(
             walk, walk->lanes, carried->poison_reg,
             loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
+    if (guess->bound.limit)
+        assume_bound(walk, carried, guess->bound);
 }
 
 static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes) {
@@ -205,7 +241,7 @@ static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes)
         if (g_hash_table_contains(flags, GUINT_TO_POINTER(*reg)))
             continue;
         Carried carried = {.reg = *reg, .poison_reg = poison_of(walk, header, *reg)};
-        carried.initial = read_carried(walk, &carried);
+        carried.initial = read_carried(walk, loop, &carried, false);
         VEC_PUSH(loop->values, carried);
     }
     VEC_EACH (carried, loop->values)
@@ -323,8 +359,13 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     EncodedLoop *loop = &walk->out->loops.at[own];
     lane->guard = loop->repeats = lane->waiting[cycle->first];
     lane->waiting[cycle->first] = BDD_FALSE;
-    VEC_EACH (carried, loop->values)
-        carried->next = read_carried(walk, carried);
+    VEC_EACH (carried, loop->values) {
+        Bound bound = encoder_guess(walk->encoder, walk->is_source, index, carried->reg)->bound;
+        carried->next = read_carried(walk, loop, carried, true);
+        carried->leaves_bound = carried->symbol && bound.limit
+                                    ? breaks_bound(walk->graph, bound, carried->next.value)
+                                    : TERM_FALSE;
+    }
     VEC_EACH (carried, loop->memories)
         carried->next = read_memory(walk, lane, carried->region);
     loop->shared = read_memory(walk, lane, REGION_SHARED);

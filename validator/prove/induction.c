@@ -136,6 +136,79 @@ static bool find_negatives(LoopPair pair) {
     return changed;
 }
 
+static bool shares_symbol(const EncodedLoop *loop, const Carried *carried) {
+    VEC_EACH (other, loop->values)
+        if (other->symbol == carried->symbol)
+            return true;
+    return false;
+}
+
+// A counter that the target has widened starts as an extension of the source's.
+static bool find_widened(LoopPair pair) {
+    Encoder *encoder = pair.encoder;
+    TermGraph *graph = encoder->graph;
+    bool changed = false;
+    VEC_EACH (wide, pair.target->values) {
+        Guess *guess = encoder_guess(encoder, false, pair.target->cycle, wide->reg);
+        unsigned width = term_width(graph, wide->initial.value);
+        VEC_EACH (narrow, pair.source->values) {
+            unsigned less = term_width(graph, narrow->initial.value);
+            if (guess->was_narrowed || !wide->symbol || !narrow->symbol || less >= width ||
+                less < 8 || shares_symbol(pair.source, wide) || shares_symbol(pair.target, narrow))
+                continue;
+            for (unsigned try = 0; try < 2 && !guess->was_narrowed; try++) {
+                bool is_signed = try != encoder->options.strengthens;
+                TermScalar start = {term_make(graph, is_signed ? OP_SEXT : OP_ZEXT, width, 0,
+                                              narrow->initial.value, NO_TERM, NO_TERM),
+                                    .poison = narrow->initial.poison};
+                if (carried_agree(encoder, wide->initial, start, pair.source->entered))
+                    *guess = (Guess){.varies = true,
+                                     .narrow_width = less,
+                                     .is_signed = is_signed,
+                                     .was_narrowed = changed = true};
+            }
+        }
+    }
+    return changed;
+}
+
+// Among the tests that every back edge passes, one of the variable's next value.
+static Bound find_bound(Encoder *encoder, const EncodedLoop *loop, const Carried *carried) {
+    TermGraph *graph = encoder->graph;
+    BddTable *bdds = encoder->bdds;
+    for (Bdd at = loop->repeats; at > BDD_TRUE;) {
+        BddNode node = bdds->nodes.at[at];
+        unsigned op = term_op(graph, node.atom);
+        at = node.if_true == BDD_FALSE ? node.if_false : node.if_true;
+        for (unsigned side = 0; side < 2 && (op == OP_SLT || op == OP_ULT); side++) {
+            Term limit = term_operand(graph, node.atom, !side);
+            Bdd holds = bdd_atom(bdds, node.atom);
+            if (term_operand(graph, node.atom, side) != carried->next.value ||
+                term_node(graph, limit)->scope >= loop->partner)
+                continue;
+            if (bdd_implies(bdds, loop->repeats, holds) ||
+                bdd_and(bdds, loop->repeats, holds) == BDD_FALSE)
+                return (Bound){op, limit, side, bdd_implies(bdds, loop->repeats, holds)};
+        }
+    }
+    return (Bound){0};
+}
+
+// A bound is kept once the exit tests are matched, since the test that gave it is then gone.
+static bool find_bounds(LoopPair pair) {
+    bool changed = false;
+    VEC_EACH (carried, pair.source->values) {
+        Bound *known = &encoder_guess(pair.encoder, true, pair.source->cycle, carried->reg)->bound;
+        Bound found = carried->symbol ? find_bound(pair.encoder, pair.source, carried) : (Bound){0};
+        if (!found.limit || found.limit == known->limit ||
+            (!known->limit && pair.source->repeats == pair.target->repeats))
+            continue;
+        *known = found;
+        changed = true;
+    }
+    return changed;
+}
+
 static bool gather_writes(Encoder *encoder) {
     bool changed = false;
     for (int side = 0; side < 2; side++) {
@@ -179,9 +252,10 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
         return true;
     VEC_EACH (loop, encoder->source.loops)
         if (pair_of(encoder, loop).target)
-            changed |= split_symbols(pair_of(encoder, loop)) ||
+            changed |= find_widened(pair_of(encoder, loop)) ||
+                       split_symbols(pair_of(encoder, loop)) ||
                        find_negatives(pair_of(encoder, loop)) ||
-                       align_poison(pair_of(encoder, loop));
+                       align_poison(pair_of(encoder, loop)) || find_bounds(pair_of(encoder, loop));
     return changed;
 }
 
@@ -243,6 +317,10 @@ static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *
         goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
                   GOAL_SIGN);
         goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next), GOAL_SIGN);
+        goals_add(goals, paths->entered, term_not(graph, carried->overflows[0]), GOAL_SIGN);
+        goals_add(goals, paths->repeats, term_not(graph, carried->overflows[1]), GOAL_SIGN);
+        goals_add(goals, paths->repeats, term_not(graph, carried->leaves_bound),
+                  "a counter's bound");
     }
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     Goal failed;
     bool used_source_choices, is_small;
     bool needs_lanes;
-    bool *is_dead; // blocks of the source that are known to be reached by no run
+    const char *unmatched; // what induction failed on, or NULL if it was not tried
+    bool *is_dead;         // blocks of the source that are known to be reached by no run
 } Prover;
 
 typedef struct {
@@ -221,8 +222,11 @@ static Outcome try_encodings(Prover *prover) {
     bool is_wave = source->wave_size > 1 && prover->refuter->trial.is_wave;
     Outcome outcome = OUTCOME_FAILS;
     EncodeOptions options = {0};
-    if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code)
+    if ((source->nest->cycles.count || target->nest->cycles.count) && !target->is_machine_code) {
         outcome = try_inductions(prover);
+        prover->unmatched =
+            prover->failed.what ? goal_subject(&prover->failed) : "which loops belong together";
+    }
     if (is_open(outcome) && !target->is_machine_code)
         outcome = try_unrolling(prover, options);
     if (is_wave &&
@@ -250,7 +254,12 @@ static void prove_programs(Refuter *refuter, const LoweredPair *pair) {
                      .is_dead = is_dead};
     Outcome outcome = try_encodings(&prover);
     const char *what = prover.failed.what ? goal_subject(&prover.failed) : "the loops";
-    if (outcome == OUTCOME_TOO_HARD)
+    if (outcome == OUTCOME_TOO_HARD && prover.unmatched)
+        evidence_set_proof(
+            prover.evidence, PROOF_NONE,
+            "induction failed on %s; with loops unrolled, timed out or gave up on %s",
+            prover.unmatched, what);
+    else if (outcome == OUTCOME_TOO_HARD)
         evidence_set_proof(prover.evidence, PROOF_NONE, "timed out or gave up on %s", what);
     else if (outcome == OUTCOME_FAILS)
         evidence_set_proof(prover.evidence, PROOF_NONE,

@@ -52,6 +52,27 @@ static bool holds_pointer(LLVMTargetDataRef layout, LLVMTypeRef type, int64_t fi
     return kind == LLVMPointerTypeKind;
 }
 
+static bool is_address(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind ||
+           (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) % 8 == 0);
+}
+
+// The type of its stores, if those and its loads are pointers or integers that fill it; or NULL.
+// HIP kernels turn their arguments into flat pointers so.
+static LLVMTypeRef punned_address_type(const LocalUses *all, const Slice *slice) {
+    LLVMTypeRef stored = NULL;
+    VEC_EACH (use, all->uses) {
+        if (!overlaps(use, slice))
+            continue;
+        if (!use->type || !is_address(use->type) || use->first != slice->first ||
+            use->end != slice->end || use->end - use->first > sizeof(uint64_t) ||
+            (use->kind == LOCAL_STORE && stored && stored != use->type))
+            return NULL;
+        stored = use->kind == LOCAL_STORE ? use->type : stored;
+    }
+    return stored;
+}
+
 // A copy moves each byte by itself, which a value of a wider type does not.
 static bool choose_type(const LocalUses *all, Slice *slice, bool exactly) {
     bool is_plain = true, is_copied[2] = {false, false};
@@ -68,6 +89,11 @@ static bool choose_type(const LocalUses *all, Slice *slice, bool exactly) {
         slice->is_bytes |= use->first != slice->first || use->end != slice->end ||
                            (slice->type && slice->type != use->type);
         slice->type = use->type;
+    }
+    LLVMTypeRef punned = exactly ? NULL : punned_address_type(all, slice);
+    if (punned) {
+        *slice = (Slice){slice->first, slice->end, .type = punned};
+        return true;
     }
     bool passes_through = is_copied[0] && is_copied[1];
     if (passes_through && (exactly || holds_pointer(all->layout, LLVMGetAllocatedType(all->local),
@@ -178,6 +204,18 @@ static void copy_part(EditBuilder *builder, const LocalUse *use, Part part, LLVM
         write_part(builder, part, access);
 }
 
+static LLVMValueRef reinterpret(const LocalUses *all, EditBuilder *builder, LLVMValueRef value,
+                                LLVMTypeRef type) {
+    if (LLVMTypeOf(value) != type && LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
+        value = LLVMBuildPtrToInt(
+            builder, value,
+            LLVMIntTypeInContext(LLVMGetTypeContext(type), LLVMSizeOfTypeInBits(all->layout, type)),
+            "");
+    return LLVMTypeOf(value) != type && LLVMGetTypeKind(type) == LLVMPointerTypeKind
+               ? LLVMBuildIntToPtr(builder, value, type, "")
+               : LLVMBuildBitCast(builder, value, type, "");
+}
+
 static void keep_noundef(EditBuilder *builder, LLVMValueRef load, LLVMValueRef value) {
     if (metadata_named(load, "noundef"))
         edit_build_assumption(builder, value, "noundef", 0);
@@ -189,7 +227,7 @@ static void rewrite_use(const LocalUses *all, const LocalUse *use, const Slice *
     Part part = {slice, first - slice->first, MIN(use->end, slice->end) - first};
     LLVMTypeRef type = slice->is_bytes ? bytes_type(all, part.count) : slice->type;
     if (use->kind == LOCAL_LOAD) {
-        LLVMValueRef value = LLVMBuildBitCast(builder, read_part(builder, part), use->type, "");
+        LLVMValueRef value = reinterpret(all, builder, read_part(builder, part), use->type);
         keep_noundef(builder, use->instruction, value);
         LLVMReplaceAllUsesWith(use->instruction, value);
     } else if (use->kind == LOCAL_STORE) {
@@ -218,11 +256,44 @@ static void rewrite_uses(const LocalUses *all, const SliceVec *slices) {
         LLVMInstructionEraseFromParent(all->pointers.at[i]);
 }
 
+static LLVMValueRef field_pointer(EditBuilder *builder, const LocalUse *use, unsigned field) {
+    return LLVMBuildStructGEP2(
+        builder, use->type, LLVMGetOperand(use->instruction, use->kind == LOCAL_STORE), field, "");
+}
+
+// A struct is loaded or stored field by field. Its padding then keeps what it had.
+static bool split_struct_access(const LocalUse *use) {
+    if (!use->type || LLVMGetTypeKind(use->type) != LLVMStructTypeKind)
+        return false;
+    g_autoptr(EditBuilder) builder = edit_builder_before(use->instruction);
+    LLVMValueRef whole =
+        use->kind == LOCAL_STORE ? LLVMGetOperand(use->instruction, 0) : LLVMGetPoison(use->type);
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(use->type); i++) {
+        LLVMValueRef pointer = field_pointer(builder, use, i);
+        LLVMValueRef access =
+            use->kind == LOCAL_STORE
+                ? LLVMBuildStore(builder, LLVMBuildExtractValue(builder, whole, i, ""), pointer)
+                : LLVMBuildLoad2(builder, LLVMStructGetTypeAtIndex(use->type, i), pointer, "");
+        LLVMSetAlignment(access, 1);
+        if (use->kind == LOCAL_LOAD)
+            whole = LLVMBuildInsertValue(builder, whole, access, i, "");
+    }
+    if (use->kind == LOCAL_LOAD)
+        LLVMReplaceAllUsesWith(use->instruction, whole);
+    LLVMInstructionEraseFromParent(use->instruction);
+    return true;
+}
+
+// Returns whether anything changed.
 static bool split_local(LLVMValueRef local, bool exactly, ValueList *variables) {
     g_auto(LocalUses) all = {0};
+    if (!local_uses_find(&all, local) || (exactly && all.is_doubtful))
+        return false;
+    bool has_structs = false;
+    VEC_EACH (use, all.uses)
+        has_structs |= !exactly && split_struct_access(use);
     SliceVec slices = {0};
-    bool splits = local_uses_find(&all, local) && !(exactly && all.is_doubtful) &&
-                  cut_into_slices(&all, exactly, &slices);
+    bool splits = !has_structs && cut_into_slices(&all, exactly, &slices);
     for (uint32_t i = 0; splits && i < slices.count; i++) {
         slices.at[i].variable = variable_new(instruction_function(local), slices.at[i].type);
         VEC_PUSH(*variables, slices.at[i].variable);
@@ -230,7 +301,7 @@ static bool split_local(LLVMValueRef local, bool exactly, ValueList *variables) 
     if (splits)
         rewrite_uses(&all, &slices);
     VEC_FREE(slices);
-    return splits;
+    return splits || has_structs;
 }
 
 // A local whose address was only kept in another is free once that one is gone.
