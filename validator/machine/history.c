@@ -13,13 +13,15 @@ typedef struct {
 typedef struct {
     History *history;
     LaneMask exec;
-    VEC(Writers) writers; // by location
+    GHashTable *writers; // by location
 } Recorder;
 
 static Writers *writers_of(Recorder *recorder, Location location) {
-    while (recorder->writers.count <= location)
-        VEC_PUSH(recorder->writers, (Writers){0});
-    return &recorder->writers.at[location];
+    Writers *writers = g_hash_table_lookup(recorder->writers, GUINT_TO_POINTER(location));
+    if (!writers)
+        g_hash_table_insert(recorder->writers, GUINT_TO_POINTER(location),
+                            writers = g_new0(Writers, 1));
+    return writers;
 }
 
 static bool contains(const IndexVec *locations, Location location) {
@@ -43,7 +45,9 @@ static void note_if_stale(Recorder *recorder, Location location) {
     History *history = recorder->history;
     const GcnWrite *write = VEC_LAST(history->steps).write;
     Writers writers = *writers_of(recorder, location);
-    if (location >= LOCATION_TTMP || !writers.own || !writers.first_after ||
+    bool is_sgpr =
+        location_is_virtual(location) ? location_is_scalar(location) : location < LOCATION_TTMP;
+    if (!is_sgpr || !writers.own || !writers.first_after ||
         !(recorder->exec & lane_bit(history->lane)))
         return;
     StaleRead read = {location,     contains(&write->mask_reads, location),
@@ -113,13 +117,13 @@ bool history_record(History *history, const Subject *subject, const Witness *wit
     if (!history->program)
         return false;
     VEC_PUSH(history->steps, (Step){0});
-    Recorder recorder = {history, .exec = witness->lanes};
+    g_autoptr(GHashTable) writers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Recorder recorder = {history, witness->lanes, writers};
     // A world knows only the objects of its time, and this lowering may have added one.
     g_autoptr(World) world = world_copy_facts(witness->world);
     g_autoptr(Executor) executor = executor_new(history->program);
     executor_run(executor, &(RunOptions){world, witness->lanes, .step_limit = STEP_LIMIT,
                                          .observer = observe, .observer_context = &recorder});
-    VEC_FREE(recorder.writers);
     return true;
 }
 

@@ -192,7 +192,7 @@ static bool check_function(const Inquiry *inquiry, CheckResult *result, GError *
         return false;
     // It goes first, since a proof may take all the time.
     g_auto(CheckResult) unloaded = {0};
-    if (gcn_settings(function)->preload_length > 0 && !request.as_written)
+    if (gcn_settings(function)->preload_length > 0 && function->code->object)
         run_without_preloading(inquiry, &unloaded);
     Inquiry usual = *inquiry;
     if (unloaded.verdict == VERDICT_WRONG) {
@@ -238,7 +238,7 @@ static bool is_for_amdgcn(LLVMValueRef source, GError **error) {
 // The solver takes the source to be IR, so two machine codes are only run.
 static bool check_against_code(Inquiry inquiry, CheckResult *result, GError **error) {
     WholeSource stub = *inquiry.source;
-    if (!is_kernel(stub.function))
+    if (!is_kernel(stub.function) && !assembly_mir(assembly_reference(inquiry.assembly)))
         return fail_with(error, ERROR_UNSUPPORTED,
                          "a function whose arguments no metadata lists; give its IR");
     g_autoptr(GcnFunction) reference = gcn_function_read(assembly_reference(inquiry.assembly),
@@ -278,7 +278,7 @@ bool check_machine(LLVMValueRef source, const Assembly *assembly, const CheckOpt
                        *options,
                        start + options->timeout};
     g_auto(CheckResult) timing = {0};
-    if (!options->skips_timing)
+    if (!options->skips_timing && !assembly_mir(assembly))
         hazard_check_timing(assembly, inquiry.request.name,
                             assembly_reference(assembly) ? NULL : whole.function, options, &timing);
     if (timing.verdict == VERDICT_HAZARD) {

@@ -1,5 +1,6 @@
 #include "validator/module/input.h"
 
+#include "core/gcn/mir/translate.h"
 #include "core/gcn/read/mir.h"
 #include "core/llvm/inspect.h"
 #include "core/support/error.h"
@@ -165,6 +166,9 @@ static const char *cpu_of_module(LLVMModuleRef module) {
 Assembly *input_assembly(const Input *input, LLVMModuleRef source, const char *cpu,
                          GError **error) {
     const GString *bytes = input->object ? input->object : input->text;
+    if (input->kind == INPUT_MIR)
+        return mir_assembly(bytes->str, bytes->len, input->name,
+                            cpu || !source ? cpu : cpu_of_module(source), error);
     return assembly_read(bytes->str, bytes->len, input->name,
                          cpu || !source || !input->object ? cpu : cpu_of_module(source), error);
 }

@@ -117,6 +117,8 @@ static bool validate_mir(Session *session, LLVMModuleRef module, const Input *in
     check_mir_hazards(session, mir);
     if (!module)
         return true;
+    if (!options->start_after && !options->llc_args)
+        return validate_assembly(session, session->original, module, input, error);
     if (!options->toolchain.cpu && !mir->cpu)
         return fail_with(error, ERROR_BAD_INPUT, "%s: error: it names no processor; add --mcpu",
                          input->name);

@@ -33,6 +33,10 @@ typedef struct {
     bool is_literal; // it takes a dword after the instruction, and so has 32 bits
     int64_t integer; // or a symbol's addend
     double real;
+    // For MIR's pseudo-instructions, which work on `bits` bits from bit `low` of the first dword,
+    // or on each lane's own bit of a mask.
+    uint16_t low, bits;
+    bool is_mask;
 } Operand;
 
 typedef struct {
@@ -48,6 +52,7 @@ typedef struct {
     const char *text, *mnemonic;
     const char *arguments; // of an opcode with FREE_SYNTAX, what follows the mnemonic
     const char *refusal;   // why the assembler cannot encode it, or NULL
+    const char *accesses;  // in MIR, what follows "::"; or NULL
     uint64_t address;
     uint32_t line, size; // the size is 0 unless it was read from bytes
     Encoding encoding;

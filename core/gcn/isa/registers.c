@@ -35,6 +35,11 @@ static const struct {
 };
 
 char *location_name(Location first, unsigned count) {
+    if (location_is_virtual(first)) {
+        unsigned number = first % VIRTUAL_DEPTH / VIRTUAL_DWORDS, dword = first % VIRTUAL_DWORDS;
+        return dword ? g_strdup_printf("%%%u.sub%u", number, dword)
+                     : g_strdup_printf("%%%u", number);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(register_files); i++) {
         unsigned index = first - register_files[i].first;
         if (index >= register_files[i].count)

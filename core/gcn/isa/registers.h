@@ -26,11 +26,38 @@ enum {
     LOCATION_SLOT = 1024,  // the dwords of the stack frame
 };
 
-static inline bool location_is_scalar(Location location) {
-    return location < LOCATION_VGPR;
+// MIR's virtual registers lie beyond all those. From its low bits up, such a location holds the
+// dword, the register's number, the depth of the call that it belongs to, and these flags.
+enum {
+    VIRTUAL_DWORDS = 32,
+    VIRTUAL_NUMBERS = 1 << 17,
+    VIRTUAL_DEPTH = VIRTUAL_DWORDS * VIRTUAL_NUMBERS,
+    VIRTUAL_SHADOW = 1 << 28,
+    VIRTUAL_SCALAR = 1 << 29,
+    LOCATION_VIRTUAL = 1 << 30,
+};
+
+static inline bool location_is_virtual(Location location) {
+    return location >= LOCATION_VIRTUAL;
 }
 
-// "s2", "v[4:5]", "vcc". The caller frees it.
+static inline bool location_is_scalar(Location location) {
+    return location < LOCATION_VGPR ||
+           (location & (VIRTUAL_SCALAR | VIRTUAL_SHADOW)) == VIRTUAL_SCALAR;
+}
+
+static inline Location location_shadow(Location sgpr) {
+    return sgpr + (location_is_virtual(sgpr) ? VIRTUAL_SHADOW : LOCATION_SHADOW);
+}
+
+// The SGPR that it is the shadow of, or else itself.
+static inline Location location_unshadowed(Location location) {
+    return location_is_virtual(location)                             ? location & ~VIRTUAL_SHADOW
+           : location >= LOCATION_SHADOW && location < LOCATION_SLOT ? location - LOCATION_SHADOW
+                                                                     : location;
+}
+
+// "s2", "v[4:5]", "vcc", "%7.sub1". The caller frees it.
 char *location_name(Location first, unsigned count);
 
 typedef enum { HALF_UNSAID, HALF_LOW, HALF_HIGH } Half; // v0, v0.l, v0.h

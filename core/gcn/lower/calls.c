@@ -106,7 +106,9 @@ static void spoil_registers(Machine *m, const Call *call) {
     VEC_EACH (instruction, m->code->instructions)
         for (unsigned i = 0; i < instruction->operand_count; i++) {
             const Operand *operand = &instruction->operands[i];
-            for (unsigned at = 0; operand->kind == OPERAND_REGISTER && at < operand->count; at++)
+            if (operand->kind != OPERAND_REGISTER || location_is_virtual(operand->location))
+                continue;
+            for (unsigned at = 0; at < operand->count; at++)
                 is_named[operand->location + at] = true;
         }
     for (Location location = 0; location < LOCATION_SHADOW; location++)

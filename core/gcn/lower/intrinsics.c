@@ -97,7 +97,7 @@ static const Intrinsic intrinsics[] = {
 
 typedef struct {
     const Intrinsic *intrinsic;
-    LLVMValueRef call;
+    const IntrinsicUse *use;
     char *rest; // what `*` matched, with underscores
 } Match;
 
@@ -112,10 +112,8 @@ static const char *float_name(LLVMValueRef call) {
                                         : "other";
 }
 
-static uint64_t immediate_at(LLVMValueRef call, char digit) {
-    unsigned index = digit - '0';
-    LLVMValueRef operand = index < LLVMGetNumArgOperands(call) ? LLVMGetOperand(call, index) : NULL;
-    return operand && LLVMIsAConstantInt(operand) ? LLVMConstIntGetZExtValue(operand) : 0;
+static uint64_t immediate_at(const IntrinsicUse *use, char digit) {
+    return use->immediates[digit - '0'];
 }
 
 // Fills in all but the registers. The caller frees it.
@@ -123,15 +121,15 @@ static char *spell(const Match *match) {
     GString *text = g_string_new(NULL);
     for (const char *at = match->intrinsic->spelling; *at; at++) {
         if (*at == '*' || *at == '%') {
-            g_string_append(text, *at == '*' ? match->rest : float_name(match->call));
+            g_string_append(text, *at == '*' ? match->rest : match->use->float_name);
         } else if (*at == '#') {
-            g_string_append_printf(text, "%u", (unsigned)immediate_at(match->call, *++at));
+            g_string_append_printf(text, "%u", (unsigned)immediate_at(match->use, *++at));
         } else if (*at == '@') {
             g_string_append_c(text,
-                              immediate_at(match->call, at[1]) >> (at[2] - '0') & 1 ? '1' : '0');
+                              immediate_at(match->use, at[1]) >> (at[2] - '0') & 1 ? '1' : '0');
             at += 2;
         } else if (*at == '?') {
-            at += immediate_at(match->call, at[1]) ? 1 : strlen(at) - 1;
+            at += immediate_at(match->use, at[1]) ? 1 : strlen(at) - 1;
         } else {
             g_string_append_c(text, *at);
         }
@@ -139,12 +137,8 @@ static char *spell(const Match *match) {
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-// The spelled instruction and its kind, or NULL. The caller frees it.
-static char *instruction_for(const GcnIntrinsics *own, LLVMValueRef call, Modelled *kind) {
-    size_t length;
-    const char *whole = LLVMIntrinsicGetName(LLVMGetIntrinsicID(direct_callee(call)), &length);
-    g_autofree char *name = g_strndup(whole + strlen("llvm."), length - strlen("llvm."));
-    uint32_t features = own->function->code->features;
+char *intrinsic_spelling(const IntrinsicUse *use, uint32_t features, Modelled *kind) {
+    const char *name = use->name;
     for (const Intrinsic *it = intrinsics; it < intrinsics + G_N_ELEMENTS(intrinsics); it++) {
         size_t before = strcspn(it->name, "*");
         if (!(it->targets & features) || strncmp(name, it->name, before) != 0 ||
@@ -152,7 +146,7 @@ static char *instruction_for(const GcnIntrinsics *own, LLVMValueRef call, Modell
             continue;
         g_autofree char *rest =
             g_strdelimit(g_strndup(name + before, strlen(name) + 1 - strlen(it->name)), ".", '_');
-        g_autofree char *text = spell(&(Match){it, call, rest});
+        g_autofree char *text = spell(&(Match){it, use, rest});
         const char *start = text + (*text == '=' ? strlen("=0 ") : 0);
         g_autofree char *opcode = g_strndup(start, strcspn(start, " "));
         *kind = it->kind;
@@ -160,6 +154,17 @@ static char *instruction_for(const GcnIntrinsics *own, LLVMValueRef call, Modell
             return g_steal_pointer(&text);
     }
     return NULL;
+}
+
+static char *instruction_for(const GcnIntrinsics *own, LLVMValueRef call, Modelled *kind) {
+    size_t length;
+    const char *whole = LLVMIntrinsicGetName(LLVMGetIntrinsicID(direct_callee(call)), &length);
+    g_autofree char *name = g_strndup(whole + strlen("llvm."), length - strlen("llvm."));
+    IntrinsicUse use = {name, float_name(call), {0}};
+    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), G_N_ELEMENTS(use.immediates)); i++)
+        if (LLVMIsAConstantInt(LLVMGetOperand(call, i)))
+            use.immediates[i] = LLVMConstIntGetZExtValue(LLVMGetOperand(call, i));
+    return intrinsic_spelling(&use, own->function->code->features, kind);
 }
 
 static Modelled knows(const TargetModel *model, LLVMValueRef call) {

@@ -81,7 +81,7 @@ static void form_write_lane(Machine *m) {
                 is_constant(m, lane, &fixed)
                     ? merge_one_lane(m, fixed, fresh, stale)
                     : choose(m, binary(m, OP_EQ, m->lane_id, lane), fresh, stale));
-    if (!m->error)
+    if (!m->error && !location_is_virtual(destination->location))
         VEC_PUSH(m->boundary->wide_writes, (WideWrite){destination->location, 0});
 }
 

@@ -1,6 +1,7 @@
 // Lowers a function block by block, starting again whenever an optimistic guess proves wrong.
 #include "core/gcn/lower/lower.h"
 
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/boundary.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/masks.h"
@@ -63,6 +64,8 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
         wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
                         "the result of an instruction is not documented to the bit");
     check_register_limits(m);
+    if (m->options->for_pair_proof)
+        abstract_begin_instruction(m);
     if (!takes_encoding(m))
         gcn_unsupported(m, "this encoding");
     else if (m->issue->gpr_index_operands && !can_be_indexed(row))
@@ -94,6 +97,8 @@ static void lower_block(Machine *m, uint32_t node) {
     const MachineFunction *function = m->code;
     const CodeBlock *block = &function->blocks.at[node];
     state_enter(m, node);
+    if (m->options->for_pair_proof)
+        abstract_begin_block(m);
     if (node + 1 == function->blocks.count) {
         lower_past_end(m);
         return;

@@ -46,6 +46,9 @@ typedef struct {
     // It stands in for the source: it promises nothing of unset registers, and is undefined if it
     // stores outside any object.
     bool is_reference;
+    // For a proof that one MIR refines another. Memory is not looked into: see abstract.h. What is
+    // undefined is a CHOICE_UNDEF, and each block starts with its exec mask as a NAMED value.
+    bool for_pair_proof;
 } GcnOptions;
 
 // Lower the source first, if there is one: its inputs and globals are looked up in the interface.

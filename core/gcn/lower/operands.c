@@ -57,7 +57,7 @@ static Reg read_sgpr(Machine *m, Location location) {
     VEC_EACH (repair, m->options->repairs)
         if (m->instruction && repair->line == m->instruction->line &&
             repair->location == location) {
-            Reg own = read_location(m, LOCATION_SHADOW + location);
+            Reg own = read_location(m, location_shadow(location));
             return *m->instruction->mnemonic == 's'
                        ? binary(m, OP_READ_LANE, own, constant(m, 32, repair->lane))
                        : own;
@@ -101,7 +101,7 @@ static Reg write_dword(Machine *m, Location location, Reg value) {
             VEC_PUSH(m->boundary->wide_writes, (WideWrite){location, exec_mask(m)});
         value = merge_active_lanes(m, value, read_location(m, location));
     } else if (m->options->repairs.count) {
-        Location shadow = LOCATION_SHADOW + location;
+        Location shadow = location_shadow(location);
         write_location(m, shadow, choose(m, exec_bit(m), value, read_location(m, shadow)));
     }
     write_location(m, location, value);
@@ -213,7 +213,8 @@ void write_scalar(Machine *m, const Operand *operand, Reg value) {
     if (operand->kind == OPERAND_NONE || !expect_register(m, operand, width_of(m, value) / 32))
         return;
     // Only a trap handler can write its registers.
-    if (operand->location >= LOCATION_SCC ||
+    if (!location_is_scalar(operand->location) ||
+        (operand->location >= LOCATION_SCC && operand->location < LOCATION_VGPR) ||
         (operand->location >= LOCATION_TTMP && operand->location < LOCATION_M0))
         gcn_unsupported(m, "operand '%s' where an SGPR belongs", operand->text);
     else

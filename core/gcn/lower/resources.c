@@ -170,7 +170,7 @@ void check_register_limit(Machine *m, Location location, unsigned count, const c
 void check_register_limits(Machine *m) {
     for (unsigned i = 0; i < m->instruction->operand_count; i++) {
         const Operand *operand = &m->instruction->operands[i];
-        if (operand->kind == OPERAND_REGISTER &&
+        if (operand->kind == OPERAND_REGISTER && !location_is_virtual(operand->location) &&
             !(m->row->flags & CHECKS_OWN_LIMITS && operand->count > 4))
             check_register_limit(m, operand->location, operand->count, operand->text);
     }

@@ -2,6 +2,7 @@
 // constant addresses; any other address is looked up among the caller's objects.
 #include "core/gcn/lower/segments.h"
 
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/addressing.h"
 #include "core/gcn/lower/boundary.h"
 #include "core/gcn/lower/emit.h"
@@ -222,6 +223,10 @@ static Reg load_outside(Machine *m, Pointer pointer, unsigned bytes, Reg when, R
 }
 
 Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
+    if (m->options->for_pair_proof) {
+        Reg known = load_known(m, pointer, bytes);
+        return known ? known : abstract_load(m, pointer, lanes_of(m, pointer), bytes);
+    }
     Location slot = stack_slot(m, pointer, bytes);
     Reg value = slot ? read_registers(m, slot, bytes / 4) : load_known(m, pointer, bytes);
     if (value)
@@ -242,6 +247,10 @@ Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
 }
 
 void store_bytes(Machine *m, Pointer pointer, Reg value) {
+    if (m->options->for_pair_proof) {
+        abstract_store(m, pointer, lanes_of(m, pointer), value);
+        return;
+    }
     unsigned bytes = width_of(m, value) / 8;
     Location slot = stack_slot(m, pointer, bytes);
     if (slot) {

@@ -24,11 +24,13 @@ typedef struct {
     uint32_t wave_block;
     IndexVec values;     // by cell; 0 if not yet known
     uint64_t *rewritten; // of a loop's header: a bit for each location that the loop may write
+    WordMap rewritten_virtuals;
 } BlockState;
 
 struct Locations {
     BlockState *blocks;
     IndexVec cells; // for each location: its index in BlockState.values, plus one
+    WordMap virtual_cells;
     uint32_t cell_count;
     VEC(Join) joins;
     uint32_t connected_joins;
@@ -51,10 +53,16 @@ static void mark(uint64_t *rewritten, Location first, unsigned count) {
         rewritten[bit / 64] |= (uint64_t)1 << bit % 64;
 }
 
-static void mark_writes(uint64_t *rewritten, const Instruction *instruction) {
+static void mark_writes(uint64_t *rewritten, WordMap *virtuals, const Instruction *instruction) {
     uint32_t traits = instruction->opcode->traits;
-    for (unsigned i = 0; i < instruction->output_count; i++)
-        mark(rewritten, instruction->operands[i].location, instruction->operands[i].count);
+    for (unsigned i = 0; i < instruction->output_count; i++) {
+        const Operand *output = &instruction->operands[i];
+        if (!location_is_virtual(output->location))
+            mark(rewritten, output->location, output->count);
+        else
+            for (unsigned dword = 0; dword < output->count; dword++)
+                word_map_set(virtuals, output->location + dword, virtuals);
+    }
     if (traits & WRITES_EXEC)
         mark(rewritten, LOCATION_EXEC, 1);
     if (traits & STORES)
@@ -81,7 +89,7 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
     while (work.count) {
         uint32_t node = VEC_POP(work);
         for (uint32_t i = function->blocks.at[node].first; i < function->blocks.at[node].end; i++)
-            mark_writes(rewritten, &function->instructions.at[i]);
+            mark_writes(rewritten, &m->locations->blocks[header].rewritten_virtuals, &function->instructions.at[i]);
         mark_spoiled(m, rewritten, &function->blocks.at[node]);
         VEC_EACH (from, function->graph->predecessors[node])
             if (!seen[*from] && position_of(m, *from) != NO_NODE &&
@@ -131,15 +139,26 @@ void state_clear(Machine *m) {
     for (uint32_t node = 0; node < m->code->blocks.count; node++) {
         VEC_FREE(m->locations->blocks[node].values);
         g_free(m->locations->blocks[node].rewritten);
+        word_map_clear(&m->locations->blocks[node].rewritten_virtuals);
     }
+    word_map_clear(&m->locations->virtual_cells);
     g_free(m->locations->blocks);
     VEC_FREE(m->locations->cells);
     VEC_FREE(m->locations->joins);
     g_clear_pointer(&m->locations, g_free);
 }
 
+static Reg *virtual_cell(struct Locations *all, uint32_t node, Location location) {
+    uint32_t index = GPOINTER_TO_UINT(word_map_get(&all->virtual_cells, location));
+    if (!index)
+        word_map_set(&all->virtual_cells, location, GUINT_TO_POINTER(index = ++all->cell_count));
+    return index_entry(&all->blocks[node].values, index - 1);
+}
+
 // Good until the next call.
 static Reg *cell(Machine *m, uint32_t node, Location location) {
+    if (location_is_virtual(location))
+        return virtual_cell(m->locations, node, location);
     uint32_t *index = index_entry(&m->locations->cells, location);
     if (!*index)
         *index = ++m->locations->cell_count;
@@ -182,10 +201,39 @@ static Reg open_value(Machine *m, Location location) {
     return value;
 }
 
-static Reg unset_value(Machine *m, Location location) {
-    if (location >= LOCATION_SHADOW && location < LOCATION_SLOT)
-        return entry_value(m, location - LOCATION_SHADOW);
+Reg undefined_value(Machine *m, Location location, uint32_t line) {
+    // A witness gives zero for what it does not list, and zero is too often harmless.
+    static const uint32_t conspicuous = 0xbad5eed5;
+    unsigned width = location_width(m, location);
+    if (m->options->for_pair_proof)
+        return wave_emit(&m->builder, OP_CHOICE, width, wave_choice_imm(CHOICE_UNDEF, 0),
+                         constant(m, width, 0), constant(m, 1, 1), 0);
     if (m->options->is_reference)
+        return open_value(m, location);
+    g_autofree char *name = location_name(location, 1);
+    g_autofree char *key = g_strdup_printf(line ? "%s at line %u" : "%s", name, line);
+    Reg value = garbage(m, key, width, location_is_scalar(location));
+    uint32_t block = m->builder.block;
+    m->builder.block = 0;
+    value = with_constant(m, OP_XOR, value, conspicuous);
+    m->builder.block = block;
+    return value;
+}
+
+static Reg unset_virtual(Machine *m, Location location) {
+    uint32_t block = m->builder.block;
+    m->builder.block = 0;
+    Reg value = undefined_value(m, location, 0);
+    m->builder.block = block;
+    return value;
+}
+
+static Reg unset_value(Machine *m, Location location) {
+    if (location_unshadowed(location) != location)
+        return entry_value(m, location_unshadowed(location));
+    if (location_is_virtual(location))
+        return unset_virtual(m, location);
+    if (m->options->is_reference && !m->code->is_bare)
         return open_value(m, location);
     g_autofree char *name = location_name(location, 1);
     Reg value = garbage(m, name, location_width(m, location), location_is_scalar(location));
@@ -216,6 +264,9 @@ static bool loop_may_write(const Machine *m, uint32_t header, Location location)
     VEC_EACH (broken, m->plan->broken_assumptions)
         if (broken->header == header && broken->location == location)
             return true;
+    if (location_is_virtual(location))
+        return word_map_get(&m->locations->blocks[header].rewritten_virtuals,
+                            location_unshadowed(location));
     return m->locations->blocks[header].rewritten[bit / 64] >> bit % 64 & 1;
 }
 

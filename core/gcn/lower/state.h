@@ -19,5 +19,7 @@ Reg entry_value(Machine *m, Location location);
 bool location_is_touched(const Machine *m, Location location);
 // What one lane of `value` holds, seeing through v_writelane.
 Reg read_fixed_lane(Machine *m, Reg value, unsigned lane);
+// What MIR leaves in the location when it calls it undefined, at that line.
+Reg undefined_value(Machine *m, Location location, uint32_t line);
 // A value that nothing has set.
 Reg garbage(Machine *m, const char *name, unsigned width, bool uniform);

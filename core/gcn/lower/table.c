@@ -53,6 +53,7 @@ static void *build_table(void *unused G_GNUC_UNUSED) {
     add_lane_rows(&table);
     add_memory_rows(&table);
     add_pack_rows(&table);
+    add_pseudo_rows(&table);
     add_transfer_rows(&table);
     return table.entries;
 }

@@ -111,4 +111,5 @@ void add_float_rows(Table *table);
 void add_lane_rows(Table *table);
 void add_memory_rows(Table *table);
 void add_pack_rows(Table *table);
+void add_pseudo_rows(Table *table);
 void add_transfer_rows(Table *table);

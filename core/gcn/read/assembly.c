@@ -14,7 +14,7 @@ static void listing_free(void *pointer) {
     g_free(listing);
 }
 
-static Assembly *assembly_new(const char *name, const char *cpu) {
+Assembly *assembly_new(const char *name, const char *cpu) {
     Assembly *assembly = g_new(Assembly, 1);
     *assembly = (Assembly){
         g_strdup(name),
@@ -152,12 +152,17 @@ void assembly_free(Assembly *assembly) {
     g_ptr_array_unref(assembly->assembled);
     g_string_chunk_free(assembly->strings);
     VEC_FREE(assembly->data_lines);
+    mir_free(assembly->mir);
     g_free(assembly->name);
     g_free(assembly);
 }
 
 bool assembly_is_only_text(const Assembly *assembly) {
     return assembly->is_only_text;
+}
+
+const struct MirModule *assembly_mir(const Assembly *assembly) {
+    return assembly->mir;
 }
 
 void assembly_set_reference(Assembly *assembly, const Assembly *reference) {

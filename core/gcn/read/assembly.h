@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembly, assembly_free)
 // Whether it came from assembly_parse(), so that its bytes would take extra time.
 bool assembly_is_only_text(const Assembly *assembly);
 
+// NULL unless it came from mir_assembly().
+const struct MirModule *assembly_mir(const Assembly *assembly);
+
 // Code that it is to be compared with, in place of IR. That must outlive it.
 void assembly_set_reference(Assembly *assembly, const Assembly *reference);
 const Assembly *assembly_reference(const Assembly *assembly); // or NULL

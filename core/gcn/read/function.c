@@ -98,12 +98,12 @@ static uint32_t find_target(MachineFunction *function, const Labels *labels, uin
 }
 
 // Returns the block that starts at each index, or 0. The caller frees it.
-static uint32_t *cut_blocks(MachineFunction *function, const Labels *labels,
+static uint32_t *cut_blocks(MachineFunction *function, const char *const *labels,
                             const uint32_t *targets, uint32_t entry) {
     uint32_t count = function->instructions.count, *starts = g_new0(uint32_t, count + 1);
     starts[0] = starts[entry] = starts[count] = true;
     for (uint32_t i = 0; i < count; i++) {
-        starts[i] |= labels->names.at[i] != NULL;
+        starts[i] |= labels[i] != NULL;
         starts[i + 1] |=
             (function->instructions.at[i].opcode->traits & (BRANCHES | NEVER_FALLS | CALLS)) != 0;
         if (targets[i] != NO_NODE)
@@ -115,7 +115,7 @@ static uint32_t *cut_blocks(MachineFunction *function, const Labels *labels,
             continue;
         VEC_LAST(function->blocks).end = i;
         starts[i] = function->blocks.count;
-        VEC_PUSH(function->blocks, (CodeBlock){labels->names.at[i], i, i, .position = NO_NODE});
+        VEC_PUSH(function->blocks, (CodeBlock){labels[i], i, i, .position = NO_NODE});
     }
     return starts;
 }
@@ -127,10 +127,8 @@ void machine_function_order_blocks(MachineFunction *function) {
         function->blocks.at[function->order.at[i]].position = i;
 }
 
-static void connect(MachineFunction *function, const Labels *labels, uint32_t entry) {
-    g_autofree uint32_t *targets = g_new(uint32_t, function->instructions.count + 1);
-    for (uint32_t i = 0; i < function->instructions.count; i++)
-        targets[i] = find_target(function, labels, i);
+void machine_function_connect(MachineFunction *function, const char *const *labels,
+                              const uint32_t *targets, uint32_t entry) {
     g_autofree uint32_t *starts = cut_blocks(function, labels, targets, entry);
     function->graph = graph_new(function->blocks.count);
     graph_add_edge(function->graph, 0, starts[entry]);
@@ -146,6 +144,13 @@ static void connect(MachineFunction *function, const Labels *labels, uint32_t en
             graph_add_edge(function->graph, node, node + 1);
     }
     machine_function_order_blocks(function);
+}
+
+static void connect(MachineFunction *function, const Labels *labels, uint32_t entry) {
+    g_autofree uint32_t *targets = g_new(uint32_t, function->instructions.count + 1);
+    for (uint32_t i = 0; i < function->instructions.count; i++)
+        targets[i] = find_target(function, labels, i);
+    machine_function_connect(function, labels->names.at, targets, entry);
 }
 
 static bool find_entry(MachineFunction *function, const FunctionRequest *request, uint32_t *entry,
@@ -286,6 +291,10 @@ MachineFunction *machine_function_read(const Assembly *assembly, const FunctionR
                   cpu ? cpu : "of this code object");
         return NULL;
     }
+    if (listing->mir)
+        return assembly->translate(assembly, listing->mir, request->wave_size, function, error)
+                   ? g_steal_pointer(&function)
+                   : NULL;
     g_auto(Labels) labels = {0};
     uint32_t entry;
     if (!(listing->object ? read_object(function, listing, request, &labels, error)

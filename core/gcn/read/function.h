@@ -43,6 +43,8 @@ typedef struct {
     const CodeObject *object; // NULL if it stands as it was written
     const char *unassembled;  // why its bytes or its data are not known although asked for, or NULL
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
+    bool is_mir;              // then each call comes with its `callee`
+    bool is_bare;             // MIR with no IR, whose inputs are the registers that it reads
 
     GStringChunk *strings;
     InstructionVec instructions;
@@ -71,6 +73,10 @@ typedef struct {
 // else with ERROR_UNSUPPORTED.
 MachineFunction *machine_function_read(const Assembly *assembly, const FunctionRequest *request,
                                        GError **error);
+// Makes the blocks and the graph. For each instruction, `labels` has its label or NULL, and
+// `targets` the one that it may jump to or NO_NODE; `labels` has one more, for the end.
+void machine_function_connect(MachineFunction *function, const char *const *labels,
+                              const uint32_t *targets, uint32_t entry);
 // Sets `order` and the blocks' positions from the graph.
 void machine_function_order_blocks(MachineFunction *function);
 void machine_function_free(MachineFunction *function);

@@ -55,6 +55,10 @@ static void follow(const MachineFunction *function, const Instruction *instructi
 // Sets `callee` of each block that ends in a call or a tail call. Tells whether any does.
 static bool find_callees(MachineFunction *function) {
     bool has_symbols = false, has_calls = false;
+    VEC_EACH (block, function->blocks)
+        has_calls |= block->callee != NULL;
+    if (function->is_mir)
+        return has_calls;
     VEC_EACH (instruction, function->instructions)
         for (unsigned i = 0; i < instruction->operand_count; i++)
             has_symbols |= instruction->operands[i].kind == OPERAND_SYMBOL;
@@ -235,6 +239,15 @@ static bool link_block(Linker *linker, const Frame *frame, uint32_t node, uint32
     return true;
 }
 
+// Each function on the stack has virtual registers of its own.
+static void add_instruction(Linker *linker, const Frame *frame, Instruction instruction) {
+    while ((frame = frame->caller))
+        for (unsigned i = 0; i < instruction.operand_count; i++)
+            if (location_is_virtual(instruction.operands[i].location))
+                instruction.operands[i].location += VIRTUAL_DEPTH;
+    VEC_PUSH(linker->instructions, instruction);
+}
+
 // Returns the first block of the copy.
 static uint32_t add_copy(Linker *linker, const Frame *frame) {
     const MachineFunction *function = frame->function;
@@ -246,7 +259,7 @@ static uint32_t add_copy(Linker *linker, const Frame *frame) {
         return NO_NODE;
     }
     VEC_EACH (instruction, function->instructions)
-        VEC_PUSH(linker->instructions, *instruction);
+        add_instruction(linker, frame, *instruction);
     for (uint32_t node = 0; node < past_end; node++) {
         CodeBlock block = function->blocks.at[node];
         block.first += start;

@@ -1,8 +1,8 @@
 // What the readers keep of a file: each function's statements, and what is declared about it.
 #pragma once
 
-#include "core/gcn/read/assembly.h"
-#include "core/gcn/read/object.h"
+#include "core/gcn/read/function.h"
+#include "core/gcn/read/mir.h"
 
 typedef struct {
     const char *text; // as the user knows it; without its comment, or a label's colon
@@ -33,6 +33,8 @@ typedef struct {
     // Of a binary file.
     const CodeObject *object;
     const ElfSymbol *symbol;
+
+    const MirFunction *mir;
 } Listing;
 
 // A line of text that is no code. The assembler gets a whole group or none of it.
@@ -56,7 +58,15 @@ struct Assembly {
     VEC(DataLine) data_lines;
     GPtrArray *assembled; // a cache: see assemble.h
     bool is_only_text;
+
+    // Of MIR, whose opcodes only core/gcn/mir knows.
+    MirModule *mir;
+    bool (*translate)(const Assembly *assembly, const MirFunction *mir, unsigned wave_size,
+                      MachineFunction *function, GError **error);
 };
+
+// One with no functions. `cpu` may be NULL.
+Assembly *assembly_new(const char *name, const char *cpu);
 
 // By its name in the IR. NULL if there is none.
 static inline Listing *assembly_listing(const Assembly *assembly, const char *function) {

@@ -50,6 +50,7 @@ static void register_free(void *data) {
     MirRegister *reg = data;
     g_free(reg->name);
     g_free(reg->class_name);
+    g_free(reg->type);
     g_free(reg);
 }
 
@@ -90,6 +91,9 @@ static void read_operand(Reader *reader, MirInstruction *instruction, const char
         const char *colon = strchr(value, ':');
         if (colon)
             set_class(operand.reg, colon + 1);
+        const char *type = strchr(value, '(');
+        if (type && !operand.reg->type && !g_str_has_prefix(type, "(tied-def"))
+            operand.reg->type = g_strndup(type + 1, strcspn(type + 1, ")"));
         if (operand.is_definition) {
             reader->function->is_ssa &= !operand.reg->definition;
             operand.reg->definition = instruction;
@@ -128,7 +132,7 @@ static bool start_block(Reader *reader, const char *text) {
     if (!g_ascii_isdigit(text[strlen("bb.")]) || !strchr(text, ':'))
         return reject(reader, "expected a block label like 'bb.0:'", text);
     MirFunction *function = reader->function;
-    VEC_PUSH(function->blocks, (MirBlock){.name = block_key(text)});
+    VEC_PUSH(function->blocks, (MirBlock){.name = block_key(text), .line = reader->line});
     VEC_PUSH(reader->listed, 0);
     return g_hash_table_insert(reader->nodes, VEC_LAST(function->blocks).name,
                                GUINT_TO_POINTER(function->blocks.count)) ||
@@ -145,7 +149,9 @@ static bool read_body_line(Reader *reader, char **source) {
         return reject(reader, "expected a block label like 'bb.0:'", text);
     if (value_of(text, "successors"))
         VEC_LAST(reader->listed) = reader->line;
-    else if (!value_of(text, "liveins"))
+    else if (value_of(text, "liveins"))
+        VEC_PUSH(VEC_LAST(reader->function->blocks).live_ins, reader->line);
+    else
         return read_instruction(reader, source);
     return true;
 }
@@ -290,6 +296,8 @@ static MirFunction *add_function(MirModule *module, char *name) {
 
 static bool read_function(Reader *reader, char **first, char **end) {
     reader->function = add_function(reader->module, NULL);
+    reader->function->first = first - reader->module->lines;
+    reader->function->end = end - reader->module->lines;
     g_autoptr(GHashTable) nodes = reader->nodes = g_hash_table_new(g_str_hash, g_str_equal);
     bool read = read_fields(reader, first, end);
     VEC_FREE(reader->listed);
@@ -312,6 +320,8 @@ static char *ir_name(const char *at) {
 
 static void read_embedded_ir(Reader *reader, char **first, char **end) {
     static const char key[] = "\"target-cpu\"=\"";
+    reader->module->first_ir = first - reader->module->lines;
+    reader->module->end_ir = end - reader->module->lines;
     reader->is_from_llc = first < end && g_str_has_prefix(skip_blanks(*first), "; ModuleID");
     for (char **line = first; line < end; line++) {
         const char *cpu = strstr(*line, key), *name = strchr(*line, '@');
@@ -399,6 +409,7 @@ static void function_free(MirFunction *function) {
             g_free(*instruction);
         }
         VEC_FREE(block->instructions);
+        VEC_FREE(block->live_ins);
         g_free(block->name);
     }
     VEC_FREE(function->blocks);

@@ -11,6 +11,7 @@ typedef struct MirInstruction MirInstruction;
 typedef struct {
     char *name;                 // "%4"
     char *class_name;           // "sreg_32", or NULL
+    char *type;                 // GlobalISel's, such as "<2 x s32>"; or NULL
     MirInstruction *definition; // the last one, or NULL
 } MirRegister;
 
@@ -30,7 +31,9 @@ struct MirInstruction {
 };
 
 typedef struct {
-    char *name; // "%bb.2"
+    char *name;        // "%bb.2"
+    unsigned line;     // of its label
+    IndexVec live_ins; // the lines that list them
     VEC(MirInstruction *) instructions;
 } MirBlock;
 
@@ -40,10 +43,12 @@ typedef struct MirFunction {
     Graph *graph;          // NULL if the file lacks the function
     GHashTable *registers; // by name
     bool is_ssa;
+    uint32_t first, end; // its document, as indices of the module's lines
 } MirFunction;
 
-typedef struct {
+typedef struct MirModule {
     GStrv lines;
+    uint32_t first_ir, end_ir; // the embedded IR, likewise
     char *cpu; // that the embedded IR names, or NULL
     VEC(MirFunction *) functions;
 } MirModule;

@@ -1,0 +1,17 @@
+// Memory for a proof that one MIR refines another: each access is one primitive on its bare
+// address, and what orders accesses is a FENCE. The prover shows that both sides make the same ones.
+#pragma once
+
+#include "core/gcn/lower/segments.h"
+
+// What such an access has for its `region`.
+enum {
+    ABSTRACT_CACHED = 1 << 0,    // by the scalar cache
+    ABSTRACT_INVARIANT = 1 << 1, // a load of what is promised not to change
+    ABSTRACT_ORDERED = 1 << 2,   // volatile, atomic, or not said to be neither
+};
+
+void abstract_begin_block(Machine *m);
+void abstract_begin_instruction(Machine *m);
+Reg abstract_load(Machine *m, Pointer pointer, Reg when, unsigned bytes);
+void abstract_store(Machine *m, Pointer pointer, Reg when, Reg value);
