@@ -4,6 +4,7 @@
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "fuzz/finding_driver.h"
+#include "fuzz/finding_mir.h"
 #include "fuzz/finding_report.h"
 #include "fuzz/folder.h"
 
@@ -82,11 +83,15 @@ static bool write_files(const Finding *finding, const char *folder, GError **err
     g_autofree char *driver = finding_driver(finding);
     g_autofree char *readme = finding_bug_report(finding, driver),
                     *test = finding_lit_test(finding);
+    g_autofree char *mir_test = finding_mir_test(finding);
     g_autofree char *json_path = g_build_filename(folder, "finding.json", NULL);
     g_autoptr(json_t) json = finding_to_json(finding);
     return file_write_in(folder, "before.ll", finding->before, error) &&
            write_or_remove(folder, "after.ll", finding->llc_args ? NULL : finding->after, error) &&
            write_or_remove(folder, "after.s", finding->llc_args ? finding->after : NULL, error) &&
+           write_or_remove(folder, "before.mir", finding->mir_before, error) &&
+           write_or_remove(folder, "after.mir", finding->mir_after, error) &&
+           write_or_remove(folder, "test.mir", mir_test, error) &&
            write_or_remove(folder, "driver.ll", driver, error) &&
            file_write_in(folder, "README.md", readme, error) &&
            file_write_in(folder, "test.ll", test, error) && file_write_json(json_path, json, error);
@@ -96,6 +101,8 @@ bool finding_save_packed(const Finding *finding, const char *path, GError **erro
     g_autoptr(json_t) json = finding_to_json(finding);
     json_object_set_new(json, "before", json_text(finding->before));
     json_object_set_new(json, "after", json_text(finding->after));
+    json_object_set_new(json, "mir_before", json_text(finding->mir_before));
+    json_object_set_new(json, "mir_after", json_text(finding->mir_after));
     return file_write_json(path, json, error);
 }
 
@@ -196,6 +203,8 @@ static bool finding_from_json(const json_t *json, Finding *finding, GError **err
     finding->is_regression = json_is_true(json_object_get(json, "regression"));
     finding->before = g_strdup(json_text_at(json, "before"));
     finding->after = g_strdup(json_text_at(json, "after"));
+    finding->mir_before = g_strdup(json_text_at(json, "mir_before"));
+    finding->mir_after = g_strdup(json_text_at(json, "mir_after"));
     return finding->signature || fail_with(error, ERROR_BAD_INPUT, "\"signature\" is missing");
 }
 
@@ -239,6 +248,10 @@ bool finding_read(const char *path, Finding *finding, GError **error) {
             return false;
         g_free(loaded.after);
         loaded.after = read_member(folder, finding_after_name(&loaded), NULL);
+        g_free(loaded.mir_before);
+        g_free(loaded.mir_after);
+        loaded.mir_before = read_member(folder, "before.mir", NULL);
+        loaded.mir_after = read_member(folder, "after.mir", NULL);
     }
     *finding = loaded;
     loaded = (Finding){0};
@@ -266,5 +279,7 @@ void finding_clear(Finding *finding) {
         json_decref(JSON_FIELD(finding, i));
     g_free(finding->before);
     g_free(finding->after);
+    g_free(finding->mir_before);
+    g_free(finding->mir_after);
     *finding = (Finding){0};
 }

@@ -1,4 +1,5 @@
 // A finding and its folder: before.ll, after.ll or after.s, finding.json, README.md and test.ll.
+// One that blames a machine pass also has before.mir, after.mir and test.mir.
 #pragma once
 
 #include <glib.h>
@@ -35,6 +36,7 @@ typedef struct {
     json_t *extra; // an object of anything else worth keeping, such as the seed
     char *before;  // LLVM IR
     char *after;   // assembly if there are `llc_args`, else LLVM IR
+    char *mir_before, *mir_after; // around the machine pass at fault
 } Finding;
 
 #define EXAMPLES_FOLDER "examples"

@@ -141,6 +141,9 @@ char *finding_bug_report(const Finding *finding, const char *driver) {
     }
     if (driver)
         append_runs(page, driver);
+    if (finding->mir_before)
+        g_string_append(page, "`before.mir` and `after.mir` are the MIR around that pass, and "
+                              "`test.mir` runs it alone.\n");
     g_string_append(page, "`test.ll` is the input as a lit test. Found by wavecheck.\n");
     return g_string_free(page, FALSE);
 }

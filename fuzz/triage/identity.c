@@ -1,5 +1,6 @@
 #include "fuzz/triage/identity.h"
 
+#include "core/gcn/isa/opcode.h"
 #include "core/support/json.h"
 #include "fuzz/finding_trial.h"
 #include "fuzz/triage/repair.h"
@@ -198,10 +199,31 @@ static bool state_division(const Inquiry *inquiry, const char *culprit) {
     return divides;
 }
 
+// Instruction selection does a little of everything, so naming it says as little as no pass.
+static bool says_little(const char *pass) {
+    return !pass ||
+           opcode_name_matches("*-isel irtranslator legalizer *regbank* instruction-select", pass);
+}
+
+// Instructions that were only changed are mostly the users of what came or went. A pass that gives
+// out registers or slots changes them all.
+static bool state_machine_rewrite(const Inquiry *inquiry) {
+    Finding *finding = inquiry->finding;
+    json_t *rewrite = json_object_get(finding->extra, "mir_rewrite");
+    if (!rewrite || says_little(finding->pass_at_fault))
+        return false;
+    finding->rewrite = json_deep_copy(rewrite);
+    if (opcode_name_matches("greedy regallocfast virtregrewriter prologepilog", finding->pass_at_fault))
+        return true;
+    json_t *edits = json_deep_copy(rewrite);
+    if (json_object_size(edits) > 1)
+        json_object_del(edits, "changed");
+    state(inquiry, "rewrite", edits);
+    return true;
+}
+
 static void state_culprit(const Inquiry *inquiry, const json_t *witness) {
-    const char *pass = inquiry->finding->pass_at_fault;
-    // Instruction selection does a little of everything, so naming it says as little as no pass.
-    bool is_vague = !pass || g_str_has_suffix(pass, "-isel");
+    bool is_vague = says_little(inquiry->finding->pass_at_fault);
     const char *culprit = last_unusual_instruction(witness, is_vague);
     if (state_division(inquiry, culprit))
         return;
@@ -242,10 +264,12 @@ static void explain_llc(const Inquiry *inquiry) {
         state_need(inquiry, 1u << NEED_IRREDUCIBLE | 1u << NEED_CONVERGENT);
         return;
     }
+    if (state_machine_rewrite(inquiry))
+        return;
     finding->rewrite = json_pack("{so}", "program", opcodes_of(&inquiry->program, true));
     // If such a cycle or type is lowered wrongly, any operation may show it, each in its own way.
     if (state_need(inquiry, 1u << NEED_IRREDUCIBLE) ||
-        (!finding->pass_at_fault &&
+        (says_little(finding->pass_at_fault) &&
          state_need(inquiry, 1u << NEED_ODD_WIDTH | 1u << NEED_UNIFORM_VECTOR)))
         return;
     state_culprit(inquiry, trial.result.witness);
@@ -326,6 +350,18 @@ void finding_check_regression(Finding *finding) {
     g_free(inquiry.right_output);
 }
 
+static void keep_blame(Finding *finding, const MachineBlame *blame) {
+    if (!blame->mir_after)
+        return;
+    finding->mir_before = g_strdup(blame->mir_before);
+    finding->mir_after = g_strdup(blame->mir_after);
+    g_autofree char *story = finding->details;
+    finding->details = g_strconcat(story ? story : "", blame->change, NULL);
+    json_object_set_new(finding->extra, "pass_instance", json_integer(blame->instance));
+    if (blame->rewrite)
+        json_object_set(finding->extra, "mir_rewrite", blame->rewrite);
+}
+
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
     Subject subject = {reduced->passes, reduced->llc_args, .toolchain = *toolchain};
     finding_from_trial(reduced->before, &subject, &reduced->trial, finding);
@@ -333,6 +369,7 @@ void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Fi
     finding->extra =
         json_pack("{si si si}", "instructions_before", reduced->instructions_before, "instructions",
                   reduced->instructions_after, "trials", reduced->trials);
+    keep_blame(finding, &reduced->blame);
     examine(finding, reduced->baseline != BASELINE_FAILS);
 }
 

@@ -1,10 +1,12 @@
 // Names the pass inside llc that made the code wrong: by replaying the witness on the IR after each
-// IR pass, and failing that by bisecting over the optional passes.
+// IR pass and on the MIR after each machine pass, and failing that by bisecting over the optional passes.
 #include "validator/machine/machine.h"
 
+#include "core/gcn/mir/translate.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/module.h"
 #include "validator/machine/subject.h"
+#include "validator/mir/culprit.h"
 
 #include <string.h>
 
@@ -14,11 +16,25 @@ typedef struct {
     CheckOptions replay;
     MachineCompiler *compile;
     void *context;
+    char *ir_log;
+    const Assembly *selected; // if not NULL, the MIR that selection gave, which is wrong
 } Inquiry;
+
+// If selection is true to its input, that input is wrong too. This sees through intrinsics such as
+// rcp, which mean something only on a processor.
+static bool agrees_with_selected(const Inquiry *inquiry, LLVMValueRef function) {
+    CheckOptions alone = inquiry->replay;
+    g_auto(CheckResult) result = {0};
+    alone.steps = 0;
+    return check_machine(function, inquiry->selected, &alone, &result, NULL) &&
+           result.verdict == VERDICT_UNKNOWN && result.runs;
+}
 
 // On the witness alone: a pass that is wrong for other inputs did not cause this difference.
 static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
     const CheckOptions *options = &inquiry->replay;
+    if (inquiry->selected)
+        return agrees_with_selected(inquiry, function);
     if (witness_is_launch(options->witness)) {
         CheckOptions alone = *options;
         g_auto(CheckResult) result = {0};
@@ -60,8 +76,7 @@ static char *pass_in_title(const char *title) {
                                                : g_strdup(name);
 }
 
-static char *blame_ir_pass(const Inquiry *inquiry) {
-    static const char mark[] = "*** IR Dump ", after[] = "After ";
+static char *dump_ir(const Inquiry *inquiry) {
     // A region pass dumps only its region, so its work shows in the dump before the next pass.
     g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
     // A kernel stays comparable only while it has its arguments.
@@ -70,9 +85,14 @@ static char *blame_ir_pass(const Inquiry *inquiry) {
                                "-print-module-scope",
                                filter,
                                "-amdgpu-ir-lower-kernel-arguments=0",
+                               "-stop-after=finalize-isel",
                                NULL};
-    g_autofree char *log = inquiry->compile(inquiry->context, arguments);
-    const char *previous = "", *last_pass = NULL;
+    return inquiry->compile(inquiry->context, arguments);
+}
+
+static char *blame_ir_pass(const Inquiry *inquiry) {
+    static const char mark[] = "*** IR Dump ", after[] = "After ";
+    const char *log = inquiry->ir_log, *previous = "", *last_pass = NULL;
     size_t previous_size = 0;
     for (const char *title = log ? strstr(log, mark) : NULL, *next; title; title = next) {
         const char *text = title + strcspn(title, "\n");
@@ -161,15 +181,43 @@ static char *blame_optional_pass(const Inquiry *inquiry) {
     return name;
 }
 
-char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
+static void look_before_selection(Inquiry *inquiry, MachineBlame *blame) {
+    g_autoptr(Assembly) selected =
+        mir_assembly(blame->mir_after, strlen(blame->mir_after), "MIR", inquiry->replay.cpu, NULL);
+    inquiry->selected = selected;
+    char *pass = selected && !agrees_with_selected(inquiry, inquiry->source) ? blame_ir_pass(inquiry) : NULL;
+    inquiry->selected = NULL;
+    if (!pass)
+        return;
+    machine_blame_clear(blame);
+    blame->pass = pass;
+}
+
+MachineBlame machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
                     MachineCompiler *compile, void *context) {
-    Inquiry inquiry = {source, value_name(source), *options, compile, context};
+    Inquiry inquiry = {source, value_name(source), *options, .compile = compile, .context = context};
     inquiry.replay.steps = STEP_EXECUTE;
     inquiry.replay.terse = inquiry.replay.skips_timing = true;
     inquiry.replay.launches = LAUNCH_IF_NEEDED;
     inquiry.replay.witness = wrong->witness;
     inquiry.replay.witness_is_users = false;
     inquiry.replay.after_runs = NULL;
-    char *pass = blame_ir_pass(&inquiry);
-    return pass ? pass : blame_optional_pass(&inquiry);
+    g_autofree char *log = inquiry.ir_log = dump_ir(&inquiry);
+    MachineBlame blame = {.pass = blame_ir_pass(&inquiry)};
+    if (!blame.pass)
+        mir_find_culprit(source, &inquiry.replay, compile, context, &blame);
+    if (blame.mir_after && !blame.mir_before)
+        look_before_selection(&inquiry, &blame);
+    if (!blame.pass)
+        blame.pass = blame_optional_pass(&inquiry);
+    return blame;
+}
+
+void machine_blame_clear(MachineBlame *blame) {
+    g_free(blame->pass);
+    g_free(blame->mir_before);
+    g_free(blame->mir_after);
+    g_free(blame->change);
+    json_decref(blame->rewrite);
+    *blame = (MachineBlame){0};
 }

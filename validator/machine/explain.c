@@ -147,9 +147,16 @@ static uint32_t find_culprit(const History *history, const Difference *differenc
     return index;
 }
 
+static void add_once(json_t *lines, uint32_t line) {
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        if (json_integer_value(json_array_get(lines, i)) == line)
+            return;
+    json_array_append_new(lines, json_integer(line));
+}
+
 // The last steps that the wrong value depends on, or else simply the last ones.
-// `opcodes` gains the mnemonics of all that it depends on, last first.
-static void tell_steps(GString *text, json_t *opcodes, const History *history,
+// `opcodes` gains the mnemonics of all that it depends on, last first; or else `lines` their lines.
+static void tell_steps(GString *text, json_t *opcodes, json_t *lines, const History *history,
                        const Difference *difference) {
     uint32_t culprit = find_culprit(history, difference);
     g_autofree bool *matters = g_new0(bool, history->steps.count);
@@ -164,8 +171,14 @@ static void tell_steps(GString *text, json_t *opcodes, const History *history,
         if (step->write->kind == WRITE_RESULT)
             continue;
         const char *line = step->origin->text;
-        if (culprit && step->origin->line && json_array_size(opcodes) < LISTED_STEPS)
+        if (lines && culprit)
+            add_once(lines, step->origin->line);
+        else if (!lines && culprit && step->origin->line && json_array_size(opcodes) < LISTED_STEPS)
             json_array_append_new(opcodes, json_stringn(line, strcspn(line, " \t")));
+        // A pseudo-instruction may take several steps, of which the last gives its result.
+        if (lines && shown.count && VEC_LAST(shown) == index + 1 &&
+            line_of(history, index + 1) == step->origin->line)
+            continue;
         if (shown.count < SHOWN_STEPS)
             VEC_PUSH(shown, index);
         else
@@ -209,7 +222,10 @@ void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
     if (result->difference == DIFFERENCE_POISON)
         g_string_append(text, "The result is not extended as its attribute promises.\n");
     json_object_set_new(facts, "depends_on", json_array());
-    tell_steps(text, json_object_get(facts, "depends_on"), &history, &replay.difference);
+    if (subject->function->code->is_mir)
+        json_object_set_new(facts, "mir_lines", json_array());
+    tell_steps(text, json_object_get(facts, "depends_on"), json_object_get(facts, "mir_lines"),
+               &history, &replay.difference);
     if (overwrite)
         tell_overwrite(text, &history, overwrite);
     g_free(result->explanation);

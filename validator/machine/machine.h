@@ -22,8 +22,19 @@ WaveProgram *machine_program(WaveInterface *interface, const Assembly *assembly,
 // the caller frees; or NULL.
 typedef char *MachineCompiler(void *context, const char *const *extra_arguments);
 
-// After check_machine() said `wrong`: the pass inside llc that is at fault, or NULL if neither its
-// IR dumps nor -opt-bisect-limit can tell. The caller frees it. `compile` must put llc's standard
-// error after its output.
-char *machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
-                    MachineCompiler *compile, void *context);
+// Owns its members, each of which may be NULL.
+typedef struct {
+    char *pass;
+    // Of a machine pass. Instruction selection has no MIR before it, and no rewrite.
+    unsigned instance; // how often it had run before
+    char *mir_before, *mir_after;
+    char *change;    // for a person: what it did that the wrong value depends on
+    json_t *rewrite; // the same by kinds of opcodes
+} MachineBlame;
+
+// After check_machine() said `wrong`: the pass inside llc that is at fault, if its dumps of IR and
+// MIR or -opt-bisect-limit can tell. `compile` must put llc's standard error after its output.
+MachineBlame machine_blame(LLVMValueRef source, const CheckOptions *options,
+                           const CheckResult *wrong, MachineCompiler *compile, void *context);
+void machine_blame_clear(MachineBlame *blame);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MachineBlame, machine_blame_clear)

@@ -373,19 +373,23 @@ static char *compile_again(void *context, const char *const *more) {
                             &round->session->options.toolchain);
 }
 
-// The pass travels as the explanation of a `wrong` result.
+// The pass travels as the reason of a `wrong` result.
 static void find_culprit(const Round *round, const Task *task, const CheckOptions *options,
                          CheckResult *result) {
-    result->explanation =
+    g_auto(MachineBlame) blame =
         machine_blame(task->source, options, &task->report->result, compile_again, (void *)round);
-    if (result->explanation)
-        check_result_set(result, VERDICT_WRONG, "blamed");
+    result->explanation = g_steal_pointer(&blame.change);
+    if (blame.pass)
+        check_result_set(result, VERDICT_WRONG, "%s", blame.pass);
 }
 
 static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *report,
                            CheckResult *result) {
-    if (result->verdict == VERDICT_WRONG)
-        stage_rename(&report->stage, result->explanation);
+    if (result->verdict != VERDICT_WRONG)
+        return;
+    stage_rename(&report->stage, result->reason);
+    g_autofree char *story = report->result.explanation;
+    report->result.explanation = g_strconcat(story ? story : "", result->explanation, NULL);
 }
 
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,

@@ -322,9 +322,9 @@ static void blame_back_end(Reduction *r) {
     CheckOptions options = r->subject.check;
     options.cpu = args.cpu;
     options.wave_size = args.wave_size ? args.wave_size : options.wave_size;
-    out->pass_at_fault =
-        machine_blame(LLVMGetNamedFunction(module, out->trial.function), &options,
-                      &out->trial.result, compile_for_blame, &(Blame){r, out->before});
+    out->blame = machine_blame(LLVMGetNamedFunction(module, out->trial.function), &options,
+                               &out->trial.result, compile_for_blame, &(Blame){r, out->before});
+    out->pass_at_fault = g_strdup(out->blame.pass);
 }
 
 static bool is_reducible(const TrialResult *trial, GError **error) {
@@ -406,5 +406,6 @@ void reduced_clear(Reduced *reduced) {
     g_free(reduced->passes);
     g_free(reduced->llc_args);
     g_free(reduced->pass_at_fault);
+    machine_blame_clear(&reduced->blame);
     *reduced = (Reduced){0};
 }

@@ -2,6 +2,7 @@
 // same result. Compilers run in child processes, so their crashes are failures like any other.
 #pragma once
 
+#include "validator/machine/machine.h"
 #include "validator/reduce/failure.h"
 
 // Owns its members. A zeroed one is ready for use.
@@ -10,6 +11,7 @@ typedef struct {
     char *before;
     char *passes, *llc_args; // what is left of them, or NULL
     char *pass_at_fault;     // or NULL
+    MachineBlame blame;      // if that is one of llc's
     Baseline baseline;       // of the reduced program
     bool did_fail;           // the given program, even if it could not be reduced
     unsigned instructions_before, instructions_after, trials;

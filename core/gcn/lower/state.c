@@ -215,7 +215,7 @@ Reg undefined_value(Machine *m, Location location, uint32_t line) {
     Reg value = garbage(m, key, width, location_is_scalar(location));
     uint32_t block = m->builder.block;
     m->builder.block = 0;
-    value = with_constant(m, OP_XOR, value, conspicuous);
+    value = with_constant(m, OP_XOR, value, m->code->inverts_garbage ? ~conspicuous : conspicuous);
     m->builder.block = block;
     return value;
 }

@@ -137,3 +137,13 @@ Assembly *mir_assembly(const char *text, size_t size, const char *name, const ch
     }
     return g_steal_pointer(&assembly);
 }
+
+static bool translate_inverted(const Assembly *assembly, const MirFunction *mir, unsigned wave_size,
+                               MachineFunction *out, GError **error) {
+    out->inverts_garbage = true;
+    return translate(assembly, mir, wave_size, out, error);
+}
+
+void mir_invert_garbage(Assembly *assembly) {
+    assembly->translate = translate_inverted;
+}

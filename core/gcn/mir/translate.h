@@ -11,3 +11,7 @@ enum { BARE_RESULTS = 16 };
 // What has no model is reported only when a function is read.
 Assembly *mir_assembly(const char *text, size_t size, const char *name, const char *cpu,
                        GError **error);
+
+// An undefined register that a witness does not list holds a fixed pattern. This gives it the
+// opposite one.
+void mir_invert_garbage(Assembly *assembly);

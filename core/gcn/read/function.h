@@ -44,6 +44,7 @@ typedef struct {
     const char *unassembled;  // why its bytes or its data are not known although asked for, or NULL
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
     bool is_mir;              // then each call comes with its `callee`
+    bool inverts_garbage;     // see mir_invert_garbage()
     bool is_bare;             // MIR with no IR, whose inputs are the registers that it reads
 
     GStringChunk *strings;
