@@ -1,8 +1,10 @@
 // wavecheck reduce: shrinks a failing program, with its pipeline and its witness, to a finding.
 #include "cli/command.h"
 #include "core/support/error.h"
+#include "core/support/file.h"
+#include "fuzz/finding_mir.h"
 #include "fuzz/triage/identity.h"
-#include "validator/module/input.h"
+#include "validator/reduce/mir.h"
 
 #include <stdio.h>
 
@@ -28,9 +30,7 @@ static void take_unless_set(char **own, char **other) {
 }
 
 // Flags win over what a finding says.
-static bool load(const char *path, Finding *input, GError **error) {
-    if (!is_finding(path))
-        return (input->before = program_text(input_read(path, error), error));
+static bool load_finding(const char *path, Finding *input, GError **error) {
     g_auto(Finding) saved = {0};
     if (!finding_load(path, &saved, error))
         return false;
@@ -74,6 +74,36 @@ static bool reduce_and_save(const char *text, const Subject *subject, const char
     return true;
 }
 
+static bool save_mir(const ReducedMir *reduced, const Finding *flags, const char *folder,
+                     GError **error) {
+    Finding finding = {.llc_args = flags->llc_args ? flags->llc_args : "",
+                       .cpu = flags->cpu,
+                       .pass_at_fault = reduced->pass,
+                       .function = reduced->function,
+                       .mir_before = reduced->before,
+                       .mir_after = reduced->after};
+    g_autofree char *test = finding_mir_test(&finding);
+    g_mkdir_with_parents(folder, 0777);
+    return file_write_in(folder, "before.mir", reduced->before, error) &&
+           (!test || (file_write_in(folder, "after.mir", reduced->after, error) &&
+                      file_write_in(folder, "test.mir", test, error)));
+}
+
+static bool reduce_and_save_mir(const Input *mir, const Finding *flags, const char *llc,
+                                CheckOptions check, const char *folder, GError **error) {
+    ValidationOptions options = {check,         {.llc = llc, .cpu = flags->cpu}, flags->function,
+                                 .passes = flags->passes, .llc_args = flags->llc_args, .jobs = 1};
+    g_auto(ReducedMir) reduced = {0};
+    if (!flags->passes)
+        return fail_with(error, ERROR_BAD_INPUT, "say which machine passes fail, with --passes");
+    if (!reduce_mir(mir, &options, &reduced, error) || (folder && !save_mir(&reduced, flags, folder, error)))
+        return false;
+    printf("# %s\n# --passes '%s'\n# %u instructions, from %u, in %u trials\n%s", reduced.reason,
+           reduced.pass, reduced.instructions_after, reduced.instructions_before, reduced.trials,
+           reduced.before);
+    return true;
+}
+
 static ExitStatus run(const Command *command, int argc, char **argv) {
     g_auto(Finding) input = {0};
     g_autofree char *folder = NULL, *opt = NULL, *llc = NULL;
@@ -96,7 +126,13 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fail_with(&error, ERROR_BAD_INPUT, "give one finding or one file");
     else if (!(check.timeout > 0 && check.timeout < 1e9))
         fail_with(&error, ERROR_BAD_INPUT, "--timeout must be a positive number of seconds");
-    if (error || !load(argv[1], &input, &error))
+    g_autoptr(Input) file = error || is_finding(argv[1]) ? NULL : input_read(argv[1], &error);
+    if (file && file->kind == INPUT_MIR)
+        return reduce_and_save_mir(file, &input, llc, check, folder, &error) ? EXIT_CLEAN
+                                                                             : command_fail(error);
+    if (file)
+        input.before = program_text(g_steal_pointer(&file), &error);
+    if (error || (!input.before && !load_finding(argv[1], &input, &error)))
         return command_fail(error);
     check.witness = input.witness;
     check.skips_timing = input.witness && input.kind == FINDING_WRONG;

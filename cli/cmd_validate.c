@@ -47,7 +47,7 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                   "Whether runs also try undef arguments (default on)"),
         TEXT_FLAG("witness", &flags->witness, "FILE", "Try this launch, or these inputs, first"),
         TEXT_FLAG("start-after", &flags->start_after, "PASS",
-                  "The pass that printed the MIR (default amdgpu-isel)"),
+                  "Compile the MIR on from this pass, and check the assembly"),
         TEXT_FLAG("steps", &flags->steps, "LIST",
                   "Use only these of text,execute,terms,abstract,exact"),
         TEXT_FLAG("minimize", &flags->minimize, "DIR",

@@ -17,6 +17,8 @@ static void append_command(GString *test, const Finding *finding) {
     for (char **argument = args.all; argument && *argument; argument++)
         if (!strstr(*argument, "-start-") && !strpbrk(*argument, "\n'\" "))
             g_string_append_printf(test, " %s", *argument);
+    if (!args.triple && !strstr(finding->mir_before, "target triple"))
+        g_string_append(test, " -mtriple=amdgcn");
     const char *pass = finding->pass_at_fault;
     int instance = (int)json_integer_value(json_object_get(finding->extra, "pass_instance"));
     bool rewrites = g_str_equal(pass, "virtregrewriter");

@@ -78,14 +78,20 @@ static char *pass_in_title(const char *title) {
 
 static char *dump_ir(const Inquiry *inquiry) {
     // A region pass dumps only its region, so its work shows in the dump before the next pass.
-    g_autofree char *filter = g_strconcat("-filter-print-funcs=", inquiry->name, NULL);
+    // The filter hides a module pass's work until then too, so a lone function does without.
+    unsigned definitions = 0;
+    for (LLVMValueRef it = LLVMGetFirstFunction(LLVMGetGlobalParent(inquiry->source)); it;
+         it = LLVMGetNextFunction(it))
+        definitions += !LLVMIsDeclaration(it);
+    g_autofree char *filter =
+        definitions > 1 ? g_strconcat("-filter-print-funcs=", inquiry->name, NULL) : NULL;
     // A kernel stays comparable only while it has its arguments.
     const char *arguments[] = {"-print-before-all",
                                "-print-after-all",
                                "-print-module-scope",
-                               filter,
                                "-amdgpu-ir-lower-kernel-arguments=0",
                                "-stop-after=finalize-isel",
+                               filter,
                                NULL};
     return inquiry->compile(inquiry->context, arguments);
 }

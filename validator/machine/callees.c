@@ -5,6 +5,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
+#include "core/wave/interface.h"
 #include "validator/machine/indirect.h"
 
 #include <llvm-c/Target.h>
@@ -14,6 +15,8 @@ typedef struct {
     WholeSource *source;
     LLVMValueRef pristine; // the function as it was, for calls of itself
     size_t instructions;
+    CallFilter *follows; // or NULL for all
+    void *context;
 } Inliner;
 
 typedef struct Frame {
@@ -78,11 +81,14 @@ static LLVMValueRef call_intrinsic(LLVMValueRef place, const char *name, LLVMTyp
                                            arguments, count, &bundle, bundle != NULL, "");
 }
 
-static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const char *tag,
-                              uint64_t number) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
-    LLVMValueRef operands[] = {pointer,
-                               LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
+static void assume_unreached(LLVMValueRef place) {
+    LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(place))));
+    call_intrinsic(place, "llvm.assume", NULL, &no, 1, NULL);
+}
+
+static void assume(LLVMValueRef place, LLVMValueRef value, const char *tag, uint64_t number) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
+    LLVMValueRef operands[] = {value, LLVMConstInt(LLVMInt64TypeInContext(context), number, false)};
     LLVMValueRef truth = LLVMConstInt(LLVMInt1TypeInContext(context), 1, false);
     LLVMOperandBundleRef bundle =
         LLVMCreateOperandBundle(tag, strlen(tag), operands, number ? 2 : 1);
@@ -94,7 +100,8 @@ static void assume_of_pointer(LLVMValueRef place, LLVMValueRef pointer, const ch
 static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned index,
                                   LLVMValueRef value, LLVMValueRef place) {
     static const char *const assumed[] = {"nonnull", "align", "dereferenceable"};
-    static const char *const dropped[] = {"noalias", "nofpclass", "dereferenceable_or_null"};
+    static const char *const dropped[] = {"noalias", "nofpclass", "dereferenceable_or_null",
+                                          "dead_on_return", "writable"};
     bool *drops = &inliner->source->drops_promises;
     for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
         *drops |= find_attribute(call, index, dropped[i]) != NULL;
@@ -104,7 +111,7 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
     for (size_t i = 0; i < G_N_ELEMENTS(assumed); i++) {
         LLVMAttributeRef promise = find_attribute(call, index, assumed[i]);
         if (promise && can_assume)
-            assume_of_pointer(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
+            assume(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
         *drops |= promise && !can_assume;
     }
     LLVMAttributeRef ranges[] = {
@@ -117,6 +124,8 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
                                (LLVMValueRef[]){value, value}, 2, NULL);
         LLVMAddCallSiteAttribute(value, LLVMAttributeReturnIndex, ranges[i]);
     }
+    if (find_attribute(call, index, "noundef"))
+        assume(place, value, "noundef", 0);
     return value;
 }
 
@@ -135,7 +144,7 @@ static LLVMValueRef copy_by_value(LLVMValueRef call, unsigned argument, LLVMValu
     uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(body)), type);
     LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument), LLVMGetAlignment(local),
                     LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));
-    return local;
+    return LLVMBuildPointerCast(builder, local, LLVMTypeOf(LLVMGetOperand(call, argument)), "");
 }
 
 static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef body) {
@@ -174,6 +183,47 @@ static void forget_frame(Inliner *inliner, LLVMValueRef instruction) {
     }
 }
 
+static uint64_t largest_group(LLVMValueRef function) {
+    const char *comma = strchr(setting(function, "amdgpu-flat-work-group-size"), ',');
+    return comma ? g_ascii_strtoull(comma + 1, NULL, 10) : WAVE_GROUP_LIMIT;
+}
+
+static LLVMValueRef underlying_object(LLVMValueRef pointer) {
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+static bool has_argument_attribute(LLVMValueRef call, LLVMValueRef value, const char *name) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (value == LLVMGetParam(direct_callee(call), i) && find_attribute(call, i + 1, name))
+            return true;
+    return false;
+}
+
+// What the call says of the body is lost with it. That is harmless if it is true, as what LLVM
+// infers is, so only a plain breach counts.
+static bool plainly_breaks_promise(LLVMValueRef call) {
+    bool returns_argument = false, breaks = false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        returns_argument |= find_attribute(call, i + 1, "returned") != NULL;
+        breaks |= LLVMIsTailCall(call) && !find_attribute(call, i + 1, "byval") &&
+                  LLVMIsAAllocaInst(underlying_object(LLVMGetOperand(call, i)));
+    }
+    g_auto(ValueList) instructions = function_instructions(direct_callee(call));
+    VEC_EACH (it, instructions) {
+        LLVMValueRef written =
+            LLVMIsAStoreInst(*it) ? underlying_object(LLVMGetOperand(*it, 1)) : NULL;
+        breaks |= written && (LLVMIsAArgument(written) || LLVMIsAGlobalVariable(written)) &&
+                  !has_argument_attribute(call, written, "byval") &&
+                  (!effects_may_write(call) || has_argument_attribute(call, written, "readonly") ||
+                   has_argument_attribute(call, written, "readnone"));
+        breaks |= returns_argument && LLVMIsAReturnInst(*it) &&
+                  !has_argument_attribute(call, LLVMGetOperand(*it, 0), "returned");
+    }
+    return breaks;
+}
+
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller);
 
 static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame) {
@@ -183,7 +233,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
     g_auto(ValueList) instructions = function_instructions(body);
     inliner->instructions += instructions.count;
     inliner->source->drops_promises |=
-        metadata_named(call, "noalias") || metadata_named(call, "range");
+        metadata_named(call, "noalias") || metadata_named(call, "range") ||
+        largest_group(frame->function) < largest_group(root) || plainly_breaks_promise(call);
+    bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
     LLVMValueRef result = NULL;
@@ -215,7 +267,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         if (result)
             LLVMAddIncoming(result, &(LLVMValueRef){LLVMGetOperand(*instruction, 0)}, &from, 1);
         g_autoptr(EditBuilder) builder = edit_builder_before(*instruction);
-        LLVMBuildBr(builder, tail);
+        LLVMValueRef jump = LLVMBuildBr(builder, tail);
+        if (!may_return)
+            assume_unreached(jump);
         LLVMInstructionEraseFromParent(*instruction);
     }
     VEC_EACH (inner, calls)
@@ -234,14 +288,14 @@ static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller) {
     unsigned depth = 0, repeats = 0;
     for (; caller; caller = caller->caller, depth++)
         repeats += caller->function == frame.function;
-    if (!frame.function || depth >= DEEPEST_STACK || inliner->instructions > MOST_LINKED)
+    if (!frame.function || (inliner->follows && !inliner->follows(inliner->context, call)) ||
+        depth >= DEEPEST_STACK || inliner->instructions > MOST_LINKED)
         return;
     if (repeats < RECURSION_DEPTH) {
         inline_call(inliner, call, &frame);
         return;
     }
-    LLVMValueRef no = LLVMConstNull(LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call))));
-    call_intrinsic(call, "llvm.assume", NULL, &no, 1, NULL);
+    assume_unreached(call);
     edit_replace(call, NULL);
     inliner->source->cuts_recursion = true;
 }
@@ -257,13 +311,18 @@ static ValueList inlinable_calls(LLVMValueRef function) {
 }
 
 WholeSource whole_source(LLVMValueRef function) {
+    return whole_source_where(function, NULL, NULL);
+}
+
+WholeSource whole_source_where(LLVMValueRef function, CallFilter *follows, void *context) {
     WholeSource source = {.function = function};
     g_auto(ValueList) found = function ? inlinable_calls(function) : (ValueList){0};
     if (!found.count || !*value_name(function))
         return source;
     source.copy = LLVMCloneModule(LLVMGetGlobalParent(function));
     source.function = LLVMGetNamedFunction(source.copy, value_name(function));
-    Inliner inliner = {&source, .pristine = edit_clone_function(source.function, "", NULL)};
+    Inliner inliner = {&source, edit_clone_function(source.function, "", NULL), .follows = follows,
+                       .context = context};
     g_auto(ValueList) calls = inlinable_calls(source.function);
     VEC_EACH (call, calls)
         expand(&inliner, *call, &(Frame){source.function, NULL});
@@ -271,6 +330,17 @@ WholeSource whole_source(LLVMValueRef function) {
     edit_remove_unreachable_blocks(source.function);
     edit_remove_trivial_phis(source.function);
     return source;
+}
+
+void whole_source_add_caveats(const WholeSource *source, WaveProgram *program) {
+    if (source->drops_promises)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_PROMISE, NO_WITNESS,
+                              "a callee makes promises, such as noalias, that are not modelled",
+                              0});
+    if (source->cuts_recursion)
+        VEC_PUSH(program->caveats,
+                 (WaveCaveat){CAVEAT_MODULE, NO_PROOF, "deep recursion is not followed", 0});
 }
 
 void whole_source_clear(WholeSource *source) {

@@ -7,6 +7,7 @@
 #include "validator/hazard/timing_hazard.h"
 #include "validator/launch/launcher.h"
 #include "validator/machine/subject.h"
+#include "validator/mir/pair.h"
 
 // A shader that returns a value in an SGPR promises that it is the same in all lanes.
 static bool breaks_uniform_result(const Subject *subject, const Replay *replay) {
@@ -34,6 +35,7 @@ static const char *find_excuse(const Subject *subject, const CheckResult *wrong)
 }
 
 enum { PROVING_STEPS = STEPS_ALL & ~STEPS_WITHOUT_SOLVER };
+static const double proof_share = 0.6; // of the time for a pair of MIR
 
 typedef struct {
     const WholeSource *source;
@@ -235,16 +237,71 @@ static bool is_for_amdgcn(LLVMValueRef source, GError **error) {
                      triple);
 }
 
+// Returns whether that settles it: brief runs, which guard the prover, and then the proof.
+static bool prove_mir(const Inquiry *inquiry, CheckResult *result, CheckResult *proof, GError **error) {
+    Inquiry brief = *inquiry;
+    brief.options.steps &= STEP_EXECUTE;
+    brief.options.launches = MIN(brief.options.launches, LAUNCH_BRIEFLY);
+    if (!check_function(&brief, result, error) || result->verdict == VERDICT_WRONG)
+        return true;
+    g_autoptr(GcnFunction) target =
+        gcn_function_read(inquiry->assembly, inquiry->request, inquiry->source->function, NULL);
+    CheckOptions options = with_time_left(inquiry);
+    options.timeout *= proof_share;
+    if (!target || !mir_pair_prove(inquiry->source, target, &options, proof, NULL) ||
+        proof->verdict != VERDICT_PROVED)
+        return false;
+    check_result_set(result, VERDICT_PROVED, "%s", proof->reason);
+    return true;
+}
+
+static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **error) {
+    const Assembly *before = assembly_reference(inquiry.assembly);
+    g_auto(CheckResult) proof = {0};
+    g_autoptr(GError) failure = NULL;
+    if (!assembly_mir(inquiry.assembly) || !(inquiry.options.steps & PROVING_STEPS) ||
+        !prove_mir(&inquiry, result, &proof, &failure)) {
+        check_result_clear(result);
+        inquiry.options.steps &= STEP_EXECUTE;
+        check_function(&inquiry, result, &failure);
+    }
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    const char *promise = result->verdict == VERDICT_WRONG
+                              ? mir_pair_open_promise(before, inquiry.assembly, inquiry.request.name)
+                              : NULL;
+    g_autofree char *excuse =
+        promise ? g_strdup_printf("%s, but that may rest on %s, which only the IR can settle", result->reason, promise)
+                : NULL;
+    if (excuse)
+        withdraw(result, excuse);
+    else if (result->verdict == VERDICT_UNKNOWN && g_str_equal(result->reason, "no proof was tried") &&
+             (proof.reason || !assembly_mir(inquiry.assembly)))
+        check_result_set(result, VERDICT_UNKNOWN, "%s",
+                         proof.reason ? proof.reason : "machine code is only run against MIR");
+    return true;
+}
+
 // The solver takes the source to be IR, so two machine codes are only run.
 static bool check_against_code(Inquiry inquiry, CheckResult *result, GError **error) {
     WholeSource stub = *inquiry.source;
-    if (!is_kernel(stub.function) && !assembly_mir(assembly_reference(inquiry.assembly)))
+    const Assembly *before = assembly_reference(inquiry.assembly);
+    if (assembly_mir(before) && inquiry.options.steps & STEP_SAME_TEXT &&
+        mir_pair_is_same(before, inquiry.assembly, inquiry.request.name)) {
+        check_result_set(result, VERDICT_PROVED, "the same text");
+        return true;
+    }
+    if (!is_kernel(stub.function) && !assembly_mir(before))
         return fail_with(error, ERROR_UNSUPPORTED,
                          "a function whose arguments no metadata lists; give its IR");
     g_autoptr(GcnFunction) reference = gcn_function_read(assembly_reference(inquiry.assembly),
                                                          inquiry.request, stub.function, error);
     stub.reference = reference;
     inquiry.source = &stub;
+    if (reference && assembly_mir(before))
+        return check_against_mir(inquiry, result, error);
     inquiry.options.steps &= STEP_EXECUTE;
     if (!reference || !check_function(&inquiry, result, error))
         return false;

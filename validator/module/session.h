@@ -14,6 +14,7 @@ typedef struct {
     const Input *original;
     // More stages may follow, so one may use only half of the time that a function has left.
     bool shares_time;
+    bool keeps_only_wrong; // another check of the same stage follows, which has the last word
 } Session;
 
 // Its report, made if need be; NULL if the user asked for another function.

@@ -49,13 +49,13 @@ static unsigned count_of(const char *text, const char *word) {
 // can matter to other waves.
 static WaveAccess access_of(Machine *m, Pointer pointer, unsigned bytes) {
     const char *accesses = m->instruction ? m->instruction->accesses : NULL;
-    unsigned flags = pointer.is_cached ? ABSTRACT_CACHED : 0;
+    unsigned flags = pointer.is_cached ? GCN_ACCESS_CACHED : 0;
     if (is_ordered(accesses))
-        flags |= ABSTRACT_ORDERED;
+        flags |= GCN_ACCESS_ORDERED;
     else if (!strstr(accesses, "store ") &&
              count_of(accesses, "invariant load ") == count_of(accesses, "load "))
-        flags |= strstr(accesses, "invariant load ") ? ABSTRACT_INVARIANT : 0;
-    if (flags & ABSTRACT_ORDERED && m->instruction) {
+        flags |= strstr(accesses, "invariant load ") ? GCN_ACCESS_INVARIANT : 0;
+    if (flags & GCN_ACCESS_ORDERED && m->instruction) {
         g_autoptr(GString) policy = g_string_new("an ordered access");
         int index = instruction_find_modifier(m->instruction, "th");
         g_string_append(policy, index < 0 ? "" : m->instruction->modifiers[index].value);

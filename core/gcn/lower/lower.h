@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/gcn/abi/launch.h"
+#include "core/gcn/lower/marks.h"
 #include "core/wave/program.h"
 
 // What a NAMED value of a traced program stands for. A store has an address, and then its data.

@@ -175,7 +175,9 @@ Reg merge_active_lanes(Machine *m, Reg fresh, Reg stale) {
     Provenance old = *provenance(m, stale);
     if (old.fresh_mask && is_subset(m, old.fresh_mask, mask, MAX_SUBSET_DEPTH))
         stale = old.stale;
-    Reg first_new = next_reg(m), value = choose(m, bit, fresh, stale);
+    Reg first_new = next_reg(m);
+    Reg value = wave_emit(&m->builder, OP_SELECT, width_of(m, fresh),
+                          m->options->for_pair_proof ? GCN_UNDER_EXEC : 0, bit, fresh, stale);
     remember(m, value, first_new, (Provenance){.fresh = fresh, .stale = stale, .fresh_mask = mask});
     return value;
 }

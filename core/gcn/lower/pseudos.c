@@ -139,6 +139,10 @@ static void form_generic(Machine *m) {
                     "GlobalISel's generic opcodes are run, but not proved");
 }
 
+static void form_far(Machine *m) {
+    wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF, "MIR does not say how far a long branch goes");
+}
+
 // Integers of any width. `detail` is the primitive.
 
 static void form_unary(Machine *m) {
@@ -249,6 +253,7 @@ static const Row rows[] = {
     PSEUDO("nothing", form_nothing, 0),
     PSEUDO("fence", form_nothing, 0),
     PSEUDO("generic", form_generic, 0),
+    PSEUDO("far", form_far, 0),
 
     PSEUDO("not", form_unary, OP_NOT),
     PSEUDO("ctpop", form_unary, OP_POPCOUNT),

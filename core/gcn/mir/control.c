@@ -277,6 +277,12 @@ static void translate_branch(Translator *t) {
     t->has_settled = !t->has_settled;
 }
 
+// MIR has no addresses yet, so only the block's successor says where it leads.
+static void branch_far(Translator *t) {
+    emit_pseudo(t, "far", NULL, 0);
+    emit_jump(t, "s_branch", t->mir->graph->successors[t->block].at[0]);
+}
+
 static void translate_call(Translator *t, bool is_tail) {
     read_operands(t);
     Operand target = fresh_register(t, true, 64);
@@ -348,6 +354,8 @@ bool translate_control(Translator *t) {
         translate_call(t, is_named(t, "SI_TC*"));
     else if (is_named(t, "SI_RETURN SI_RETURN_TO_EPILOG S_SETPC_B64_return* S_ENDPGM"))
         translate_return(t);
+    else if (is_named(t, "S_SETPC_B64") && t->mir->graph->successors[t->block].count == 1)
+        branch_far(t);
     else if (is_named(t, "G_TRAP ENDPGM_TRAP SIMULATED_TRAP"))
         begin_real(t, "s_trap", 0);
     else if (is_named(t, "SI_BR_UNDEF")) {

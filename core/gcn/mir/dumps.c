@@ -53,10 +53,14 @@ MachineDumps machine_dumps_split(const char *log) {
             g_free(dump.pass);
             continue;
         }
-        dumps.counts_passes |= !dump.start || !*subject;
         add_dump(&dumps, dump);
     }
     return dumps;
+}
+
+bool machine_dumps_list_selection(const MachineDumps *dumps) {
+    const char *first = dumps->all.count ? dumps->all.at[0].pass : "";
+    return g_str_equal(first, "amdgpu-isel") || g_str_equal(first, "irtranslator");
 }
 
 void machine_dumps_clear(MachineDumps *dumps) {

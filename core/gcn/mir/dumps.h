@@ -13,12 +13,13 @@ typedef struct {
 
 typedef struct {
     VEC(MachineDump) all; // in the order of the log
-    bool counts_passes;   // even those that change nothing are listed
 } MachineDumps;
 
 bool machine_dumps_detect(const char *log);
 // Those that follow a pass. The log must outlive them.
 MachineDumps machine_dumps_split(const char *log);
+// Whether they begin with instruction selection, and so show how far the compile has come.
+bool machine_dumps_list_selection(const MachineDumps *dumps);
 void machine_dumps_clear(MachineDumps *dumps);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MachineDumps, machine_dumps_clear)
 

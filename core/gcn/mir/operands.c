@@ -268,6 +268,8 @@ static Operand read_other(Translator *t, const char *text) {
         operand.kind = OPERAND_NONE;
     } else if (g_str_has_prefix(text, "%stack.") || g_str_has_prefix(text, "%fixed-stack.")) {
         return frame_address(t, text);
+    } else if (strstr(text, "<mcsymbol ")) { // the distance of a long branch
+        emit_undefined(t, operand = fresh_register(t, true, 32));
     } else if (*text == '@' || (g_str_has_prefix(text, "target-flags(") && strchr(text, '@'))) {
         return read_symbol(t, text);
     } else if (*text == '$' || *text == '&') {

@@ -78,6 +78,9 @@ static void write_statement(Assembler *assembler, const Statement *statement) {
 }
 
 static void write_function(Assembler *assembler, const Listing *listing) {
+    // LLVM never finishes padding an odd number of bytes with instructions.
+    g_string_append(assembler->text, ".p2align 2, 0xff");
+    end_line(assembler, (LineOrigin){0});
     g_string_append(assembler->text, ".p2align 8");
     end_line(assembler, (LineOrigin){0});
     g_string_append_printf(assembler->text, "%s:", listing->spelling);
@@ -144,6 +147,15 @@ static bool only_describes(const DataLine *data) {
            g_str_has_prefix(text, ".amdgpu_") || g_str_has_prefix(text, ".set");
 }
 
+// A directive may be unknown because it is an older LLVM's, but no LLVM can encode such a value.
+static bool is_about_value(const char *message) {
+    static const char *const words[] = {"range", "exceeds", "too many", "too large"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(message, words[i]))
+            return true;
+    return false;
+}
+
 // Leaves out the line that the error is about. False if that is not possible.
 static bool leave_out(Assembler *assembler, const char *error) {
     static const char prefix[] = "<inline asm>:";
@@ -155,7 +167,7 @@ static bool leave_out(Assembler *assembler, const char *error) {
     const char *message = strstr(end, ": ") + strlen(": ");
     LineOrigin from = assembler->lines.at[line - 1];
     if (from.data) {
-        if (!only_describes(from.data))
+        if (!only_describes(from.data) || is_about_value(message))
             note_failure(assembler->assembled, from.data->line, message);
         return g_hash_table_add(assembler->dropped_groups, GUINT_TO_POINTER(from.data->group));
     }

@@ -21,6 +21,10 @@ typedef enum {
     USER_SGPR_KINDS,
 } UserSgpr;
 
+static inline unsigned user_sgpr_dwords(UserSgpr kind) {
+    return kind == USER_SCRATCH_DESCRIPTOR ? 4 : kind == USER_SCRATCH_SIZE ? 1 : 2;
+}
+
 enum { UNSAID = -1 };
 
 // Each is UNSAID or not negative.
@@ -55,6 +59,7 @@ typedef struct {
     Settings settings;
     bool lists_arguments;
     VEC(KernelArgument) arguments;
+    const char *flaw; // why a runtime may not start the kernel as it is described, or NULL
 } Descriptor;
 
 Settings settings_unsaid(void);
@@ -74,7 +79,7 @@ void settings_complete_for_hsa(Settings *settings);
 // A register that the driver writes before the launch, by its byte address.
 void settings_declare_register(Settings *settings, uint64_t address, uint32_t value);
 
-enum { KERNEL_DESCRIPTOR_BYTES = 64 };
+enum { KERNEL_DESCRIPTOR_BYTES = 64, KERNEL_ENTRY_ALIGNMENT = 256 };
 
 void descriptor_read_bytes(Descriptor *descriptor, const uint8_t *bytes, uint32_t features);
 // One function's entry of HSA or PAL metadata, which must outlive the descriptor. False if its

@@ -42,6 +42,7 @@ typedef struct {
     int64_t file_ps_inputs;   // PAL's SPI_PS_INPUT_ADDR, the union over all functions; or UNSAID
     const CodeObject *object; // NULL if it stands as it was written
     const char *unassembled;  // why its bytes or its data are not known although asked for, or NULL
+    const char *layout_doubt; // why the text may assemble to other code than was read, or NULL
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
     bool is_mir;              // then each call comes with its `callee`
     bool inverts_garbage;     // see mir_invert_garbage()
@@ -56,6 +57,8 @@ typedef struct {
     IndexVec order;     // reverse postorder
     GPtrArray *callees; // the functions of which it holds copies, or NULL
     bool recurses, calls_unknown_code;
+    bool has_namesake;    // the file has another function that may be the one meant
+    bool guesses_symbols; // it names some only by the address that it reaches
     bool has_open_callee; // one that may run past its end
 } MachineFunction;
 
@@ -68,6 +71,7 @@ typedef struct {
     bool as_written;
     // Start a kernel as firmware does that cannot preload its arguments.
     bool without_preloading;
+    const CodeObject *home; // of its caller, whose function of that name is meant; or NULL
 } FunctionRequest;
 
 // The assembly must outlive it. Fails with ERROR_BAD_INPUT if there is no such function, and

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef VEC(Statement) StatementVec;
 
-typedef struct {
+typedef struct Listing {
     const char *name;
     DescriptorKind descriptor;
     Settings settings;
@@ -27,12 +27,14 @@ typedef struct {
     // Of text.
     const char *spelling; // of its label
     StatementVec statements;
-    Settings comments; // llc's, which count only where nothing else is said
-    uint32_t index;    // among the file's
+    Settings comments;  // llc's, which count only where nothing else is said
+    bool is_misaligned; // for a kernel, by the lines before it
+    uint32_t index;     // among the file's
 
     // Of a binary file.
     const CodeObject *object;
     const ElfSymbol *symbol;
+    struct Listing *namesake; // the next function of that name, from another source file
 
     const MirFunction *mir;
 } Listing;
@@ -56,7 +58,8 @@ struct Assembly {
 
     // Of text.
     VEC(DataLine) data_lines;
-    GPtrArray *assembled; // a cache: see assemble.h
+    GPtrArray *assembled;     // a cache: see assemble.h
+    const char *layout_doubt; // why laying it out anew may change its meaning, or NULL
     bool is_only_text;
 
     // Of MIR, whose opcodes only core/gcn/mir knows.

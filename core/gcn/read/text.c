@@ -2,6 +2,7 @@
 
 #include "core/gcn/isa/opcode.h"
 #include "core/gcn/isa/words.h"
+#include "core/gcn/read/layout.h"
 #include "core/support/error.h"
 
 #include <string.h>
@@ -38,6 +39,7 @@ typedef struct {
     DataLine data; // this line
     bool is_data;  // so far, nothing speaks against that
     bool in_text, in_config, in_debug_info;
+    Layout layout;
     const char *announced; // by the last `.type NAME,@function`
     Listing *open, *last;  // the function being read, and the one that comments describe
     VEC(int64_t) config;   // address and value, in turn
@@ -156,6 +158,8 @@ static void read_target(Assembly *assembly, const char *id) {
 static void read_symbol_value(Reader *reader, char *symbol) {
     char *value = word_cut(symbol, ",");
     symbol = word_symbol(symbol);
+    if (!g_strcmp0(symbol, reader->announced))
+        reader->announced = NULL; // an alias has no code of its own
     char *dot = strrchr(symbol, '.');
     if (!dot)
         return;
@@ -203,6 +207,7 @@ static bool begin_function(Reader *reader, const char *name, const char *spellin
         return reject(reader, statement_at(reader, name), "a second definition of", name);
     Listing *listing = listing_new(name);
     listing->spelling = spelling;
+    listing->is_misaligned = !layout_begin_function(&reader->layout);
     listing->index = assembly->listings->len;
     for (uint32_t i = 0; i + 1 < reader->config.count; i += 2)
         if (reader->config.at[i + 1] >= 0)
@@ -248,12 +253,15 @@ static bool read_size(Reader *reader, char *symbol) {
 
 static void add_statement(Reader *reader, Statement statement) {
     VEC_PUSH(reader->open->statements, statement);
+    if (!statement.is_label)
+        layout_add_code(&reader->layout);
     reader->is_data = false;
 }
 
 static bool read_directive(Reader *reader, char *name) {
     char *end = name + strcspn(name, " \t"), *rest = word_cut(name, " \t");
     int64_t value;
+    layout_read_directive(&reader->layout, name, rest, is_in_code(reader));
     if (!strcmp(name, ".text") || !strcmp(name, ".section") || !strcmp(name, ".data") ||
         !strcmp(name, ".rodata") || !strcmp(name, ".bss")) {
         switch_section(reader, name, rest);
@@ -304,6 +312,7 @@ static bool read_label(Reader *reader, char *label) {
 // Whether an instruction exists and takes these operands is left to the assembler.
 static bool read_instruction(Reader *reader, const char *text) {
     if (!is_in_code(reader)) {
+        layout_read_stray(&reader->layout, text);
         reader->is_data &= strchr(text, '=') != NULL;
         return true;
     }
@@ -374,7 +383,7 @@ static bool read_end(Reader *reader) {
 }
 
 bool text_read(Assembly *assembly, const char *text, size_t size, GError **error) {
-    Reader reader = {assembly, error, .in_text = true};
+    Reader reader = {assembly, error, .in_text = true, .layout = layout_begin()};
     const char *whole = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
     char *cut_up = g_string_chunk_insert_len(assembly->strings, text, (gssize)size);
     bool good = true;
@@ -389,6 +398,7 @@ bool text_read(Assembly *assembly, const char *text, size_t size, GError **error
             VEC_PUSH(assembly->data_lines, reader.data);
     }
     good = good && read_end(&reader);
+    assembly->layout_doubt = layout_end(&reader.layout);
     VEC_FREE(reader.config);
     VEC_FREE(reader.entry);
     for (unsigned i = 0; i < assembly->listings->len; i++) {

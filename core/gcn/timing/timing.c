@@ -2,6 +2,8 @@
 
 #include "core/gcn/isa/target.h"
 #include "core/gcn/timing/order.h"
+#include "core/gcn/timing/policy.h"
+#include "core/gcn/timing/related.h"
 #include "core/llvm/inspect.h"
 
 #include <string.h>
@@ -65,6 +67,8 @@ static Violations check_paths(const Issues *issues, const Paths *paths, const De
     flow_run(&flow);
     if (unfinished)
         order_check(&flow, demands);
+    if (demands)
+        policy_check(issues, demands, &violations);
     for (uint32_t i = 0; unfinished && i < count; i++)
         VEC_FREE(unfinished[i]);
     return violations;
@@ -76,6 +80,7 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
                    function->wave_size ? function->wave_size : 32,
                    function->target.xnack != FEATURE_OFF && !has_feature(features, "-xnack"),
                    function->features & HAS_SRAM_ECC && function->target.sram_ecc != FEATURE_OFF,
+                   function->target.xnack == FEATURE_ON || has_feature(features, "+xnack"),
                    function->features & GFX9 && group_mode(function, features) == GROUPS_SPREAD,
                    is_called(function, source),
                    .shares_buffers = true};
@@ -93,6 +98,7 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
         g_auto(Paths) feasible = paths_feasible(&issues);
         violations_clear(&timing.violations);
         timing.violations = check_paths(&issues, &feasible, source ? &demands : NULL, true);
+        related_tests_weigh(&issues, &feasible, &timing.violations);
         violations_sort(&timing.violations);
     }
     return timing;
