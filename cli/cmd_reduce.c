@@ -91,12 +91,17 @@ static bool save_mir(const ReducedMir *reduced, const Finding *flags, const char
 
 static bool reduce_and_save_mir(const Input *mir, const Finding *flags, const char *llc,
                                 CheckOptions check, const char *folder, GError **error) {
-    ValidationOptions options = {check,         {.llc = llc, .cpu = flags->cpu}, flags->function,
-                                 .passes = flags->passes, .llc_args = flags->llc_args, .jobs = 1};
+    ValidationOptions options = {check,
+                                 {.llc = llc, .cpu = flags->cpu},
+                                 flags->function,
+                                 .passes = flags->passes,
+                                 .llc_args = flags->llc_args,
+                                 .jobs = 1};
     g_auto(ReducedMir) reduced = {0};
     if (!flags->passes)
         return fail_with(error, ERROR_BAD_INPUT, "say which machine passes fail, with --passes");
-    if (!reduce_mir(mir, &options, &reduced, error) || (folder && !save_mir(&reduced, flags, folder, error)))
+    if (!reduce_mir(mir, &options, &reduced, error) ||
+        (folder && !save_mir(&reduced, flags, folder, error)))
         return false;
     printf("# %s\n# --passes '%s'\n# %u instructions, from %u, in %u trials\n%s", reduced.reason,
            reduced.pass, reduced.instructions_after, reduced.instructions_before, reduced.trials,

@@ -159,7 +159,8 @@ static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *fl
         (!(module = mir_stub_module(assembly, code->name, context, error)) ||
          !(function = pick_function(module, flags->function, error))))
         return EXIT_BAD_INPUT;
-    if (launches && !function && !(function = stub_kernel(assembly, context, flags, &module, error)))
+    if (launches && !function &&
+        !(function = stub_kernel(assembly, context, flags, &module, error)))
         return EXIT_BAD_INPUT;
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(WaveProgram) program =
@@ -242,5 +243,6 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     return is_unsupported ? EXIT_UNDECIDED : status;
 }
 
-const Command command_run = {"run", "FILE", "Execute IR, MIR or machine code, over a wave or a launch",
+const Command command_run = {"run", "FILE",
+                             "Execute IR, MIR or machine code, over a wave or a launch",
                              "wavecheck run after.ll --witness witness.json --trace", run};

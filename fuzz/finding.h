@@ -33,9 +33,9 @@ typedef struct {
     json_t *evidence; // equal for findings of one bug
     json_t *rewrite;  // all that the compiler did, of which the evidence may hold a part
     json_t *witness, *hazards;
-    json_t *extra; // an object of anything else worth keeping, such as the seed
-    char *before;  // LLVM IR
-    char *after;   // assembly if there are `llc_args`, else LLVM IR
+    json_t *extra;                // an object of anything else worth keeping, such as the seed
+    char *before;                 // LLVM IR
+    char *after;                  // assembly if there are `llc_args`, else LLVM IR
     char *mir_before, *mir_after; // around the machine pass at fault
 } Finding;
 

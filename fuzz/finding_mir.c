@@ -7,12 +7,12 @@
 
 #include <string.h>
 
-// A register allocator and its rewriter share state that MIR does not hold, and llc sets each up for
-// one class of registers, so these need their place in the pipeline.
+// A register allocator and its rewriter share state that MIR does not hold, and llc sets each up
+// for one class of registers, so these need their place in the pipeline.
 static void append_command(GString *test, const Finding *finding) {
     g_auto(LlcArgs) args = {0};
-    llc_args_parse(finding->llc_args, &(Toolchain){.cpu = finding->cpu, .features = finding->features},
-                   &args, NULL);
+    llc_args_parse(finding->llc_args,
+                   &(Toolchain){.cpu = finding->cpu, .features = finding->features}, &args, NULL);
     g_string_append(test, "# RUN: llc");
     for (char **argument = args.all; argument && *argument; argument++)
         if (!strstr(*argument, "-start-") && !strpbrk(*argument, "\n'\" "))
@@ -41,20 +41,25 @@ static void append_checks(GString *test, const MirModule *after, const char *nam
                 const char *rest = strstr(line, " :: (");
                 rest = rest ? rest : line + strcspn(line, "!");
                 g_string_append_printf(test, "# MISCOMPILED%s{LITERAL}: %.*s\n",
-                                       (*it)->line == previous + 1 ? "-NEXT" : "", (int)(rest - line), line);
+                                       (*it)->line == previous + 1 ? "-NEXT" : "",
+                                       (int)(rest - line), line);
                 previous = (*it)->line;
             }
     }
 }
 
 char *finding_mir_test(const Finding *finding) {
-    if (!finding->mir_before || !finding->mir_after || !finding->pass_at_fault || !finding->llc_args)
+    if (!finding->mir_before || !finding->mir_after || !finding->pass_at_fault ||
+        !finding->llc_args)
         return NULL;
-    g_autoptr(MirModule) before = mir_parse(finding->mir_before, strlen(finding->mir_before), "", NULL);
-    g_autoptr(MirModule) after = mir_parse(finding->mir_after, strlen(finding->mir_after), "", NULL);
+    g_autoptr(MirModule) before =
+        mir_parse(finding->mir_before, strlen(finding->mir_before), "", NULL);
+    g_autoptr(MirModule) after =
+        mir_parse(finding->mir_after, strlen(finding->mir_after), "", NULL);
     if (!before || !after)
         return NULL;
-    g_autoptr(GString) body = g_string_new("\n# Fails for as long as the output holds this wrong code.\n");
+    g_autoptr(GString) body =
+        g_string_new("\n# Fails for as long as the output holds this wrong code.\n");
     append_checks(body, after, finding->function);
     g_autofree char *readable = mir_text_for_llc(before);
     g_string_append_printf(body, "\n%s", readable);

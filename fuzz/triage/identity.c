@@ -213,7 +213,8 @@ static bool state_machine_rewrite(const Inquiry *inquiry) {
     if (!rewrite || says_little(finding->pass_at_fault))
         return false;
     finding->rewrite = json_deep_copy(rewrite);
-    if (opcode_name_matches("greedy regallocfast virtregrewriter prologepilog", finding->pass_at_fault))
+    if (opcode_name_matches("greedy regallocfast virtregrewriter prologepilog",
+                            finding->pass_at_fault))
         return true;
     json_t *edits = json_deep_copy(rewrite);
     if (json_object_size(edits) > 1)

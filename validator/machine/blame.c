@@ -1,5 +1,6 @@
 // Names the pass inside llc that made the code wrong: by replaying the witness on the IR after each
-// IR pass and on the MIR after each machine pass, and failing that by bisecting over the optional passes.
+// IR pass and on the MIR after each machine pass, and failing that by bisecting over the optional
+// passes.
 #include "validator/machine/machine.h"
 
 #include "core/gcn/mir/translate.h"
@@ -191,7 +192,8 @@ static void look_before_selection(Inquiry *inquiry, MachineBlame *blame) {
     g_autoptr(Assembly) selected =
         mir_assembly(blame->mir_after, strlen(blame->mir_after), "MIR", inquiry->replay.cpu, NULL);
     inquiry->selected = selected;
-    char *pass = selected && !agrees_with_selected(inquiry, inquiry->source) ? blame_ir_pass(inquiry) : NULL;
+    char *pass =
+        selected && !agrees_with_selected(inquiry, inquiry->source) ? blame_ir_pass(inquiry) : NULL;
     inquiry->selected = NULL;
     if (!pass)
         return;
@@ -199,9 +201,10 @@ static void look_before_selection(Inquiry *inquiry, MachineBlame *blame) {
     blame->pass = pass;
 }
 
-MachineBlame machine_blame(LLVMValueRef source, const CheckOptions *options, const CheckResult *wrong,
-                    MachineCompiler *compile, void *context) {
-    Inquiry inquiry = {source, value_name(source), *options, .compile = compile, .context = context};
+MachineBlame machine_blame(LLVMValueRef source, const CheckOptions *options,
+                           const CheckResult *wrong, MachineCompiler *compile, void *context) {
+    Inquiry inquiry = {source, value_name(source), *options, .compile = compile,
+                       .context = context};
     inquiry.replay.steps = STEP_EXECUTE;
     inquiry.replay.terse = inquiry.replay.skips_timing = true;
     inquiry.replay.launches = LAUNCH_IF_NEEDED;

@@ -238,7 +238,8 @@ static bool is_for_amdgcn(LLVMValueRef source, GError **error) {
 }
 
 // Returns whether that settles it: brief runs, which guard the prover, and then the proof.
-static bool prove_mir(const Inquiry *inquiry, CheckResult *result, CheckResult *proof, GError **error) {
+static bool prove_mir(const Inquiry *inquiry, CheckResult *result, CheckResult *proof,
+                      GError **error) {
     Inquiry brief = *inquiry;
     brief.options.steps &= STEP_EXECUTE;
     brief.options.launches = MIN(brief.options.launches, LAUNCH_BRIEFLY);
@@ -269,15 +270,18 @@ static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **err
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    const char *promise = result->verdict == VERDICT_WRONG
-                              ? mir_pair_open_promise(before, inquiry.assembly, inquiry.request.name)
-                              : NULL;
+    const char *promise =
+        result->verdict == VERDICT_WRONG
+            ? mir_pair_open_promise(before, inquiry.assembly, inquiry.request.name)
+            : NULL;
     g_autofree char *excuse =
-        promise ? g_strdup_printf("%s, but that may rest on %s, which only the IR can settle", result->reason, promise)
+        promise ? g_strdup_printf("%s, but that may rest on %s, which only the IR can settle",
+                                  result->reason, promise)
                 : NULL;
     if (excuse)
         withdraw(result, excuse);
-    else if (result->verdict == VERDICT_UNKNOWN && g_str_equal(result->reason, "no proof was tried") &&
+    else if (result->verdict == VERDICT_UNKNOWN &&
+             g_str_equal(result->reason, "no proof was tried") &&
              (proof.reason || !assembly_mir(inquiry.assembly)))
         check_result_set(result, VERDICT_UNKNOWN, "%s",
                          proof.reason ? proof.reason : "machine code is only run against MIR");

@@ -44,8 +44,9 @@ static StageVerdict judge_with_other_garbage(Inquiry *inquiry, const MachineDump
     return is_wrong ? STAGE_WRONG : STAGE_RIGHT;
 }
 
-// The witness may show a fault only once a later pass has changed what else runs, as when it removes
-// the branch around an empty arm. One that shows it here serves as well, if the last stage fails on it.
+// The witness may show a fault only once a later pass has changed what else runs, as when it
+// removes the branch around an empty arm. One that shows it here serves as well, if the last stage
+// fails on it.
 static StageVerdict judge_by_new_witness(Inquiry *inquiry, const MachineDump *dump,
                                          const MachineDump *last) {
     Inquiry other = *inquiry;
@@ -92,11 +93,13 @@ char *mir_describe_change(const char *pass, const Assembly *before, const Assemb
                           const char *function, const json_t *witness, json_t **rewrite) {
     const json_t *lines = json_object_get(json_object_get(witness, "difference"), "mir_lines");
     lines = json_array_size(lines) ? lines : NULL;
-    g_auto(MirDiff) diff = mir_diff(function_in(before, function), function_in(after, function), lines);
+    g_auto(MirDiff) diff =
+        mir_diff(function_in(before, function), function_in(after, function), lines);
     if (rewrite)
         *rewrite = before ? g_steal_pointer(&diff.rewrite) : NULL;
     return diff.text ? g_strdup_printf("What %s %s%s:\n%s", pass, before ? "changed" : "made",
-                                       lines ? ", as far as the wrong value depends on it" : "", diff.text)
+                                       lines ? ", as far as the wrong value depends on it" : "",
+                                       diff.text)
                      : NULL;
 }
 
@@ -118,8 +121,8 @@ static Assembly *read_mir(const Inquiry *inquiry, const char *text) {
     return text ? mir_assembly(text, strlen(text), "MIR", inquiry->replay.cpu, NULL) : NULL;
 }
 
-static void describe(const Inquiry *inquiry, const MachineDump *previous, const MachineDump *culprit,
-                     MachineBlame *blame) {
+static void describe(const Inquiry *inquiry, const MachineDump *previous,
+                     const MachineDump *culprit, MachineBlame *blame) {
     blame->pass = g_strdup(culprit->pass);
     blame->instance = culprit->instance;
     blame->mir_before = previous ? mir_at(inquiry, "before", culprit, previous) : NULL;

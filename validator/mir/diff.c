@@ -51,9 +51,10 @@ static void pair_lines(LineVec *old, LineVec *new) {
     g_autofree uint16_t *length = g_new0(uint16_t, (old->count + 1) * width);
     for (uint32_t i = old->count; i--;)
         for (uint32_t j = new->count; j--;)
-            length[i * width + j] = old->at[i].key == new->at[j].key
-                                        ? length[(i + 1) * width + j + 1] + 1
-                                        : MAX(length[(i + 1) * width + j], length[i * width + j + 1]);
+            length[i * width + j] =
+                old->at[i].key == new->at[j].key
+                    ? length[(i + 1) * width + j + 1] + 1
+                    : MAX(length[(i + 1) * width + j], length[i * width + j + 1]);
     for (uint32_t i = 0, j = 0; i < old->count && j < new->count;) {
         if (old->at[i].key == new->at[j].key) {
             old->at[i].is_changed = new->at[j].is_changed = false;
@@ -109,8 +110,9 @@ static unsigned choose_lines(LineVec *old, LineVec *new, const json_t *lines) {
         Line *line = &old->at[i];
         const MirInstruction *gone = line->instruction;
         bool has_result = gone->operands.count && gone->operands.at[0].is_definition;
-        line->is_shown = line->is_changed && (!lines || defines_any(names, gone) ||
-                                              (!has_result && g_hash_table_contains(opcodes, gone->opcode)));
+        line->is_shown =
+            line->is_changed && (!lines || defines_any(names, gone) ||
+                                 (!has_result && g_hash_table_contains(opcodes, gone->opcode)));
         if (line->is_shown)
             add_registers(names, gone);
         shown += line->is_shown;
@@ -154,8 +156,9 @@ static json_t *kinds_of(const LineVec *lines) {
     json_t *kinds = json_object();
     VEC_EACH (line, *lines) {
         g_autofree char *kind =
-            line->is_shown ? g_regex_replace_literal(suffixes, line->instruction->opcode, -1, 0, "", 0, NULL)
-                           : NULL;
+            line->is_shown
+                ? g_regex_replace_literal(suffixes, line->instruction->opcode, -1, 0, "", 0, NULL)
+                : NULL;
         if (kind)
             json_object_set_new(kinds, kind, json_true());
     }

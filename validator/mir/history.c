@@ -46,7 +46,8 @@ MirChanges mir_log_changes(const MirLog *log, const char *function) {
         if (!dump->start || !g_str_equal(dump->function, function))
             continue;
         // Where GlobalISel gives up, the DAG starts again.
-        const char *failure = g_strstr_len(dump->start, (gssize)strcspn(dump->start, "\n"), "FailedISel");
+        const char *failure =
+            g_strstr_len(dump->start, (gssize)strcspn(dump->start, "\n"), "FailedISel");
         if (!has_body(dump) || (failure && g_str_equal(dump->pass, "amdgpu-isel")))
             changes.count = 0;
         if (has_body(dump) && (!changes.count || machine_dumps_differ(VEC_LAST(changes), dump)))

@@ -13,9 +13,11 @@ static const MirFunction *function_in(const MirModule *module, const char *name)
     return NULL;
 }
 
-static bool has_same_text(const MirModule *before, const MirModule *after, const char *name, bool *calls) {
+static bool has_same_text(const MirModule *before, const MirModule *after, const char *name,
+                          bool *calls) {
     const MirFunction *ours = function_in(before, name), *theirs = function_in(after, name);
-    if (!ours || !theirs || !ours->blocks.count || ours->end - ours->first != theirs->end - theirs->first)
+    if (!ours || !theirs || !ours->blocks.count ||
+        ours->end - ours->first != theirs->end - theirs->first)
         return false;
     for (uint32_t i = 0; i < ours->end - ours->first; i++) {
         const char *line = before->lines[ours->first + i];
@@ -61,8 +63,8 @@ static GString *accesses_of(const MirFunction *function, bool *promises) {
     VEC_EACH (block, function->blocks)
         VEC_EACH (it, block->instructions) {
             const char *accesses = strstr(*(*it)->source, " :: (");
-            if (!accesses || strstr(accesses, "addrspace 4") || g_str_equal((*it)->opcode, "BUNDLE") ||
-                strstr(accesses, "%stack."))
+            if (!accesses || strstr(accesses, "addrspace 4") ||
+                g_str_equal((*it)->opcode, "BUNDLE") || strstr(accesses, "%stack."))
                 continue;
             *promises |= has_any(accesses, words) || strstr(accesses, "invariant ");
             g_string_append_len(order, accesses, (gssize)strcspn(accesses, "!"));
@@ -72,14 +74,18 @@ static GString *accesses_of(const MirFunction *function, bool *promises) {
 
 // Selected instructions carry flags for integers too, but no pass reads those.
 static bool is_licensed(const MirInstruction *instruction) {
-    static const char *const floats[] = {" nnan ", " ninf ", " nsz ", " arcp ", " contract ", " afn ", " reassoc ", NULL};
-    static const char *const integers[] = {" nuw ", " nsw ", " exact ", " disjoint ", " nneg ", " samesign ",
-                                           " inbounds ", " nusw ", " !range ", NULL};
-    static const char partial[] = "G_SHL G_?SHR G_?DIV* G_?REM G_FPTO?I G_*_ZERO_UNDEF G_ASSERT_* G_?BFX "
-                                  "G_*_VECTOR_ELT G_FDIV G_FSQRT G_FEXP* G_FLOG* G_FSIN G_FCOS G_FM??*";
+    static const char *const floats[] = {" nnan ",     " ninf ", " nsz ",     " arcp ",
+                                         " contract ", " afn ",  " reassoc ", NULL};
+    static const char *const integers[] = {" nuw ",    " nsw ",      " exact ",    " disjoint ",
+                                           " nneg ",   " samesign ", " inbounds ", " nusw ",
+                                           " !range ", NULL};
+    static const char partial[] =
+        "G_SHL G_?SHR G_?DIV* G_?REM G_FPTO?I G_*_ZERO_UNDEF G_ASSERT_* G_?BFX "
+        "G_*_VECTOR_ELT G_FDIV G_FSQRT G_FEXP* G_FLOG* G_FSIN G_FCOS G_FM??*";
     return has_any(*instruction->source, floats) ||
            (g_str_has_prefix(instruction->opcode, "G_") &&
-            (has_any(*instruction->source, integers) || opcode_name_matches(partial, instruction->opcode)));
+            (has_any(*instruction->source, integers) ||
+             opcode_name_matches(partial, instruction->opcode)));
 }
 
 // The encoding does not count.
@@ -94,7 +100,8 @@ static unsigned count_kind(const MirFunction *function, const char *opcode) {
     return count;
 }
 
-const char *mir_pair_open_promise(const Assembly *before, const Assembly *after, const char *function) {
+const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
+                                  const char *function) {
     const MirFunction *ours = function_in(assembly_mir(before), function);
     const MirFunction *theirs = function_in(assembly_mir(after), function);
     bool promises = false, unused = false;
@@ -106,13 +113,15 @@ const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
         return "what accesses do not alias";
     VEC_EACH (block, ours->blocks)
         VEC_EACH (it, block->instructions)
-            if (is_licensed(*it) && (!theirs || *(*it)->opcode == 'G' ||
-                                     count_kind(ours, (*it)->opcode) != count_kind(theirs, (*it)->opcode)))
+            if (is_licensed(*it) &&
+                (!theirs || *(*it)->opcode == 'G' ||
+                 count_kind(ours, (*it)->opcode) != count_kind(theirs, (*it)->opcode)))
                 return "the flags or the range of an instruction";
     return NULL;
 }
 
-static WaveProgram *lower_for_proof(const Subject *subject, const GcnFunction *function, GError **error) {
+static WaveProgram *lower_for_proof(const Subject *subject, const GcnFunction *function,
+                                    GError **error) {
     GcnLaunchVec launches = gcn_launches(function);
     GcnOptions options = {launches.at[0], NANS_CANONICAL, .for_pair_proof = true};
     VEC_FREE(launches);
@@ -126,7 +135,8 @@ bool mir_pair_prove(const WholeSource *stub, const GcnFunction *target, const Ch
     // That gives the interface its inputs and globals.
     bool is_lowered = subject_lower(&subject, target, stub, launches.at[0], NANS_CANONICAL, error);
     VEC_FREE(launches);
-    g_autoptr(WaveProgram) before = is_lowered ? lower_for_proof(&subject, stub->reference, error) : NULL;
+    g_autoptr(WaveProgram) before =
+        is_lowered ? lower_for_proof(&subject, stub->reference, error) : NULL;
     g_autoptr(WaveProgram) after = before ? lower_for_proof(&subject, target, error) : NULL;
     if (after)
         mir_prove(before, after, options, result);

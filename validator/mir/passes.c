@@ -19,7 +19,8 @@ GStrv mir_passes_split(const char *passes, GError **error) {
                       "on MIR, --passes takes names as llc's -run-pass does, with commas between");
             return NULL;
         }
-        bool allocates = g_str_equal(g_strstrip(*name), "greedy") || g_str_equal(*name, "regallocbasic");
+        bool allocates =
+            g_str_equal(g_strstrip(*name), "greedy") || g_str_equal(*name, "regallocbasic");
         bool rewrites = allocates && name[1] && g_str_equal(g_strstrip(name[1]), "virtregrewriter");
         g_autofree char *step = rewrites ? g_strjoin(",", name[0], name[1], NULL) : g_strdup(*name);
         g_strv_builder_add(steps, step);

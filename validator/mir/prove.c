@@ -17,7 +17,8 @@ static const char *find_caveat(const WaveProgram *program) {
 
 static Cases result_of(Twin *twin, uint32_t index, bool is_poison) {
     const WaveScalar *result = &twin->program->results.at[index];
-    return twin_arriving_cases(twin, NO_NODE, EDGES_FORWARD, is_poison ? result->poison : result->value);
+    return twin_arriving_cases(twin, NO_NODE, EDGES_FORWARD,
+                               is_poison ? result->poison : result->value);
 }
 
 static bool results_agree(Twins *twins, Bdd returned) {
@@ -52,16 +53,19 @@ static const char *find_difference(Twins *twins) {
         return "a case in which the model of the hardware ends";
     if (!bdd_implies(twins->bdds, target->faults, source->faults))
         return "a fault of the target";
-    return bdd_implies(twins->bdds, returned, source->faults) ? "a source that never returns" : NULL;
+    return bdd_implies(twins->bdds, returned, source->faults) ? "a source that never returns"
+                                                              : NULL;
 }
 
 static const char *run_rounds(Twins *twins, double deadline) {
+    twin_loops_clear(twins);
     if (!twin_loops_begin(twins))
         return "loops that do not pair up";
     for (unsigned round = 0; round < MOST_ROUNDS && clock_now() < deadline; round++) {
         twins->cases.count = 0;
         word_map_clear(&twins->bits);
         word_map_clear(&twins->confined);
+        word_map_clear(&twins->copies);
         matcher_restart(twins->matcher);
         twin_walk(&twins->target);
         twin_walk(&twins->source);
@@ -81,7 +85,8 @@ static void twins_clear(Twins *twins) {
     twin_clear(&twins->source);
     twin_clear(&twins->target);
     VEC_FREE(twins->cases);
-    WordMap *maps[] = {&twins->ballots, &twins->bits, &twins->confined, &twins->stores};
+    WordMap *maps[] = {&twins->ballots, &twins->bits, &twins->confined, &twins->stores,
+                       &twins->copies};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         word_map_clear(maps[i]);
     g_hash_table_unref(twins->unknowns);
@@ -100,22 +105,28 @@ void mir_prove(const WaveProgram *source, const WaveProgram *target, const Check
     g_autoptr(BddTable) bdds = bdd_table_new(graph);
     TermMemory *memory = term_memory_new(graph);
     Lemmas *lemmas = lemmas_new(memory, bdds);
-    Solver *solver = options->steps & (STEP_ABSTRACT | STEP_EXACT) ? solver_new(memory, options->effort) : NULL;
+    Solver *solver =
+        options->steps & (STEP_ABSTRACT | STEP_EXACT) ? solver_new(memory, options->effort) : NULL;
     lemmas->solver = solver;
     lemmas->deadline = clock_now() + options->timeout;
     Twins twins = {graph, bdds, matcher_new(lemmas, source, target),
-                   .unknowns = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+                   .unknowns = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                     (GDestroyNotify)g_bytes_unref, NULL),
                    .owned = g_ptr_array_new_with_free_func(g_free)};
     twins.matcher->is_on = true;
     twin_begin(&twins.source, &twins, source, true);
     twin_begin(&twins.target, &twins, target, false);
     const char *open = run_rounds(&twins, lemmas->deadline);
+    if (open && (twins.fills_gaps = twins.has_gaps))
+        open = run_rounds(&twins, lemmas->deadline);
     if (open)
-        check_result_set(result, VERDICT_UNKNOWN, "no proof about %s, and no difference in the runs", open);
+        check_result_set(result, VERDICT_UNKNOWN,
+                         "no proof about %s, and no difference in the runs", open);
     else
-        check_result_set(result, VERDICT_PROVED,
-                         "for every trip count and exec mask, and every input on which lanes do not race, "
-                         "but for the payloads of NaNs");
+        check_result_set(
+            result, VERDICT_PROVED,
+            "for every trip count and exec mask, and every input on which lanes do not race, "
+            "but for the payloads of NaNs");
     twins_clear(&twins);
     solver_free(solver);
     lemmas_free(lemmas);

@@ -14,9 +14,10 @@ static bool is_kept(LLVMValueRef instruction) {
         return false;
     LLVMValueRef callee = direct_callee(instruction);
     return callee && (!LLVMGetIntrinsicID(callee) ||
-                      opcode_name_matches("llvm.amdgcn.work*.id.? llvm.amdgcn.dispatch.* llvm.amdgcn.queue.ptr "
-                                          "llvm.amdgcn.implicitarg.ptr",
-                                          value_name(callee)));
+                      opcode_name_matches(
+                          "llvm.amdgcn.work*.id.? llvm.amdgcn.dispatch.* llvm.amdgcn.queue.ptr "
+                          "llvm.amdgcn.implicitarg.ptr",
+                          value_name(callee)));
 }
 
 static void keep_call(LLVMBuilderRef builder, LLVMValueRef call) {
@@ -30,11 +31,12 @@ static void keep_call(LLVMBuilderRef builder, LLVMValueRef call) {
 // A pixel shader is given only the arguments that it uses.
 static void replace_body(LLVMBuilderRef builder, LLVMValueRef function) {
     g_auto(ValueList) instructions = function_instructions(function);
-    LLVMBasicBlockRef entry = LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(function)),
-                                                            LLVMGetFirstBasicBlock(function), "");
+    LLVMBasicBlockRef entry = LLVMInsertBasicBlockInContext(
+        LLVMGetTypeContext(LLVMTypeOf(function)), LLVMGetFirstBasicBlock(function), "");
     LLVMPositionBuilderAtEnd(builder, entry);
     for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
-        if (LLVMGetFirstUse(it) && !is_kernel(function) && LLVMGetTypeKind(LLVMTypeOf(it)) != LLVMPointerTypeKind)
+        if (LLVMGetFirstUse(it) && !is_kernel(function) &&
+            LLVMGetTypeKind(LLVMTypeOf(it)) != LLVMPointerTypeKind)
             LLVMBuildFreeze(builder, it, "");
     VEC_EACH (it, instructions)
         if (is_kept(*it))
@@ -73,7 +75,8 @@ GString *mir_stubs(const Assembly *mir, GError **error) {
     const MirModule *read = assembly_mir(mir);
     g_autofree char *embedded = mir_embedded_ir(read);
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module = module_parse(context, embedded, strlen(embedded), "the MIR's IR", error);
+    g_autoptr(LLVMModule) module =
+        module_parse(context, embedded, strlen(embedded), "the MIR's IR", error);
     if (!module)
         return NULL;
     if (!*LLVMGetTarget(module))

@@ -29,7 +29,7 @@ typedef struct {
     bool varies;   // its term depends on the lanes that are asked about
     bool is_split; // it may come from a write under exec
     Cases cases;
-    Term term;   // if not NO_TERM, its value wherever `valid` holds
+    Term term; // if not NO_TERM, its value wherever `valid` holds
     Bdd valid;
     Term chosen; // what the source takes for its undefined cases
 } TwinRegister;
@@ -52,14 +52,14 @@ typedef struct {
     Graph *graph;
     TwinRegister *registers;
     TwinBlock *blocks;
-    WordMap assigned; // by block and variable: the Reg
-    WordMap terms;    // by Reg and guard
+    WordMap assigned;    // by block and variable: the Reg
+    WordMap terms;       // by Reg and guard
     VEC(TwinLoad) loads; // that may fault
     Bdd faults, doubts;
 } Twin;
 
-// The lanes of a loop: all, for what is not written under exec; or those that are still in it, those
-// that have left, and those that never entered.
+// The lanes of a loop: all, for what is not written under exec; or those that are still in it,
+// those that have left, and those that never entered.
 typedef enum { LANES_ALL, LANES_ACTIVE, LANES_WAITING, LANES_OUTSIDE, LANE_GROUPS } LaneGroup;
 
 // What is guessed of a variable that a loop carries, in one group of lanes.
@@ -67,7 +67,7 @@ typedef struct {
     bool is_source, changes;
     Reg variable, copy;
     LaneGroup lanes;
-    uint32_t leader;      // once it changes: the index of the first guess that it equals
+    uint32_t leader;       // once it changes: the index of the first guess that it equals
     unsigned loose_halves; // of a mask: those that may hold lanes which did not enter the loop
     Cases initial, next;
 } LoopGuess;
@@ -89,14 +89,18 @@ typedef struct Twins {
     GHashTable *unknowns;
     WordMap ballots, bits, confined, stores;
     GPtrArray *owned;
+    // The source takes for its undefined lanes what the target has in their place, or else what its
+    // other lanes hold.
+    WordMap copies; // from a variable that stands for them to the target's term
+    bool fills_gaps, has_gaps;
     const char *obstacle; // what has no place in such a proof, or NULL
 } Twins;
 
 // twin_values.c
 
 // The same for the same kind, detail and operands.
-Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width, const Term *operands,
-                  unsigned count);
+Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width,
+                  const Term *operands, unsigned count);
 enum { UNKNOWN_BIT = OP_COUNT, UNKNOWN_CARRIED, UNKNOWN_MEMORY, UNKNOWN_UNSET };
 // Notes a term of the target, or gives the target's that a term of the source is proved to equal.
 Term twin_share(Twin *twin, Term term);
@@ -116,6 +120,12 @@ Cases cases_end(Twins *twins, uint32_t first, Bdd care);
 Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned width);
 // Whether `a` can be `b` in those lanes.
 bool cases_agree(Twins *twins, Cases a, Cases b, Bdd care);
+
+// twin_choices.c
+
+Term twin_open_choice(Twins *twins, unsigned width);
+// The target's value that the source's term is for some setting of its choices, or else that term.
+Term twin_make_choices(Twins *twins, Term term);
 
 // twin_memory.c
 

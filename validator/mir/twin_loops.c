@@ -1,6 +1,7 @@
 // Induction. Guesses start optimistic: what a loop carries stays as it entered, or else equals the
-// first variable of the target that it may; a mask holds only lanes that entered. Each round weakens
-// those that the entry or one trip contradicts, and a round that weakens none has proved them all.
+// first variable of the target that it may; a mask holds only lanes that entered. Each round
+// weakens those that the entry or one trip contradicts, and a round that weakens none has proved
+// them all.
 #include "validator/mir/twin.h"
 
 static uint32_t header_of(const Twin *twin, uint32_t cycle) {
@@ -8,7 +9,8 @@ static uint32_t header_of(const Twin *twin, uint32_t cycle) {
 }
 
 static unsigned width_of(const Twins *twins, const LoopGuess *guess) {
-    return wave_width((guess->is_source ? &twins->source : &twins->target)->program, guess->variable);
+    return wave_width((guess->is_source ? &twins->source : &twins->target)->program,
+                      guess->variable);
 }
 
 static void add_guesses(TwinLoop *loop, const Twin *twin, uint32_t cycle) {
@@ -18,8 +20,8 @@ static void add_guesses(TwinLoop *loop, const Twin *twin, uint32_t cycle) {
         bool is_split = twin->registers[inst->result].is_split;
         for (LaneGroup lanes = 0; lanes < LANE_GROUPS; lanes++)
             if ((lanes != LANES_ALL) == is_split)
-                VEC_PUSH(loop->guesses, (LoopGuess){twin->is_source, false, inst->in[0], inst->result,
-                                                    .lanes = lanes});
+                VEC_PUSH(loop->guesses, (LoopGuess){twin->is_source, false, inst->in[0],
+                                                    inst->result, .lanes = lanes});
     }
 }
 
@@ -39,7 +41,8 @@ bool twin_loops_begin(Twins *twins) {
 }
 
 void twin_loops_clear(Twins *twins) {
-    for (uint32_t cycle = 0; twins->loops && cycle < twins->target.program->nest->cycles.count; cycle++)
+    for (uint32_t cycle = 0; twins->loops && cycle < twins->target.program->nest->cycles.count;
+         cycle++)
         VEC_FREE(twins->loops[cycle].guesses);
     g_free(twins->loops);
 }
@@ -66,8 +69,8 @@ static Bdd arriving_lanes(Twins *twins, uint32_t cycle, Edges edges) {
     uint32_t header = header_of(target, cycle);
     Reg exec = exec_at(target, header);
     const TwinRegister *own = &target->registers[exec];
-    Cases masks = twin_arriving_cases(target, header, edges,
-                                      own->is_list && own->block == header ? own->inst->in[0] : exec);
+    Cases masks = twin_arriving_cases(
+        target, header, edges, own->is_list && own->block == header ? own->inst->in[0] : exec);
     Bdd lanes = BDD_FALSE;
     for (uint32_t i = masks.first; i < masks.first + masks.count; i++) {
         Bdd bit = twin_mask_bit(twins, twins->cases.at[i].term);
@@ -88,7 +91,8 @@ static Term symbol_of(Twins *twins, uint32_t cycle, const LoopGuess *guess) {
                                width_of(twins, guess), NULL, 0);
     for (unsigned half = 0; half < halves_in(twins, leader); half++)
         if (!(leader->loose_halves >> half & 1))
-            word_map_set(&twins->confined, 2 * (uint64_t)symbol + half, GUINT_TO_POINTER(loop->entered + 1));
+            word_map_set(&twins->confined, 2 * (uint64_t)symbol + half,
+                         GUINT_TO_POINTER(loop->entered + 1));
     return symbol;
 }
 
@@ -100,7 +104,8 @@ static void assume_guesses(Twin *twin, uint32_t cycle, bool are_split) {
     unsigned groups = are_split ? LANE_GROUPS - 1 : 1;
     for (uint32_t i = 0; i < loop->guesses.count; i++) {
         LoopGuess *guess = &loop->guesses.at[i];
-        if (guess->is_source != twin->is_source || guess->lanes != (are_split ? LANES_ACTIVE : LANES_ALL))
+        if (guess->is_source != twin->is_source ||
+            guess->lanes != (are_split ? LANES_ACTIVE : LANES_ALL))
             continue;
         Cases initial = twin_arriving_cases(twin, header, EDGES_FORWARD, guess->variable);
         uint32_t first = twins->cases.count;
@@ -125,12 +130,14 @@ void twin_enter_loop(Twin *twin, uint32_t cycle, Memories *memory) {
         loop->entered = arriving_lanes(twins, cycle, EDGES_FORWARD);
     assume_guesses(twin, cycle, false);
     if (!twin->is_source)
-        loop->active = twin_mask_bit(twins, twin_term(twin, exec_at(twin, header), twin->blocks[header].guard));
+        loop->active = twin_mask_bit(
+            twins, twin_term(twin, exec_at(twin, header), twin->blocks[header].guard));
     assume_guesses(twin, cycle, true);
     loop->initial[twin->is_source] = *memory;
     for (WaveSpace space = 0; space < SPACES; space++)
         if (loop->stores[space])
-            memory->of[space] = twin_unknown(twins, UNKNOWN_MEMORY, (uint64_t)(cycle + 1) << 32 | space, 64, NULL, 0);
+            memory->of[space] = twin_unknown(twins, UNKNOWN_MEMORY,
+                                             (uint64_t)(cycle + 1) << 32 | space, 64, NULL, 0);
 }
 
 void twin_close_loops(Twin *twin) {
@@ -139,7 +146,8 @@ void twin_close_loops(Twin *twin) {
             if (guess->is_source == twin->is_source)
                 guess->next = guess->lanes > LANES_ACTIVE
                                   ? guess[-1].next
-                                  : twin_arriving_cases(twin, header_of(twin, cycle), EDGES_BACK, guess->variable);
+                                  : twin_arriving_cases(twin, header_of(twin, cycle), EDGES_BACK,
+                                                        guess->variable);
 }
 
 typedef struct {
@@ -149,7 +157,8 @@ typedef struct {
 } Trip;
 
 static bool follows(const Trip *trip, const LoopGuess *guess, const LoopGuess *leader) {
-    return leader->lanes == guess->lanes && width_of(trip->twins, leader) == width_of(trip->twins, guess) &&
+    return leader->lanes == guess->lanes &&
+           width_of(trip->twins, leader) == width_of(trip->twins, guess) &&
            cases_agree(trip->twins, guess->next, leader->next, trip->at_repeat[guess->lanes]) &&
            cases_agree(trip->twins, guess->initial, leader->initial, trip->at_entry[guess->lanes]);
 }
@@ -159,7 +168,8 @@ static bool stays_within(const Trip *trip, Cases masks, unsigned half, Bdd care)
     for (uint32_t i = masks.first; i < masks.first + masks.count; i++) {
         LaneCase one = twins->cases.at[i];
         Bdd bit = one.term ? twin_half_bit(twins, one.term, half) : BDD_FALSE;
-        if (!bdd_implies(twins->bdds, bdd_and(twins->bdds, bdd_and(twins->bdds, care, one.guard), bit),
+        if (!bdd_implies(twins->bdds,
+                         bdd_and(twins->bdds, bdd_and(twins->bdds, care, one.guard), bit),
                          trip->loop->entered))
             return false;
     }
@@ -181,15 +191,16 @@ static bool refine_halves(const Trip *trip, LoopGuess *guess) {
 
 static bool refine_guess(const Trip *trip, uint32_t index) {
     LoopGuess *all = trip->loop->guesses.at, *guess = &all[index];
-    if (!guess->changes && cases_agree(trip->twins, guess->next, guess->initial, trip->at_repeat[guess->lanes]))
+    if (!guess->changes &&
+        cases_agree(trip->twins, guess->next, guess->initial, trip->at_repeat[guess->lanes]))
         return false;
     if (guess->changes && guess->leader == index)
         return refine_halves(trip, guess);
     if (guess->changes && follows(trip, guess, &all[guess->leader]))
         return false;
     uint32_t leader = guess->changes ? guess->leader + 1 : 0;
-    while (leader < index && (all[leader].is_source || !all[leader].changes || all[leader].leader != leader ||
-                              !follows(trip, guess, &all[leader])))
+    while (leader < index && (all[leader].is_source || !all[leader].changes ||
+                              all[leader].leader != leader || !follows(trip, guess, &all[leader])))
         leader++;
     guess->changes = true;
     guess->leader = leader;
@@ -217,11 +228,14 @@ bool twin_refine_guesses(Twins *twins) {
     for (uint32_t cycle = 0; cycle < target->program->nest->cycles.count; cycle++) {
         Trip trip = {twins, .loop = &twins->loops[cycle]};
         uint32_t header = header_of(target, cycle);
-        Bdd entry = target->blocks[header].guard, repeat = twin_arrivals(target, header, EDGES_BACK);
+        Bdd entry = target->blocks[header].guard,
+            repeat = twin_arrivals(target, header, EDGES_BACK);
         Bdd active = arriving_lanes(twins, cycle, EDGES_BACK);
         for (LaneGroup lanes = 0; lanes < LANE_GROUPS; lanes++) {
-            trip.at_entry[lanes] = bdd_and(twins->bdds, entry, lanes_of(twins, trip.loop, lanes, BDD_TRUE));
-            trip.at_repeat[lanes] = bdd_and(twins->bdds, repeat, lanes_of(twins, trip.loop, lanes, active));
+            trip.at_entry[lanes] =
+                bdd_and(twins->bdds, entry, lanes_of(twins, trip.loop, lanes, BDD_TRUE));
+            trip.at_repeat[lanes] =
+                bdd_and(twins->bdds, repeat, lanes_of(twins, trip.loop, lanes, active));
         }
         has_changed |= find_stores(twins, cycle);
         for (uint32_t i = 0; i < trip.loop->guesses.count; i++)
@@ -241,7 +255,8 @@ const char *twin_loops_differ(Twins *twins) {
             Memories after = twin_arriving_memory(target, theirs, edges);
             for (WaveSpace space = 0; space < SPACES; space++)
                 if (twins->loops[cycle].stores[space] && before.of[space] != after.of[space])
-                    return edges == EDGES_BACK ? "memory that a loop carries" : "memory that enters a loop";
+                    return edges == EDGES_BACK ? "memory that a loop carries"
+                                               : "memory that enters a loop";
         }
     return NULL;
 }

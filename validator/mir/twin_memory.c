@@ -7,7 +7,7 @@
 enum { LONGEST_CHAIN = 128 };
 
 typedef struct {
-    Term before;                 // the chain
+    Term before; // the chain
     Term address, lanes, value;
     unsigned bytes;
     WaveSpace space;
@@ -39,7 +39,8 @@ static Term append(Twins *twins, Term chain, Access store) {
 // The chain's last stores, last first. Returns what lies before them.
 static Term unchain(Twins *twins, Term chain, const Access **stores, unsigned *count) {
     *count = 0;
-    for (const Access *store; *count < LONGEST_CHAIN && (store = word_map_get(&twins->stores, chain));
+    for (const Access *store;
+         *count < LONGEST_CHAIN && (store = word_map_get(&twins->stores, chain));
          chain = store->before)
         stores[(*count)++] = store;
     return chain;
@@ -73,16 +74,20 @@ static void order_all(Twins *twins, const WaveInst *inst, uint32_t detail, const
     Term operands[] = {memory->of[SPACE_GLOBAL], memory->of[SPACE_LDS], memory->of[SPACE_PRIVATE],
                        access->address,          access->lanes,         access->value};
     for (WaveSpace space = 0; space < SPACES; space++)
-        memory->of[space] = twin_unknown(twins, OP_FENCE, (uint64_t)detail << 32 | inst->op << 8 | space, 64,
-                                         operands, G_N_ELEMENTS(operands));
+        memory->of[space] =
+            twin_unknown(twins, OP_FENCE, (uint64_t)detail << 32 | inst->op << 8 | space, 64,
+                         operands, G_N_ELEMENTS(operands));
 }
 
-static Term loaded(Twins *twins, const WaveAccess *kind, const Access *load, const Memories *memory) {
+static Term loaded(Twins *twins, const WaveAccess *kind, const Access *load,
+                   const Memories *memory) {
     Term operands[1 + SPACES] = {load->address};
     for (WaveSpace space = 0; !(kind->region & GCN_ACCESS_INVARIANT) && space < SPACES; space++)
         if (kind->any_space || space == kind->space)
-            operands[1 + space] = kind->any_space ? memory->of[space] : visible_to(twins, memory->of[space], load);
-    return twin_unknown(twins, OP_LOAD, (uint64_t)kind->region << 8 | kind->space << 1 | kind->any_space,
+            operands[1 + space] =
+                kind->any_space ? memory->of[space] : visible_to(twins, memory->of[space], load);
+    return twin_unknown(twins, OP_LOAD,
+                        (uint64_t)kind->region << 8 | kind->space << 1 | kind->any_space,
                         8 * load->bytes, operands, G_N_ELEMENTS(operands));
 }
 
@@ -96,11 +101,13 @@ void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory) 
     Bdd lanes = twin_condition(twin, inst->in[2], guard), here = bdd_and(twins->bdds, guard, lanes);
     Access access = {.address = twin_share(twin, twin_term(twin, inst->in[1], here)),
                      .lanes = bdd_term(twins->bdds, lanes),
-                     .value = inst->in[3] ? twin_share(twin, twin_term(twin, inst->in[3], here)) : NO_TERM,
+                     .value = inst->in[3] ? twin_share(twin, twin_term(twin, inst->in[3], here))
+                                          : NO_TERM,
                      .bytes = kind->bytes,
                      .space = kind->space};
     if (kind->region & GCN_ACCESS_ORDERED || (inst->op == OP_STORE && kind->any_space))
-        order_all(twins, inst, kind->bytes << 8 | kind->space << 1 | kind->any_space, &access, memory);
+        order_all(twins, inst, kind->bytes << 8 | kind->space << 1 | kind->any_space, &access,
+                  memory);
     else if (inst->op == OP_STORE)
         memory->of[kind->space] = insert(twins, memory->of[kind->space], access);
     if (inst->op == OP_STORE)
@@ -110,7 +117,8 @@ void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory) 
     Term value = loaded(twins, kind, &access, memory);
     uint32_t first = twins->cases.count;
     cases_add(twins, first, lanes, value);
-    cases_add(twins, first, bdd_not(twins->bdds, lanes), term_constant(twins->graph, 8 * access.bytes, 0));
+    cases_add(twins, first, bdd_not(twins->bdds, lanes),
+              term_constant(twins->graph, 8 * access.bytes, 0));
     twin->registers[inst->result].cases = cases_end(twins, first, guard);
 }
 

@@ -5,8 +5,8 @@
 
 enum { MOST_OPERANDS = 8, MOST_CASES = 32 };
 
-Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width, const Term *operands,
-                  unsigned count) {
+Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width,
+                  const Term *operands, unsigned count) {
     uint32_t key[4 + MOST_OPERANDS] = {kind, (uint32_t)detail, detail >> 32, width};
     if (count)
         memcpy(key + 4, operands, count * sizeof *operands);
@@ -23,7 +23,8 @@ Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width, 
 Term twin_share(Twin *twin, Term term) {
     Matcher *matcher = twin->twins->matcher;
     if (twin->is_source)
-        return match_value(matcher, term, TERM_FALSE, BDD_TRUE).value;
+        return match_value(matcher, twin_make_choices(twin->twins, term), TERM_FALSE, BDD_TRUE)
+            .value;
     if (!term_has_flags(matcher->graph, term, TERM_NAMED))
         match_note(matcher, (TargetValue){term, TERM_FALSE, .guard = BDD_TRUE});
     return term;
@@ -34,7 +35,8 @@ Term twin_share(Twin *twin, Term term) {
 void cases_add(Twins *twins, uint32_t first, Bdd guard, Term term) {
     if (guard == BDD_FALSE)
         return;
-    for (LaneCase *known = twins->cases.at + first; known < twins->cases.at + twins->cases.count; known++)
+    for (LaneCase *known = twins->cases.at + first; known < twins->cases.at + twins->cases.count;
+         known++)
         if (known->term == term) {
             known->guard = bdd_or(twins->bdds, known->guard, guard);
             return;
@@ -60,7 +62,8 @@ Cases cases_end(Twins *twins, uint32_t first, Bdd care) {
         LaneCase one = twins->cases.at[i];
         one.guard = bdd_and(twins->bdds, one.guard, care);
         if (one.guard != BDD_FALSE)
-            twins->cases.at[kept++] = (LaneCase){bdd_restrict(twins->bdds, one.guard, care), one.term};
+            twins->cases.at[kept++] =
+                (LaneCase){bdd_restrict(twins->bdds, one.guard, care), one.term};
     }
     twins->cases.count = kept;
     if (kept > first)
@@ -73,16 +76,18 @@ Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned widt
     cases_add_all(twins, first, BDD_TRUE, cases);
     Cases seen = cases_end(twins, first, care);
     if (seen.count && !twins->cases.at[first].term) {
+        twins->has_gaps |= seen.count > 1;
         if (!*chosen)
-            *chosen = seen.count > 1 ? twins->cases.at[first + 1].term
-                                     : term_fresh(twins->graph, (Function){.kind = FUNCTION_FRESH,
-                                                                           .type.width = width});
+            *chosen = seen.count > 1 && twins->fills_gaps ? twins->cases.at[first + 1].term
+                                                          : twin_open_choice(twins, width);
         uint32_t again = twins->cases.count;
         for (uint32_t i = first; i < again; i++)
-            cases_add(twins, again, twins->cases.at[i].guard, i == first ? *chosen : twins->cases.at[i].term);
+            cases_add(twins, again, twins->cases.at[i].guard,
+                      i == first ? *chosen : twins->cases.at[i].term);
         seen = cases_end(twins, again, care);
     }
-    Term term = seen.count ? twins->cases.at[seen.first].term : term_constant(twins->graph, width, 0);
+    Term term =
+        seen.count ? twins->cases.at[seen.first].term : term_constant(twins->graph, width, 0);
     for (uint32_t i = seen.first + 1; i < seen.first + seen.count; i++)
         term = term_select(twins->graph, bdd_term(twins->bdds, twins->cases.at[i].guard),
                            twins->cases.at[i].term, term);
@@ -106,7 +111,9 @@ bool cases_agree(Twins *twins, Cases a, Cases b, Bdd care) {
 static Bdd bit_at(Twins *twins, Term term, int shift, unsigned half);
 
 static Bdd unknown_bit(Twins *twins, Term term, int shift, unsigned half) {
-    Bdd bit = bdd_atom(twins->bdds, twin_unknown(twins, UNKNOWN_BIT, (uint64_t)(uint32_t)shift << 1 | half, 1, &term, 1));
+    Bdd bit =
+        bdd_atom(twins->bdds, twin_unknown(twins, UNKNOWN_BIT,
+                                           (uint64_t)(uint32_t)shift << 1 | half, 1, &term, 1));
     bool is_in_place = shift == (term_width(twins->graph, term) == 32 ? -32 * (int)half : 0);
     uint32_t within = GPOINTER_TO_UINT(word_map_get(&twins->confined, 2 * (uint64_t)term + half));
     return within && is_in_place ? bdd_and(twins->bdds, bit, within - 1) : bit;
@@ -126,7 +133,8 @@ static Bdd find_bit(Twins *twins, Term term, int shift, unsigned half) {
         return BDD_TRUE;
     if (op == OP_EXTRACT)
         return bit_at(twins, a, shift + (int)term_node(graph, term)->imm, half);
-    if ((op == OP_ZEXT || op == OP_CONCAT) && low + 32 <= (int)term_width(graph, op == OP_ZEXT ? a : b))
+    if ((op == OP_ZEXT || op == OP_CONCAT) &&
+        low + 32 <= (int)term_width(graph, op == OP_ZEXT ? a : b))
         return bit_at(twins, op == OP_ZEXT ? a : b, shift, half);
     if (op == OP_CONCAT && low >= (int)term_width(graph, b))
         return bit_at(twins, a, shift - (int)term_width(graph, b), half);
@@ -149,7 +157,8 @@ static Bdd bit_at(Twins *twins, Term term, int shift, unsigned half) {
     uint64_t key = (uint64_t)term << 32 | (uint64_t)(uint16_t)shift << 1 | half;
     uint32_t known = GPOINTER_TO_UINT(word_map_get(&twins->bits, key));
     if (!known)
-        word_map_set(&twins->bits, key, GUINT_TO_POINTER(known = find_bit(twins, term, shift, half) + 1));
+        word_map_set(&twins->bits, key,
+                     GUINT_TO_POINTER(known = find_bit(twins, term, shift, half) + 1));
     return known - 1;
 }
 
@@ -181,15 +190,16 @@ static const WaveInst *made_by(const Twin *twin, Reg reg, WaveOp op) {
 
 static Reg before_resizing(const Twin *twin, Reg reg) {
     const WaveInst *inst = twin->registers[reg].inst;
-    return inst && (inst->op == OP_ZEXT || (inst->op == OP_EXTRACT && !inst->imm &&
-                                            wave_width(twin->program, reg) == 32))
+    return inst && (inst->op == OP_ZEXT ||
+                    (inst->op == OP_EXTRACT && !inst->imm && wave_width(twin->program, reg) == 32))
                ? inst->in[0]
                : reg;
 }
 
 // The mask of which the instruction takes the lane's own bit, or 0.
 static Reg tested_mask(const Twin *twin, const WaveInst *inst) {
-    const WaveInst *shift = inst->op == OP_EXTRACT && !inst->imm ? made_by(twin, inst->in[0], OP_LSHR) : NULL;
+    const WaveInst *shift =
+        inst->op == OP_EXTRACT && !inst->imm ? made_by(twin, inst->in[0], OP_LSHR) : NULL;
     return shift && wave_width(twin->program, inst->result) == 1 &&
                    wave_width(twin->program, shift->result) == twin->program->wave_size &&
                    made_by(twin, before_resizing(twin, shift->in[1]), OP_LANE_ID)
@@ -201,10 +211,13 @@ static Reg tested_mask(const Twin *twin, const WaveInst *inst) {
 static Reg first_of_mask(const Twin *twin, Reg lane) {
     const WaveInst *limited = made_by(twin, lane, OP_AND);
     const WaveRegister *limit = limited ? &twin->program->registers.at[limited->in[1]] : NULL;
-    const WaveInst *count = limit && limit->constant && limit->value == twin->program->wave_size - 1
-                                ? made_by(twin, before_resizing(twin, limited->in[0]), OP_TRAILING_ZEROS)
-                                : NULL;
-    return count && wave_width(twin->program, count->result) == twin->program->wave_size ? count->in[0] : 0;
+    const WaveInst *count =
+        limit && limit->constant && limit->value == twin->program->wave_size - 1
+            ? made_by(twin, before_resizing(twin, limited->in[0]), OP_TRAILING_ZEROS)
+            : NULL;
+    return count && wave_width(twin->program, count->result) == twin->program->wave_size
+               ? count->in[0]
+               : 0;
 }
 
 static Term across_lanes(Twin *twin, const WaveInst *inst, unsigned width, Bdd path) {
@@ -215,14 +228,17 @@ static Term across_lanes(Twin *twin, const WaveInst *inst, unsigned width, Bdd p
         word_map_set(&twins->ballots, mask, GUINT_TO_POINTER(condition + 1));
         return term_zext(twins->graph, mask, width);
     }
-    Term operands[2] = {NO_TERM, inst->in[1] ? twin_share(twin, twin_term(twin, inst->in[1], path)) : NO_TERM};
+    Term operands[2] = {NO_TERM, inst->in[1] ? twin_share(twin, twin_term(twin, inst->in[1], path))
+                                             : NO_TERM};
     // The first lane of a mask that is not empty is one of its lanes.
     Reg mask = first_of_mask(twin, inst->in[1]);
     Term lanes = mask ? twin_term(twin, mask, path) : NO_TERM;
     Bdd bit = mask ? twin_mask_bit(twins, lanes) : BDD_TRUE;
     Bdd launched = bdd_atom(twins->bdds, twin_unknown(twins, OP_LAUNCHED, 0, 1, NULL, 0));
-    if (mask && (bdd_implies(twins->bdds, bdd_and(twins->bdds, path, launched), bit) ||
-                 bdd_and(twins->bdds, path, bdd_of_term(twins->bdds, term_with(twins->graph, OP_EQ, lanes, 0))) == BDD_FALSE))
+    if (mask &&
+        (bdd_implies(twins->bdds, bdd_and(twins->bdds, path, launched), bit) ||
+         bdd_and(twins->bdds, path,
+                 bdd_of_term(twins->bdds, term_with(twins->graph, OP_EQ, lanes, 0))) == BDD_FALSE))
         path = bdd_and(twins->bdds, path, bit);
     operands[0] = twin_share(twin, twin_term(twin, inst->in[0], path));
     return twin_unknown(twins, inst->op, 0, width, operands, 2);
@@ -242,9 +258,10 @@ static Term pure_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guar
     Term operands[3] = {0};
     for (unsigned i = 0; i < wave_ops[inst->op].operands; i++)
         operands[i] = twin_term(twin, inst->in[i], guard);
-    return inst->op == OP_COPY ? operands[0]
-                               : term_make(twins->graph, inst->op, width, inst->op == OP_SELECT ? 0 : inst->imm,
-                                           operands[0], operands[1], operands[2]);
+    return inst->op == OP_COPY
+               ? operands[0]
+               : term_make(twins->graph, inst->op, width, inst->op == OP_SELECT ? 0 : inst->imm,
+                           operands[0], operands[1], operands[2]);
 }
 
 static Term find_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guard) {
@@ -252,7 +269,8 @@ static Term find_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guar
     if (wave_ops[inst->op].properties & OP_IS_PURE)
         return pure_term(twin, inst, width, guard);
     if (wave_ops[inst->op].properties & OP_IS_CROSS_LANE)
-        return across_lanes(twin, inst, width, twin->blocks[twin->registers[inst->result].block].guard);
+        return across_lanes(twin, inst, width,
+                            twin->blocks[twin->registers[inst->result].block].guard);
     Term operand = inst->in[0] ? twin_term(twin, inst->in[0], guard) : NO_TERM;
     switch (inst->op) {
     case OP_NAMED:
@@ -263,8 +281,10 @@ static Term find_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guar
         // Hardware makes the same error each time, but a clock does not give the same time.
         bool is_fixed = inst->op == OP_APPROXIMATE || (inst->imm & 0xff) == CHOICE_TOLERANCE;
         Term shared = twin_share(twin, operand);
-        Term chosen = twin_unknown(twins, inst->op, is_fixed ? inst->imm : (uint64_t)inst->result << 33 | (uint64_t)twin->is_source << 32,
-                                   width, &shared, 1);
+        Term chosen = twin_unknown(
+            twins, inst->op,
+            is_fixed ? inst->imm : (uint64_t)inst->result << 33 | (uint64_t)twin->is_source << 32,
+            width, &shared, 1);
         return term_select(twins->graph, twin_term(twin, inst->in[1], guard), chosen, shared);
     }
     case OP_INPUT:
@@ -329,8 +349,10 @@ Bdd twin_condition(Twin *twin, Reg reg, Bdd guard) {
 Cases twin_cases(Twin *twin, Reg reg, Bdd guard) {
     const WaveInst *part = made_by(twin, reg, OP_EXTRACT);
     const WaveInst *pair = part ? made_by(twin, part->in[0], OP_CONCAT) : NULL;
-    unsigned width = wave_width(twin->program, reg), low = pair ? wave_width(twin->program, pair->in[1]) : 0;
-    if (pair && (part->imm ? part->imm == low && wave_width(twin->program, pair->in[0]) == width : low == width))
+    unsigned width = wave_width(twin->program, reg),
+             low = pair ? wave_width(twin->program, pair->in[1]) : 0;
+    if (pair && (part->imm ? part->imm == low && wave_width(twin->program, pair->in[0]) == width
+                           : low == width))
         return twin_cases(twin, pair->in[!part->imm], guard);
     if (twin->registers[reg].is_list && twin->registers[reg].cases.count <= MOST_CASES)
         return twin->registers[reg].cases;

@@ -23,7 +23,8 @@ static uint64_t assignment_key(uint32_t block, Reg variable) {
 static void describe(Twin *twin, uint32_t block, const WaveInst *inst) {
     TwinRegister *own = &twin->registers[inst->result];
     if (is_variable(twin, inst->result)) {
-        word_map_set(&twin->assigned, assignment_key(block, inst->result), GUINT_TO_POINTER(inst->in[0]));
+        word_map_set(&twin->assigned, assignment_key(block, inst->result),
+                     GUINT_TO_POINTER(inst->in[0]));
         return;
     }
     *own = (TwinRegister){inst, .block = block};
@@ -31,7 +32,9 @@ static void describe(Twin *twin, uint32_t block, const WaveInst *inst) {
                    (inst->op == OP_COPY && is_variable(twin, inst->in[0]));
     own->is_split = is_merge(inst);
     own->varies = own->is_list;
-    for (unsigned i = 0; !(wave_ops[inst->op].properties & OP_IS_CROSS_LANE) && i < wave_ops[inst->op].operands; i++)
+    for (unsigned i = 0;
+         !(wave_ops[inst->op].properties & OP_IS_CROSS_LANE) && i < wave_ops[inst->op].operands;
+         i++)
         own->varies |= twin->registers[inst->in[i]].varies;
 }
 
@@ -98,9 +101,10 @@ Cases twin_arriving_cases(Twin *twin, uint32_t block, Edges edges, Reg variable)
         uint32_t from = origins->at[i];
         if (edge_guard(twin, from, block, edges) == BDD_FALSE)
             continue;
-        Reg value = is_variable(twin, variable)
-                        ? GPOINTER_TO_UINT(word_map_get(&twin->assigned, assignment_key(from, variable)))
-                        : variable;
+        Reg value =
+            is_variable(twin, variable)
+                ? GPOINTER_TO_UINT(word_map_get(&twin->assigned, assignment_key(from, variable)))
+                : variable;
         if (value)
             arriving[i] = twin_cases(twin, value, twin->blocks[from].guard);
         else
@@ -119,7 +123,8 @@ Memories twin_arriving_memory(Twin *twin, uint32_t block, Edges edges) {
     for (WaveSpace space = 0; space < SPACES; space++) {
         uint32_t first = twins->cases.count;
         VEC_EACH (from, *origins_of(twin, block))
-            cases_add(twins, first, edge_guard(twin, *from, block, edges), twin->blocks[*from].memory.of[space]);
+            cases_add(twins, first, edge_guard(twin, *from, block, edges),
+                      twin->blocks[*from].memory.of[space]);
         memory.of[space] = cases_term(twins, cases_end(twins, first, care), care, NULL, 64);
     }
     return memory;
@@ -138,7 +143,9 @@ static Cases merge(Twin *twin, const WaveInst *inst, Bdd guard) {
 
 static Cases undefined(Twin *twin, const WaveInst *inst) {
     unsigned width = wave_width(twin->program, inst->result);
-    Term term = twin->is_source ? NO_TERM : twin_unknown(twin->twins, UNKNOWN_UNSET, inst->result, width, NULL, 0);
+    Term term = twin->is_source
+                    ? NO_TERM
+                    : twin_unknown(twin->twins, UNKNOWN_UNSET, inst->result, width, NULL, 0);
     VEC_PUSH(twin->twins->cases, (LaneCase){BDD_TRUE, term});
     return (Cases){twin->twins->cases.count - 1, 1};
 }
@@ -173,7 +180,8 @@ static Bdd lanes_if(Twin *twin, Reg condition, Bdd guard) {
     if (!test || test->op != OP_EQ || wave_width(program, test->in[0]) != program->wave_size ||
         !program->registers.at[test->in[1]].constant || program->registers.at[test->in[1]].value)
         return BDD_TRUE;
-    return bdd_not(twin->twins->bdds, twin_mask_bit(twin->twins, twin_term(twin, test->in[0], guard)));
+    return bdd_not(twin->twins->bdds,
+                   twin_mask_bit(twin->twins, twin_term(twin, test->in[0], guard)));
 }
 
 static void leave(Twin *twin, uint32_t index) {
@@ -184,7 +192,8 @@ static void leave(Twin *twin, uint32_t index) {
     if (block->exit != EXIT_BRANCH)
         return;
     Bdd holds = twin_condition(twin, block->condition, own->guard);
-    own->edges[0] = bdd_and(bdds, bdd_and(bdds, own->guard, holds), lanes_if(twin, block->condition, own->guard));
+    own->edges[0] = bdd_and(bdds, bdd_and(bdds, own->guard, holds),
+                            lanes_if(twin, block->condition, own->guard));
     own->edges[1] = bdd_without(bdds, own->guard, holds);
 }
 

@@ -24,8 +24,8 @@ Input *input_new(const char *name, GString *bytes, GError **error);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
-// Of machine code or MIR: see assembly_read(). Without `cpu`, the processor that `source` names picks
-// among the code objects of a bundle; it may be NULL too.
+// Of machine code or MIR: see assembly_read(). Without `cpu`, the processor that `source` names
+// picks among the code objects of a bundle; it may be NULL too.
 Assembly *input_assembly(const Input *input, LLVMModuleRef source, const char *cpu, GError **error);
 
 // Gives IR that has no line `key`, "target triple" say, one with this value, unless that is "".

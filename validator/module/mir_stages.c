@@ -12,7 +12,8 @@
 
 #include <string.h>
 
-static LLVMModuleRef parse_text(const char *name, GString *text, LLVMContextRef context, GError **error) {
+static LLVMModuleRef parse_text(const char *name, GString *text, LLVMContextRef context,
+                                GError **error) {
     g_autoptr(Input) input = text ? input_new(name, text, error) : NULL;
     return input ? input_parse(input, context, NULL, error) : NULL;
 }
@@ -50,8 +51,9 @@ static bool check_step(Session *session, LLVMModuleRef module, const Assembly *b
         if (!is_wrong(report) || g_hash_table_contains(known, report))
             continue;
         g_autofree char *story = report->result.explanation;
-        g_autofree char *change = mir_describe_change(stage->pass ? stage->pass : "the second file", before,
-                                                      after, report->name, report->result.witness, NULL);
+        g_autofree char *change =
+            mir_describe_change(stage->pass ? stage->pass : "the second file", before, after,
+                                report->name, report->result.witness, NULL);
         report->result.explanation = g_strconcat(story ? story : "", change, NULL);
     }
     return true;
@@ -60,9 +62,11 @@ static bool check_step(Session *session, LLVMModuleRef module, const Assembly *b
 bool validate_mir_pair(Session *session, const Input *first, const Input *second, GError **error) {
     const char *cpu = session->options.check.cpu;
     g_autoptr(Assembly) before = input_assembly(first, NULL, cpu, error);
-    g_autoptr(LLVMModule) module = before ? mir_stub_module(before, first->name, session->context, error) : NULL;
+    g_autoptr(LLVMModule) module =
+        before ? mir_stub_module(before, first->name, session->context, error) : NULL;
     g_autoptr(Assembly) after =
-        module ? input_assembly(second, module, cpu ? cpu : assembly_mir(before)->cpu, error) : NULL;
+        module ? input_assembly(second, module, cpu ? cpu : assembly_mir(before)->cpu, error)
+               : NULL;
     if (!after)
         return false;
     assembly_set_reference(after, before);
@@ -73,8 +77,10 @@ bool validate_mir_pair(Session *session, const Input *first, const Input *second
 bool validate_mir_passes(Session *session, const Input *input, GError **error) {
     const ValidationOptions *options = &session->options;
     g_auto(GStrv) steps = mir_passes_split(options->passes, error);
-    g_autoptr(Assembly) before = steps ? input_assembly(input, NULL, options->check.cpu, error) : NULL;
-    g_autoptr(LLVMModule) module = before ? mir_stub_module(before, input->name, session->context, error) : NULL;
+    g_autoptr(Assembly) before =
+        steps ? input_assembly(input, NULL, options->check.cpu, error) : NULL;
+    g_autoptr(LLVMModule) module =
+        before ? mir_stub_module(before, input->name, session->context, error) : NULL;
     if (!module)
         return false;
     g_autofree char *text = g_strdup(input->text->str);
@@ -83,7 +89,8 @@ bool validate_mir_passes(Session *session, const Input *input, GError **error) {
     for (char **step = steps; *step; step++) {
         g_autoptr(GError) problem = NULL;
         terminal_status("running %s", *step);
-        g_autofree char *output = mir_passes_run(text, *step, options->llc_args, &options->toolchain, &problem);
+        g_autofree char *output =
+            mir_passes_run(text, *step, options->llc_args, &options->toolchain, &problem);
         terminal_clear_status();
         g_auto(PassStage) stage = stage_new(*step, NULL, "", text, output);
         if (!output && problem->domain != COMPILER_ERROR) {
@@ -96,7 +103,8 @@ bool validate_mir_passes(Session *session, const Input *input, GError **error) {
             return true;
         }
         g_autofree char *name = g_strdup_printf("<output of %s>", *step);
-        g_autoptr(Assembly) after = mir_assembly(output, strlen(output), name, options->check.cpu, error);
+        g_autoptr(Assembly) after =
+            mir_assembly(output, strlen(output), name, options->check.cpu, error);
         if (!after)
             return false;
         assembly_set_reference(after, before);
@@ -115,7 +123,8 @@ bool validate_mir_passes(Session *session, const Input *input, GError **error) {
 // Dumps
 
 static GString *module_at(const char *start) {
-    const char *heading = strstr(start, "*** IR "), *end = heading ? heading : start + strlen(start);
+    const char *heading = strstr(start, "*** IR "),
+               *end = heading ? heading : start + strlen(start);
     while (heading && end > start && end[-1] != '\n')
         end--;
     return g_string_new_len(start, end - start);
@@ -125,10 +134,13 @@ static GString *module_at(const char *start) {
 static char *select_again(const Session *session, const char *log, GError **error) {
     g_autoptr(GString) last = module_at(g_strrstr(log, "; ModuleID"));
     g_autofree char *arguments =
-        g_strdup_printf("%s %s -stop-after=finalize-isel", session->options.llc_args ? session->options.llc_args : "",
-                        strstr(log, "(irtranslator)") ? "-global-isel -global-isel-abort=2 -start-before=irtranslator"
-                                                      : "-start-before=amdgpu-isel");
-    char *mir = compile_with_log(last, arguments, (const char *[]){NULL}, &session->options.toolchain);
+        g_strdup_printf("%s %s -stop-after=finalize-isel",
+                        session->options.llc_args ? session->options.llc_args : "",
+                        strstr(log, "(irtranslator)")
+                            ? "-global-isel -global-isel-abort=2 -start-before=irtranslator"
+                            : "-start-before=amdgpu-isel");
+    char *mir =
+        compile_with_log(last, arguments, (const char *[]){NULL}, &session->options.toolchain);
     if (!mir)
         fail_with(error, ERROR_BAD_INPUT,
                   "%s: error: llc cannot select the last IR in it; give the same llc with --llc",
@@ -152,7 +164,8 @@ static bool check_dumped_function(Session *session, LLVMModuleRef source, const 
         session->options.check.steps = all.check.steps & STEP_EXECUTE;
         session->keeps_only_wrong = i > 0;
         is_good = after && check_step(session, source, before, after, &stage, error) &&
-                  (stubs || (stubs = mir_stub_module(after, session->original->name, session->context, error)));
+                  (stubs || (stubs = mir_stub_module(after, session->original->name,
+                                                     session->context, error)));
         session->keeps_only_wrong = false;
         session->options.check.steps = all.check.steps & ~STEP_EXECUTE;
         if (is_good && before) {
@@ -171,26 +184,31 @@ static bool check_dumped_function(Session *session, LLVMModuleRef source, const 
 bool validate_machine_dumps(Session *session, const Input *input, GError **error) {
     const char *text = input->text->str, *first = strstr(text, "; ModuleID");
     if (!first)
-        return fail_with(error, ERROR_BAD_INPUT,
-                         "%s: error: these dumps do not say how a function is called; run llc with "
-                         "-print-after-all -print-module-scope, or give MIR from -stop-before and -stop-after",
-                         input->name);
-    g_autoptr(LLVMModule) source = parse_text(input->name, module_at(first), session->context, error);
+        return fail_with(
+            error, ERROR_BAD_INPUT,
+            "%s: error: these dumps do not say how a function is called; run llc with "
+            "-print-after-all -print-module-scope, or give MIR from -stop-before and -stop-after",
+            input->name);
+    g_autoptr(LLVMModule) source =
+        parse_text(input->name, module_at(first), session->context, error);
     g_autofree char *headers = source ? select_again(session, text, error) : NULL;
     g_auto(MirLog) log = {0};
     if (!headers)
         return false;
     if (!mir_log_read(&log, g_strdup(text), headers))
         return fail_with(error, ERROR_BAD_INPUT,
-                         "%s: error: no dump follows a machine pass; run llc with -print-after-all", input->name);
-    if (!machine_dumps_list_selection(&log.dumps))
-        return fail_with(error, ERROR_BAD_INPUT,
-                         "%s: error: these dumps skip passes, so they do not say which stage they show; run "
-                         "llc with -print-after-all, or give MIR from -stop-before and -stop-after",
+                         "%s: error: no dump follows a machine pass; run llc with -print-after-all",
                          input->name);
+    if (!machine_dumps_list_selection(&log.dumps))
+        return fail_with(
+            error, ERROR_BAD_INPUT,
+            "%s: error: these dumps skip passes, so they do not say which stage they show; run "
+            "llc with -print-after-all, or give MIR from -stop-before and -stop-after",
+            input->name);
     VEC_EACH (function, log.headers->functions) {
         const char *wanted = session->options.function, *name = (*function)->name;
-        if ((!wanted || g_str_equal(wanted, name)) && !check_dumped_function(session, source, &log, name, error))
+        if ((!wanted || g_str_equal(wanted, name)) &&
+            !check_dumped_function(session, source, &log, name, error))
             return false;
     }
     return true;

@@ -240,11 +240,13 @@ static bool dispatch(Session *session, Input *first, Input *second, GError **err
     bool compiles = options->passes || options->llc_args;
     if (second && (options->passes || (options->llc_args && second->kind != INPUT_MIR)))
         return fail_with(error, ERROR_BAD_INPUT, "--passes and --llc-args take one file, not two");
-    if (!second && !options->passes && first->kind != INPUT_MIR && machine_dumps_detect(first->text->str))
+    if (!second && !options->passes && first->kind != INPUT_MIR &&
+        machine_dumps_detect(first->text->str))
         return validate_machine_dumps(session, first, error);
     if (!second && options->passes && first->kind == INPUT_MIR)
         return validate_mir_passes(session, first, error);
-    if (second && first->kind == INPUT_MIR && (second->kind == INPUT_MIR || second->kind == INPUT_ASSEMBLY))
+    if (second && first->kind == INPUT_MIR &&
+        (second->kind == INPUT_MIR || second->kind == INPUT_ASSEMBLY))
         return validate_mir_pair(session, first, second, error);
     if (!second && !compiles && first->kind == INPUT_DUMPS)
         return validate_dumps(session, first, error);

@@ -104,7 +104,8 @@ static bool ends_block(const MirInstruction *instruction) {
            strstr(instruction->opcode, "SETPC");
 }
 
-// Of those from `first` on, last first, it drops all whose virtual registers nothing reads any more.
+// Of those from `first` on, last first, it drops all whose virtual registers nothing reads any
+// more.
 static bool drop_range(Reduction *r, uint32_t first, uint32_t count) {
     InstructionList all = list_instructions(r);
     GStrv lines = g_strdupv(r->module->lines);
@@ -169,8 +170,8 @@ static bool simplify(Reduction *r, const MirInstruction *instruction) {
         if (operand->is_definition || !operand->reg)
             continue;
         reads_registers = true;
-        if (!g_strcmp0(operand->reg->class_name, result->reg->class_name) && operand->reg != result->reg &&
-            bypass(r, instruction, operand->reg))
+        if (!g_strcmp0(operand->reg->class_name, result->reg->class_name) &&
+            operand->reg != result->reg && bypass(r, instruction, operand->reg))
             return true;
     }
     const char *zero = zero_for(result->reg->class_name);
@@ -198,7 +199,8 @@ static bool simplify_instructions(Reduction *r) {
 // Without the IR's first line, the file does not claim to hold all of its functions.
 static void drop_functions(Reduction *r) {
     for (uint32_t i = r->module->functions.count; i-- && r->module->functions.count > 1;) {
-        const MirFunction *function = r->module->functions.at[MIN(i, r->module->functions.count - 1)];
+        const MirFunction *function =
+            r->module->functions.at[MIN(i, r->module->functions.count - 1)];
         if (!function->first || !g_strcmp0(function->name, r->out->function))
             continue;
         GStrv lines = g_strdupv(r->module->lines);
@@ -224,7 +226,8 @@ bool reduce_mir(const Input *input, const ValidationOptions *options, ReducedMir
     if (!wrong && !validation.fault)
         return fail_with(error, ERROR_BAD_INPUT, "the program does not fail: nothing to reduce");
     r.crash = wrong ? NULL : crash_key(validation.fault->message);
-    r.options.passes = reduced->pass = g_strdup(wrong ? wrong->stage.pass : validation.faulty_stage.pass);
+    r.options.passes = reduced->pass =
+        g_strdup(wrong ? wrong->stage.pass : validation.faulty_stage.pass);
     r.options.function = reduced->function = wrong ? g_strdup(wrong->name) : NULL;
     r.options.check.timeout = MIN(options->check.timeout, 1);
     adopt(&r, &validation);
@@ -241,7 +244,8 @@ bool reduce_mir(const Input *input, const ValidationOptions *options, ReducedMir
 }
 
 void reduced_mir_clear(ReducedMir *reduced) {
-    char *owned[] = {reduced->pass, reduced->function, reduced->before, reduced->after, reduced->reason};
+    char *owned[] = {reduced->pass, reduced->function, reduced->before, reduced->after,
+                     reduced->reason};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     *reduced = (ReducedMir){0};

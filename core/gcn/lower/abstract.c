@@ -69,6 +69,22 @@ static WaveAccess access_of(Machine *m, Pointer pointer, unsigned bytes) {
                         pointer.space, pointer.is_flat, .region = flags};
 }
 
+static Reg some_function_of(Machine *m, Reg value) {
+    return wave_emit(&m->builder, OP_APPROXIMATE, width_of(m, value), LICENCE_HARDWARE, value,
+                     constant(m, 1, 1), 0);
+}
+
+Pointer abstract_buffer(Machine *m, Pointer pointer, const BufferAccess *access, Reg is_open) {
+    Reg fixed = constant(m, 32, access->immediate << 1 | (access->index != 0));
+    Reg terms = join_halves(m, join_halves(m, access->offset, access->wave_offset),
+                            join_halves(m, access->index ? access->index : fixed, fixed));
+    Reg all = binary(m, OP_XOR, some_function_of(m, terms), access->descriptor);
+    pointer.address =
+        choose(m, is_open, field(m, some_function_of(m, all), 0, 64), pointer.address);
+    pointer.in_range = either(m, pointer.in_range, is_open);
+    return pointer;
+}
+
 Reg abstract_load(Machine *m, Pointer pointer, Reg when, unsigned bytes) {
     return wave_load(&m->builder, access_of(m, pointer, bytes),
                      constant(m, OBJECT_WIDTH, OBJECT_NONE), widen(m, pointer.address, 64), when);

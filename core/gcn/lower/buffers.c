@@ -1,5 +1,6 @@
 // Buffer resources: the address that an access reaches, and whether it is in range. The ISA,
 // "Buffer Addressing" and "Range Checking". Where generations or sources disagree, the model ends.
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/addressing.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/segments.h"
@@ -85,6 +86,8 @@ Pointer buffer_pointer(Machine *m, const BufferAccess *access, Reg when) {
         doubt = either(m, doubt,
                        both(m, pointer.in_range,
                             with_constant(m, OP_UADD_WRAPS, access->offset, access->immediate)));
+    if (m->options->for_pair_proof)
+        return abstract_buffer(m, pointer, access, either(m, resource.is_exotic, doubt));
     unsure_if(m, both(m, when, resource.is_exotic),
               "a buffer that is swizzled, unbound or indexed by lane");
     unsure_if(m, both(m, when, doubt),

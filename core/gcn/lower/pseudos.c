@@ -140,7 +140,8 @@ static void form_generic(Machine *m) {
 }
 
 static void form_far(Machine *m) {
-    wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF, "MIR does not say how far a long branch goes");
+    wave_add_caveat(&m->builder, CAVEAT_MODULE, NO_PROOF,
+                    "MIR does not say how far a long branch goes");
 }
 
 // Integers of any width. `detail` is the primitive.
@@ -180,7 +181,8 @@ static void form_convert(Machine *m) {
         (op == OP_FCONVERT && !is_float_width(width_of(m, value))))
         gcn_unsupported(m, "a float of that size");
     else if (op == OP_FCONVERT)
-        write_bits(m, flush_input(m, to, convert_with_nan(m, flush_input(m, from, value), from, to)));
+        write_bits(m,
+                   flush_input(m, to, convert_with_nan(m, flush_input(m, from, value), from, to)));
     else
         write_bits(m, wave_emit(&m->builder, op, width, is_to_float ? to : from, value, 0, 0));
 }

@@ -89,7 +89,8 @@ static uint64_t *find_rewritten(const Machine *m, uint32_t header) {
     while (work.count) {
         uint32_t node = VEC_POP(work);
         for (uint32_t i = function->blocks.at[node].first; i < function->blocks.at[node].end; i++)
-            mark_writes(rewritten, &m->locations->blocks[header].rewritten_virtuals, &function->instructions.at[i]);
+            mark_writes(rewritten, &m->locations->blocks[header].rewritten_virtuals,
+                        &function->instructions.at[i]);
         mark_spoiled(m, rewritten, &function->blocks.at[node]);
         VEC_EACH (from, function->graph->predecessors[node])
             if (!seen[*from] && position_of(m, *from) != NO_NODE &&

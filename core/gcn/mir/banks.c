@@ -9,7 +9,8 @@ const char *intrinsic_name(Translator *t, const MirInstruction *instruction) {
     const MirOperand *first = *instruction->opcode == 'G' ? explicit_use(instruction, 0) : NULL;
     if (!first || !g_str_has_prefix(first->text, mark))
         return "";
-    g_autofree char *name = g_strndup(first->text + strlen(mark), strcspn(first->text + strlen(mark), ")"));
+    g_autofree char *name =
+        g_strndup(first->text + strlen(mark), strcspn(first->text + strlen(mark), ")"));
     return g_string_chunk_insert_const(t->out->strings, name);
 }
 
@@ -31,10 +32,12 @@ static bool is_flag_type(const MirRegister *reg) {
 // The masks of structured control flow, the conditions that it gives, and their copies.
 static bool spread_uniform(Translator *t, const MirInstruction *instruction) {
     const char *name = intrinsic_name(t, instruction);
-    bool steers = opcode_name_matches("amdgcn.if amdgcn.else amdgcn.loop amdgcn.if.break amdgcn.end.cf", name) ||
+    bool steers = opcode_name_matches(
+                      "amdgcn.if amdgcn.else amdgcn.loop amdgcn.if.break amdgcn.end.cf", name) ||
                   opcode_name_matches("SI_IF SI_ELSE SI_LOOP", instruction->opcode);
     bool moves = mir_is_phi(instruction) || g_str_equal(instruction->opcode, "COPY");
-    bool negates = g_str_equal(instruction->opcode, "G_XOR"), is_linked = false, has_changed = false;
+    bool negates = g_str_equal(instruction->opcode, "G_XOR"), is_linked = false,
+         has_changed = false;
     VEC_EACH (operand, instruction->operands)
         is_linked |= operand->reg && pointer_map_get(&t->uniform, operand->reg);
     VEC_EACH (operand, instruction->operands) {

@@ -1,5 +1,5 @@
-// Blocks, PHIs, branches, calls and returns. The wave follows the CFG as one, so an SGPR's PHI takes
-// the value of the edge that the wave came by. PHIs and the SI_IF family mean what
+// Blocks, PHIs, branches, calls and returns. The wave follows the CFG as one, so an SGPR's PHI
+// takes the value of the edge that the wave came by. PHIs and the SI_IF family mean what
 // phi-node-elimination and si-lower-control-flow make of them.
 #include "core/gcn/mir/translator.h"
 
@@ -44,9 +44,10 @@ static bool steers(Translator *t, const MirInstruction *instruction) {
 }
 
 static bool is_terminator(const MirInstruction *instruction) {
-    return opcode_name_matches("S_BRANCH S_CBRANCH_* *_term SI_IF SI_ELSE SI_LOOP SI_WATERFALL_LOOP "
-                               "SI_BR_UNDEF G_BR G_BRCOND",
-                               instruction->opcode);
+    return opcode_name_matches(
+        "S_BRANCH S_CBRANCH_* *_term SI_IF SI_ELSE SI_LOOP SI_WATERFALL_LOOP "
+        "SI_BR_UNDEF G_BR G_BRCOND",
+        instruction->opcode);
 }
 
 // GlobalISel's intrinsics for control flow act where their branch is, and so does its condition.
@@ -264,8 +265,8 @@ static void branch_on_value(Translator *t) {
 static void translate_branch(Translator *t) {
     const char *name = assembly_name(t, t->at->opcode);
     bool on_scc = strstr(name, "_scc"), on_vcc = strstr(name, "_vcc");
-    Operand tested = on_scc ? fixed_register(LOCATION_SCC, 1)
-                            : fixed_register(LOCATION_VCC, t->wave_size / 32);
+    Operand tested =
+        on_scc ? fixed_register(LOCATION_SCC, 1) : fixed_register(LOCATION_VCC, t->wave_size / 32);
     VEC_EACH (operand, t->at->operands)
         if ((on_scc || on_vcc) && operand->is_undef)
             emit_undefined(t, tested);
@@ -377,7 +378,8 @@ static void translate_instruction(Translator *t, const MirInstruction *instructi
         emit_copy(t, exec, literal(-1, 32));
     }
     if (!translate_pseudo(t) && !translate_control(t) && !translate_vector(t) &&
-        !translate_frame(t) && !translate_generic(t) && !translate_memory(t) && !translate_scalar(t))
+        !translate_frame(t) && !translate_generic(t) && !translate_memory(t) &&
+        !translate_scalar(t))
         reject(t, "an opcode with no model");
     if (active.count)
         emit_copy(t, exec, active);

@@ -28,7 +28,8 @@ static char *pass_in(const char *heading, const char **rest) {
 }
 
 static void add_dump(MachineDumps *dumps, MachineDump dump) {
-    for (uint32_t i = dumps->all.count; i-- && g_str_equal(dumps->all.at[i].function, dump.function);)
+    for (uint32_t i = dumps->all.count;
+         i-- && g_str_equal(dumps->all.at[i].function, dump.function);)
         dump.instance += g_str_equal(dumps->all.at[i].pass, dump.pass);
     VEC_PUSH(dumps->all, dump);
 }
@@ -105,8 +106,9 @@ static void append_objects(GString *text, const MachineDump *dump, bool fixed) {
                 text,
                 "  - { id: %" G_GINT64_FORMAT ", type: %s, offset: %" G_GINT64_FORMAT
                 ", size: %" G_GINT64_FORMAT ", alignment: %" G_GINT64_FORMAT " }\n",
-                fixed ? index - first : index, strstr(line, "variable") ? "variable-sized" : "default",
-                number_after(line, "[SP"), number_after(line, "size="), number_after(line, "align="));
+                fixed ? index - first : index,
+                strstr(line, "variable") ? "variable-sized" : "default", number_after(line, "[SP"),
+                number_after(line, "size="), number_after(line, "align="));
     }
 }
 
@@ -157,9 +159,11 @@ static bool append_function(GString *text, const MachineDumps *dumps, const Mach
         return false;
     g_string_append(text, "---\n");
     bool is_kept = false;
-    for (char **line = headers->lines + function->first; line < headers->lines + function->end; line++) {
+    for (char **line = headers->lines + function->first; line < headers->lines + function->end;
+         line++) {
         if (g_ascii_isalpha(**line))
-            is_kept = g_str_has_prefix(*line, "name:") || g_str_has_prefix(*line, "machineFunctionInfo:");
+            is_kept =
+                g_str_has_prefix(*line, "name:") || g_str_has_prefix(*line, "machineFunctionInfo:");
         if (is_kept)
             g_string_append_printf(text, "%s\n", *line);
     }
@@ -167,10 +171,13 @@ static bool append_function(GString *text, const MachineDumps *dumps, const Mach
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
         g_string_append_printf(text, "%s: %s\n", properties[i][1],
                                strstr(strrchr(opening, ':'), properties[i][0]) ? "true" : "false");
-    // -print-changed says nothing of a prologue that is empty, and the next passes make up for that.
-    bool has_frame = follows(dumps, dump, "prologepilog") || follows(dumps, dump, "postrapseudos") ||
+    // -print-changed says nothing of a prologue that is empty, and the next passes make up for
+    // that.
+    bool has_frame = follows(dumps, dump, "prologepilog") ||
+                     follows(dumps, dump, "postrapseudos") ||
                      follows(dumps, dump, "PrologEpilogInserterPass");
-    g_string_append_printf(text, "frameInfo:\n  isCalleeSavedInfoValid: %s\n", has_frame ? "true" : "false");
+    g_string_append_printf(text, "frameInfo:\n  isCalleeSavedInfoValid: %s\n",
+                           has_frame ? "true" : "false");
     append_objects(text, dump, true);
     append_objects(text, dump, false);
     append_body(text, dump);

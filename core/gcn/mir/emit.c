@@ -111,7 +111,8 @@ static Operand unmasked(Operand operand) {
 
 void emit_undefined(Translator *t, Operand operand) {
     operand = unmasked(operand);
-    for (unsigned low = 0, bits; operand.kind == OPERAND_REGISTER && low < operand.bits; low += bits) {
+    for (unsigned low = 0, bits; operand.kind == OPERAND_REGISTER && low < operand.bits;
+         low += bits) {
         bits = MIN(32 - (operand.low + low) % 32, operand.bits - low);
         PSEUDO(t, "undefined", field_of(t, operand, low, bits));
     }
@@ -139,8 +140,8 @@ static bool copy_scc(Translator *t, Operand to, Operand from) {
 
 // Between a lane mask and a register that holds a bit for each lane, such as a vreg_1.
 static bool copy_flag(Translator *t, Operand to, Operand from) {
-    bool is_plain_mask = from.kind == OPERAND_REGISTER && !is_vector_register(from) &&
-                         from.bits == t->wave_size;
+    bool is_plain_mask =
+        from.kind == OPERAND_REGISTER && !is_vector_register(from) && from.bits == t->wave_size;
     if (to.bits == 1 && is_vector_register(to) && is_plain_mask) {
         from.is_mask = true;
         from.bits = 1;
@@ -188,7 +189,8 @@ void emit_whole_copy(Translator *t, Operand to, Operand from) {
         emit_copy(t, to, from);
         return;
     }
-    for (unsigned i = 0; i < to.count && !(overlaps(to, from) && to.location == from.location); i++) {
+    for (unsigned i = 0; i < to.count && !(overlaps(to, from) && to.location == from.location);
+         i++) {
         unsigned low = 32 * (to.location > from.location ? to.count - 1 - i : i);
         Operand source = field_of(t, from, low, 32);
         PSEUDO(t, "blend", field_of(t, to, low, 32), source, source);

@@ -84,9 +84,10 @@ static void survey_body(Translator *t) {
             const char *opcode = (*it)->opcode;
             frame->has_calls |= is_call(*it);
             frame->writes_idle_lanes |= opcode_name_matches(
-                "*WWM* V_WRITELANE_B32 SI_SPILL_S32_TO_VGPR V_SET_INACTIVE* S_?*OR_SAVEEXEC_*", opcode);
-            shows_prologue |= g_str_equal(opcode, "S_SETPC_B64_return") ||
-                              strstr(*(*it)->source, "frame-setup ");
+                "*WWM* V_WRITELANE_B32 SI_SPILL_S32_TO_VGPR V_SET_INACTIVE* S_?*OR_SAVEEXEC_*",
+                opcode);
+            shows_prologue |=
+                g_str_equal(opcode, "S_SETPC_B64_return") || strstr(*(*it)->source, "frame-setup ");
         }
     // Before LLVM 19, MIR does not say.
     frame->is_built = header_text(t->header, "isCalleeSavedInfoValid")
@@ -126,8 +127,8 @@ static void save_registers(Translator *t) {
         VEC_EACH (it, block->instructions)
             VEC_EACH (operand, (*it)->operands) {
                 Operand named;
-                if (!operand->is_definition || operand->reg || !named_register(t, operand, &named) ||
-                    location_is_virtual(named.location))
+                if (!operand->is_definition || operand->reg ||
+                    !named_register(t, operand, &named) || location_is_virtual(named.location))
                     continue;
                 for (unsigned i = 0; i < named.count; i++)
                     save(t, named.location + i, is_saved);
@@ -165,10 +166,10 @@ static void open_function_frame(Translator *t) {
 
 // GlobalISel reads them by intrinsics, at any point of the function.
 static void keep_inputs(Translator *t) {
-    static const char *const names[] = {
-        "dispatchPtr",  "queuePtr",     "kernargSegmentPtr", "dispatchID",  "implicitArgPtr",
-        "workGroupIDX", "workGroupIDY", "workGroupIDZ",      "LDSKernelId", "workItemIDX",
-        "workItemIDY",  "workItemIDZ"};
+    static const char *const names[] = {"dispatchPtr",  "queuePtr",       "kernargSegmentPtr",
+                                        "dispatchID",   "implicitArgPtr", "workGroupIDX",
+                                        "workGroupIDY", "workGroupIDZ",   "LDSKernelId",
+                                        "workItemIDX",  "workItemIDY",    "workItemIDZ"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *name = header_register(t->header, names[i]);
         Operand given;
@@ -178,7 +179,8 @@ static void keep_inputs(Translator *t) {
         uint32_t bits = mask ? (uint32_t)g_ascii_strtoull(mask, NULL, 10) : 0;
         if (bits)
             given = field_of(t, given, __builtin_ctz(bits), __builtin_popcount(bits));
-        Argument input = {names[i], fresh_register(t, !is_vector_register(given), 32 * given.count)};
+        Argument input = {names[i],
+                          fresh_register(t, !is_vector_register(given), 32 * given.count)};
         PSEUDO(t, "zext", input.copy, given);
         VEC_PUSH(t->frame->inputs, input);
     }
@@ -212,8 +214,8 @@ static bool is_passed_on(Translator *t, Location location) {
 void frame_close(Translator *t) {
     VEC_EACH (saved, t->frame->saved) {
         Operand kept = fixed_register(saved->location, 1);
-        bool is_lost = is_passed_on(t, saved->location) ||
-                       saved->location - LOCATION_VGPR < FIRST_SAVED_VGPR;
+        bool is_lost =
+            is_passed_on(t, saved->location) || saved->location - LOCATION_VGPR < FIRST_SAVED_VGPR;
         if (!is_lost)
             emit_whole_copy(t, kept, saved->copy);
         else if (is_vector_register(kept))

@@ -1,5 +1,5 @@
-// GlobalISel's generic opcodes. A vector's elements lie packed in its register, and most opcodes act
-// on each alone. A register with no bank yet holds a value for each lane.
+// GlobalISel's generic opcodes. A vector's elements lie packed in its register, and most opcodes
+// act on each alone. A register with no bank yet holds a value for each lane.
 #include "core/gcn/mir/generic.h"
 
 #include "core/wave/floats.h"
@@ -31,8 +31,9 @@ void deliver(Translator *t, Operand result, Operand value) {
 
 static Operand element_of(Translator *t, unsigned operand, Operand whole, unsigned index) {
     unsigned bits = type_at(t, operand)->element;
-    return whole.kind != OPERAND_REGISTER || bits >= whole.bits ? whole
-                                                                : field_of(t, whole, index * bits, bits);
+    return whole.kind != OPERAND_REGISTER || bits >= whole.bits
+               ? whole
+               : field_of(t, whole, index * bits, bits);
 }
 
 static void translate_elements(Translator *t, const GenericRow *row) {
@@ -90,8 +91,9 @@ static void float_constant(Translator *t) {
     if (g_str_has_prefix(text, "0xH") || g_str_has_prefix(text, "0xR")) {
         bits = g_ascii_strtoull(text + strlen("0xH"), NULL, 16);
     } else {
-        bits = g_str_has_prefix(text, "0x") ? g_ascii_strtoull(text, NULL, 16)
-                                            : float_from_double(FORMAT_DOUBLE, g_ascii_strtod(text, NULL));
+        bits = g_str_has_prefix(text, "0x")
+                   ? g_ascii_strtoull(text, NULL, 16)
+                   : float_from_double(FORMAT_DOUBLE, g_ascii_strtod(text, NULL));
         if (width == 32 && float_is_nan(FORMAT_DOUBLE, bits))
             bits = (bits >> 32 & float_sign(FORMAT_FLOAT)) | (bits >> 29 & INT32_MAX);
         else if (width < 64)
@@ -117,7 +119,8 @@ static void merge(Translator *t) {
 
 static void unmerge(Translator *t) {
     for (unsigned i = 0; i < t->defs.count; i++)
-        emit_copy(t, def_at(t, i), field_of(t, use_at(t, 0), i * def_at(t, i).bits, def_at(t, i).bits));
+        emit_copy(t, def_at(t, i),
+                  field_of(t, use_at(t, 0), i * def_at(t, i).bits, def_at(t, i).bits));
 }
 
 static void extract(Translator *t) {
@@ -172,7 +175,8 @@ static void insert_element(Translator *t) {
     for (unsigned i = 0; i < vector.bits / bits; i++)
         emit_copy(t, field_of(t, def_at(t, 0), i * bits, bits),
                   COMPUTED(&e, "select", bits, COMPUTED(&e, "eq", 1, index, literal(i, index.bits)),
-                           field_of(t, use_at(t, 1), 0, bits), field_of(t, vector, i * bits, bits)));
+                           field_of(t, use_at(t, 1), 0, bits),
+                           field_of(t, vector, i * bits, bits)));
 }
 
 static void global_value(Translator *t) {
@@ -211,7 +215,8 @@ static void allocate(Translator *t) {
 static void read_first_lane(Translator *t) {
     Operand value = in_vector_register(t, use_at(t, 0));
     for (unsigned low = 0; low < value.bits; low += 32) {
-        Operand dword = fresh_register(t, true, 32), source = fixed_register(value.location + low / 32, 1);
+        Operand dword = fresh_register(t, true, 32),
+                source = fixed_register(value.location + low / 32, 1);
         SPELL(t, "v_readfirstlane_b32 $0, $1", dword, source);
         deliver(t, field_of(t, def_at(t, 0), low, MIN(value.bits - low, 32)), dword);
     }

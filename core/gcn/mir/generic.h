@@ -23,7 +23,8 @@ typedef struct {
 // What the instruction's operand of that number has for a type. The results count too.
 const VirtualRegister *type_at(Translator *t, unsigned index);
 // A pseudo-instruction's result, in a temporary of that many bits.
-Operand computed(Element *e, const char *name, unsigned bits, const Operand *sources, unsigned count);
+Operand computed(Element *e, const char *name, unsigned bits, const Operand *sources,
+                 unsigned count);
 #define COMPUTED(e, name, bits, ...) computed(e, name, bits, OPERANDS(__VA_ARGS__))
 // Puts the value in the result, which may be wider or narrower.
 void deliver(Translator *t, Operand result, Operand value);

@@ -10,7 +10,8 @@
 static Operand aligned(Translator *t, Operand source) {
     if (source.kind != OPERAND_REGISTER || source.is_mask)
         return source;
-    source = source.low || source.bits == 1 ? source : fixed_register(source.location, source.count);
+    source =
+        source.low || source.bits == 1 ? source : fixed_register(source.location, source.count);
     if (source.bits % 32 == 0 && !source.low)
         return source;
     if (source.bits == 1)
@@ -74,8 +75,9 @@ static void on_sign(Element *e) {
 // "floatpred(olt)"
 static void compare(Element *e) {
     static const char *const names[][2] = {
-        {"false)", "f"}, {"oeq", "eq"},  {"ogt", "gt"},  {"oge", "ge"},  {"olt", "lt"},  {"ole", "le"},
-        {"one", "lg"},   {"ord", "o"},   {"uno", "u"},   {"ueq", "nlg"}, {"ugt", "nle"}, {"uge", "nlt"},
+        {"false)", "f"}, {"oeq", "eq"},  {"ogt", "gt"},  {"oge", "ge"},
+        {"olt", "lt"},   {"ole", "le"},  {"one", "lg"},  {"ord", "o"},
+        {"uno", "u"},    {"ueq", "nlg"}, {"ugt", "nle"}, {"uge", "nlt"},
         {"ult", "nge"},  {"ule", "ngt"}, {"une", "neq"}, {"true", "tru"}};
     const char *predicate = strchr(e->in[0].text, '(');
     for (size_t i = 0; predicate && i < G_N_ELEMENTS(names); i++)
@@ -134,11 +136,12 @@ static void round_away(Element *e) {
     Operand whole = SPELLED(e, "v_trunc_% $r, $0", bits, e->in[0]);
     Operand rest = SPELLED(e, "v_add_% $r, $0, -$1", bits, e->in[0], whole);
     Operand twice = SPELLED(e, "v_add_% $r, $0, $0", bits, rest);
-    Operand away = SPELLED(e, "v_add_% $r, $0, $1", bits, whole,
-                           SPELLED(e, "v_trunc_% $r, $0", bits, twice));
+    Operand away =
+        SPELLED(e, "v_add_% $r, $0, $1", bits, whole, SPELLED(e, "v_trunc_% $r, $0", bits, twice));
     e->is_scalar = false;
-    deliver(e->t, e->out[0],
-            COMPUTED(e, "select", bits, SPELLED(e, "v_cmp_ge_% $r, |$0|, 0.5", 1, rest), away, whole));
+    deliver(
+        e->t, e->out[0],
+        COMPUTED(e, "select", bits, SPELLED(e, "v_cmp_ge_% $r, |$0|, 0.5", 1, rest), away, whole));
 }
 
 // clang-format off

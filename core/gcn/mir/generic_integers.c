@@ -1,4 +1,5 @@
-// Generic opcodes on integers and pointers, for one element. llvm/docs/GlobalISel/GenericOpcode.rst.
+// Generic opcodes on integers and pointers, for one element.
+// llvm/docs/GlobalISel/GenericOpcode.rst.
 #include "core/gcn/mir/generic.h"
 
 #include <string.h>
@@ -63,8 +64,11 @@ Operand compared(Element *e, const char *predicate, Operand a, Operand b) {
     bool is_order = strlen(predicate) > 2 && predicate[2] != ')';
     bool swaps = is_order && (predicate[1] == 'g') == (predicate[2] == 't');
     bool negates = is_order ? predicate[2] == 'e' : *predicate == 'n';
-    Operand holds = COMPUTED(e, !is_order ? "eq" : *predicate == 's' ? "slt" : "ult", 1,
-                             swaps ? b : a, swaps ? a : b);
+    Operand holds = COMPUTED(e,
+                             !is_order           ? "eq"
+                             : *predicate == 's' ? "slt"
+                                                 : "ult",
+                             1, swaps ? b : a, swaps ? a : b);
     return negates ? COMPUTED(e, "not", 1, holds) : holds;
 }
 
@@ -78,7 +82,8 @@ static void three_way(Element *e) {
     unsigned bits = e->out[0].bits;
     Operand above = compared(e, is_signed(e) ? "sgt" : "ugt", e->in[0], e->in[1]);
     Operand below = compared(e, is_signed(e) ? "slt" : "ult", e->in[0], e->in[1]);
-    PSEUDO(e->t, "sub", e->out[0], COMPUTED(e, "zext", bits, above), COMPUTED(e, "zext", bits, below));
+    PSEUDO(e->t, "sub", e->out[0], COMPUTED(e, "zext", bits, above),
+           COMPUTED(e, "zext", bits, below));
 }
 
 static Operand extreme_of(Element *e, const char *predicate, Operand a, Operand b) {
@@ -98,13 +103,15 @@ static void median(Element *e) {
 
 static void distance(Element *e) {
     Operand a = e->in[0], b = e->count > 1 ? e->in[1] : literal(0, a.bits);
-    deliver(e->t, e->out[0],
-            pick(e, compared(e, e->how, a, b), same_width(e, "sub", b, a), same_width(e, "sub", a, b)));
+    deliver(
+        e->t, e->out[0],
+        pick(e, compared(e, e->how, a, b), same_width(e, "sub", b, a), same_width(e, "sub", a, b)));
 }
 
 static void multiply_high(Element *e) {
     unsigned bits = e->in[0].bits;
-    Operand product = same_width(e, "mul", extended(e, e->in[0], 2 * bits), extended(e, e->in[1], 2 * bits));
+    Operand product =
+        same_width(e, "mul", extended(e, e->in[0], 2 * bits), extended(e, e->in[1], 2 * bits));
     deliver(e->t, e->out[0], field_of(e->t, product, bits, bits));
 }
 
@@ -166,13 +173,15 @@ static void funnel(Element *e) {
 
 static void swap_bytes(Element *e) {
     for (unsigned low = 0, bits = e->out[0].bits; low + 8 <= bits; low += 8)
-        emit_copy(e->t, field_of(e->t, e->out[0], low, 8), field_of(e->t, e->in[0], bits - 8 - low, 8));
+        emit_copy(e->t, field_of(e->t, e->out[0], low, 8),
+                  field_of(e->t, e->in[0], bits - 8 - low, 8));
 }
 
 static void extract_field(Element *e) {
     unsigned bits = e->in[0].bits;
     Operand unused = same_width(e, "sub", literal(bits, e->in[2].bits), e->in[2]);
-    Operand top = same_width(e, "shl", same_width(e, is_signed(e) ? "ashr" : "lshr", e->in[0], e->in[1]), unused);
+    Operand top = same_width(
+        e, "shl", same_width(e, is_signed(e) ? "ashr" : "lshr", e->in[0], e->in[1]), unused);
     PSEUDO(e->t, is_signed(e) ? "ashr" : "lshr", e->out[0], top, unused);
 }
 
@@ -189,7 +198,8 @@ static void cast_space(Element *e) {
                 pick(e, compared(e, "eq", pointer, literal(0, 64)), literal(-1, 32),
                      field_of(t, pointer, 0, 32)));
     } else if (to == FLAT && (from == LDS || from == PRIVATE)) {
-        Operand base = {OPERAND_WORD, from == LDS ? "src_shared_base" : "src_private_base", .bits = 64};
+        Operand base = {OPERAND_WORD, from == LDS ? "src_shared_base" : "src_private_base",
+                        .bits = 64};
         deliver(t, e->out[0],
                 pick(e, compared(e, "eq", pointer, literal(-1, 32)), literal(0, 64),
                      same_width(e, "or", base, pointer)));

@@ -27,13 +27,15 @@ static void group_id(Translator *t, const char *name) {
     else if (axis == 'X')
         emit_copy(t, def_at(t, 0), fixed_register(X, 1));
     else
-        PSEUDO(t, "zext", def_at(t, 0), field_of(t, fixed_register(Y_AND_Z, 1), axis == 'Z' ? 16 : 0, 16));
+        PSEUDO(t, "zext", def_at(t, 0),
+               field_of(t, fixed_register(Y_AND_Z, 1), axis == 'Z' ? 16 : 0, 16));
 }
 
 static void implicit_arguments(Translator *t, const char *name) {
     int64_t offset = (header_number(t->header, "explicitKernArgSize", 0) + 7) / 8 * 8;
     if (t->is_entry)
-        PSEUDO(t, "add", def_at(t, 0), frame_argument(t, "kernargSegmentPtr", 64), literal(offset, 64));
+        PSEUDO(t, "add", def_at(t, 0), frame_argument(t, "kernargSegmentPtr", 64),
+               literal(offset, 64));
     else
         launch_value(t, name);
 }
@@ -55,7 +57,8 @@ static void copy(Translator *t, const char *unused G_GNUC_UNUSED) {
 }
 
 static void give_mask(Translator *t, Operand condition) {
-    Operand mask = fresh_register(t, true, t->wave_size), wide = fresh_register(t, true, def_at(t, 0).bits);
+    Operand mask = fresh_register(t, true, t->wave_size),
+            wide = fresh_register(t, true, def_at(t, 0).bits);
     SPELL(t, "s_and_bW $0, exec, $1", mask, in_mask(t, condition));
     PSEUDO(t, "zext", wide, mask);
     emit_copy(t, def_at(t, 0), wide);
@@ -71,7 +74,8 @@ static void ballot_of_comparison(Translator *t, const char *unused G_GNUC_UNUSED
                                              "ule", "sgt", "sge", "slt", "sle"};
     uint64_t index = (uint64_t)number(t, 2) - FIRST_PREDICATE;
     if (index < G_N_ELEMENTS(predicates))
-        give_mask(t, compared(&(Element){.t = t}, predicates[index], argument(t, 0), argument(t, 1)));
+        give_mask(t,
+                  compared(&(Element){.t = t}, predicates[index], argument(t, 0), argument(t, 1)));
     else
         emit_undefined(t, def_at(t, 0));
 }
@@ -104,11 +108,13 @@ static void across_lanes(Translator *t, const char *how) {
     for (unsigned low = 0; low < whole.bits && !t->error; low += 32) {
         Operand first = dword_of(t, 0, low), result = first;
         if (g_str_equal(how, "readlane")) {
-            SPELL(t, "v_readlane_b32 $0, $1, $2", result = fresh_register(t, true, 32), first, uniform(t, 1));
+            SPELL(t, "v_readlane_b32 $0, $1, $2", result = fresh_register(t, true, 32), first,
+                  uniform(t, 1));
         } else if (g_str_equal(how, "writelane")) {
             Operand value = fresh_register(t, true, 32);
             emit_copy(t, value, first);
-            SPELL(t, "v_writelane_b32 $0, $1, $2", result = dword_of(t, 2, low), value, uniform(t, 1));
+            SPELL(t, "v_writelane_b32 $0, $1, $2", result = dword_of(t, 2, low), value,
+                  uniform(t, 1));
         } else if (g_str_equal(how, "dpp")) {
             SPELL(t, "v_mov_b32_dpp $0, $1", first, dword_of(t, 1, low));
             add_dpp_modifiers(t, number(t, 2), number(t, 3), number(t, 4), number(t, 5));
@@ -143,7 +149,9 @@ static void swizzle(Translator *t, const char *unused G_GNUC_UNUSED) {
 // The last operand says whether it scales the numerator.
 static void scale_for_division(Translator *t, const char *unused G_GNUC_UNUSED) {
     Operand result = fresh_register(t, false, def_at(t, 0).bits), flag = fresh_mask(t);
-    SPELL(t, result.bits == 64 ? "v_div_scale_f64 $0, $1, $2, $3, $4" : "v_div_scale_f32 $0, $1, $2, $3, $4",
+    SPELL(t,
+          result.bits == 64 ? "v_div_scale_f64 $0, $1, $2, $3, $4"
+                            : "v_div_scale_f32 $0, $1, $2, $3, $4",
           result, flag, argument(t, !number(t, 2)), argument(t, 1), argument(t, 0));
     deliver(t, def_at(t, 0), result);
     deliver(t, def_at(t, 1), flag);
@@ -178,8 +186,8 @@ static void buffer(Translator *t, const char *kind) {
     unsigned first = !t->defs.count, has_index = *kind == 's';
     access_buffer(t, &(BufferUse){first ? argument(t, 0) : def_at(t, 0), argument(t, first),
                                   has_index ? argument(t, first + 1) : literal(0, 32),
-                                  argument(t, first + has_index + 1), argument(t, first + has_index + 2),
-                                  .has_index = has_index});
+                                  argument(t, first + has_index + 1),
+                                  argument(t, first + has_index + 2), .has_index = has_index});
 }
 
 // clang-format off

@@ -5,7 +5,8 @@
 
 enum { FLAT = 0, LDS = 3, CHUNK = 96 }; // a chunk leaves room to start anywhere in a dword
 
-// From "(load (<4 x s16>) from ...)". A vector's elements may each be narrower than in the register.
+// From "(load (<4 x s16>) from ...)". A vector's elements may each be narrower than in the
+// register.
 static unsigned accessed_bits(Translator *t, unsigned *element) {
     const char *type = t->place.accesses ? strstr(t->place.accesses + 1, " (") : NULL;
     g_autofree char *name = type ? g_strndup(type + 2, strcspn(type + 2, ")")) : g_strdup("");
@@ -19,7 +20,8 @@ static unsigned accessed_bits(Translator *t, unsigned *element) {
 
 static Operand offset_by(Translator *t, Operand pointer, int64_t bytes) {
     Element e = {t, .is_scalar = !is_vector_register(pointer)};
-    return bytes ? COMPUTED(&e, "add", pointer.bits, pointer, literal(bytes, pointer.bits)) : pointer;
+    return bytes ? COMPUTED(&e, "add", pointer.bits, pointer, literal(bytes, pointer.bits))
+                 : pointer;
 }
 
 static void transfer(Translator *t, const char *verb, Operand data, Operand pointer, int space) {
@@ -41,7 +43,8 @@ static void load(Translator *t) {
     }
     element = wide == result.bits ? bits : element;
     for (unsigned i = 0; element && i < bits / element; i++) {
-        Operand to = field_of(t, result, i * wide, wide), from = field_of(t, loaded, i * element, element);
+        Operand to = field_of(t, result, i * wide, wide),
+                from = field_of(t, loaded, i * element, element);
         if (g_str_equal(t->at->opcode, "G_LOAD"))
             emit_copy(t, to, from);
         else
@@ -55,10 +58,12 @@ static void store(Translator *t) {
     if (bits < value.bits && wide < value.bits && element < wide && element) {
         Operand packed = fresh_register(t, false, bits);
         for (unsigned i = 0; i < bits / element; i++)
-            emit_copy(t, field_of(t, packed, i * element, element), field_of(t, value, i * wide, element));
+            emit_copy(t, field_of(t, packed, i * element, element),
+                      field_of(t, value, i * wide, element));
         value = packed;
     }
-    transfer(t, "store", field_of(t, value, 0, MIN(bits, value.bits)), use_at(t, 1), type_at(t, 1)->space);
+    transfer(t, "store", field_of(t, value, 0, MIN(bits, value.bits)), use_at(t, 1),
+             type_at(t, 1)->space);
 }
 
 // clang-format off
@@ -83,11 +88,14 @@ static Operand atomic(Translator *t, const char *name, char type, Operand data) 
         reject(t, "an atomic of that type");
     bool has_two = data.bits > bits;
     g_autofree char *spelling =
-        space == LDS ? g_strdup_printf("ds_%s_rtn_%c%u $0, $1, $2%s",
-                                       has_two ? "cmpstore" : g_str_equal(name, "swap") ? "wrxchg" : name,
-                                       type, bits, has_two ? ", $3" : "")
-                     : g_strdup_printf("%s_atomic_%s_%c%u $0, $1, $2%s glc", space ? "global" : "flat",
-                                       name, type, bits, space == FLAT ? "" : ", off");
+        space == LDS
+            ? g_strdup_printf("ds_%s_rtn_%c%u $0, $1, $2%s",
+                              has_two                     ? "cmpstore"
+                              : g_str_equal(name, "swap") ? "wrxchg"
+                                                          : name,
+                              type, bits, has_two ? ", $3" : "")
+            : g_strdup_printf("%s_atomic_%s_%c%u $0, $1, $2%s glc", space ? "global" : "flat", name,
+                              type, bits, space == FLAT ? "" : ", off");
     data = in_vector_register(t, data);
     SPELL(t, spelling, old, pointer, space == LDS ? field_of(t, data, 0, bits) : data,
           field_of(t, data, data.bits - bits, bits));
@@ -121,7 +129,11 @@ void access_buffer(Translator *t, const BufferUse *use) {
         emit_copy(t, data, field_of(t, use->data, 0, bits));
     emit_copy(t, field_of(t, lane, 0, 32), use->index);
     emit_copy(t, field_of(t, lane, 32, 32), use->offset);
-    g_autofree char *narrow = g_strdup_printf("%c%u", stores ? 'b' : use->is_signed ? 'i' : 'u', bits);
+    g_autofree char *narrow = g_strdup_printf("%c%u",
+                                              stores           ? 'b'
+                                              : use->is_signed ? 'i'
+                                                               : 'u',
+                                              bits);
     g_autofree char *spelling = g_strdup_printf(
         "buffer_%s_%s $0, $1, $2, $3 offen%s offset:%d", stores ? "store" : "load",
         bits < 32 ? narrow : sizes[bits / 32 - 1], use->has_index ? " idxen" : "", use->immediate);
@@ -153,7 +165,8 @@ bool translate_generic_memory(Translator *t) {
         store(t);
     else if (opcode_name_matches("G_ATOMIC_CMPXCHG* G_AMDGPU_ATOMIC_CMPXCHG", opcode))
         compare_and_swap(t);
-    else if (opcode_name_matches("G_AMDGPU_BUFFER_LOAD* G_AMDGPU_BUFFER_STORE* !*FORMAT* !*TFE", opcode))
+    else if (opcode_name_matches("G_AMDGPU_BUFFER_LOAD* G_AMDGPU_BUFFER_STORE* !*FORMAT* !*TFE",
+                                 opcode))
         buffer(t);
     else
         return false;

@@ -121,7 +121,8 @@ char *header_attributes(MirHeader header) {
 
 static bool has_void_signature(const char *definition) {
     return strstr(definition, " void @") && strstr(definition, "() ") &&
-           (!strstr(definition, "amdgpu_") || strstr(definition, "amdgpu_") > strchr(definition, '@'));
+           (!strstr(definition, "amdgpu_") ||
+            strstr(definition, "amdgpu_") > strchr(definition, '@'));
 }
 
 bool header_is_bare(MirHeader header) {
@@ -161,11 +162,15 @@ static void describe_kernel(MirHeader header, const char *attributes, MachineFun
     static const char *const system[] = {"workGroupIDX", "workGroupIDY", "workGroupIDZ",
                                          "workGroupInfo", "privateSegmentWaveByteOffset"};
     Settings *settings = &function->descriptor.settings;
+    settings->preload_length = header_number(header, "numKernargPreloadSGPRs", 0);
+    settings->user_sgpr_count = settings->preload_length;
     for (UserSgpr kind = 0; kind < USER_SGPR_KINDS; kind++)
-        settings->user_sgprs[kind] = argument_sgpr(header, user[kind]) != UNSAID;
+        if ((settings->user_sgprs[kind] = argument_sgpr(header, user[kind]) != UNSAID))
+            settings->user_sgpr_count += kind == USER_SCRATCH_DESCRIPTOR ? 4
+                                         : kind == USER_SCRATCH_SIZE     ? 1
+                                                                         : 2;
     int64_t *enables[] = {&settings->group_ids[0], &settings->group_ids[1], &settings->group_ids[2],
                           &settings->group_info, &settings->enables_scratch};
-    settings->user_sgpr_count = 0;
     for (size_t i = G_N_ELEMENTS(system); i--;) {
         int64_t sgpr = argument_sgpr(header, system[i]);
         if ((*enables[i] = sgpr != UNSAID))
@@ -178,7 +183,6 @@ static void describe_kernel(MirHeader header, const char *attributes, MachineFun
     settings->last_workitem_axis = header_text(header, "workItemIDZ")   ? 2
                                    : header_text(header, "workItemIDY") ? 1
                                                                         : 0;
-    settings->preload_length = header_number(header, "numKernargPreloadSGPRs", 0);
     if (function->target.system == SYSTEM_HSA)
         function->descriptor.kind = DESCRIPTOR_HSA;
 }
@@ -201,8 +205,8 @@ void header_describe(MirHeader header, MachineFunction *function) {
                                 : strstr(attributes, "-sramecc") ? FEATURE_OFF
                                                                  : FEATURE_ANY;
     settings->is_wave32 = function->features & GFX9 || strstr(attributes, "+wavefrontsize64") ? 0
-                          : strstr(attributes, "+wavefrontsize32")                            ? 1
-                                                                                         : UNSAID;
+                          : strstr(attributes, "+wavefrontsize32") ? 1
+                                                                   : UNSAID;
     settings->ieee_mode = function->features & GFX12 ? UNSAID : mode_bit(header, "ieee");
     settings->dx10_clamp = mode_bit(header, "dx10-clamp");
     settings->denormals_32 = denormal_mode(header, "fp32-input-denormals", "fp32-output-denormals");

@@ -1,5 +1,5 @@
-// Where LDS variables lie, which GlobalISel leaves open until its legalizer. Most have an address in
-// the IR; the rest follow those, and dynamic LDS comes last.
+// Where LDS variables lie, which GlobalISel leaves open until its legalizer. Most have an address
+// in the IR; the rest follow those, and dynamic LDS comes last.
 #include "core/gcn/mir/translator.h"
 #include "core/llvm/module.h"
 

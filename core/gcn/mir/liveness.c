@@ -41,7 +41,8 @@ static bool has(const uint64_t *set, uint32_t unit) {
 static void put(struct Liveness *all, uint64_t *set, Halves halves, bool value) {
     for (uint32_t key = halves.first; key < halves.end; key++) {
         uint32_t unit = unit_of(all, key);
-        set[unit / 64] = (set[unit / 64] & ~(UINT64_C(1) << unit % 64)) | (uint64_t)value << unit % 64;
+        set[unit / 64] = (set[unit / 64] & ~(UINT64_C(1) << unit % 64)) | (uint64_t)value
+                                                                              << unit % 64;
     }
 }
 
@@ -76,7 +77,8 @@ static void find_reserved(Translator *t) {
 }
 
 static bool is_ignored(const MirInstruction *instruction) {
-    return g_str_equal(instruction->opcode, "BUNDLE") || g_str_has_prefix(instruction->opcode, "DBG_");
+    return g_str_equal(instruction->opcode, "BUNDLE") ||
+           g_str_has_prefix(instruction->opcode, "DBG_");
 }
 
 static void note_lie(struct Liveness *all, const void *place, const uint64_t *live, Halves halves) {
@@ -112,7 +114,8 @@ static bool is_revived(Translator *t, const MirInstruction *instruction, Operand
 }
 
 // Takes `live` from after the instruction to before it.
-static void step_back(Translator *t, const MirInstruction *instruction, uint64_t *live, bool notes) {
+static void step_back(Translator *t, const MirInstruction *instruction, uint64_t *live,
+                      bool notes) {
     struct Liveness *all = t->liveness;
     Operand named;
     VEC_EACH (operand, instruction->operands)

@@ -14,8 +14,8 @@ bool has_word(const char *opcode, const char *word) {
 
 // LLVM writes most variants in lower case, and the ways of addressing in capitals.
 static bool is_variant(const char *opcode, const char *word) {
-    static const char *const addressing[] = {"IMM",    "SGPR",  "SADDR", "ST",     "SVS",    "OFFSET",
-                                             "OFFEN",  "IDXEN", "BOTHEN", "VBUFFER", "RTN"};
+    static const char *const addressing[] = {"IMM",   "SGPR",  "SADDR",  "ST",      "SVS", "OFFSET",
+                                             "OFFEN", "IDXEN", "BOTHEN", "VBUFFER", "RTN"};
     if (g_ascii_islower(*word))
         return true;
     bool keeps_addressing = *opcode == 'V' || g_str_has_prefix(opcode, "DS_");
@@ -38,10 +38,11 @@ static const char *renamed(const Translator *t, const char *opcode, const char *
         {"v_dot2c_f32_f16", "v_dot2acc_f32_f16"},
     };
     // gfx9 gave these names to new opcodes, which LLVM marks.
-    static const char *const legacy[][2] = {
-        {"v_mad_f16", "v_mad_legacy_f16"}, {"v_mad_u16", "v_mad_legacy_u16"},
-        {"v_mad_i16", "v_mad_legacy_i16"}, {"v_fma_f16", "v_fma_legacy_f16"},
-        {"v_div_fixup_f16", "v_div_fixup_legacy_f16"}};
+    static const char *const legacy[][2] = {{"v_mad_f16", "v_mad_legacy_f16"},
+                                            {"v_mad_u16", "v_mad_legacy_u16"},
+                                            {"v_mad_i16", "v_mad_legacy_i16"},
+                                            {"v_fma_f16", "v_fma_legacy_f16"},
+                                            {"v_div_fixup_f16", "v_div_fixup_legacy_f16"}};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(name, names[i][0]))
             return names[i][1];

@@ -21,9 +21,9 @@ static Operand numbered_register(Translator *t, uint32_t number, bool is_scalar,
         number = 0;
         bits = 32;
     }
-    Operand operand = fixed_register(
-        LOCATION_VIRTUAL | (is_scalar ? VIRTUAL_SCALAR : 0) | number * VIRTUAL_DWORDS,
-        (bits + 31) / 32);
+    Operand operand = fixed_register(LOCATION_VIRTUAL | (is_scalar ? VIRTUAL_SCALAR : 0) |
+                                         number * VIRTUAL_DWORDS,
+                                     (bits + 31) / 32);
     operand.bits = bits;
     return operand;
 }
@@ -43,7 +43,8 @@ Operand fresh_mask(Translator *t) {
 }
 
 Operand fresh_like(Translator *t, Operand model) {
-    return model.is_mask ? fresh_mask(t) : fresh_register(t, !is_vector_register(model), model.bits);
+    return model.is_mask ? fresh_mask(t)
+                         : fresh_register(t, !is_vector_register(model), model.bits);
 }
 
 Operand field_of(Translator *t, Operand whole, unsigned low, unsigned bits) {
@@ -130,7 +131,8 @@ const VirtualRegister *virtual_register(Translator *t, const MirRegister *reg) {
     known = g_new(VirtualRegister, 1);
     *known = (VirtualRegister){.space = -1, .has_no_class = g_str_equal(name, "_")};
     unsigned of_class = class_bits(t, name), typed = reg->type ? read_type(reg->type, known) : 0;
-    bool is_mask = g_str_equal(name, "vcc") || (typed == 1 && of_class == t->wave_size && *name == 's');
+    bool is_mask =
+        g_str_equal(name, "vcc") || (typed == 1 && of_class == t->wave_size && *name == 's');
     bool is_scalar = known->has_no_class
                          ? is_constant_register(reg) || pointer_map_get(&t->uniform, reg)
                          : is_mask || (*name != 'v' && *name != 'a');
@@ -206,8 +208,13 @@ bool is_implicit(const MirOperand *operand) {
 }
 
 static bool is_annotation(const MirOperand *operand) {
-    static const char *const starts[] = {"debug-", "mmra ",  "pcsections ", "heap-alloc-marker ",
-                                         "cfi-type ", "pre-instr-symbol ", "post-instr-symbol "};
+    static const char *const starts[] = {"debug-",
+                                         "mmra ",
+                                         "pcsections ",
+                                         "heap-alloc-marker ",
+                                         "cfi-type ",
+                                         "pre-instr-symbol ",
+                                         "post-instr-symbol "};
     for (size_t i = 0; g_ascii_islower(*operand->text) && i < G_N_ELEMENTS(starts); i++)
         if (g_str_has_prefix(operand->text, starts[i]))
             return true;
@@ -275,8 +282,9 @@ static Operand read_other(Translator *t, const char *text) {
     } else if (*text == '$' || *text == '&') {
         // An aperture, or what the driver fills in.
         bool is_half = *text == '&' || g_str_has_suffix(text, "_lo");
-        operand.text = g_string_chunk_insert_len(
-            t->out->strings, text + 1, (gssize)strlen(text + 1) - (is_half && *text == '$' ? 3 : 0));
+        operand.text =
+            g_string_chunk_insert_len(t->out->strings, text + 1,
+                                      (gssize)strlen(text + 1) - (is_half && *text == '$' ? 3 : 0));
         operand.bits = is_half ? 32 : 64;
     }
     return operand;
@@ -290,8 +298,9 @@ Operand read_operand(Translator *t, const MirOperand *operand) {
         named.text = g_string_chunk_insert(t->out->strings, mir_skip_flags(operand->text));
     if (!operand->is_undef || operand->is_definition)
         return named;
-    Operand undefined = named.is_mask ? fresh_mask(t)
-                                      : fresh_register(t, !is_vector_register(named), 32 * named.count);
+    Operand undefined = named.is_mask
+                            ? fresh_mask(t)
+                            : fresh_register(t, !is_vector_register(named), 32 * named.count);
     emit_undefined(t, undefined);
     named.location = undefined.location;
     return named;

@@ -63,7 +63,10 @@ static Operand sized(Operand operand, unsigned bits) {
 
 static void wide_arithmetic(Translator *t) {
     const char *opcode = t->at->opcode;
-    PSEUDO(t, has_word(opcode, "ADD") ? "add" : has_word(opcode, "SUB") ? "sub" : "mul",
+    PSEUDO(t,
+           has_word(opcode, "ADD")   ? "add"
+           : has_word(opcode, "SUB") ? "sub"
+                                     : "mul",
            def_at(t, 0), sized(use_at(t, 0), 64), sized(use_at(t, 1), 64));
 }
 
@@ -94,7 +97,8 @@ static void wide_dpp(Translator *t) {
     for (unsigned low = 0; low < 64; low += 32) {
         SPELL(t, "v_mov_b32_dpp $0, $1", field_of(t, result, low, 32),
               field_of(t, use_at(t, 1), low, 32));
-        add_dpp_modifiers(t, integer_at(t, 2), integer_at(t, 3), integer_at(t, 4), integer_at(t, 5));
+        add_dpp_modifiers(t, integer_at(t, 2), integer_at(t, 3), integer_at(t, 4),
+                          integer_at(t, 5));
     }
     emit_copy(t, def_at(t, 0), result);
 }

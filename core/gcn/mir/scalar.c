@@ -23,8 +23,9 @@ static Operand hardware_register(Translator *t, int64_t packed) {
 }
 
 static Operand indexed_operands(Translator *t, int64_t mode) {
-    g_autofree char *text = g_strconcat("gpr_idx(", mode & 1 ? "SRC0," : "", mode & 2 ? "SRC1," : "",
-                                        mode & 4 ? "SRC2," : "", mode & 8 ? "DST" : "", ")", NULL);
+    g_autofree char *text =
+        g_strconcat("gpr_idx(", mode & 1 ? "SRC0," : "", mode & 2 ? "SRC1," : "",
+                    mode & 4 ? "SRC2," : "", mode & 8 ? "DST" : "", ")", NULL);
     return word(t, text);
 }
 
@@ -40,7 +41,8 @@ static bool translate_worded(Translator *t, const char *name) {
     else if (g_str_equal(name, "s_sendmsg") && integer_at(t, 0) == DEALLOC_VGPRS)
         SPELL(t, "s_sendmsg $0", word(t, "sendmsg(MSG_DEALLOC_VGPRS)"));
     else if (g_str_equal(name, "s_sendmsg_rtn_b64") && integer_at(t, 0) == GET_REALTIME)
-        SPELL(t, "s_sendmsg_rtn_b64 $0, $1", def_at(t, 0), word(t, "sendmsg(MSG_RTN_GET_REALTIME)"));
+        SPELL(t, "s_sendmsg_rtn_b64 $0, $1", def_at(t, 0),
+              word(t, "sendmsg(MSG_RTN_GET_REALTIME)"));
     else
         return false;
     return true;

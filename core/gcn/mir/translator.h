@@ -116,19 +116,20 @@ void emit_undefined(Translator *t, Operand operand);
 Operand in_vector_register(Translator *t, Operand operand);
 Operand in_mask(Translator *t, Operand condition);
 
-#define OPERANDS(...) (const Operand[]){__VA_ARGS__}, sizeof(Operand[]){__VA_ARGS__} / sizeof(Operand)
+#define OPERANDS(...)                                                                              \
+    (const Operand[]){__VA_ARGS__}, sizeof(Operand[]){__VA_ARGS__} / sizeof(Operand)
 #define SPELL(t, spelling, ...) emit_spelled(t, spelling, OPERANDS(__VA_ARGS__))
 #define PSEUDO(t, name, ...) emit_pseudo(t, name, OPERANDS(__VA_ARGS__))
 
 // Each of these tells whether the instruction is of its family, and if so translates it.
 
-bool translate_control(Translator *t);  // control.c
-bool translate_frame(Translator *t);    // frame.c
-bool translate_pseudo(Translator *t);   // pseudo.c
-bool translate_generic(Translator *t);  // generic.c
-bool translate_vector(Translator *t);   // vector.c
-bool translate_memory(Translator *t);   // memory.c
-bool translate_scalar(Translator *t);   // scalar.c
+bool translate_control(Translator *t); // control.c
+bool translate_frame(Translator *t);   // frame.c
+bool translate_pseudo(Translator *t);  // pseudo.c
+bool translate_generic(Translator *t); // generic.c
+bool translate_vector(Translator *t);  // vector.c
+bool translate_memory(Translator *t);  // memory.c
+bool translate_scalar(Translator *t);  // scalar.c
 
 // names.c
 

@@ -1,5 +1,5 @@
-// The vector ALU. MIR lists a source's modifiers before it, and the rest after the sources; which of
-// them an opcode has follows from its row's sources and from the number of its operands.
+// The vector ALU. MIR lists a source's modifiers before it, and the rest after the sources; which
+// of them an opcode has follows from its row's sources and from the number of its operands.
 #include "core/gcn/lower/table.h"
 #include "core/gcn/mir/translator.h"
 
@@ -47,8 +47,8 @@ static void take_sources(Translator *t, Vector *v, bool has_modifiers) {
 
 static void apply_signs(Vector *v, bool is_sdwa) {
     for (unsigned i = 0; i < v->values; i++) {
-        bool is_integer = is_sdwa && !type_is_float(v->row->types[i + 1]) &&
-                          !(v->row->flags & SIGN_MODIFIERS);
+        bool is_integer =
+            is_sdwa && !type_is_float(v->row->types[i + 1]) && !(v->row->flags & SIGN_MODIFIERS);
         v->sources[i].sign_extended = v->modifiers[i] & (is_integer ? SEXT | NEG : SEXT);
         v->sources[i].negated = !is_integer && v->modifiers[i] & NEG;
         v->sources[i].absolute = v->modifiers[i] & ABS;
@@ -108,17 +108,17 @@ void add_dpp_modifiers(Translator *t, int64_t control, int64_t rows, int64_t ban
     static const struct {
         int64_t first, last, first_value; // that is 0 for a pattern with no value
         const char *name;
-    } patterns[] = {
-        {0x101, 0x10f, 1, "row_shl"},   {0x111, 0x11f, 1, "row_shr"},
-        {0x121, 0x12f, 1, "row_ror"},   {0x130, 0x130, 1, "wave_shl"},
-        {0x134, 0x134, 1, "wave_rol"},  {0x138, 0x138, 1, "wave_shr"},
-        {0x13c, 0x13c, 1, "wave_ror"},  {0x140, 0x140, -1, "row_mirror"},
-        {0x141, 0x141, -1, "row_half_mirror"}, {0x142, 0x142, 15, "row_bcast"},
-        {0x143, 0x143, 31, "row_bcast"}, {0x150, 0x15f, 0, "row_share"},
-        {0x160, 0x16f, 0, "row_xmask"}};
+    } patterns[] = {{0x101, 0x10f, 1, "row_shl"},          {0x111, 0x11f, 1, "row_shr"},
+                    {0x121, 0x12f, 1, "row_ror"},          {0x130, 0x130, 1, "wave_shl"},
+                    {0x134, 0x134, 1, "wave_rol"},         {0x138, 0x138, 1, "wave_shr"},
+                    {0x13c, 0x13c, 1, "wave_ror"},         {0x140, 0x140, -1, "row_mirror"},
+                    {0x141, 0x141, -1, "row_half_mirror"}, {0x142, 0x142, 15, "row_bcast"},
+                    {0x143, 0x143, 31, "row_bcast"},       {0x150, 0x15f, 0, "row_share"},
+                    {0x160, 0x16f, 0, "row_xmask"}};
     int low = (int)(control & 0xff);
     if (control == low)
-        add_modifier(t, "quad_perm", "[%d,%d,%d,%d]", low & 3, low >> 2 & 3, low >> 4 & 3, low >> 6);
+        add_modifier(t, "quad_perm", "[%d,%d,%d,%d]", low & 3, low >> 2 & 3, low >> 4 & 3,
+                     low >> 6);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         if (control < patterns[i].first || control > patterns[i].last)
             continue;
@@ -160,8 +160,8 @@ static void add_sdwa(Translator *t, const Vector *v, bool compares) {
         add_modifier(t, i ? "src1_sel" : "src0_sel", "%s", fields[integer_at(t, at++) & 7]);
 }
 
-// They are clamp, omod and op_sel, as far as the opcode has them. The last repeats what the sources'
-// modifiers say.
+// They are clamp, omod and op_sel, as far as the opcode has them. The last repeats what the
+// sources' modifiers say.
 static void add_output_modifiers(Translator *t, Vector *v) {
     if (strstr(v->name, "bitop3"))
         add_modifier(t, "bitop3", "%d", (int)(integer_at(t, v->next++) & 0xff));
@@ -182,8 +182,9 @@ static bool has_source_modifiers(const Vector *v, unsigned others) {
         return count >= 2 * v->values - v->accumulates ||
                (count == 3 && strstr(v->name, "_class_"));
     // With one source, clamp and omod may follow an integer that has none.
-    return count > 3 || (count > 1 && (type_is_float(v->row->types[1]) || has_word(v->opcode, "t16") ||
-                                       v->row->flags & SIGN_MODIFIERS));
+    return count > 3 ||
+           (count > 1 && (type_is_float(v->row->types[1]) || has_word(v->opcode, "t16") ||
+                          v->row->flags & SIGN_MODIFIERS));
 }
 
 static void translate_plain(Translator *t, Vector *v) {
@@ -197,15 +198,16 @@ static void translate_plain(Translator *t, Vector *v) {
     }
     v->end -= last;
     v->next = has_old;
-    take_sources(t, v, is_sdwa || ((is_long || dpp) && has_source_modifiers(v, v->takes_mask && is_long)));
+    take_sources(
+        t, v, is_sdwa || ((is_long || dpp) && has_source_modifiers(v, v->takes_mask && is_long)));
     apply_signs(v, is_sdwa);
     Operand mask = v->takes_mask && is_long ? in_mask(t, use_at(t, v->next++)) : wave_vcc(t);
     const MirOperand *preserved = is_sdwa ? tied_implicit_use(t->at) : NULL;
-    Operand destination = compares          ? (t->defs.count ? def_at(t, 0) : wave_vcc(t))
-                          : v->accumulates  ? tie(t, v, v->sources[v->values - 1])
-                          : has_old         ? tie(t, v, use_at(t, 0))
-                          : preserved       ? tie(t, v, read_operand(t, preserved))
-                                            : def_at(t, 0);
+    Operand destination = compares         ? (t->defs.count ? def_at(t, 0) : wave_vcc(t))
+                          : v->accumulates ? tie(t, v, v->sources[v->values - 1])
+                          : has_old        ? tie(t, v, use_at(t, 0))
+                          : preserved      ? tie(t, v, read_operand(t, preserved))
+                                           : def_at(t, 0);
     if (v->accumulates && v->modifiers[v->values - 1])
         reject(t, "modifiers on an accumulator");
     emit_operands(t, v, destination, is_sdwa ? ENCODING_SDWA : dpp ? ENCODING_DPP : ENCODING_PLAIN);

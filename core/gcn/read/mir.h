@@ -49,7 +49,7 @@ typedef struct MirFunction {
 typedef struct MirModule {
     GStrv lines;
     uint32_t first_ir, end_ir; // the embedded IR, likewise
-    char *cpu; // that the embedded IR names, or NULL
+    char *cpu;                 // that the embedded IR names, or NULL
     VEC(MirFunction *) functions;
 } MirModule;
 
