@@ -67,7 +67,10 @@ static const char *run_rounds(Twins *twins, double deadline) {
         word_map_clear(&twins->confined);
         word_map_clear(&twins->copies);
         matcher_restart(twins->matcher);
+        twins->gaps.count = twins->gap_cases.count = 0;
+        twins->is_noting_gaps = true;
         twin_walk(&twins->target);
+        twins->is_noting_gaps = false;
         twin_walk(&twins->source);
         if (twins->obstacle || twins->bdds->exhausted)
             break;
@@ -85,8 +88,10 @@ static void twins_clear(Twins *twins) {
     twin_clear(&twins->source);
     twin_clear(&twins->target);
     VEC_FREE(twins->cases);
-    WordMap *maps[] = {&twins->ballots, &twins->bits, &twins->confined, &twins->stores,
-                       &twins->copies};
+    VEC_FREE(twins->gaps);
+    VEC_FREE(twins->gap_cases);
+    WordMap *maps[] = {&twins->ballots, &twins->bits,   &twins->confined,
+                       &twins->stores,  &twins->copies, &twins->unset};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         word_map_clear(maps[i]);
     g_hash_table_unref(twins->unknowns);
@@ -117,7 +122,7 @@ void mir_prove(const WaveProgram *source, const WaveProgram *target, const Check
     twin_begin(&twins.source, &twins, source, true);
     twin_begin(&twins.target, &twins, target, false);
     const char *open = run_rounds(&twins, lemmas->deadline);
-    if (open && (twins.fills_gaps = twins.has_gaps))
+    while (open && twins.has_gaps && ++twins.filling < FILLINGS)
         open = run_rounds(&twins, lemmas->deadline);
     if (open)
         check_result_set(result, VERDICT_UNKNOWN,

@@ -79,6 +79,18 @@ typedef struct {
     Memories initial[2];
 } TwinLoop;
 
+// A register of the target that is undefined in some of the lanes that were asked about.
+typedef struct {
+    Cases defined; // in Twins.gap_cases
+    Bdd care;
+    Term term;
+    bool is_taken;
+} TargetGap;
+
+// What the source takes for its undefined lanes: what a register of the target with the same other
+// lanes holds, what the target has in their place in a larger term, or what its other lanes hold.
+typedef enum { FILL_FROM_REGISTER, FILL_FROM_TERM, FILL_FROM_LANES, FILLINGS } Filling;
+
 typedef struct Twins {
     TermGraph *graph;
     BddTable *bdds;
@@ -89,10 +101,12 @@ typedef struct Twins {
     GHashTable *unknowns;
     WordMap ballots, bits, confined, stores;
     GPtrArray *owned;
-    // The source takes for its undefined lanes what the target has in their place, or else what its
-    // other lanes hold.
-    WordMap copies; // from a variable that stands for them to the target's term
-    bool fills_gaps, has_gaps;
+    Filling filling;
+    bool has_gaps, is_noting_gaps;
+    WordMap unset;  // the target's undefined values
+    WordMap copies; // from a choice of the source to the target's term
+    VEC(TargetGap) gaps;
+    VEC(LaneCase) gap_cases;
     const char *obstacle; // what has no place in such a proof, or NULL
 } Twins;
 
@@ -124,6 +138,9 @@ bool cases_agree(Twins *twins, Cases a, Cases b, Bdd care);
 // twin_choices.c
 
 Term twin_open_choice(Twins *twins, unsigned width);
+void twin_note_gap(Twins *twins, Cases cases, Bdd care, Term term);
+// The target's term that equals the source's cases wherever they are defined, or NO_TERM.
+Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width);
 // The target's value that the source's term is for some setting of its choices, or else that term.
 Term twin_make_choices(Twins *twins, Term term);
 

@@ -20,6 +20,47 @@ Term twin_open_choice(Twins *twins, unsigned width) {
         (Function){.kind = FUNCTION_FRESH, .type.width = width, .flags = TERM_HAS_UNDEF});
 }
 
+void twin_note_gap(Twins *twins, Cases cases, Bdd care, Term term) {
+    Cases defined = {twins->gap_cases.count, 0};
+    for (uint32_t i = cases.first; i < cases.first + cases.count; i++)
+        if (!word_map_get(&twins->unset, twins->cases.at[i].term))
+            VEC_PUSH(twins->gap_cases, twins->cases.at[i]);
+    defined.count = twins->gap_cases.count - defined.first;
+    if (defined.count < cases.count)
+        VEC_PUSH(twins->gaps, (TargetGap){defined, care, term, false});
+    else
+        twins->gap_cases.count = defined.first;
+}
+
+// The first of `cases` is the undefined one.
+static bool fits(const Twins *twins, const TargetGap *gap, Cases cases, Bdd care) {
+    if (gap->defined.count != cases.count - 1 || !bdd_implies(twins->bdds, care, gap->care))
+        return false;
+    for (uint32_t i = 0; i < gap->defined.count; i++) {
+        LaneCase ours = twins->cases.at[cases.first + 1 + i];
+        LaneCase theirs = twins->gap_cases.at[gap->defined.first + i];
+        if (ours.term != theirs.term ||
+            !bdd_implies(twins->bdds, bdd_and(twins->bdds, ours.guard, care), theirs.guard))
+            return false;
+    }
+    return true;
+}
+
+// Both sides ask for their registers in the order of the data's flow, so each takes the next.
+Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width) {
+    Term taken = NO_TERM;
+    VEC_EACH (gap, twins->gaps) {
+        if (term_width(twins->graph, gap->term) != width || !fits(twins, gap, cases, care))
+            continue;
+        taken = gap->term;
+        if (!gap->is_taken) {
+            gap->is_taken = true;
+            break;
+        }
+    }
+    return taken;
+}
+
 static bool bind(Unifier *unifier, Term choice, Term value) {
     Term known = GPOINTER_TO_UINT(word_map_get(&unifier->twins->copies, choice));
     VEC_EACH (binding, unifier->bindings)

@@ -76,10 +76,16 @@ Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned widt
     cases_add_all(twins, first, BDD_TRUE, cases);
     Cases seen = cases_end(twins, first, care);
     if (seen.count && !twins->cases.at[first].term) {
-        twins->has_gaps |= seen.count > 1;
+        twins->has_gaps = true;
+        if (!*chosen && twins->filling == FILL_FROM_REGISTER &&
+            (*chosen = twin_take_gap(twins, seen, care, width))) {
+            twins->cases.count = first;
+            return *chosen;
+        }
         if (!*chosen)
-            *chosen = seen.count > 1 && twins->fills_gaps ? twins->cases.at[first + 1].term
-                                                          : twin_open_choice(twins, width);
+            *chosen = seen.count > 1 && twins->filling == FILL_FROM_LANES
+                          ? twins->cases.at[first + 1].term
+                          : twin_open_choice(twins, width);
         uint32_t again = twins->cases.count;
         for (uint32_t i = first; i < again; i++)
             cases_add(twins, again, twins->cases.at[i].guard,
@@ -91,6 +97,8 @@ Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned widt
     for (uint32_t i = seen.first + 1; i < seen.first + seen.count; i++)
         term = term_select(twins->graph, bdd_term(twins->bdds, twins->cases.at[i].guard),
                            twins->cases.at[i].term, term);
+    if (twins->is_noting_gaps)
+        twin_note_gap(twins, seen, care, term);
     twins->cases.count = first;
     return term;
 }

@@ -146,6 +146,8 @@ static Cases undefined(Twin *twin, const WaveInst *inst) {
     Term term = twin->is_source
                     ? NO_TERM
                     : twin_unknown(twin->twins, UNKNOWN_UNSET, inst->result, width, NULL, 0);
+    if (term)
+        word_map_set(&twin->twins->unset, term, twin);
     VEC_PUSH(twin->twins->cases, (LaneCase){BDD_TRUE, term});
     return (Cases){twin->twins->cases.count - 1, 1};
 }

@@ -31,7 +31,10 @@ static Operand phi_place(Translator *t, const MirInstruction *phi) {
         const MirRegister *result = phi->operands.at[0].reg;
         Operand whole = virtual_register(t, result)->whole;
         g_ptr_array_add(t->owned, place = g_new(Operand, 1));
-        *place = pointer_map_get(&t->divergent, result)
+        // The legalizer gives a class to a condition whose PHI has yet to merge lanes.
+        bool is_condition = whole.is_mask && g_str_equal(phi->opcode, "G_PHI") &&
+                            !header_flag(t->header, "regBankSelected");
+        *place = is_condition || pointer_map_get(&t->divergent, result)
                      ? fresh_register(t, false, whole.is_mask ? 1 : whole.bits)
                      : fresh_like(t, whole);
         pointer_map_set(&t->phi_places, phi, place);
@@ -407,6 +410,12 @@ static void end_values(Translator *t, const MirBlock *block) {
             translate_instruction(t, *it);
 }
 
+// si-late-branch-lowering turns a shader's returns into branches to an empty last block.
+static bool is_way_to_epilog(const Translator *t, const MirBlock *block) {
+    return t->block + 1 == t->mir->blocks.count && !block->instructions.count &&
+           header_flag(t->header, "isEntryFunction") && !header_flag(t->header, "returnsVoid");
+}
+
 static void translate_block(Translator *t, const MirBlock *block) {
     bool has_ended = false;
     begin_block(t, block);
@@ -422,8 +431,12 @@ static void translate_block(Translator *t, const MirBlock *block) {
     }
     if (!has_ended)
         end_values(t, block);
-    if (!t->mir->graph->successors[t->block].count &&
-        !(VEC_LAST(t->out->instructions).opcode->traits & NEVER_FALLS))
+    if (t->mir->graph->successors[t->block].count ||
+        VEC_LAST(t->out->instructions).opcode->traits & NEVER_FALLS)
+        return;
+    if (is_way_to_epilog(t, block))
+        emit_jump(t, "s_branch", NO_NODE);
+    else
         begin_real(t, "s_trap", 0);
 }
 
