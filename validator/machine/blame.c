@@ -31,11 +31,22 @@ static bool agrees_with_selected(const Inquiry *inquiry, LLVMValueRef function) 
            result.verdict == VERDICT_UNKNOWN && result.runs;
 }
 
+// Once llc has packed the variables in LDS into one, the two have no memory in common.
+static bool has_packed_lds(LLVMModuleRef source, LLVMModuleRef dump) {
+    for (LLVMValueRef it = LLVMGetFirstGlobal(dump); it; it = LLVMGetNextGlobal(it))
+        if (opcode_name_matches("llvm.amdgcn.*.lds", value_name(it)) &&
+            !LLVMGetNamedGlobal(source, value_name(it)))
+            return true;
+    return false;
+}
+
 // On the witness alone: a pass that is wrong for other inputs did not cause this difference.
 static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
     const CheckOptions *options = &inquiry->replay;
     if (inquiry->selected)
         return agrees_with_selected(inquiry, function);
+    if (has_packed_lds(LLVMGetGlobalParent(inquiry->source), LLVMGetGlobalParent(function)))
+        return false;
     if (witness_is_launch(options->witness)) {
         CheckOptions alone = *options;
         g_auto(CheckResult) result = {0};

@@ -183,7 +183,9 @@ static bool check_dumped_function(Session *session, LLVMModuleRef source, const 
 
 bool validate_machine_dumps(Session *session, const Input *input, GError **error) {
     const char *text = input->text->str, *first = strstr(text, "; ModuleID");
-    if (!first)
+    const char *last = first ? g_strrstr(text, "; ModuleID") : NULL;
+    const char *next = last ? strstr(last, "*** IR ") : NULL;
+    if (!first || (next && strstr(next, "\ndefine ")))
         return fail_with(
             error, ERROR_BAD_INPUT,
             "%s: error: these dumps do not say how a function is called; run llc with "

@@ -223,8 +223,9 @@ void liveness_begin(Translator *t) {
     }
     for (uint32_t node = 0; node < blocks; node++) {
         walk_block(t, node, live, true);
-        // GlobalISel lists the arguments only once it is done.
-        if (node || !t->is_generic)
+        // GlobalISel lists the arguments only once it is done, and the block that stands in for
+        // preloading lists only what it reads itself.
+        if (node || !(t->is_generic || header_number(t->header, "numKernargPreloadSGPRs", 0)))
             note_missing_live_ins(t, &t->mir->blocks.at[node], live);
     }
 }
