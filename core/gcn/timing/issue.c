@@ -14,6 +14,7 @@ typedef struct {
     GHashTable *opcodes;       // to their OpcodeTiming
     GPtrArray *hardware_names; // by their number from LOCATION_HARDWARE
     bool is_indexing;          // between s_set_gpr_idx_on and _off
+    bool may_skip;             // something may turn vskip on
     // Of the instruction at hand.
     const Instruction *instruction;
     const OpcodeTiming *timing;
@@ -139,8 +140,12 @@ static void add_hardware_register(Describer *d, const char *text) {
     char *rest = NULL;
     unsigned long low = field ? strtoul(field + 1, &rest, 0) : 0;
     unsigned long width = field && *rest ? strtoul(rest + 1, NULL, 0) : 32;
-    if (writes && g_str_has_prefix(name, "HW_REG_MODE") && VSKIP_BIT - low < width)
+    if (writes && g_str_has_prefix(name, "HW_REG_MODE") && VSKIP_BIT - low < width) {
+        const Operand *value = &d->instruction->operands[1];
         d->issue->classes |= SETS_VSKIP;
+        d->may_skip |= value->kind != OPERAND_INTEGER || low > VSKIP_BIT ||
+                       value->integer >> (VSKIP_BIT - low) & 1;
+    }
     if (writes && (strstr(name, "SCHED_MODE") || g_str_has_prefix(name, "26")))
         d->lacked = "expert scheduling";
 }
@@ -220,8 +225,10 @@ static void add_implicit(Describer *d, const Effects *effects) {
         if (effects->defs.at[i].first != LOCATION_MODE)
             add_use(d, effects->defs.at[i].first, effects->defs.at[i].count, ROLE_WRITE,
                     BOTH_HALVES);
-    if (d->issue->classes & IS_SETVSKIP)
+    if (d->issue->classes & IS_SETVSKIP) {
         add_use(d, hardware_location(d, "HW_REG_MODE"), 1, ROLE_WRITE, BOTH_HALVES);
+        d->may_skip = true;
+    }
 }
 
 static void classify_by_uses(Describer *d) {
@@ -258,6 +265,9 @@ static void describe_vector(Describer *d) {
     Issue *issue = d->issue;
     if (instruction->encoding == ENCODING_DPP)
         issue->classes |= IS_DPP | (may_keep_lanes(instruction) ? KEEPS_LANES : 0);
+    // Such code also runs on gfx950, whose distances are longer.
+    if (issue->classes & IS_MFMA && !strcmp(d->issues->function->target.cpu, "gfx9-4-generic"))
+        d->lacked = "matrices on a generic target";
     if (!instruction->modifier_count)
         return;
     const char *part = modifier_value(instruction, "dst_sel");
@@ -265,8 +275,8 @@ static void describe_vector(Describer *d) {
         issue->classes |= g_str_has_suffix(part, "_0") ? NARROWS_RESULT : SHIFTS_RESULT;
     // After one element for each source, op_sel says where the result goes.
     bool is_packed = is_named(instruction, "v_pk_") || issue->classes & (IS_MFMA | IS_DOT);
-    // The last two elements select the byte for a pair of 4-bit floats.
-    unsigned first = strstr(instruction->opcode->name, "_pk_fp4_")
+    // The last two elements select the byte for an 8-bit float, or a pair of 4-bit ones.
+    unsigned first = opcode_name_matches("*_pk_fp4_* *_sr_??8_*", instruction->opcode->name)
                          ? 2
                          : instruction->operand_count - instruction->output_count;
     for (unsigned i = first; !is_packed && i < 4; i++)
@@ -348,6 +358,14 @@ static void describe_access(Describer *d) {
     issue->is_cmpswap = issue->events == EVENT_UPDATE && strstr(instruction->opcode->name, "cmp");
 }
 
+// Mesa's aco_ir.cpp: gfx1150 to gfx1152 may send a point sample the way of the plain loads.
+static bool may_skip_sampler(const Describer *d) {
+    return d->issue->counters & COUNTER_SAMPLE &&
+           opcode_name_matches("gfx1150 gfx1151 gfx1152", d->issues->function->target.cpu) &&
+           opcode_name_matches("image_sample image_sample_l image_sample_lz",
+                               d->instruction->opcode->name);
+}
+
 // The ISA, "Data Dependency Resolution". Before gfx12 one counter serves several queues.
 static void describe_order(Describer *d) {
     const Instruction *instruction = d->instruction;
@@ -367,10 +385,11 @@ static void describe_order(Describer *d) {
     issue->follows = counters | (counters & shared ? shared : 0);
     const char *target = instruction->operand_count ? instruction->operands[0].text : "";
     if (issue->classes & IS_EXPORT)
-        issue->group = g_str_has_prefix(target, "mrt")   ? GROUP_COLOUR
-                       : g_str_has_prefix(target, "pos") ? GROUP_POSITION
-                                                         : GROUP_OTHER;
-    else if (!(issue->classes & IS_FLAT))
+        issue->group = g_str_has_prefix(target, "param")  ? GROUP_PARAMETER
+                       : g_str_has_prefix(target, "pos")  ? GROUP_POSITION
+                       : g_str_has_prefix(target, "prim") ? GROUP_PRIMITIVE
+                                                          : GROUP_COLOUR;
+    else if (!(issue->classes & IS_FLAT) && !may_skip_sampler(d))
         issue->group = counters & COUNTER_LDS      ? GROUP_LDS
                        : counters & COUNTER_BVH    ? GROUP_BVH
                        : counters & COUNTER_SAMPLE ? GROUP_SAMPLE
@@ -476,6 +495,20 @@ static void find_last_register_shifts(Issues *issues) {
     }
 }
 
+// Writing vskip changes nothing if it is never on. If it is, a skipped access raises no counter.
+static void settle_vskip(Issues *issues, bool may_skip) {
+    for (uint32_t i = 0; i < issues->function->instructions.count; i++) {
+        Issue *issue = &issues->at[i];
+        issue->classes &= may_skip ? ~(Classes)0 : ~SETS_VSKIP;
+        for (unsigned queue = 0; may_skip && i < issues->unruled && queue < QUEUE_COUNT; queue++) {
+            if (issue->waits[queue] && issue->waits[queue] != NO_WAIT) {
+                issues->unruled = i;
+                issues->lacked = "a count of accesses that vskip may skip";
+            }
+        }
+    }
+}
+
 Issues issues_describe(const MachineFunction *function, Setup setup) {
     Issues issues = {function, setup, g_new0(Issue, function->instructions.count + 1),
                      .unruled = NO_NODE};
@@ -500,6 +533,8 @@ Issues issues_describe(const MachineFunction *function, Setup setup) {
             }
         }
     }
+    if (issues.classes & (SETS_VSKIP | IS_SETVSKIP) && setup.features & GFX9)
+        settle_vskip(&issues, d.may_skip);
     if (issues.classes & IS_SHIFT_64 && (setup.features & (HAS_CDNA2 | HAS_CDNA3)) == HAS_CDNA2)
         find_last_register_shifts(&issues);
     return issues;
