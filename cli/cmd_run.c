@@ -14,6 +14,7 @@
 #include "validator/machine/stubs.h"
 #include "validator/module/input.h"
 #include "validator/module/match.h"
+#include "validator/module/mir_stages.h"
 #include "validator/refute/run.h"
 
 #include <stdio.h>
@@ -55,7 +56,7 @@ static LLVMValueRef pick_function(LLVMModuleRef module, const char *name, GError
 static LLVMModuleRef parse_ir(const Input *input, LLVMContextRef context, const char *cpu,
                               GError **error) {
     if (input->kind != INPUT_IR) {
-        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected LLVM IR or AMDGPU assembly",
+        fail_with(error, ERROR_BAD_INPUT, "%s: error: expected LLVM IR, MIR or AMDGPU assembly",
                   input->name);
         return NULL;
     }
@@ -154,7 +155,12 @@ static ExitStatus run_inputs(const Input *ir, const Input *code, const Flags *fl
     if (code && !assembly)
         return EXIT_BAD_INPUT;
     bool launches = witness_is_launch(given);
-    if (launches && !ir && !(function = stub_kernel(assembly, context, flags, &module, error)))
+    if (!ir && assembly_mir(assembly) &&
+        (!(module = mir_stub_module(assembly, code->name, context, error)) ||
+         !(function = pick_function(module, flags->function, error))))
+        return EXIT_BAD_INPUT;
+    if (launches && !function &&
+        !(function = stub_kernel(assembly, context, flags, &module, error)))
         return EXIT_BAD_INPUT;
     g_autoptr(WaveInterface) interface = wave_interface_new();
     g_autoptr(WaveProgram) program =
@@ -194,7 +200,7 @@ static ExitStatus run_file(const char *path, const Flags *flags, GError **error)
                       : "--trace is for one wave, not for a launch");
         return EXIT_BAD_INPUT;
     }
-    if (input->kind != INPUT_ASSEMBLY)
+    if (input->kind != INPUT_ASSEMBLY && input->kind != INPUT_MIR)
         return run_inputs(input, NULL, flags, given, error);
     g_autoptr(Input) source = flags->source ? input_read(flags->source, error) : NULL;
     return flags->source && !source ? EXIT_BAD_INPUT
@@ -237,5 +243,6 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     return is_unsupported ? EXIT_UNDECIDED : status;
 }
 
-const Command command_run = {"run", "FILE", "Execute IR or machine code, over a wave or a launch",
+const Command command_run = {"run", "FILE",
+                             "Execute IR, MIR or machine code, over a wave or a launch",
                              "wavecheck run after.ll --witness witness.json --trace", run};

@@ -1,5 +1,7 @@
 #include "validator/module/input.h"
 
+#include "core/gcn/mir/dumps.h"
+#include "core/gcn/mir/translate.h"
 #include "core/gcn/read/mir.h"
 #include "core/llvm/inspect.h"
 #include "core/support/error.h"
@@ -16,7 +18,7 @@ static const uint64_t reading_memory = UINT64_C(2) << 30, memory_for_each_byte =
 static InputKind kind_of_text(const GString *text) {
     if (mir_detect(text->str, text->len))
         return INPUT_MIR;
-    if (dumps_count(text->str) > 1)
+    if (dumps_count(text->str) > 1 || machine_dumps_detect(text->str))
         return INPUT_DUMPS;
     return assembly_detect(text->str, text->len) ? INPUT_ASSEMBLY : INPUT_IR;
 }
@@ -165,6 +167,9 @@ static const char *cpu_of_module(LLVMModuleRef module) {
 Assembly *input_assembly(const Input *input, LLVMModuleRef source, const char *cpu,
                          GError **error) {
     const GString *bytes = input->object ? input->object : input->text;
+    if (input->kind == INPUT_MIR)
+        return mir_assembly(bytes->str, bytes->len, input->name,
+                            cpu || !source ? cpu : cpu_of_module(source), error);
     return assembly_read(bytes->str, bytes->len, input->name,
                          cpu || !source || !input->object ? cpu : cpu_of_module(source), error);
 }

@@ -2,11 +2,13 @@
 #include "validator/module/validation.h"
 
 #include "core/gcn/isa/target.h"
+#include "core/gcn/mir/dumps.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/layout.h"
 #include "core/support/error.h"
 #include "validator/hazard/hazard.h"
 #include "validator/module/dumps.h"
+#include "validator/module/mir_stages.h"
 #include "validator/module/stages.h"
 #include "validator/module/two_codes.h"
 
@@ -117,6 +119,8 @@ static bool validate_mir(Session *session, LLVMModuleRef module, const Input *in
     check_mir_hazards(session, mir);
     if (!module)
         return true;
+    if (!options->start_after && !options->llc_args)
+        return validate_assembly(session, session->original, module, input, error);
     if (!options->toolchain.cpu && !mir->cpu)
         return fail_with(error, ERROR_BAD_INPUT, "%s: error: it names no processor; add --mcpu",
                          input->name);
@@ -236,6 +240,14 @@ static bool dispatch(Session *session, Input *first, Input *second, GError **err
     bool compiles = options->passes || options->llc_args;
     if (second && (options->passes || (options->llc_args && second->kind != INPUT_MIR)))
         return fail_with(error, ERROR_BAD_INPUT, "--passes and --llc-args take one file, not two");
+    if (!second && !options->passes && first->kind != INPUT_MIR &&
+        machine_dumps_detect(first->text->str))
+        return validate_machine_dumps(session, first, error);
+    if (!second && options->passes && first->kind == INPUT_MIR)
+        return validate_mir_passes(session, first, error);
+    if (second && first->kind == INPUT_MIR &&
+        (second->kind == INPUT_MIR || second->kind == INPUT_ASSEMBLY))
+        return validate_mir_pair(session, first, second, error);
     if (!second && !compiles && first->kind == INPUT_DUMPS)
         return validate_dumps(session, first, error);
     if (!second && !compiles && first->kind == INPUT_MIR)
@@ -340,7 +352,7 @@ bool validate_inputs(Input *first, Input *second, const ValidationOptions *optio
                                .notes = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) reports = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(LLVMContext) context = LLVMContextCreate();
-    Session session = {*options, validation, reports, context, first, false};
+    Session session = {*options, validation, reports, context, .original = first};
     g_auto(LlcArgs) args = {0};
     if (!llc_args_parse(options->llc_args ? options->llc_args : "", &options->toolchain, &args,
                         error) ||

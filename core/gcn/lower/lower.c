@@ -1,6 +1,7 @@
 // Lowers a function block by block, starting again whenever an optimistic guess proves wrong.
 #include "core/gcn/lower/lower.h"
 
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/boundary.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/masks.h"
@@ -17,7 +18,8 @@ static bool can_be_indexed(const Row *row) {
     for (size_t i = 0; row->form == form_vector && i < G_N_ELEMENTS(row->types); i++)
         if (type_width(row->types[i]) > 32)
             return false;
-    return row->form == form_vector || !g_str_has_prefix(row->names, "v_");
+    return row->form == form_vector || !g_str_has_prefix(row->names, "v_") ||
+           g_str_equal(row->names, "v_mir_undefined");
 }
 
 // An opcode that the assembler does not know may be a newer LLVM's, or need a feature that llc was
@@ -80,6 +82,8 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
         wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_VERDICT,
                         "the result of an instruction is not documented to the bit");
     check_register_limits(m);
+    if (m->options->for_pair_proof)
+        abstract_begin_instruction(m);
     if (row->form == form_scalar && row->flags & CARRY_OUT && row->types[3] == FLAG)
         check_address_carry(m);
     check_forwarding(m);
@@ -114,6 +118,8 @@ static void lower_block(Machine *m, uint32_t node) {
     const MachineFunction *function = m->code;
     const CodeBlock *block = &function->blocks.at[node];
     state_enter(m, node);
+    if (m->options->for_pair_proof)
+        abstract_begin_block(m);
     if (node + 1 == function->blocks.count) {
         lower_past_end(m);
         return;

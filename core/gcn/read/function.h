@@ -44,6 +44,9 @@ typedef struct {
     const char *unassembled;  // why its bytes or its data are not known although asked for, or NULL
     const char *layout_doubt; // why the text may assemble to other code than was read, or NULL
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
+    bool is_mir;              // then each call comes with its `callee`
+    bool inverts_garbage;     // see mir_invert_garbage()
+    bool is_bare;             // MIR with no IR, whose inputs are the registers that it reads
 
     GStringChunk *strings;
     InstructionVec instructions;
@@ -75,6 +78,10 @@ typedef struct {
 // else with ERROR_UNSUPPORTED.
 MachineFunction *machine_function_read(const Assembly *assembly, const FunctionRequest *request,
                                        GError **error);
+// Makes the blocks and the graph. For each instruction, `labels` has its label or NULL, and
+// `targets` the one that it may jump to or NO_NODE; `labels` has one more, for the end.
+void machine_function_connect(MachineFunction *function, const char *const *labels,
+                              const uint32_t *targets, uint32_t entry);
 // Sets `order` and the blocks' positions from the graph.
 void machine_function_order_blocks(MachineFunction *function);
 void machine_function_free(MachineFunction *function);

@@ -1,0 +1,144 @@
+#include "validator/mir/pair.h"
+
+#include "core/gcn/read/mir.h"
+#include "validator/mir/prove.h"
+
+#include <string.h>
+
+static const MirFunction *function_in(const MirModule *module, const char *name) {
+    if (module)
+        VEC_EACH (function, module->functions)
+            if (g_str_equal((*function)->name, name))
+                return *function;
+    return NULL;
+}
+
+static bool has_same_text(const MirModule *before, const MirModule *after, const char *name,
+                          bool *calls) {
+    const MirFunction *ours = function_in(before, name), *theirs = function_in(after, name);
+    if (!ours || !theirs || !ours->blocks.count ||
+        ours->end - ours->first != theirs->end - theirs->first)
+        return false;
+    for (uint32_t i = 0; i < ours->end - ours->first; i++) {
+        const char *line = before->lines[ours->first + i];
+        if (!g_str_equal(line, after->lines[theirs->first + i]))
+            return false;
+        *calls |= strstr(line, "SI_CALL") || strstr(line, "SI_TCRETURN");
+    }
+    return true;
+}
+
+static bool has_same_ir(const MirModule *before, const MirModule *after) {
+    if (before->end_ir - before->first_ir != after->end_ir - after->first_ir)
+        return false;
+    // The first line names the file.
+    for (uint32_t i = 1; i < before->end_ir - before->first_ir; i++)
+        if (!g_str_equal(before->lines[before->first_ir + i], after->lines[after->first_ir + i]))
+            return false;
+    return true;
+}
+
+bool mir_pair_is_same(const Assembly *before, const Assembly *after, const char *function) {
+    const MirModule *ours = assembly_mir(before), *theirs = assembly_mir(after);
+    bool calls = false;
+    if (!theirs || !has_same_ir(ours, theirs) || !has_same_text(ours, theirs, function, &calls))
+        return false;
+    VEC_EACH (other, ours->functions)
+        if (calls && !has_same_text(ours, theirs, (*other)->name, &calls))
+            return false;
+    return true;
+}
+
+static bool has_any(const char *line, const char *const *words) {
+    for (; *words; words++)
+        if (strstr(line, *words))
+            return true;
+    return false;
+}
+
+// Its memory operands in order, and whether any says what it does not alias.
+static GString *accesses_of(const MirFunction *function, bool *promises) {
+    static const char *const words[] = {"!tbaa", "!alias.scope", "!noalias ", NULL};
+    GString *order = g_string_new(NULL);
+    VEC_EACH (block, function->blocks)
+        VEC_EACH (it, block->instructions) {
+            const char *accesses = strstr(*(*it)->source, " :: (");
+            if (!accesses || strstr(accesses, "addrspace 4") ||
+                g_str_equal((*it)->opcode, "BUNDLE") || strstr(accesses, "%stack."))
+                continue;
+            *promises |= has_any(accesses, words) || strstr(accesses, "invariant ");
+            g_string_append_len(order, accesses, (gssize)strcspn(accesses, "!"));
+        }
+    return order;
+}
+
+// Selected instructions carry flags for integers too, but no pass reads those.
+static bool is_licensed(const MirInstruction *instruction) {
+    static const char *const floats[] = {" nnan ",     " ninf ", " nsz ",     " arcp ",
+                                         " contract ", " afn ",  " reassoc ", NULL};
+    static const char *const integers[] = {" nuw ",    " nsw ",      " exact ",    " disjoint ",
+                                           " nneg ",   " samesign ", " inbounds ", " nusw ",
+                                           " !range ", NULL};
+    static const char partial[] =
+        "G_SHL G_?SHR G_?DIV* G_?REM G_FPTO?I G_*_ZERO_UNDEF G_ASSERT_* G_?BFX "
+        "G_*_VECTOR_ELT G_FDIV G_FSQRT G_FEXP* G_FLOG* G_FSIN G_FCOS G_FM??*";
+    return has_any(*instruction->source, floats) ||
+           (g_str_has_prefix(instruction->opcode, "G_") &&
+            (has_any(*instruction->source, integers) ||
+             opcode_name_matches(partial, instruction->opcode)));
+}
+
+// The encoding does not count.
+static unsigned count_kind(const MirFunction *function, const char *opcode) {
+    size_t length = 0;
+    while (opcode[length] && !g_ascii_islower(opcode[length]))
+        length++;
+    unsigned count = 0;
+    VEC_EACH (block, function->blocks)
+        VEC_EACH (it, block->instructions)
+            count += !strncmp((*it)->opcode, opcode, length);
+    return count;
+}
+
+const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
+                                  const char *function) {
+    const MirFunction *ours = function_in(assembly_mir(before), function);
+    const MirFunction *theirs = function_in(assembly_mir(after), function);
+    bool promises = false, unused = false;
+    if (!ours)
+        return NULL;
+    g_autoptr(GString) first = accesses_of(ours, &promises);
+    g_autoptr(GString) second = theirs ? accesses_of(theirs, &unused) : g_string_new(NULL);
+    if (promises && strstr(first->str, "store ") && !g_string_equal(first, second))
+        return "what accesses do not alias";
+    VEC_EACH (block, ours->blocks)
+        VEC_EACH (it, block->instructions)
+            if (is_licensed(*it) &&
+                (!theirs || *(*it)->opcode == 'G' ||
+                 count_kind(ours, (*it)->opcode) != count_kind(theirs, (*it)->opcode)))
+                return "the flags or the range of an instruction";
+    return NULL;
+}
+
+static WaveProgram *lower_for_proof(const Subject *subject, const GcnFunction *function,
+                                    GError **error) {
+    GcnLaunchVec launches = gcn_launches(function);
+    GcnOptions options = {launches.at[0], NANS_CANONICAL, .for_pair_proof = true};
+    VEC_FREE(launches);
+    return gcn_lower(subject->interface, function, &options, error);
+}
+
+bool mir_pair_prove(const WholeSource *stub, const GcnFunction *target, const CheckOptions *options,
+                    CheckResult *result, GError **error) {
+    GcnLaunchVec launches = gcn_launches(target);
+    g_auto(Subject) subject = {0};
+    // That gives the interface its inputs and globals.
+    bool is_lowered = subject_lower(&subject, target, stub, launches.at[0], NANS_CANONICAL, error);
+    VEC_FREE(launches);
+    g_autoptr(WaveProgram) before =
+        is_lowered ? lower_for_proof(&subject, stub->reference, error) : NULL;
+    g_autoptr(WaveProgram) after = before ? lower_for_proof(&subject, target, error) : NULL;
+    if (after)
+        mir_prove(before, after, options, result);
+    return after;
+}

@@ -1,0 +1,176 @@
+// Two machine programs with the same control flow, as terms. One lane stands for any. A register is
+// a list of cases, by the lanes and paths in which each write to it was the last, so an instruction
+// sees only what its active lanes hold. What crosses lanes or reaches memory is an unknown function
+// of its operands. The target is encoded first, and the source's values merge into its own.
+#pragma once
+
+#include "core/support/word_map.h"
+#include "validator/match/match.h"
+
+typedef struct {
+    Bdd guard;
+    Term term; // NO_TERM where the source leaves it undefined
+} LaneCase;
+
+typedef struct {
+    uint32_t first, count; // in Twins.cases; their guards are disjoint
+} Cases;
+
+enum { SPACES = SPACE_PRIVATE + 1 };
+
+typedef struct {
+    Term of[SPACES];
+} Memories;
+
+typedef struct {
+    const WaveInst *inst;
+    uint32_t block;
+    bool is_list;  // it has `cases`
+    bool varies;   // its term depends on the lanes that are asked about
+    bool is_split; // it may come from a write under exec
+    Cases cases;
+    Term term; // if not NO_TERM, its value wherever `valid` holds
+    Bdd valid;
+    Term chosen; // what the source takes for its undefined cases
+} TwinRegister;
+
+typedef struct {
+    Bdd guard, edges[2];
+    Memories memory; // at its end
+} TwinBlock;
+
+typedef struct {
+    Term address;
+    unsigned bytes;
+    Bdd guard;
+} TwinLoad;
+
+typedef struct {
+    struct Twins *twins;
+    const WaveProgram *program;
+    bool is_source;
+    Graph *graph;
+    TwinRegister *registers;
+    TwinBlock *blocks;
+    WordMap assigned;    // by block and variable: the Reg
+    WordMap terms;       // by Reg and guard
+    VEC(TwinLoad) loads; // that may fault
+    Bdd faults, doubts;
+} Twin;
+
+// The lanes of a loop: all, for what is not written under exec; or those that are still in it,
+// those that have left, and those that never entered.
+typedef enum { LANES_ALL, LANES_ACTIVE, LANES_WAITING, LANES_OUTSIDE, LANE_GROUPS } LaneGroup;
+
+// What is guessed of a variable that a loop carries, in one group of lanes.
+typedef struct {
+    bool is_source, changes;
+    Reg variable, copy;
+    LaneGroup lanes;
+    uint32_t leader;       // once it changes: the index of the first guess that it equals
+    unsigned loose_halves; // of a mask: those that may hold lanes which did not enter the loop
+    Cases initial, next;
+} LoopGuess;
+
+typedef struct {
+    VEC(LoopGuess) guesses; // the target's first
+    bool stores[SPACES];
+    Bdd entered, active; // the lanes, at the target's entry and at its header
+    Memories initial[2];
+} TwinLoop;
+
+// A register of the target that is undefined in some of the lanes that were asked about.
+typedef struct {
+    Cases defined; // in Twins.gap_cases
+    Bdd care;
+    Term term;
+    bool is_taken;
+} TargetGap;
+
+// What the source takes for its undefined lanes: what a register of the target with the same other
+// lanes holds, what the target has in their place in a larger term, or what its other lanes hold.
+typedef enum { FILL_FROM_REGISTER, FILL_FROM_TERM, FILL_FROM_LANES, FILLINGS } Filling;
+
+typedef struct Twins {
+    TermGraph *graph;
+    BddTable *bdds;
+    Matcher *matcher;
+    Twin source, target;
+    TwinLoop *loops;
+    VEC(LaneCase) cases;
+    GHashTable *unknowns;
+    WordMap ballots, bits, confined, stores;
+    GPtrArray *owned;
+    Filling filling;
+    bool has_gaps, is_noting_gaps;
+    WordMap unset;  // the target's undefined values
+    WordMap copies; // from a choice of the source to the target's term
+    VEC(TargetGap) gaps;
+    VEC(LaneCase) gap_cases;
+    const char *obstacle; // what has no place in such a proof, or NULL
+} Twins;
+
+// twin_values.c
+
+// The same for the same kind, detail and operands.
+Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width,
+                  const Term *operands, unsigned count);
+enum { UNKNOWN_BIT = OP_COUNT, UNKNOWN_CARRIED, UNKNOWN_MEMORY, UNKNOWN_UNSET };
+// Notes a term of the target, or gives the target's that a term of the source is proved to equal.
+Term twin_share(Twin *twin, Term term);
+Term twin_term(Twin *twin, Reg reg, Bdd guard);
+Bdd twin_condition(Twin *twin, Reg reg, Bdd guard);
+Cases twin_cases(Twin *twin, Reg reg, Bdd guard);
+// The lane's own bit of a mask; or where the lane is in that half of the wave, of a dword for it.
+Bdd twin_mask_bit(Twins *twins, Term mask);
+Bdd twin_lane_in_half(Twins *twins, unsigned half);
+Bdd twin_half_bit(Twins *twins, Term mask, unsigned half);
+
+// A list is built at the end of `cases`, from `first` on.
+void cases_add(Twins *twins, uint32_t first, Bdd guard, Term term);
+void cases_add_all(Twins *twins, uint32_t first, Bdd guard, Cases from);
+Cases cases_end(Twins *twins, uint32_t first, Bdd care);
+// `chosen` (may be NULL if none is undefined) is as in TwinRegister.
+Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned width);
+// Whether `a` can be `b` in those lanes.
+bool cases_agree(Twins *twins, Cases a, Cases b, Bdd care);
+
+// twin_choices.c
+
+Term twin_open_choice(Twins *twins, unsigned width);
+void twin_note_gap(Twins *twins, Cases cases, Bdd care, Term term);
+// The target's term that equals the source's cases wherever they are defined, or NO_TERM.
+Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width);
+// The target's value that the source's term is for some setting of its choices, or else that term.
+Term twin_make_choices(Twins *twins, Term term);
+
+// twin_memory.c
+
+// For a load, a store or what orders them.
+void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory);
+// Whether the source makes each load that may fault in the target.
+bool twin_loads_are_safe(Twins *twins);
+
+// twin_walk.c
+
+void twin_begin(Twin *twin, Twins *twins, const WaveProgram *program, bool is_source);
+void twin_clear(Twin *twin);
+void twin_walk(Twin *twin);
+// Over the edges that lead to a block, or with NO_NODE over the returns.
+typedef enum { EDGES_FORWARD, EDGES_BACK } Edges;
+Bdd twin_arrivals(Twin *twin, uint32_t block, Edges edges);
+Cases twin_arriving_cases(Twin *twin, uint32_t block, Edges edges, Reg variable);
+Memories twin_arriving_memory(Twin *twin, uint32_t block, Edges edges);
+
+// twin_loops.c
+
+// False if their loops do not pair up.
+bool twin_loops_begin(Twins *twins);
+void twin_enter_loop(Twin *twin, uint32_t cycle, Memories *memory);
+// After a walk of that side.
+void twin_close_loops(Twin *twin);
+// Tells whether any guess had to be weakened.
+bool twin_refine_guesses(Twins *twins);
+// What the loops still differ in, or NULL.
+const char *twin_loops_differ(Twins *twins);
+void twin_loops_clear(Twins *twins);
