@@ -16,6 +16,7 @@ typedef struct {
     // bounded.
     bool for_launch;
     bool may_fuse;            // the back end was told to contract, as -fp-contract=fast does
+    bool checks_spaces;       // proofs too know that no global access reaches LDS or private memory
     bool undef_inputs;        // an argument without noundef may be undef
     bool doubts_callees;      // nobody checks the attributes of the module's other functions
     const TargetModel *model; // of the processor, or NULL; machine code needs one

@@ -2,6 +2,7 @@
 
 #include "core/llvm/edit.h"
 #include "core/llvm/inspect.h"
+#include "core/llvm/kinds.h"
 
 bool is_indirect_call(LLVMValueRef instruction) {
     LLVMValueRef called = LLVMIsACallInst(instruction) ? LLVMGetCalledValue(instruction) : NULL;
@@ -44,9 +45,21 @@ static bool has_address_taken(LLVMValueRef function) {
     return false;
 }
 
+// Whether both put the arguments and the result in the same places, in the same form.
+static bool passes_alike(LLVMValueRef call, LLVMValueRef function) {
+    static const char *const names[] = {"zeroext", "signext", "inreg", "byval", "byref"};
+    for (unsigned index = 0; index <= LLVMCountParams(function); index++)
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+            if (!LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(names[i])) !=
+                !LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(names[i])))
+                return false;
+    return true;
+}
+
 static bool fits(LLVMValueRef call, LLVMValueRef function) {
     return LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
-           LLVMGetFunctionCallConv(function) == LLVMGetInstructionCallConv(call);
+           LLVMGetFunctionCallConv(function) == LLVMGetInstructionCallConv(call) &&
+           passes_alike(call, function);
 }
 
 // Puts a test before the call. Returns the block to which it sends that function's address.
@@ -92,6 +105,8 @@ void promote_indirect_call(LLVMValueRef call, ValueList *direct) {
             continue;
         LLVMPositionBuilderAtEnd(builder, divert(call, *function));
         if (!fits(call, *function)) {
+            // Only another convention is surely undefined. The call that stays rules out a proof.
+            is_closed &= LLVMGetFunctionCallConv(*function) != LLVMGetInstructionCallConv(call);
             LLVMBuildUnreachable(builder);
             continue;
         }

@@ -153,34 +153,39 @@ static bool check_guesses(const Inquiry *inquiry, const GcnFunction *function, G
     return lowered;
 }
 
-// Runs another start that the code must also be right for.
-static void run_variation(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch launch,
-                          const char *condition, CheckResult *result) {
-    Inquiry runs = *inquiry;
-    runs.options.steps &= STEPS_WITHOUT_SOLVER;
-    runs.options.launches = MIN(runs.options.launches, LAUNCH_BRIEFLY);
-    runs.options.after_runs = NULL;
-    g_auto(Subject) subject = {0};
-    g_auto(CheckResult) other = {0};
-    if (!function || !check_launch(&runs, function, launch, &subject, &other, NULL) ||
-        other.verdict != VERDICT_WRONG)
-        return;
-    subject_explain(&subject, inquiry->options.terse, &other);
-    g_autofree char *reason = g_steal_pointer(&other.reason);
-    check_result_set(&other, VERDICT_WRONG, "%s, %s", reason, condition);
-    replace_result(result, &other);
+static Inquiry with_runs_only(Inquiry inquiry) {
+    inquiry.options.steps &= STEPS_WITHOUT_SOLVER;
+    inquiry.options.launches = MIN(inquiry.options.launches, LAUNCH_BRIEFLY);
+    return inquiry;
 }
 
-static void run_without_preloading(const Inquiry *inquiry, CheckResult *result) {
-    FunctionRequest request = inquiry->request;
-    request.without_preloading = true;
+// Checks another start that the code must also be right for.
+static void check_variation(Inquiry inquiry, const GcnFunction *function, GcnLaunch launch,
+                            const char *condition, CheckResult *result) {
+    inquiry.options.launches = MIN(inquiry.options.launches, LAUNCH_BRIEFLY);
+    inquiry.options.after_runs = NULL;
+    g_auto(Subject) subject = {0};
+    g_autoptr(GError) error = NULL;
+    if (!check_launch(&inquiry, function, launch, &subject, result, &error))
+        check_result_set(result, VERDICT_UNKNOWN, "%s", error->message);
+    if (result->verdict == VERDICT_WRONG)
+        subject_explain(&subject, inquiry.options.terse, result);
+    g_autofree char *reason = g_steal_pointer(&result->reason);
+    check_result_set(result, result->verdict, "%s, %s", reason, condition);
+}
+
+static void check_without_preloading(Inquiry inquiry, CheckResult *result) {
+    static const char condition[] = "if the firmware does not preload arguments";
+    inquiry.request.without_preloading = true;
+    g_autoptr(GError) error = NULL;
     g_autoptr(GcnFunction) whole =
-        gcn_function_read(inquiry->assembly, request, inquiry->source->function, NULL);
-    if (!whole)
+        gcn_function_read(inquiry.assembly, inquiry.request, inquiry.source->function, &error);
+    if (!whole) {
+        check_result_set(result, VERDICT_UNKNOWN, "%s, %s", error->message, condition);
         return;
+    }
     GcnLaunchVec launches = gcn_launches(whole);
-    run_variation(inquiry, whole, launches.at[0], "if the firmware does not preload arguments",
-                  result);
+    check_variation(inquiry, whole, launches.at[0], condition, result);
     VEC_FREE(launches);
 }
 
@@ -192,24 +197,31 @@ static bool check_function(const Inquiry *inquiry, CheckResult *result, GError *
         return false;
     // It goes first, since a proof may take all the time.
     g_auto(CheckResult) unloaded = {0};
-    if (gcn_settings(function)->preload_length > 0 && !request.as_written)
-        run_without_preloading(inquiry, &unloaded);
-    Inquiry usual = *inquiry;
-    if (unloaded.verdict == VERDICT_WRONG) {
-        usual.options.launches = MIN(usual.options.launches, LAUNCH_BRIEFLY);
-        usual.options.steps &= STEPS_WITHOUT_SOLVER;
-    }
+    bool has_two_entries = gcn_settings(function)->preload_length > 0 && !request.as_written;
+    if (has_two_entries)
+        check_without_preloading(with_runs_only(*inquiry), &unloaded);
+    Inquiry usual = unloaded.verdict == VERDICT_WRONG ? with_runs_only(*inquiry) : *inquiry;
     GcnLaunch launch;
     if (!check_guesses(&usual, function, &launch, result, error))
         return false;
-    if (result->verdict != VERDICT_WRONG && unloaded.verdict == VERDICT_WRONG)
+    if (result->verdict != VERDICT_WRONG && unloaded.verdict == VERDICT_WRONG) {
         replace_result(result, &unloaded);
+    } else if (result->verdict == VERDICT_BOUNDED && has_two_entries) {
+        g_auto(CheckResult) proof = {0};
+        check_without_preloading(*inquiry, &proof);
+        if (proof.verdict != VERDICT_BOUNDED)
+            replace_result(result, &proof);
+    }
     if (result->verdict == VERDICT_WRONG || request.as_written)
         return true;
     if (function->signature.convention == CONVENTION_FUNCTION &&
         gcn_settings(function)->scratch_bytes) {
         launch.stack_pointer = CARRYING_STACK_POINTER;
-        run_variation(inquiry, function, launch, "if the frame starts just below 64 KiB", result);
+        g_auto(CheckResult) moved = {0};
+        check_variation(with_runs_only(*inquiry), function, launch,
+                        "if the frame starts just below 64 KiB", &moved);
+        if (moved.verdict == VERDICT_WRONG)
+            replace_result(result, &moved);
     }
     return true;
 }

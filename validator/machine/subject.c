@@ -10,6 +10,7 @@ static WaveProgram *lower_source(WaveInterface *interface, const WholeSource *so
                             .for_machine_code = true,
                             .for_launch = for_launch,
                             .may_fuse = source->may_fuse,
+                            .checks_spaces = intrinsics->function->signature.needs_flat,
                             .model = &intrinsics->model};
     WaveProgram *program = lower_function(interface, source->function, &options, error);
     if (program)

@@ -383,6 +383,28 @@ static bool offsets_global(LLVMValueRef user) {
     return is_offset;
 }
 
+// Whether a flat pointer may lead to the caller's LDS or private memory.
+static bool may_leave_global(LLVMValueRef pointer) {
+    while ((LLVMIsAInstruction(pointer) || LLVMIsAConstantExpr(pointer)) &&
+           (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast))
+        pointer = LLVMGetOperand(pointer, 0);
+    unsigned space = address_space_of(pointer);
+    return !LLVMIsAAllocaInst(pointer) &&
+           (space == AS_FLAT || space == AS_LDS || space == AS_PRIVATE);
+}
+
+static bool accesses_any_space(LLVMValueRef instruction) {
+    unsigned first = LLVMIsAStoreInst(instruction) != NULL;
+    unsigned count = LLVMIsAMemIntrinsic(instruction) ? 2 : first || LLVMIsALoadInst(instruction);
+    for (unsigned i = first; i < first + count; i++) {
+        LLVMValueRef pointer = LLVMGetOperand(instruction, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(pointer)) == LLVMPointerTypeKind &&
+            address_space_of(pointer) == AS_FLAT && may_leave_global(pointer))
+            return true;
+    }
+    return false;
+}
+
 static void read_body(LLVMValueRef function, Signature *signature) {
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
@@ -400,6 +422,8 @@ static void read_body(LLVMValueRef function, Signature *signature) {
         signature->reads_constants |=
             may_read_constant(*instruction) || strstr(callee_name(*instruction), ".s.buffer.load");
         signature->offsets_globals |= offsets_global(*instruction);
+        signature->needs_flat |=
+            signature->convention == CONVENTION_FUNCTION && accesses_any_space(*instruction);
         signature->writes_lanes |=
             g_str_has_prefix(callee_name(*instruction), "llvm.amdgcn.writelane");
     }

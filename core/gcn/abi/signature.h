@@ -59,6 +59,7 @@ typedef struct {
     uint32_t git_pointer_high;             // PAL's, or 0
     bool writes_lanes;                     // the IR itself may write an inactive lane
     bool reads_constants;                  // it may load what nobody writes during the launch
+    bool needs_flat;                       // a function's flat pointer may lead to LDS or scratch
     bool offsets_globals;                  // by a constant
     bool ieee_mode, clamps_nan;
     uint32_t forced_ps_inputs; // "InitialPSInputAddr"

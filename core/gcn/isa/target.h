@@ -17,6 +17,7 @@ enum {
     HAS_SALU_FLOAT = 1 << 9,
     HAS_SRAM_ECC = 1 << 10,        // it can be turned on, and then d16 loads write a whole register
     HAS_FLAT_OFFSET_BUG = 1 << 11, // a flat access to global memory ignores its offset
+    HAS_LDS_ALIGNMENT_BUG = 1 << 12,
 
     GFX11_UP = GFX11 | GFX12,
     GFX10_UP = GFX10 | GFX11_UP,

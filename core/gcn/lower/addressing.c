@@ -188,6 +188,29 @@ static Pointer scalar_pointer(Machine *m, Family family, int64_t offset, unsigne
     return pointer;
 }
 
+// LLVM's LDSMisalignedBug: in WGP mode, several dwords must be aligned to their size.
+void avoid_lds_erratum(Machine *m, Pointer pointer, unsigned bytes) {
+    if (!(m->features & HAS_LDS_ALIGNMENT_BUG) || !m->settings->wgp_mode || bytes <= 4 ||
+        (pointer.space != SPACE_LDS && !pointer.is_flat))
+        return;
+    Reg is_odd = negate(m, is_zero(m, field(m, pointer.address, 0, bytes > 8 ? 4 : 3)));
+    if (pointer.is_flat)
+        is_odd = both(m, is_odd,
+                      with_constant(m, OP_EQ, dword_of(m, pointer.address, 1), LDS_APERTURE >> 32));
+    unsure_if(m, both(m, exec_bit(m), is_odd),
+              "a wide LDS access that is not aligned to its size, which gfx101x mishandles");
+}
+
+// The prover has one memory for all spaces. No witness rests on this, since llc takes some flat
+// pointers to be global, such as those that it loads from constant memory.
+static void doubt_space(Machine *m, Pointer pointer) {
+    if (m->signature->needs_flat)
+        unsure_if(m,
+                  both(m, pointer.is_scalar ? constant(m, 1, 1) : exec_bit(m),
+                       leads_to_aperture(m, pointer.address)),
+                  "a global access through a flat pointer that leads to LDS or scratch");
+}
+
 Pointer operand_pointer(Machine *m, Family family, unsigned data_operands, unsigned bytes) {
     static const unsigned address_operands[] = {
         [FAMILY_GLOBAL] = 2,        [FAMILY_FLAT] = 1,          [FAMILY_SCRATCH] = 2,
@@ -205,5 +228,8 @@ Pointer operand_pointer(Machine *m, Family family, unsigned data_operands, unsig
             ? pointer_plus(m, (Pointer){SPACE_LDS, .address = lane_operand(m, U32)}, offset)
             : scalar_pointer(m, family, offset, bytes);
     pointer.extent = bytes;
+    avoid_lds_erratum(m, pointer, bytes);
+    if (family == FAMILY_GLOBAL || family == FAMILY_SCALAR)
+        doubt_space(m, pointer);
     return pointer;
 }

@@ -28,6 +28,8 @@ enum { FAMILY_SHIFT = 16 }; // its place in a row's `detail`
 // The `bytes` that the instruction addresses. It must have that many operands for data and results.
 Pointer operand_pointer(Machine *m, Family family, unsigned data_operands, unsigned bytes);
 Pointer pointer_plus(Machine *m, Pointer pointer, int64_t bytes);
+// For an access whose pointer is not from operand_pointer().
+void avoid_lds_erratum(Machine *m, Pointer pointer, unsigned bytes);
 // Whether a flat address leads to LDS or scratch.
 Reg leads_to_aperture(Machine *m, Reg address);
 // The vector caches change no value that one wave sees.

@@ -221,6 +221,17 @@ static Reg multiply(Machine *m, Operation *o) {
     return float_op(m, OP_FADD, o->format, flush(m, o->format, product, DENORMALS_OUT), o->in[2]);
 }
 
+// No source says whether the conversions of a mixed instruction follow the f16 denormal mode.
+static Reg mixed_half(Machine *m, Reg a, unsigned direction) {
+    if (!mode_keeps(m, FORMAT_HALF, direction))
+        unsure_if(
+            m,
+            both(m, exec_bit(m),
+                 both(m, is_zero_or_denormal(m, FORMAT_HALF, a), negate(m, is_float_zero(m, a)))),
+            "an f16 denormal that a mixed-precision instruction may flush");
+    return a;
+}
+
 // An f32 multiply-add, each of whose sources is an f16 if op_sel_hi says so.
 static void form_mixed(Machine *m) {
     const Row *row = m->row;
@@ -234,15 +245,17 @@ static void form_mixed(Machine *m) {
         Reg value = operand_bits(m, operand, halves >> i & 1 ? F16 : F32);
         bool is_high = highs >> i & 1 || operand->half == HALF_HIGH;
         if (halves >> i & 1)
-            value = convert_with_nan(m, field(m, value, is_high ? 16 : 0, 16), FORMAT_HALF,
-                                     FORMAT_FLOAT);
+            value = convert_with_nan(
+                m, mixed_half(m, field(m, value, is_high ? 16 : 0, 16), DENORMALS_IN), FORMAT_HALF,
+                FORMAT_FLOAT);
         o.in[i] = flush_input(m, FORMAT_FLOAT,
                               apply_sign_modifiers(m, value, operand->absolute, operand->negated));
     }
     const Operand *destination = operand_at(m, 0);
     Reg result = finish_float(m, FORMAT_FLOAT, multiply(m, &o), &o);
     if (row->detail != TO_FLOAT) {
-        Reg half = convert_with_nan(m, result, FORMAT_FLOAT, FORMAT_HALF);
+        Reg half =
+            mixed_half(m, convert_with_nan(m, result, FORMAT_FLOAT, FORMAT_HALF), DENORMALS_OUT);
         half = mode_has(m, MODE_FP16_OVERFLOW) ? limit_overflow(m, half, &o) : half;
         result = replace_field(m, operand_bits(m, destination, U32),
                                row->detail == TO_HIGH_HALF ? 16 : 0, half);

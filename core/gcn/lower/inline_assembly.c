@@ -1,6 +1,7 @@
 // Inline assembly on the IR's side: its text runs on a bench, with the operands in registers of its
 // own. It has a meaning only if it keeps to what its constraints declare, and computes within a
 // lane. LangRef, "Inline Assembler Expressions".
+#include "core/gcn/abi/convention.h"
 #include "core/gcn/isa/effects.h"
 #include "core/gcn/isa/words.h"
 #include "core/gcn/lower/bench.h"
@@ -52,6 +53,17 @@ static bool parse_register(const char *text, size_t length, Location *first, uns
 static bool names_register(const char *code, Location *first, unsigned *count) {
     return *code == '{' && strlen(code) > 2 &&
            parse_register(code + 1, strlen(code) - 2, first, count);
+}
+
+// llc does not save these for a snippet that says it writes them.
+static bool is_reserved(const Machine *m, Location first, unsigned count) {
+    bool is_function = m->signature->convention == CONVENTION_FUNCTION;
+    for (Location at = first; at < first + count; at++)
+        if (at == LOCATION_EXEC || at == LOCATION_EXEC_HI || at - LOCATION_FLAT_SCRATCH < 2u ||
+            (is_function &&
+             (at == STACK_POINTER || (at < 4 && !(m->features & ARCHITECTED_SCRATCH)))))
+            return true;
+    return false;
 }
 
 // No operand may get a register that the text or a constraint names.
@@ -123,6 +135,9 @@ static bool bind_input(Snippet *snippet, const char *code, LLVMValueRef handle,
     if (strlen(code) == 1 && strchr("inIJ", *code)) {
         if (!LLVMIsAConstantInt(handle) || scalars.at[0].type.width - 2u > 30)
             return false;
+        // For `J`, llc cuts a negative number that is no inline constant to the width of its type.
+        if (*code == 'J' && scalars.at[0].type.width < 32 && LLVMConstIntGetSExtValue(handle) < -16)
+            return false;
         g_snprintf(binding.text, sizeof binding.text, "%lld", LLVMConstIntGetSExtValue(handle));
         VEC_PUSH(snippet->bindings, binding);
         return true;
@@ -164,8 +179,8 @@ static void bind_operands(Snippet *snippet, const char *constraints, const WaveS
         unsigned count;
         bool good = true;
         if (**code == '~') {
-            if (names_register(*code + 1, &first, &count) && first != LOCATION_EXEC &&
-                first != LOCATION_EXEC_HI)
+            if (names_register(*code + 1, &first, &count) &&
+                !is_reserved(snippet->machine, first, count))
                 mark(snippet, first, count, MAY_WRITE);
         } else if (**code != '=') {
             good =
@@ -213,12 +228,14 @@ static char *spell_operands(Snippet *snippet, const char *text) {
 
 // The assembler gives other numbers a meaning that depends on how it encodes them.
 static bool is_plain_operand(const Row *row, const Operand *operand) {
-    bool is_wide = row->form == form_packed;
-    for (size_t i = 0; i < G_N_ELEMENTS(row->types); i++)
+    bool is_wide = row->form == form_packed, has_short = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(row->types); i++) {
         is_wide |= type_width(row->types[i]) > 32;
+        has_short |= row->types[i] == U16 || row->types[i] == I16;
+    }
     double size = ABS(operand->real);
     if (operand->kind == OPERAND_REAL)
-        return size == 0.5 || size == 1 || size == 2 || size == 4;
+        return !has_short && (size == 0.5 || size == 1 || size == 2 || size == 4);
     if (operand->kind == OPERAND_REGISTER)
         return operand->location != LOCATION_EXEC && operand->location != LOCATION_EXEC_HI;
     return operand->kind != OPERAND_SYMBOL && operand->kind != OPERAND_WORD &&

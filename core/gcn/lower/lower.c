@@ -12,12 +12,16 @@
 
 #include <string.h>
 
-// s_set_gpr_idx_on acts on the vector unit alone.
-static bool can_be_indexed(const Row *row) {
-    for (size_t i = 0; row->form == form_vector && i < G_N_ELEMENTS(row->types); i++)
-        if (type_width(row->types[i]) > 32)
+// s_set_gpr_idx_on acts on the vector unit alone. It has a model for whole registers that are plain
+// operands, in their written order.
+static bool can_be_indexed(const Instruction *instruction, const Row *row) {
+    if (row->form != form_vector)
+        return !g_str_has_prefix(row->names, "v_");
+    for (size_t i = 0; i < G_N_ELEMENTS(row->types); i++)
+        if (row->types[i] != NO_TYPE && row->types[i] != FLAG && type_width(row->types[i]) != 32)
             return false;
-    return row->form == form_vector || !g_str_has_prefix(row->names, "v_");
+    return instruction->encoding == ENCODING_PLAIN && !(row->flags & (REVERSED | ACCUMULATES)) &&
+           !strstr(row->names, "mk_");
 }
 
 // An opcode that the assembler does not know may be a newer LLVM's, or need a feature that llc was
@@ -85,7 +89,7 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
     check_forwarding(m);
     if (!takes_encoding(m))
         gcn_unsupported(m, "this encoding");
-    else if (m->issue->gpr_index_operands && !can_be_indexed(row))
+    else if (m->issue->gpr_index_operands && !can_be_indexed(instruction, row))
         gcn_unsupported(m, "register indexing");
     else
         row->form(m);

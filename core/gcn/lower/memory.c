@@ -129,6 +129,7 @@ static void form_lds_pair(Machine *m) {
     for (unsigned i = 0; i < 2; i++) {
         Pointer pointer = pointer_plus(
             m, base, (uint8_t)integer_modifier(m, i ? "offset1" : "offset0", 0) * stride);
+        avoid_lds_erratum(m, pointer, bytes);
         loaded[i] = loads ? load_bytes(m, pointer, bytes) : 0;
         if (stores)
             store_bytes(m, pointer, stored_data(m, operand_at(m, 1 + loads + i), row->detail));

@@ -15,6 +15,7 @@ static const uint64_t own_scratch = (uint64_t)SCRATCH_HIGH << 32;
 // The third and fourth dwords of a descriptor, "Buffer Resource" in the ISA. No driver would choose
 // the low bits, so they tell this descriptor from others.
 enum { ADDS_LANE = 1 << 23, STRIDE_SHIFT = 21, STRIDE_MASK = 3 << STRIDE_SHIFT, MARK = 0x7b };
+enum { TYPE_SHIFT = 30 };
 static const uint64_t swizzles = UINT64_C(1) << 63;
 
 static uint32_t lane_stride(unsigned wave_size) {
@@ -81,6 +82,14 @@ Reg scratch_buffer_offset(Machine *m, Location descriptor, Reg wave_offset) {
                       differs(m, with_constant(m, OP_AND, flags, ADDS_LANE | STRIDE_MASK),
                               ADDS_LANE | lane_stride(m->wave_size)));
     require_set_up(m, is_wrong, "a use of a scratch descriptor that is not this wave's");
+    // A shader may build the last dword itself, but then too it must be a buffer's.
+    bool is_given = m->code->descriptor.kind == DESCRIPTOR_HSA ||
+                    m->signature->convention == CONVENTION_FUNCTION;
+    Reg is_changed =
+        is_given ? differs(m, with_constant(m, OP_AND, flags, ~(Bits)STRIDE_MASK), ADDS_LANE | MARK)
+                 : differs(m, field(m, flags, TYPE_SHIFT, 2), 0);
+    unsure_if(m, both(m, exec_bit(m), both(m, is_changed, negate(m, is_wrong))),
+              "a scratch descriptor with another type or format");
     Reg offset = binary(m, OP_ADD, dword_of(m, base, 0), wave_offset);
     unsure_if(m, negate(m, is_zero(m, with_constant(m, OP_AND, offset, 4 * m->wave_size - 1))),
               "a wave's offset in scratch that is no whole dword of each lane");

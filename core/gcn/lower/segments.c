@@ -114,6 +114,8 @@ static bool may_be_outside(const Machine *m, Pointer pointer) {
 }
 
 static Reg flat_address(Machine *m, Pointer pointer) {
+    // Else a global object could span an aperture, where the pieces of an access wrap around.
+    m->interface->has_apertures |= pointer.space != SPACE_GLOBAL;
     if (pointer.space == SPACE_LDS && m->memory->dynamic_lds)
         return binary(m, OP_ADD, object_base(m, m->memory->dynamic_lds),
                       widen(m, with_constant(m, OP_SUB, pointer.address, m->memory->lds.size), 64));

@@ -18,12 +18,22 @@ static Reg lane_times(Machine *m, unsigned bytes) {
     return with_constant(m, OP_MUL, m->lane_id, bytes);
 }
 
+// Only the low bits of m0 count. They hold any real address, but the model's objects in LDS may lie
+// higher.
+static Reg lds_base(Machine *m, unsigned bits) {
+    Reg whole = read_registers(m, LOCATION_M0, 1), low = widen(m, field(m, whole, 0, bits), 32);
+    if (whole == low)
+        return low;
+    Reg address = join_halves(m, constant(m, 32, LDS_APERTURE >> 32), whole);
+    Reg object = wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0);
+    return choose(m, is_callers(m, object), whole, low);
+}
+
 // The offset counts on both sides. Less than a dword is extended to one, and three take the room of
 // four. The ISA, "Memory Buffer Load to LDS".
 void load_to_lds(Machine *m, Family family, unsigned bytes, bool is_signed) {
     Reg value = load_bytes(m, operand_pointer(m, family, 0, bytes), bytes);
-    Reg start = widen(
-        m, field(m, read_registers(m, LOCATION_M0, 1), 0, m->features & HAS_CDNA4 ? 18 : 16), 32);
+    Reg start = lds_base(m, m->features & HAS_CDNA4 ? 18 : 16);
     Pointer place = {SPACE_LDS,
                      .address = binary(m, OP_ADD, start, lane_times(m, bytes > 4 ? 16 : 4))};
     store_bytes(m, pointer_plus(m, place, integer_modifier(m, "offset", 0)),
@@ -38,8 +48,7 @@ static void form_by_lane(Machine *m) {
     bool is_lds = family_of(m) == FAMILY_LDS;
     expect_operands(m, is_lds ? 1 : 2);
     accept_cache_policy(m);
-    Reg base = is_lds ? widen(m, field(m, read_registers(m, LOCATION_M0, 1), 0, 16), 32)
-                      : plain_operand(m, 1, U64);
+    Reg base = is_lds ? lds_base(m, 16) : plain_operand(m, 1, U64);
     Pointer pointer = {is_lds ? SPACE_LDS : SPACE_GLOBAL, .extent = 4,
                        .address =
                            binary(m, OP_ADD, base, widen(m, lane_times(m, 4), width_of(m, base)))};
@@ -104,9 +113,7 @@ static void form_block(Machine *m) {
 // Adds `detail` for each active lane to a counter in LDS, at m0 before gfx12.
 static void form_append(Machine *m) {
     expect_operands(m, 1);
-    Reg base = m->features & GFX12
-                   ? constant(m, 32, 0)
-                   : widen(m, field(m, read_registers(m, LOCATION_M0, 1), 0, 16), 32);
+    Reg base = m->features & GFX12 ? constant(m, 32, 0) : lds_base(m, 16);
     Pointer pointer =
         pointer_plus(m, (Pointer){SPACE_LDS, .address = base}, integer_modifier(m, "offset", 0));
     begin_atomic(m, true, OP_ADD);

@@ -149,6 +149,8 @@ static Scalars load_buffer_to_lds(Lowering *l, const Operation *op) {
         LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(op->handle))), access.bytes / 4);
     Scalars value = load_value(l, site_in_buffer(l, op, access, 3, ACCESS_READ), type);
     Scalar place = settled_operand(l, op, 1).at[0];
+    unsure_if(l, differ(l, place.value, unary(l, OP_READ_FIRST, place.value)),
+              "a load to LDS whose base differs between lanes");
     Reg step = binary_with(l, OP_ADD, binary_with(l, OP_MUL, lane_id(l), access.bytes > 4 ? 16 : 4),
                            access.immediate);
     place.value = binary(l, OP_ADD, place.value, step);

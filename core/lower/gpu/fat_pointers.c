@@ -57,6 +57,7 @@ static Scalars move_offset(Lowering *l, const Operation *op) {
     return as_one(l, result);
 }
 
+// Since LLVM 22 only the offsets are compared. An older llc compares the rest too.
 static Scalars compare(Lowering *l, const Operation *op) {
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(op->handle);
     if (predicate != LLVMIntEQ && predicate != LLVMIntNE)
@@ -68,6 +69,9 @@ static Scalars compare(Lowering *l, const Operation *op) {
         inherit(l, &differs, a.at[i]);
         inherit(l, &differs, b.at[i]);
     }
+    Reg moved = differ(l, a.at[FAT_OFFSET].value, b.at[FAT_OFFSET].value);
+    differs.value = disputed(l, moved, both(l, differs.value, invert(l, moved)),
+                             "a comparison of fat pointers into different buffers");
     differs.value = predicate == LLVMIntEQ ? invert(l, differs.value) : differs.value;
     return one_scalar(l, differs);
 }

@@ -146,14 +146,16 @@ static void note_space(Lowering *l, LLVMValueRef pointer) {
 
 // A global access reaches neither LDS nor private memory, however its pointer was made.
 static void check_space(Lowering *l, LLVMValueRef pointer, const Site *site) {
+    const char *reason = "a global access to LDS or private memory";
+    bool is_global = !site->access.any_space && site->access.space == SPACE_GLOBAL;
+    if (l->pair->options.checks_spaces && is_global)
+        undefined_if(l, both(l, site->when, is_in_an_aperture(l, site->address)), reason);
     if (!l->pair->sides[TARGET])
         return;
     if (!l->layout->is_amdgcn) {
         note_space(l, pointer);
-    } else if (!site->access.any_space && site->access.space == SPACE_GLOBAL &&
-               site->access.region != REGION_CONSTANT &&
+    } else if (is_global && site->access.region != REGION_CONSTANT &&
                roots_of(l, pointer).kinds & ROOT_UNKNOWN) {
-        const char *reason = "a global access to LDS or private memory";
         Reg is_elsewhere = both(l, site->when, is_in_an_aperture(l, site->address));
         undefined_if(l, disputed(l, is_elsewhere, is_elsewhere, reason), reason);
     }
