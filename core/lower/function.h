@@ -11,3 +11,5 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode);
 void lower_blocks(Lowering *l);
 // headers.c: all that stands before the two bodies.
 void compare_signatures(Pair *pair);
+// Whether the sides are the same text but for "amdgpu-no-*" and its like, which the above checks.
+bool changes_only_needs(Pair *pair);

@@ -169,3 +169,27 @@ void compare_signatures(Pair *pair) {
         pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     "the function is internal, and its callers may justify the change");
 }
+
+static bool has_all_but_needs(AttributeList list, AttributeList wanted, int index) {
+    VEC_EACH (attribute, wanted) {
+        const TableRow *row = attribute_row(*attribute);
+        bool is_need = index < 0 && row->kind == OF_STRING_ATTRIBUTE && row->traits & ROW_CHECKED;
+        if (!is_need && !(row->class == ROW_PROMISE && attribute_is_off(*attribute)) &&
+            !attribute_list_has(list, *attribute))
+            return false;
+    }
+    return true;
+}
+
+bool changes_only_needs(Pair *pair) {
+    LLVMValueRef source = pair->sides[SOURCE]->function, target = pair->sides[TARGET]->function;
+    if (same_attributes(source, target))
+        return false;
+    for (int index = -1; index <= (int)LLVMCountParams(source); index++) {
+        AttributeList before = attribute_list(&pair->arena, source, index);
+        AttributeList after = attribute_list(&pair->arena, target, index);
+        if (!has_all_but_needs(before, after, index) || !has_all_but_needs(after, before, index))
+            return false;
+    }
+    return same_but_for_attributes(source, target);
+}

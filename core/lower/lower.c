@@ -114,6 +114,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
         if (!pair.failed)
             lower_side(l);
     relate_alias_classes(&pair);
+    result->differs_only_in_caveats = count == 2 && !pair.failed && changes_only_needs(&pair);
     EACH_SIDE (l, &pair)
         if (!pair.failed)
             *(l->side == SOURCE ? &result->source : &result->target) = wave_finish(&l->builder);

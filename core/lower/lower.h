@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     WaveProgram *source, *target;
+    bool differs_only_in_caveats; // the same text, but for attributes that no instruction heeds
 } LoweredPair;
 
 // These fail with ERROR_UNSUPPORTED, naming the construct and its place. The functions must

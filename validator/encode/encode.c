@@ -104,8 +104,28 @@ static void encode_pure(Walk *walk, Lane *lane, const WaveInst *inst) {
     write_value(walk, lane, inst->result, result);
 }
 
+// The constant that a term is on all the inputs that are left, or NO_TERM. The source's exclusions
+// are assumed and the target's are goals, so each side may use its own.
+static Term fixed_by_exclusions(Walk *walk, Term term) {
+    TermGraph *graph = walk->graph;
+    VEC_EACH (item, walk->out->excluded) {
+        if (item->guard != BDD_TRUE || walk->encoder->options.against_machine)
+            break;
+        Term fact = term_not(graph, item->condition);
+        if (term == fact || term == item->condition)
+            return term == fact ? TERM_TRUE : TERM_FALSE;
+        if (term_op(graph, fact) == OP_EQ && term_operand(graph, fact, 0) == term &&
+            term_is_constant(graph, term_operand(graph, fact, 1)))
+            return term_operand(graph, fact, 1);
+    }
+    return NO_TERM;
+}
+
 static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
     Matcher *matcher = walk->encoder->matcher;
+    Term fixed =
+        term_is_constant(walk->graph, value.term) ? NO_TERM : fixed_by_exclusions(walk, value.term);
+    value = fixed ? (Value){.term = fixed} : value;
     if (term_is_logic(walk->graph, value.term))
         value.term = bdd_term(walk->bdds, bdd_of_term(walk->bdds, value.term));
     if (walk->is_probing)

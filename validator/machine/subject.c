@@ -106,8 +106,8 @@ bool subject_lower_for_launch(const GcnFunction *function, const WholeSource *so
                                .intrinsics = gcn_intrinsics(function, launch.wave_size)};
     bool is_lowered = lower_both(&subject, source, true, error);
     if (is_lowered)
-        *pair = (LoweredPair){g_steal_pointer(&subject.pair.source),
-                              g_steal_pointer(&subject.pair.target)};
+        *pair = (LoweredPair){.source = g_steal_pointer(&subject.pair.source),
+                              .target = g_steal_pointer(&subject.pair.target)};
     subject.interface = NULL;
     return is_lowered;
 }

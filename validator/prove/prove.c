@@ -263,6 +263,11 @@ void prove_pair(Refuter *refuter) {
     LoweredPair pair = *refuter->trial.pair;
     const WaveProgram *literal = pair.target;
     Evidence *evidence = &refuter->evidence;
+    if (pair.differs_only_in_caveats && refuter->options->steps & STEP_SAME_TEXT) {
+        evidence_set_proof(evidence, PROOF_COMPLETE,
+                           "for the same body, with attributes that it keeps");
+        return;
+    }
     g_auto(Restored) trusting =
         literal->is_machine_code ? restore_divisions(literal, true) : (Restored){0};
     pair.target = trusting.program ? trusting.program : pair.target;

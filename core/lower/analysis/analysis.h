@@ -41,6 +41,17 @@ AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots);
 // The same, with ATTR_NO_READ and ATTR_NO_WRITE where memory(...) may rule that out.
 AttributeFlags forbidden_through(const Lowering *l, uint64_t roots);
 
+// spaces.c. These find something only in a pair of amdgcn functions.
+
+// The kernel's global argument that an inttoptr makes flat, straight from its ptrtoint; or NULL.
+LLVMValueRef argument_cast_back(const Lowering *l, LLVMValueRef cast);
+// Whether it is based only on arguments, allocas and variables of one space, and is cast to no
+// other. A pointer in a kernel's byref argument counts as an argument.
+bool find_only_space(Lowering *l, LLVMValueRef pointer, WaveSpace *space);
+// Whether it is based on a kernel's byref argument, which is constant through any cast.
+bool points_into_kernarg(Lowering *l, LLVMValueRef pointer);
+bool is_loaded_from_kernarg(Lowering *l, LLVMValueRef value);
+
 // pairing.c, provenance.c, undef.c
 
 void pair_locals(Pair *pair);

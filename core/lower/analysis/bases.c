@@ -73,6 +73,8 @@ static Roots result_roots(Lowering *l, const Value *value) {
         return (Roots){ROOT_LOCAL, value->handle};
     if (value->rule->properties & RULE_GIVES_FIRST)
         return roots_of(l, LLVMGetOperand(value->handle, 0));
+    if (argument_cast_back(l, value->handle))
+        return roots_of(l, argument_cast_back(l, value->handle));
     if (derives_pointers(value))
         return merge_operands(l, value->handle);
     if (value->rule->opcode == LLVMFreeze || value->rule->properties & RULE_CONVERGENT)

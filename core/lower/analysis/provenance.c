@@ -54,6 +54,9 @@ void survey_traffic(Lowering *l) {
     if (l->side == TARGET && l->casts_to_pointers && !l->pair->has_wild_pointers)
         pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF,
                     "only the target makes a pointer from an integer");
+    if (l->side == TARGET && l->casts_arguments_back && l->pair->sides[SOURCE]->casts_to_pointers)
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_WITNESS,
+                    "the source's pointers from integers may be based on an argument too");
     l->pair->has_wild_pointers |= l->casts_to_pointers;
     VEC_EACH (value, l->instructions) {
         note_instruction(l, *value);

@@ -111,7 +111,9 @@ bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
 }
 
 static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
-    if (opcode == LLVMIntToPtr)
+    if (opcode == LLVMIntToPtr && argument_cast_back(l, value->handle))
+        l->casts_arguments_back = true;
+    else if (opcode == LLVMIntToPtr)
         l->casts_to_pointers = true;
     // Against another function, bits that become such a pointer are a cast too.
     bool makes_pointer =

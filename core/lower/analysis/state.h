@@ -211,6 +211,7 @@ struct Lowering {
     unsigned assumed_flags; // the fast-math flags that its attributes give all instructions
     bool leaks_locals;      // captures one other than by returning it
     bool has_calls, writes_memory, casts_to_constant, casts_to_pointers;
+    bool casts_arguments_back; // see argument_cast_back()
     bool has_tail_calls, synchronizes, restores_stack;
 
     WaveBuilder builder;

@@ -93,6 +93,18 @@ static void check_attributes_of(Lowering *l, LLVMValueRef holder, LLVMValueRef c
     }
 }
 
+// An intrinsic is not called, and passes leave it the convention of the call that it replaces.
+// LangRef makes no exception for it, so all such calls are undefined or none is.
+static void check_convention(Lowering *l, LLVMValueRef call, LLVMValueRef callee) {
+    const char *what = "a call in another convention than its callee's";
+    if (LLVMGetInstructionCallConv(call) == LLVMGetFunctionCallConv(callee))
+        return;
+    if (!LLVMGetIntrinsicID(callee))
+        doubt(l, what);
+    else if (!l->pair->options.for_machine_code)
+        promise_about(l, (Promise){what, .traits = ROW_EXPLOITED | ROW_TIMELESS}, NULL, 0);
+}
+
 void check_modelled_call(Lowering *l, const Value *value) {
     LLVMValueRef call = value->handle, callee = LLVMGetCalledValue(call);
     if (LLVMGetCallSiteAttributeCount(call, LLVMAttributeFunctionIndex) ||
@@ -101,10 +113,7 @@ void check_modelled_call(Lowering *l, const Value *value) {
         undefined_if(l, constant(l, 1, (flags & ATTR_NORETURN) != 0),
                      "return from a noreturn call");
     }
-    // An intrinsic is not called, and instcombine leaves it the convention of the call it replaces.
-    if (LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(callee) &&
-        !(LLVMGetIntrinsicID(callee) && l->pair->options.for_machine_code))
-        doubt(l, "a call in another convention than its callee's");
+    check_convention(l, call, callee);
     if (!l->pair->sides[TARGET])
         return;
     const TableRow *marker = marker_row(call);
@@ -167,6 +176,9 @@ void check_metadata(Lowering *l, const Value *value) {
         if (row_is(row, "llvm.loop"))
             check_loop_properties(l, attachment->node);
         if (row->class == ROW_HINT || (row->class == ROW_MODEL && has_model_here(row, value)))
+            continue;
+        if (l->side == TARGET && row_is(row, "amdgpu.noclobber") &&
+            is_plainly_unclobbered(l, value))
             continue;
         const char *what =
             row->name ? format_text(l->pair, "!%s", row->name) : "metadata that has no model";

@@ -25,8 +25,20 @@ Scalars whole_wave_value_at(Lowering *l, LLVMValueRef handle, Reg lane);
 
 // Gives the interface the source's group, and leaves out the lanes that a small one lacks.
 void describe_group(Lowering *l);
-// The bytes behind the launch's pointers are not tied to the arguments or to the group's size.
+// 0 off HSA.
+unsigned code_object_version(LLVMValueRef function);
+
+// launch_data.c
+
+// The bytes behind the launch's pointers are not tied to the arguments, and only in part to the
+// group's size.
 void compare_launch_data(Pair *pair);
+// In the prologue, leaves out the inputs in which the bytes at the current instruction's pointer
+// contradict the source's attributes.
+void state_launch_data(Lowering *l, Scalar pointer, uint64_t size);
+
+// needs.c
+
 // Whether the function plainly keeps "amdgpu-no-*" or "amdgpu-agpr-alloc".
 bool amdgpu_attribute_holds(Lowering *l, const char *key);
 

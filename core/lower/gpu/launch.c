@@ -1,7 +1,5 @@
 // What a launch gives a wave: ids, the shape of its group, and pointers to its data.
-#include "core/llvm/effects.h"
 #include "core/lower/gpu/gpu.h"
-#include "core/support/rng.h"
 
 #include <string.h>
 
@@ -38,7 +36,7 @@ static unsigned listed_number(Lowering *l, const char *attribute, unsigned index
 }
 
 // AMDGPUUsage, "Code Object V5 Metadata", changed the implicit arguments. Newer is the default.
-static unsigned code_object_version(LLVMValueRef function) {
+unsigned code_object_version(LLVMValueRef function) {
     static const char key[] = "amdhsa_code_object_version";
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     LLVMMetadataRef flag = LLVMGetModuleFlag(module, key, strlen(key));
@@ -69,48 +67,6 @@ void describe_group(Lowering *l) {
                      "a lane outside its group");
 }
 
-static bool casts_address_space(LLVMValueRef value) {
-    if ((LLVMIsAInstruction(value) || LLVMIsAConstantExpr(value)) &&
-        opcode_of(value) == LLVMAddrSpaceCast)
-        return true;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, i);
-        if ((LLVMIsAConstantExpr(operand) || LLVMIsAGlobalAlias(operand) ||
-             is_aggregate(operand)) &&
-            casts_address_space(operand))
-            return true;
-    }
-    return false;
-}
-
-// An id is needed only by the intrinsic of its name. The pointers into the launch's data also serve
-// casts, traps and whatever has no model.
-static bool may_need(const Value *value, const char *attribute, const char *input) {
-    bool is_id = strstr(input, ".id") || strcmp(input, "dispatch.ptr") == 0;
-    if (!is_id && casts_address_space(value->handle))
-        return true;
-    if (!LLVMIsACallInst(value->handle))
-        return false;
-    LLVMValueRef callee = direct_callee(value->handle);
-    if (!callee || !LLVMGetIntrinsicID(callee))
-        return !callee || !string_attribute(callee, attribute);
-    const char *name = value_name(callee);
-    if (is_id)
-        return g_str_has_suffix(name, input);
-    return value->rule == &opaque_call_rule || strstr(name, "amdgcn.is.") ||
-           (g_str_has_suffix(name, ".ptr") && !g_str_has_suffix(name, "dispatch.ptr"));
-}
-
-bool amdgpu_attribute_holds(Lowering *l, const char *key) {
-    bool counts_agprs = strcmp(key, "amdgpu-agpr-alloc") == 0;
-    g_autofree char *input =
-        g_strdelimit(g_strdup(counts_agprs ? "agpr" : key + strlen("amdgpu-no-")), "-", '.');
-    VEC_EACH (value, l->instructions)
-        if (may_need(*value, key, input))
-            return false;
-    return true;
-}
-
 // The launch is the source's, and it is the same wherever in the function the id is read.
 static Scalars work_item_id(Lowering *l, const Operation *op) {
     WaveInput input = launch_input(op);
@@ -119,42 +75,6 @@ static Scalars work_item_id(Lowering *l, const Operation *op) {
     const WaveGroup *group = &l->pair->interface->group;
     input.span = group->size[0] ? group->size[op->rule->detail] : group->limit;
     return id_within_span(l, input, "a work-item outside its group");
-}
-
-static bool is_launch_pointer(const Value *value) {
-    return value->rule && value->rule->intrinsic &&
-           g_str_has_prefix(value->rule->intrinsic, "amdgcn.") &&
-           g_str_has_suffix(value->rule->intrinsic, ".ptr");
-}
-
-// A pass that folds launch data leaves the load behind, with a short chain of dead users.
-static bool is_dead(LLVMValueRef instruction, unsigned depth) {
-    if (!depth || LLVMIsATerminatorInst(instruction) || effects_may_write(instruction))
-        return false;
-    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
-        if (!is_dead(LLVMGetUser(use), depth - 1))
-            return false;
-    return true;
-}
-
-// A set of hashes, one for each place in the launch's data that the function reads.
-static uint64_t launch_data_read(Lowering *l) {
-    enum { LONGEST_DEAD_CHAIN = 6 };
-    uint64_t places = 0;
-    VEC_EACH (value, l->instructions) {
-        if ((*value)->rule->opcode != LLVMLoad || is_dead((*value)->handle, LONGEST_DEAD_CHAIN))
-            continue;
-        LLVMValueRef pointer = LLVMGetOperand((*value)->handle, 0);
-        int64_t offset = 0;
-        bool is_fixed = true;
-        for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
-            is_fixed &= add_constant_offset(l->layout->data, pointer, &offset);
-        const Value *base = value_of(l, pointer);
-        if (is_launch_pointer(base))
-            places |= lane_bit(
-                hash_combine(g_str_hash(base->rule->intrinsic), is_fixed ? offset : -1) % 64);
-    }
-    return places;
 }
 
 // AMDGPUUsage, "Kernel Argument Processing". Machine code is told the layout by its descriptor.
@@ -203,15 +123,9 @@ static Scalars launch_pointer(Lowering *l, const Operation *op) {
                      "a launch pointer that is not the start of its data");
     else
         pointer.value = resize(l, base, pointer.type.width);
+    state_launch_data(l, pointer, object.size);
     l->builder.block = block;
     return one_scalar(l, pointer);
-}
-
-void compare_launch_data(Pair *pair) {
-    if (launch_data_read(pair->sides[SOURCE]) != launch_data_read(pair->sides[TARGET]))
-        pair_caveat(pair, CAVEAT_LAUNCH, NO_LONE_WAVE_WITNESS,
-                    "only one side reads some data of the launch, which the kernel's arguments and "
-                    "attributes may fix");
 }
 
 #define LAUNCH(name, handler, detail) {0, "amdgcn." name, NULL, handler, 0, detail, RULE_SETTLES}

@@ -307,15 +307,20 @@ bool same_initializer(LLVMValueRef a, LLVMValueRef b) {
     return matcher_finish(&matcher, same_value(&matcher, a, b));
 }
 
-bool same_function(LLVMValueRef a, LLVMValueRef b) {
+bool same_but_for_attributes(LLVMValueRef a, LLVMValueRef b) {
     if (!same_layout(a, b) || !SAME(LLVMCountBasicBlocks) || !SAME(LLVMGetFunctionCallConv) ||
         strcmp(LLVMGetTarget(LLVMGetGlobalParent(a)), LLVMGetTarget(LLVMGetGlobalParent(b))) != 0 ||
         !same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) ||
-        !same_attributes(a, b) || g_strcmp0(LLVMGetGC(a), LLVMGetGC(b)) != 0)
+        g_strcmp0(LLVMGetGC(a), LLVMGetGC(b)) != 0)
         return false;
     Matcher matcher = {0};
     pointer_map_set(&matcher.mates, a, b);
     return matcher_finish(&matcher, match_positions(&matcher, a, b) && same_body(&matcher, a) &&
                                         same_operands(&matcher, a, b) &&
                                         same_metadata(&matcher, a, b));
+}
+
+bool same_function(LLVMValueRef a, LLVMValueRef b) {
+    return same_type(LLVMGlobalGetValueType(a), LLVMGlobalGetValueType(b)) &&
+           same_attributes(a, b) && same_but_for_attributes(a, b);
 }

@@ -17,3 +17,5 @@ bool same_layout(LLVMValueRef a, LLVMValueRef b);
 bool same_attributes(LLVMValueRef a, LLVMValueRef b);
 // With the same attributes, metadata, callees, globals and layout.
 bool same_function(LLVMValueRef a, LLVMValueRef b);
+// The same, leaving aside the attributes of these two functions.
+bool same_but_for_attributes(LLVMValueRef a, LLVMValueRef b);

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 
 // amdgcn's address spaces.
-enum { AS_FLAT, AS_REGION = 2, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
+enum { AS_FLAT, AS_GLOBAL, AS_REGION, AS_LDS, AS_CONSTANT, AS_PRIVATE, AS_CONSTANT_32BIT };
 enum { AS_FAT_POINTER = 7, AS_BUFFER_RESOURCE, AS_STRIDED_POINTER };
 
 // The scalars of a fat pointer, in the order in which calls pass them. A strided one has all three.

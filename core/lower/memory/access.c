@@ -59,11 +59,11 @@ bool is_cast_to_constant(Lowering *l, LLVMValueRef pointer) {
     const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
     return layout_is_constant_space(l->layout, address_space_of(pointer)) &&
            (source->casts_to_constant || (target && target->casts_to_constant)) &&
-           !is_constant_global(roots_of(l, pointer).only);
+           !is_constant_global(roots_of(l, pointer).only) && !points_into_kernarg(l, pointer);
 }
 
-static bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
-    return is_constant_global(roots_of(l, pointer).only) ||
+bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
+    return is_constant_global(roots_of(l, pointer).only) || points_into_kernarg(l, pointer) ||
            (layout_is_constant_space(l->layout, address_space_of(pointer)) &&
             !is_cast_to_constant(l, pointer));
 }
@@ -80,6 +80,24 @@ static void promise_constant(Lowering *l, const Site *site) {
         site->address);
 }
 
+// LangRef lets a volatile access go to an address that is not memory, such as a device's or null.
+static bool may_miss_memory(Lowering *l, LLVMValueRef pointer) {
+    LLVMOpcode opcode = l->current->rule->opcode;
+    return (opcode == LLVMLoad || opcode == LLVMStore) && keeps_order(l) &&
+           LLVMGetVolatile(l->current->handle) && !may_be_local(l, pointer);
+}
+
+// In bounds, a flat access is one to the space of its object.
+static void narrow_flat_access(Lowering *l, LLVMValueRef pointer, Site *site) {
+    if (!site->access.any_space || may_miss_memory(l, pointer) ||
+        !find_only_space(l, pointer, &site->access.space))
+        return;
+    site->access.any_space = false;
+    if (site->access.space != SPACE_GLOBAL)
+        site->address = widen_address(l, slice(l, site->address, 0, 32),
+                                      (WaveType){.format = site->access.space});
+}
+
 static void choose_planes(Lowering *l, const AccessRequest *request, Site *site) {
     const Local *local = local_of(l, request->handle);
     unsigned space = address_space_of(request->handle);
@@ -89,6 +107,7 @@ static void choose_planes(Lowering *l, const AccessRequest *request, Site *site)
         site->access.region = REGION_FIRST_PRIVATE + local->id - OBJECT_FIRST_PRIVATE;
     else if (request->kind == ACCESS_READ && is_constant_memory(l, request->handle))
         site->access.region = REGION_CONSTANT;
+    narrow_flat_access(l, request->handle, site);
     if (site->access.region != REGION_CONSTANT)
         site->access.alias_class = alias_class_of(l, metadata_named(l->current->handle, "tbaa"),
                                                   site->address, site->when);
@@ -100,27 +119,22 @@ static void choose_planes(Lowering *l, const AccessRequest *request, Site *site)
 }
 
 static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {
-    if (layout_is_constant_space(l->layout, address_space_of(pointer)))
+    if (layout_is_constant_space(l->layout, address_space_of(pointer)) ||
+        points_into_kernarg(l, pointer))
         return l->yes;
     if (roots_of(l, pointer).kinds == ROOT_LOCAL)
         return l->no;
     return invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
 }
 
-// LangRef lets a volatile access go to an address that is not memory, such as a device's or null.
-static bool may_miss_memory(Lowering *l, LLVMValueRef pointer) {
-    LLVMOpcode opcode = l->current->rule->opcode;
-    return (opcode == LLVMLoad || opcode == LLVMStore) && keeps_order(l) &&
-           LLVMGetVolatile(l->current->handle) && !may_be_local(l, pointer);
-}
-
-static void check_bounds(Lowering *l, const AccessRequest *request, Site *site) {
+// `address` is the pointer's own, which the site may have narrowed.
+static void check_bounds(Lowering *l, const AccessRequest *request, Site *site, Reg address) {
     LLVMValueRef handle = request->handle;
     bool writes = request->kind & ACCESS_WRITE;
     if (is_valid_null(l, handle))
         unsure_if(l, both(l, site->when, equals(l, site->object, OBJECT_NONE)),
                   "an access through null where that is valid");
-    Reg outside = is_outside(l, handle, site->object, site->address, request->bytes);
+    Reg outside = is_outside(l, handle, site->object, address, request->bytes);
     if (may_miss_memory(l, handle))
         site->when = both(l, site->when, invert(l, outside));
     else
@@ -180,8 +194,9 @@ Site open_site(Lowering *l, AccessRequest request) {
     site.object = resolve_object(l, handle, pointer.object, site.address);
     redirect_null(l, &site.object, &site.address);
     site.dead = is_dead_local(l, handle, site.object);
+    Reg address = site.address;
     choose_planes(l, &request, &site);
-    check_bounds(l, &request, &site);
+    check_bounds(l, &request, &site, address);
     // In bounds, an allocation is not null.
     const Local *local = local_of(l, handle);
     if (local) {

@@ -2,7 +2,10 @@
 //
 // LLVM may merge and weaken atomic ones by rules that are not modelled, so those have a hidden
 // meaning: a pair that keeps them is proved, and one that does not is not refuted.
+#include "core/llvm/module.h"
 #include "core/lower/memory/memory.h"
+
+#include <string.h>
 
 static const char *ordering_name(LLVMAtomicOrdering ordering) {
     static const char *const names[] = {
@@ -29,6 +32,22 @@ static void check_ordered_access(Lowering *l, bool is_volatile, LLVMAtomicOrderi
         doubt(l, "its attributes about memory");
 }
 
+static LLVMValueRef pointer_of(const Operation *op) {
+    return LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore);
+}
+
+// An atomic through a flat pointer is one in the space of its object, unless its scope orders only
+// the space that it names.
+static unsigned space_of_event(Lowering *l, const Operation *op) {
+    unsigned named = address_space_of(pointer_of(op));
+    WaveSpace space;
+    if (named != AS_FLAT || LLVMGetVolatile(op->handle) ||
+        !find_only_space(l, pointer_of(op), &space) || space == SPACE_PRIVATE)
+        return named;
+    g_autofree char *text = value_text(op->handle);
+    return strstr(text, "one-as") ? named : space == SPACE_LDS ? AS_LDS : AS_GLOBAL;
+}
+
 // What an access with that ordering lets other threads do to the rest of memory.
 static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
                             LLVMAtomicOrdering ordering, unsigned variant) {
@@ -40,11 +59,9 @@ static WaveCall begin_event(Lowering *l, const Operation *op, const char *what,
                              : LLVMGetOperand(op->handle, 0);
     g_autofree char *type = type_text(LLVMTypeOf(typed));
     WaveCallee callee = {
-        .key = format_text(
-            l->pair, "%s %s %u %u %u", name, type, variant, sync_scope_of(op->handle),
-            op->rule->opcode == LLVMFence
-                ? 0
-                : address_space_of(LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore))),
+        .key =
+            format_text(l->pair, "%s %s %u %u %u", name, type, variant, sync_scope_of(op->handle),
+                        op->rule->opcode == LLVMFence ? 0 : space_of_event(l, op)),
         .name = name,
         .has_hidden_meaning = ordering != LLVMAtomicOrderingNotAtomic,
     };
@@ -77,7 +94,12 @@ static Scalars finish_event(Lowering *l, WaveCall *call, const Operation *op) {
 
 // Where a local lies that nobody else can see is the compiler's choice.
 static void pass_address(Lowering *l, WaveCall *call, const Operation *op, Scalar pointer) {
-    const Local *local = local_of(l, LLVMGetOperand(op->handle, op->rule->opcode == LLVMStore));
+    const Local *local = local_of(l, pointer_of(op));
+    if (space_of_event(l, op) != address_space_of(pointer_of(op)) &&
+        space_of_event(l, op) == AS_LDS) {
+        pointer.type = (WaveType){TYPE_POINTER, 32, SPACE_LDS};
+        pointer.value = slice(l, pointer.value, 0, 32);
+    }
     if (local && !local->captured && l->side == SOURCE)
         pointer.value = disputed(l, pointer.value, l->yes, "where a local lies");
     pass_argument(l, call, pointer);

@@ -35,6 +35,7 @@ typedef struct {
 Site open_site(Lowering *l, AccessRequest request);
 // Whether it is in a constant address space, and may have come there by a cast.
 bool is_cast_to_constant(Lowering *l, LLVMValueRef pointer);
+bool is_constant_memory(Lowering *l, LLVMValueRef pointer);
 // Doubts a call whose attributes rule out its own access through that operand.
 void check_call_allows(Lowering *l, const Operation *op, unsigned index, AccessKind kind);
 Site site_at(Lowering *l, Site site, Reg offset);
@@ -97,6 +98,9 @@ unsigned alias_class_of(Lowering *l, LLVMValueRef tag, Reg address, Reg when);
 void promise_alias_metadata(Lowering *l);
 // Once both sides are lowered.
 void relate_alias_classes(Pair *pair);
+
+// clobbers.c. Whether the load keeps !amdgpu.noclobber.
+bool is_plainly_unclobbered(Lowering *l, const Value *load);
 
 // parallel.c
 void declare_parallel_loops(Lowering *l);

@@ -43,9 +43,19 @@ Reg object_size(Lowering *l, LLVMValueRef pointer, Reg object) {
     return size;
 }
 
+// A variable or an alloca ends within its aperture, so there the low halves tell the offset.
+static Reg offset_in(Lowering *l, LLVMValueRef pointer, Reg object, Reg address) {
+    Reg offset = binary(l, OP_SUB, address, emit(l, OP_OBJECT_BASE, 64, 0, object, 0));
+    WaveSpace space;
+    bool is_narrow = address_space_of(pointer) != AS_FLAT &&
+                     !(roots_of(l, pointer).kinds & ROOT_ARGUMENTS) &&
+                     find_only_space(l, pointer, &space) && space != SPACE_GLOBAL;
+    return is_narrow ? resize(l, slice(l, offset, 0, 32), 64) : offset;
+}
+
 Reg is_outside(Lowering *l, LLVMValueRef pointer, Reg object, Reg address, Reg bytes) {
     Reg size = object_size(l, pointer, object);
-    Reg offset = binary(l, OP_SUB, address, emit(l, OP_OBJECT_BASE, 64, 0, object, 0));
+    Reg offset = offset_in(l, pointer, object, address);
     Reg too_small = is_constant(l, bytes, 0) ? l->no : binary(l, OP_ULT, size, bytes);
     return either(l, too_small, binary(l, OP_ULT, binary(l, OP_SUB, size, bytes), offset));
 }

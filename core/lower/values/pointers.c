@@ -132,7 +132,10 @@ static Scalar to_integer(Lowering *l, const Operation *op, const Scalar *in) {
 
 static Scalar from_integer(Lowering *l, const Operation *op, const Scalar *in) {
     Scalar result = scalar_of(l, op->type, resize(l, in[0].value, op->type.width));
-    if (op->type.kind == TYPE_POINTER)
+    LLVMValueRef argument = argument_cast_back(l, op->handle);
+    if (argument)
+        result.object = value_as_is(l, argument).at[0].object;
+    else if (op->type.kind == TYPE_POINTER)
         result.object = pick(l, equals(l, result.value, 0), constant(l, OBJECT_WIDTH, OBJECT_NONE),
                              constant(l, OBJECT_WIDTH, OBJECT_WILD));
     return result;
@@ -193,6 +196,8 @@ static bool is_known_global(Lowering *l, LLVMValueRef pointer) {
 }
 
 static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
+    if (is_loaded_from_kernarg(l, handle))
+        return l->no;
     Reg address = resize(l, flat.value, 64);
     Reg elsewhere = is_in_an_aperture(l, address);
     if (!is_known_global(l, handle))
@@ -224,7 +229,8 @@ static Scalar change_space(Lowering *l, const Operation *op, const Scalar *in) {
         result.poison = l->yes;
     } else if (from.type.format != SPACE_GLOBAL) {
         result.value = resize(l, flat_address(l, from), op->type.width);
-        if (!local_of(l, LLVMGetOperand(op->handle, 0)))
+        LLVMValueRef narrow = LLVMGetOperand(op->handle, 0);
+        if (!local_of(l, narrow) && !(l->pair->sides[TARGET] && LLVMIsAGlobalVariable(narrow)))
             result.value = pick(l, equals(l, from.value, ~(Bits)0),
                                 constant_like(l, result.value, 0), result.value);
     } else if (op->type.format != SPACE_GLOBAL) {
