@@ -345,7 +345,7 @@ static void translate_return(Translator *t) {
     }
 }
 
-bool translate_control(Translator *t) {
+static bool translate_control(Translator *t) {
     if (translate_structure(t) || translate_structure_intrinsic(t))
         return true;
     if (is_named(t, "S_BRANCH S_CBRANCH_*"))

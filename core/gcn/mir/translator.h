@@ -123,7 +123,6 @@ Operand in_mask(Translator *t, Operand condition);
 
 // Each of these tells whether the instruction is of its family, and if so translates it.
 
-bool translate_control(Translator *t); // control.c
 bool translate_frame(Translator *t);   // frame.c
 bool translate_pseudo(Translator *t);  // pseudo.c
 bool translate_generic(Translator *t); // generic.c
