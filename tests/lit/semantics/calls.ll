@@ -156,11 +156,11 @@ define void @tgt.open.libc_call_replaced() {
   ret void
 }
 
-define void @src.open.callee_inlined() {
+define void @src.right.callee_inlined() {
   call void @hang()
   ret void
 }
-define void @tgt.open.callee_inlined() {
+define void @tgt.right.callee_inlined() {
   br label %loop
 loop:
   br label %loop
