@@ -121,9 +121,7 @@ static void check_kept_promises(Lowering *source, Lowering *target) {
 
 // A buffer resource is only bits here, so nothing follows what is done through one.
 static void doubt_resource_promises(const Lowering *source, const Lowering *target) {
-    const AttributeFlags of_use = ATTR_NO_READ | ATTR_NO_WRITE | ATTRS_NO_CAPTURE | ATTR_NOFREE |
-                                  ATTR_KEPT_TO_READ | ATTR_RETURNED_TO_READ |
-                                  ATTR_ADDRESS_NOT_RETURNED | ATTR_NULLNESS_NOT_RETURNED;
+    const AttributeFlags of_use = ATTR_NO_READ | ATTR_NO_WRITE | ATTRS_NO_CAPTURE | ATTR_NOFREE;
     for (unsigned i = 0; i < source->parameter_count; i++)
         if (target->arguments[i].shape->has_resource &&
             LLVMGetFirstUse(target->arguments[i].handle) &&

@@ -170,7 +170,7 @@ void frame_open(Translator *t);
 // Before a return or a tail call.
 void frame_close(Translator *t);
 void frame_clear(Translator *t);
-Operand frame_address(Translator *t, const char *object);
+Operand frame_address(Translator *t, const char *name);
 // The placeholder for an entry function's scratch descriptor.
 Operand frame_descriptor(Translator *t);
 // An argument such as "workItemIDX", as it was at the entry.
