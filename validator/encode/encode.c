@@ -37,6 +37,7 @@ static void encoding_clear(Encoding *encoding) {
     VEC_EACH (loop, encoding->loops) {
         VEC_FREE(loop->values);
         VEC_FREE(loop->memories);
+        VEC_FREE(loop->tests);
         VEC_FREE(loop->writes.stores);
     }
     VEC_FREE(encoding->loops);
@@ -136,6 +137,7 @@ static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
         return value;
     }
     TargetValue twin = match_value(matcher, value.term, poison, lane->guard);
+    note_loop_test(walk, value.term, twin.value);
     if (twin.value == value.term)
         return value;
     bool has_cases = twin.case_count && bdd_implies(walk->bdds, lane->guard, twin.guard);
@@ -253,6 +255,23 @@ static void send(Walk *walk, Lane *lane, uint32_t block, Bdd guard) {
     *waiting = bdd_or(walk->bdds, *waiting, guard);
 }
 
+// Path conditions stay the same on both sides for as long as their branches can be paired.
+static Term pair_branch(Walk *walk, const WaveBlock *block, Term condition) {
+    Matcher *matcher = walk->encoder->matcher;
+    if (walk->encoder->options.against_machine || walk->lane_count > 1 || walk->is_probing)
+        return condition;
+    if (!walk->is_source) {
+        match_note_branch(matcher, condition, walk->lanes->guard);
+        return condition;
+    }
+    const uint32_t *cycle_of = walk->program->nest->innermost;
+    bool leaves_loop =
+        walk->open_loops.count && cycle_of[block->targets[0]] != cycle_of[block->targets[1]];
+    Term matched = match_branch(matcher, condition, walk->lanes->guard, leaves_loop);
+    note_loop_test(walk, condition, matched);
+    return matched;
+}
+
 static void leave_block(Walk *walk, Lane *lane, const WaveBlock *block) {
     if (block->exit == EXIT_RETURN) {
         Bdd *returned = &walk->out->ends[lane - walk->lanes].returned;
@@ -262,7 +281,8 @@ static void leave_block(Walk *walk, Lane *lane, const WaveBlock *block) {
     } else {
         // Machine code branches as one, even where only the first lane's terms show that.
         Lane *decider = walk->program->is_machine_code ? walk->lanes : lane;
-        Bdd holds = bdd_of_term(walk->bdds, read_term(walk, decider, block->condition));
+        Term condition = pair_branch(walk, block, read_term(walk, decider, block->condition));
+        Bdd holds = bdd_of_term(walk->bdds, condition);
         send(walk, lane, block->targets[0], bdd_and(walk->bdds, lane->guard, holds));
         send(walk, lane, block->targets[1], bdd_without(walk->bdds, lane->guard, holds));
     }

@@ -73,6 +73,11 @@ typedef struct {
     MemoryPlanes initial, next;
 } CarriedMemory;
 
+// A comparison in a loop of the source, and the condition that stands for it in path conditions.
+typedef struct {
+    Term written, matched;
+} LoopTest;
+
 typedef struct {
     uint32_t cycle;
     uint32_t partner; // the number of the target's loop, from 1, or one beyond them all
@@ -80,6 +85,7 @@ typedef struct {
     bool must_progress;
     VEC(Carried) values;
     VEC(CarriedMemory) memories;
+    VEC(LoopTest) tests;
     MemoryPlanes shared; // at the end of a trip
     Term trace;          // at the entry, if the loop has events
     LoopWrites writes;
@@ -127,11 +133,13 @@ typedef struct {
     Term halts;
 } PureCall;
 
-// A comparison with a value that the loop does not change. It holds on every trip but the first.
+// What an exit test says of a variable: that test, of the variable plus `offset`, holds on every
+// trip but the first. If it is OP_EQ, the variable has not yet passed the limit.
 typedef struct {
     WaveOp op;
-    Term limit; // NO_TERM if there is none
-    bool limit_is_first, holds;
+    Term limit; // the loop does not change it; NO_TERM if there is no bound
+    Term offset;
+    bool limit_is_first, holds, counts_down;
 } Bound;
 
 // What earlier rounds of induction found out about a carried variable.

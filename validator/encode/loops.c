@@ -40,6 +40,24 @@ void note_loop_store(Walk *walk, LoopStore store) {
     }
 }
 
+void note_loop_test(Walk *walk, Term written, Term matched) {
+    TermGraph *graph = walk->graph;
+    if (!walk->open_loops.count || term_width(graph, written) != 1)
+        return;
+    EncodedLoop *loop = &walk->out->loops.at[VEC_LAST(walk->open_loops)];
+    if (term_op(graph, written) == OP_NOT) {
+        written = term_operand(graph, written, 0);
+        matched = term_not(graph, matched);
+    }
+    VEC_EACH (test, loop->tests) {
+        if (test->matched == written)
+            test->matched = matched;
+        else if (test->matched == term_not(graph, written))
+            test->matched = term_not(graph, matched);
+    }
+    VEC_PUSH(loop->tests, (LoopTest){written, matched});
+}
+
 void note_loop_event(Walk *walk, const WaveCall *call) {
     VEC_EACH (index, walk->open_loops) {
         LoopWrites *writes = &walk->out->loops.at[*index].writes;
@@ -134,22 +152,45 @@ static TermScalar read_carried(Walk *walk, const EncodedLoop *loop, Carried *car
     return scalar;
 }
 
-static Term breaks_bound(TermGraph *graph, Bound bound, Term value) {
-    Term test = bound.limit_is_first ? term_binary(graph, bound.op, bound.limit, value)
-                                     : term_binary(graph, bound.op, value, bound.limit);
-    return bound.holds ? term_not(graph, test) : test;
+// The first trip is always within it, so the bound says nothing about what comes before the loop.
+static Term breaks_bound(TermGraph *graph, Bound bound, const Carried *carried, Term value) {
+    unsigned width = term_width(graph, value), tested = term_width(graph, bound.limit);
+    Term start = carried->initial.value;
+    if (bound.op == OP_EQ) {
+        Term end = term_binary(graph, OP_SUB, bound.limit, bound.offset);
+        Term low = term_extract(graph, start, 0, tested);
+        Term trips = bound.counts_down ? term_binary(graph, OP_SUB, low, end)
+                                       : term_binary(graph, OP_SUB, end, low);
+        Term done = bound.counts_down ? term_binary(graph, OP_SUB, start, value)
+                                      : term_binary(graph, OP_SUB, value, start);
+        return term_binary(graph, OP_ULT,
+                           term_zext(graph, term_with(graph, OP_SUB, trips, 1), width), done);
+    }
+    Term operand = term_binary(graph, OP_ADD, term_extract(graph, value, 0, tested), bound.offset);
+    Term test = bound.limit_is_first ? term_binary(graph, bound.op, bound.limit, operand)
+                                     : term_binary(graph, bound.op, operand, bound.limit);
+    return term_and(graph, term_not(graph, term_eq(graph, value, start)),
+                    bound.holds ? term_not(graph, test) : test);
 }
 
-// The first trip is always allowed, so the bound says nothing about what comes before the loop.
+static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const Carried *carried,
+                                       TermScalar scalar) {
+    if (!carried->symbol || !bound.limit ||
+        term_width(graph, bound.limit) > term_width(graph, scalar.value))
+        return TERM_FALSE;
+    return term_and(graph, term_not(graph, scalar.poison),
+                    breaks_bound(graph, bound, carried, scalar.value));
+}
+
 static void assume_bound(Walk *walk, const Carried *carried, Bound bound) {
-    TermGraph *graph = walk->graph;
-    Term is_other = term_not(graph, term_eq(graph, carried->symbol, carried->initial.value));
-    Term poison =
-        carried->poison_reg ? read_term(walk, walk->lanes, carried->poison_reg) : TERM_FALSE;
-    Term is_impossible = term_and(graph, term_and(graph, is_other, term_not(graph, poison)),
-                                  breaks_bound(graph, bound, carried->symbol));
+    TermScalar now = {carried->symbol,
+                      .poison = carried->poison_reg
+                                    ? read_term(walk, walk->lanes, carried->poison_reg)
+                                    : TERM_FALSE};
+    Term is_impossible = breaks_bound_unless_poison(walk->graph, bound, carried, now);
     note_condition(walk, &walk->out->excluded,
                    (Guarded){walk->lanes->guard, .condition = is_impossible}, true);
+    match_rule_out(walk->encoder->matcher, is_impossible, walk->lanes->guard);
 }
 
 static Term loop_symbol(Walk *walk, uint64_t identity, WaveType type, bool is_poison) {
@@ -205,6 +246,7 @@ static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carri
     type.width = term_width(walk->graph, carried->initial.value);
     uint64_t identity = own_identity(walk, carried->reg);
     if (!walk->encoder->options.strengthens || type.kind != TYPE_INTEGER || type.width < 8 ||
+        !naming_of(header, carried->reg) ||
         !(term_node(walk->graph, carried->initial.value)->zeros & bits_sign(type.width)) ||
         encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->turns_negative)
         return loop_symbol(walk, identity, type, false);
@@ -362,9 +404,8 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     VEC_EACH (carried, loop->values) {
         Bound bound = encoder_guess(walk->encoder, walk->is_source, index, carried->reg)->bound;
         carried->next = read_carried(walk, loop, carried, true);
-        carried->leaves_bound = carried->symbol && bound.limit
-                                    ? breaks_bound(walk->graph, bound, carried->next.value)
-                                    : TERM_FALSE;
+        carried->leaves_bound =
+            breaks_bound_unless_poison(walk->graph, bound, carried, carried->next);
     }
     VEC_EACH (carried, loop->memories)
         carried->next = read_memory(walk, lane, carried->region);

@@ -99,6 +99,7 @@ Term encode_idle_bit(Walk *walk, const Lane *lane, const WaveInst *inst, Term sh
 
 // loops.c
 void encode_arbitrary_trip(Walk *walk, uint32_t index);
+void note_loop_test(Walk *walk, Term written, Term matched);
 void note_loop_store(Walk *walk, LoopStore store);
 void note_loop_event(Walk *walk, const WaveCall *call);
 

@@ -61,6 +61,7 @@ typedef struct {
     TermVec formulas;
     TermVec logic, relevant; // to be opened once all have been judged against the claim's cone
     GHashTable *visited;
+    Bdd guard;
 } Premises;
 
 static void sort_out_logic(Lemmas *lemmas, Premises *premises, Term term) {
@@ -69,6 +70,10 @@ static void sort_out_logic(Lemmas *lemmas, Premises *premises, Term term) {
     if (!term_is_logic(lemmas->graph, term)) {
         if (touches_cone(lemmas, term, RELEVANCE_DEPTH))
             VEC_PUSH(premises->relevant, term);
+        // A premise may hold only unless some value is poison.
+        else if (bdd_implies(lemmas->bdds, premises->guard,
+                             *index_entry(&lemmas->false_under, term)))
+            VEC_PUSH(premises->formulas, term_not(lemmas->graph, term));
         return;
     }
     VEC_PUSH(premises->logic, term);
@@ -144,7 +149,7 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
     if (lemmas->opened > MOST_OPENED)
         return ANSWER_UNKNOWN;
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Premises premises = {.visited = visited};
+    Premises premises = {.visited = visited, .guard = lemma.guard};
     TermVec denied = {0};
     find_denied(lemmas, denial, visited, &denied);
     g_hash_table_remove_all(visited);

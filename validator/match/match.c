@@ -9,6 +9,7 @@
 enum {
     MOST_EVIDENT_TRIES = 6,
     MOST_SOLVER_TRIES = 2,
+    MOST_BRANCH_TRIES = 4,
     SEARCH_WINDOW = 3000,
     CONVINCING = 10000,
     PATIENCE = 24
@@ -27,6 +28,7 @@ Matcher *matcher_new(Lemmas *lemmas, const WaveProgram *source, const WaveProgra
 void matcher_free(Matcher *matcher) {
     samples_clear(&matcher->samples);
     VEC_FREE(matcher->values);
+    VEC_FREE(matcher->branches);
     g_hash_table_unref(matcher->latest);
     g_hash_table_unref(matcher->lighter);
     g_free(matcher);
@@ -34,7 +36,8 @@ void matcher_free(Matcher *matcher) {
 
 void matcher_restart(Matcher *matcher) {
     matcher->values.count = matcher->position = matcher->facts_seen = matcher->misses = 0;
-    matcher->overflowed = 0;
+    matcher->branches.count = 0;
+    matcher->impossible = 0;
     g_hash_table_remove_all(matcher->latest);
     g_hash_table_remove_all(matcher->lighter);
     lemmas_forget_facts(matcher->lemmas);
@@ -97,26 +100,28 @@ static int rate(Matcher *matcher, Term value, const Candidate *candidate, LaneMa
            50 * strangers - MIN(distance, 400) + (other->flags & TERM_IN_SOURCE ? 0 : 500);
 }
 
+void match_rule_out(Matcher *matcher, Term condition, Bdd guard) {
+    matcher->impossible |= samples_where(&matcher->samples, condition) &
+                           samples_where(&matcher->samples, bdd_term(matcher->lemmas->bdds, guard));
+}
+
 // Samples break most bounds, so of the source's undefined behaviour only overflow rules one out.
-static LaneMask samples_without_overflow(Matcher *matcher) {
+static LaneMask possible_samples(Matcher *matcher) {
     Lemmas *lemmas = matcher->lemmas;
     for (; matcher->facts_seen < lemmas->facts.count; matcher->facts_seen++) {
         Term fact = lemmas->facts.at[matcher->facts_seen];
         unsigned op = term_op(matcher->graph, fact);
         if (op >= OP_UADD_WRAPS && op <= OP_SMUL_WRAPS)
-            matcher->overflowed |=
-                samples_where(&matcher->samples, fact) &
-                samples_where(&matcher->samples,
-                              bdd_term(lemmas->bdds, lemmas->false_under.at[fact]));
+            match_rule_out(matcher, fact, lemmas->false_under.at[fact]);
     }
-    return __builtin_popcountll(matcher->overflowed) > 52 ? UINT64_MAX : ~matcher->overflowed;
+    return __builtin_popcountll(matcher->impossible) > 52 ? UINT64_MAX : ~matcher->impossible;
 }
 
 static CandidateVec find_candidates(Matcher *matcher, Term value, Term poison, Bdd guard) {
     TermGraph *graph = matcher->graph;
     Samples *samples = &matcher->samples;
     BddTable *bdds = matcher->lemmas->bdds;
-    LaneMask defined = ~samples_where(samples, poison) & samples_without_overflow(matcher);
+    LaneMask defined = ~samples_where(samples, poison) & possible_samples(matcher);
     LaneMask wanted = defined & samples_where(samples, bdd_term(bdds, guard));
     bool is_reached = __builtin_popcountll(wanted) >= 3;
     bool is_telling = varies(matcher, value, is_reached ? wanted : defined);
@@ -208,6 +213,67 @@ TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard) {
     }
     name_term(graph, result.value, TERM_IN_SOURCE, TERM_NAMED);
     return result;
+}
+
+void match_note_branch(Matcher *matcher, Term condition, Bdd guard) {
+    if (!term_is_constant(matcher->graph, condition))
+        VEC_PUSH(matcher->branches, (TargetBranch){condition, guard, false});
+}
+
+static bool takes_same_branch(Matcher *matcher, Term condition, Bdd guard) {
+    BddTable *bdds = matcher->lemmas->bdds;
+    Bdd taken = bdd_and(bdds, guard, bdd_of_term(bdds, condition));
+    bool is_found = taken == guard || taken == BDD_FALSE;
+    VEC_EACH (branch, matcher->branches) {
+        if (branch->guard != guard)
+            continue;
+        Bdd holds = bdd_of_term(bdds, branch->condition);
+        if (taken == bdd_and(bdds, guard, holds) || taken == bdd_without(bdds, guard, holds))
+            is_found = branch->is_taken = true;
+    }
+    return is_found;
+}
+
+// Path conditions will only have the target's form of it.
+static void remember_outcomes(Lemmas *lemmas, Term condition, Term other, Bdd guard) {
+    Bdd holds = bdd_of_term(lemmas->bdds, other);
+    lemmas_assume_false(lemmas, bdd_and(lemmas->bdds, guard, holds),
+                        term_not(lemmas->graph, condition));
+    lemmas_assume_false(lemmas, bdd_without(lemmas->bdds, guard, holds), condition);
+}
+
+// Two exit tests often agree only on the values that a counter can have, which few samples give it.
+Term match_branch(Matcher *matcher, Term condition, Bdd guard, bool leaves_loop) {
+    TermGraph *graph = matcher->graph;
+    if (!matcher->is_on || takes_same_branch(matcher, condition, guard))
+        return condition;
+    Samples *samples = &matcher->samples;
+    LaneMask reached = samples_where(samples, bdd_term(matcher->lemmas->bdds, guard));
+    reached &= possible_samples(matcher) & ~matcher->impossible;
+    unsigned tries = 0;
+    VEC_EACH (branch, matcher->branches) {
+        if (branch->guard != guard || branch->is_taken ||
+            !(term_node(graph, condition)->support & term_node(graph, branch->condition)->support))
+            continue;
+        LaneMask agree = samples_agree(samples, condition, branch->condition);
+        bool seems_opposite =
+            __builtin_popcountll(reached & ~agree) * 2 > __builtin_popcountll(reached);
+        for (unsigned flips = 0; flips < 2 && tries < MOST_BRANCH_TRIES; flips++) {
+            bool is_opposite = flips != seems_opposite;
+            if (!leaves_loop && reached & (is_opposite ? agree : ~agree))
+                continue;
+            tries++;
+            Term other = is_opposite ? term_not(graph, branch->condition) : branch->condition;
+            Lemma lemma = {term_eq(graph, condition, other), guard, TERM_FALSE,
+                           !reached && !leaves_loop};
+            if (lemma_holds(matcher->lemmas, lemma)) {
+                branch->is_taken = true;
+                remember_outcomes(matcher->lemmas, condition, other, guard);
+                return other;
+            }
+        }
+    }
+    return condition;
 }
 
 static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {

@@ -13,16 +13,23 @@ typedef struct {
 } TargetValue;
 
 typedef struct {
+    Term condition;
+    Bdd guard;
+    bool is_taken; // by a branch of the source
+} TargetBranch;
+
+typedef struct {
     TermGraph *graph;
     Lemmas *lemmas;
     Samples samples;
     VEC(TargetValue) values;
+    VEC(TargetBranch) branches;
     GHashTable *latest;  // index plus one, by value
     GHashTable *lighter; // the target's flag, by the source's that covers it
     uint32_t position;   // of the last match: the sides mostly keep their order
     uint32_t misses;     // candidates that failed since the last match
     uint32_t facts_seen;
-    LaneMask overflowed; // samples that those facts rule out
+    LaneMask impossible; // samples that those facts rule out
     bool is_on;
 } Matcher;
 
@@ -34,6 +41,12 @@ void matcher_restart(Matcher *matcher);
 void match_note(Matcher *matcher, TargetValue value);
 // A value that equals this one where the guard holds and it is not poison.
 TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard);
+void match_note_branch(Matcher *matcher, Term condition, Bdd guard);
+// A condition that equals this one under the guard: if it can, that of a branch which the target
+// reaches on the same paths.
+Term match_branch(Matcher *matcher, Term condition, Bdd guard, bool leaves_loop);
+// Samples on which this holds are no longer evidence against a match.
+void match_rule_out(Matcher *matcher, Term condition, Bdd guard);
 // A flag that equals `poison` under the guard, and visibly covers the target's for that value.
 Term match_poison(Matcher *matcher, Term poison, Term value, Bdd guard);
 // The target's flag, if match_poison() gave this one; it is never set where this one is not.

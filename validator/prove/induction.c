@@ -3,6 +3,7 @@
 #include "validator/prove/induction.h"
 
 #include "core/support/rng.h"
+#include "validator/prove/bounds.h"
 
 enum { MOST_ROUNDS = 32, ROUNDS_THAT_FORGET = 24 };
 
@@ -116,15 +117,31 @@ static bool align_poison(LoopPair pair) {
     return changed;
 }
 
+static bool shares_symbol(const EncodedLoop *loop, const Carried *carried) {
+    VEC_EACH (other, loop->values)
+        if (other->symbol == carried->symbol)
+            return true;
+    return false;
+}
+
+// Until Z3 is asked, a guess stands unless a sample contradicts it.
+static bool may_hold(Encoder *encoder, Term claim, Bdd guard) {
+    Matcher *matcher = encoder->matcher;
+    Samples *samples = &matcher->samples;
+    if (samples_where(samples, bdd_term(encoder->bdds, guard)) & ~samples_where(samples, claim) &
+        ~matcher->impossible)
+        return false;
+    return lemma_holds(encoder->lemmas, (Lemma){claim, guard, TERM_FALSE, false}) ||
+           !encoder->lemmas->solver;
+}
+
 // Only the source's flags keep a counter from wrapping, so its variables decide for both.
 static bool find_negatives(LoopPair pair) {
     Encoder *encoder = pair.encoder;
     bool changed = false;
     VEC_EACH (carried, pair.source->values) {
-        Term keeps = keeps_its_sign(encoder->graph, carried, carried->next);
-        Samples *samples = &encoder->matcher->samples;
-        if (!(samples_where(samples, bdd_term(encoder->bdds, pair.source->repeats)) &
-              ~samples_where(samples, keeps)))
+        if (may_hold(encoder, keeps_its_sign(encoder->graph, carried, carried->next),
+                     pair.source->repeats))
             continue;
         changed = encoder_guess(encoder, true, pair.source->cycle, carried->reg)->turns_negative =
             true;
@@ -133,14 +150,20 @@ static bool find_negatives(LoopPair pair) {
                 encoder_guess(encoder, false, pair.target->cycle, other->reg)->turns_negative =
                     true;
     }
+    VEC_EACH (own, pair.target->values)
+        if (encoder->lemmas->solver && !shares_symbol(pair.source, own) &&
+            !may_hold(encoder, keeps_its_sign(encoder->graph, own, own->next),
+                      pair.source->repeats))
+            changed = encoder_guess(encoder, false, pair.target->cycle, own->reg)->turns_negative =
+                true;
     return changed;
 }
 
-static bool shares_symbol(const EncodedLoop *loop, const Carried *carried) {
-    VEC_EACH (other, loop->values)
-        if (other->symbol == carried->symbol)
-            return true;
-    return false;
+static bool step_alike(TermGraph *graph, const Carried *wide, const Carried *narrow) {
+    Term step = term_binary(graph, OP_SUB, narrow->next.value, narrow->symbol);
+    Term low = term_extract(graph, term_binary(graph, OP_SUB, wide->next.value, wide->symbol), 0,
+                            term_width(graph, step));
+    return step == low || (!term_is_constant(graph, step) && !term_is_constant(graph, low));
 }
 
 // A counter that the target has widened starts as an extension of the source's.
@@ -154,57 +177,23 @@ static bool find_widened(LoopPair pair) {
         VEC_EACH (narrow, pair.source->values) {
             unsigned less = term_width(graph, narrow->initial.value);
             if (guess->was_narrowed || !wide->symbol || !narrow->symbol || less >= width ||
-                less < 8 || shares_symbol(pair.source, wide) || shares_symbol(pair.target, narrow))
+                less < 8 || shares_symbol(pair.source, wide) || !step_alike(graph, wide, narrow))
                 continue;
+            const Guess *peer = encoder_guess(encoder, true, pair.source->cycle, narrow->reg);
             for (unsigned try = 0; try < 2 && !guess->was_narrowed; try++) {
                 bool is_signed = try != encoder->options.strengthens;
                 TermScalar start = {term_make(graph, is_signed ? OP_SEXT : OP_ZEXT, width, 0,
                                               narrow->initial.value, NO_TERM, NO_TERM),
                                     .poison = narrow->initial.poison};
                 if (carried_agree(encoder, wide->initial, start, pair.source->entered))
-                    *guess = (Guess){.varies = true,
+                    *guess = (Guess){.colour = peer->colour,
+                                     .turns_negative = peer->turns_negative,
+                                     .varies = true,
                                      .narrow_width = less,
                                      .is_signed = is_signed,
                                      .was_narrowed = changed = true};
             }
         }
-    }
-    return changed;
-}
-
-// Among the tests that every back edge passes, one of the variable's next value.
-static Bound find_bound(Encoder *encoder, const EncodedLoop *loop, const Carried *carried) {
-    TermGraph *graph = encoder->graph;
-    BddTable *bdds = encoder->bdds;
-    for (Bdd at = loop->repeats; at > BDD_TRUE;) {
-        BddNode node = bdds->nodes.at[at];
-        unsigned op = term_op(graph, node.atom);
-        at = node.if_true == BDD_FALSE ? node.if_false : node.if_true;
-        for (unsigned side = 0; side < 2 && (op == OP_SLT || op == OP_ULT); side++) {
-            Term limit = term_operand(graph, node.atom, !side);
-            Bdd holds = bdd_atom(bdds, node.atom);
-            if (term_operand(graph, node.atom, side) != carried->next.value ||
-                term_node(graph, limit)->scope >= loop->partner)
-                continue;
-            if (bdd_implies(bdds, loop->repeats, holds) ||
-                bdd_and(bdds, loop->repeats, holds) == BDD_FALSE)
-                return (Bound){op, limit, side, bdd_implies(bdds, loop->repeats, holds)};
-        }
-    }
-    return (Bound){0};
-}
-
-// A bound is kept once the exit tests are matched, since the test that gave it is then gone.
-static bool find_bounds(LoopPair pair) {
-    bool changed = false;
-    VEC_EACH (carried, pair.source->values) {
-        Bound *known = &encoder_guess(pair.encoder, true, pair.source->cycle, carried->reg)->bound;
-        Bound found = carried->symbol ? find_bound(pair.encoder, pair.source, carried) : (Bound){0};
-        if (!found.limit || found.limit == known->limit ||
-            (!known->limit && pair.source->repeats == pair.target->repeats))
-            continue;
-        *known = found;
-        changed = true;
     }
     return changed;
 }
@@ -252,10 +241,11 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
         return true;
     VEC_EACH (loop, encoder->source.loops)
         if (pair_of(encoder, loop).target)
-            changed |= find_widened(pair_of(encoder, loop)) ||
-                       split_symbols(pair_of(encoder, loop)) ||
-                       find_negatives(pair_of(encoder, loop)) ||
-                       align_poison(pair_of(encoder, loop)) || find_bounds(pair_of(encoder, loop));
+            changed |=
+                find_widened(pair_of(encoder, loop)) || split_symbols(pair_of(encoder, loop)) ||
+                find_negatives(pair_of(encoder, loop)) || align_poison(pair_of(encoder, loop));
+    VEC_EACH (loop, encoder->source.loops)
+        changed |= encoder->options.strengthens && guess_bounds(encoder, loop);
     return changed;
 }
 
