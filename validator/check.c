@@ -180,19 +180,18 @@ static bool check_each_wave_size(LLVMValueRef source, LLVMValueRef target,
     return true;
 }
 
+// Reshaped loops count their trips otherwise.
 static bool is_proof_of_given(const Restated *restated, Verdict verdict) {
-    return restated->carries_proofs &&
-           (verdict == VERDICT_PROVED || (verdict == VERDICT_BOUNDED && !restated->reshapes_loops));
+    return verdict == VERDICT_PROVED || (verdict == VERDICT_BOUNDED && !restated->reshapes_loops);
 }
 
 // Only following calls keeps every undefined run of the source undefined.
-static bool refute_through_calls(LLVMValueRef source, LLVMValueRef target, Following following,
-                                 const CheckOptions *options, CheckResult *result) {
+static bool refute_through_calls(const Restating *task, CheckResult *result) {
     g_auto(Restated) restated = {0};
     g_auto(CheckResult) other = {0};
-    if (!restate_calls(source, target, following, &restated) || !restated.carries_witnesses ||
-        !check_each_wave_size(restated.source.function, restated.target.function, options, &other,
-                              NULL) ||
+    if (!restate_calls(task, false, &restated) || !restated.follows_calls ||
+        !check_each_wave_size(restated.source.function, restated.target.function, task->options,
+                              &other, NULL) ||
         other.verdict != VERDICT_WRONG)
         return false;
     keep_worse(result, &other);
@@ -205,13 +204,16 @@ static bool check_with_restating(LLVMValueRef source, LLVMValueRef target,
     double deadline = clock_now() + options->timeout;
     Following following = options->follows_internal_callees ? FOLLOW_INTERNAL : FOLLOW_CHANGED;
     CheckOptions own = *options;
-    own.timeout *= following == FOLLOW_INTERNAL ? 1 : restated_share;
+    Restating task = {source, target, following, &own};
     g_auto(Restated) restated = {0};
     g_auto(CheckResult) first = {.verdict = VERDICT_UNSUPPORTED};
     if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !options->witness &&
-        restate(source, target, following, &restated) && restated.carries_proofs)
+        restate(&task, &restated)) {
+        own.timeout =
+            MAX(deadline - clock_now(), 0) * (following == FOLLOW_INTERNAL ? 1 : restated_share);
         check_each_wave_size(restated.source.function, restated.target.function, &own, &first,
                              NULL);
+    }
     if (is_proof_of_given(&restated, first.verdict)) {
         check_result_clear(result);
         *result = first;
@@ -220,7 +222,7 @@ static bool check_with_restating(LLVMValueRef source, LLVMValueRef target,
     }
     own.timeout = MAX(deadline - clock_now(), 0);
     if ((first.verdict == VERDICT_WRONG || first.verdict == VERDICT_UNSUPPORTED) &&
-        refute_through_calls(source, target, following, &own, result))
+        refute_through_calls(&task, result))
         return true;
     own.timeout = MAX(deadline - clock_now(), 0);
     if (following == FOLLOW_INTERNAL)

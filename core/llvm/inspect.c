@@ -197,3 +197,13 @@ bool bundle_has_tag(LLVMOperandBundleRef bundle, const char *wanted) {
     const char *tag = LLVMGetOperandBundleTag(bundle, &length);
     return length == strlen(wanted) && memcmp(tag, wanted, length) == 0;
 }
+
+bool function_is_only_called(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
+            LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(function))
+            return false;
+    }
+    return has_local_linkage(function) && !is_kernel(function);
+}

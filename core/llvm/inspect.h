@@ -79,6 +79,9 @@ static inline bool has_local_linkage(LLVMValueRef global) {
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 
+// Whether nothing but calls from its own module, by name and in its convention, can reach it.
+bool function_is_only_called(LLVMValueRef function);
+
 // Of a load or a store.
 static inline bool is_ordered_access(LLVMValueRef access) {
     return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;

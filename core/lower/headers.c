@@ -33,17 +33,6 @@ static bool returns_fresh_memory(const Lowering *l) {
     return !(l->handed_back & ~(ROOT_LOCAL | ROOT_NULL)) && !l->leaks_locals;
 }
 
-// Whether every caller is in sight, and calls it in its own convention.
-static bool is_only_called_by_name(LLVMValueRef function) {
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
-            LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(function))
-            return false;
-    }
-    return has_local_linkage(function);
-}
-
 static bool computes_with_floats(const Lowering *l) {
     VEC_EACH (value, l->instructions)
         if (LLVMCanValueUseFastMathFlags((*value)->handle))
@@ -158,7 +147,7 @@ void compare_signatures(Pair *pair) {
     if (source->assumed_flags && computes_with_floats(source))
         doubt(source, "its attributes about fast math");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
-        !is_only_called_by_name(target->function))
+        !function_is_only_called(target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     check_kept_promises(source, target);
     doubt_resource_promises(source, target);

@@ -83,6 +83,7 @@ typedef struct {
     MemoryPlanes shared; // at the end of a trip
     Term trace;          // at the entry, if the loop has events
     LoopWrites writes;
+    uint32_t undefined_before, excluded_before; // how many of those conditions precede its trip
 } EncodedLoop;
 
 typedef struct {

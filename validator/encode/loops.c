@@ -134,6 +134,11 @@ static TermScalar read_carried(Walk *walk, const EncodedLoop *loop, Carried *car
     return scalar;
 }
 
+// The loop may have had another number when the bound was guessed.
+static bool is_bound_of(const TermGraph *graph, Bound bound, const EncodedLoop *loop) {
+    return bound.limit && term_node(graph, bound.limit)->scope < loop->partner;
+}
+
 static Term breaks_bound(TermGraph *graph, Bound bound, Term value) {
     Term test = bound.limit_is_first ? term_binary(graph, bound.op, bound.limit, value)
                                      : term_binary(graph, bound.op, value, bound.limit);
@@ -143,7 +148,9 @@ static Term breaks_bound(TermGraph *graph, Bound bound, Term value) {
 // The first trip is always allowed, so the bound says nothing about what comes before the loop.
 static void assume_bound(Walk *walk, const Carried *carried, Bound bound) {
     TermGraph *graph = walk->graph;
-    Term is_other = term_not(graph, term_eq(graph, carried->symbol, carried->initial.value));
+    Term is_other =
+        term_not(graph, term_or(graph, carried->initial.poison,
+                                term_eq(graph, carried->symbol, carried->initial.value)));
     Term poison =
         carried->poison_reg ? read_term(walk, walk->lanes, carried->poison_reg) : TERM_FALSE;
     Term is_impossible = term_and(graph, term_and(graph, is_other, term_not(graph, poison)),
@@ -227,7 +234,7 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
         write_term(
             walk, walk->lanes, carried->poison_reg,
             loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
-    if (guess->bound.limit)
+    if (is_bound_of(walk->graph, guess->bound, loop))
         assume_bound(walk, carried, guess->bound);
 }
 
@@ -346,7 +353,9 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,
                                              .partner = number,
                                              .entered = lane->guard,
-                                             .must_progress = must_progress(walk->program, index)});
+                                             .must_progress = must_progress(walk->program, index),
+                                             .undefined_before = walk->out->undefined.count,
+                                             .excluded_before = walk->out->excluded.count});
     VEC_PUSH(walk->open_loops, own);
     walk->entered_loops[number / 64] |= (uint64_t)1 << number % 64;
     cut_variables(walk, &walk->out->loops.at[own], &changes);
@@ -362,7 +371,7 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     VEC_EACH (carried, loop->values) {
         Bound bound = encoder_guess(walk->encoder, walk->is_source, index, carried->reg)->bound;
         carried->next = read_carried(walk, loop, carried, true);
-        carried->leaves_bound = carried->symbol && bound.limit
+        carried->leaves_bound = carried->symbol && is_bound_of(walk->graph, bound, loop)
                                     ? breaks_bound(walk->graph, bound, carried->next.value)
                                     : TERM_FALSE;
     }

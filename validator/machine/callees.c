@@ -69,6 +69,14 @@ static LLVMAttributeRef find_attribute(LLVMValueRef call, unsigned index, const 
                : LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind(name));
 }
 
+static uint64_t largest_value(LLVMValueRef call, unsigned index, const char *name) {
+    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(name));
+    LLVMAttributeRef callees =
+        LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind(name));
+    return MAX(own ? LLVMGetEnumAttributeValue(own) : 0,
+               callees ? LLVMGetEnumAttributeValue(callees) : 0);
+}
+
 // `type` is what it is overloaded on, or NULL.
 static LLVMValueRef call_intrinsic(LLVMValueRef place, const char *name, LLVMTypeRef type,
                                    LLVMValueRef *arguments, unsigned count) {
@@ -104,7 +112,7 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
     for (size_t i = 0; i < G_N_ELEMENTS(assumed); i++) {
         LLVMAttributeRef promise = find_attribute(call, index, assumed[i]);
         if (promise && can_assume)
-            assume(place, value, assumed[i], LLVMGetEnumAttributeValue(promise));
+            assume(place, value, assumed[i], largest_value(call, index, assumed[i]));
         *drops |= promise && !can_assume;
     }
     LLVMAttributeRef ranges[] = {
@@ -126,16 +134,18 @@ static LLVMValueRef top_of(LLVMValueRef function) {
     return LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
 }
 
-// It becomes a local of the callee.
-static LLVMValueRef copy_by_value(LLVMValueRef call, unsigned argument, LLVMValueRef body) {
+// It becomes a local of the callee. Without `align`, only a back end may assume an alignment.
+static LLVMValueRef copy_by_value(Inliner *inliner, LLVMValueRef call, unsigned argument,
+                                  LLVMValueRef body) {
     LLVMTypeRef type = LLVMGetTypeAttributeValue(find_attribute(call, argument + 1, "byval"));
     LLVMAttributeRef align = find_attribute(call, argument + 1, "align");
     g_autoptr(EditBuilder) builder = edit_builder_before(top_of(body));
     LLVMValueRef local = LLVMBuildAlloca(builder, type, "byval");
     if (align)
-        LLVMSetAlignment(local, LLVMGetEnumAttributeValue(align));
+        LLVMSetAlignment(local, largest_value(call, argument + 1, "align"));
     uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(body)), type);
-    LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument), LLVMGetAlignment(local),
+    LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument),
+                    align || !inliner->follows ? LLVMGetAlignment(local) : 1,
                     LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));
     return LLVMBuildPointerCast(builder, local, LLVMTypeOf(LLVMGetOperand(call, argument)), "");
 }
@@ -145,7 +155,7 @@ static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef bod
         LLVMReplaceAllUsesWith(
             LLVMGetParam(body, i),
             find_attribute(call, i + 1, "byval")
-                ? copy_by_value(call, i, body)
+                ? copy_by_value(inliner, call, i, body)
                 : keep_promises(inliner, call, i + 1, LLVMGetOperand(call, i), call));
 }
 
@@ -170,6 +180,7 @@ static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after
 static void forget_frame(Inliner *inliner, LLVMValueRef instruction) {
     if (LLVMIsACallInst(instruction))
         LLVMSetTailCallKind(instruction, LLVMTailCallKindNone);
+    LLVMSetMetadata(instruction, metadata_kind(instruction, "alias.scope"), NULL);
     if (metadata_named(instruction, "noalias")) {
         LLVMSetMetadata(instruction, metadata_kind(instruction, "noalias"), NULL);
         inliner->source->drops_promises = true;
@@ -229,10 +240,13 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         metadata_named(call, "noalias") || metadata_named(call, "range") ||
         largest_group(frame->function) < largest_group(root) || plainly_breaks_promise(call);
     bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
+    LLVMAttributeRef nounwind = find_attribute(call, LLVMAttributeFunctionIndex, "nounwind");
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
     LLVMValueRef result = NULL;
-    if (LLVMGetFirstUse(call)) {
+    if (LLVMGetFirstUse(call) || find_attribute(call, LLVMAttributeReturnIndex, "noundef") ||
+        find_attribute(call, LLVMAttributeReturnIndex, "dereferenceable") ||
+        find_attribute(call, LLVMAttributeReturnIndex, "dereferenceable_or_null")) {
         g_autoptr(EditBuilder) builder = edit_builder_before(after);
         result = LLVMBuildPhi(builder, LLVMTypeOf(call), "");
         if (LLVMCanValueUseFastMathFlags(call))
@@ -254,6 +268,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         forget_frame(inliner, *instruction);
         if (LLVMIsACallInst(*instruction))
             VEC_PUSH(calls, *instruction);
+        if (LLVMIsACallInst(*instruction) && nounwind &&
+            !call_has_attribute(*instruction, "nounwind"))
+            LLVMAddCallSiteAttribute(*instruction, LLVMAttributeFunctionIndex, nounwind);
         if (!LLVMIsAReturnInst(*instruction))
             continue;
         LLVMBasicBlockRef from = LLVMGetInstructionParent(*instruction);

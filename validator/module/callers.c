@@ -3,15 +3,6 @@
 #include "core/llvm/cfg.h"
 #include "core/llvm/inspect.h"
 
-bool function_is_only_called(LLVMValueRef function) {
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use)
-            return false;
-    }
-    return has_local_linkage(function) && !is_kernel(function);
-}
-
 static void add_callers(LLVMValueRef function, GHashTable *names, GHashTable *seen) {
     g_auto(ValueList) calls = value_users(function);
     VEC_EACH (call, calls) {

@@ -6,9 +6,6 @@
 
 #include <glib.h>
 
-// Whether nothing but calls by name from its own module can reach it.
-bool function_is_only_called(LLVMValueRef function);
-
-// Adds the names of the functions from which it is called, directly or through others of its kind,
-// and which are not of that kind themselves.
+// For one of which function_is_only_called() holds. Adds the names of the functions from which it
+// is called, directly or through others of its kind, and which are not of that kind themselves.
 void add_outermost_callers(LLVMValueRef function, GHashTable *names);

@@ -1,6 +1,7 @@
 #include "validator/module/session.h"
 
 #include "core/llvm/compile.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/uniformity.h"
 #include "core/support/json.h"
 #include "core/support/pool.h"

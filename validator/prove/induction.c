@@ -291,12 +291,13 @@ bool induction_encode_alone(Encoder *encoder) {
 }
 
 // Variables that share a symbol are equal unless poison, and the target's is no more often poison.
-static void add_equalities(Goals *goals, LoopPair pair, bool at_entry) {
+// It compares pairs of which from `least` to `most` are the target's.
+static void add_equalities(Goals *goals, LoopPair pair, bool at_entry, int least, int most) {
     TermGraph *graph = goals->encoder->graph;
     const EncodedLoop *loops[] = {pair.source, pair.target};
     Bdd guard = at_entry ? pair.source->entered : pair.source->repeats;
     const char *what = at_entry ? "a value that enters a loop" : "a value that a loop carries";
-    for (int targets = 0; targets <= 2; targets++) {
+    for (int targets = least; targets <= most; targets++) {
         VEC_EACH (a, loops[targets == 2]->values) {
             VEC_EACH (b, loops[targets > 0]->values) {
                 if (!a->symbol || a->symbol != b->symbol || (targets != 1 && a >= b))
@@ -314,8 +315,9 @@ static void add_equalities(Goals *goals, LoopPair pair, bool at_entry) {
 static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *paths) {
     TermGraph *graph = goals->encoder->graph;
     VEC_EACH (carried, loop->values) {
-        goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
-                  GOAL_SIGN);
+        if (loop != paths)
+            goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
+                      GOAL_SIGN);
         goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next), GOAL_SIGN);
         goals_add(goals, paths->entered, term_not(graph, carried->overflows[0]), GOAL_SIGN);
         goals_add(goals, paths->repeats, term_not(graph, carried->overflows[1]), GOAL_SIGN);
@@ -338,13 +340,20 @@ static void add_memories(Goals *goals, LoopPair pair) {
     }
 }
 
+void induction_add_start_goals(Goals *goals, const EncodedLoop *loop) {
+    add_equalities(goals, pair_of(goals->encoder, loop), true, 0, 0);
+    VEC_EACH (carried, loop->values)
+        goals_add(goals, loop->entered,
+                  keeps_its_sign(goals->encoder->graph, carried, carried->initial), GOAL_SIGN);
+}
+
 void induction_add_goals(Goals *goals) {
     VEC_EACH (loop, goals->encoder->source.loops) {
         LoopPair pair = pair_of(goals->encoder, loop);
         goals_add_same_paths(goals, loop->entered, pair.target->entered, "when a loop is entered");
         goals_add_same_paths(goals, loop->repeats, pair.target->repeats, "when a loop repeats");
-        add_equalities(goals, pair, true);
-        add_equalities(goals, pair, false);
+        add_equalities(goals, pair, true, 1, 2);
+        add_equalities(goals, pair, false, 0, 2);
         add_signs(goals, pair.source, loop);
         add_signs(goals, pair.target, loop);
         add_memories(goals, pair);

@@ -60,6 +60,11 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     if (prover->needs_lanes && !encoder->options.lane_count)
         attempt->settler.deadline -= 0.6 * (attempt->settler.deadline - clock_now());
     Outcome outcome = settle_goals(&attempt->settler, &goals);
+    for (uint32_t i = 0; i < encoder->source.loops.count && outcome == OUTCOME_HOLDS; i++) {
+        g_auto(Goals) start = goals_begin(encoder);
+        induction_add_start_goals(&start, &encoder->source.loops.at[i]);
+        outcome = settle_goals_before(&attempt->settler, &start, &encoder->source.loops.at[i]);
+    }
     prover->failed = attempt->settler.failed;
     prover->used_source_choices = encoder->used_source_choices;
     prover->is_small = encoder->graph->nodes.count < MOST_QUANTIFIED_TERMS;

@@ -197,10 +197,8 @@ static bool refutes_by_cases(Settler *settler, Goals *goals, double share) {
     return has_witness;
 }
 
-Outcome settle_goals(Settler *settler, Goals *goals) {
+static Outcome work_through(Settler *settler, Goals *goals) {
     Encoder *encoder = settler->encoder;
-    // These lemmas are certainly needed, unlike those that matching tries.
-    encoder->lemmas->effort *= 5;
     if (settler->steps & (STEP_SAME_TERMS | STEP_ABSTRACT))
         drop_proved(goals, lemma_is_evident, INT_MAX);
     if (settler->steps & STEP_ABSTRACT && encoder->graph->nodes.count > SMALL_GRAPH)
@@ -220,4 +218,29 @@ Outcome settle_goals(Settler *settler, Goals *goals) {
         is_last |= outcome != OUTCOME_FAILS || !solver_abstracted(settler->solver);
     }
     return is_last ? outcome : ask_about_all(settler, goals, true, 0.9);
+}
+
+Outcome settle_goals(Settler *settler, Goals *goals) {
+    // These lemmas are certainly needed, unlike those that matching tries.
+    settler->encoder->lemmas->effort *= 5;
+    return work_through(settler, goals);
+}
+
+Outcome settle_goals_before(Settler *settler, Goals *goals, const EncodedLoop *loop) {
+    if (!goals->list.count)
+        return OUTCOME_HOLDS;
+    Lemmas *lemmas = settler->encoder->lemmas;
+    Encoding *source = &settler->encoder->source;
+    uint32_t undefined = source->undefined.count, excluded = source->excluded.count;
+    source->undefined.count = loop->undefined_before;
+    source->excluded.count = loop->excluded_before;
+    lemmas_forget_facts(lemmas);
+    VEC_EACH (item, source->undefined)
+        lemmas_assume_false(lemmas, item->guard, item->condition);
+    VEC_EACH (item, source->excluded)
+        lemmas_assume_false(lemmas, item->guard, item->condition);
+    Outcome outcome = work_through(settler, goals);
+    source->undefined.count = undefined;
+    source->excluded.count = excluded;
+    return outcome;
 }

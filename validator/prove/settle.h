@@ -17,6 +17,9 @@ typedef struct {
 
 // OUTCOME_FAILS means a model that did not replay.
 Outcome settle_goals(Settler *settler, Goals *goals);
+// The same, assuming only what the source does before an arbitrary trip of that loop. The lemmas
+// forget the rest for good.
+Outcome settle_goals_before(Settler *settler, Goals *goals, const EncodedLoop *loop);
 
 // Whether a defined run of the source can satisfy the condition. With `replays_model`, a model is
 // tried as a counterexample, and the refuter's result says whether it was one.

@@ -60,16 +60,32 @@ static bool is_listed(const LocalUses *all, LLVMValueRef instruction) {
     return false;
 }
 
+// Whether it has no marker, and no attribute but nounwind and that one on its arguments.
+static bool is_plain_call(LLVMValueRef call, const char *allowed) {
+    for (int index = -1; index <= (int)LLVMGetNumArgOperands(call); index++) {
+        unsigned kind = attribute_kind(index < 0 ? "nounwind" : allowed);
+        if (LLVMGetCallSiteAttributeCount(call, index) >
+            (LLVMGetCallSiteEnumAttribute(call, index, kind) != NULL))
+            return false;
+    }
+    return !LLVMIsTailCall(call) && LLVMGetInstructionCallConv(call) == LLVMCCallConv;
+}
+
+// In other spaces a local may lie at 0.
+static bool is_never_null(const LocalUses *all) {
+    return !LLVMGetPointerAddressSpace(LLVMTypeOf(all->local)) &&
+           !LLVMGetEnumAttributeAtIndex(instruction_function(all->local),
+                                        LLVMAttributeFunctionIndex,
+                                        attribute_kind("null_pointer_is_valid"));
+}
+
 static bool add_transfer(LocalUses *all, LLVMValueRef call, LLVMValueRef pointer, uint64_t offset) {
     LLVMValueRef length = LLVMGetOperand(call, 2);
     bool writes = LLVMGetOperand(call, 0) == pointer;
     if (!LLVMIsAConstantInt(length) || LLVMConstIntGetZExtValue(length) > all->size ||
         is_volatile_transfer(call) || is_listed(all, call))
         return false;
-    for (unsigned i = 0; i < 2; i++)
-        all->is_doubtful |=
-            LLVMGetCallSiteAttributeCount(call, i + 1) >
-            (LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("align")) != NULL);
+    all->is_doubtful |= !is_plain_call(call, "align");
     LocalUseKind kind = LLVMIsAMemSetInst(call) ? LOCAL_FILL
                         : writes                ? LOCAL_COPY_IN
                                                 : LOCAL_COPY_OUT;
@@ -92,6 +108,7 @@ static bool add_assumption(LocalUses *all, LLVMValueRef call, uint64_t offset) {
         (bundle_has_tag(bundle, "align") && !(number & (number - 1)) &&
          is_aligned(all, offset, number)) ||
         (bundle_has_tag(bundle, "dereferenceable") && number && number <= all->size - offset);
+    all->is_doubtful |= bundle_has_tag(bundle, "nonnull") && !is_never_null(all);
     LLVMDisposeOperandBundle(bundle);
     VEC_PUSH(all->uses, (LocalUse){LOCAL_ASSUMED, .instruction = call});
     return holds;
@@ -126,6 +143,8 @@ static bool add_user(LocalUses *all, LLVMValueRef user, LLVMValueRef pointer, ui
                add_constant_offset(all->layout, user, &step) && offset + step <= all->size &&
                follow(all, user, offset + step);
     const char *name = callee_name(user);
+    all->is_doubtful |=
+        LLVMIsACallInst(user) && !is_plain_call(user, is_never_null(all) ? "nonnull" : "noundef");
     if (!g_str_has_prefix(name, "llvm.lifetime."))
         return g_str_equal(name, "llvm.assume") && add_assumption(all, user, offset);
     VEC_PUSH(all->uses,
@@ -175,6 +194,14 @@ static bool may_be_used_dead(const LocalUses *all) {
     return is_used;
 }
 
+// A stackrestore may then free it.
+static bool follows_stacksave(LLVMValueRef local) {
+    for (LLVMValueRef it = local; it; it = LLVMGetPreviousInstruction(it))
+        if (g_str_has_prefix(callee_name(it), "llvm.stacksave"))
+            return true;
+    return false;
+}
+
 bool local_uses_find(LocalUses *all, LLVMValueRef local) {
     LLVMValueRef function = instruction_function(local), count = LLVMGetOperand(local, 0);
     *all = (LocalUses){local, .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function))};
@@ -185,7 +212,7 @@ bool local_uses_find(LocalUses *all, LLVMValueRef local) {
     all->size = LLVMABISizeOfType(all->layout, LLVMGetAllocatedType(local));
     if (all->size > LARGEST_LOCAL || !follow(all, local, 0))
         return false;
-    all->is_doubtful |= may_be_used_dead(all);
+    all->is_doubtful |= may_be_used_dead(all) || follows_stacksave(local);
     return true;
 }
 

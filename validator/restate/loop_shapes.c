@@ -42,8 +42,8 @@ static bool value_on_trip(const LoopShape *loop, LLVMValueRef value, int64_t tri
         return false;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     *number = (int64_t)(opcode == LLVMAdd   ? (uint64_t)*number + step
-                        : opcode == LLVMShl ? (uint64_t)*number << step % 64
-                                            : (uint64_t)*number >> step % 64);
+                        : opcode == LLVMShl ? (uint64_t)*number << (step & 63)
+                                            : (uint64_t)*number >> (step & 63));
     return opcode == LLVMAdd || opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
 }
 

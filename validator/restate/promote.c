@@ -37,8 +37,7 @@ static bool is_plain_data(const LocalUses *all, LLVMTypeRef type) {
            LLVMSizeOfTypeInBits(all->layout, element) % 8 == 0;
 }
 
-// Whether the type has a pointer among those bytes.
-static bool holds_pointer(LLVMTargetDataRef layout, LLVMTypeRef type, int64_t first, int64_t end) {
+bool holds_pointer(LLVMTargetDataRef layout, LLVMTypeRef type, int64_t first, int64_t end) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (end <= 0 || first >= (int64_t)LLVMABISizeOfType(layout, type))
         return false;
@@ -74,7 +73,7 @@ static LLVMTypeRef punned_address_type(const LocalUses *all, const Slice *slice)
 }
 
 // A copy moves each byte by itself, which a value of a wider type does not.
-static bool choose_type(const LocalUses *all, Slice *slice, bool exactly) {
+static bool choose_type(const LocalUses *all, Slice *slice, Promotion promotion) {
     bool is_plain = true, is_copied[2] = {false, false};
     VEC_EACH (use, all->uses) {
         if (!overlaps(use, slice))
@@ -90,14 +89,15 @@ static bool choose_type(const LocalUses *all, Slice *slice, bool exactly) {
                            (slice->type && slice->type != use->type);
         slice->type = use->type;
     }
-    LLVMTypeRef punned = exactly ? NULL : punned_address_type(all, slice);
+    LLVMTypeRef punned = promotion == PROMOTE_EXACTLY ? NULL : punned_address_type(all, slice);
     if (punned) {
         *slice = (Slice){slice->first, slice->end, .type = punned};
         return true;
     }
     bool passes_through = is_copied[0] && is_copied[1];
-    if (passes_through && (exactly || holds_pointer(all->layout, LLVMGetAllocatedType(all->local),
-                                                    (int64_t)slice->first, (int64_t)slice->end)))
+    if (passes_through &&
+        (promotion != PROMOTE_FREELY || holds_pointer(all->layout, LLVMGetAllocatedType(all->local),
+                                                      (int64_t)slice->first, (int64_t)slice->end)))
         return false;
     slice->is_bytes |= passes_through || !slice->type;
     if (!slice->is_bytes)
@@ -108,7 +108,7 @@ static bool choose_type(const LocalUses *all, Slice *slice, bool exactly) {
 }
 
 // A slice ends where a use does, unless a load or a store crosses that place.
-static bool cut_into_slices(const LocalUses *all, bool exactly, SliceVec *slices) {
+static bool cut_into_slices(const LocalUses *all, Promotion promotion, SliceVec *slices) {
     g_autofree bool *ends = g_new0(bool, all->size + 1);
     VEC_EACH (use, all->uses)
         ends[use->first] = ends[use->end] = true;
@@ -124,7 +124,7 @@ static bool cut_into_slices(const LocalUses *all, bool exactly, SliceVec *slices
             is_used |= overlaps(use, &slice);
             slice.is_bytes |= overlaps(use, &slice) && (use->first > first || use->end < end);
         }
-        if (is_used && !choose_type(all, &slice, exactly))
+        if (is_used && !choose_type(all, &slice, promotion))
             return false;
         if (is_used)
             VEC_PUSH(*slices, slice);
@@ -285,7 +285,8 @@ static bool split_struct_access(const LocalUse *use) {
 }
 
 // Returns whether anything changed.
-static bool split_local(LLVMValueRef local, bool exactly, ValueList *variables) {
+static bool split_local(LLVMValueRef local, Promotion promotion, ValueList *variables) {
+    bool exactly = promotion == PROMOTE_EXACTLY;
     g_auto(LocalUses) all = {0};
     if (!local_uses_find(&all, local) || (exactly && all.is_doubtful))
         return false;
@@ -293,7 +294,7 @@ static bool split_local(LLVMValueRef local, bool exactly, ValueList *variables) 
     VEC_EACH (use, all.uses)
         has_structs |= !exactly && split_struct_access(use);
     SliceVec slices = {0};
-    bool splits = !has_structs && cut_into_slices(&all, exactly, &slices);
+    bool splits = !has_structs && cut_into_slices(&all, promotion, &slices);
     for (uint32_t i = 0; splits && i < slices.count; i++) {
         slices.at[i].variable = variable_new(instruction_function(local), slices.at[i].type);
         VEC_PUSH(*variables, slices.at[i].variable);
@@ -305,7 +306,7 @@ static bool split_local(LLVMValueRef local, bool exactly, ValueList *variables) 
 }
 
 // A local whose address was only kept in another is free once that one is gone.
-void promote_locals(LLVMValueRef function, bool exactly) {
+void promote_locals(LLVMValueRef function, Promotion promotion) {
     for (bool again = true; again;) {
         g_auto(ValueList) entry = block_instructions(LLVMGetEntryBasicBlock(function));
         g_auto(ValueList) locals = {0}, variables = {0};
@@ -314,7 +315,7 @@ void promote_locals(LLVMValueRef function, bool exactly) {
                 VEC_PUSH(locals, *it);
         again = false;
         VEC_EACH (local, locals)
-            again |= split_local(*local, exactly, &variables);
+            again |= split_local(*local, promotion, &variables);
         variables_promote(function, &variables);
     }
 }

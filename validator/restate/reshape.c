@@ -34,7 +34,11 @@ static bool rotate(const LoopShape *loop) {
     if (!duplication_begin(&copying, &(BlockList){&header, 1, 1}))
         return false;
     // The new header must head no inner loop.
-    edit_split_edge(header, !loop_has_block(loop, LLVMGetSuccessor(last, 0)), "");
+    bool leaves_first = !loop_has_block(loop, LLVMGetSuccessor(last, 0));
+    edit_split_edge(header, leaves_first, "");
+    // The way out may be the back edge of an outer loop, which keeps its own properties.
+    if (loop_metadata(header) || loop_metadata(loop->latches.at[0]))
+        set_loop_metadata(edit_split_edge(header, !leaves_first, ""), loop_metadata(header));
     duplication_copy(&copying);
     enter_at(&loop->entries, header, copy_of_block(&copying, header));
     set_loop_metadata(copy_of_block(&copying, header), NULL);

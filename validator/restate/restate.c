@@ -2,6 +2,7 @@
 
 #include "core/llvm/edit.h"
 #include "core/llvm/inspect.h"
+#include "core/lower/ir/shape.h"
 #include "validator/restate/promote.h"
 #include "validator/restate/reshape.h"
 
@@ -22,24 +23,36 @@ static void make_own_copy(WholeSource *side) {
     edit_remove_unreachable_blocks(side->function);
 }
 
-bool restate(LLVMValueRef source, LLVMValueRef target, Following following, Restated *result) {
-    restate_calls(source, target, following, result);
-    if (!*value_name(source) || !*value_name(target))
+static bool stores_pointers(LLVMValueRef function) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (it, instructions) {
+        LLVMTypeRef type = LLVMIsAStoreInst(*it) ? LLVMTypeOf(LLVMGetOperand(*it, 0)) : NULL;
+        if (type && (!has_fixed_size(type) || holds_pointer(layout, type, 0, INT64_MAX)))
+            return true;
+    }
+    return false;
+}
+
+bool restate(const Restating *task, Restated *result) {
+    LLVMValueRef source = task->source, target = task->target;
+    if (!restate_calls(task, true, result) || !*value_name(source) || !*value_name(target))
         return false;
     bool promotes = result->follows_calls || count_locals(source) != count_locals(target);
-    if (promotes) {
-        make_own_copy(&result->source);
-        promote_locals(result->source.function, false);
-    }
     if (promotes && count_locals(result->target.function)) {
         make_own_copy(&result->target);
-        promote_locals(result->target.function, true);
+        promote_locals(result->target.function, PROMOTE_EXACTLY);
+    }
+    if (promotes) {
+        make_own_copy(&result->source);
+        promote_locals(result->source.function, stores_pointers(result->target.function)
+                                                    ? PROMOTE_WITH_PROVENANCE
+                                                    : PROMOTE_FREELY);
     }
     if (loops_differ_in_shape(result->source.function, result->target.function)) {
         make_own_copy(&result->source);
         result->reshapes_loops = reshape_loops(result->source.function, result->target.function);
     }
-    result->carries_witnesses = false;
     return result->follows_calls || result->reshapes_loops ||
            count_locals(result->source.function) != count_locals(source);
 }

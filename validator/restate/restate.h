@@ -3,6 +3,7 @@
 // the given one and its target is refined by the given one, so a proof carries over.
 #pragma once
 
+#include "validator/check.h"
 #include "validator/machine/callees.h"
 
 typedef enum {
@@ -11,14 +12,21 @@ typedef enum {
 } Following;
 
 typedef struct {
+    LLVMValueRef source, target;
+    Following following;
+    const CheckOptions *options; // for the proofs that callees keep their promises
+} Restating;
+
+typedef struct {
     WholeSource source, target;
     bool follows_calls, reshapes_loops;
-    bool carries_proofs, carries_witnesses;
 } Restated;
 
-// These return false if there is nothing to do. The result must be cleared either way.
-bool restate_calls(LLVMValueRef source, LLVMValueRef target, Following following, Restated *result);
-bool restate(LLVMValueRef source, LLVMValueRef target, Following following, Restated *result);
+// Only follows calls. Returns whether a proof, or else a witness, of the result is one of the given
+// pair. The result must be cleared either way, here and below.
+bool restate_calls(const Restating *task, bool is_for_proof, Restated *result);
+// Returns whether the result is another pair, and a proof of it is one of the given pair.
+bool restate(const Restating *task, Restated *result);
 
 void restated_clear(Restated *restated);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Restated, restated_clear)
