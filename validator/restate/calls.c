@@ -38,9 +38,14 @@ static bool is_called_by(LLVMValueRef caller, const char *name) {
     return false;
 }
 
+static LLVMValueRef in_source(const Restating *task, const char *name) {
+    return LLVMGetNamedFunction(LLVMGetGlobalParent(task->source), name);
+}
+
 static bool is_wanted(const Follower *own, LLVMValueRef callee) {
     const char *name = value_name(callee);
-    if (own->task->following == FOLLOW_INTERNAL && has_local_linkage(callee))
+    if (has_local_linkage(callee) &&
+        (own->task->following == FOLLOW_INTERNAL || !in_source(own->task, name)))
         return true;
     // The target may have inlined what a callee that it inlined calls.
     return GPOINTER_TO_INT(g_hash_table_lookup(own->surplus, name)) > 0 ||
@@ -67,12 +72,13 @@ static bool body_can_stand_in(LLVMValueRef callee, LLVMValueRef root) {
            forbids_builtins_of(callee, root) && !only_one_must_progress(callee, root, callee);
 }
 
-// The body that the linker keeps of an inexact function may be less defined than this one.
+// The body that the linker keeps of an inexact function may be less defined than this one. A new
+// callee is a part of the source function.
 static bool keeps_target_as_it_is(const Follower *own, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
-    LLVMModuleRef before = LLVMGetGlobalParent(own->task->source);
+    LLVMValueRef earlier = in_source(own->task, value_name(callee));
     return is_defined_as(callee, ROW_EXACT) &&
-           callee_is_declared_alike(call, LLVMGetNamedFunction(before, value_name(callee)));
+           callee_is_declared_alike(call, earlier ? earlier : own->task->source);
 }
 
 static bool follows(void *context, LLVMValueRef call) {
@@ -104,9 +110,9 @@ bool restate_calls(const Restating *task, bool is_for_proof, Restated *result) {
     count_calls(surplus, task->target, -1);
     bool differs = task->following == FOLLOW_INTERNAL;
     GHashTableIter each;
-    void *count;
-    for (g_hash_table_iter_init(&each, surplus); g_hash_table_iter_next(&each, NULL, &count);)
-        differs |= GPOINTER_TO_INT(count) > 0;
+    void *name, *count;
+    for (g_hash_table_iter_init(&each, surplus); g_hash_table_iter_next(&each, &name, &count);)
+        differs |= GPOINTER_TO_INT(count) > 0 || !in_source(task, name);
     *result = (Restated){.source.function = task->source, .target.function = task->target};
     if (!differs)
         return true;

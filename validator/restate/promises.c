@@ -40,38 +40,43 @@ bool only_one_must_progress(LLVMValueRef callee, LLVMValueRef with, LLVMValueRef
 // How far the address of a local gets.
 typedef enum { LOCAL_HIDDEN, LOCAL_LENT, LOCAL_LEAKED } Exposure;
 
-static Exposure exposure_of(LLVMValueRef pointer, GHashTable *seen) {
-    Exposure most = LOCAL_HIDDEN;
-    g_auto(ValueList) users = value_users(pointer);
-    VEC_EACH (it, users) {
-        bool is_call = LLVMIsACallInst(*it);
-        if (is_call && (LLVMIsTailCall(*it) || !g_str_has_prefix(callee_name(*it), "llvm.")))
-            most = MAX(most, LOCAL_LENT);
-        if (LLVMIsALoadInst(*it) || LLVMIsAICmpInst(*it) ||
-            (LLVMIsAStoreInst(*it) && LLVMGetOperand(*it, 0) != pointer))
-            continue;
-        if (LLVMGetTypeKind(LLVMTypeOf(*it)) != LLVMPointerTypeKind) {
-            most = is_call ? most : LOCAL_LEAKED;
-        } else if (g_hash_table_add(seen, *it)) {
-            Exposure further = exposure_of(*it, seen);
-            most = MAX(most, further);
-        }
-    }
-    return most;
+// Adds what may point where the pointer does, once that user has it.
+static Exposure exposure_by(LLVMValueRef user, LLVMValueRef pointer, ValueList *derived) {
+    bool gives_pointer = LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMPointerTypeKind;
+    if (LLVMIsALoadInst(user) || LLVMIsAICmpInst(user) ||
+        (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer))
+        return LOCAL_HIDDEN;
+    if (gives_pointer)
+        VEC_PUSH(*derived, user);
+    if (!LLVMIsACallInst(user))
+        return gives_pointer && !LLVMIsAAtomicRMWInst(user) ? LOCAL_HIDDEN : LOCAL_LEAKED;
+    LLVMValueRef callee = direct_callee(user);
+    for (unsigned i = 0; callee && i < LLVMCountParams(callee); i++)
+        if (LLVMGetOperand(user, i) == pointer)
+            VEC_PUSH(*derived, LLVMGetParam(callee, i));
+    return callee && LLVMGetIntrinsicID(callee) && !LLVMIsTailCall(user) ? LOCAL_HIDDEN
+                                                                         : LOCAL_LENT;
 }
 
 static Exposure exposure_of_frame(LLVMValueRef function) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(ValueList) values = function_instructions(function);
+    g_auto(ValueList) instructions = function_instructions(function), pointers = {0};
+    VEC_EACH (it, instructions)
+        if (LLVMIsAAllocaInst(*it))
+            VEC_PUSH(pointers, *it);
     for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
-        VEC_PUSH(values, it);
+        if (argument_has_attribute(it, "byval"))
+            VEC_PUSH(pointers, it);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Exposure most = LOCAL_HIDDEN;
-    VEC_EACH (it, values) {
-        if (!LLVMIsAAllocaInst(*it) &&
-            !(LLVMIsAArgument(*it) && argument_has_attribute(*it, "byval")))
+    while (pointers.count) {
+        LLVMValueRef pointer = VEC_POP(pointers);
+        if (!g_hash_table_add(seen, pointer))
             continue;
-        Exposure own = exposure_of(*it, seen);
-        most = MAX(most, own);
+        g_auto(ValueList) users = value_users(pointer);
+        VEC_EACH (user, users) {
+            Exposure own = exposure_by(*user, pointer, &pointers);
+            most = MAX(most, own);
+        }
     }
     return most;
 }
@@ -229,7 +234,7 @@ static bool stops_being_convergent(LLVMValueRef callee, LLVMValueRef earlier) {
 
 bool callee_is_declared_alike(LLVMValueRef call, LLVMValueRef earlier) {
     LLVMValueRef callee = direct_callee(call);
-    if (!earlier || LLVMIsDeclaration(earlier) || stops_being_convergent(callee, earlier) ||
+    if (LLVMIsDeclaration(earlier) || stops_being_convergent(callee, earlier) ||
         !has_abi_of(callee, earlier, LLVMAttributeFunctionIndex))
         return false;
     bool has_same_arguments = LLVMCountParams(callee) == LLVMCountParams(earlier);

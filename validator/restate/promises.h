@@ -19,7 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PromiseJudge, promise_judge_clear)
 bool inlining_keeps_promises(PromiseJudge *judge, LLVMValueRef root, LLVMValueRef call);
 
 // Whether a call of the target differs from what the source says of that callee only in ways that
-// the two bodies decide. `earlier` is the source's callee, or NULL.
+// the two bodies decide. `earlier` is that callee in the source.
 bool callee_is_declared_alike(LLVMValueRef call, LLVMValueRef earlier);
 
 // Whether a loop of the callee has to end in `with` and not in `without`, one of which it is.

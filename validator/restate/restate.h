@@ -7,7 +7,7 @@
 #include "validator/machine/callees.h"
 
 typedef enum {
-    FOLLOW_CHANGED,  // the callees that the target calls less often
+    FOLLOW_CHANGED,  // the callees that the target calls less often, and its new internal ones
     FOLLOW_INTERNAL, // also all that no other module can call
 } Following;
 

@@ -200,7 +200,8 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key) {
         if (!callee || !LLVMGetIntrinsicID(callee)) {
             if (!denies(callee, key))
                 return false;
-        } else if (g_str_has_suffix(value_name(callee), name) || may_read_field(l, value, &input)) {
+        } else if (g_str_has_suffix(value_name(callee), name) || may_read_field(l, value, &input) ||
+                   calls_intrinsic(value, "llvm.r600.")) { // older names of the ids
             return false;
         } else {
             causes |= causes_in_intrinsic(l, value);

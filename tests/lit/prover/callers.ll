@@ -305,3 +305,90 @@ define void @tgt.helper.dangling_result(ptr addrspace(5) %p) {
   %v = load i32, ptr addrspace(5) %q
   ret void
 }
+
+define internal void @src.helper.dangling_through_a_callee.other(ptr addrspace(5) %o, ptr addrspace(5) %p) {
+  store ptr addrspace(5) %p, ptr addrspace(5) %o
+  ret void
+}
+define internal void @src.unproved.dangling_through_a_callee.callee(ptr addrspace(5) %o, ptr addrspace(5) %p) {
+  call void @src.helper.dangling_through_a_callee.other(ptr addrspace(5) %o, ptr addrspace(5) %p)
+  ret void
+}
+define void @src.helper.dangling_through_a_callee(ptr addrspace(5) %p) {
+  %a = alloca i32, addrspace(5)
+  call void @src.unproved.dangling_through_a_callee.callee(ptr addrspace(5) %a, ptr addrspace(5) %p)
+  %q = load ptr addrspace(5), ptr addrspace(5) %a
+  %v = load i32, ptr addrspace(5) %q
+  ret void
+}
+define internal void @tgt.helper.dangling_through_a_callee.other(ptr addrspace(5) %o, ptr addrspace(5) %p) {
+  store ptr addrspace(5) %p, ptr addrspace(5) %o
+  ret void
+}
+define internal void @tgt.unproved.dangling_through_a_callee.callee(ptr addrspace(5) %o, ptr addrspace(5) %p) {
+  %a = alloca i32, addrspace(5)
+  call void @tgt.helper.dangling_through_a_callee.other(ptr addrspace(5) %o, ptr addrspace(5) %a)
+  ret void
+}
+define void @tgt.helper.dangling_through_a_callee(ptr addrspace(5) %p) {
+  %a = alloca i32, addrspace(5)
+  call void @tgt.unproved.dangling_through_a_callee.callee(ptr addrspace(5) %a, ptr addrspace(5) %p)
+  %q = load ptr addrspace(5), ptr addrspace(5) %a
+  %v = load i32, ptr addrspace(5) %q
+  ret void
+}
+
+define internal i32 @src.unproved.returned.callee(i32 %x, i32 %y) {
+  ret i32 %y
+}
+define i32 @src.helper.returned() {
+  %r = call i32 @src.unproved.returned.callee(i32 5, i32 4)
+  ret i32 %r
+}
+define internal i32 @tgt.unproved.returned.callee(i32 returned %x, i32 %y) {
+  ret i32 4
+}
+define i32 @tgt.helper.returned() {
+  %r = call i32 @tgt.unproved.returned.callee(i32 5, i32 4)
+  ret i32 %r
+}
+
+define internal void @src.unproved.willreturn.callee(i1 %c) {
+  br label %l
+l:
+  br i1 %c, label %l, label %d
+d:
+  ret void
+}
+define void @src.helper.willreturn(i1 %c) {
+  call void @src.unproved.willreturn.callee(i1 %c)
+  ret void
+}
+define internal void @tgt.unproved.willreturn.callee(i1 %c) willreturn {
+  br label %l
+l:
+  br i1 %c, label %l, label %d
+d:
+  ret void
+}
+define void @tgt.helper.willreturn(i1 %c) {
+  call void @tgt.unproved.willreturn.callee(i1 %c)
+  ret void
+}
+
+define internal void @src.unproved.byval_dropped.callee(ptr addrspace(5) byval(i32) %p) {
+  store i32 1, ptr addrspace(5) %p
+  ret void
+}
+define void @src.helper.byval_dropped(ptr addrspace(5) %p) {
+  call void @src.unproved.byval_dropped.callee(ptr addrspace(5) byval(i32) %p)
+  ret void
+}
+define internal void @tgt.unproved.byval_dropped.callee(ptr addrspace(5) %p) {
+  store i32 1, ptr addrspace(5) %p
+  ret void
+}
+define void @tgt.helper.byval_dropped(ptr addrspace(5) %p) {
+  call void @tgt.unproved.byval_dropped.callee(ptr addrspace(5) %p)
+  ret void
+}

@@ -444,6 +444,32 @@ define i32 @tgt.safe.dangling_local() {
   unreachable
 }
 
+define void @src.proved.outlined(ptr %p) {
+  store i32 30, ptr %p
+  ret void
+}
+define private i32 @tgt.helper.proved_body() {
+  ret i32 30
+}
+define void @tgt.proved.outlined(ptr %p) {
+  %v = call i32 @tgt.helper.proved_body()
+  store i32 %v, ptr %p
+  ret void
+}
+
+define void @src.wrong.outlined(ptr %p) {
+  store i32 30, ptr %p
+  ret void
+}
+define private i32 @tgt.helper.wrong_body() {
+  ret i32 40
+}
+define void @tgt.wrong.outlined(ptr %p) {
+  %v = call i32 @tgt.helper.wrong_body()
+  store i32 %v, ptr %p
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}

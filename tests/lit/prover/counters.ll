@@ -338,6 +338,48 @@ done:
   ret void
 }
 
+define void @src.unproved.assumption_hides_the_sign(i32 noundef %n, i32 noundef %x) {
+entry:
+  %h = mul i32 %x, 1234567
+  %rare = icmp eq i32 %h, 987654321
+  %s = sext i1 %rare to i32
+  br label %loop
+loop:
+  %i = phi i32 [%s, %entry], [%j, %loop]
+  %neg = icmp slt i32 %i, 0
+  %same = icmp eq i1 %neg, %rare
+  call void @llvm.assume(i1 %same)
+  %w = sext i32 %i to i64
+  call void @use(i64 %w)
+  %j = add nsw i32 %i, 1
+  %more = icmp slt i32 %j, %n
+  %nr = xor i1 %rare, true
+  %go = and i1 %more, %nr
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt.unproved.assumption_hides_the_sign(i32 noundef %n, i32 noundef %x) {
+entry:
+  %h = mul i32 %x, 1234567
+  %rare = icmp eq i32 %h, 987654321
+  %s = sext i1 %rare to i32
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%j, %loop]
+  %neg = icmp slt i32 %i, 0
+  %same = icmp eq i1 %neg, %rare
+  %w = sext i32 %i to i64
+  call void @use(i64 %w)
+  %j = add nsw i32 %i, 1
+  %more = icmp slt i32 %j, %n
+  %nr = xor i1 %rare, true
+  %go = and i1 %more, %nr
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+
 define i32 @src.late.only_one_turns_poison(i32 noundef %n, i32 %x) {
 entry:
   br label %loop

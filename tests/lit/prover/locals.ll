@@ -1,7 +1,7 @@
 ; Locals become values: freely in the source, and in the target only where no behaviour is lost.
 ; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=10
 ; RUN: sed '1i target datalayout = "E"' %t.src.ll > %t.big.ll
-; RUN: not validate --steps=terms,abstract,exact %t.big.ll %t.tgt.ll --function proved.low_half
+; RUN: %{exits} 1 validate --steps=terms,abstract,exact %t.big.ll %t.tgt.ll --function proved.low_half
 
 declare void @use(i32)
 

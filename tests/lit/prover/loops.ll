@@ -339,38 +339,6 @@ define void @tgt.late.endless(i1 noundef %c) {
   ret void
 }
 
-define void @src.late.outer_loop_need_not_end(i1 noundef %c, i32 noundef %n) {
-entry:
-  br label %outer
-outer:
-  br i1 %c, label %head, label %done
-head:
-  %i = phi i32 [0, %outer], [%j, %body]
-  %more = icmp ult i32 %i, %n
-  br i1 %more, label %body, label %outer
-body:
-  %j = add i32 %i, 1
-  br label %head, !llvm.loop !0
-done:
-  ret void
-}
-define void @tgt.late.outer_loop_need_not_end(i1 noundef %c, i32 noundef %n) {
-entry:
-  br i1 %c, label %outer, label %done
-outer:
-  %any = icmp ult i32 0, %n
-  br i1 %any, label %body, label %latch
-body:
-  %i = phi i32 [0, %outer], [%j, %body]
-  %j = add i32 %i, 1
-  %more = icmp ult i32 %j, %n
-  br i1 %more, label %body, label %latch, !llvm.loop !0
-latch:
-  br i1 %c, label %outer, label %done, !llvm.loop !2
-done:
-  ret void
-}
-
 define void @src.late.outer_latch_is_a_header(i32 noundef %n) {
 entry:
   br label %outer

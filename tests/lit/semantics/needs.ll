@@ -296,3 +296,12 @@ define amdgpu_kernel void @tgt.unproved.other_attribute_too(ptr addrspace(1) %o,
 }
 
 attributes #0 = { "target-cpu"="gfx942" }
+
+define i32 @src.open.id_by_its_old_name() {
+  %y = call i32 @llvm.r600.read.tidig.y()
+  ret i32 %y
+}
+define i32 @tgt.open.id_by_its_old_name() "amdgpu-no-workitem-id-y" {
+  %y = call i32 @llvm.r600.read.tidig.y()
+  ret i32 %y
+}
