@@ -97,6 +97,9 @@ static void collect(Batch *batch, ProcessResult *child) {
         return;
     if (child->end == PROCESS_SIGNALLED && child->code == SIGALRM)
         child->end = PROCESS_TIMED_OUT;
+    // A child that exits early or prints among its frames has no answer, whatever it said so far.
+    if (process_succeeded(child))
+        child->code = EXIT_FAILURE;
     g_string_assign(child->output, interim->str);
     pool->done(pool->context, batch->first++, child);
 }
