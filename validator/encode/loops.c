@@ -173,12 +173,17 @@ static Term breaks_bound(TermGraph *graph, Bound bound, const Carried *carried, 
                     bound.holds ? term_not(graph, test) : test);
 }
 
+// The loop may have had another number, or the variable another width, when it was guessed.
+static bool is_bound_of(const TermGraph *graph, Bound bound, const EncodedLoop *loop,
+                        const Carried *carried) {
+    return carried->symbol && bound.limit && term_node(graph, bound.limit)->scope < loop->partner &&
+           term_node(graph, bound.offset)->scope < loop->partner &&
+           term_width(graph, bound.limit) <= term_width(graph, carried->symbol);
+}
+
 static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const Carried *carried,
                                        TermScalar scalar) {
-    if (!carried->symbol || !bound.limit ||
-        term_width(graph, bound.limit) > term_width(graph, scalar.value))
-        return TERM_FALSE;
-    return term_and(graph, term_not(graph, scalar.poison),
+    return term_and(graph, term_not(graph, term_or(graph, scalar.poison, carried->initial.poison)),
                     breaks_bound(graph, bound, carried, scalar.value));
 }
 
@@ -269,7 +274,7 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
         write_term(
             walk, walk->lanes, carried->poison_reg,
             loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
-    if (guess->bound.limit)
+    if (is_bound_of(walk->graph, guess->bound, loop, carried))
         assume_bound(walk, carried, guess->bound);
 }
 
@@ -388,7 +393,9 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,
                                              .partner = number,
                                              .entered = lane->guard,
-                                             .must_progress = must_progress(walk->program, index)});
+                                             .must_progress = must_progress(walk->program, index),
+                                             .undefined_before = walk->out->undefined.count,
+                                             .excluded_before = walk->out->excluded.count});
     VEC_PUSH(walk->open_loops, own);
     walk->entered_loops[number / 64] |= (uint64_t)1 << number % 64;
     cut_variables(walk, &walk->out->loops.at[own], &changes);
@@ -405,7 +412,9 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
         Bound bound = encoder_guess(walk->encoder, walk->is_source, index, carried->reg)->bound;
         carried->next = read_carried(walk, loop, carried, true);
         carried->leaves_bound =
-            breaks_bound_unless_poison(walk->graph, bound, carried, carried->next);
+            is_bound_of(walk->graph, bound, loop, carried)
+                ? breaks_bound_unless_poison(walk->graph, bound, carried, carried->next)
+                : TERM_FALSE;
     }
     VEC_EACH (carried, loop->memories)
         carried->next = read_memory(walk, lane, carried->region);

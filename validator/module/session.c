@@ -1,6 +1,7 @@
 #include "validator/module/session.h"
 
 #include "core/llvm/compile.h"
+#include "core/llvm/inspect.h"
 #include "core/llvm/uniformity.h"
 #include "core/support/json.h"
 #include "core/support/pool.h"
@@ -21,6 +22,8 @@ static const double least_seconds = 0.25;
 // A checker is told a little less time than it has, so that it can say how far it got.
 static const double margin_share = 0.05, widest_margin = 1;
 static const double stage_share = 0.5, warning_share = 0.1;
+// One stage that is not decided often has many like it, which must leave time for the easy ones.
+static const double share_after_failure = 0.1;
 
 bool verdict_is_worse(Verdict verdict, Verdict than) {
     static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
@@ -168,8 +171,9 @@ struct Round {
 static void add_task(Round *round, FunctionReport *report, LLVMValueRef source,
                      LLVMValueRef target) {
     double whole = round->session->options.check.timeout;
-    double timeout =
-        fmax((whole - report->result.seconds) * round->share, fmin(whole, least_seconds));
+    bool has_failed = round->share == stage_share && report->result.verdict == VERDICT_UNKNOWN;
+    double share = has_failed ? share_after_failure : round->share;
+    double timeout = fmax((whole - report->result.seconds) * share, fmin(whole, least_seconds));
     VEC_PUSH(round->tasks, (Task){report, source, target, timeout});
 }
 
