@@ -187,6 +187,13 @@ static Input input_denied_by(const char *key) {
     return (Input){.key = key, .causes = is_id ? 0 : BY_ANYTHING};
 }
 
+// The back end gives these to a kernel whatever it says, and amdgpu-attributor relies on that.
+static bool is_always_given(const Lowering *l, const char *key) {
+    return LLVMGetFunctionCallConv(l->function) == LLVMAMDGPUKERNELCallConv &&
+           (g_str_equal(key, "amdgpu-no-workitem-id-x") ||
+            g_str_equal(key, "amdgpu-no-workgroup-id-x"));
+}
+
 bool amdgpu_attribute_holds(Lowering *l, const char *key) {
     Input input = input_denied_by(key);
     g_autofree char *name = g_strdelimit(g_strdup(key + strlen("amdgpu-no")), "-", '.');
@@ -200,7 +207,8 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key) {
         if (!callee || !LLVMGetIntrinsicID(callee)) {
             if (!denies(callee, key))
                 return false;
-        } else if (g_str_has_suffix(value_name(callee), name) || may_read_field(l, value, &input) ||
+        } else if ((g_str_has_suffix(value_name(callee), name) && !is_always_given(l, key)) ||
+                   may_read_field(l, value, &input) ||
                    calls_intrinsic(value, "llvm.r600.")) { // older names of the ids
             return false;
         } else {

@@ -266,12 +266,12 @@ define amdgpu_kernel void @tgt.open.flat_scratch(ptr addrspace(1) %o, ptr addrsp
   ret void
 }
 
-define amdgpu_kernel void @src.open.first_id_read(ptr addrspace(1) %o, i1 %c, i64 %i) #0 {
+define amdgpu_kernel void @src.right.first_id_read(ptr addrspace(1) %o, i1 %c, i64 %i) #0 {
   %v = call i32 @llvm.amdgcn.workitem.id.x()
   store i32 %v, ptr addrspace(1) %o
   ret void
 }
-define amdgpu_kernel void @tgt.open.first_id_read(ptr addrspace(1) %o, i1 %c, i64 %i) #0 "amdgpu-no-workitem-id-x" {
+define amdgpu_kernel void @tgt.right.first_id_read(ptr addrspace(1) %o, i1 %c, i64 %i) #0 "amdgpu-no-workitem-id-x" {
   %v = call i32 @llvm.amdgcn.workitem.id.x()
   store i32 %v, ptr addrspace(1) %o
   ret void
@@ -304,4 +304,13 @@ define i32 @src.open.id_by_its_old_name() {
 define i32 @tgt.open.id_by_its_old_name() "amdgpu-no-workitem-id-y" {
   %y = call i32 @llvm.r600.read.tidig.y()
   ret i32 %y
+}
+
+define i32 @src.open.first_id_read_outside_a_kernel() #0 {
+  %v = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %v
+}
+define i32 @tgt.open.first_id_read_outside_a_kernel() #0 "amdgpu-no-workitem-id-x" {
+  %v = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %v
 }
