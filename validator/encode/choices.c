@@ -2,6 +2,7 @@
 // could know, and sets them to their twins' in the target.
 #include "core/support/rng.h"
 #include "validator/encode/walk.h"
+#include "validator/match/branches.h"
 #include "validator/term/rules.h"
 
 enum { KIND_APPROXIMATE = 0xff };
@@ -190,10 +191,31 @@ static Term without_twin(Walk *walk, const WaveInst *inst, Term natural, Term wh
     return term_node(graph, core)->flags & TERM_IN_TARGET ? other : natural;
 }
 
+// A frozen condition that is always poison goes the way of the target's next branch, unless that
+// may depend on a loop which is still ahead.
+static Term follow_next_branch(Walk *walk, const Lane *lane) {
+    Encoder *encoder = walk->encoder;
+    Branch *branch = match_next_branch(encoder->matcher, lane->guard);
+    if (!branch || walk->is_probing)
+        return NO_TERM;
+    for (unsigned loop = 1; loop <= term_node(walk->graph, branch->condition)->scope; loop++)
+        if (!has_entered(walk, loop) &&
+            bdd_and(walk->bdds, lane->guard, encoder->target.loops.at[loop - 1].entered) !=
+                BDD_FALSE)
+            return NO_TERM;
+    return branch->condition;
+}
+
 static Term choose_for_source(Walk *walk, Lane *lane, const WaveInst *inst, Term natural,
                               Term when) {
     TermGraph *graph = walk->graph;
     unsigned kind = kind_of(inst);
+    Term way = walk->encoder->options.counts_trips && kind == CHOICE_FREEZE && when == TERM_TRUE &&
+                       term_width(graph, natural) == 1
+                   ? follow_next_branch(walk, lane)
+                   : NO_TERM;
+    if (way)
+        return way;
     Term key = key_term(walk, kind, natural);
     const Twin *twin = find_twin(walk, lane, inst, key);
     Term value = twin ? twin->result : NO_TERM;

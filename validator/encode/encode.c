@@ -1,6 +1,7 @@
 // Walks the blocks in the executor's order, with a path condition where it has a mask.
 #include "core/support/clock.h"
 #include "validator/encode/walk.h"
+#include "validator/match/branches.h"
 
 enum { MOST_TERMS = 3000000, IDLE_LANE = 0xfe };
 
@@ -136,7 +137,13 @@ static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
                                           value.case_count, 0});
         return value;
     }
+    // Samples cannot tell apart the exit tests of an unrolled loop, so those are paired as
+    // branches.
+    bool is_on = matcher->is_on;
+    matcher->is_on &= !(walk->encoder->options.counts_trips &&
+                        term_width(walk->graph, value.term) == 1 && walk->block_may_exit);
     TargetValue twin = match_value(matcher, value.term, poison, lane->guard);
+    matcher->is_on = is_on;
     note_loop_test(walk, value.term, twin.value);
     if (twin.value == value.term)
         return value;
@@ -255,19 +262,35 @@ static void send(Walk *walk, Lane *lane, uint32_t block, Bdd guard) {
     *waiting = bdd_or(walk->bdds, *waiting, guard);
 }
 
-// Path conditions stay the same on both sides for as long as their branches can be paired.
+static Branch describe_branch(const Walk *walk, const WaveBlock *block, Term condition) {
+    const CycleNest *nest = walk->program->nest;
+    Branch branch = {.condition = condition, .guard = walk->lanes->guard};
+    uint32_t cycle = nest->innermost[block - walk->program->blocks.at];
+    if (cycle == NO_CYCLE || cycle_contains(nest, cycle, block->targets[0]) ==
+                                 cycle_contains(nest, cycle, block->targets[1]))
+        return branch;
+    branch.stays_if = cycle_contains(nest, cycle, block->targets[0]);
+    uint32_t next = block->targets[!branch.stays_if], header = nest->cycles.at[cycle].header;
+    while (next != header && walk->program->blocks.at[next].exit == EXIT_JUMP &&
+           nest->innermost[next] == cycle)
+        next = walk->program->blocks.at[next].targets[0];
+    branch.kind = next == header ? BRANCH_LATCH : BRANCH_EXIT;
+    return branch;
+}
+
 static Term pair_branch(Walk *walk, const WaveBlock *block, Term condition) {
-    Matcher *matcher = walk->encoder->matcher;
-    if (walk->encoder->options.against_machine || walk->lane_count > 1 || walk->is_probing)
+    Encoder *encoder = walk->encoder;
+    if (encoder->options.against_machine || walk->lane_count > 1 || walk->is_probing)
         return condition;
-    if (!walk->is_source) {
-        match_note_branch(matcher, condition, walk->lanes->guard);
-        return condition;
-    }
-    const uint32_t *cycle_of = walk->program->nest->innermost;
-    bool leaves_loop =
-        walk->open_loops.count && cycle_of[block->targets[0]] != cycle_of[block->targets[1]];
-    Term matched = match_branch(matcher, condition, walk->lanes->guard, leaves_loop);
+    Branch branch = describe_branch(walk, block, condition);
+    Term matched = condition;
+    if (walk->is_source)
+        matched = match_branch(encoder->matcher, branch,
+                               encoder->is_dry_run             ? PAIR_UNPROVED
+                               : encoder->options.counts_trips ? PAIR_ANY
+                                                               : PAIR_LIKELY);
+    else
+        match_note_branch(encoder->matcher, branch);
     note_loop_test(walk, condition, matched);
     return matched;
 }
@@ -309,6 +332,8 @@ static void encode_block(Walk *walk, uint32_t position) {
     if (walk->is_source && !walk->is_probing)
         walk->out->reached.at[index] =
             bdd_or(walk->bdds, walk->out->reached.at[index], walk->lanes->guard);
+    walk->block_may_exit =
+        block->exit == EXIT_BRANCH && describe_branch(walk, block, NO_TERM).kind != BRANCH_PLAIN;
     VEC_EACH (inst, block->insts) {
         bool crosses = wave_ops[inst->op].properties & OP_IS_CROSS_LANE;
         if (walk->bdds->exhausted)

@@ -17,6 +17,8 @@ typedef struct {
     // Induction also looks at the source's first trips, and guesses that variables do not turn
     // negative or poison.
     bool strengthens;
+    // Induction writes each counter in terms of the trip's number, which relates it to all others.
+    bool counts_trips;
     bool against_machine;
     World *world; // if not NULL it gives the inputs, and every listed lane is launched
     double deadline;
@@ -59,13 +61,15 @@ typedef struct {
 // A variable that a loop carries from trip to trip.
 typedef struct {
     Reg reg, poison_reg;
+    bool is_float;
     TermScalar initial, next;
     Term symbol;        // NO_TERM if it is guessed never to change
+    Term step;          // if `symbol` is the initial value plus this for each earlier trip
     bool stays_defined; // it is guessed never to be poison
     // Of a target's variable that is guessed to be an extension of its low bits: the other fields
     // are about those, and these say where the guess fails at the entry and after a trip.
     Term overflows[2];
-    Term leaves_bound; // of a source's: where `next` breaks the bound that is guessed for it
+    Term leaves_bound; // where `next` breaks the bound that is guessed for it
 } Carried;
 
 typedef struct {
@@ -73,7 +77,7 @@ typedef struct {
     MemoryPlanes initial, next;
 } CarriedMemory;
 
-// A comparison in a loop of the source, and the condition that stands for it in path conditions.
+// A comparison in a loop, and the condition that stands for it in path conditions.
 typedef struct {
     Term written, matched;
 } LoopTest;
@@ -148,7 +152,8 @@ typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
     bool seems_fixed, varies, turns_negative, turns_poison;
     uint8_t narrow_width; // it extends a value of that width, or 0
-    bool is_signed, was_narrowed;
+    bool is_signed, was_narrowed, leaves_bounds;
+    Term step; // what each trip adds to it, or NO_TERM
     Bound bound;
 } Guess;
 
@@ -176,6 +181,7 @@ typedef struct Encoder {
     VEC(PureCall) pure_calls;
     TermVec call_terms, crossings;
     GHashTable *guesses;
+    bool is_dry_run; // branches are paired with no proof, so the encoding is only for guessing
     bool used_source_choices;
     bool has_lone_crossing; // a cross-lane operation of the source that the target lacks
 } Encoder;

@@ -181,21 +181,31 @@ static bool is_bound_of(const TermGraph *graph, Bound bound, const EncodedLoop *
            term_width(graph, bound.limit) <= term_width(graph, carried->symbol);
 }
 
+// The bound of a variable with a step is about the trip's number alone.
 static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const Carried *carried,
                                        TermScalar scalar) {
-    return term_and(graph, term_not(graph, term_or(graph, scalar.poison, carried->initial.poison)),
+    Term excuse =
+        carried->step ? TERM_FALSE : term_or(graph, scalar.poison, carried->initial.poison);
+    return term_and(graph, term_not(graph, excuse),
                     breaks_bound(graph, bound, carried, scalar.value));
 }
 
-static void assume_bound(Walk *walk, const Carried *carried, Bound bound) {
-    TermScalar now = {carried->symbol,
-                      .poison = carried->poison_reg
-                                    ? read_term(walk, walk->lanes, carried->poison_reg)
-                                    : TERM_FALSE};
-    Term is_impossible = breaks_bound_unless_poison(walk->graph, bound, carried, now);
-    note_condition(walk, &walk->out->excluded,
-                   (Guarded){walk->lanes->guard, .condition = is_impossible}, true);
-    match_rule_out(walk->encoder->matcher, is_impossible, walk->lanes->guard);
+// `loop` is the source's, and `owner` that or its partner.
+static void assume_bounds(Walk *walk, const EncodedLoop *loop, const EncodedLoop *owner) {
+    VEC_EACH (carried, owner->values) {
+        Bound bound =
+            encoder_guess(walk->encoder, owner == loop, owner->cycle, carried->reg)->bound;
+        if (!is_bound_of(walk->graph, bound, loop, carried) || (owner != loop && !carried->step))
+            continue;
+        TermScalar now = {carried->symbol,
+                          .poison = carried->poison_reg && !carried->step
+                                        ? read_term(walk, walk->lanes, carried->poison_reg)
+                                        : TERM_FALSE};
+        Term is_impossible = breaks_bound_unless_poison(walk->graph, bound, carried, now);
+        note_condition(walk, &walk->out->excluded,
+                       (Guarded){walk->lanes->guard, .condition = is_impossible}, true);
+        match_rule_out(walk->encoder->matcher, is_impossible, walk->lanes->guard);
+    }
 }
 
 static Term loop_symbol(Walk *walk, uint64_t identity, WaveType type, bool is_poison) {
@@ -232,15 +242,22 @@ static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carri
     const EncodedLoop *other = &encoder->target.loops.at[loop->partner - 1];
     uint64_t colour = encoder_guess(encoder, walk->is_source, loop->cycle, carried->reg)->colour;
     const Carried *found = NULL;
+    int best = 0;
     VEC_EACH (peer, other->values) {
-        if (!peer->symbol ||
+        if (!peer->symbol || peer->step ||
             encoder_guess(encoder, false, other->cycle, peer->reg)->colour != colour)
             continue;
-        if (peer->initial.value == carried->initial.value)
-            return peer;
-        if (!found && walk->is_source &&
-            carried_agree(encoder, peer->initial, carried->initial, loop->entered))
+        // A counter and a sum of floats often both start at zero.
+        bool is_alike = peer->is_float == carried->is_float;
+        int score = peer->initial.value == carried->initial.value
+                        ? 2
+                        : walk->is_source && carried_agree(encoder, peer->initial, carried->initial,
+                                                           loop->entered);
+        score = !score ? 0 : is_alike ? score + 2 : score * walk->is_source;
+        if (score > best) {
             found = peer;
+            best = score;
+        }
     }
     return found;
 }
@@ -259,13 +276,32 @@ static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carri
     return term_zext(walk->graph, magnitude, type.width);
 }
 
+static bool is_step_of(const TermGraph *graph, Term step, const EncodedLoop *loop,
+                       const Carried *carried) {
+    return step && term_node(graph, step)->scope < loop->partner &&
+           term_width(graph, step) == term_width(graph, carried->initial.value);
+}
+
+static Term value_on_this_trip(Walk *walk, const Carried *carried) {
+    TermGraph *graph = walk->graph;
+    Term trip = loop_symbol(walk, UINT64_MAX - 1, (WaveType){.width = 64}, false);
+    trip = term_extract(graph, trip, 0, term_width(graph, carried->step));
+    return term_binary(graph, OP_ADD, carried->initial.value,
+                       term_binary(graph, OP_MUL, trip, carried->step));
+}
+
 static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const WaveBlock *header) {
     const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg);
     // What has no name starts as fixed: the object of a pointer that steps through one array, say.
     if ((guess->seems_fixed || !naming_of(header, carried->reg)) && !guess->varies)
         return;
-    const Carried *peer = find_peer(walk, loop, carried);
-    carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
+    if (is_step_of(walk->graph, guess->step, loop, carried)) {
+        carried->step = guess->step;
+        carried->symbol = value_on_this_trip(walk, carried);
+    } else {
+        const Carried *peer = find_peer(walk, loop, carried);
+        carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
+    }
     write_term(walk, walk->lanes, carried->reg,
                extended(walk, guess, carried->symbol, carried->reg));
     carried->stays_defined = walk->encoder->options.strengthens &&
@@ -274,8 +310,6 @@ static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const W
         write_term(
             walk, walk->lanes, carried->poison_reg,
             loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
-    if (is_bound_of(walk->graph, guess->bound, loop, carried))
-        assume_bound(walk, carried, guess->bound);
 }
 
 static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes) {
@@ -287,12 +321,18 @@ static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes)
     VEC_EACH (reg, changes->variables) {
         if (g_hash_table_contains(flags, GUINT_TO_POINTER(*reg)))
             continue;
-        Carried carried = {.reg = *reg, .poison_reg = poison_of(walk, header, *reg)};
+        Carried carried = {.reg = *reg,
+                           .poison_reg = poison_of(walk, header, *reg),
+                           .is_float = type_of(walk, header, *reg).kind == TYPE_FLOAT};
         carried.initial = read_carried(walk, loop, &carried, false);
         VEC_PUSH(loop->values, carried);
     }
     VEC_EACH (carried, loop->values)
         give_symbol(walk, loop, carried, header);
+    if (walk->is_source)
+        assume_bounds(walk, loop, loop);
+    if (walk->is_source && loop->partner <= walk->encoder->target.loops.count)
+        assume_bounds(walk, loop, &walk->encoder->target.loops.at[loop->partner - 1]);
 }
 
 static void cut_states(Walk *walk, EncodedLoop *loop, const Changes *changes) {
@@ -387,7 +427,8 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     walk->encoder->gave_up |= cycle->irreducible || number >= MOST_LOOPS;
     if (lane->guard == BDD_FALSE || walk->encoder->gave_up)
         return;
-    if (walk->is_source && walk->encoder->options.strengthens)
+    if (walk->is_source && walk->encoder->options.strengthens &&
+        !walk->encoder->options.counts_trips)
         probe_first_trip(walk, cycle);
     Changes changes = find_changes(walk, cycle);
     VEC_PUSH(walk->out->loops, (EncodedLoop){.cycle = index,

@@ -33,7 +33,8 @@ typedef struct {
     const WaveProgram *program;
     Encoding *out;
     bool is_source;
-    bool is_probing; // a loop's first trip, only for its undefined behaviour
+    bool is_probing;     // a loop's first trip, only for its undefined behaviour
+    bool block_may_exit; // the current one may leave its loop
     Lane lanes[MAX_MODELLED_LANES + 1];
     unsigned lane_count;
     uint32_t slot_count;

@@ -189,13 +189,18 @@ bool cone_proves(Lemmas *lemmas, Lemma lemma, const TermVec *excuses) {
     Answer answer = ANSWER_YES;
     bool may_be_exact[G_N_ELEMENTS(levels)] = {0};
     unsigned stalls = 0;
-    for (size_t i = 0;
-         i < (lemma.is_hunch ? 2 : G_N_ELEMENTS(levels)) && answer != ANSWER_NO && stalls < 2;
+    lemmas->as_written = false;
+    if (lemma.kind == LEMMA_DEEP &&
+        refute_at(lemmas, lemma, excuses, levels[G_N_ELEMENTS(levels) - 1].depth, false) ==
+            ANSWER_NO)
+        return true;
+    for (size_t i = 0; i < (lemma.kind == LEMMA_HUNCH ? 2 : G_N_ELEMENTS(levels)) &&
+                       answer != ANSWER_NO && stalls < 2;
          i++) {
         lemmas->as_written = levels[i].as_written;
         answer = refute_at(lemmas, lemma, excuses, levels[i].depth, false);
         may_be_exact[i] =
-            answer == ANSWER_YES && solver_abstracted(lemmas->solver) && !lemma.is_hunch;
+            answer == ANSWER_YES && solver_abstracted(lemmas->solver) && lemma.kind != LEMMA_HUNCH;
         stalls += answer == ANSWER_UNKNOWN;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels) && answer != ANSWER_NO; i += 2) {

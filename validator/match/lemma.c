@@ -3,6 +3,7 @@
 #include "core/support/clock.h"
 #include "core/support/rng.h"
 #include "validator/match/cone.h"
+#include "validator/match/extents.h"
 
 enum {
     EFFORT_PER_LOGIC_STEP = 150,
@@ -82,7 +83,9 @@ static Bdd unfold(Unfolding *unfolding, Term term, unsigned depth) {
     Bdd included = *index_entry(&lemmas->true_under, term);
     if (included && bdd_implies(bdds, unfolding->guard, included))
         return BDD_TRUE;
-    if (!term_is_logic(lemmas->graph, term) || bdd_is_known(bdds, term)) {
+    if (extents_rule_out(lemmas, term, unfolding->guard)) {
+        result = BDD_FALSE;
+    } else if (!term_is_logic(lemmas->graph, term) || bdd_is_known(bdds, term)) {
         result = bdd_of_term(bdds, term);
     } else if (is_named && !depth) {
         result = bdd_atom(bdds, term);
@@ -214,5 +217,6 @@ static bool is_clear_by_parts(Lemmas *lemmas, Term flag, Lemma lemma, bool insis
 
 bool lemma_flag_is_clear(Lemmas *lemmas, Term flag, Bdd guard, Term unless, bool insists) {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    return is_clear_by_parts(lemmas, flag, (Lemma){NO_TERM, guard, unless, false}, insists, done);
+    return is_clear_by_parts(lemmas, flag, (Lemma){NO_TERM, guard, unless, LEMMA_LOCAL}, insists,
+                             done);
 }

@@ -32,11 +32,17 @@ void lemmas_forget_facts(Lemmas *lemmas);
 
 void lemmas_assume_false(Lemmas *lemmas, Bdd guard, Term condition);
 
+typedef enum {
+    LEMMA_LOCAL,
+    LEMMA_HUNCH, // more likely false than true, so not worth exact arithmetic
+    LEMMA_DEEP,  // it rests on how shared values were computed, so those are opened at once
+} LemmaKind;
+
 typedef struct {
     Term claim;
     Bdd guard;
-    Term unless;   // a poison flag that excuses the claim, or TERM_FALSE
-    bool is_hunch; // more likely false than true, so not worth exact arithmetic
+    Term unless; // a poison flag that excuses the claim, or TERM_FALSE
+    LemmaKind kind;
 } Lemma;
 
 // By path conditions and the logic of flags alone.

@@ -9,7 +9,6 @@
 enum {
     MOST_EVIDENT_TRIES = 6,
     MOST_SOLVER_TRIES = 2,
-    MOST_BRANCH_TRIES = 4,
     SEARCH_WINDOW = 3000,
     CONVINCING = 10000,
     PATIENCE = 24
@@ -171,7 +170,7 @@ static const Candidate *prove_one(Matcher *matcher, const CandidateVec *candidat
     TermGraph *graph = matcher->graph;
     VEC_EACH (candidate, *candidates) {
         Term claim = term_likeness(graph, value, candidate->value.value, RELATION_SAME);
-        Lemma lemma = {claim, guard, poison, false};
+        Lemma lemma = {claim, guard, poison, LEMMA_LOCAL};
         if (lemma_is_evident(matcher->lemmas, lemma) ||
             (term_width(graph, value) > 1 &&
              lemma_sums_agree(matcher->lemmas, lemma, value, candidate->value.value)))
@@ -179,12 +178,14 @@ static const Candidate *prove_one(Matcher *matcher, const CandidateVec *candidat
     }
     for (uint32_t i = 0; i < MIN(candidates->count, MOST_SOLVER_TRIES); i++) {
         Term alike = term_likeness(graph, value, candidates->at[i].value.value, RELATION_SAME);
-        Lemma narrowed = {term_narrowed(matcher->lemmas->bdds, alike, guard), guard, poison, false};
+        Lemma narrowed = {term_narrowed(matcher->lemmas->bdds, alike, guard), guard, poison,
+                          LEMMA_LOCAL};
         if (narrowed.claim != alike && lemma_is_evident(matcher->lemmas, narrowed))
             return &candidates->at[i];
         Term claim = claim_for_solver(graph, value, candidates->at[i].value.value);
         if (lemma_holds(matcher->lemmas,
-                        (Lemma){claim, guard, poison, candidates->at[i].score < CONVINCING}))
+                        (Lemma){claim, guard, poison,
+                                candidates->at[i].score < CONVINCING ? LEMMA_HUNCH : LEMMA_LOCAL}))
             return &candidates->at[i];
     }
     return NULL;
@@ -215,67 +216,6 @@ TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard) {
     return result;
 }
 
-void match_note_branch(Matcher *matcher, Term condition, Bdd guard) {
-    if (!term_is_constant(matcher->graph, condition))
-        VEC_PUSH(matcher->branches, (TargetBranch){condition, guard, false});
-}
-
-static bool takes_same_branch(Matcher *matcher, Term condition, Bdd guard) {
-    BddTable *bdds = matcher->lemmas->bdds;
-    Bdd taken = bdd_and(bdds, guard, bdd_of_term(bdds, condition));
-    bool is_found = taken == guard || taken == BDD_FALSE;
-    VEC_EACH (branch, matcher->branches) {
-        if (branch->guard != guard)
-            continue;
-        Bdd holds = bdd_of_term(bdds, branch->condition);
-        if (taken == bdd_and(bdds, guard, holds) || taken == bdd_without(bdds, guard, holds))
-            is_found = branch->is_taken = true;
-    }
-    return is_found;
-}
-
-// Path conditions will only have the target's form of it.
-static void remember_outcomes(Lemmas *lemmas, Term condition, Term other, Bdd guard) {
-    Bdd holds = bdd_of_term(lemmas->bdds, other);
-    lemmas_assume_false(lemmas, bdd_and(lemmas->bdds, guard, holds),
-                        term_not(lemmas->graph, condition));
-    lemmas_assume_false(lemmas, bdd_without(lemmas->bdds, guard, holds), condition);
-}
-
-// Two exit tests often agree only on the values that a counter can have, which few samples give it.
-Term match_branch(Matcher *matcher, Term condition, Bdd guard, bool leaves_loop) {
-    TermGraph *graph = matcher->graph;
-    if (!matcher->is_on || takes_same_branch(matcher, condition, guard))
-        return condition;
-    Samples *samples = &matcher->samples;
-    LaneMask reached = samples_where(samples, bdd_term(matcher->lemmas->bdds, guard));
-    reached &= possible_samples(matcher) & ~matcher->impossible;
-    unsigned tries = 0;
-    VEC_EACH (branch, matcher->branches) {
-        if (branch->guard != guard || branch->is_taken ||
-            !(term_node(graph, condition)->support & term_node(graph, branch->condition)->support))
-            continue;
-        LaneMask agree = samples_agree(samples, condition, branch->condition);
-        bool seems_opposite =
-            __builtin_popcountll(reached & ~agree) * 2 > __builtin_popcountll(reached);
-        for (unsigned flips = 0; flips < 2 && tries < MOST_BRANCH_TRIES; flips++) {
-            bool is_opposite = flips != seems_opposite;
-            if (!leaves_loop && reached & (is_opposite ? agree : ~agree))
-                continue;
-            tries++;
-            Term other = is_opposite ? term_not(graph, branch->condition) : branch->condition;
-            Lemma lemma = {term_eq(graph, condition, other), guard, TERM_FALSE,
-                           !reached && !leaves_loop};
-            if (lemma_holds(matcher->lemmas, lemma)) {
-                branch->is_taken = true;
-                remember_outcomes(matcher->lemmas, condition, other, guard);
-                return other;
-            }
-        }
-    }
-    return condition;
-}
-
 static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {
     Lemmas *lemmas = matcher->lemmas;
     const TargetValue *values = matcher->values.at;
@@ -290,7 +230,7 @@ static Term find_lighter(Matcher *matcher, Term poison, Term value, Bdd guard) {
                 (pass == 2 && tries >= MOST_SOLVER_TRIES))
                 continue;
             tries++;
-            Lemma lemma = {term_not(matcher->graph, other), guard, poison, false};
+            Lemma lemma = {term_not(matcher->graph, other), guard, poison, LEMMA_LOCAL};
             if (pass == 1 ? lemma_is_evident(lemmas, lemma)
                           : lemma_flag_is_clear(lemmas, other, guard, poison, false))
                 return other;
@@ -349,5 +289,5 @@ bool match_terms(Matcher *matcher, Term a, Term b, Bdd guard) {
                                ~samples_agree(&matcher->samples, a, b))
         return false;
     return lemma_holds(lemmas, (Lemma){term_likeness(matcher->graph, a, b, RELATION_SAME), guard,
-                                       TERM_FALSE, false});
+                                       TERM_FALSE, LEMMA_LOCAL});
 }

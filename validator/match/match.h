@@ -12,18 +12,22 @@ typedef struct {
     uint32_t next_alike;             // an earlier one with the same value, plus one
 } TargetValue;
 
+typedef enum { BRANCH_PLAIN, BRANCH_EXIT, BRANCH_LATCH } BranchKind;
+
 typedef struct {
     Term condition;
     Bdd guard;
-    bool is_taken; // by a branch of the source
-} TargetBranch;
+    BranchKind kind;
+    bool stays_if; // of one that can leave a loop: the outcome that does not
+    bool is_taken; // of the target's: a branch of the source goes with it
+} Branch;
 
 typedef struct {
     TermGraph *graph;
     Lemmas *lemmas;
     Samples samples;
     VEC(TargetValue) values;
-    VEC(TargetBranch) branches;
+    VEC(Branch) branches;
     GHashTable *latest;  // index plus one, by value
     GHashTable *lighter; // the target's flag, by the source's that covers it
     uint32_t position;   // of the last match: the sides mostly keep their order
@@ -41,10 +45,6 @@ void matcher_restart(Matcher *matcher);
 void match_note(Matcher *matcher, TargetValue value);
 // A value that equals this one where the guard holds and it is not poison.
 TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard);
-void match_note_branch(Matcher *matcher, Term condition, Bdd guard);
-// A condition that equals this one under the guard: if it can, that of a branch which the target
-// reaches on the same paths.
-Term match_branch(Matcher *matcher, Term condition, Bdd guard, bool leaves_loop);
 // Samples on which this holds are no longer evidence against a match.
 void match_rule_out(Matcher *matcher, Term condition, Bdd guard);
 // A flag that equals `poison` under the guard, and visibly covers the target's for that value.

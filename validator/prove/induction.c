@@ -3,7 +3,7 @@
 #include "validator/prove/induction.h"
 
 #include "core/support/rng.h"
-#include "validator/prove/bounds.h"
+#include "validator/prove/counters.h"
 
 enum { MOST_ROUNDS = 32, ROUNDS_THAT_FORGET = 24 };
 
@@ -14,12 +14,31 @@ typedef struct {
     const EncodedLoop *source, *target;
 } LoopPair;
 
-// The first of the target's variables with that symbol and exactly that next value.
+static bool goes_on_alike(const Carried *a, const Carried *b) {
+    return a->symbol == b->symbol && a->next.value == b->next.value &&
+           a->next.poison == b->next.poison;
+}
+
+static bool has_twin_in(const EncodedLoop *loop, const Carried *carried) {
+    VEC_EACH (other, loop->values)
+        if (goes_on_alike(carried, other))
+            return true;
+    return false;
+}
+
+// The first of the target's variables with that symbol and exactly that next value. Two that differ
+// only in their flags part if the source has both.
 static const Carried *leader_of(LoopPair pair, const Carried *carried) {
-    VEC_EACH (other, pair.target->values)
-        if (other->symbol == carried->symbol && other->next.value == carried->next.value)
+    const Carried *first = NULL;
+    VEC_EACH (other, pair.target->values) {
+        if (other->symbol != carried->symbol || other->next.value != carried->next.value)
+            continue;
+        first = first ? first : other;
+        if (goes_on_alike(carried, other) && has_twin_in(pair.source, other) &&
+            has_twin_in(pair.source, first))
             return other;
-    return NULL;
+    }
+    return first;
 }
 
 static const Carried *leader_by_samples(LoopPair pair, const Carried *carried, GHashTable *taken) {
@@ -45,7 +64,7 @@ static const Carried *first_with_symbol(LoopPair pair, Term symbol) {
 // Those that keep to the first variable with their symbol keep their colour.
 static bool recolour(LoopPair pair, bool of_source, const Carried *carried, const Carried *leader) {
     const Carried *first = first_with_symbol(pair, carried->symbol);
-    if (!first || leader == first)
+    if (!first || leader == first || carried->step)
         return false;
     Guess *guess = encoder_guess(pair.encoder, of_source,
                                  (of_source ? pair.source : pair.target)->cycle, carried->reg);
@@ -78,13 +97,22 @@ static bool is_unchanged(const TermGraph *graph, const Carried *carried) {
             term_op(graph, carried->next.value) == TERM_ANY);
 }
 
+// A counter that only the target has is kept from wrapping by its bound.
+static bool seems_defined(Encoder *encoder, const EncodedLoop *loop, const Carried *carried) {
+    Lemma is_defined = {term_not(encoder->graph, carried->next.poison), loop->repeats, TERM_FALSE,
+                        LEMMA_LOCAL};
+    if (encoder->options.counts_trips && counter_step(encoder->graph, loop, carried))
+        return encoder->is_dry_run ||
+               lemma_holds(encoder->lemmas,
+                           (Lemma){is_defined.claim, loop->repeats, TERM_FALSE, LEMMA_DEEP});
+    return lemma_is_evident(encoder->lemmas, is_defined);
+}
+
 static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_source) {
     bool changed = false;
     VEC_EACH (carried, loop->values) {
         Guess *guess = encoder_guess(encoder, of_source, loop->cycle, carried->reg);
-        Lemma is_defined = {term_not(encoder->graph, carried->next.poison), loop->repeats,
-                            TERM_FALSE, false};
-        if (carried->stays_defined && !lemma_is_evident(encoder->lemmas, is_defined))
+        if (carried->stays_defined && !seems_defined(encoder, loop, carried))
             changed = guess->turns_poison = true;
         if (!carried->symbol && !is_unchanged(encoder->graph, carried))
             changed = guess->varies = true;
@@ -131,7 +159,7 @@ static bool may_hold(Encoder *encoder, Term claim, Bdd guard) {
     if (samples_where(samples, bdd_term(encoder->bdds, guard)) & ~samples_where(samples, claim) &
         ~matcher->impossible)
         return false;
-    return lemma_holds(encoder->lemmas, (Lemma){claim, guard, TERM_FALSE, false}) ||
+    return lemma_holds(encoder->lemmas, (Lemma){claim, guard, TERM_FALSE, LEMMA_LOCAL}) ||
            !encoder->lemmas->solver;
 }
 
@@ -166,6 +194,12 @@ static bool step_alike(TermGraph *graph, const Carried *wide, const Carried *nar
     return step == low || (!term_is_constant(graph, step) && !term_is_constant(graph, low));
 }
 
+static bool has_nsw(TermGraph *graph, const Carried *carried) {
+    Term step = term_binary(graph, OP_SUB, carried->next.value, carried->symbol);
+    Term wraps = term_binary(graph, OP_SADD_WRAPS, carried->symbol, step);
+    return !term_is_constant(graph, step) || term_has_flags(graph, wraps, TERM_IN_SOURCE);
+}
+
 // A counter that the target has widened starts as an extension of the source's.
 static bool find_widened(LoopPair pair) {
     Encoder *encoder = pair.encoder;
@@ -181,7 +215,7 @@ static bool find_widened(LoopPair pair) {
                 continue;
             const Guess *peer = encoder_guess(encoder, true, pair.source->cycle, narrow->reg);
             for (unsigned try = 0; try < 2 && !guess->was_narrowed; try++) {
-                bool is_signed = try != encoder->options.strengthens;
+                bool is_signed = try != (encoder->options.strengthens == has_nsw(graph, narrow));
                 TermScalar start = {term_make(graph, is_signed ? OP_SEXT : OP_ZEXT, width, 0,
                                               narrow->initial.value, NO_TERM, NO_TERM),
                                     .poison = narrow->initial.poison};
@@ -236,6 +270,9 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
         changed |= find_variation(encoder, loop, false);
     VEC_EACH (loop, encoder->source.loops)
         changed |= find_variation(encoder, loop, true);
+    for (int side = 0; side < 2 && encoder->options.counts_trips; side++)
+        VEC_EACH (loop, (side ? &encoder->source : &encoder->target)->loops)
+            changed |= guess_steps(encoder, loop, side);
     // Values say little while loads still pass stores that they should not.
     if (changed)
         return true;
@@ -244,8 +281,9 @@ static bool refine_guesses(Encoder *encoder, bool forgets) {
             changed |=
                 find_widened(pair_of(encoder, loop)) || split_symbols(pair_of(encoder, loop)) ||
                 find_negatives(pair_of(encoder, loop)) || align_poison(pair_of(encoder, loop));
-    VEC_EACH (loop, encoder->source.loops)
-        changed |= encoder->options.strengthens && guess_bounds(encoder, loop);
+    for (int side = 0; side < 2 && encoder->options.strengthens; side++)
+        VEC_EACH (loop, (side ? &encoder->source : &encoder->target)->loops)
+            changed |= guess_bounds(encoder, loop, side);
     return changed;
 }
 
@@ -262,15 +300,49 @@ static bool loops_pair_up(Encoder *encoder) {
 bool induction_encode(Encoder *encoder) {
     // Z3 is worth asking about values only once the guesses have settled.
     Solver *solver = g_steal_pointer(&encoder->lemmas->solver);
+    encoder->is_dry_run = encoder->options.counts_trips;
     for (unsigned round = 0; round < MOST_ROUNDS && encode_pair(encoder); round++) {
         if (refine_guesses(encoder, round < ROUNDS_THAT_FORGET))
             continue;
-        bool is_last = !solver || !encoder->lemmas->missed_solver;
+        bool was_dry = encoder->is_dry_run;
+        bool is_last = !was_dry && (!solver || !encoder->lemmas->missed_solver);
         encoder->lemmas->solver = solver ? g_steal_pointer(&solver) : encoder->lemmas->solver;
-        if (is_last || !loops_pair_up(encoder))
+        encoder->is_dry_run = false;
+        if (is_last || (!was_dry && !loops_pair_up(encoder)))
             return loops_pair_up(encoder);
     }
     return false;
+}
+
+static bool has_lone_counter(TermGraph *graph, const EncodedLoop *loop, const EncodedLoop *other) {
+    VEC_EACH (carried, loop->values)
+        if (counter_step(graph, loop, carried) && !shares_symbol(other, carried))
+            return true;
+    return false;
+}
+
+// What follows an unrolling uses that the counter is a multiple of the factor.
+static bool may_rely_on_stride(TermGraph *graph, LoopPair pair) {
+    VEC_EACH (carried, pair.target->values) {
+        Term step = counter_step(graph, pair.target, carried);
+        if (step && term_node(graph, step)->zeros & 1 &&
+            (term_node(graph, carried->initial.value)->zeros & 1 ||
+             pair.source->tests.count > 2 * pair.target->tests.count))
+            return true;
+    }
+    return false;
+}
+
+bool induction_needs_trip_counts(Encoder *encoder) {
+    VEC_EACH (loop, encoder->source.loops) {
+        LoopPair pair = pair_of(encoder, loop);
+        if (pair.target && (has_lone_counter(encoder->graph, pair.target, loop) ||
+                            has_lone_counter(encoder->graph, loop, pair.target) ||
+                            may_rely_on_stride(encoder->graph, pair)))
+            return true;
+    }
+    return encoder->source.loops.count < encoder->target.loops.count &&
+           encoder->used_source_choices;
 }
 
 bool induction_encode_alone(Encoder *encoder) {
@@ -313,6 +385,11 @@ static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *
         goals_add(goals, paths->repeats, term_not(graph, carried->overflows[1]), GOAL_SIGN);
         goals_add(goals, paths->repeats, term_not(graph, carried->leaves_bound),
                   "a counter's bound");
+        if (carried->step)
+            goals_add(goals, paths->repeats,
+                      term_eq(graph, carried->next.value,
+                              term_binary(graph, OP_ADD, carried->symbol, carried->step)),
+                      "a counter's step");
     }
 }
 

@@ -9,6 +9,9 @@ bool induction_encode(Encoder *encoder);
 // The same for an encoder with no target.
 bool induction_encode_alone(Encoder *encoder);
 
+// After induction_encode(): whether the target counts trips in a way that the source does not.
+bool induction_needs_trip_counts(Encoder *encoder);
+
 extern const char GOAL_SIGN[]; // what the goals of a guess about a sign are about
 
 // That the first trip of a loop of the source is among its arbitrary ones. Only then may those be

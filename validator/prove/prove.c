@@ -17,7 +17,7 @@ typedef struct {
     // Of the last attempt.
     Goal failed;
     bool used_source_choices, is_small;
-    bool needs_lanes;
+    bool needs_lanes, needs_trip_counts;
     const char *unmatched; // what induction failed on, or NULL if it was not tried
     bool *is_dead;         // blocks of the source that are known to be reached by no run
 } Prover;
@@ -81,15 +81,17 @@ static void record_proof(Prover *prover, Attempt *attempt, Proof proof, const ch
         !prover->refuter->result->runs && settle_is_vacuous(&attempt->settler);
 }
 
-static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver) {
-    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target,
-                                            (EncodeOptions){.strengthens = strengthens}, 0.7);
+static Outcome try_induction(Prover *prover, EncodeOptions options, bool uses_solver) {
+    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, 0.7);
     if (!uses_solver) {
         attempt.encoder->lemmas->solver = NULL;
         attempt.settler.steps = STEP_SAME_TERMS;
     }
     prover->failed = (Goal){0};
-    if (!induction_encode(attempt.encoder))
+    bool is_encoded = induction_encode(attempt.encoder);
+    prover->needs_trip_counts =
+        !attempt.encoder->gave_up && induction_needs_trip_counts(attempt.encoder);
+    if (!is_encoded)
         return OUTCOME_FAILS;
     // A model of an arbitrary trip is seldom a run, so exact arithmetic is better spent unrolled.
     if (attempt.settler.steps & STEP_ABSTRACT)
@@ -103,15 +105,22 @@ static Outcome try_induction(Prover *prover, bool strengthens, bool uses_solver)
 
 // Most pairs need neither Z3 nor guesses beyond equality.
 static Outcome try_inductions(Prover *prover) {
+    const EncodeOptions plain = {0}, strong = {.strengthens = true},
+                        counting = {.strengthens = true, .counts_trips = true};
     Outcome outcome = OUTCOME_FAILS;
     if (prover->steps & STEP_SAME_TERMS) {
-        outcome = try_induction(prover, false, false);
-        if (!is_open(outcome) || !prover->failed.what)
+        outcome = try_induction(prover, plain, false);
+        if (!is_open(outcome) || (!prover->failed.what && !prover->needs_trip_counts))
             return outcome;
     }
-    outcome = try_induction(prover, true, true);
+    bool counts_first = prover->needs_trip_counts;
+    if (counts_first && !is_open(outcome = try_induction(prover, counting, true)))
+        return outcome;
+    outcome = try_induction(prover, strong, true);
+    if (is_open(outcome) && !counts_first && prover->needs_trip_counts)
+        return try_induction(prover, counting, true);
     bool guessed_badly = !prover->failed.what || prover->failed.what == GOAL_SIGN;
-    return is_open(outcome) && guessed_badly ? try_induction(prover, false, true) : outcome;
+    return is_open(outcome) && guessed_badly ? try_induction(prover, plain, true) : outcome;
 }
 
 // Arbitrary trips cover all real ones, so a block that they never reach is dead.

@@ -90,8 +90,8 @@ static void drop_proved(Goals *goals, LemmaProver *prover, int failures) {
     VEC_EACH (goal, goals->list) {
         Term *claim = goal->shortcut ? &goal->shortcut : &goal->claim;
         int splits = 2000;
-        *claim = reduce(goals->encoder, prover, (Lemma){*claim, goal->guard, TERM_FALSE, false},
-                        &splits, &failures);
+        *claim = reduce(goals->encoder, prover,
+                        (Lemma){*claim, goal->guard, TERM_FALSE, LEMMA_LOCAL}, &splits, &failures);
         if (*claim != TERM_TRUE)
             goals->list.at[kept++] = *goal;
     }

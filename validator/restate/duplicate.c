@@ -2,6 +2,8 @@
 
 #include "core/llvm/edit.h"
 #include "core/llvm/effects.h"
+#include "core/llvm/inspect.h"
+#include "core/llvm/kinds.h"
 #include "validator/restate/variables.h"
 
 static bool can_copy(LLVMValueRef instruction) {
@@ -108,4 +110,18 @@ void redirect_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBloc
     for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
         if (LLVMGetSuccessor(last, i) == old)
             LLVMSetSuccessor(last, i, to);
+}
+
+void enter_at(const BlockList *entries, LLVMBasicBlockRef old, LLVMBasicBlockRef header) {
+    VEC_EACH (entry, *entries)
+        redirect_edges(*entry, old, header);
+}
+
+LLVMValueRef loop_metadata(LLVMBasicBlockRef block) {
+    return metadata_named(LLVMGetBasicBlockTerminator(block), "llvm.loop");
+}
+
+void set_loop_metadata(LLVMBasicBlockRef block, LLVMValueRef node) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    LLVMSetMetadata(last, metadata_kind(last, "llvm.loop"), node);
 }

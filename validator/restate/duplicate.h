@@ -23,3 +23,8 @@ static inline LLVMBasicBlockRef copy_of_block(const Duplication *own, LLVMBasicB
 }
 
 void redirect_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef to);
+void enter_at(const BlockList *entries, LLVMBasicBlockRef old, LLVMBasicBlockRef header);
+
+// Of the block's terminator.
+LLVMValueRef loop_metadata(LLVMBasicBlockRef block);
+void set_loop_metadata(LLVMBasicBlockRef block, LLVMValueRef node);

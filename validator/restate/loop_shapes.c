@@ -84,6 +84,37 @@ static unsigned count_trips(const LoopShape *loop, LLVMBasicBlockRef tester) {
     return 0;
 }
 
+static bool is_bookkeeping(LLVMValueRef it) {
+    return LLVMIsAPHINode(it) || LLVMIsATerminatorInst(it) || LLVMIsAICmpInst(it) ||
+           LLVMIsAGetElementPtrInst(it) ||
+           (LLVMIsABinaryOperator(it) && LLVMGetInstructionOpcode(it) == LLVMAdd &&
+            LLVMIsAConstantInt(LLVMGetOperand(it, 1)));
+}
+
+static void find_counter(LoopShape *loop) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(loop->latches.at[0]),
+                 test = terminator_condition(last);
+    if (loop->latches.count != 1 || !loop->is_bottom_tested || !LLVMIsABranchInst(last) ||
+        !LLVMIsAICmpInst(test))
+        return;
+    LLVMValueRef phi = LLVMGetOperand(test, 0);
+    while (LLVMIsACastInst(phi) || (!LLVMIsAPHINode(phi) && LLVMIsABinaryOperator(phi)))
+        phi = LLVMGetOperand(phi, 0);
+    if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != loop->blocks.at[0])
+        return;
+    int64_t step = 0;
+    LLVMValueRef next = phi_value_from(phi, loop->latches.at[0]);
+    for (int64_t part; LLVMIsABinaryOperator(next) && is_bookkeeping(next) &&
+                       value_on_trip(loop, LLVMGetOperand(next, 1), 0, &part);
+         next = LLVMGetOperand(next, 0))
+        step = (int64_t)((uint64_t)step + part);
+    if (next != phi)
+        return;
+    loop->counter = phi;
+    loop->limit = LLVMGetOperand(test, 1);
+    loop->step = step < 0 ? -(uint64_t)step : (uint64_t)step;
+}
+
 static void describe(LoopShape *loop) {
     g_auto(BlockList) predecessors = block_predecessors(loop->blocks.at[0]);
     VEC_EACH (from, predecessors)
@@ -95,7 +126,10 @@ static void describe(LoopShape *loop) {
     }
     loop->trips = count_trips(loop, loop->latches.at[0]);
     loop->trips = loop->trips ? loop->trips : count_trips(loop, loop->blocks.at[0]);
+    find_counter(loop);
     VEC_EACH (block, loop->blocks) {
+        for (LLVMValueRef it = LLVMGetFirstInstruction(*block); it; it = LLVMGetNextInstruction(it))
+            loop->work += !is_bookkeeping(it);
         LLVMValueRef last = LLVMGetBasicBlockTerminator(*block), test = terminator_condition(last);
         if (!LLVMIsABranchInst(last) || !test || LLVMIsConstant(test) ||
             (LLVMIsAInstruction(test) && loop_has_block(loop, LLVMGetInstructionParent(test))))
@@ -113,7 +147,8 @@ LoopShapes loop_shapes_of(LLVMValueRef function) {
         if (cycle->irreducible)
             return loops;
     VEC_EACH (cycle, nest->cycles) {
-        LoopShape loop = {0};
+        LoopShape loop = {.is_innermost =
+                              cycle == &VEC_LAST(nest->cycles) || cycle[1].depth <= cycle->depth};
         for (uint32_t position = cycle->first; position < cycle->end; position++)
             VEC_PUSH(loop.blocks, cfg->blocks.at[nest->order.at[position]]);
         describe(&loop);

@@ -15,6 +15,11 @@ typedef struct {
     unsigned trips;            // how often its header runs, if a counter plainly says so; or 0
     LLVMValueRef switch_point; // a branch of its blocks on a value from outside, or NULL
     unsigned switch_points;
+    unsigned work; // how many of its instructions are not there to count, address or branch
+    bool is_innermost;
+    // The phi and the limit that its only latch compares, and the constant that the phi steps by.
+    LLVMValueRef counter, limit;
+    uint64_t step;
 } LoopShape;
 
 // Each before those inside it. Empty if a cycle is irreducible.

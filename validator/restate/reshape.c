@@ -7,22 +7,9 @@
 #include "core/llvm/kinds.h"
 #include "validator/restate/duplicate.h"
 #include "validator/restate/loop_shapes.h"
+#include "validator/restate/unroll.h"
 
 enum { MOST_CHANGES = 64, MOST_BLOCKS = 4000 };
-
-static void enter_at(const BlockList *entries, LLVMBasicBlockRef old, LLVMBasicBlockRef header) {
-    VEC_EACH (entry, *entries)
-        redirect_edges(*entry, old, header);
-}
-
-static LLVMValueRef loop_metadata(LLVMBasicBlockRef block) {
-    return metadata_named(LLVMGetBasicBlockTerminator(block), "llvm.loop");
-}
-
-static void set_loop_metadata(LLVMBasicBlockRef block, LLVMValueRef node) {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    LLVMSetMetadata(last, metadata_kind(last, "llvm.loop"), node);
-}
 
 // The first run of the header gets a copy, so the loop starts with what followed that.
 static bool rotate(const LoopShape *loop) {
@@ -182,13 +169,28 @@ static bool wants_rotation(const LoopShapes *own, const LoopShapes *wanted, uint
     return own->count != wanted->count || wanted->at[index].is_bottom_tested;
 }
 
+// Whether the loop is the least like any with as many trips that the target has kept.
+static bool is_most_unlike(const LoopShapes *own, const LoopShapes *wanted, const LoopShape *loop) {
+    unsigned own_distance = 0, greatest = 0;
+    VEC_EACH (rival, *own) {
+        unsigned distance = UINT_MAX;
+        VEC_EACH (kept, *wanted)
+            if (kept->trips == loop->trips)
+                distance = MIN(distance, (unsigned)abs((int)kept->work - (int)rival->work));
+        own_distance = rival == loop ? distance : own_distance;
+        if (rival->trips == loop->trips && (rival->is_innermost || rival == loop))
+            greatest = MAX(greatest, distance);
+    }
+    return own_distance == greatest;
+}
+
 // Inner loops are peeled first, and outer ones unswitched first.
 static bool change_one(const LoopShapes *own, const LoopShapes *wanted) {
     for (uint32_t i = own->count; i--;) {
         unsigned trips = own->at[i].trips;
         if (trips && count_with_trips(own, trips) > count_with_trips(wanted, trips) &&
             count_with_trips(own, 0) >= count_with_trips(wanted, 0) && own->count > wanted->count &&
-            peel(&own->at[i], trips))
+            is_most_unlike(own, wanted, &own->at[i]) && peel(&own->at[i], trips))
             return true;
     }
     for (uint32_t i = 0; i < own->count; i++)
@@ -205,13 +207,15 @@ static bool change_one(const LoopShapes *own, const LoopShapes *wanted) {
 
 bool loops_differ_in_shape(LLVMValueRef source, LLVMValueRef target) {
     g_auto(LoopShapes) own = loop_shapes_of(source), wanted = loop_shapes_of(target);
-    return own.count &&
-           (own.count != wanted.count || count_top_tested(&own) > count_top_tested(&wanted) ||
-            count_switch_points(&own) > count_switch_points(&wanted));
+    return own.count && (own.count != wanted.count || has_unrolled_loop(&own, &wanted) ||
+                         count_top_tested(&own) > count_top_tested(&wanted) ||
+                         count_switch_points(&own) > count_switch_points(&wanted));
 }
 
 bool reshape_loops(LLVMValueRef source, LLVMValueRef target) {
     g_auto(LoopShapes) wanted = loop_shapes_of(target);
+    if (unroll_like(source, &wanted))
+        return true;
     for (unsigned changes = 0;; changes++) {
         g_auto(LoopShapes) own = loop_shapes_of(source);
         if (changes == MOST_CHANGES || LLVMCountBasicBlocks(source) > MOST_BLOCKS ||
