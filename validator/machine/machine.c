@@ -261,15 +261,26 @@ static bool prove_mir(const Inquiry *inquiry, CheckResult *result, CheckResult *
         gcn_function_read(inquiry->assembly, inquiry->request, inquiry->source->function, NULL);
     CheckOptions options = with_time_left(inquiry);
     options.timeout *= proof_share;
-    if (!target || !mir_pair_prove(inquiry->source, target, &options, proof, NULL) ||
+    const char *obstacle = target ? mir_pair_obstacle(assembly_reference(inquiry->assembly), inquiry->assembly,
+                                                      inquiry->source->reference, target) : NULL;
+    if (obstacle)
+        check_result_set(proof, VERDICT_UNKNOWN, "no proof, since %s, and no difference in the runs", obstacle);
+    if (!target || obstacle || !mir_pair_prove(inquiry->source, target, &options, proof, NULL) ||
         proof->verdict != VERDICT_PROVED)
         return false;
     check_result_set(result, VERDICT_PROVED, "%s", proof->reason);
     return true;
 }
 
+static const char *find_open_promise(const Inquiry *inquiry) {
+    g_autoptr(GcnFunction) target =
+        gcn_function_read(inquiry->assembly, inquiry->request, inquiry->source->function, NULL);
+    if (target && mir_pair_moves_objects(inquiry->source->reference, target))
+        return "where the stack objects lie";
+    return mir_pair_open_promise(assembly_reference(inquiry->assembly), inquiry->assembly, inquiry->request.name);
+}
+
 static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **error) {
-    const Assembly *before = assembly_reference(inquiry.assembly);
     g_auto(CheckResult) proof = {0};
     g_autoptr(GError) failure = NULL;
     if (!assembly_mir(inquiry.assembly) || !(inquiry.options.steps & PROVING_STEPS) ||
@@ -282,10 +293,7 @@ static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **err
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    const char *promise =
-        result->verdict == VERDICT_WRONG
-            ? mir_pair_open_promise(before, inquiry.assembly, inquiry.request.name)
-            : NULL;
+    const char *promise = result->verdict == VERDICT_WRONG ? find_open_promise(&inquiry) : NULL;
     g_autofree char *excuse =
         promise ? g_strdup_printf("%s, but that may rest on %s, which only the IR can settle",
                                   result->reason, promise)
@@ -304,6 +312,8 @@ static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **err
 static bool check_against_code(Inquiry inquiry, CheckResult *result, GError **error) {
     WholeSource stub = *inquiry.source;
     const Assembly *before = assembly_reference(inquiry.assembly);
+    if (assembly_mir(before) && !mir_pair_is_comparable(before, inquiry.assembly, error))
+        return false;
     if (assembly_mir(before) && inquiry.options.steps & STEP_SAME_TEXT &&
         mir_pair_is_same(before, inquiry.assembly, inquiry.request.name)) {
         check_result_set(result, VERDICT_PROVED, "the same text");

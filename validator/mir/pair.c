@@ -1,14 +1,17 @@
 #include "validator/mir/pair.h"
 
 #include "core/gcn/read/mir.h"
+#include "core/support/error.h"
+#include "validator/mir/limits.h"
 #include "validator/mir/prove.h"
+#include "validator/mir/stubs.h"
 
 #include <string.h>
 
 static const MirFunction *function_in(const MirModule *module, const char *name) {
     if (module)
         VEC_EACH (function, module->functions)
-            if (g_str_equal((*function)->name, name))
+            if (g_str_equal((*function)->name + (*(*function)->name == '\1' && *name != '\1'), name))
                 return *function;
     return NULL;
 }
@@ -28,14 +31,32 @@ static bool has_same_text(const MirModule *before, const MirModule *after, const
     return true;
 }
 
+static bool is_comment(const char *line) {
+    return line[strspn(line, " ")] == ';';
+}
+
 static bool has_same_ir(const MirModule *before, const MirModule *after) {
     if (before->end_ir - before->first_ir != after->end_ir - after->first_ir)
         return false;
-    // The first line names the file.
-    for (uint32_t i = 1; i < before->end_ir - before->first_ir; i++)
-        if (!g_str_equal(before->lines[before->first_ir + i], after->lines[after->first_ir + i]))
+    for (uint32_t i = 0; i < before->end_ir - before->first_ir; i++) {
+        const char *ours = before->lines[before->first_ir + i];
+        const char *theirs = after->lines[after->first_ir + i];
+        if (!g_str_equal(ours, theirs) && !(is_comment(ours) && is_comment(theirs)))
             return false;
+    }
     return true;
+}
+
+bool mir_pair_is_comparable(const Assembly *before, const Assembly *after, GError **error) {
+    const MirModule *ours = assembly_mir(before), *theirs = assembly_mir(after);
+    if (!theirs)
+        return true;
+    if (ours->cpu && theirs->cpu && !g_str_equal(ours->cpu, theirs->cpu))
+        return fail_with(error, ERROR_UNSUPPORTED, "MIR for two processors");
+    return has_same_ir(ours, theirs) || mir_stubs_agree(before, after) ||
+           fail_with(error, ERROR_UNSUPPORTED,
+                     "MIR whose IR has other globals, signatures or attributes; check each file "
+                     "against its own IR");
 }
 
 bool mir_pair_is_same(const Assembly *before, const Assembly *after, const char *function) {
@@ -118,6 +139,53 @@ const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
                  count_kind(ours, (*it)->opcode) != count_kind(theirs, (*it)->opcode)))
                 return "the flags or the range of an instruction";
     return NULL;
+}
+
+// The function itself, then the callees that it holds copies of; NULL past them.
+static const MachineFunction *linked_at(const GcnFunction *function, unsigned index) {
+    const GPtrArray *callees = function->code->callees;
+    return !index ? function->code : callees && index <= callees->len ? callees->pdata[index - 1] : NULL;
+}
+
+static const MachineFunction *linked_function(const GcnFunction *function, const char *name) {
+    unsigned i = 0;
+    while (linked_at(function, i) && !g_str_equal(linked_at(function, i)->name, name))
+        i++;
+    return linked_at(function, i);
+}
+
+// A callee's frame follows its caller's.
+bool mir_pair_moves_objects(const GcnFunction *source, const GcnFunction *target) {
+    bool has_objects = false, differs = false;
+    for (unsigned i = 0; linked_at(source, i); i++) {
+        const MachineFunction *ours = linked_at(source, i), *theirs = linked_function(target, ours->name);
+        has_objects |= ours->frame_layout && *ours->frame_layout;
+        differs |= !theirs || g_strcmp0(ours->frame_layout, theirs->frame_layout) != 0 ||
+                   (source->code->callees && ours->frame_bytes != theirs->frame_bytes);
+    }
+    return has_objects && differs;
+}
+
+static const char *find_obstacle(const Assembly *before, const Assembly *after,
+                                 const GcnFunction *source, const MachineFunction *target) {
+    const MachineFunction *ours = linked_function(source, target->name);
+    const MirFunction *first = function_in(assembly_mir(before), target->name);
+    const MirFunction *second = function_in(assembly_mir(after), target->name);
+    if (!ours || !first || !second)
+        return "the target has another callee";
+    if (target->frame_bytes < ours->frame_bytes)
+        return "the target has a smaller frame";
+    if (target->descriptor.settings.lds_bytes < ours->descriptor.settings.lds_bytes)
+        return "the target has less LDS";
+    return mir_proof_obstacle(first, second);
+}
+
+const char *mir_pair_obstacle(const Assembly *before, const Assembly *after,
+                              const GcnFunction *source, const GcnFunction *target) {
+    const char *obstacle = NULL;
+    for (unsigned i = 0; !obstacle && linked_at(target, i); i++)
+        obstacle = find_obstacle(before, after, source, linked_at(target, i));
+    return obstacle;
 }
 
 static WaveProgram *lower_for_proof(const Subject *subject, const GcnFunction *function,

@@ -3,6 +3,10 @@
 
 #include "validator/machine/subject.h"
 
+// Both are read with the globals and signatures of `before`, so `after` must have the same, unless it
+// is assembly. Fails with ERROR_UNSUPPORTED.
+bool mir_pair_is_comparable(const Assembly *before, const Assembly *after, GError **error);
+
 // Whether the function, and any that it may call, has the same text in both.
 bool mir_pair_is_same(const Assembly *before, const Assembly *after, const char *function);
 
@@ -10,6 +14,13 @@ bool mir_pair_is_same(const Assembly *before, const Assembly *after, const char 
 // `after` may be assembly.
 const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
                                   const char *function);
+
+// Whether the stack objects of `source`, which is MIR, may have other addresses in `target`.
+bool mir_pair_moves_objects(const GcnFunction *source, const GcnFunction *target);
+
+// What a proof about the instructions would overlook, or NULL.
+const char *mir_pair_obstacle(const Assembly *before, const Assembly *after,
+                              const GcnFunction *source, const GcnFunction *target);
 
 // `stub` has its `reference`. Fails with ERROR_UNSUPPORTED.
 bool mir_pair_prove(const WholeSource *stub, const GcnFunction *target, const CheckOptions *options,

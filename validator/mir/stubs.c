@@ -71,16 +71,12 @@ static void add_bare(LLVMBuilderRef builder, LLVMModuleRef module, const char *n
     LLVMBuildRet(builder, LLVMGetPoison(result));
 }
 
-GString *mir_stubs(const Assembly *mir, GError **error) {
-    const MirModule *read = assembly_mir(mir);
+static LLVMModuleRef make_stubs(const MirModule *read, LLVMContextRef context, GError **error) {
     g_autofree char *embedded = mir_embedded_ir(read);
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module =
+    LLVMModuleRef module =
         module_parse(context, embedded, strlen(embedded), "the MIR's IR", error);
     if (!module)
         return NULL;
-    if (!*LLVMGetTarget(module))
-        LLVMSetTarget(module, "amdgcn--");
     LLVMStripModuleDebugInfo(module);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
     VEC_EACH (function, read->functions) {
@@ -91,6 +87,47 @@ GString *mir_stubs(const Assembly *mir, GError **error) {
             replace_body(builder, defined);
     }
     LLVMDisposeBuilder(builder);
+    return module;
+}
+
+GString *mir_stubs(const Assembly *mir, GError **error) {
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) module = make_stubs(assembly_mir(mir), context, error);
+    if (!module)
+        return NULL;
+    if (!*LLVMGetTarget(module))
+        LLVMSetTarget(module, "amdgcn--");
     g_autofree char *text = module_text(module);
     return g_string_new(text);
+}
+
+// Drops the functions that `other` lacks and nothing uses, and what llc fills in from its flags.
+static void keep_common(LLVMModuleRef module, LLVMModuleRef other) {
+    static const char *const keys[] = {"target-cpu", "target-features"};
+    for (LLVMValueRef it = LLVMGetFirstFunction(module), next; it; it = next) {
+        next = LLVMGetNextFunction(it);
+        LLVMValueRef twin = LLVMGetNamedFunction(other, value_name(it));
+        for (size_t i = 0; twin && i < G_N_ELEMENTS(keys); i++)
+            if (!LLVMGetStringAttributeAtIndex(twin, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i])))
+                LLVMRemoveStringAttributeAtIndex(it, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i]));
+        if (!twin && !LLVMGetFirstUse(it))
+            LLVMDeleteFunction(it);
+    }
+    if (!*LLVMGetTarget(other)) {
+        LLVMSetTarget(module, "");
+        LLVMSetDataLayout(module, "");
+    }
+    LLVMSetSourceFileName(module, "", 0);
+}
+
+bool mir_stubs_agree(const Assembly *before, const Assembly *after) {
+    g_autoptr(LLVMContext) first = LLVMContextCreate(), second = LLVMContextCreate();
+    g_autoptr(LLVMModule) ours = make_stubs(assembly_mir(before), first, NULL);
+    g_autoptr(LLVMModule) theirs = make_stubs(assembly_mir(after), second, NULL);
+    if (!ours || !theirs)
+        return false;
+    keep_common(theirs, ours);
+    keep_common(ours, theirs);
+    g_autofree char *our_text = module_text(ours), *their_text = module_text(theirs);
+    return g_str_equal(our_text, their_text);
 }

@@ -8,3 +8,7 @@
 // its reads of the launch. Fails with ERROR_BAD_INPUT. LLVM may abort on the embedded IR, so the
 // caller should have parsed that in a child first.
 GString *mir_stubs(const Assembly *mir, GError **error);
+
+// Whether both have the same such module, but for functions that only one has. The same warning
+// holds.
+bool mir_stubs_agree(const Assembly *before, const Assembly *after);

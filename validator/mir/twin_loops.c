@@ -254,7 +254,7 @@ const char *twin_loops_differ(Twins *twins) {
             Memories before = twin_arriving_memory(source, ours, edges);
             Memories after = twin_arriving_memory(target, theirs, edges);
             for (WaveSpace space = 0; space < SPACES; space++)
-                if (twins->loops[cycle].stores[space] && before.of[space] != after.of[space])
+                if (before.of[space] != after.of[space])
                     return edges == EDGES_BACK ? "memory that a loop carries"
                                                : "memory that enters a loop";
         }

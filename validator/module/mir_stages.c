@@ -18,17 +18,20 @@ static LLVMModuleRef parse_text(const char *name, GString *text, LLVMContextRef 
     return input ? input_parse(input, context, NULL, error) : NULL;
 }
 
+static bool has_readable_ir(const Assembly *mir, const char *name, GError **error) {
+    g_autofree char *embedded = mir_embedded_ir(assembly_mir(mir));
+    if (!*g_strchug(embedded))
+        return true;
+    g_autofree char *place = g_strconcat(name, ", in its IR", NULL);
+    g_autoptr(LLVMContext) context = LLVMContextCreate();
+    g_autoptr(LLVMModule) tried = parse_text(place, g_string_new(embedded), context, error);
+    return tried;
+}
+
 LLVMModuleRef mir_stub_module(const Assembly *mir, const char *name, LLVMContextRef context,
                               GError **error) {
-    g_autofree char *embedded = mir_embedded_ir(assembly_mir(mir));
     g_autofree char *place = g_strconcat(name, ", in its IR", NULL);
-    if (*g_strchug(embedded)) {
-        g_autoptr(LLVMContext) own = LLVMContextCreate();
-        g_autoptr(LLVMModule) tried = parse_text(place, g_string_new(embedded), own, error);
-        if (!tried)
-            return NULL;
-    }
-    return parse_text(place, mir_stubs(mir, error), context, error);
+    return has_readable_ir(mir, name, error) ? parse_text(place, mir_stubs(mir, error), context, error) : NULL;
 }
 
 static bool is_wrong(const FunctionReport *report) {
@@ -67,7 +70,7 @@ bool validate_mir_pair(Session *session, const Input *first, const Input *second
     g_autoptr(Assembly) after =
         module ? input_assembly(second, module, cpu ? cpu : assembly_mir(before)->cpu, error)
                : NULL;
-    if (!after)
+    if (!after || (assembly_mir(after) && !has_readable_ir(after, second->name, error)))
         return false;
     assembly_set_reference(after, before);
     g_auto(PassStage) stage = stage_new(NULL, NULL, "", first->text->str, second->text->str);

@@ -15,6 +15,13 @@ static void append_arguments(GString *text, const Instruction *instruction) {
     g_string_append(text, instruction->arguments ? instruction->arguments : "");
 }
 
+static bool has_register_argument(const Instruction *instruction) {
+    for (unsigned i = instruction->output_count; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER)
+            return true;
+    return g_str_equal(instruction->opcode->name, "s_ttracedata"); // m0
+}
+
 void abstract_begin_instruction(Machine *m) {
     static const char ordering[] = "s_mir_fence s_wait* buffer_inv* buffer_wb* buffer_gl?_inv "
                                    "global_inv global_wb* s_dcache_* s_gl1_inv s_icache_inv "
@@ -22,6 +29,9 @@ void abstract_begin_instruction(Machine *m) {
                                    "!s_waitcnt_depctr !s_wait_alu";
     if (!opcode_name_matches(ordering, m->instruction->opcode->name))
         return;
+    if (has_register_argument(m->instruction))
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "a register is sent out of the wave, where no proof follows it");
     g_autoptr(GString) text = g_string_new(m->instruction->opcode->name);
     append_arguments(text, m->instruction);
     wave_synchronize(&m->builder, OP_FENCE, g_quark_from_string(text->str));
@@ -45,23 +55,29 @@ static unsigned count_of(const char *text, const char *word) {
     return count;
 }
 
-// The prover compares what an access says to the caches and to later passes, but only where that
-// can matter to other waves.
+// Of each memory operand, "(load syncscope("agent") acquire (s32) from ...", up to the type.
+static void append_orderings(GString *text, const char *accesses) {
+    while (accesses) {
+        const char *type = strstr(accesses + 1, " ("), *next = strstr(accesses, "), (");
+        g_string_append_len(text, accesses, type ? type - accesses : -1);
+        accesses = next ? next + strlen("), ") : NULL;
+    }
+}
+
+// An access that says anything to the caches, or may matter to other waves, keeps that and its place.
 static WaveAccess access_of(Machine *m, Pointer pointer, unsigned bytes) {
     const char *accesses = m->instruction ? m->instruction->accesses : NULL;
     unsigned flags = pointer.is_cached ? GCN_ACCESS_CACHED : 0;
-    if (is_ordered(accesses))
+    int index = m->instruction ? instruction_find_modifier(m->instruction, "th") : -1;
+    if (index >= 0 || is_ordered(accesses))
         flags |= GCN_ACCESS_ORDERED;
     else if (!strstr(accesses, "store ") &&
              count_of(accesses, "invariant load ") == count_of(accesses, "load "))
         flags |= strstr(accesses, "invariant load ") ? GCN_ACCESS_INVARIANT : 0;
     if (flags & GCN_ACCESS_ORDERED && m->instruction) {
         g_autoptr(GString) policy = g_string_new("an ordered access");
-        int index = instruction_find_modifier(m->instruction, "th");
         g_string_append(policy, index < 0 ? "" : m->instruction->modifiers[index].value);
-        // "(load syncscope("agent") acquire (s32) from ...", up to the type.
-        const char *type = accesses ? strstr(accesses + 1, " (") : NULL;
-        g_string_append_len(policy, accesses, type ? type - accesses : 0);
+        append_orderings(policy, accesses);
         wave_synchronize(&m->builder, OP_FENCE, g_quark_from_string(policy->str));
     }
     // A class keeps a load whose value is not used, and which may still fault.

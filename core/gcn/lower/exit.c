@@ -84,6 +84,9 @@ void gcn_return(Machine *m) {
             fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
                      "exec is not restored");
         VEC_PUSH(m->boundary->returns, m->node);
+    } else if (m->options->for_pair_proof && !m->code->is_bare && m->signature->results.count) {
+        fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
+                 "exec is not restored for the epilog");
     }
     // Every launched lane's result counts, active or not.
     write_location(m, LOCATION_EXEC, m->entry_exec);

@@ -313,8 +313,9 @@ static void return_bare(Translator *t) {
     Operand results = fresh_register(t, false, 32 * BARE_RESULTS), named;
     unsigned low = 0;
     VEC_EACH (operand, t->at->operands) {
-        if (operand->is_definition || operand->is_undef || !named_register(t, operand, &named))
+        if (operand->is_definition || !named_register(t, operand, &named))
             continue;
+        named = read_operand(t, operand);
         for (unsigned bit = 0; bit < 32 * named.count; bit += 32, low += 32)
             PSEUDO(t, "zext", field_of(t, results, low, 32),
                    named.bits < 32 ? named : field_of(t, named, bit, 32));
@@ -322,6 +323,9 @@ static void return_bare(Translator *t) {
     if (low < results.bits)
         emit_copy(t, field_of(t, results, low, results.bits - low), literal(0, 32));
     emit_copy(t, fixed_register(LOCATION_VGPR, BARE_RESULTS), results);
+    // So that a proof tells the end of the wave from a return.
+    emit_pseudo(t, "fence", NULL, 0);
+    VEC_LAST(t->out->instructions).arguments = is_named(t, "S_ENDPGM") ? "end" : "return";
     emit_jump(t, "s_branch", NO_NODE);
 }
 

@@ -176,8 +176,8 @@ static bool append_function(GString *text, const MachineDumps *dumps, const Mach
     bool has_frame = follows(dumps, dump, "prologepilog") ||
                      follows(dumps, dump, "postrapseudos") ||
                      follows(dumps, dump, "PrologEpilogInserterPass");
-    g_string_append_printf(text, "frameInfo:\n  isCalleeSavedInfoValid: %s\n",
-                           has_frame ? "true" : "false");
+    if (has_frame)
+        g_string_append(text, "frameInfo:\n  maxCallFrameSize: 0\n");
     append_objects(text, dump, true);
     append_objects(text, dump, false);
     append_body(text, dump);

@@ -8,8 +8,8 @@ enum { STACK_POINTER = 32, RETURN_ADDRESS = 30, FIRST_SAVED_VGPR = 40, STACK_ALI
 
 typedef struct {
     int64_t id, offset, size;
-    bool is_fixed;
-    Operand slots[2]; // of a spill: the vector and the scalar register that stand for it
+    bool is_fixed, is_spill_slot;
+    Operand slot; // the register that stands for a spill slot
 } StackObject;
 
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
 
 struct Frame {
     VEC(StackObject) objects;
+    VEC(const char *) spilled_to; // the names of objects
     bool is_built; // prologepilog has run
     bool has_calls, is_dynamic, writes_idle_lanes;
     int64_t fixed_bytes, local_bytes, alignment;
@@ -38,11 +39,14 @@ static int64_t aligned(int64_t offset, int64_t alignment) {
 }
 
 // From "%stack.3.name" or "%fixed-stack.0".
+static bool names_object(const char *name, const StackObject *object) {
+    return object->is_fixed == g_str_has_prefix(name, "%fixed") &&
+           object->id == g_ascii_strtoll(name + strcspn(name, "0123456789"), NULL, 10);
+}
+
 static StackObject *find_object(Translator *t, const char *name) {
-    bool is_fixed = g_str_has_prefix(name, "%fixed");
-    int64_t id = g_ascii_strtoll(name + strcspn(name, "0123456789"), NULL, 10);
     VEC_EACH (object, t->frame->objects)
-        if (object->id == id && object->is_fixed == is_fixed)
+        if (names_object(name, object))
             return object;
     reject(t, "the unlisted object %s", name);
     return NULL;
@@ -53,7 +57,20 @@ static bool is_spill(const MirInstruction *instruction) {
            (has_word(instruction->opcode, "SAVE") || has_word(instruction->opcode, "RESTORE"));
 }
 
-// Locals lie in the order of their numbers, which is what localstackalloc assumes.
+static const MirOperand *spill_slot_of(const MirInstruction *spill) {
+    return explicit_use(spill, has_word(spill->opcode, "SAVE"));
+}
+
+// A dump does not give the types of objects.
+static bool is_spilled_to(const struct Frame *frame, const StackObject *object) {
+    VEC_EACH (name, frame->spilled_to)
+        if (names_object(*name, object))
+            return true;
+    return false;
+}
+
+// Locals lie in the order of their numbers, which is what localstackalloc assumes. Spill slots take
+// no room until the frame is built.
 static void read_objects(Translator *t, bool is_fixed) {
     struct Frame *frame = t->frame;
     g_autoptr(GPtrArray) entries = header_entries(t->header, is_fixed ? "fixedStack" : "stack");
@@ -64,11 +81,15 @@ static void read_objects(Translator *t, bool is_fixed) {
         StackObject object = {entry_number(entry, "id", i), entry_number(entry, "offset", 0),
                               MAX(entry_number(entry, "size", 0), 0), .is_fixed = is_fixed};
         frame->is_dynamic |= type && g_str_has_prefix(type, "variable-sized");
-        frame->alignment = MAX(frame->alignment, alignment);
+        object.is_spill_slot =
+            (type && g_str_has_prefix(type, "spill-slot")) || is_spilled_to(frame, &object);
         if (!is_fixed && !frame->is_built)
             object.offset = entry_number(entry, "local-offset", aligned(*end, alignment));
-        *end = MAX(*end, object.offset + object.size);
         VEC_PUSH(frame->objects, object);
+        if (object.is_spill_slot && !frame->is_built)
+            continue;
+        frame->alignment = MAX(frame->alignment, alignment);
+        *end = MAX(*end, object.offset + object.size);
     }
 }
 
@@ -83,16 +104,17 @@ static void survey_body(Translator *t) {
         VEC_EACH (it, block->instructions) {
             const char *opcode = (*it)->opcode;
             frame->has_calls |= is_call(*it);
+            if (is_spill(*it) && spill_slot_of(*it))
+                VEC_PUSH(frame->spilled_to, spill_slot_of(*it)->text);
             frame->writes_idle_lanes |= opcode_name_matches(
                 "*WWM* V_WRITELANE_B32 SI_SPILL_S32_TO_VGPR V_SET_INACTIVE* S_?*OR_SAVEEXEC_*",
                 opcode);
             shows_prologue |=
                 g_str_equal(opcode, "S_SETPC_B64_return") || strstr(*(*it)->source, "frame-setup ");
         }
-    // Before LLVM 19, MIR does not say.
-    frame->is_built = header_text(t->header, "isCalleeSavedInfoValid")
-                          ? header_flag(t->header, "isCalleeSavedInfoValid")
-                          : shows_prologue;
+    // It is ~0 until prologepilog. isCalleeSavedInfoValid is no sign: si-lower-sgpr-spills sets it.
+    frame->is_built = shows_prologue || header_number(t->header, "maxCallFrameSize", INT32_MAX) <
+                                            LARGEST_HEADER_NUMBER;
 }
 
 static void declare_stack(Translator *t) {
@@ -104,6 +126,22 @@ static void declare_stack(Translator *t) {
     // Whether the code keeps to its frame is a question for the descriptor, which comes later.
     settings->scratch_bytes = bytes ? aligned(bytes, STACK_ALIGNMENT) + 2 * frame->alignment : 0;
     settings->has_dynamic_stack = frame->has_calls || frame->is_dynamic;
+}
+
+// The first byte of a function's frame depends on whether it is built, and on its alignment.
+static void describe_frame(Translator *t) {
+    const struct Frame *frame = t->frame;
+    g_autoptr(GString) layout = g_string_new(NULL);
+    VEC_EACH (object, frame->objects)
+        if (!object->is_fixed && !object->is_spill_slot)
+            g_string_append_printf(layout, "%" G_GINT64_FORMAT " at %" G_GINT64_FORMAT ", ",
+                                   object->id, object->offset);
+    if (layout->len)
+        g_string_append_printf(layout, "%s to %" G_GINT64_FORMAT,
+                               frame->is_built ? "aligned" : "yet to be aligned", frame->alignment);
+    t->out->frame_layout = g_string_chunk_insert(t->out->strings, layout->str);
+    t->out->frame_bytes =
+        frame->is_built ? header_number(t->header, "stackSize", frame->local_bytes) : frame->local_bytes;
 }
 
 static void save(Translator *t, Location location, bool *is_saved) {
@@ -196,6 +234,7 @@ void frame_open(Translator *t) {
     read_objects(t, true);
     read_objects(t, false);
     declare_stack(t);
+    describe_frame(t);
     if (t->is_generic && !header_flag(t->header, "legalized"))
         keep_inputs(t);
     if (!frame->is_built)
@@ -227,6 +266,7 @@ void frame_clear(Translator *t) {
     if (!t->frame)
         return;
     VEC_FREE(t->frame->objects);
+    VEC_FREE(t->frame->spilled_to);
     VEC_FREE(t->frame->saved);
     VEC_FREE(t->frame->inputs);
     g_clear_pointer(&t->frame, g_free);
@@ -237,6 +277,8 @@ Operand frame_address(Translator *t, const char *name) {
     Operand address = fresh_register(t, true, 32);
     if (t->frame->is_built)
         reject(t, "a frame index after the frame was laid out");
+    if (object && object->is_spill_slot)
+        reject(t, "the address of a spill slot");
     if (object)
         PSEUDO(t, "add", address, object->is_fixed ? t->frame->arguments : t->frame->locals,
                literal(object->offset, 32));
@@ -258,16 +300,18 @@ Operand frame_argument(Translator *t, const char *name, unsigned bits) {
 // A slot is a register of its own, so that no stray store can reach it and proofs see through it.
 static void translate_spill(Translator *t) {
     bool saves = has_word(t->at->opcode, "SAVE");
-    const MirOperand *name = explicit_use(t->at, saves), *offset = explicit_use(t->at, saves + 2);
+    const MirOperand *name = spill_slot_of(t->at), *offset = explicit_use(t->at, saves + 2);
     StackObject *object = name ? find_object(t, name->text) : NULL;
     if (!object || (offset && !g_str_equal(offset->text, "0")) || strstr(t->at->opcode, "BLOCK")) {
         reject(t, "a spill with these operands");
         return;
     }
     Operand value = read_operand(t, t->at->operands.at);
-    Operand *slot = &object->slots[!is_vector_register(value)];
+    Operand *slot = &object->slot;
     if (!slot->count)
         *slot = fresh_register(t, !is_vector_register(value), 8 * MIN(object->size, UINT16_MAX));
+    if (is_vector_register(*slot) != is_vector_register(value))
+        reject(t, "a spill slot for both SGPRs and VGPRs");
     Operand place = field_of(t, *slot, 0, value.bits);
     (has_word(t->at->opcode, "WWM") ? emit_whole_copy : emit_copy)(t, saves ? place : value,
                                                                    saves ? value : place);

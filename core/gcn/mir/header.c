@@ -29,9 +29,8 @@ const char *header_text(MirHeader header, const char *key) {
 }
 
 static int64_t number_or(const char *text, int64_t otherwise) {
-    enum { LARGEST = 1 << 30 };
     return text && g_ascii_isdigit(text[*text == '-'])
-               ? CLAMP(g_ascii_strtoll(text, NULL, 10), -LARGEST, LARGEST)
+               ? CLAMP(g_ascii_strtoll(text, NULL, 10), -LARGEST_HEADER_NUMBER, LARGEST_HEADER_NUMBER)
                : otherwise;
 }
 

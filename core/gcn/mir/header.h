@@ -9,6 +9,8 @@ typedef struct {
     const MirFunction *function;
 } MirHeader;
 
+enum { LARGEST_HEADER_NUMBER = 1 << 30 }; // any larger one reads as this
+
 // The rest of the first line that has this key, at any depth; or NULL.
 const char *header_text(MirHeader header, const char *key);
 int64_t header_number(MirHeader header, const char *key, int64_t otherwise);

@@ -46,6 +46,8 @@ typedef struct {
     bool guesses_wave_size;   // which its bytes were read for, and their meaning depends on
     bool is_mir;              // then each call comes with its `callee`
     bool inverts_garbage;     // see mir_invert_garbage()
+    int64_t frame_bytes;      // that MIR reserves for its own objects
+    const char *frame_layout; // of MIR: the same if those have the same addresses; "" for none
     bool is_bare;             // MIR with no IR, whose inputs are the registers that it reads
 
     GStringChunk *strings;
