@@ -52,11 +52,13 @@ static bool spread_uniform(Translator *t, const MirInstruction *instruction) {
 }
 
 // A vreg_1 is copied to a proper mask.
-static bool holds_lanes(Translator *t, const MirOperand *operand) {
+static bool is_wide_vector(Translator *t, const MirOperand *operand) {
     Operand named;
-    return named_register(t, operand, &named) &&
-           ((is_vector_register(named) && named.bits > 1) ||
-            (operand->reg && pointer_map_get(&t->divergent, operand->reg)));
+    return named_register(t, operand, &named) && is_vector_register(named) && named.bits > 1;
+}
+
+static bool holds_lanes(Translator *t, const MirOperand *operand) {
+    return is_wide_vector(t, operand) || (operand->reg && pointer_map_get(&t->divergent, operand->reg));
 }
 
 static bool spread_divergent(Translator *t, const MirInstruction *instruction, bool *in_scc) {
@@ -76,7 +78,33 @@ static bool spread_divergent(Translator *t, const MirInstruction *instruction, b
     return has_changed;
 }
 
+// Selection builds a pair for V_MAD_U64_U32 in SGPRs, only to copy it to VGPRs. Such a one simply
+// is a VGPR, so it stands in the way of no proof.
+static void move_sequences_to_vgprs(Translator *t) {
+    WordMap needed = {0}; // as SGPRs
+    VEC_EACH (block, t->mir->blocks)
+        VEC_EACH (it, block->instructions) {
+            bool copies = g_str_equal((*it)->opcode, "COPY") && (*it)->operands.count &&
+                          is_wide_vector(t, (*it)->operands.at);
+            VEC_EACH (operand, (*it)->operands)
+                if (!operand->is_definition && !copies)
+                    mark(&needed, operand->reg);
+        }
+    VEC_EACH (block, t->mir->blocks)
+        VEC_EACH (it, block->instructions) {
+            const MirRegister *result = (*it)->operands.count ? (*it)->operands.at[0].reg : NULL;
+            if (!g_str_equal((*it)->opcode, "REG_SEQUENCE") || !result || pointer_map_get(&needed, result))
+                continue;
+            VEC_EACH (operand, (*it)->operands)
+                if (!operand->is_definition && is_wide_vector(t, operand))
+                    make_vector_register(t, result);
+        }
+    word_map_clear(&needed);
+}
+
 void find_true_banks(Translator *t) {
+    if (t->mir->is_ssa && !t->is_generic)
+        move_sequences_to_vgprs(t);
     for (bool has_changed = t->is_generic; has_changed;) {
         has_changed = false;
         VEC_EACH (block, t->mir->blocks)

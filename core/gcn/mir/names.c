@@ -35,6 +35,7 @@ static const char *renamed(const Translator *t, const char *opcode, const char *
         {"s_load_dwordx3", "s_load_b96"},
         {"s_buffer_load_dwordx3", "s_buffer_load_b96"},
         {"s_buffer_load_ubyte", "s_buffer_load_u8"},
+        {"v_fma_mix_f16", "v_fma_mixlo_f16"},
         {"v_dot2c_f32_f16", "v_dot2acc_f32_f16"},
     };
     // gfx9 gave these names to new opcodes, which LLVM marks.

@@ -152,6 +152,10 @@ const VirtualRegister *virtual_register(Translator *t, const MirRegister *reg) {
     return known;
 }
 
+void make_vector_register(Translator *t, const MirRegister *reg) {
+    ((VirtualRegister *)virtual_register(t, reg))->whole.location &= ~VIRTUAL_SCALAR;
+}
+
 bool physical_register(Translator *t, const char *name, Operand *named) {
     static const struct {
         const char *name;

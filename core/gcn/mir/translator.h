@@ -66,6 +66,8 @@ typedef struct {
 // From "s32", "p1" or "<2 x s16>", sets `element` and `space`. Returns the bits of all.
 unsigned read_type(const char *type, VirtualRegister *reg);
 const VirtualRegister *virtual_register(Translator *t, const MirRegister *reg);
+// Whatever its class says. Nothing may have been emitted for it yet.
+void make_vector_register(Translator *t, const MirRegister *reg);
 // The register that the operand names, whatever its flags say. False if it names none.
 bool named_register(Translator *t, const MirOperand *operand, Operand *named);
 // From a name such as "sgpr4_sgpr5".

@@ -249,6 +249,10 @@ static void translate_packed(Translator *t, Vector *v) {
     else if (v->row->form == form_packed)
         mark_inline_floats(v);
     Operand destination = def_at(t, 0);
+    // V_FMA_MIX_F16_t16 gives half a register.
+    bool is_half = is_mixed && destination.bits == 16;
+    if (is_half)
+        emit_copy(t, destination = fresh_register(t, false, 32), literal(0, 32));
     bool clamps = false;
     for (unsigned i = v->next; i < v->end; i++)
         if (use_at(t, i).kind != OPERAND_INTEGER)
@@ -272,7 +276,7 @@ static void translate_packed(Translator *t, Vector *v) {
             add_list(t, lists[i].name, lists[i].bits, v->values);
     if (clamps)
         add_modifier(t, "clamp", "%s", "");
-    emit_copy(t, def_at(t, 0), destination);
+    emit_copy(t, def_at(t, 0), is_half ? field_of(t, destination, 0, 16) : destination);
 }
 
 static void translate_mfma(Translator *t, Vector *v) {
