@@ -191,11 +191,14 @@ def steps(path, tally):
                 report = validate(a.name, b.name, *(
                     ["--timeout", "10"] if kind == "real" else
                     ["--timeout", "2", "--steps", "terms,abstract"]))
-            verdict = report["verdict"]
+                verdict = report["verdict"]
+                # Some faults change nothing, as XOR for OR on two masks with no lane in common.
+                if kind == "broken" and verdict == "proved":
+                    verdict += ", and in runs " + validate(a.name, b.name, "--steps", "execute")["verdict"]
             tally[f"{kind}: {verdict}"] += 1
             if kind == "real":
                 tally[f"real: {verdict}, {first}"] += 1
-            if (verdict == "proved") != (kind == "real"):
+            if verdict.startswith("proved") != (kind == "real"):
                 print(path, first, kind, verdict, f"{time.time() - start:.1f} s",
                       report.get("reason"), flush=True)
 

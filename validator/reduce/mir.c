@@ -48,6 +48,14 @@ static void adopt(Reduction *r, const Validation *validation) {
     r->module = mir_parse(out->before, strlen(out->before), "<MIR>", NULL);
 }
 
+// An edit may leave the source defined on little but the witness, which is not saved with the MIR.
+static bool shows_without_witness(const Reduction *r, Input *input) {
+    ValidationOptions options = r->options;
+    options.check.witness = NULL;
+    g_auto(Validation) validation = {0};
+    return validate_inputs(input, NULL, &options, &validation, NULL) && first_wrong(&validation);
+}
+
 // Takes the lines over.
 static bool try_lines(Reduction *r, GStrv lines) {
     GString *text = g_string_new(NULL);
@@ -62,6 +70,8 @@ static bool try_lines(Reduction *r, GStrv lines) {
         return false;
     g_autofree char *crash = validation.fault ? crash_key(validation.fault->message) : NULL;
     if (r->crash ? g_strcmp0(crash, r->crash) != 0 : !first_wrong(&validation))
+        return false;
+    if (r->witness && !shows_without_witness(r, input))
         return false;
     adopt(r, &validation);
     return true;

@@ -62,10 +62,13 @@ void unsure_if(Machine *m, Reg condition, const char *reason) {
                  reason);
 }
 
-static WaveOrigin current_origin(const Machine *m) {
-    if (m->instruction)
-        return (WaveOrigin){.text = m->instruction->text, .line = m->instruction->line};
-    return (WaveOrigin){.text = m->node ? "(end of the code)" : "(entry)"};
+static WaveOrigin current_origin(Machine *m) {
+    if (!m->instruction)
+        return (WaveOrigin){.text = m->node ? "(end of the code)" : "(entry)"};
+    // The text of MIR belongs to its translation, which the program may outlive.
+    const char *text = m->instruction->text;
+    return (WaveOrigin){.text = m->code->is_mir && text ? wave_intern(&m->builder, text) : text,
+                        .line = m->instruction->line};
 }
 
 void begin_instruction(Machine *m, const Instruction *instruction) {
