@@ -29,6 +29,11 @@ static bool is_flag_type(const MirRegister *reg) {
     return !g_strcmp0(reg->type, "s1");
 }
 
+// One zero may start both a loop's mask and a counter that differs between lanes.
+static bool may_be_shared(const MirRegister *reg) {
+    return reg->definition && opcode_name_matches("G_CONSTANT G_IMPLICIT_DEF", reg->definition->opcode);
+}
+
 // The masks of structured control flow, the conditions that it gives, and their copies.
 static bool spread_uniform(Translator *t, const MirInstruction *instruction) {
     const char *name = intrinsic_name(t, instruction);
@@ -39,7 +44,7 @@ static bool spread_uniform(Translator *t, const MirInstruction *instruction) {
     bool negates = g_str_equal(instruction->opcode, "G_XOR"), is_linked = false,
          has_changed = false;
     VEC_EACH (operand, instruction->operands)
-        is_linked |= operand->reg && pointer_map_get(&t->uniform, operand->reg);
+        is_linked |= operand->reg && pointer_map_get(&t->uniform, operand->reg) && !may_be_shared(operand->reg);
     VEC_EACH (operand, instruction->operands) {
         if (!operand->reg)
             continue;

@@ -15,6 +15,8 @@ static unsigned shown_wave_size(const MirFunction *mir) {
                 !opcode_name_matches("V_CMP_*_e64 SI_IF S_*_SAVEEXEC_*", (*it)->opcode))
                 continue;
             const MirOperand *mask = (*it)->operands.at;
+            if (strstr(mask->text, ".sub"))
+                continue;
             const char *name = mask->reg ? mask->reg->class_name : strchr(mask->text, '$');
             if (name && mask->reg && (strstr(name, "_32") || strstr(name, "_64")))
                 return strstr(name, "_32") ? 32 : 64;
