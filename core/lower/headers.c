@@ -33,17 +33,6 @@ static bool returns_fresh_memory(const Lowering *l) {
     return !(l->handed_back & ~(ROOT_LOCAL | ROOT_NULL)) && !l->leaks_locals;
 }
 
-// Whether every caller is in sight, and calls it in its own convention.
-static bool is_only_called_by_name(LLVMValueRef function) {
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-        if (!call || LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use ||
-            LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(function))
-            return false;
-    }
-    return has_local_linkage(function);
-}
-
 static bool computes_with_floats(const Lowering *l) {
     VEC_EACH (value, l->instructions)
         if (LLVMCanValueUseFastMathFlags((*value)->handle))
@@ -121,9 +110,7 @@ static void check_kept_promises(Lowering *source, Lowering *target) {
 
 // A buffer resource is only bits here, so nothing follows what is done through one.
 static void doubt_resource_promises(const Lowering *source, const Lowering *target) {
-    const AttributeFlags of_use = ATTR_NO_READ | ATTR_NO_WRITE | ATTRS_NO_CAPTURE | ATTR_NOFREE |
-                                  ATTR_KEPT_TO_READ | ATTR_RETURNED_TO_READ |
-                                  ATTR_ADDRESS_NOT_RETURNED | ATTR_NULLNESS_NOT_RETURNED;
+    const AttributeFlags of_use = ATTR_NO_READ | ATTR_NO_WRITE | ATTRS_NO_CAPTURE | ATTR_NOFREE;
     for (unsigned i = 0; i < source->parameter_count; i++)
         if (target->arguments[i].shape->has_resource &&
             LLVMGetFirstUse(target->arguments[i].handle) &&
@@ -158,7 +145,7 @@ void compare_signatures(Pair *pair) {
     if (source->assumed_flags && computes_with_floats(source))
         doubt(source, "its attributes about fast math");
     if (LLVMGetFunctionCallConv(source->function) != LLVMGetFunctionCallConv(target->function) &&
-        !is_only_called_by_name(target->function))
+        !function_is_only_called(target->function))
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     check_kept_promises(source, target);
     doubt_resource_promises(source, target);
