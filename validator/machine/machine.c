@@ -261,10 +261,13 @@ static bool prove_mir(const Inquiry *inquiry, CheckResult *result, CheckResult *
         gcn_function_read(inquiry->assembly, inquiry->request, inquiry->source->function, NULL);
     CheckOptions options = with_time_left(inquiry);
     options.timeout *= proof_share;
-    const char *obstacle = target ? mir_pair_obstacle(assembly_reference(inquiry->assembly), inquiry->assembly,
-                                                      inquiry->source->reference, target) : NULL;
+    const char *obstacle =
+        target ? mir_pair_obstacle(assembly_reference(inquiry->assembly), inquiry->assembly,
+                                   inquiry->source->reference, target)
+               : NULL;
     if (obstacle)
-        check_result_set(proof, VERDICT_UNKNOWN, "no proof, since %s, and no difference in the runs", obstacle);
+        check_result_set(proof, VERDICT_UNKNOWN,
+                         "no proof, since %s, and no difference in the runs", obstacle);
     if (!target || obstacle || !mir_pair_prove(inquiry->source, target, &options, proof, NULL) ||
         proof->verdict != VERDICT_PROVED)
         return false;
@@ -277,7 +280,8 @@ static const char *find_open_promise(const Inquiry *inquiry) {
         gcn_function_read(inquiry->assembly, inquiry->request, inquiry->source->function, NULL);
     if (target && mir_pair_moves_objects(inquiry->source->reference, target))
         return "where the stack objects lie";
-    return mir_pair_open_promise(assembly_reference(inquiry->assembly), inquiry->assembly, inquiry->request.name);
+    return mir_pair_open_promise(assembly_reference(inquiry->assembly), inquiry->assembly,
+                                 inquiry->request.name);
 }
 
 static bool check_against_mir(Inquiry inquiry, CheckResult *result, GError **error) {

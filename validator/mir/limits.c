@@ -33,9 +33,9 @@ static unsigned count_flag(const MirFunction *function, const char *flag) {
 }
 
 static bool adds_flag(const MirFunction *before, const MirFunction *after) {
-    static const char *const flags[] = {" nnan ",    " ninf ",     " nsz ",      " arcp ",
-                                        " afn ",     " contract ", " reassoc ",  " nuw ",
-                                        " nsw ",     " exact ",    " disjoint ", " nneg ",
+    static const char *const flags[] = {" nnan ",     " ninf ",     " nsz ",      " arcp ",
+                                        " afn ",      " contract ", " reassoc ",  " nuw ",
+                                        " nsw ",      " exact ",    " disjoint ", " nneg ",
                                         " samesign ", " inbounds ", " nusw "};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (count_flag(after, flags[i]) > count_flag(before, flags[i]))
@@ -76,9 +76,9 @@ static bool adds_memory_operand(const MirFunction *before, const MirFunction *af
 }
 
 const char *mir_proof_obstacle(const MirFunction *before, const MirFunction *after) {
-    return relies_on_waits(before)             ? "the waits of MIR are not checked"
-           : has_pretended_use(before)         ? "an S_NOP stands for a use"
-           : adds_flag(before, after)          ? "the target adds a flag"
+    return relies_on_waits(before)              ? "the waits of MIR are not checked"
+           : has_pretended_use(before)          ? "an S_NOP stands for a use"
+           : adds_flag(before, after)           ? "the target adds a flag"
            : adds_memory_operand(before, after) ? "the target has a new memory operand"
-                                               : NULL;
+                                                : NULL;
 }

@@ -11,7 +11,8 @@
 static const MirFunction *function_in(const MirModule *module, const char *name) {
     if (module)
         VEC_EACH (function, module->functions)
-            if (g_str_equal((*function)->name + (*(*function)->name == '\1' && *name != '\1'), name))
+            if (g_str_equal((*function)->name + (*(*function)->name == '\1' && *name != '\1'),
+                            name))
                 return *function;
     return NULL;
 }
@@ -144,7 +145,9 @@ const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
 // The function itself, then the callees that it holds copies of; NULL past them.
 static const MachineFunction *linked_at(const GcnFunction *function, unsigned index) {
     const GPtrArray *callees = function->code->callees;
-    return !index ? function->code : callees && index <= callees->len ? callees->pdata[index - 1] : NULL;
+    return !index                             ? function->code
+           : callees && index <= callees->len ? callees->pdata[index - 1]
+                                              : NULL;
 }
 
 static const MachineFunction *linked_function(const GcnFunction *function, const char *name) {
@@ -158,7 +161,8 @@ static const MachineFunction *linked_function(const GcnFunction *function, const
 bool mir_pair_moves_objects(const GcnFunction *source, const GcnFunction *target) {
     bool has_objects = false, differs = false;
     for (unsigned i = 0; linked_at(source, i); i++) {
-        const MachineFunction *ours = linked_at(source, i), *theirs = linked_function(target, ours->name);
+        const MachineFunction *ours = linked_at(source, i),
+                              *theirs = linked_function(target, ours->name);
         has_objects |= ours->frame_layout && *ours->frame_layout;
         differs |= !theirs || g_strcmp0(ours->frame_layout, theirs->frame_layout) != 0 ||
                    (source->code->callees && ours->frame_bytes != theirs->frame_bytes);

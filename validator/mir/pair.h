@@ -3,8 +3,8 @@
 
 #include "validator/machine/subject.h"
 
-// Both are read with the globals and signatures of `before`, so `after` must have the same, unless it
-// is assembly. Fails with ERROR_UNSUPPORTED.
+// Both are read with the globals and signatures of `before`, so `after` must have the same, unless
+// it is assembly. Fails with ERROR_UNSUPPORTED.
 bool mir_pair_is_comparable(const Assembly *before, const Assembly *after, GError **error);
 
 // Whether the function, and any that it may call, has the same text in both.

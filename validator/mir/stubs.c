@@ -73,8 +73,7 @@ static void add_bare(LLVMBuilderRef builder, LLVMModuleRef module, const char *n
 
 static LLVMModuleRef make_stubs(const MirModule *read, LLVMContextRef context, GError **error) {
     g_autofree char *embedded = mir_embedded_ir(read);
-    LLVMModuleRef module =
-        module_parse(context, embedded, strlen(embedded), "the MIR's IR", error);
+    LLVMModuleRef module = module_parse(context, embedded, strlen(embedded), "the MIR's IR", error);
     if (!module)
         return NULL;
     LLVMStripModuleDebugInfo(module);
@@ -108,8 +107,10 @@ static void keep_common(LLVMModuleRef module, LLVMModuleRef other) {
         next = LLVMGetNextFunction(it);
         LLVMValueRef twin = LLVMGetNamedFunction(other, value_name(it));
         for (size_t i = 0; twin && i < G_N_ELEMENTS(keys); i++)
-            if (!LLVMGetStringAttributeAtIndex(twin, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i])))
-                LLVMRemoveStringAttributeAtIndex(it, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i]));
+            if (!LLVMGetStringAttributeAtIndex(twin, LLVMAttributeFunctionIndex, keys[i],
+                                               strlen(keys[i])))
+                LLVMRemoveStringAttributeAtIndex(it, LLVMAttributeFunctionIndex, keys[i],
+                                                 strlen(keys[i]));
         if (!twin && !LLVMGetFirstUse(it))
             LLVMDeleteFunction(it);
     }

@@ -31,7 +31,9 @@ static bool has_readable_ir(const Assembly *mir, const char *name, GError **erro
 LLVMModuleRef mir_stub_module(const Assembly *mir, const char *name, LLVMContextRef context,
                               GError **error) {
     g_autofree char *place = g_strconcat(name, ", in its IR", NULL);
-    return has_readable_ir(mir, name, error) ? parse_text(place, mir_stubs(mir, error), context, error) : NULL;
+    return has_readable_ir(mir, name, error)
+               ? parse_text(place, mir_stubs(mir, error), context, error)
+               : NULL;
 }
 
 static bool is_wrong(const FunctionReport *report) {

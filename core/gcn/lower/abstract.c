@@ -64,7 +64,8 @@ static void append_orderings(GString *text, const char *accesses) {
     }
 }
 
-// An access that says anything to the caches, or may matter to other waves, keeps that and its place.
+// An access that says anything to the caches, or may matter to other waves, keeps that and its
+// place.
 static WaveAccess access_of(Machine *m, Pointer pointer, unsigned bytes) {
     const char *accesses = m->instruction ? m->instruction->accesses : NULL;
     unsigned flags = pointer.is_cached ? GCN_ACCESS_CACHED : 0;

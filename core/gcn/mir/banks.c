@@ -31,7 +31,8 @@ static bool is_flag_type(const MirRegister *reg) {
 
 // One zero may start both a loop's mask and a counter that differs between lanes.
 static bool may_be_shared(const MirRegister *reg) {
-    return reg->definition && opcode_name_matches("G_CONSTANT G_IMPLICIT_DEF", reg->definition->opcode);
+    return reg->definition &&
+           opcode_name_matches("G_CONSTANT G_IMPLICIT_DEF", reg->definition->opcode);
 }
 
 // The masks of structured control flow, the conditions that it gives, and their copies.
@@ -44,7 +45,8 @@ static bool spread_uniform(Translator *t, const MirInstruction *instruction) {
     bool negates = g_str_equal(instruction->opcode, "G_XOR"), is_linked = false,
          has_changed = false;
     VEC_EACH (operand, instruction->operands)
-        is_linked |= operand->reg && pointer_map_get(&t->uniform, operand->reg) && !may_be_shared(operand->reg);
+        is_linked |= operand->reg && pointer_map_get(&t->uniform, operand->reg) &&
+                     !may_be_shared(operand->reg);
     VEC_EACH (operand, instruction->operands) {
         if (!operand->reg)
             continue;
@@ -63,7 +65,8 @@ static bool is_wide_vector(Translator *t, const MirOperand *operand) {
 }
 
 static bool holds_lanes(Translator *t, const MirOperand *operand) {
-    return is_wide_vector(t, operand) || (operand->reg && pointer_map_get(&t->divergent, operand->reg));
+    return is_wide_vector(t, operand) ||
+           (operand->reg && pointer_map_get(&t->divergent, operand->reg));
 }
 
 static bool spread_divergent(Translator *t, const MirInstruction *instruction, bool *in_scc) {
@@ -98,7 +101,8 @@ static void move_sequences_to_vgprs(Translator *t) {
     VEC_EACH (block, t->mir->blocks)
         VEC_EACH (it, block->instructions) {
             const MirRegister *result = (*it)->operands.count ? (*it)->operands.at[0].reg : NULL;
-            if (!g_str_equal((*it)->opcode, "REG_SEQUENCE") || !result || pointer_map_get(&needed, result))
+            if (!g_str_equal((*it)->opcode, "REG_SEQUENCE") || !result ||
+                pointer_map_get(&needed, result))
                 continue;
             VEC_EACH (operand, (*it)->operands)
                 if (!operand->is_definition && is_wide_vector(t, operand))

@@ -151,7 +151,8 @@ static bool copy_flag(Translator *t, Operand to, Operand from) {
         return true;
     }
     // A run tracks undefined values by the dword, so the rest of a vreg_1 must not stay so.
-    if (to.bits == 1 && is_vector_register(to) && from.bits == 1 && from.kind == OPERAND_REGISTER && !t->is_generic) {
+    if (to.bits == 1 && is_vector_register(to) && from.bits == 1 && from.kind == OPERAND_REGISTER &&
+        !t->is_generic) {
         to.bits = 32;
         PSEUDO(t, "zext", to, from);
         return true;

@@ -25,7 +25,7 @@ typedef struct {
 struct Frame {
     VEC(StackObject) objects;
     VEC(const char *) spilled_to; // the names of objects
-    bool is_built; // prologepilog has run
+    bool is_built;                // prologepilog has run
     bool has_calls, is_dynamic, writes_idle_lanes;
     int64_t fixed_bytes, local_bytes, alignment;
     Operand arguments, locals; // the addresses that they start at
@@ -140,8 +140,9 @@ static void describe_frame(Translator *t) {
         g_string_append_printf(layout, "%s to %" G_GINT64_FORMAT,
                                frame->is_built ? "aligned" : "yet to be aligned", frame->alignment);
     t->out->frame_layout = g_string_chunk_insert(t->out->strings, layout->str);
-    t->out->frame_bytes =
-        frame->is_built ? header_number(t->header, "stackSize", frame->local_bytes) : frame->local_bytes;
+    t->out->frame_bytes = frame->is_built
+                              ? header_number(t->header, "stackSize", frame->local_bytes)
+                              : frame->local_bytes;
 }
 
 static void save(Translator *t, Location location, bool *is_saved) {

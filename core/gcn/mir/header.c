@@ -30,7 +30,8 @@ const char *header_text(MirHeader header, const char *key) {
 
 static int64_t number_or(const char *text, int64_t otherwise) {
     return text && g_ascii_isdigit(text[*text == '-'])
-               ? CLAMP(g_ascii_strtoll(text, NULL, 10), -LARGEST_HEADER_NUMBER, LARGEST_HEADER_NUMBER)
+               ? CLAMP(g_ascii_strtoll(text, NULL, 10), -LARGEST_HEADER_NUMBER,
+                       LARGEST_HEADER_NUMBER)
                : otherwise;
 }
 
