@@ -2,7 +2,7 @@
 
 #include "core/gcn/read/mir.h"
 #include "core/support/error.h"
-#include "validator/mir/limits.h"
+#include "validator/mir/obstacles.h"
 #include "validator/mir/prove.h"
 #include "validator/mir/stubs.h"
 

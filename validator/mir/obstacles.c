@@ -1,4 +1,4 @@
-#include "validator/mir/limits.h"
+#include "validator/mir/obstacles.h"
 
 #include "core/gcn/isa/opcode.h"
 
