@@ -102,7 +102,7 @@ def stages(path, tally):
         index = random.Random(os.path.basename(path) + flags).randrange(1, len(passes))
         stage = f"{passes[index]},{passes[:index].count(passes[index])}"
         mir = run(*llc, f"-stop-after={stage}").stdout
-        quick = ["--steps", "execute", "--hazards", "off", "--timeout", "2"]
+        quick = ["--steps", "execute", "--hazards", "off", "--timeout", os.environ.get("TIMEOUT", "2")]
         for kind, report in [
                 ("every dump", validate("-", "--llc-args", flags, *quick, text=log.stderr)),
                 ("one file", validate(ir.name, "-", *quick, text=mir))]:

@@ -66,6 +66,39 @@ static void store(Translator *t) {
              type_at(t, 1)->space);
 }
 
+// Through the change of width that the IR translator adds; or -1.
+static int64_t constant_length(const MirOperand *operand) {
+    const MirInstruction *made = operand && operand->reg ? operand->reg->definition : NULL;
+    const MirOperand *source = made ? explicit_use(made, 0) : NULL;
+    if (source && source->reg && opcode_name_matches("G_TRUNC G_ZEXT", made->opcode)) {
+        made = source->reg->definition;
+        source = made ? explicit_use(made, 0) : NULL;
+    }
+    const char *number =
+        source && g_str_equal(made->opcode, "G_CONSTANT") ? strchr(source->text, ' ') : NULL;
+    return number ? g_ascii_strtoll(number, NULL, 10) : -1;
+}
+
+// G_MEMSET, G_MEMCPY and G_MEMMOVE. All is read before any is written.
+static void fill_or_move(Translator *t) {
+    enum { MOST_BYTES = 1024 };
+    int64_t length = constant_length(explicit_use(t->at, 2));
+    bool fills = g_str_equal(t->at->opcode, "G_MEMSET");
+    if (length < 0 || length > MOST_BYTES) {
+        reject(t, "a length that is large or not constant");
+        return;
+    }
+    OperandVec bytes = {0};
+    for (int64_t i = 0; i < length; i++) {
+        VEC_PUSH(bytes, fills ? field_of(t, use_at(t, 1), 0, 8) : fresh_register(t, false, 8));
+        if (!fills)
+            transfer(t, "load", bytes.at[i], offset_by(t, use_at(t, 1), i), type_at(t, 1)->space);
+    }
+    for (int64_t i = 0; i < length; i++)
+        transfer(t, "store", bytes.at[i], offset_by(t, use_at(t, 0), i), type_at(t, 0)->space);
+    VEC_FREE(bytes);
+}
+
 // clang-format off
 static const struct {
     const char *opcode, *name; // as from gfx11 on
@@ -163,6 +196,8 @@ bool translate_generic_memory(Translator *t) {
         load(t);
     else if (g_str_equal(opcode, "G_STORE"))
         store(t);
+    else if (opcode_name_matches("G_MEMSET G_MEMCPY G_MEMCPY_INLINE G_MEMMOVE", opcode))
+        fill_or_move(t);
     else if (opcode_name_matches("G_ATOMIC_CMPXCHG* G_AMDGPU_ATOMIC_CMPXCHG", opcode))
         compare_and_swap(t);
     else if (opcode_name_matches("G_AMDGPU_BUFFER_LOAD* G_AMDGPU_BUFFER_STORE* !*FORMAT* !*TFE",
