@@ -4,26 +4,13 @@
 #include "core/llvm/inspect.h"
 #include "core/llvm/uniformity.h"
 #include "core/support/json.h"
-#include "core/support/pool.h"
-#include "core/support/terminal.h"
-#include "validator/coverage.h"
 #include "validator/hazard/hazard.h"
 #include "validator/hazard/timing_hazard.h"
 #include "validator/machine/machine.h"
-#include "validator/module/callers.h"
+#include "validator/module/round.h"
 #include "validator/module/symbols.h"
 
-#include <math.h>
-#include <unistd.h>
-
-static const uint64_t stack_size = UINT64_C(1) << 30; // the prover recurses
-// What a stage gets once the function's time is used up: enough to run both sides.
-static const double least_seconds = 0.25;
-// A checker is told a little less time than it has, so that it can say how far it got.
-static const double margin_share = 0.05, widest_margin = 1;
-static const double stage_share = 0.5, warning_share = 0.1;
-// One stage that is not decided often has many like it, which must leave time for the easy ones.
-static const double share_after_failure = 0.1;
+static const double warning_share = 0.1;
 
 bool verdict_is_worse(Verdict verdict, Verdict than) {
     static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
@@ -135,7 +122,7 @@ static void forget_if_unchecked(Session *session, const char *name) {
     g_ptr_array_remove(session->validation->functions, report);
 }
 
-static void report_removal(Session *session, const FunctionPair *pair, const PassStage *stage) {
+void report_removal(Session *session, const FunctionPair *pair, const PassStage *stage) {
     if (function_is_discardable(pair->source)) {
         session_note(session, pair->name, "was removed", stage->pass);
         forget_if_unchecked(session, pair->name);
@@ -145,144 +132,7 @@ static void report_removal(Session *session, const FunctionPair *pair, const Pas
                        stage);
 }
 
-typedef struct {
-    FunctionReport *report;
-    LLVMValueRef source, target;
-    double timeout;
-} Task;
-
-typedef struct Round Round;
-struct Round {
-    Session *session;
-    const PassStage *stage;
-    const Assembly *assembly;
-    const GString *llc_input;
-    const char *llc_args;
-    // Runs in a child. A result without a reason means that there was nothing to check.
-    void (*check)(const Round *round, const Task *task, const CheckOptions *options,
-                  CheckResult *result);
-    void (*record)(const Round *round, FunctionReport *report, CheckResult *result);
-    double share; // of the time that a function has left
-    VEC(Task) tasks;
-    unsigned finished;
-    GHashTable *held; // CheckResults by the function's name, while others may yet replace them
-};
-
-static void add_task(Round *round, FunctionReport *report, LLVMValueRef source,
-                     LLVMValueRef target) {
-    double whole = round->session->options.check.timeout;
-    bool has_failed = round->share == stage_share && report->result.verdict == VERDICT_UNKNOWN;
-    double share = has_failed ? share_after_failure : round->share;
-    double timeout = fmax((whole - report->result.seconds) * share, fmin(whole, least_seconds));
-    VEC_PUSH(round->tasks, (Task){report, source, target, timeout});
-}
-
-static double task_timeout(void *context, unsigned index) {
-    return ((const Round *)context)->tasks.at[index].timeout;
-}
-
-static void append_result(GString *reply, const CheckResult *result) {
-    g_autoptr(json_t) json = json_pack(
-        "[i i I o o O? O? O? O? o]", result->verdict, result->difference, (json_int_t)result->runs,
-        json_text(result->reason), json_text(result->explanation), result->witness, result->hazards,
-        result->coverage, result->notes, json_text(result->witness_fault));
-    char *text = json_dumps(json, JSON_COMPACT);
-    g_string_append(reply, text);
-    free(text);
-}
-
-// Z3 may overrun its time, and then this is all that is left of the check.
-static void report_runs(const CheckResult *result) {
-    if (!result->coverage)
-        return;
-    g_autoptr(GString) reply = g_string_new(NULL);
-    append_result(reply, &(CheckResult){.runs = result->runs,
-                                        .coverage = result->coverage,
-                                        .notes = result->notes,
-                                        .witness_fault = result->witness_fault});
-    pool_reply_so_far(reply);
-    g_autofree char *coverage = coverage_describe(result->coverage);
-    terminal_status("no difference in %u runs; trying to prove; %s", result->runs, coverage);
-}
-
-static void run_task(void *context, unsigned index, GString *reply) {
-    const Round *round = context;
-    const Task *task = &round->tasks.at[index];
-    CheckOptions options = round->session->options.check;
-    options.timeout = task->timeout - fmin(task->timeout * margin_share, widest_margin);
-    options.measures_coverage = true;
-    options.launches = LAUNCH_FULLY;
-    options.after_runs = report_runs;
-    g_auto(CheckResult) result = {0};
-    round->check(round, task, &options, &result);
-    append_result(reply, &result);
-}
-
-static json_t *unless_null(json_t *json) {
-    return json_is_null(json) ? NULL : json_incref(json);
-}
-
-static CheckResult read_result(const ProcessResult *child, double timeout) {
-    g_autoptr(json_t) json = json_loadb(child->output->str, child->output->len, 0, NULL);
-    CheckResult result = {.seconds = child->seconds};
-    if (json) {
-        result.verdict = (Verdict)json_integer_value(json_array_get(json, 0));
-        result.difference = (DifferenceKind)json_integer_value(json_array_get(json, 1));
-        result.runs = (unsigned)json_integer_value(json_array_get(json, 2));
-        result.reason = g_strdup(json_string_value(json_array_get(json, 3)));
-        result.explanation = g_strdup(json_string_value(json_array_get(json, 4)));
-        result.witness = unless_null(json_array_get(json, 5));
-        result.hazards = unless_null(json_array_get(json, 6));
-        result.coverage = unless_null(json_array_get(json, 7));
-        result.notes = unless_null(json_array_get(json, 8));
-        result.witness_fault = g_strdup(json_string_value(json_array_get(json, 9)));
-    }
-    if (json && process_succeeded(child))
-        return result;
-    if (child->end == PROCESS_TIMED_OUT) {
-        check_result_set(&result, VERDICT_UNKNOWN, "timeout after %.3g s", timeout);
-    } else if (process_lacked_memory(child)) {
-        check_result_set(&result, VERDICT_UNKNOWN, "the check ran out of memory");
-    } else {
-        g_autofree char *end = process_describe_end(child);
-        check_result_set(&result, VERDICT_UNKNOWN, "internal error: the check %s", end);
-        result.explanation = g_utf8_make_valid(child->errors->str, -1);
-    }
-    return result;
-}
-
-static void finish_task(void *context, unsigned index, const ProcessResult *child) {
-    Round *round = context;
-    const Task *task = &round->tasks.at[index];
-    g_auto(CheckResult) result = read_result(child, task->timeout);
-    if (result.reason)
-        round->record(round, task->report, &result);
-    terminal_status("%s: %u of %u functions", round->stage->pass ? round->stage->pass : "checking",
-                    ++round->finished, round->tasks.count);
-}
-
-static bool run_round(Round *round, GError **error) {
-    unsigned jobs = round->session->options.jobs;
-    if (!jobs)
-        jobs = g_get_num_processors();
-    // The children together may use three quarters of the machine's memory.
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 4 * 3;
-    Pool pool = {.count = round->tasks.count,
-                 .jobs = jobs,
-                 .memory = memory / CLAMP(round->tasks.count, 1, jobs),
-                 .stack = stack_size,
-                 .context = round,
-                 .timeout = task_timeout,
-                 .work = run_task,
-                 .done = finish_task};
-    terminal_share_status();
-    bool ran = pool_run(&pool, error);
-    terminal_clear_status();
-    VEC_FREE(round->tasks);
-    return ran;
-}
-
-static void record_stage(const Round *round, FunctionReport *report, CheckResult *result) {
+void record_stage(const Round *round, FunctionReport *report, CheckResult *result) {
     if (round->session->keeps_only_wrong && result->verdict != VERDICT_WRONG)
         return;
     report->changes++;
@@ -290,139 +140,9 @@ static void record_stage(const Round *round, FunctionReport *report, CheckResult
     record_result(report, result, round->stage);
 }
 
-static void check_pair(const Round *round, const Task *task, const CheckOptions *options,
-                       CheckResult *result) {
-    if (round->stage->pass && same_function(task->source, task->target))
-        return;
-    g_autoptr(GError) error = NULL;
-    if (!check_functions(task->source, task->target, options, result, &error))
-        check_result_set(result, VERDICT_UNSUPPORTED, "%s", error->message);
-}
-
-static FunctionReport *undecided_report(Session *session, const char *name) {
+FunctionReport *undecided_report(Session *session, const char *name) {
     FunctionReport *report = session_report(session, name);
     return report && report->result.verdict != VERDICT_WRONG ? report : NULL;
-}
-
-static void held_result_free(void *result) {
-    check_result_clear(result);
-    g_free(result);
-}
-
-static void hold_result(const Round *round, FunctionReport *report, CheckResult *result) {
-    g_hash_table_insert(round->held, report->name, g_memdup2(result, sizeof *result));
-    *result = (CheckResult){0};
-}
-
-static void check_with_callees(const Round *round G_GNUC_UNUSED, const Task *task,
-                               const CheckOptions *options, CheckResult *result) {
-    CheckOptions own = *options;
-    own.follows_internal_callees = true;
-    check_functions(task->source, task->target, &own, result, NULL);
-}
-
-// The names of its outermost callers on either side; NULL if it is decided, or may have others.
-static GHashTable *callers_that_may_decide(const FunctionPair *pair, GHashTable *held) {
-    const CheckResult *result = g_hash_table_lookup(held, pair->name);
-    if (!result || result->verdict <= VERDICT_HAZARD || pair->new_name ||
-        !function_is_only_called(pair->source) || !function_is_only_called(pair->target))
-        return NULL;
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    add_outermost_callers(pair->source, names);
-    add_outermost_callers(pair->target, names);
-    return names;
-}
-
-static Verdict worst_of_callers(GHashTable *names, GHashTable *results) {
-    Verdict worst = g_hash_table_size(names) ? VERDICT_PROVED : VERDICT_UNKNOWN;
-    GHashTableIter each;
-    void *name;
-    for (g_hash_table_iter_init(&each, names); g_hash_table_iter_next(&each, &name, NULL);) {
-        const CheckResult *result = g_hash_table_lookup(results, name);
-        Verdict verdict = result ? result->verdict : VERDICT_UNKNOWN;
-        worst = verdict_is_worse(verdict, worst) ? verdict : worst;
-    }
-    return worst;
-}
-
-static bool check_with_callers(const Round *first, const FunctionPairs *pairs, GError **error) {
-    g_autoptr(GHashTable) results =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, held_result_free);
-    g_autoptr(GHashTable) wanted = g_hash_table_new(g_str_hash, g_str_equal);
-    Round round = {first->session,        first->stage,          .check = check_with_callees,
-                   .record = hold_result, .share = first->share, .held = results};
-    VEC_EACH (pair, *pairs) {
-        g_autoptr(GHashTable) names = callers_that_may_decide(pair, first->held);
-        if (!names)
-            continue;
-        add_outermost_callers(pair->source, wanted);
-        add_outermost_callers(pair->target, wanted);
-    }
-    VEC_EACH (pair, *pairs) {
-        FunctionReport *report = pair->source && pair->target && !pair->new_name &&
-                                         g_hash_table_contains(wanted, pair->name)
-                                     ? undecided_report(round.session, pair->name)
-                                     : NULL;
-        if (report)
-            add_task(&round, report, pair->source, pair->target);
-    }
-    if (!run_round(&round, error))
-        return false;
-    VEC_EACH (pair, *pairs) {
-        g_autoptr(GHashTable) names = callers_that_may_decide(pair, first->held);
-        Verdict worst = names ? worst_of_callers(names, results) : VERDICT_UNKNOWN;
-        if (worst <= VERDICT_BOUNDED) {
-            CheckResult *own = g_hash_table_lookup(first->held, pair->name);
-            double seconds = own->seconds;
-            check_result_clear(own);
-            own->seconds = seconds;
-            check_result_set(own, worst, "as part of each function that calls it");
-        }
-    }
-    VEC_EACH (pair, *pairs) {
-        const CheckResult *joint = g_hash_table_lookup(results, pair->name);
-        const CheckResult *alone = g_hash_table_lookup(first->held, pair->name);
-        void *name, *result;
-        if (joint &&
-            (joint->verdict == VERDICT_WRONG ||
-             (joint->verdict <= VERDICT_BOUNDED && (!alone || alone->verdict != VERDICT_WRONG))) &&
-            g_hash_table_steal_extended(results, pair->name, &name, &result))
-            g_hash_table_insert(first->held, name, result);
-    }
-    return true;
-}
-
-bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,
-                         GError **error) {
-    g_autoptr(GHashTable) held =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, held_result_free);
-    Round round = {session,
-                   stage,
-                   .check = check_pair,
-                   .record = hold_result,
-                   .share = session->shares_time ? stage_share : 1,
-                   .held = held};
-    VEC_EACH (pair, *pairs) {
-        FunctionReport *report;
-        if (!pair->source)
-            session_note(session, pair->name, "was added", stage->pass);
-        else if (!pair->target)
-            report_removal(session, pair, stage);
-        else if ((report = undecided_report(session, pair->name)))
-            add_task(&round, report, pair->source, pair->target);
-        if (pair->new_name) {
-            g_autofree char *what = g_strconcat("was renamed to @", pair->new_name, NULL);
-            session_note(session, pair->name, what, stage->pass);
-        }
-    }
-    if (!run_round(&round, error) || !check_with_callers(&round, pairs, error))
-        return false;
-    VEC_EACH (pair, *pairs) {
-        CheckResult *result = g_hash_table_lookup(held, pair->name);
-        if (result && result->reason)
-            record_stage(&round, session_report(session, pair->name), result);
-    }
-    return true;
 }
 
 static void record_symbol(void *context, const char *name, const char *change) {

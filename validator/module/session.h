@@ -31,6 +31,10 @@ bool verdict_is_worse(Verdict verdict, Verdict than);
 // These skip functions that are already wrong, and fail only if no process can be started.
 bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,
                          GError **error);
+// `reached` refines the pairs' sources. Those whose target is proved to refine it in turn are
+// recorded, and moved past the end of `pairs`.
+bool session_bridge_pairs(Session *session, LLVMModuleRef reached, FunctionPairs *pairs,
+                          const PassStage *stage, GError **error);
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error);
 // For machine code that comes alone.

@@ -154,7 +154,7 @@ static bool run_each_pass(Session *session, const Input *input, LLVMModuleRef li
 }
 
 // Passes that run together share analyses and the order of uses, so they can give another result
-// than they do one by one. Where they do, the verdict is that of the whole pipeline.
+// than they do one by one. Where they do, the whole pipeline is checked too.
 static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMModuleRef stepwise,
                                  LLVMModuleRef whole, const PassStage *stage, GError **error) {
     g_auto(FunctionPairs) pairs = match_modules(module, whole);
@@ -171,7 +171,9 @@ static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMMod
         pairs.at[i] = pairs.at[kept];
         pairs.at[kept++] = pair;
     }
-    return session_check_pairs(session, &(FunctionPairs){pairs.at, kept, kept}, stage, error);
+    FunctionPairs differing = {pairs.at, kept, kept};
+    return session_bridge_pairs(session, stepwise, &differing, stage, error) &&
+           session_check_pairs(session, &differing, stage, error);
 }
 
 bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef module, Input **output,
