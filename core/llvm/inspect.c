@@ -207,3 +207,11 @@ bool function_is_only_called(LLVMValueRef function) {
     }
     return has_local_linkage(function) && !is_kernel(function);
 }
+
+bool asks_for_progress(LLVMValueRef terminator) {
+    LLVMValueRef loop = metadata_named(terminator, "llvm.loop");
+    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++)
+        if (node_is_string(node_operand(node_operand(loop, i), 0), "llvm.loop.mustprogress"))
+            return true;
+    return false;
+}

@@ -42,6 +42,8 @@ bool node_is_string(LLVMValueRef node, const char *text);
 // The integer there, or else 0.
 uint64_t node_number(LLVMValueRef node, unsigned index);
 LLVMValueRef metadata_named(LLVMValueRef instruction, const char *kind);
+// Whether a latch has llvm.loop.mustprogress.
+bool asks_for_progress(LLVMValueRef terminator);
 LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind);
 // A tuple that is no other, whatever it holds.
 bool node_is_distinct(LLVMValueRef node);

@@ -145,14 +145,6 @@ const Rule control_rules[] = {
     {0},
 };
 
-static bool asks_for_progress(LLVMValueRef terminator) {
-    LLVMValueRef loop = metadata_named(terminator, "llvm.loop");
-    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++)
-        if (node_is_string(node_operand(node_operand(loop, i), 0), "llvm.loop.mustprogress"))
-            return true;
-    return false;
-}
-
 // A loop's metadata counts if every latch has it. Where only some do, a pass may yet split the
 // loop.
 static void mark_progress(Lowering *l) {

@@ -273,7 +273,11 @@ static void prove_programs(Refuter *refuter, const LoweredPair *pair) {
             prover.evidence, PROOF_NONE,
             "induction failed on %s; with loops unrolled, timed out or gave up on %s",
             prover.unmatched, what);
-    else if (outcome == OUTCOME_TOO_HARD)
+    else if (outcome == OUTCOME_HOLDS && prover.evidence->proof == PROOF_NONE && prover.unmatched) {
+        g_autofree char *bounds = g_strdup(prover.evidence->scope);
+        evidence_set_proof(prover.evidence, PROOF_NONE, "induction failed on %s, and %s",
+                           prover.unmatched, bounds);
+    } else if (outcome == OUTCOME_TOO_HARD)
         evidence_set_proof(prover.evidence, PROOF_NONE, "timed out or gave up on %s", what);
     else if (outcome == OUTCOME_FAILS)
         evidence_set_proof(prover.evidence, PROOF_NONE,

@@ -9,7 +9,7 @@ bool loop_has_block(const LoopShape *loop, LLVMBasicBlockRef block) {
     return false;
 }
 
-static bool can_leave(const LoopShape *loop, LLVMBasicBlockRef block) {
+bool loop_can_leave(const LoopShape *loop, LLVMBasicBlockRef block) {
     LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
         if (!loop_has_block(loop, LLVMGetSuccessor(last, i)))
@@ -119,10 +119,10 @@ static void describe(LoopShape *loop) {
     g_auto(BlockList) predecessors = block_predecessors(loop->blocks.at[0]);
     VEC_EACH (from, predecessors)
         VEC_PUSH(*(loop_has_block(loop, *from) ? &loop->latches : &loop->entries), *from);
-    loop->is_top_tested = can_leave(loop, loop->blocks.at[0]);
+    loop->is_top_tested = loop_can_leave(loop, loop->blocks.at[0]);
     VEC_EACH (latch, loop->latches) {
         loop->is_top_tested &= *latch != loop->blocks.at[0];
-        loop->is_bottom_tested |= can_leave(loop, *latch);
+        loop->is_bottom_tested |= loop_can_leave(loop, *latch);
     }
     loop->trips = count_trips(loop, loop->latches.at[0]);
     loop->trips = loop->trips ? loop->trips : count_trips(loop, loop->blocks.at[0]);

@@ -30,3 +30,4 @@ void loop_shapes_clear(LoopShapes *loops);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LoopShapes, loop_shapes_clear)
 
 bool loop_has_block(const LoopShape *loop, LLVMBasicBlockRef block);
+bool loop_can_leave(const LoopShape *loop, LLVMBasicBlockRef block);

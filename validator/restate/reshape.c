@@ -1,11 +1,12 @@
-// Each change only copies blocks and sends edges to the copies. Which to make is guessed from the
-// target, and a bad guess can only cost the proof.
+// Each change here only copies blocks and sends edges to the copies. Which to make is guessed from
+// the target, and a bad guess can only cost the proof.
 #include "validator/restate/reshape.h"
 
 #include "core/llvm/edit.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "validator/restate/duplicate.h"
+#include "validator/restate/loop_memory.h"
 #include "validator/restate/loop_shapes.h"
 #include "validator/restate/unroll.h"
 
@@ -208,13 +209,14 @@ static bool change_one(const LoopShapes *own, const LoopShapes *wanted) {
 bool loops_differ_in_shape(LLVMValueRef source, LLVMValueRef target) {
     g_auto(LoopShapes) own = loop_shapes_of(source), wanted = loop_shapes_of(target);
     return own.count && (own.count != wanted.count || has_unrolled_loop(&own, &wanted) ||
+                         has_promoted_memory(&own, &wanted) ||
                          count_top_tested(&own) > count_top_tested(&wanted) ||
                          count_switch_points(&own) > count_switch_points(&wanted));
 }
 
 bool reshape_loops(LLVMValueRef source, LLVMValueRef target) {
     g_auto(LoopShapes) wanted = loop_shapes_of(target);
-    if (unroll_like(source, &wanted))
+    if (unroll_like(source, &wanted) || promote_memory_like(source, &wanted))
         return true;
     for (unsigned changes = 0;; changes++) {
         g_auto(LoopShapes) own = loop_shapes_of(source);
