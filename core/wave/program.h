@@ -44,6 +44,7 @@ typedef struct {
     Reg condition;
     uint32_t targets[2]; // of a branch: where the condition holds, and where it does not
     bool must_progress;  // in a cycle that it heads, looping for ever with no event is undefined
+    bool is_counted;     // it heads a cycle that ends once a counter reaches a limit
 } WaveBlock;
 
 // A value that leaves or enters the program. `object` is 0 unless it is a pointer.

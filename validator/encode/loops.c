@@ -408,6 +408,8 @@ static void probe_first_trip(Walk *walk, const Cycle *cycle) {
 
 // A loop that never ends keeps the loops around it from ending too.
 static bool must_progress(const WaveProgram *program, uint32_t index) {
+    if (program->blocks.at[program->nest->cycles.at[index].header].is_counted)
+        return true;
     for (; index != NO_CYCLE; index = program->nest->cycles.at[index].parent)
         if (program->blocks.at[program->nest->cycles.at[index].header].must_progress)
             return true;

@@ -166,6 +166,10 @@ Launch *recipe_launch(const Needs *needs, const Recipe *recipe) {
             argument->value = sample_buffer(base, &(Rng){hash_combine(recipe->shape.seed, index)});
             continue;
         }
+        // A struct that is passed by value has its own size, and is in place already.
+        const Buffer *own = launch_buffer(launch, input->object);
+        if (own && own->named->sized)
+            continue;
         if (input->type.format == SPACE_GLOBAL) {
             *argument = add_buffer(recipe, launch, number, name, input->object);
             continue;

@@ -1,5 +1,6 @@
 #include "validator/module/symbols.h"
 
+#include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/module.h"
 #include "core/llvm/symbol.h"
@@ -40,6 +41,7 @@ static bool is_address_significant(LLVMValueRef pointer, GHashTable *seen) {
             LLVMIsAInstruction(user) || LLVMIsAConstantExpr(user) ? opcode_of(user) : 0;
         bool passes_on = opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast ||
                          opcode == LLVMBitCast || opcode == LLVMPHI || opcode == LLVMSelect;
+        passes_on |= g_str_has_prefix(callee_name(user), "llvm.threadlocal.address");
         if (passes_on ? g_hash_table_add(seen, user) && is_address_significant(user, seen)
                       : !only_accesses(user, use))
             return true;

@@ -7,6 +7,7 @@ CountedLoop begin_loop(Lowering *l, Reg count) {
     wave_assign(builder, loop.counter, constant(l, 64, 0));
     wave_jump(builder, loop.head);
     builder->block = loop.head;
+    builder->program->blocks.at[loop.head].is_counted = true;
     loop.done = unary(l, OP_COPY, loop.counter);
     loop.exit = begin_if(l, binary(l, OP_ULT, loop.done, count));
     return loop;
