@@ -5,6 +5,9 @@
 #include <string.h>
 
 enum { MOST_OPERANDS = 12 };
+// LangRef asks of exp and log what libm
+// gives, which is within a few; old llc's exp2(x * log2(e)) is off by up to 1.5 |x|.
+enum { ULPS_OF_ESTIMATE = 3, ULPS_OF_LIBRARY = 256 };
 
 // Which results a poison operand spoils is the hardware's secret.
 Scalars settled_operand(Lowering *l, const Operation *op, unsigned index) {
@@ -25,9 +28,16 @@ static bool is_monotonic_estimate(const Lowering *l) {
     return false;
 }
 
+static bool is_monotonic_library_function(const Lowering *l, const Operation *op) {
+    return op->shape->types[0].format == FORMAT_FLOAT &&
+           (calls_intrinsic(l->current, "llvm.exp.") ||
+            calls_intrinsic(l->current, "llvm.exp10.") ||
+            calls_intrinsic(l->current, "llvm.log.") || calls_intrinsic(l->current, "llvm.log10."));
+}
+
 // A launch bounds such a function by its values at the bounds of its operand. Only the reciprocal
 // can leap between them, at a change of sign.
-static bool compute_bounds(Lowering *l, LLVMValueRef call, WaveScalarVec *operand,
+static bool compute_bounds(Lowering *l, LLVMValueRef call, unsigned ulps, WaveScalarVec *operand,
                            WaveScalarVec *results) {
     const TargetModel *model = l->pair->options.model;
     Reg *given = ARENA_NEW(&l->pair->arena, Reg, 2 * operand->count),
@@ -52,7 +62,7 @@ static bool compute_bounds(Lowering *l, LLVMValueRef call, WaveScalarVec *operan
                              "a reciprocal near zero");
         Reg is_ordinary =
             invert(l, is_in_classes(l, scalar_of(l, it->type, value), CLASS_NAN | CLASS_INFINITE));
-        it->value = approximate(l, 3 * LICENCE_ULPS, value, is_ordinary);
+        it->value = approximate(l, ulps * LICENCE_ULPS, value, is_ordinary);
     }
     return true;
 }
@@ -74,12 +84,15 @@ static Scalars compute(Lowering *l, const Operation *op) {
     for (uint32_t i = 0; i < op->shape->count; i++)
         VEC_PUSH(results, (WaveScalar){.type = op->shape->types[i]});
     Scalars scalars = poison_of(l, op->shape);
-    bool is_bounded = l->pair->options.for_launch && l->side == SOURCE && is_monotonic_estimate(l);
-    if (is_bounded ? !compute_bounds(l, op->handle, operands, &results)
-                   : !model->compute(model, &l->builder, op->handle, operands, &results))
+    unsigned ulps = !l->pair->options.for_launch || l->side != SOURCE ? 0
+                    : is_monotonic_estimate(l)                        ? ULPS_OF_ESTIMATE
+                    : is_monotonic_library_function(l, op)            ? ULPS_OF_LIBRARY
+                                                                      : 0;
+    if (ulps ? !compute_bounds(l, op->handle, ulps, operands, &results)
+             : !model->compute(model, &l->builder, op->handle, operands, &results))
         unsupported(l, "this use of @%s", value_name(direct_callee(op->handle)));
-    bool is_rough = op->rule->detail == MODELLED_ROUGHLY || op->flags & LLVMFastMathApproxFunc ||
-                    metadata_named(op->handle, "fpmath");
+    bool is_rough = (op->rule->detail == MODELLED_ROUGHLY && !ulps) ||
+                    op->flags & LLVMFastMathApproxFunc || metadata_named(op->handle, "fpmath");
     Scalars given = new_scalars(l, results.count);
     for (uint32_t i = 0; i < results.count && !l->pair->failed; i++) {
         Reg value =
