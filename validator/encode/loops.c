@@ -190,6 +190,19 @@ static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const Carr
                     breaks_bound(graph, bound, carried, scalar.value));
 }
 
+// Where the variable is poison, its symbol takes the value of one that shares it and is not.
+static Term leaves_bound(Walk *walk, const EncodedLoop *loop, const Carried *carried) {
+    Bound bound = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->bound;
+    Term any = TERM_FALSE;
+    if (!is_bound_of(walk->graph, bound, loop, carried))
+        return any;
+    VEC_EACH (other, loop->values)
+        if (other->symbol == carried->symbol)
+            any = term_or(walk->graph, any,
+                          breaks_bound_unless_poison(walk->graph, bound, carried, other->next));
+    return any;
+}
+
 // `loop` is the source's, and `owner` that or its partner.
 static void assume_bounds(Walk *walk, const EncodedLoop *loop, const EncodedLoop *owner) {
     VEC_EACH (carried, owner->values) {
@@ -449,14 +462,10 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     EncodedLoop *loop = &walk->out->loops.at[own];
     lane->guard = loop->repeats = lane->waiting[cycle->first];
     lane->waiting[cycle->first] = BDD_FALSE;
-    VEC_EACH (carried, loop->values) {
-        Bound bound = encoder_guess(walk->encoder, walk->is_source, index, carried->reg)->bound;
+    VEC_EACH (carried, loop->values)
         carried->next = read_carried(walk, loop, carried, true);
-        carried->leaves_bound =
-            is_bound_of(walk->graph, bound, loop, carried)
-                ? breaks_bound_unless_poison(walk->graph, bound, carried, carried->next)
-                : TERM_FALSE;
-    }
+    VEC_EACH (carried, loop->values)
+        carried->leaves_bound = leaves_bound(walk, loop, carried);
     VEC_EACH (carried, loop->memories)
         carried->next = read_memory(walk, lane, carried->region);
     loop->shared = read_memory(walk, lane, REGION_SHARED);

@@ -255,6 +255,7 @@ static bool update_writes(Encoder *encoder, bool forgets) {
         writes->stores.count = forgets ? 0 : writes->stores.count;
     gather_writes(encoder);
     term_memory_forget_results(encoder->memory);
+    g_hash_table_remove_all(encoder->lemmas->results);
     return true;
 }
 

@@ -445,3 +445,38 @@ done:
   %r = phi i32 [%k, %loop]
   ret i32 %r
 }
+
+; The exit test bounds %a. %b equals it until it is poison, and then leaves that bound.
+define i1 @src.wrong.bound_of_poisoned_twin(i32 %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [%n, %entry], [%a.next, %loop]
+  %b = phi i32 [%n, %entry], [%b.next, %loop]
+  %c = add i32 %b, 1
+  %a.next = add nsw i32 %a, 1
+  %wraps = icmp eq i32 %b, 2147483647
+  %b.next = select i1 %wraps, i32 3000000000, i32 %c
+  %small = icmp ult i32 %b, 2500000000
+  %first = icmp eq i32 %b, %n
+  %within = or i1 %small, %first
+  store i32 %a, ptr %p
+  %more = icmp ult i32 %c, 2500000000
+  br i1 %more, label %loop, label %done
+done:
+  ret i1 %within
+}
+define i1 @tgt.wrong.bound_of_poisoned_twin(i32 %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %b = phi i32 [%n, %entry], [%b.next, %loop]
+  %c = add i32 %b, 1
+  %wraps = icmp eq i32 %b, 2147483647
+  %b.next = select i1 %wraps, i32 3000000000, i32 %c
+  store i32 %b, ptr %p
+  %more = icmp ult i32 %c, 2500000000
+  br i1 %more, label %loop, label %done
+done:
+  ret i1 true
+}
