@@ -1,6 +1,7 @@
 #include "validator/module/stages.h"
 
 #include "core/gcn/read/mir.h"
+#include "core/llvm/cfg.h"
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
 #include "core/support/error.h"
@@ -153,6 +154,30 @@ static bool run_each_pass(Session *session, const Input *input, LLVMModuleRef li
     return true;
 }
 
+static bool calls_any(LLVMValueRef caller, const FunctionPairs *callees) {
+    VEC_EACH (callee, *callees) {
+        g_auto(ValueList) users = callee->target ? value_users(callee->target) : (ValueList){0};
+        VEC_EACH (user, users)
+            if (LLVMIsAInstruction(*user) &&
+                LLVMGetBasicBlockParent(LLVMGetInstructionParent(*user)) == caller)
+                return true;
+    }
+    return false;
+}
+
+// A step's verdict may rest on the callees that the steps gave, so it does not carry over to a
+// caller of one that need not refine those. `open` is the start of `all`, and grows.
+static void add_callers(FunctionPairs *open, const FunctionPairs *all) {
+    for (uint32_t i = open->count; i < all->count; i++) {
+        FunctionPair pair = all->at[i];
+        if (!pair.source || !pair.target || !calls_any(pair.target, open))
+            continue;
+        all->at[i] = all->at[open->count];
+        all->at[open->count] = pair;
+        i = open->count++;
+    }
+}
+
 // Passes that run together share analyses and the order of uses, so they can give another result
 // than they do one by one. Where they do, the whole pipeline is checked too.
 static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMModuleRef stepwise,
@@ -172,8 +197,10 @@ static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMMod
         pairs.at[kept++] = pair;
     }
     FunctionPairs differing = {pairs.at, kept, kept};
-    return session_bridge_pairs(session, stepwise, &differing, stage, error) &&
-           session_check_pairs(session, &differing, stage, error);
+    if (!session_bridge_pairs(session, stepwise, &differing, stage, error))
+        return false;
+    add_callers(&differing, &pairs);
+    return session_check_pairs(session, &differing, stage, error);
 }
 
 bool stages_run_passes(Session *session, const Input *input, LLVMModuleRef module, Input **output,
