@@ -1,6 +1,7 @@
 #include "validator/mir/obstacles.h"
 
 #include "core/gcn/isa/opcode.h"
+#include "core/gcn/read/mir_syntax.h"
 
 #include <string.h>
 
@@ -24,38 +25,51 @@ static bool has_pretended_use(const MirFunction *function) {
     return false;
 }
 
-static unsigned count_flag(const MirFunction *function, const char *flag) {
-    unsigned count = 0;
-    VEC_EACH (block, function->blocks)
-        VEC_EACH (it, block->instructions)
-            count += strstr(*(*it)->source, flag) != NULL;
-    return count;
+// A spill may say only that it moves its own slot.
+static bool is_plain_spill(const MirInstruction *spill, const char *operands) {
+    const char *slot = "";
+    VEC_EACH (operand, spill->operands)
+        slot = g_str_has_prefix(operand->text, "%stack.") ? operand->text : slot;
+    g_autofree char *escaped = g_regex_escape_string(slot, -1);
+    g_autofree char *pattern = g_strdup_printf(
+        "^\\((load|store) \\(s\\d+\\) (from|into) %s(, align 4)?, addrspace 5\\)$", escaped);
+    return g_regex_match_simple(pattern, operands, 0, 0);
 }
 
-static bool adds_flag(const MirFunction *before, const MirFunction *after) {
-    static const char *const flags[] = {" nnan ",     " ninf ",     " nsz ",      " arcp ",
-                                        " afn ",      " contract ", " reassoc ",  " nuw ",
-                                        " nsw ",      " exact ",    " disjoint ", " nneg ",
-                                        " samesign ", " inbounds ", " nusw "};
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-        if (count_flag(after, flags[i]) > count_flag(before, flags[i]))
-            return true;
+// A bundle lists those of its instructions, but for repeats.
+static bool lists_what_follows(const MirBlock *block, uint32_t index, const char *operands) {
+    const char *rest = operands;
+    while (*rest && *rest != '{' && ++index < block->instructions.count) {
+        g_autofree char *next = mir_memory_operands(*block->instructions.at[index]->source);
+        if (next && g_str_has_prefix(rest, next))
+            rest += strlen(next) + strspn(rest + strlen(next), ", ");
+        else if (next && !strstr(operands, next))
+            return false;
+    }
+    return !*rest || *rest == '{';
+}
+
+// The prover ties all other memory operands to their accesses.
+static bool misdescribes_spill_or_bundle(const MirFunction *function) {
+    VEC_EACH (block, function->blocks)
+        for (uint32_t i = 0; i < block->instructions.count; i++) {
+            const MirInstruction *it = block->instructions.at[i];
+            g_autofree char *operands = mir_memory_operands(*it->source);
+            if (operands &&
+                ((g_str_has_prefix(it->opcode, "SI_SPILL_") && !is_plain_spill(it, operands)) ||
+                 (g_str_equal(it->opcode, "BUNDLE") && !lists_what_follows(block, i, operands))))
+                return true;
+        }
     return false;
 }
 
-// Without the addresses that llc prints for some metadata, or a dump's debug location.
+// Those of an instruction that is no access would escape the prover.
 static char *memory_operands(const MirInstruction *instruction) {
-    const char *text = strstr(*instruction->source, " :: (");
-    if (!text || g_str_equal(instruction->opcode, "BUNDLE") ||
-        g_str_has_prefix(instruction->opcode, "SI_SPILL_") || strstr(text, ".kernarg."))
-        return NULL;
-    GString *kept = g_string_new(NULL);
-    while (*text && *text != ';')
-        if (g_str_has_prefix(text, "<0x"))
-            text += strcspn(text, ">");
-        else
-            g_string_append_c(kept, *text++);
-    return g_strchomp(g_string_free(kept, false));
+    g_autofree char *text = mir_memory_operands(*instruction->source);
+    return !text || opcode_name_matches("BUNDLE SI_SPILL_*", instruction->opcode) ||
+                   strstr(text, ".kernarg.")
+               ? NULL
+               : g_steal_pointer(&text);
 }
 
 static bool adds_memory_operand(const MirFunction *before, const MirFunction *after) {
@@ -76,9 +90,10 @@ static bool adds_memory_operand(const MirFunction *before, const MirFunction *af
 }
 
 const char *mir_proof_obstacle(const MirFunction *before, const MirFunction *after) {
-    return relies_on_waits(before)              ? "the waits of MIR are not checked"
-           : has_pretended_use(before)          ? "an S_NOP stands for a use"
-           : adds_flag(before, after)           ? "the target adds a flag"
+    return relies_on_waits(before)     ? "the waits of MIR are not checked"
+           : has_pretended_use(before) ? "an S_NOP stands for a use"
+           : misdescribes_spill_or_bundle(after)
+               ? "a spill or a bundle has another's memory operand"
            : adds_memory_operand(before, after) ? "the target has a new memory operand"
                                                 : NULL;
 }

@@ -49,6 +49,8 @@ static const char *find_difference(Twins *twins) {
         return "the result";
     if (!twin_loads_are_safe(twins))
         return "a load that the source may not make";
+    if (!twin_claims_are_kept(twins))
+        return "a memory operand";
     if (source->doubts != BDD_FALSE || target->doubts != BDD_FALSE)
         return "a case in which the model of the hardware ends";
     if (!bdd_implies(twins->bdds, target->faults, source->faults))
@@ -66,6 +68,7 @@ static const char *run_rounds(Twins *twins, double deadline) {
         word_map_clear(&twins->bits);
         word_map_clear(&twins->confined);
         word_map_clear(&twins->copies);
+        word_map_clear(&twins->flagged);
         matcher_restart(twins->matcher);
         twins->gaps.count = twins->gap_cases.count = 0;
         twins->is_noting_gaps = true;
@@ -90,8 +93,8 @@ static void twins_clear(Twins *twins) {
     VEC_FREE(twins->cases);
     VEC_FREE(twins->gaps);
     VEC_FREE(twins->gap_cases);
-    WordMap *maps[] = {&twins->ballots, &twins->bits,   &twins->confined,
-                       &twins->stores,  &twins->copies, &twins->unset};
+    WordMap *maps[] = {&twins->ballots, &twins->bits,  &twins->confined, &twins->stores,
+                       &twins->copies,  &twins->unset, &twins->flagged};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         word_map_clear(maps[i]);
     g_hash_table_unref(twins->unknowns);

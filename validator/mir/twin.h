@@ -45,6 +45,12 @@ typedef struct {
     Bdd guard;
 } TwinLoad;
 
+// A memory operand, with the address and the stores that its access sees.
+typedef struct {
+    Term access;
+    Bdd guard;
+} TwinClaim;
+
 typedef struct {
     struct Twins *twins;
     const WaveProgram *program;
@@ -55,6 +61,7 @@ typedef struct {
     WordMap assigned;    // by block and variable: the Reg
     WordMap terms;       // by Reg and guard
     VEC(TwinLoad) loads; // that may fault
+    VEC(TwinClaim) claims;
     Bdd faults, doubts;
 } Twin;
 
@@ -103,8 +110,9 @@ typedef struct Twins {
     GPtrArray *owned;
     Filling filling;
     bool has_gaps, is_noting_gaps;
-    WordMap unset;  // the target's undefined values
-    WordMap copies; // from a choice of the source to the target's term
+    WordMap unset;   // the target's undefined values
+    WordMap copies;  // from a choice of the source to the target's term
+    WordMap flagged; // the target's results, by their flags and what they are without
     VEC(TargetGap) gaps;
     VEC(LaneCase) gap_cases;
     const char *obstacle; // what has no place in such a proof, or NULL
@@ -150,6 +158,8 @@ Term twin_make_choices(Twins *twins, Term term);
 void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory);
 // Whether the source makes each load that may fault in the target.
 bool twin_loads_are_safe(Twins *twins);
+// Whether the source has each memory operand of the target, on the same access.
+bool twin_claims_are_kept(Twins *twins);
 
 // twin_walk.c
 

@@ -105,6 +105,10 @@ void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory) 
                                           : NO_TERM,
                      .bytes = kind->bytes,
                      .space = kind->space};
+    if (kind->region & GCN_ACCESS_CLAIM) {
+        VEC_PUSH(twin->claims, (TwinClaim){loaded(twins, kind, &access, memory), here});
+        return;
+    }
     if (kind->region & GCN_ACCESS_ORDERED || (inst->op == OP_STORE && kind->any_space))
         order_all(twins, inst, kind->bytes << 8 | kind->space << 1 | kind->any_space, &access,
                   memory);
@@ -129,6 +133,18 @@ bool twin_loads_are_safe(Twins *twins) {
             if (other->address == load->address && other->bytes >= load->bytes)
                 covered = bdd_or(twins->bdds, covered, other->guard);
         if (!bdd_implies(twins->bdds, load->guard, covered))
+            return false;
+    }
+    return true;
+}
+
+bool twin_claims_are_kept(Twins *twins) {
+    VEC_EACH (claim, twins->target.claims) {
+        Bdd covered = BDD_FALSE;
+        VEC_EACH (other, twins->source.claims)
+            if (other->access == claim->access)
+                covered = bdd_or(twins->bdds, covered, other->guard);
+        if (!bdd_implies(twins->bdds, claim->guard, covered))
             return false;
     }
     return true;

@@ -272,6 +272,21 @@ static Term pure_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guar
                            operands[0], operands[1], operands[2]);
 }
 
+// Flags make a result some other function of its operands, so the target's can reach only what the
+// source's does. The source may drop any, and keeps those that the target has.
+static Term with_flags(Twin *twin, uint32_t flags, Term value, Term breaks) {
+    Twins *twins = twin->twins;
+    unsigned width = term_width(twins->graph, value);
+    Term operands[] = {twin_share(twin, value), breaks};
+    uint64_t key = (uint64_t)twin_unknown(twins, OP_NAMED, 0, width, operands, 2) << 32;
+    if (!twin->is_source)
+        word_map_set(&twins->flagged, key | flags, twin);
+    uint32_t kept = flags;
+    while (kept && !word_map_get(&twins->flagged, key | kept))
+        kept = (kept - 1) & flags;
+    return kept ? twin_unknown(twins, OP_NAMED, kept, width, operands, 2) : operands[0];
+}
+
 static Term find_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guard) {
     Twins *twins = twin->twins;
     if (wave_ops[inst->op].properties & OP_IS_PURE)
@@ -281,9 +296,11 @@ static Term find_term(Twin *twin, const WaveInst *inst, unsigned width, Bdd guar
                             twin->blocks[twin->registers[inst->result].block].guard);
     Term operand = inst->in[0] ? twin_term(twin, inst->in[0], guard) : NO_TERM;
     switch (inst->op) {
-    case OP_NAMED:
     case OP_DISPUTED:
         return operand;
+    case OP_NAMED:
+        return inst->imm ? with_flags(twin, inst->imm, operand, twin_term(twin, inst->in[1], guard))
+                         : operand;
     case OP_CHOICE:
     case OP_APPROXIMATE: {
         // Hardware makes the same error each time, but a clock does not give the same time.

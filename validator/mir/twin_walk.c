@@ -66,6 +66,7 @@ void twin_clear(Twin *twin) {
     word_map_clear(&twin->assigned);
     word_map_clear(&twin->terms);
     VEC_FREE(twin->loads);
+    VEC_FREE(twin->claims);
 }
 
 // Under which `from` leads there.
@@ -207,7 +208,7 @@ void twin_walk(Twin *twin) {
     }
     memset(twin->blocks, 0, program->blocks.count * sizeof *twin->blocks);
     word_map_clear(&twin->terms);
-    twin->loads.count = 0;
+    twin->loads.count = twin->claims.count = 0;
     twin->faults = twin->doubts = BDD_FALSE;
     VEC_EACH (block, program->nest->order) {
         TwinBlock *own = &twin->blocks[*block];

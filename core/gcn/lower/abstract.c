@@ -2,6 +2,8 @@
 
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/masks.h"
+#include "core/gcn/lower/operands.h"
+#include "core/gcn/read/mir_syntax.h"
 
 #include <string.h>
 
@@ -22,11 +24,77 @@ static bool has_register_argument(const Instruction *instruction) {
     return g_str_equal(instruction->opcode->name, "s_ttracedata"); // m0
 }
 
+static Reg some_function_of(Machine *m, Reg value) {
+    return wave_emit(&m->builder, OP_APPROXIMATE, width_of(m, value), LICENCE_HARDWARE, value,
+                     constant(m, 1, 1), 0);
+}
+
+// Operands may be commuted, so their order does not count.
+static Reg add_to_digest(Machine *m, Reg digest, Reg operand) {
+    Reg whole = widen(m, operand, MAX(width_of(m, operand), 32));
+    return binary(m, OP_ADD, digest, field(m, some_function_of(m, whole), 0, 32));
+}
+
+// A sum and a difference can be one value, yet overflow apart.
+static Reg digest_of_opcode(Machine *m) {
+    enum { STEM = 3 };
+    g_autofree char *stem = g_strndup(m->instruction->opcode->name + strlen("v_"), STEM);
+    return some_function_of(
+        m, constant(m, 32, type_is_float(m->row->types[1]) ? 0 : g_str_hash(stem)));
+}
+
+static Reg digest_of_operands(Machine *m) {
+    Reg digest = digest_of_opcode(m);
+    for (unsigned i = m->instruction->output_count; i < m->instruction->operand_count; i++) {
+        const Operand *operand = operand_at(m, i);
+        if (operand->kind == OPERAND_INTEGER)
+            digest = add_to_digest(m, digest, constant(m, 32, (uint32_t)operand->integer));
+        for (unsigned j = 0; operand->kind == OPERAND_REGISTER && j < operand->count; j++)
+            digest = add_to_digest(m, digest, read_registers(m, operand->location + j, 1));
+    }
+    return digest;
+}
+
+static Reg marked(Machine *m, Reg value, Reg digest) {
+    return wave_emit(&m->builder, OP_NAMED, width_of(m, value), m->issue->flags, value,
+                     is_zero(m, digest), 0);
+}
+
+Reg abstract_flags(Machine *m, Operation *o, Reg result) {
+    if (!m->issue->flags)
+        return result;
+    Reg digest = digest_of_opcode(m);
+    for (unsigned i = 0; i < G_N_ELEMENTS(o->in) && o->in[i]; i++)
+        digest = add_to_digest(m, digest, o->in[i]);
+    m->issue->digest = 0;
+    if (o->carry)
+        o->carry = marked(m, o->carry, digest);
+    return marked(m, result, digest);
+}
+
+// What has a form of its own is marked in its registers.
+void abstract_end_instruction(Machine *m) {
+    if (!m->issue->digest || m->error)
+        return;
+    if (!m->instruction->output_count)
+        wave_add_caveat(&m->builder, CAVEAT_HARDWARE, NO_PROOF,
+                        "an instruction with no result has a flag");
+    for (unsigned i = 0; i < m->instruction->output_count; i++) {
+        const Operand *output = operand_at(m, i);
+        for (unsigned j = 0; output->kind == OPERAND_REGISTER && j < output->count; j++)
+            write_registers(
+                m, output->location + j,
+                marked(m, read_registers(m, output->location + j, 1), m->issue->digest));
+    }
+}
+
 void abstract_begin_instruction(Machine *m) {
     static const char ordering[] = "s_mir_fence s_wait* buffer_inv* buffer_wb* buffer_gl?_inv "
                                    "global_inv global_wb* s_dcache_* s_gl1_inv s_icache_inv "
                                    "s_sendmsg* s_mem*time s_sleep* s_wakeup s_ttracedata* "
                                    "!s_waitcnt_depctr !s_wait_alu";
+    m->issue->flags = mir_promised_flags(m->instruction->text);
+    m->issue->digest = m->issue->flags ? digest_of_operands(m) : 0;
     if (!opcode_name_matches(ordering, m->instruction->opcode->name))
         return;
     if (has_register_argument(m->instruction))
@@ -86,11 +154,6 @@ static WaveAccess access_of(Machine *m, Pointer pointer, unsigned bytes) {
                         pointer.space, pointer.is_flat, .region = flags};
 }
 
-static Reg some_function_of(Machine *m, Reg value) {
-    return wave_emit(&m->builder, OP_APPROXIMATE, width_of(m, value), LICENCE_HARDWARE, value,
-                     constant(m, 1, 1), 0);
-}
-
 Pointer abstract_buffer(Machine *m, Pointer pointer, const BufferAccess *access, Reg is_open) {
     Reg fixed = constant(m, 32, access->immediate << 1 | (access->index != 0));
     Reg terms = join_halves(m, join_halves(m, access->offset, access->wave_offset),
@@ -102,12 +165,50 @@ Pointer abstract_buffer(Machine *m, Pointer pointer, const BufferAccess *access,
     return pointer;
 }
 
+static Reg load_at(Machine *m, WaveAccess access, Reg address, Reg when) {
+    return wave_load(&m->builder, access, constant(m, OBJECT_WIDTH, OBJECT_NONE),
+                     widen(m, address, 64), when);
+}
+
+static void claim(Machine *m, const char *kind, WaveAccess access, Reg address, Reg when) {
+    if (!m->instruction || !m->instruction->accesses)
+        return;
+    g_autofree char *text = g_strconcat(kind, m->instruction->accesses, NULL);
+    access.region |= (2 * g_quark_from_string(text) + 1) * GCN_ACCESS_CLAIM;
+    load_at(m, access, address, when);
+}
+
+// Register allocation narrows loads of arguments, whose operands then say only what is plain.
+static bool is_plainly_argument(Machine *m, Reg offset, unsigned bytes) {
+    enum { SEGMENT_ALIGNMENT = 16 };
+    const char *text = m->instruction ? m->instruction->accesses : NULL;
+    if (!text || !strstr(text, ".kernarg.") || strchr(text, '!'))
+        return false;
+    const char *said = strstr(text, ", align ");
+    uint64_t alignment = said ? g_ascii_strtoull(said + strlen(", align "), NULL, 10) : bytes;
+    Bits low;
+    return alignment && alignment <= SEGMENT_ALIGNMENT && is_constant(m, offset, &low) &&
+           low % alignment == 0;
+}
+
+// The whole address would count as a use of the arguments' pointer.
+void abstract_known_load(Machine *m, Pointer pointer, Reg when, unsigned bytes) {
+    Reg offset = dword_of(m, pointer.address, 0);
+    if (!is_plainly_argument(m, offset, bytes))
+        claim(m, "known",
+              (WaveAccess){PLANE_DATA, bytes, .alias_class = 1, .region = GCN_ACCESS_INVARIANT},
+              offset, when);
+}
+
 Reg abstract_load(Machine *m, Pointer pointer, Reg when, unsigned bytes) {
-    return wave_load(&m->builder, access_of(m, pointer, bytes),
-                     constant(m, OBJECT_WIDTH, OBJECT_NONE), widen(m, pointer.address, 64), when);
+    WaveAccess access = access_of(m, pointer, bytes);
+    claim(m, "load", access, pointer.address, when);
+    return load_at(m, access, pointer.address, when);
 }
 
 void abstract_store(Machine *m, Pointer pointer, Reg when, Reg value) {
-    wave_store(&m->builder, access_of(m, pointer, width_of(m, value) / 8),
-               constant(m, OBJECT_WIDTH, OBJECT_NONE), widen(m, pointer.address, 64), when, value);
+    WaveAccess access = access_of(m, pointer, width_of(m, value) / 8);
+    claim(m, "store", access, pointer.address, when);
+    wave_store(&m->builder, access, constant(m, OBJECT_WIDTH, OBJECT_NONE),
+               widen(m, pointer.address, 64), when, value);
 }

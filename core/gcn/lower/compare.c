@@ -1,4 +1,5 @@
 // Comparisons. Their rows are the product of a table of predicates and a table of types.
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/arithmetic.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/forms.h"
@@ -63,7 +64,7 @@ static void form_compare(Machine *m) {
                    .detail = row->detail};
     for (unsigned i = 0; i < 2; i++)
         o.in[i] = read_source(m, operand_at(m, first + i), row->types[i + 1], i);
-    Reg holds = row->compute(m, &o);
+    Reg holds = abstract_flags(m, &o, row->compute(m, &o));
     Reg mask =
         active_ballot(m, m->issue->write_enable ? both(m, holds, m->issue->write_enable) : holds);
     if (first)

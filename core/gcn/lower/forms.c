@@ -2,6 +2,7 @@
 // has the row's computation give the result, and writes it.
 #include "core/gcn/lower/forms.h"
 
+#include "core/gcn/lower/abstract.h"
 #include "core/gcn/lower/arithmetic.h"
 #include "core/gcn/lower/emit.h"
 #include "core/gcn/lower/masks.h"
@@ -100,8 +101,9 @@ static Reg compute(Machine *m, Operation *o) {
         o->floats++;
     Reg result = row->compute(m, o);
     g_assert(width_of(m, result) == o->width);
-    return type_is_float(row->types[0]) ? finish_float(m, type_format(row->types[0]), result, o)
-                                        : result;
+    if (type_is_float(row->types[0]))
+        result = finish_float(m, type_format(row->types[0]), result, o);
+    return abstract_flags(m, o, result);
 }
 
 static bool is_accumulator(const Row *row, unsigned index) {

@@ -96,6 +96,7 @@ static void lower_instruction(Machine *m, const Instruction *instruction) {
         gcn_unsupported(m, "register indexing");
     else
         row->form(m);
+    abstract_end_instruction(m);
     for (unsigned i = 0; i < instruction->modifier_count; i++)
         if (!(m->issue->used_modifiers >> i & 1))
             gcn_unsupported(m, "modifier %s", instruction->modifiers[i].name);

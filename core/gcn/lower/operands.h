@@ -16,6 +16,8 @@ struct Issue {
     Reg write_enable;           // if not 0, DPP lets only these lanes write
     Reg gpr_index;              // while s_set_gpr_idx_on holds
     unsigned gpr_index_operands;
+    uint32_t flags; // for a proof of a pair: see abstract.h
+    Reg digest;     // of the operands, until a result has been marked with those flags
 };
 
 const Operand *operand_at(Machine *m, unsigned index);

@@ -246,6 +246,8 @@ static Reg load_outside(Machine *m, Pointer pointer, unsigned bytes, Reg when, R
 Reg load_bytes(Machine *m, Pointer pointer, unsigned bytes) {
     if (m->options->for_pair_proof) {
         Reg known = load_known(m, pointer, bytes);
+        if (known)
+            abstract_known_load(m, pointer, lanes_of(m, pointer), bytes);
         return known ? known : abstract_load(m, pointer, lanes_of(m, pointer), bytes);
     }
     Location slot = stack_slot(m, pointer, bytes);

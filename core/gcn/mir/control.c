@@ -2,6 +2,7 @@
 // takes the value of the edge that the wave came by. PHIs and the SI_IF family mean what
 // phi-node-elimination and si-lower-control-flow make of them.
 #include "core/gcn/mir/translator.h"
+#include "core/gcn/read/mir_syntax.h"
 
 #include <string.h>
 
@@ -18,8 +19,9 @@ static void move_to(Translator *t, const MirInstruction *instruction) {
     t->place = (Instruction){.line = instruction->line};
     t->place.text = g_string_chunk_insert_len(t->out->strings, line,
                                               accesses ? accesses - line : (gssize)strlen(line));
-    if (accesses)
-        t->place.accesses = g_string_chunk_insert(t->out->strings, accesses + strlen(" :: "));
+    g_autofree char *operands = mir_memory_operands(line);
+    if (operands)
+        t->place.accesses = g_string_chunk_insert(t->out->strings, operands);
 }
 
 // PHIs
@@ -384,10 +386,13 @@ static void translate_instruction(Translator *t, const MirInstruction *instructi
         emit_copy(t, active = fresh_like(t, exec), exec);
         emit_copy(t, exec, literal(-1, 32));
     }
+    uint32_t emitted = t->out->instructions.count;
     if (!translate_pseudo(t) && !translate_control(t) && !translate_vector(t) &&
         !translate_frame(t) && !translate_generic(t) && !translate_memory(t) &&
         !translate_scalar(t))
         reject(t, "an opcode with no model");
+    if (emitted == t->out->instructions.count && mir_promised_flags(t->place.text))
+        emit_pseudo(t, "nothing", NULL, 0);
     if (active.count)
         emit_copy(t, exec, active);
     settle_instruction(t);

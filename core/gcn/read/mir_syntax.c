@@ -61,6 +61,33 @@ bool mir_has_flag(const char *operand, const char *flag) {
     return false;
 }
 
+uint32_t mir_promised_flags(const char *line) {
+    static const char *const names[] = {
+        "nnan", "ninf",  "nsz",      "arcp", "afn",      "contract", "reassoc", "nuw",
+        "nsw",  "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw",    "noconvergent"};
+    uint32_t flags = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        for (const char *at = line; (at = strstr(at, names[i])); at++)
+            if ((at == line || strchr(" \t=", at[-1])) && g_ascii_isspace(at[strlen(names[i])]))
+                flags |= 1u << i;
+    return flags;
+}
+
+char *mir_memory_operands(const char *line) {
+    const char *text = line;
+    while ((text = strstr(text, "::")) && text[2 + strspn(text + 2, " \t")] != '(')
+        text++;
+    if (!text)
+        return NULL;
+    GString *kept = g_string_new(NULL);
+    for (text = strchr(text, '('); *text && *text != ';';)
+        if (g_str_has_prefix(text, "<0x"))
+            text += strcspn(text, ">");
+        else
+            g_string_append_c(kept, *text++);
+    return g_strchomp(g_string_free(kept, false));
+}
+
 const char *mir_split_line(const char *text, MirLine *line) {
     *line = (MirLine){0};
     const char *at = mir_skip_flags(text);

@@ -20,3 +20,8 @@ const char *mir_split_line(const char *text, MirLine *line);
 // Where an operand's register or value starts, after flags such as "killed".
 const char *mir_skip_flags(const char *operand);
 bool mir_has_flag(const char *operand, const char *flag);
+// A bit for each flag of the instruction that promises something or gives a licence.
+uint32_t mir_promised_flags(const char *line);
+// What follows "::", without the addresses that llc prints for some metadata, or a dump's debug
+// location; or NULL.
+char *mir_memory_operands(const char *line);
