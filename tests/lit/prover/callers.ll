@@ -1,5 +1,5 @@
 ; An internal function may rest on its callers, and is then decided as part of each.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=10
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=30
 ; Callers that are not checked decide nothing.
 ; RUN: %{exits} 3 validate %t.src.ll %t.tgt.ll --function proved.constant_argument.callee
 

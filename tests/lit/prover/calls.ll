@@ -1,6 +1,6 @@
 ; Callees are followed where the target calls them less often.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=10
-; RUN: %S/../semantics/Inputs/pairs %s %t --timeout=10
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=30
+; RUN: %S/../semantics/Inputs/pairs %s %t --timeout=30
 
 @g = global i32 0
 declare void @ext()

@@ -1,5 +1,5 @@
 ; Induction with counters that the target widens, and with the bounds that exit tests give them.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=1.5
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --give-up=1.5
 
 declare void @use(i64)
 declare i32 @limit()

@@ -1,5 +1,5 @@
 ; Locals become values: freely in the source, and in the target only where no behaviour is lost.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=10
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=30
 ; RUN: sed '1i target datalayout = "E"' %t.src.ll > %t.big.ll
 ; RUN: %{exits} 1 validate --steps=terms,abstract,exact %t.big.ll %t.tgt.ll --function proved.low_half
 

@@ -1,5 +1,5 @@
 ; The source's loops take the shape of the target's.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=1.5
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --give-up=1.5
 
 target triple = "amdgcn-amd-amdhsa"
 declare void @use(i32)

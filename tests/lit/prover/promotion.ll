@@ -1,5 +1,5 @@
 ; What licm keeps in a register is proved only if nothing else in the loop can reach that memory.
-; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --timeout=1.5
+; RUN: %S/../semantics/Inputs/pairs %s %t --steps=terms,abstract,exact --give-up=1.5
 
 define void @src.proved.load_only(ptr noundef %out, ptr noundef %in, i32 noundef %n) {
 entry:
