@@ -63,7 +63,21 @@ static bool misdescribes_spill_or_bundle(const MirFunction *function) {
     return false;
 }
 
-// Those of an instruction that is no access would escape the prover.
+// There the prover has no access to tie it to.
+static bool has_stray_memory_operand(const MirFunction *function) {
+    VEC_EACH (block, function->blocks)
+        VEC_EACH (it, block->instructions) {
+            g_autofree char *operands = mir_memory_operands(*(*it)->source);
+            if (operands &&
+                !opcode_name_matches("BUNDLE SI_SPILL_* *_LOAD* *_STORE* *_ATOMIC_* DS_* "
+                                     "!DS_*PERMUTE* !DS_SWIZZLE* !DS_NOP*",
+                                     (*it)->opcode))
+                return true;
+        }
+    return false;
+}
+
+// Those of an access that is never reached would escape the prover.
 static char *memory_operands(const MirInstruction *instruction) {
     g_autofree char *text = mir_memory_operands(*instruction->source);
     return !text || opcode_name_matches("BUNDLE SI_SPILL_*", instruction->opcode) ||
@@ -94,6 +108,7 @@ const char *mir_proof_obstacle(const MirFunction *before, const MirFunction *aft
            : has_pretended_use(before) ? "an S_NOP stands for a use"
            : misdescribes_spill_or_bundle(after)
                ? "a spill or a bundle has another's memory operand"
+           : has_stray_memory_operand(after)    ? "a memory operand is on no access"
            : adds_memory_operand(before, after) ? "the target has a new memory operand"
                                                 : NULL;
 }

@@ -79,13 +79,8 @@ char *mir_memory_operands(const char *line) {
         text++;
     if (!text)
         return NULL;
-    GString *kept = g_string_new(NULL);
-    for (text = strchr(text, '('); *text && *text != ';';)
-        if (g_str_has_prefix(text, "<0x"))
-            text += strcspn(text, ">");
-        else
-            g_string_append_c(kept, *text++);
-    return g_strchomp(g_string_free(kept, false));
+    text = strchr(text, '(');
+    return g_strchomp(g_strndup(text, strcspn(text, ";")));
 }
 
 const char *mir_split_line(const char *text, MirLine *line) {

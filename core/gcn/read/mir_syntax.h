@@ -22,6 +22,6 @@ const char *mir_skip_flags(const char *operand);
 bool mir_has_flag(const char *operand, const char *flag);
 // A bit for each flag of the instruction that promises something or gives a licence.
 uint32_t mir_promised_flags(const char *line);
-// What follows "::", without the addresses that llc prints for some metadata, or a dump's debug
-// location; or NULL.
+// What follows "::", without a dump's debug location; or NULL. Metadata that llc prints as an
+// address is known by nothing else, so that stays.
 char *mir_memory_operands(const char *line);
