@@ -171,9 +171,13 @@ static bool bound_by_corners(PureOp pure, const FloatBounds *in, FloatBounds *re
 }
 
 static int64_t steps_of_error(uint32_t licence, FloatFormat format) {
+    // LangRef asks of exp and log what libm gives, which is within a few. Old llc's
+    // exp2(x * log2(e)) is off by up to 1.5 |x|.
+    enum { LIBRARY_STEPS = 256 };
     int64_t half_ulps = __builtin_popcount((licence & ~LICENCE_OF_BFLOAT) / LICENCE_ULPS);
     int64_t of_estimate = format == FORMAT_DOUBLE ? F64_ESTIMATE_STEPS : ESTIMATE_STEPS;
-    return (half_ulps ? half_ulps + 1 : 0) + (licence & LICENCE_HARDWARE ? of_estimate : 0);
+    return (half_ulps ? half_ulps + 1 : 0) + (licence & LICENCE_HARDWARE ? of_estimate : 0) +
+           (licence & LICENCE_LIBRARY ? LIBRARY_STEPS : 0);
 }
 
 static bool apply_licence(uint32_t licence, int64_t steps, FloatBounds *result, bool is_exact) {

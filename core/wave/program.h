@@ -143,7 +143,8 @@ enum {
     LICENCE_STORED_UNDEF = 1 << 5, // as many samples as there will be loads
     LICENCE_ADDRESS = 1 << 6,      // where locals lie
     LICENCE_HARDWARE = 1 << 7,     // an instruction that is not correctly rounded
-    LICENCE_ULPS = 1 << 8,
+    LICENCE_LIBRARY = 1 << 8,      // in a launch: exp or log, as a sequence of instructions
+    LICENCE_ULPS = 1 << 9,
 };
 #define LICENCE_OF_BFLOAT (UINT32_C(1) << 31) // in a launch: its 16 bits are not a half
 

@@ -5,9 +5,8 @@
 #include <string.h>
 
 enum { MOST_OPERANDS = 12 };
-// LangRef asks of exp and log what libm
-// gives, which is within a few; old llc's exp2(x * log2(e)) is off by up to 1.5 |x|.
-enum { ULPS_OF_ESTIMATE = 3, ULPS_OF_LIBRARY = 256 };
+// One bit for each half.
+enum { LICENCE_ONE_ULP = 3 * LICENCE_ULPS };
 
 // Which results a poison operand spoils is the hardware's secret.
 Scalars settled_operand(Lowering *l, const Operation *op, unsigned index) {
@@ -37,7 +36,7 @@ static bool is_monotonic_library_function(const Lowering *l, const Operation *op
 
 // A launch bounds such a function by its values at the bounds of its operand. Only the reciprocal
 // can leap between them, at a change of sign.
-static bool compute_bounds(Lowering *l, LLVMValueRef call, unsigned ulps, WaveScalarVec *operand,
+static bool compute_bounds(Lowering *l, LLVMValueRef call, uint32_t licence, WaveScalarVec *operand,
                            WaveScalarVec *results) {
     const TargetModel *model = l->pair->options.model;
     Reg *given = ARENA_NEW(&l->pair->arena, Reg, 2 * operand->count),
@@ -62,7 +61,7 @@ static bool compute_bounds(Lowering *l, LLVMValueRef call, unsigned ulps, WaveSc
                              "a reciprocal near zero");
         Reg is_ordinary =
             invert(l, is_in_classes(l, scalar_of(l, it->type, value), CLASS_NAN | CLASS_INFINITE));
-        it->value = approximate(l, ulps * LICENCE_ULPS, value, is_ordinary);
+        it->value = approximate(l, licence, value, is_ordinary);
     }
     return true;
 }
@@ -84,14 +83,14 @@ static Scalars compute(Lowering *l, const Operation *op) {
     for (uint32_t i = 0; i < op->shape->count; i++)
         VEC_PUSH(results, (WaveScalar){.type = op->shape->types[i]});
     Scalars scalars = poison_of(l, op->shape);
-    unsigned ulps = !l->pair->options.for_launch || l->side != SOURCE ? 0
-                    : is_monotonic_estimate(l)                        ? ULPS_OF_ESTIMATE
-                    : is_monotonic_library_function(l, op)            ? ULPS_OF_LIBRARY
-                                                                      : 0;
-    if (ulps ? !compute_bounds(l, op->handle, ulps, operands, &results)
-             : !model->compute(model, &l->builder, op->handle, operands, &results))
+    uint32_t licence = !l->pair->options.for_launch || l->side != SOURCE ? 0
+                       : is_monotonic_estimate(l)                        ? LICENCE_ONE_ULP
+                       : is_monotonic_library_function(l, op)            ? LICENCE_LIBRARY
+                                                                         : 0;
+    if (licence ? !compute_bounds(l, op->handle, licence, operands, &results)
+                : !model->compute(model, &l->builder, op->handle, operands, &results))
         unsupported(l, "this use of @%s", value_name(direct_callee(op->handle)));
-    bool is_rough = (op->rule->detail == MODELLED_ROUGHLY && !ulps) ||
+    bool is_rough = (op->rule->detail == MODELLED_ROUGHLY && !licence) ||
                     op->flags & LLVMFastMathApproxFunc || metadata_named(op->handle, "fpmath");
     Scalars given = new_scalars(l, results.count);
     for (uint32_t i = 0; i < results.count && !l->pair->failed; i++) {

@@ -141,7 +141,7 @@ Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar) {
 
 // One bit for each half ulp, so that a subset is a smaller error.
 static uint32_t ulps_licence(Lowering *l, LLVMValueRef instruction) {
-    enum { STEPS = 23 };
+    enum { STEPS = 22 };
     LLVMValueRef accuracy = node_operand(metadata_named(instruction, "fpmath"), 0);
     if (!accuracy)
         return 0;
