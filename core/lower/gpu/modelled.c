@@ -28,7 +28,7 @@ static bool is_monotonic_estimate(const Lowering *l) {
 }
 
 static bool is_monotonic_library_function(const Lowering *l, const Operation *op) {
-    return op->shape->types[0].format == FORMAT_FLOAT &&
+    return op->shape->count && op->shape->types[0].format == FORMAT_FLOAT &&
            (calls_intrinsic(l->current, "llvm.exp.") ||
             calls_intrinsic(l->current, "llvm.exp10.") ||
             calls_intrinsic(l->current, "llvm.log.") || calls_intrinsic(l->current, "llvm.log10."));
