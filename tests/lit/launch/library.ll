@@ -24,7 +24,6 @@ define amdgpu_kernel void @entropy(ptr addrspace(1) %data) {
   %i = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr float, ptr addrspace(1) %data, i32 %i
   %x = load float, ptr addrspace(1) %at
-  call void asm sideeffect "s_nop 0", ""()
   %log = call float @llvm.log.f32(float %x)
   %y = fmul float %log, %x
   store float %y, ptr addrspace(1) %at
