@@ -160,7 +160,8 @@ static bool refute_in_round(Refuter *refuter, Sampler *sampler, unsigned round, 
     if (!refuter->result->runs)
         note_undefined_runs(refuter);
     if (!difference.kind || (difference.doubt == DOUBT_UNMODELLED && refuter->evidence.withheld) ||
-        (difference.doubt && (refuter->skips_doubts || refuter->suspects.count >= SAMPLED_SUSPECTS)))
+        (difference.doubt &&
+         (refuter->skips_doubts || refuter->suspects.count >= SAMPLED_SUSPECTS)))
         return false;
     g_autoptr(World) recording = sampler_recording(sampler, trial->is_wave ? 0 : difference.lane);
     return record_and_judge(refuter, recording, trial->is_wave ? trial->lanes : 1);
