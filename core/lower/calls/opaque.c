@@ -150,6 +150,10 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     check_callee(l, op->handle, facts);
 
     WaveCall call = describe_call(l, facts, flags);
+    // Its declaration lets a pass drop, merge or move it, and its operand forbids that.
+    if (!call.is_event && has_volatile_policy(op->handle))
+        caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
+               "no proof covers a volatile load from a buffer or an image");
     show_heap_to_catcher(l, &call);
     pass_arguments(l, op, &call, facts, &claims);
     check_caller(l, &call, &claims);

@@ -79,6 +79,8 @@ static Site site_in_buffer(Lowering *l, const Operation *op, BufferAccess access
                            AccessKind kind) {
     const char *name = value_name(direct_callee(op->handle));
     bool is_scalar = strstr(name, ".s.buffer.");
+    if (has_volatile_policy(op->handle) || strstr(name, ".atomic.buffer."))
+        note_other_threads(l);
     access.index = strstr(name, ".struct.") ? settled_bits(l, op, next++) : 0;
     access.offset = settled_bits(l, op, next++);
     access.wave_offset = is_scalar ? constant(l, 32, 0) : settled_bits(l, op, next++);

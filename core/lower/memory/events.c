@@ -2,6 +2,7 @@
 //
 // LLVM may merge and weaken atomic ones by rules that are not modelled, so those have a hidden
 // meaning: a pair that keeps them is proved, and one that does not is not refuted.
+#include "core/llvm/effects.h"
 #include "core/llvm/module.h"
 #include "core/lower/memory/memory.h"
 
@@ -175,6 +176,16 @@ void note_other_threads(Lowering *l) {
     caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
            "no proof covers what other threads see of a barrier, a fence or an atomic or volatile "
            "access");
+}
+
+bool has_volatile_policy(LLVMValueRef call) {
+    enum { VOLATILE_BIT = 31 };
+    const char *name = callee_name(call);
+    if (!g_str_has_prefix(name, "llvm.amdgcn.") || !LLVMGetNumArgOperands(call) ||
+        !(strstr(name, "buffer.load") || strstr(name, "buffer.store") || strstr(name, ".image.")))
+        return false;
+    LLVMValueRef policy = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
+    return LLVMIsAConstantInt(policy) && constant_bits(policy) >> VOLATILE_BIT & 1;
 }
 
 static Scalars update(Lowering *l, const Operation *op, const char *what,

@@ -85,6 +85,8 @@ static inline bool keeps_order(const Lowering *l) {
 
 // events.c. For an instruction that only a launch can judge.
 void note_other_threads(Lowering *l);
+// Whether the call is of an intrinsic for buffers or images whose cache policy says volatile.
+bool has_volatile_policy(LLVMValueRef call);
 // These keep a volatile or atomic access in its place.
 Scalars load_event(Lowering *l, const Operation *op, Scalar pointer, Scalars current);
 void store_event(Lowering *l, const Operation *op, Scalar pointer, Scalars value);

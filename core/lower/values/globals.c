@@ -216,6 +216,19 @@ static void keep_first_bytes(Lowering *l, LLVMValueRef global, WaveObject variab
         unsupported(l, "so many globals");
 }
 
+static bool is_dynamic_lds(const WaveObject *object) {
+    return *object->key == '@' && object->space == SPACE_LDS && !object->size;
+}
+
+// LLVM's passes take these for objects of their own, but the back end gives all one address.
+static void doubt_dynamic_lds(Lowering *l, const WaveObject *added) {
+    VEC_EACH (other, l->pair->interface->objects)
+        if (other != added && is_dynamic_lds(added) && is_dynamic_lds(other))
+            pair_caveat(l->pair, CAVEAT_MEMORY, NO_VERDICT,
+                        format_text(l->pair, "%s and %s are dynamic LDS, and share an address",
+                                    other->name, added->name));
+}
+
 static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     WaveInterface *interface = l->pair->interface;
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
@@ -244,6 +257,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     uint16_t id = object->id;
     if (interface->objects.count == known)
         return id;
+    doubt_dynamic_lds(l, object);
     compare_with_counterpart(l, global, key);
     if (!is_variable || !is_defined_as(global, ROW_DEFINITIVE))
         return id;
