@@ -8,7 +8,8 @@ Places places_of_function(const Signature *signature, InregRule rule, bool has_f
     // An amdgpu_gfx function gets no ids, which frees their register.
     Places places = {rule == INREG_IN_FIRST_SGPRS ? 0 : signature->reserved_sgprs,
                      rule == INREG_IGNORED ? 0 : RETURN_ADDRESS,
-                     .vgpr_limit = WORKITEM_IDS_VGPR + signature->is_graphics};
+                     .vgpr_limit = WORKITEM_IDS_VGPR + signature->is_graphics,
+                     .keeps_files_apart = signature->is_graphics};
     if (rule == INREG_IN_QUEUE_POINTER)
         places.taken_sgprs &= ~(uint64_t)QUEUE_POINTER_SGPRS;
     if (!has_flat_scratch || signature->is_graphics)
@@ -26,7 +27,7 @@ Location places_take(Places *places, bool in_sgpr) {
         places->taken_sgprs |= (uint64_t)1 << sgpr;
         return sgpr;
     }
-    if (places->next_vgpr < places->vgpr_limit)
+    if (places->next_vgpr < places->vgpr_limit && !(in_sgpr && places->keeps_files_apart))
         return LOCATION_VGPR + places->next_vgpr++;
     places->stack_bytes += 4;
     return LOCATION_SLOT + places->stack_bytes / 4 - 1;

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t taken_sgprs;
     unsigned sgpr_limit, next_vgpr, vgpr_limit;
     uint32_t stack_bytes;
+    bool keeps_files_apart; // what finds no SGPR goes to the stack, and not to a VGPR
 } Places;
 
 Places places_of_function(const Signature *signature, InregRule rule, bool has_flat_scratch);

@@ -178,6 +178,17 @@ static bool read_copy(LLVMValueRef function, Part *part, GError **error) {
                      MAX_STACK_VALUE);
 }
 
+// Not as an element of a vector.
+static bool holds_flag(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    for (unsigned i = 0; kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
+        if (holds_flag(LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return kind == LLVMArrayTypeKind
+               ? holds_flag(LLVMGetElementType(type))
+               : kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1;
+}
+
 static bool read_arguments(LLVMValueRef function, Signature *signature, Flattener *flattener,
                            GError **error) {
     signature->argument_count = LLVMCountParamTypes(type_of(function));
@@ -205,6 +216,9 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
                    .argument_offset = offset,
                    .bit_limit = UINT64_MAX,
                    .referenced_bytes = is_referenced ? signature->argument_bytes - offset : 0};
+        // No document gives it a place, and llc has no register for it.
+        if (signature->is_graphics && holds_flag(LLVMTypeOf(argument)))
+            return refuse_type(LLVMTypeOf(argument), "an amdgpu_gfx argument", error);
         if (!read_copy(function, &flattener->next, error))
             return false;
         if (!flatten(flattener, LLVMTypeOf(argument), offset))
@@ -244,6 +258,9 @@ static bool read_results(LLVMValueRef function, Signature *signature, GError **e
                            .next.extension = extension_at(function, LLVMAttributeReturnIndex)};
     if (!flatten(&flattener, type, 0))
         return refuse_type(type, "a result", error);
+    // Old versions of llc put it in SGPRs, and new ones in memory.
+    if (signature->is_graphics && attribute_at(function, LLVMAttributeReturnIndex, "inreg"))
+        return refuse_type(type, "an amdgpu_gfx inreg result", error);
     if (signature->convention == CONVENTION_FUNCTION && !fits_registers(signature))
         return place_result(type, signature, error);
     // A shader returns 16- and 32-bit floats in VGPRs, and all else in SGPRs.
@@ -429,6 +446,17 @@ static void read_body(LLVMValueRef function, Signature *signature) {
     }
 }
 
+// Then llc may tell each caller which registers the function spoils.
+static bool has_known_callers(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsACallInst(user) || use != LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1))
+            return false;
+    }
+    return has_local_linkage(function) &&
+           attribute_at(function, LLVMAttributeFunctionIndex, "norecurse");
+}
+
 static bool read_convention(unsigned number, Convention *convention, GError **error) {
     switch (number) {
     case LLVMAMDGPUKERNELCallConv:
@@ -477,6 +505,7 @@ bool signature_read(LLVMValueRef function, Signature *signature, GError **error)
     read_modes(function, signature);
     read_body(function, signature);
     signature->is_graphics = number == AMDGPU_GFX_CONVENTION;
+    signature->has_known_callers = has_known_callers(function);
     signature->is_merged_stage = number == LLVMAMDGPUHSCallConv || number == LLVMAMDGPUGSCallConv;
     if (convention == CONVENTION_FUNCTION && !signature->is_graphics)
         signature->reserved_sgprs = reserved_sgprs(function);

@@ -40,8 +40,9 @@ typedef VEC(Part) PartVec;
 
 typedef struct {
     Convention convention;
-    bool is_graphics;     // an amdgpu_gfx function, which has no implicit inputs
-    bool is_merged_stage; // a hull or geometry shader
+    bool is_graphics;       // an amdgpu_gfx function, which has no implicit inputs
+    bool is_merged_stage;   // a hull or geometry shader
+    bool has_known_callers; // so llc need not have it save registers
     PartVec arguments, results;
     uint32_t result_bytes; // if not 0, the result goes to memory, whose address is passed first
     unsigned argument_count;

@@ -116,12 +116,20 @@ static bool *find_widely_written(Machine *m) {
     return is_written;
 }
 
+// Where the callers are known, each is checked with what the function really spoils.
+static bool must_keep(const Machine *m, Location location) {
+    bool is_ordinary =
+        location < SGPR_COUNT ? location > FRAME_POINTER : !location_is_scalar(location);
+    return convention_saves(m->function, m->boundary->scratch_access, location) &&
+           location - LOCATION_VGPR >= m->boundary->result_vgprs &&
+           !(is_ordinary && m->signature->has_known_callers);
+}
+
 static void check_return(Machine *m, const bool *is_widely_written) {
     for (Location location = 0; location < LOCATION_SHADOW; location++) {
         if (!location_is_touched(m, location))
             continue;
-        if (convention_saves(m->function, m->boundary->scratch_access, location) &&
-            location - LOCATION_VGPR >= m->boundary->result_vgprs)
+        if (must_keep(m, location))
             check_unchanged(m, location, constant(m, 1, 1), "callee-saved");
         else if (is_widely_written[location] && location >= LOCATION_AGPR)
             // AMDGPUUsage promises this only of VGPRs, and llc at -O0 does not keep them.
