@@ -40,6 +40,11 @@ const char *dispatch_doubt(const GcnFunction *kernel) {
     if (said_or(settings->group_size, INT32_MAX) <
         (signature->has_fixed_group ? (int64_t)limit[0] * limit[1] * limit[2] : limit[0]))
         return "the metadata refuses a group size that the IR allows";
+    if (said_or(settings->granted_kernarg_bytes, INT64_MAX) <
+        said_or(settings->kernarg_bytes, (int64_t)signature->argument_bytes))
+        return "the descriptor leaves too little room for the arguments";
+    if (settings->has_dynamic_stack > 0 && !settings->grants_dynamic_stack)
+        return "the descriptor or the metadata does not ask for the dynamic stack";
     if (!marks_lds_arguments(signature, &code->descriptor))
         return "the metadata and the IR differ on which arguments point at LDS";
     return code->descriptor.flaw;

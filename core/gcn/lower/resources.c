@@ -18,6 +18,23 @@ static uint32_t limit(int64_t declared, uint32_t otherwise, uint32_t most) {
     return MIN(said_or(declared, otherwise), most);
 }
 
+static bool names_vcc(const MachineFunction *code) {
+    VEC_EACH (instruction, code->instructions)
+        for (unsigned i = 0; i < instruction->operand_count; i++)
+            if (instruction->operands[i].kind == OPERAND_REGISTER &&
+                instruction->operands[i].location - LOCATION_VCC < 2)
+                return true;
+    return false;
+}
+
+// gfx908 gives a wave as many AGPRs as VGPRs. Later processors split one block between them.
+static int64_t granted_agprs(const Machine *m, const Settings *settings) {
+    if (settings->vgprs_and_agprs == UNSAID)
+        return VGPR_COUNT;
+    return settings->vgprs_and_agprs -
+           (m->features & HAS_CDNA2 ? said_or(settings->first_agpr, 0) : 0);
+}
+
 static void read_register_limits(Machine *m) {
     const Settings *settings = m->settings;
     // A function cannot count the registers of callees that it does not know.
@@ -27,10 +44,12 @@ static void read_register_limits(Machine *m) {
     m->boundary->register_limits[SGPRS] = limit(settings->sgprs, SGPR_COUNT, SGPR_COUNT);
     m->boundary->register_limits[VGPRS] = limit(settings->vgprs, VGPR_COUNT, VGPR_COUNT);
     m->boundary->register_limits[AGPRS] = limit(settings->agprs, VGPR_COUNT, VGPR_COUNT);
-    if (settings->vgprs_and_agprs != UNSAID && settings->first_agpr != UNSAID)
-        m->boundary->register_limits[AGPRS] =
-            CLAMP(settings->vgprs_and_agprs - settings->first_agpr, 0,
-                  m->boundary->register_limits[AGPRS]);
+    m->boundary->register_limits[AGPRS] =
+        CLAMP(granted_agprs(m, settings), 0, m->boundary->register_limits[AGPRS]);
+    // On gfx9, vcc is the last two of the wave's SGPRs.
+    if (settings->granted_sgprs != UNSAID && names_vcc(m->code))
+        m->boundary->register_limits[SGPRS] =
+            MIN(m->boundary->register_limits[SGPRS], settings->granted_sgprs - 2);
 }
 
 void read_modes(Machine *m) {

@@ -39,6 +39,7 @@ static const Key keys[] = {
     {".max_flat_workgroup_size", AT(group_size), LEAST, 0, 0},
     {".amdhsa_reserve_vcc", AT(reserves_vcc), LATEST, 0, 0},
     {".amdhsa_uses_dynamic_stack .uses_dynamic_stack is_dynamic_callstack has_dyn_sized_stack", AT(has_dynamic_stack), ANY, 0, 0},
+    {".amdhsa_uses_dynamic_stack .uses_dynamic_stack", AT(grants_dynamic_stack), LEAST, 0, 0},
     {".amdhsa_wavefront_size32 enable_wavefront_size32", AT(is_wave32), LATEST, 0, 0},
     {".amdhsa_workgroup_processor_mode .wgp_mode enable_wgp_mode", AT(wgp_mode), LATEST, 0, 0},
     {".amdhsa_tg_split", AT(tg_split), LATEST, 0, 0},
@@ -177,24 +178,28 @@ static void read_register_counts(Settings *settings, uint32_t rsrc1, uint32_t rs
     settings_declare(settings, ".amdhsa_next_free_vgpr", (bits_at(rsrc1, 0, 6) + 1) * block);
     if (features & HAS_CDNA2)
         settings_declare(settings, ".amdhsa_accum_offset", (bits_at(rsrc3, 0, 6) + 1) * 4);
-    if (features & GFX9)
-        merge(&settings->sgprs, LEAST, (bits_at(rsrc1, 6, 4) / 2 + 1) * 16);
+    if (features & GFX9) {
+        settings->granted_sgprs = (bits_at(rsrc1, 6, 4) / 2 + 1) * 16;
+        merge(&settings->sgprs, LEAST, settings->granted_sgprs);
+    }
 }
 
 void descriptor_read_bytes(Descriptor *descriptor, const uint8_t *bytes, uint32_t features) {
-    enum { LDS = 0, SCRATCH = 1, RSRC3 = 11, RSRC1 = 12, RSRC2 = 13, PROPERTIES = 14 };
+    enum { LDS = 0, SCRATCH = 1, KERNARG = 2, RSRC3 = 11, RSRC1 = 12, RSRC2 = 13, PROPERTIES = 14 };
     uint32_t words[KERNEL_DESCRIPTOR_BYTES / 4];
     memcpy(words, bytes, sizeof words);
     Settings *settings = &descriptor->settings;
     descriptor->kind = DESCRIPTOR_HSA;
     merge(&settings->lds_bytes, LEAST, words[LDS]);
     merge(&settings->scratch_bytes, LEAST, words[SCRATCH]);
+    if (words[KERNARG]) // zero leaves it unsaid
+        settings->granted_kernarg_bytes = words[KERNARG];
     for (UserSgpr kind = 0; kind < USER_SGPR_KINDS; kind++)
         settings->user_sgprs[kind] = bits_at(words[PROPERTIES], kind, 1);
     settings->is_wave32 = bits_at(words[PROPERTIES], 10, 1) && !(features & GFX9);
     settings->wgp_mode = bits_at(words[RSRC1], 29, 1);
     settings->tg_split = features & HAS_CDNA2 && bits_at(words[RSRC3], 16, 1);
-    merge(&settings->has_dynamic_stack, ANY, bits_at(words[PROPERTIES], 11, 1));
+    settings_declare(settings, ".amdhsa_uses_dynamic_stack", bits_at(words[PROPERTIES], 11, 1));
     settings->preload_length = bits_at(words[PROPERTIES], 16, 7);
     settings->preload_offset = bits_at(words[PROPERTIES], 23, 9);
     read_float_modes(settings, words[RSRC1], !(features & GFX12));

@@ -33,6 +33,8 @@ typedef struct {
     int64_t sgprs, vgprs, agprs, vgprs_and_agprs, first_agpr;
     int64_t scratch_bytes, lds_bytes, kernarg_bytes, group_size;
     int64_t reserves_vcc, has_dynamic_stack;
+    // What the hardware and the runtime are told, whatever llc's notes say.
+    int64_t granted_sgprs, granted_kernarg_bytes, grants_dynamic_stack;
 
     int64_t is_wave32, wgp_mode, tg_split;
     int64_t round_32, round_16_64, denormals_32, denormals_16_64;

@@ -244,6 +244,44 @@ static bool read_bytes(MachineFunction *function, const Listing *listing, unsign
     return good;
 }
 
+// The disassembler also prints some inline constants as numbers that look like literals.
+static bool has_literal(const Instruction *instruction) {
+    const char *name = instruction->opcode->name;
+    if (strstr(name, "mk_") || strstr(name, "ak_"))
+        return true;
+    return instruction->encoding == ENCODING_PLAIN &&
+           !g_str_has_prefix(instruction->mnemonic, "v_dual_") &&
+           instruction->size == (g_str_has_suffix(instruction->mnemonic, "_e32") ? 8 : 12);
+}
+
+// A register that is named twice counts once.
+static unsigned count_scalar_sources(const Instruction *instruction) {
+    const Operand *sources = instruction->operands;
+    unsigned count = has_literal(instruction);
+    for (unsigned i = instruction->output_count; i < instruction->operand_count; i++) {
+        bool is_new =
+            sources[i].kind == OPERAND_REGISTER && location_is_scalar(sources[i].location);
+        for (unsigned j = instruction->output_count; j < i; j++)
+            is_new &=
+                sources[j].kind != OPERAND_REGISTER || sources[j].location != sources[i].location;
+        count += is_new;
+    }
+    return count;
+}
+
+// The assembler refuses such text, but llc writes an object without asking it.
+static void check_constant_bus(MachineFunction *function) {
+    VEC_EACH (instruction, function->instructions) {
+        const Opcode *opcode = instruction->opcode;
+        if (opcode->unit != UNIT_VALU || opcode->traits & ONCE_A_WAVE)
+            continue;
+        unsigned count = count_scalar_sources(instruction);
+        if (count > 2 || (count == 2 && (function->features & GFX9 ||
+                                         opcode_name_matches("v_*sh*rev_?64", opcode->name))))
+            instruction->refusal = "more scalar sources than the constant bus carries";
+    }
+}
+
 static bool read_object(MachineFunction *function, const Listing *listing,
                         const FunctionRequest *request, Labels *labels, GError **error) {
     function->object = listing->object;
@@ -263,6 +301,7 @@ static bool read_object(MachineFunction *function, const Listing *listing,
     function->guesses_wave_size = !size && shown_wave_size(function, false);
     function->wave_size = function->guesses_wave_size ? 32 : size;
     references_find_symbols(function);
+    check_constant_bus(function);
     return true;
 }
 
