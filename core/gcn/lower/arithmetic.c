@@ -71,6 +71,9 @@ static Reg multiply(Machine *m, Operation *o) {
                                 : binary(m, OP_UADD_WRAPS, result, term);
         result = sum;
     }
+    if (clamps && o->width == 16 && !o->in[2])
+        unsure_if(m, both(m, exec_bit(m), negate(m, is_zero(m, field(m, result, 16, 16)))),
+                  "a 16-bit product that clamp may or may not saturate");
     return clamps ? saturate(m, result, o->width, o->is_signed) : result;
 }
 
@@ -78,11 +81,21 @@ static Reg multiply_high(Machine *m, Operation *o) {
     return field(m, product(m, o, o->detail, 64), 32, 32);
 }
 
+// A scalar flag that may be either value where `when` holds.
+static Reg unsettled_flag(Machine *m, Reg natural, Reg when) {
+    Reg chosen = wave_emit(&m->builder, OP_CHOICE, 32, wave_choice_imm(CHOICE_TOLERANCE, 0),
+                           widen(m, natural, 32), when, 0);
+    return field(m, binary(m, OP_READ_LANE, chosen, constant(m, 32, 0)), 0, 1);
+}
+
 // `detail` says MINIMUM or MAXIMUM for the first two sources, and in bit 1 for the third.
 static Reg min_max(Machine *m, Operation *o) {
     Reg a_is_less = less(m, o->in[0], o->in[1], o->is_signed);
-    o->carry = o->detail & 1 ? negate(m, a_is_less) : a_is_less;
-    Reg result = choose(m, o->carry, o->in[0], o->in[1]);
+    Reg takes_first = o->detail & 1 ? negate(m, a_is_less) : a_is_less;
+    Reg result = choose(m, takes_first, o->in[0], o->in[1]);
+    // The sources disagree on which of two equal values counts as chosen.
+    if (m->row->flags & CARRY_OUT)
+        o->carry = unsettled_flag(m, takes_first, binary(m, OP_EQ, o->in[0], o->in[1]));
     return o->in[2] ? integer_extreme(m, o->detail >> 1, result, o->in[2], o->is_signed) : result;
 }
 

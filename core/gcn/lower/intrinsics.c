@@ -80,6 +80,7 @@ static const Intrinsic intrinsics[] = {
     EXACT("cvt.scalef32.sr.*", "=0 v_cvt_scalef32_sr_* $r, $1, $2, $3 byte_sel:#4"),
 
     MATRIX("mfma.scale.*", HAS_CDNA4, "v_mfma_scale_* $r, $0, $1, $2, $6, $8 op_sel:[@50,@70] op_sel_hi:[@51,@71] cbsz:#3 blgp:#4"),
+    MATRIX("mfma.unscaled.*", HAS_CDNA4, "v_mfma_* $r, $0, $1, $2 cbsz:#3 blgp:#4"),
     MATRIX("mfma.f64.*", HAS_CDNA3, "v_mfma_f64_* $r, $0, $1, $2 neg:[@50,@51,@52]"),
     MATRIX("mfma.*", HAS_AGPRS, "v_mfma_* $r, $0, $1, $2 cbsz:#3 abid:#4 blgp:#5"),
     MATRIX("smfmac.*", HAS_CDNA3, "=2 v_smfmac_* $r, $0, $1, $3 cbsz:#4 abid:#5"),
@@ -156,11 +157,29 @@ char *intrinsic_spelling(const IntrinsicUse *use, uint32_t features, Modelled *k
     return NULL;
 }
 
+// To llc, two scales that are a constant zero ask for the instruction with none. A zero that it
+// does not see is an exponent like any other.
+static bool drops_scales(const MachineFunction *code, LLVMValueRef call) {
+    enum { SCALE_OF_A = 6, SCALE_OF_B = 8 };
+    if (!LLVMIsNull(LLVMGetOperand(call, SCALE_OF_A)) ||
+        !LLVMIsNull(LLVMGetOperand(call, SCALE_OF_B)))
+        return false;
+    VEC_EACH (instruction, code->instructions)
+        if (instruction->opcode->unit == UNIT_MATRIX &&
+            opcode_name_matches("v_mfma_f32_*_f8f6f4", instruction->opcode->name))
+            return true;
+    return false;
+}
+
 static char *instruction_for(const GcnIntrinsics *own, LLVMValueRef call, Modelled *kind) {
     size_t length;
     const char *whole = LLVMIntrinsicGetName(LLVMGetIntrinsicID(direct_callee(call)), &length);
-    g_autofree char *name = g_strndup(whole + strlen("llvm."), length - strlen("llvm."));
-    IntrinsicUse use = {name, float_name(call), {0}};
+    g_autoptr(GString) name =
+        g_string_new_len(whole + strlen("llvm."), (gssize)(length - strlen("llvm.")));
+    if (g_str_has_prefix(name->str, "amdgcn.mfma.scale.") &&
+        drops_scales(own->function->code, call))
+        g_string_replace(name, ".scale.", ".unscaled.", 1);
+    IntrinsicUse use = {name->str, float_name(call), {0}};
     for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), G_N_ELEMENTS(use.immediates)); i++)
         if (LLVMIsAConstantInt(LLVMGetOperand(call, i)))
             use.immediates[i] = LLVMConstIntGetZExtValue(LLVMGetOperand(call, i));

@@ -275,7 +275,10 @@ static Scalars permute_rows(Lowering *l, const Operation *op) {
                   (Route){binary_with(l, OP_XOR, lane, op->rule->detail), l->yes, fallback, low});
 }
 
+// In wave32 the instruction does nothing, so the result is whatever its register held.
 static Scalars swap_halves(Lowering *l, const Operation *op) {
+    if (wave_size(l) == 32)
+        caveat(l, CAVEAT_HARDWARE, NO_WITNESS, "the result of permlane64 is open in wave32");
     Reg lane = within_wave(l, binary_with(l, OP_XOR, lane_id(l), 32));
     return follow(l, op, 0, (Route){.lane = lane, l->yes, poison_of(l, op->shape)});
 }
