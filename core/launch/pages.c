@@ -96,6 +96,9 @@ void page_table_empty(PageTable *table) {
         g_free((*it)->bounds);
         g_free((*it)->shadows);
         g_free((*it)->atomic_shadows);
+        for (unsigned i = 0; (*it)->read_lists && i < PAGE_SIZE_BYTES; i++)
+            VEC_FREE((*it)->read_lists[i].reads);
+        g_free((*it)->read_lists);
         g_free((*it)->histories);
         g_free((*it)->classes);
         g_free(*it);

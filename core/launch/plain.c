@@ -166,7 +166,8 @@ LaneMask load_plain(Wave *wave, const WaveInst *inst, LaneMask when) {
     const Runner *runner = wave->runner;
     const WaveAccess *access = &runner->program->accesses.at[inst->imm];
     if (wave->in_atomic || runner->options.doubts_races || runner->options.doubts_atomics ||
-        access->region == REGION_CONSTANT || access->plane == PLANE_PROVENANCE ||
+        runner->lists_reads || access->region == REGION_CONSTANT ||
+        access->plane == PLANE_PROVENANCE ||
         (access->plane == PLANE_DATA && !passes_class_check(wave, inst, when)))
         return wave->executor->active;
     write_all(wave->executor, inst->result, 0);

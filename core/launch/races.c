@@ -63,14 +63,39 @@ static uint64_t location_of(const Page *page, unsigned at) {
     return hash_combine(page->object, (page->address + at) >> COARSE_BITS);
 }
 
-// For a source, any read of the location is in doubt, since a stamp may stand for many. For a
-// target, only the read that is known to race.
-static uint64_t racing_read(Access access, Worker worker, uint32_t origin, uint32_t time) {
-    uint64_t location = location_of(access.touch->page, access.at);
-    return access.touch->wave->runner->is_source
-               ? location
-               : hash_combine(hash_combine(location + access.at, worker),
-                              (uint64_t)origin << 32 | time);
+// A target's read is in doubt only in the bytes that are known to race. For a source, any read of
+// the location is, since a stamp may stand for many.
+static uint64_t racing_read(const Touch *touch, unsigned at, const Stamp *read) {
+    uint64_t location = location_of(touch->page, at);
+    return touch->wave->runner->is_source ? location
+                                          : hash_combine(hash_combine(location + at, read->worker),
+                                                         (uint64_t)read->origin << 32 | read->time);
+}
+
+static inline Stamp stamp_of(const Touch *touch) {
+    const Wave *wave = touch->wave;
+    return (Stamp){wave->runner->clock, wave->first + touch->lane,
+                   touch->origin,       SPREAD_WORKER,
+                   reach_of(wave),      wave->in_atomic ? wave->atomic >> 16 : 0,
+                   touch->bytes};
+}
+
+static void doubt_read(Access access, const Stamp *read) {
+    const Touch *touch = access.touch;
+    Runner *runner = touch->wave->runner;
+    for (unsigned i = 0; i < 1U << touch->page->granule_bits; i++)
+        word_map_set(&runner->raced, racing_read(touch, access.at + i, read), runner);
+}
+
+// Ones in the bytes of the granule that an earlier run has put in doubt.
+static uint64_t doubted_bytes(Access access) {
+    const Touch *touch = access.touch;
+    Stamp read = stamp_of(touch);
+    uint64_t doubted = 0;
+    for (unsigned i = 0; i < 1U << touch->page->granule_bits; i++)
+        if (word_map_get(&touch->wave->runner->raced, racing_read(touch, access.at + i, &read)))
+            doubted |= (uint64_t)0xff << 8 * i;
+    return doubted;
 }
 
 static Shadow *refined(Shadow *coarse) {
@@ -113,28 +138,37 @@ static uintptr_t doubted_contention(Access access) {
     return access.touch->wave->in_atomic || how == GUARDED ? how : 0;
 }
 
+// Whether the very access that the stamp names is one of those that nothing orders.
+static bool is_certain_race(const Touch *touch, Stamp stamp, bool stamp_writes) {
+    const Wave *wave = touch->wave;
+    if (stamp.spread == SPREAD_WORKER)
+        return true;
+    stamp.spread = SPREAD_WORKER;
+    return !wave->runner->has_acquired && !wave->group->is_split &&
+           (stamp_writes ? stamp.worker != wave->first + touch->lane : !is_ordered(touch, &stamp));
+}
+
 static void report_race(Access access, const Stamp *stamp, bool stamp_writes) {
     const Touch *touch = access.touch;
     Runner *runner = touch->wave->runner;
     Worker worker = touch->wave->first + touch->lane;
-    bool is_certain =
-        worker != stamp->worker &&
-        (stamp->spread == SPREAD_WORKER || !(runner->has_acquired || touch->wave->group->is_split));
+    bool is_certain = is_certain_race(touch, *stamp, stamp_writes);
     bool is_fatal = stamp_writes && access.writes && runner->is_source;
-    if (!runner->outcome.has_race || (is_fatal && !runner->outcome.end))
+    bool is_clearer = is_certain && !runner->outcome.race.is_certain;
+    if (!runner->outcome.has_race || ((is_fatal || is_clearer) && !runner->outcome.end))
         runner->outcome.race = (Race){touch->page->object,
                                       touch->page->address + access.at,
                                       {stamp->worker, stamp->origin, stamp_writes},
                                       {worker, touch->origin, access.writes},
                                       is_certain};
     runner->outcome.has_race = true;
+    if (!stamp_writes)
+        word_map_set(&runner->overwritten, location_of(touch->page, access.at), runner);
+    Stamp read = access.writes ? *stamp : stamp_of(touch);
     if (is_fatal)
         end_run(touch->wave, END_RACED, touch->lane, touch->origin, NULL);
     else if (runner->is_source || (is_certain && !runner->program->is_machine_code))
-        word_map_set(&runner->raced,
-                     access.writes ? racing_read(access, stamp->worker, stamp->origin, stamp->time)
-                                   : racing_read(access, worker, touch->origin, runner->clock),
-                     runner);
+        doubt_read(access, &read);
 }
 
 // For an earlier access that conflicts with this one. Returns whether anything orders them.
@@ -161,10 +195,7 @@ static bool meet(Access access, const Stamp *stamp, bool stamp_writes) {
 
 static inline void restamp(const Touch *touch, Stamp *stamp, bool supersedes) {
     const Wave *wave = touch->wave;
-    Stamp new = {wave->runner->clock, wave->first + touch->lane,
-                 touch->origin,       SPREAD_WORKER,
-                 reach_of(wave),      wave->in_atomic ? wave->atomic >> 16 : 0,
-                 touch->bytes};
+    Stamp new = stamp_of(touch);
     if (!supersedes)
         new.spread = spread_from(touch, stamp);
     // A third worker may meet the earlier one too.
@@ -189,6 +220,28 @@ static void extend_history(const Touch *touch, bool reads) {
         *history + (wave->atomic & ORDER_UNORDERED && runner->is_source);
 }
 
+static void list_read(Access access) {
+    const Touch *touch = access.touch;
+    Page *page = touch->page;
+    if (!word_map_get(&touch->wave->runner->overwritten, location_of(page, access.at)))
+        return;
+    if (!page->read_lists)
+        page->read_lists = g_new0(ReadList, PAGE_SIZE_BYTES);
+    for (unsigned i = 0; i < 1U << page->granule_bits; i++)
+        VEC_PUSH(page->read_lists[access.at + i].reads, stamp_of(touch));
+}
+
+// A read that is ordered before this write can race with a later one only if this write does too.
+// So few of those are kept, and the cost stays linear.
+static void meet_listed_reads(Access access, ReadList *list) {
+    enum { MOST_KEPT = 16 };
+    uint32_t kept = 0;
+    VEC_EACH (read, list->reads)
+        if (meet(access, read, false) && kept < MOST_KEPT && !is_past(access.touch, read))
+            list->reads.at[kept++] = *read;
+    list->reads.count = kept;
+}
+
 uint64_t note_read(const Touch *touch) {
     Wave *wave = touch->wave;
     const Runner *runner = wave->runner;
@@ -208,15 +261,16 @@ uint64_t note_read(const Touch *touch) {
             meet(access, &page->atomic_shadows[index].write, true);
         Stamp *own = &(wave->in_atomic ? page->atomic_shadows : page->shadows)[index].read;
         restamp(touch, own, is_ordered(touch, own));
+        if (runner->lists_reads)
+            list_read(access);
         uintptr_t contention = doubted_contention(access);
         // The update of a commuting one is right whatever it read; only its result is in doubt.
         bool is_update = contention == COMMUTING && wave->atomic >> 16;
         wave->doubts_atomic_result |= is_update;
-        if ((contention && !is_update) ||
-            (runner->options.doubts_races &&
-             word_map_get(&runner->raced, racing_read(access, wave->first + touch->lane,
-                                                      touch->origin, runner->clock))))
-            doubted |= (uint64_t)bits_ones(8 << bits) << 8 * (access.at - touch->at);
+        uint64_t ones = contention && !is_update       ? (uint64_t)bits_ones(8 << bits)
+                        : runner->options.doubts_races ? doubted_bytes(access)
+                                                       : 0;
+        doubted |= ones << 8 * (access.at - touch->at);
     }
     return doubted;
 }
@@ -233,6 +287,8 @@ static bool write_granule(Access access, bool changes) {
     bool follows_plain =
         changes || is_atomic ? meet(access, &plain->write, true) : is_ordered(touch, &plain->write);
     meet(access, &plain->read, false);
+    for (unsigned i = 0; page->read_lists && i < 1U << page->granule_bits; i++)
+        meet_listed_reads(access, &page->read_lists[access.at + i]);
     if (atomic) {
         follows = meet(access, &atomic->write, true);
         meet(access, &atomic->read, false);

@@ -60,6 +60,7 @@ void runner_free(Runner *runner) {
     word_map_clear(&runner->object_classes);
     word_map_clear(&runner->raced);
     word_map_clear(&runner->contended);
+    word_map_clear(&runner->overwritten);
     knowledge_clear(&runner->knowledge);
     VEC_FREE(runner->log);
     wave_program_free(runner->prepared.program);
@@ -112,6 +113,7 @@ static void start_group(Runner *runner, Group *group, uint32_t index) {
     group->is_running = true;
     group->index = index;
     group->barriers = 0;
+    group->is_split = false;
     group->wave_count = (volume_of(shape->group) + size - 1) / size;
     for (unsigned axis = 0; axis < 3; axis++) {
         group->ids[axis] = index % shape->grid[axis];
@@ -189,6 +191,16 @@ static void run_once(Runner *runner) {
     run_groups(runner);
 }
 
+// A stamp names only the last of the reads that it stands for, and that one may not race at all.
+// A report needs one that does, and a target in IR needs them all, to give each other bits.
+static bool needs_each_read(const Runner *runner) {
+    const LaunchOutcome *outcome = &runner->outcome;
+    if (!runner->overwritten.count || outcome->ran_out || outcome->end == END_RACED)
+        return false;
+    return !outcome->race.is_certain || (!runner->is_source && !runner->program->is_machine_code &&
+                                         !runner->options.doubts_races);
+}
+
 const LaunchOutcome *runner_run(Runner *runner, Launch *launch, LaunchOptions options) {
     runner->launch = launch;
     runner->options = options;
@@ -197,6 +209,8 @@ const LaunchOutcome *runner_run(Runner *runner, Launch *launch, LaunchOptions op
         word_map_clear(&runner->contended);
         runner->regrouping_limit = 0;
     }
+    word_map_clear(&runner->overwritten);
+    runner->lists_reads = false;
     uint64_t steps = 0;
     do {
         run_once(runner);
@@ -205,6 +219,8 @@ const LaunchOutcome *runner_run(Runner *runner, Launch *launch, LaunchOptions op
         uint64_t regrouped = runner->regrouped + runner->regrouped_atomics;
         runner->must_repeat |= !runner->outcome.end && regrouped > runner->regrouping_limit;
         runner->regrouping_limit = MAX(runner->regrouping_limit, regrouped);
+        if (!runner->lists_reads && needs_each_read(runner))
+            runner->lists_reads = runner->must_repeat = true;
     } while (runner->must_repeat);
     runner->outcome.steps = steps;
     return &runner->outcome;

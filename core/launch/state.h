@@ -33,6 +33,11 @@ typedef struct Shadow {
     Stamp write, read;
 } Shadow;
 
+// The reads of one byte, each with a stamp of its own; see needs_each_read().
+typedef struct ReadList {
+    VEC(Stamp) reads;
+} ReadList;
+
 // Registers and memory keep a bounded float as its two bounds and a tag, which move with its bytes.
 enum { BOUND_LOW, BOUND_HIGH, BOUND_TAG, BOUND_PLANES };
 
@@ -128,6 +133,8 @@ struct Runner {
 
     // What a run teaches the next.
     WordMap raced, contended; // by location
+    WordMap overwritten;      // likewise: where a write has raced with earlier reads
+    bool lists_reads;         // of those locations, one by one
     WordMap object_classes;
     uint64_t regrouping_limit; // the bounds hold for so many operations under reassoc
     bool must_repeat;
