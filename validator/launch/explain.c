@@ -251,6 +251,19 @@ static void tell_buffers(GString *story, const LaunchTrial *trial, const Launch 
     }
 }
 
+static void tell_shared_buffers(GString *story, const Launch *launch) {
+    for (uint32_t index = 0; index < launch->interface->inputs.count; index++) {
+        const WaveInput *input = &launch->interface->inputs.at[index];
+        const Buffer *buffer = launch_buffer(launch, launch->arguments[index].object);
+        uint64_t start = 0;
+        const char *host = buffer ? pointer_into(launch, buffer, &start) : NULL;
+        uint64_t own = (uint64_t)launch->arguments[index].value | wave_aperture(input->type.format);
+        if (host && input->kind == INPUT_ARGUMENT && host != input->name)
+            g_string_append_printf(story, "  %s points at byte %" PRId64 " of %s\n", input->name,
+                                   (int64_t)(own - start), host);
+    }
+}
+
 static void tell_stores(GString *story, const LaunchTrial *trial, const Launch *launch,
                         const Element *element) {
     const Runner *const runners[] = {trial->source, trial->target};
@@ -283,6 +296,7 @@ char *explain_launch(const LaunchTrial *trial, const Launch *launch, GString *st
         g_string_append_printf(story, ", in %s order", schedule_names[launch->shape.schedule]);
     describe_arguments(g_string_append(story, "\n  scalars: "), launch);
     tell_buffers(g_string_append_c(story, '\n'), trial, launch);
+    tell_shared_buffers(story, launch);
     if (trial->difference.kind == DIFFERENCE_UNDEFINED ||
         trial->difference.kind == DIFFERENCE_TERMINATION) {
         describe_launch_end(g_string_append(summary, "the target "), trial->target, launch, target);

@@ -25,6 +25,12 @@ static void learn_ids(Needs *needs, const WaveProgram *program) {
     needs->reads_offset = wave_find_input(needs->interface, "implicitarg.ptr") >= 0;
 }
 
+// A runtime gives each argument in LDS a place of its own.
+static bool may_share(const WaveInput *input) {
+    return input->type.kind == TYPE_POINTER && input->type.format == SPACE_GLOBAL &&
+           !input->is_buffer && input->object == OBJECT_NONE;
+}
+
 bool needs_of(Needs *needs, const Prepared *source) {
     const WaveProgram *program = source->program;
     *needs = (Needs){source, .interface = program->interface};
@@ -42,6 +48,8 @@ bool needs_of(Needs *needs, const Prepared *source) {
         else if (type.format == SPACE_PRIVATE || (type.format == SPACE_GLOBAL && type.width != 64))
             return false;
         needs->pointers += type.kind == TYPE_POINTER;
+        if (may_share(input) && needs->sharers.count < MOST_SHARERS)
+            VEC_PUSH(needs->sharers, index);
     }
     learn_ids(needs, program);
     VEC_EACH (info, program->registers)
@@ -54,6 +62,7 @@ bool needs_of(Needs *needs, const Prepared *source) {
 void needs_clear(Needs *needs) {
     VEC_FREE(needs->integers);
     VEC_FREE(needs->floats);
+    VEC_FREE(needs->sharers);
     VEC_FREE(needs->constants);
 }
 
@@ -144,6 +153,16 @@ static uint64_t draw_element(void *context, Launch *launch, const Buffer *buffer
                                    : draw_integer(style, index, &rng);
 }
 
+// The earlier argument into whose buffer the input points, or NULL.
+static const LaunchArgument *host_of(const Needs *needs, const Recipe *recipe, const Launch *launch,
+                                     uint32_t input) {
+    uint32_t members = recipe->sharing.members;
+    EACH_LANE (guest, members & (members - 1))
+        if (needs->sharers.at[guest] == input)
+            return &launch->arguments[needs->sharers.at[__builtin_ctz(members)]];
+    return NULL;
+}
+
 Launch *recipe_launch(const Needs *needs, const Recipe *recipe) {
     Launch *launch = launch_new(needs->interface, recipe->shape);
     launch->filler = draw_element;
@@ -171,7 +190,9 @@ Launch *recipe_launch(const Needs *needs, const Recipe *recipe) {
         if (own && own->named->sized)
             continue;
         if (input->type.format == SPACE_GLOBAL) {
-            *argument = add_buffer(recipe, launch, number, name, input->object);
+            const LaunchArgument *host = host_of(needs, recipe, launch, index);
+            *argument = host ? (LaunchArgument){host->value + recipe->sharing.offset, host->object}
+                             : add_buffer(recipe, launch, number, name, input->object);
             continue;
         }
         argument->value = FIRST_LDS_BUFFER + 2 * number * LDS_BUFFER_BYTES;

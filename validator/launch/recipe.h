@@ -30,12 +30,21 @@ typedef struct {
     uint64_t value;
 } PaletteEntry;
 
+// Some pointer arguments may point into the buffer of an earlier one.
+typedef struct {
+    uint32_t members; // a bit for each of `Needs.sharers`; the first of them owns the buffer
+    int32_t offset;   // of the others from its pointer
+} Sharing;
+
+enum { MOST_SHARERS = 32 };
+
 // Further inputs and buffers share the entries of earlier ones.
 typedef struct {
     LaunchShape shape;
     uint64_t scalars[RECIPE_SCALARS]; // by input
     BufferRecipe buffers[RECIPE_BUFFERS];
     PaletteEntry palette[PALETTE_SIZE];
+    Sharing sharing;
 } Recipe;
 
 // What the source's code says about its launches.
@@ -43,6 +52,7 @@ typedef struct {
     const Prepared *source;
     const WaveInterface *interface;
     IndexVec integers, floats; // the scalar inputs
+    IndexVec sharers;          // the global pointers without noalias
     unsigned pointers;
     bool reads_item[3], reads_group[3], reads_offset;
     Constants constants;
@@ -62,5 +72,7 @@ Launch *recipe_launch(const Needs *needs, const Recipe *recipe);
 Recipe recipe_draw(const Needs *needs, unsigned number, Rng *rng);
 // `seen`, if not NULL, is a comparison that no run has made go the other way.
 void recipe_vary(const Needs *needs, Recipe *recipe, const Comparand *seen, Rng *rng);
+// Makes two or more pointer arguments point into one buffer. There must be two that may.
+void recipe_share(const Needs *needs, Recipe *recipe, Rng *rng);
 // For one on which the source is undefined, most often by an index that is too large.
 void recipe_calm(const Needs *needs, Recipe *recipe, Rng *rng);

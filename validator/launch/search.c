@@ -7,6 +7,8 @@
 enum { STEPS_OF_A_LAUNCH = 3000, FIRST_DRAWS = 12, MOST_FAULTS = 16, MOST_CONFIRMATIONS = 8 };
 // Of the budget: for one run of the source, and for as long as no run finds anything new.
 enum { RUN_SHARE = 12, STALL_SHARE = 3, LEAST_RUN_STEPS = 200000 };
+// For launches in which arguments share a buffer: a further part of it, and tries for each pair.
+enum { SHARED_SHARE = 8, SHARED_TRIES = 48 };
 
 typedef struct Entry {
     Recipe recipe;
@@ -116,7 +118,8 @@ bool search_try(Search *search, Launch *launch) {
     LaunchTrial *trial = search->trial;
     trial->steps += STEPS_OF_A_LAUNCH;
     bool differs = launch_trial_run(trial, launch, false);
-    note_fault(search, launch);
+    if (!search->shares_buffers)
+        note_fault(search, launch);
     if (trial->source_outcome->overlooked) {
         search->overlooked_runs += trial->is_compared && !differs;
         search->overlooked = trial->source_outcome->overlooked;
@@ -201,6 +204,12 @@ static const Entry *failed_pioneer(Search *search) {
     return NULL;
 }
 
+static const Entry *pick_entry(Search *search) {
+    const Entry *entry = &search->corpus.at[rng_below(&search->rng, search->corpus.count)];
+    const Entry *rival = &search->corpus.at[rng_below(&search->rng, search->corpus.count)];
+    return rival->worth > entry->worth ? rival : entry;
+}
+
 static Recipe next_recipe(Search *search, unsigned number) {
     Rng *rng = &search->rng;
     if (number < FIRST_DRAWS || !search->corpus.count || rng_percent(rng, search->runs ? 10 : 50))
@@ -211,9 +220,7 @@ static Recipe next_recipe(Search *search, unsigned number) {
         recipe_calm(&search->needs, &recipe, rng);
         return recipe;
     }
-    entry = &search->corpus.at[rng_below(rng, search->corpus.count)];
-    const Entry *rival = &search->corpus.at[rng_below(rng, search->corpus.count)];
-    entry = rival->worth > entry->worth ? rival : entry;
+    entry = pick_entry(search);
     Recipe recipe = entry->recipe;
     recipe_vary(&search->needs, &recipe,
                 rng_percent(rng, 25) ? open_comparison(search, entry) : NULL, rng);
@@ -238,10 +245,9 @@ static bool try_other_schedules(Search *search, Recipe *recipe) {
     return false;
 }
 
-bool search_run(Search *search, Recipe *found) {
+static bool search_separate_buffers(Search *search, Recipe *found) {
     LaunchTrial *trial = search->trial;
     uint64_t start = trial->steps, last_news = start;
-    trial->step_limit = MAX(search->budget / RUN_SHARE, LEAST_RUN_STEPS);
     for (unsigned number = 0;
          trial->steps - start < search->budget &&
          trial->steps - last_news < search->budget / STALL_SHARE && clock_now() < search->deadline;
@@ -261,4 +267,27 @@ bool search_run(Search *search, Recipe *found) {
             return true;
     }
     return false;
+}
+
+// Few kernels are meant to work in place, so these launches come last, and none is varied further.
+static bool search_shared_buffers(Search *search, Recipe *found) {
+    LaunchTrial *trial = search->trial;
+    uint32_t sharers = search->needs.sharers.count;
+    uint32_t tries = search->corpus.count ? SHARED_TRIES * sharers * (sharers - 1) / 2 : 0;
+    uint64_t end = trial->steps + search->budget / SHARED_SHARE;
+    search->shares_buffers = true;
+    for (; tries && trial->steps < end && clock_now() < search->deadline; tries--) {
+        *found = pick_entry(search)->recipe;
+        found->shape.seed = rng_next(&search->rng);
+        recipe_share(&search->needs, found, &search->rng);
+        if (!launch_shape_fault(search->needs.interface, &found->shape) &&
+            (try_recipe(search, found) || try_other_schedules(search, found)))
+            return true;
+    }
+    return false;
+}
+
+bool search_run(Search *search, Recipe *found) {
+    search->trial->step_limit = MAX(search->budget / RUN_SHARE, LEAST_RUN_STEPS);
+    return search_separate_buffers(search, found) || search_shared_buffers(search, found);
 }

@@ -23,6 +23,7 @@ typedef struct {
     unsigned runs;                 // that were compared
     unsigned failed_confirmations; // differences that rested on an approximate instruction
     VEC(SourceFault) faults;
+    bool shares_buffers;      // between arguments, so that a fault of the source is no news
     unsigned overlooked_runs; // that agreed, but went past undefined behaviour of the source
     const WaveInst *overlooked;
     SourceFault furthest; // the end of the run that got furthest without being defined

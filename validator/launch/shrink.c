@@ -79,9 +79,18 @@ static void shrink_contents(Shrinker *shrinker) {
     }
 }
 
+static void shrink_sharing(Shrinker *shrinker) {
+    EACH_LANE (member, shrinker->best->sharing.members) {
+        Recipe candidate = *shrinker->best;
+        candidate.sharing.members &= ~(1U << member);
+        adopt(shrinker, &candidate);
+    }
+}
+
 void shrink_recipe(Search *search, Recipe *recipe, DifferenceKind kind) {
     Shrinker shrinker = {search, recipe, kind, search->trial->steps + SHRINK_STEPS};
     shrink_shape(&shrinker);
+    shrink_sharing(&shrinker);
     shrink_contents(&shrinker);
     shrink_scalars(&shrinker);
     shrink_shape(&shrinker);

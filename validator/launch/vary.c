@@ -216,3 +216,17 @@ void recipe_calm(const Needs *needs, Recipe *recipe, Rng *rng) {
         if (rng_percent(rng, 50))
             recipe->buffers[i] = (BufferRecipe){CONTENTS_SMALL, .range = 1 + rng_below(rng, 2)};
 }
+
+// Work-items that reach each other's elements race, so a launch with an offset is often of one.
+void recipe_share(const Needs *needs, Recipe *recipe, Rng *rng) {
+    static const int32_t offsets[] = {4, -4, 8, -8, 16, -16};
+    uint32_t count = needs->sharers.count, first = rng_below(rng, count);
+    uint32_t second = (first + 1 + rng_below(rng, count - 1)) % count;
+    recipe->sharing =
+        (Sharing){rng_percent(rng, 25) ? (uint32_t)bits_ones(count) : 1U << first | 1U << second,
+                  rng_percent(rng, 60) ? 0 : RNG_PICK(rng, offsets)};
+    if (rng_percent(rng, recipe->sharing.offset ? 75 : 25)) {
+        shape_group(needs, recipe->shape.group, 1, true, rng);
+        recipe->shape.grid[0] = recipe->shape.grid[1] = recipe->shape.grid[2] = 1;
+    }
+}
