@@ -185,6 +185,10 @@ void check_metadata(Lowering *l, const Value *value) {
         uint64_t detail = hash_combine(attachment->kind, node_digest(l, attachment->node));
         Promise promise = promise_for_row(row, what, detail);
         promise.traits |= row->class == ROW_MODEL ? ROW_EXPLOITED : 0;
+        // The back end makes such a load a scalar one, which does not see the kernel's stores.
+        if (l->pair->options.for_machine_code && row_is(row, "amdgpu.noclobber") &&
+            !is_plainly_unclobbered(l, value))
+            promise.traits |= ROW_EXPLOITED;
         if (row_is(row, "noalias.addrspace") && !keeps_order(l))
             promise.when = may_be_in_excluded_space(l, value, attachment->node);
         promise_here(l, promise);
