@@ -363,8 +363,17 @@ static bool may_choose(LLVMValueRef callee) {
     return false;
 }
 
+// Only a launch tells whether all work-items of a kernel reach it. A function's callers may not.
+static void check_new_barrier(Lowering *l, const CalleeFacts *facts) {
+    if (calls_intrinsic(l->current, "llvm.amdgcn.s.barrier") && is_kernel(l->function) &&
+        facts->calls[TARGET] > facts->calls[SOURCE])
+        pair_caveat(l->pair, CAVEAT_MODULE, NO_LONE_WAVE_WITNESS,
+                    "the barrier that is new may do no harm");
+}
+
 static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
     compare_declarations(l, call, facts);
+    check_new_barrier(l, facts);
     bool may_repeat = facts->calls[TARGET] > MAX(facts->calls[SOURCE], 1) ||
                       facts->in_cycle[TARGET] > facts->in_cycle[SOURCE];
     if (may_repeat && !l->current->is_event && may_choose(direct_callee(call)))
