@@ -259,22 +259,33 @@ static void try_undef_inputs(LLVMValueRef source, LLVMValueRef target, CheckOpti
         keep_worse(result, &other);
 }
 
-bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
-                     CheckResult *result, GError **error) {
+static bool check_bodies(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
+                         CheckResult *result, GError **error) {
     double start = clock_now();
     bool tries_undef = may_take_undef(source) && options->steps & STEP_EXECUTE &&
                        (options->undef_inputs || witness_has_undef(options->witness));
     CheckOptions own = *options;
     own.undef_inputs = false;
     own.timeout -= tries_undef ? MIN(undef_seconds, undef_share * own.timeout) : 0;
+    if (!check_with_restating(source, target, &own, result, error))
+        return false;
+    if (tries_undef && result->verdict != VERDICT_WRONG) {
+        own.timeout = options->timeout - (clock_now() - start);
+        try_undef_inputs(source, target, own, result);
+    }
+    return true;
+}
+
+bool check_functions(LLVMValueRef source, LLVMValueRef target, const CheckOptions *options,
+                     CheckResult *result, GError **error) {
+    double start = clock_now();
     if (options->steps & STEP_SAME_TEXT && !options->follows_internal_callees &&
         same_function(source, target)) {
         check_result_set(result, VERDICT_PROVED, "the same text");
-    } else if (!check_with_restating(source, target, &own, result, error)) {
-        return false;
-    } else if (tries_undef && result->verdict != VERDICT_WRONG) {
-        own.timeout = options->timeout - (clock_now() - start);
-        try_undef_inputs(source, target, own, result);
+    } else {
+        g_auto(Restated) plain = restate_unwinding(source, target);
+        if (!check_bodies(plain.source.function, plain.target.function, options, result, error))
+            return false;
     }
     result->seconds = clock_now() - start;
     return true;

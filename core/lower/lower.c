@@ -84,6 +84,7 @@ static void pair_clear(Pair *pair) {
     VEC_EACH (module, pair->scratch_modules)
         LLVMDisposeModule(*module);
     VEC_FREE(pair->scratch_modules);
+    VEC_FREE(pair->type_infos);
     word_map_clear(&pair->ranges);
     word_map_clear(&pair->addresses);
     g_hash_table_unref(pair->claims);
@@ -105,6 +106,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     // The layouts agree, but the source's may be left implied.
     pair.layout = layout_of(LLVMGetGlobalParent(functions[count - 1]), &pair.arena);
     pair.layout.splits_fat_pointers = pair.layout.is_amdgcn && options->for_machine_code;
+    pair.layout.splits_wide_integers = !pair.layout.big_endian && !options->for_machine_code;
     interface->pointer_width = MIN(64, 8 * LLVMPointerSize(pair.layout.data));
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);

@@ -27,10 +27,10 @@ static void index_rule(RuleIndex *index, const Rule *rule) {
 
 static void *index_rules(void *unused G_GNUC_UNUSED) {
     static const Rule *const tables[] = {
-        integer_rules, float_rules,    vector_rules,   pointer_rules,
-        memory_rules,  transfer_rules, event_rules,    local_rules,
-        control_rules, hint_rules,     lane_rules,     amdgcn_rules,
-        launch_rules,  barrier_rules,  steering_rules, whole_wave_rules,
+        integer_rules,    float_rules,     vector_rules, pointer_rules, memory_rules,
+        transfer_rules,   event_rules,     local_rules,  control_rules, hint_rules,
+        lane_rules,       amdgcn_rules,    launch_rules, barrier_rules, steering_rules,
+        whole_wave_rules, unwinding_rules,
     };
     RuleIndex *index = g_new0(RuleIndex, 1);
     index->by_intrinsic = g_hash_table_new(NULL, NULL);
@@ -40,7 +40,7 @@ static void *index_rules(void *unused G_GNUC_UNUSED) {
     return index;
 }
 
-const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) {
+static const Rule *usual_rule(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) {
     static GOnce once = G_ONCE_INIT;
     const RuleIndex *index = g_once(&once, index_rules, NULL);
     const Rule *fat = l->layout->splits_fat_pointers ? fat_pointer_rule(l, handle, opcode) : NULL;
@@ -48,6 +48,8 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
         return fat;
     if (opcode != LLVMCall)
         return (unsigned)opcode <= MAX_OPCODE ? index->by_opcode[opcode] : NULL;
+    if (unwinding_rule(handle))
+        return unwinding_rule(handle);
     if (l->pair->options.for_machine_code && needs_stand_in(handle))
         return &bodiless_call_rule;
     if (l->pair->options.for_machine_code && LLVMIsAInlineAsm(LLVMGetCalledValue(handle)))
@@ -62,4 +64,19 @@ const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) 
     if (!rule || (g_str_has_prefix(rule->intrinsic, "amdgcn.") && !l->layout->is_amdgcn))
         return &opaque_call_rule;
     return rule;
+}
+
+static bool has_wide_integer(const Lowering *l, LLVMValueRef handle) {
+    bool has_one = shape_of(l->layout, LLVMTypeOf(handle))->is_wide;
+    for (unsigned i = 0, count = data_operand_count(handle); i < count && !has_one; i++)
+        has_one = shape_of(l->layout, LLVMTypeOf(LLVMGetOperand(handle, i)))->is_wide;
+    return has_one;
+}
+
+const Rule *rule_for(const Lowering *l, LLVMValueRef handle, LLVMOpcode opcode) {
+    const Rule *rule = usual_rule(l, handle, opcode);
+    if (!rule || !has_wide_integer(l, handle))
+        return rule;
+    rule = wide_rule(handle, rule);
+    return !rule && opcode == LLVMCall ? &opaque_call_rule : rule;
 }

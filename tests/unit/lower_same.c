@@ -100,7 +100,7 @@ TEST(everything_else_does) {
 
 TEST(what_has_no_model_is_named) {
     static const char *const cases[][2] = {
-        {"%x = zext i8 1 to i256", "the type i256, at `%x = zext i8 1 to i256` in block %0 of @f"},
+        {"%x = zext i8 1 to i257", "the type i257, at `%x = zext i8 1 to i257` in block %0 of @f"},
         {"%x = fpext float 1.0 to fp128", "the type fp128"},
         {"%x = va_arg ptr null, i8", "this kind of instruction, at `%x = va_arg"},
         {"call void @f() [ \"deopt\"() ]", "the operand bundle \"deopt\""},

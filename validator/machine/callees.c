@@ -5,6 +5,7 @@
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
+#include "core/llvm/unwinding.h"
 #include "core/wave/interface.h"
 #include "validator/machine/indirect.h"
 
@@ -51,13 +52,22 @@ static bool has_same_settings(LLVMValueRef caller, LLVMValueRef callee) {
     return true;
 }
 
+// The callee of a caught call must be in that form too, and clauses mean what the personality says.
+static bool can_forward_unwinding(LLVMValueRef root, LLVMValueRef call, LLVMValueRef callee) {
+    if (LLVMHasPersonalityFn(callee) && LLVMHasPersonalityFn(root) &&
+        LLVMGetPersonalityFn(callee) != LLVMGetPersonalityFn(root))
+        return false;
+    return !is_caught_call(call) || catches_every_call(callee);
+}
+
 // The function whose body may stand for this instruction in `root`, or NULL.
 static LLVMValueRef inlinable_callee(LLVMValueRef root, LLVMValueRef call) {
     LLVMValueRef callee = LLVMIsACallInst(call) ? direct_callee(call) : NULL;
     return callee && !LLVMIsDeclaration(callee) && !is_kernel(callee) &&
                    !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) &&
                    LLVMGetInstructionCallConv(call) == LLVMGetFunctionCallConv(callee) &&
-                   !LLVMGetNumOperandBundles(call) && has_same_settings(root, callee)
+                   !LLVMGetNumOperandBundles(call) && can_forward_unwinding(root, call, callee) &&
+                   has_same_settings(root, callee)
                ? callee
                : NULL;
 }
@@ -159,8 +169,9 @@ static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef bod
                 : keep_promises(inliner, call, i + 1, LLVMGetOperand(call, i), call));
 }
 
-// Its locals join the caller's frame, and live from `call` to `after`.
-static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after) {
+// Its locals join the caller's frame, and live from `call` to `after`, or to `exception` if any.
+static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after,
+                        LLVMValueRef exception) {
     g_auto(ValueList) entry = block_instructions(LLVMGetEntryBasicBlock(body));
     VEC_EACH (local, entry) {
         if (!LLVMIsAAllocaInst(*local) || !LLVMIsAConstantInt(LLVMGetOperand(*local, 0)))
@@ -173,6 +184,9 @@ static void move_locals(LLVMValueRef body, LLVMValueRef call, LLVMValueRef after
         if (!has_markers)
             call_intrinsic(call, "llvm.lifetime.start", LLVMTypeOf(*local), local, 1);
         call_intrinsic(after, "llvm.lifetime.end", LLVMTypeOf(*local), local, 1);
+        if (exception)
+            call_intrinsic(LLVMGetNextInstruction(exception), "llvm.lifetime.end",
+                           LLVMTypeOf(*local), local, 1);
     }
 }
 
@@ -228,6 +242,21 @@ static bool plainly_breaks_promise(LLVMValueRef call) {
     return breaks;
 }
 
+// Sends it to the phi for the exception of the inlined call. If that is NULL, the call cannot
+// unwind.
+static void forward_resume(LLVMValueRef resume, LLVMValueRef exception) {
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(resume);
+    g_autoptr(EditBuilder) builder = edit_builder_before(resume);
+    if (exception) {
+        LLVMValueRef thrown = LLVMBuildExtractValue(builder, LLVMGetOperand(resume, 0), 0, "");
+        LLVMAddIncoming(exception, &thrown, &from, 1);
+        LLVMBuildBr(builder, LLVMGetInstructionParent(exception));
+    } else {
+        LLVMBuildUnreachable(builder);
+    }
+    LLVMInstructionEraseFromParent(resume);
+}
+
 static void expand(Inliner *inliner, LLVMValueRef call, const Frame *caller);
 
 static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame) {
@@ -236,11 +265,14 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         frame->function == root ? inliner->pristine : frame->function, "", NULL);
     g_auto(ValueList) instructions = function_instructions(body);
     inliner->instructions += instructions.count;
+    if (LLVMHasPersonalityFn(body) && !LLVMHasPersonalityFn(root))
+        LLVMSetPersonalityFn(root, LLVMGetPersonalityFn(body));
     inliner->source->drops_promises |=
         metadata_named(call, "noalias") || metadata_named(call, "range") ||
         largest_group(frame->function) < largest_group(root) || plainly_breaks_promise(call);
     bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
     LLVMAttributeRef nounwind = find_attribute(call, LLVMAttributeFunctionIndex, "nounwind");
+    LLVMValueRef exception = is_caught_call(call) ? caught_exception(call) : NULL;
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
     LLVMValueRef result = NULL;
@@ -254,7 +286,9 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
         LLVMReplaceAllUsesWith(
             call, keep_promises(inliner, call, LLVMAttributeReturnIndex, result, after));
     }
-    move_locals(body, call, after);
+    move_locals(body, call, after, exception);
+    if (exception)
+        edit_replace(after, LLVMConstNull(LLVMTypeOf(after)));
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(body);
     g_auto(BlockList) blocks = function_blocks(body);
     for (uint32_t i = blocks.count; i--;)
@@ -266,9 +300,13 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
     g_auto(ValueList) calls = {0};
     VEC_EACH (instruction, instructions) {
         forget_frame(inliner, *instruction);
-        if (LLVMIsACallInst(*instruction))
+        if (LLVMIsAResumeInst(*instruction) && (exception || nounwind)) {
+            forward_resume(*instruction, nounwind ? NULL : exception);
+            continue;
+        }
+        if (LLVMIsACallInst(*instruction) && !g_str_equal(callee_name(*instruction), UNWOUND_NAME))
             VEC_PUSH(calls, *instruction);
-        if (LLVMIsACallInst(*instruction) && nounwind &&
+        if (LLVMIsACallInst(*instruction) && nounwind && !is_caught_call(*instruction) &&
             !call_has_attribute(*instruction, "nounwind"))
             LLVMAddCallSiteAttribute(*instruction, LLVMAttributeFunctionIndex, nounwind);
         if (!LLVMIsAReturnInst(*instruction))

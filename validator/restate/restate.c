@@ -2,6 +2,7 @@
 
 #include "core/llvm/edit.h"
 #include "core/llvm/inspect.h"
+#include "core/llvm/unwinding.h"
 #include "core/lower/ir/shape.h"
 #include "validator/restate/promote.h"
 #include "validator/restate/reshape.h"
@@ -55,6 +56,17 @@ bool restate(const Restating *task, Restated *result) {
     }
     return result->follows_calls || result->reshapes_loops ||
            count_locals(result->source.function) != count_locals(source);
+}
+
+Restated restate_unwinding(LLVMValueRef source, LLVMValueRef target) {
+    Restated result = {.source.function = source, .target.function = target};
+    if ((!has_landing_pad(source) && !has_landing_pad(target)) || !*value_name(source) ||
+        !*value_name(target))
+        return result;
+    make_own_copy(&result.source);
+    make_own_copy(&result.target);
+    make_unwinding_explicit((LLVMValueRef[]){result.source.function, result.target.function}, 2);
+    return result;
 }
 
 void restated_clear(Restated *restated) {

@@ -27,6 +27,8 @@ typedef struct {
 bool restate_calls(const Restating *task, bool is_for_proof, Restated *result);
 // Returns whether the result is another pair, and a proof of it is one of the given pair.
 bool restate(const Restating *task, Restated *result);
+// The same pair, without invoke and landingpad; see core/llvm/unwinding.h.
+Restated restate_unwinding(LLVMValueRef source, LLVMValueRef target);
 
 void restated_clear(Restated *restated);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Restated, restated_clear)

@@ -153,6 +153,8 @@ unsigned pointer_use(Lowering *l, const Value *user, unsigned index) {
         return LLVMGetVolatile(handle) ? USE_PASSES | USE_SHOWS : user->is_event ? USE_PASSES : 0;
     case LLVMRet:
         return USE_RETURNS;
+    case LLVMResume:
+        return USE_ALL;
     case LLVMPtrToInt:
         return USE_ALL | USE_COMPARES;
 #if LLVM_VERSION_MAJOR >= 22

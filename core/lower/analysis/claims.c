@@ -2,6 +2,7 @@
 #include "core/lower/analysis/claims.h"
 
 #include "core/llvm/module.h"
+#include "core/llvm/unwinding.h"
 #include "core/lower/ir/difference.h"
 #include "core/lower/ir/library.h"
 #include "core/support/rng.h"
@@ -172,10 +173,14 @@ static void add_implied_claims(Lowering *l, LLVMValueRef call, Claims *claims) {
         claims->of[CLAIM_UNWRITTEN] = UINT64_MAX;
 }
 
+static AttributeFlags inherited_by(LLVMValueRef call, AttributeFlags callers) {
+    return callers & INHERITED & ~(is_caught_call(call) ? ATTR_NOUNWIND : 0);
+}
+
 // Also what follows from the caller's attributes and from the call's others.
 static Claims claims_of_call(Lowering *l, LLVMValueRef call) {
     Claims claims = claims_of(l, call, call);
-    claims.of[CLAIM_FUNCTION] |= l->attributes & INHERITED;
+    claims.of[CLAIM_FUNCTION] |= inherited_by(call, l->attributes);
     add_implied_claims(l, call, &claims);
     return claims;
 }
@@ -447,7 +452,7 @@ Claims claims_to_promise(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
     unsigned count = LLVMGetNumArgOperands(call);
     if (declared && (facts->by_address || !facts->calls[SOURCE])) {
         of_declared = claims_of(l, declared, call);
-        of_declared.of[CLAIM_FUNCTION] |= l->pair->sides[SOURCE]->attributes & INHERITED;
+        of_declared.of[CLAIM_FUNCTION] |= inherited_by(call, l->pair->sides[SOURCE]->attributes);
         add_implied_claims(l, call, &of_declared);
     }
     known = facts->calls[SOURCE] ? facts->by_all[SOURCE] : known;

@@ -1,4 +1,5 @@
 // The first look at a function: its blocks in order, the names, types and rules of its values.
+#include "core/llvm/unwinding.h"
 #include "core/lower/analysis/analysis.h"
 
 #include <string.h>
@@ -257,19 +258,21 @@ static bool uses_heap(const Value *value) {
     return value->rule->properties & (RULE_ALLOCATES | RULE_FREES);
 }
 
+// An allocation in a loop, or one whose exception is caught, has no object of its own.
 void survey_heap(Pair *pair) {
-    bool in_a_loop = false;
+    bool is_opaque = false;
     EACH_SIDE (l, pair)
         VEC_EACH (value, l->instructions)
-            in_a_loop |= uses_heap(*value) && l->nest->innermost[(*value)->block] != NO_CYCLE;
+            is_opaque |= uses_heap(*value) && (l->nest->innermost[(*value)->block] != NO_CYCLE ||
+                                               is_caught_call((*value)->handle));
     EACH_SIDE (l, pair)
         VEC_EACH (value, l->instructions) {
             if (!uses_heap(*value))
                 continue;
             l->writes_memory = true;
-            l->has_calls |= in_a_loop;
-            l->synchronizes |= in_a_loop;
-            if (in_a_loop)
+            l->has_calls |= is_opaque;
+            l->synchronizes |= is_opaque;
+            if (is_opaque)
                 (*value)->rule = pair->opaque_call;
         }
 }

@@ -168,6 +168,7 @@ typedef struct {
     WordMap addresses;  // the types of indirect calls
     struct AliasTable *aliases;
     VEC(LLVMModuleRef) scratch_modules; // of vouchers
+    VEC(const char *) type_infos;       // of the landing pads so far, by name
 
     // What either side does.
     bool tracks_provenance, has_wild_pointers;
@@ -228,8 +229,10 @@ struct Lowering {
     struct ParallelLoop *parallel_loops; // one for each cycle, or NULL
     Reg denormal_modes[4];               // see floats.c
     VEC(Reg) freed;                      // variables: objects that have been freed
-    Reg freed_by_callee;                 // the one of those for opaque calls, if they may free
-    Reg perhaps_freed;                   // likewise, where LangRef leaves open whether they can
+    Reg unwinds; // from a caught call until the instruction that asks; else 0
+    Scalar thrown;
+    Reg freed_by_callee; // the one of those for opaque calls, if they may free
+    Reg perhaps_freed;   // likewise, where LangRef leaves open whether they can
 };
 
 static inline uint32_t block_index(const Lowering *l, const Block *block) {

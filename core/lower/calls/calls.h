@@ -4,10 +4,21 @@
 #include "core/lower/analysis/claims.h"
 #include "core/lower/memory/memory.h"
 
-extern const Rule hint_rules[], opaque_call_rule;
+extern const Rule hint_rules[], unwinding_rules[], opaque_call_rule;
 
 // libc.c. NULL if the call is not of a library function that has a model.
 const Rule *library_rule(const Lowering *l, LLVMValueRef call);
+
+// unwinding.c. How a caught call ended: results to add before it is emitted, and to note after.
+typedef struct {
+    WaveScalar ending, exception;
+    bool is_certain; // it cannot return
+} Unwinding;
+
+Unwinding add_unwinding_results(Lowering *l, WaveCall *call);
+void note_unwinding(Lowering *l, const WaveCall *call, const Unwinding *it);
+// NULL unless it is one of the calls that stand for an invoke or a landingpad.
+const Rule *unwinding_rule(LLVMValueRef call);
 
 // signature.c
 void plan_arguments(Pair *pair);

@@ -1,4 +1,5 @@
 // Calls of functions that are known only by their attributes.
+#include "core/llvm/unwinding.h"
 #include "core/lower/calls/calls.h"
 
 // A callee's own undefined behaviour is one value of a wide result, which runs all but never draw,
@@ -154,13 +155,16 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     if (!call.is_event && has_volatile_policy(op->handle))
         caveat(l, CAVEAT_CONCURRENCY, NO_PROOF,
                "no proof covers a volatile load from a buffer or an image");
+    bool is_caught = call.may_unwind && is_caught_call(op->handle);
+    if (is_caught)
+        call.may_not_return = !(flags & ATTR_WILLRETURN);
     show_heap_to_catcher(l, &call);
     pass_arguments(l, op, &call, facts, &claims);
     check_caller(l, &call, &claims);
     promise_claims(l, &call);
     if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN | ATTR_NOUNWIND))
         undefined_if(l, l->yes, "a call that must return and cannot");
-    else if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN) && l->side == SOURCE)
+    else if (has_all(flags, ATTR_NORETURN | ATTR_WILLRETURN) && l->side == SOURCE && !is_caught)
         doubt(l, "a call that can only unwind");
     Scalars results = add_results(l, &call, op->shape);
     WaveScalar failure = {0};
@@ -168,6 +172,7 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
         l->pair->sides[TARGET])
         failure = add_result(l, &call, integer_type(FAILURE_WIDTH));
     Reg freed = add_freed_result(l, &call, flags & ATTR_NOFREE);
+    Unwinding unwinding = is_caught ? add_unwinding_results(l, &call) : (Unwinding){0};
     emit_call(l, &call);
     if (failure.value)
         undefined_if(l, either(l, failure.poison, equals(l, failure.value, FAILURE)),
@@ -177,6 +182,8 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     if (l->restores_stack && calls_intrinsic(l->current, "llvm.stackrestore"))
         pop_allocas(l, op);
 
+    if (is_caught)
+        note_unwinding(l, &call, &unwinding);
     if (flags & ATTR_MAKES_NO_POISON)
         only_propagate_poison(l, &call, results);
     EACH_LANE (i, claims.of[CLAIM_RETURNED])

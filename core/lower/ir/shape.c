@@ -159,6 +159,21 @@ static void set_float(Layout *layout, Shape *shape, FloatFormat format) {
     set_scalar(layout, shape, (WaveType){TYPE_FLOAT, float_width(format), format});
 }
 
+static void set_integer(Layout *layout, Shape *shape, LLVMTypeRef type) {
+    unsigned width = LLVMGetIntTypeWidth(type);
+    if (width <= MAX_WIDTH) {
+        set_scalar(layout, shape, integer_type(width));
+    } else if (width <= 2 * MAX_WIDTH && layout->splits_wide_integers) {
+        shape->is_wide = true;
+        shape->count = 2;
+        shape->types = ARENA_NEW(layout->arena, WaveType, 2);
+        shape->types[0] = integer_type(MAX_WIDTH);
+        shape->types[1] = integer_type(width - MAX_WIDTH);
+    } else {
+        shape->unsupported = type;
+    }
+}
+
 static void set_fat_pointer(Layout *layout, Shape *shape, unsigned space) {
     shape->has_fat_pointer = true;
     shape->count = 1 + (space == AS_FAT_POINTER ? FAT_OFFSET : FAT_INDEX);
@@ -192,6 +207,9 @@ static void set_members(Layout *layout, Shape *shape, LLVMTypeRef type) {
         shape->unsupported = count > MAX_SCALARS ? type : member->unsupported;
         if (member->has_fat_pointer && LLVMGetTypeKind(type) == LLVMVectorTypeKind)
             shape->unsupported = type;
+        if (member->is_wide && (i || LLVMGetTypeKind(type) != LLVMStructTypeKind))
+            shape->unsupported = type;
+        shape->is_wide |= member->is_wide;
     }
     if (shape->unsupported)
         return;
@@ -224,10 +242,7 @@ const Shape *shape_of(Layout *layout, LLVMTypeRef type) {
     case LLVMTokenTypeKind:
         break;
     case LLVMIntegerTypeKind:
-        if (LLVMGetIntTypeWidth(type) > MAX_WIDTH)
-            shape->unsupported = type;
-        else
-            set_scalar(layout, shape, integer_type(LLVMGetIntTypeWidth(type)));
+        set_integer(layout, shape, type);
         break;
     case LLVMHalfTypeKind:
         set_float(layout, shape, FORMAT_HALF);

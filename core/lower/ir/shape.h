@@ -20,6 +20,7 @@ typedef struct {
     WaveType *types;
     bool is_void, has_pointer, has_fat_pointer;
     bool has_resource; // a pointer that is only bits here, though memory is reached through it
+    bool is_wide;      // its first two scalars are one integer: the low 128 bits, and the rest
     bool has_padding;  // in memory, between or after its fields
     LLVMTypeRef unsupported; // the part that has no model, or NULL
 } Shape;
@@ -29,7 +30,7 @@ typedef struct {
     const char *text;
     char *own_text; // if the module has no layout, and `data` was made for it
     bool is_amdgcn, big_endian;
-    bool splits_fat_pointers; // otherwise they have no model
+    bool splits_fat_pointers, splits_wide_integers; // otherwise they have no model
     Arena *arena;
     WordMap shapes;
     WordMap vouchers; // for a callee, a function whose attributes hold of it too

@@ -124,6 +124,11 @@ static Site member_site(Lowering *l, const Site *site, LLVMTypeRef type, uint64_
     return site_at(l, *site, constant(l, 64, member_offset(l->layout, type, index)));
 }
 
+// Of a wide integer.
+static Site high_site(Lowering *l, const Site *site) {
+    return site_at(l, *site, constant(l, 64, MAX_WIDTH / 8));
+}
+
 // These two return the end of the scalars that they have dealt with.
 static Scalar *load_members(Lowering *l, const Site *site, LLVMTypeRef type, Scalar *out) {
     const Shape *shape = shape_of(l->layout, type), *packed = packed_shape(l, type);
@@ -140,6 +145,10 @@ static Scalar *load_members(Lowering *l, const Site *site, LLVMTypeRef type, Sca
         }
     } else {
         *out++ = load_scalar(l, site, shape->types[0]);
+        if (shape->is_wide) {
+            Site high = high_site(l, site);
+            *out++ = load_scalar(l, &high, shape->types[1]);
+        }
     }
     return out;
 }
@@ -163,6 +172,10 @@ static Scalar *store_members(Lowering *l, const Site *site, LLVMTypeRef type, Sc
         return in;
     } else {
         store_scalar(l, site, *in);
+        if (shape->is_wide) {
+            Site high = high_site(l, site);
+            store_scalar(l, &high, in[1]);
+        }
     }
     return in + shape->count;
 }

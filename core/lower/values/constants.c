@@ -55,6 +55,8 @@ static Scalars by_kind(Lowering *l, Value *value) {
     if (LLVMIsAConstantExpr(handle) &&
         (value->rule = l->pair->rule_for(l, handle, opcode_of(handle))))
         return expression(l, value);
+    if (LLVMIsAConstantInt(handle) && shape->is_wide)
+        return wide_constant(l, value);
     bool is_number = LLVMIsAConstantInt(handle) || LLVMIsAConstantFP(handle);
     if (is_number && LLVMGetTypeKind(LLVMTypeOf(handle)) != LLVMVectorTypeKind) {
         WaveType type = shape->types[0];

@@ -96,6 +96,11 @@ void constrain(Lowering *l, LLVMValueRef handle, Scalars scalars, const Attribut
         unsupported(l, "an attribute of a parameter or result that has no model");
         return;
     }
+    if (value_of(l, handle)->shape->is_wide) {
+        share_poison(l, scalars);
+        if (attributes->range_count)
+            unsupported(l, "a range of more than 128 bits");
+    }
     for (Scalar *it = scalars.at; it < scalars.at + scalars.count; it++) {
         if (restricts_values(attributes)) {
             if (!(attributes->flags & ATTR_NOUNDEF))
@@ -162,7 +167,9 @@ void constrain_result(Lowering *l, const Value *value, Scalars scalars) {
         LLVMValueRef ranges = metadata_named(instruction, "range");
         if (ranges && attributes.flags & ATTR_NOUNDEF)
             constrain(l, instruction, scalars, &(Attributes){.flags = ATTR_NOUNDEF});
-        if (ranges)
+        if (ranges && value->shape->is_wide)
+            unsupported(l, "a range of more than 128 bits");
+        else if (ranges)
             apply_range_metadata(l, ranges, scalars);
     }
     constrain(l, instruction, scalars, &attributes);

@@ -116,7 +116,9 @@ static inline Reg from_lane(Lowering *l, Reg value, Reg lane) {
                                     : emit(l, OP_READ_LANE, width_of(l, value), 0, value, lane);
 }
 
+// A call that unwinds has no result to break a promise with.
 static inline void undefined_if(Lowering *l, Reg condition, const char *reason) {
+    condition = l->unwinds ? both(l, condition, invert(l, l->unwinds)) : condition;
     wave_stop_if(&l->builder, OP_UNDEFINED_IF, condition, reason);
 }
 

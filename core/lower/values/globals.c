@@ -63,7 +63,8 @@ static void write_constant(Initializer *init, LLVMValueRef constant, uint64_t of
         for (uint64_t i = 0, count = member_count(type); i < count; i++)
             write_constant(init, LLVMGetAggregateElement(constant, i),
                            offset + member_offset(layout, type, i));
-    } else if (kind != LLVMVectorTypeKind && !shape_of(layout, type)->unsupported) {
+    } else if (kind != LLVMVectorTypeKind && !shape_of(layout, type)->unsupported &&
+               !shape_of(layout, type)->is_wide) {
         write_bits(init, offset, bytes, constant_bits(constant));
     } else {
         init->understood = false;

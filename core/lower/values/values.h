@@ -60,6 +60,14 @@ Reg compare_floats(Lowering *l, LLVMRealPredicate predicate, Scalar a, Scalar b)
 // What nnan, ninf and nsz make of a phi's, a select's or a call's result.
 Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar);
 
+// wide.c. Integers of 129 to 256 bits.
+
+// What stands for the usual rule of an instruction that has one. NULL if nothing does.
+const Rule *wide_rule(LLVMValueRef handle, const Rule *usual);
+Scalars wide_constant(Lowering *l, const Value *value);
+// It is poison as a whole if either part is.
+void share_poison(Lowering *l, Scalars parts);
+
 // integers.c
 
 Reg compare_integers(Lowering *l, LLVMIntPredicate predicate, Reg a, Reg b);

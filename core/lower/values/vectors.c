@@ -71,7 +71,7 @@ static Scalar gather_bits(Lowering *l, Scalars from, unsigned low, WaveType type
 
 Scalars regroup(Lowering *l, Scalars from, const Shape *shape) {
     unsigned width = shape->types[0].width;
-    if (from.count == shape->count) {
+    if (from.count == shape->count && (!shape->count || from.at[0].type.width == width)) {
         for (uint32_t i = 0; i < from.count; i++)
             from.at[i].type = shape->types[i];
         return from;
