@@ -1,6 +1,6 @@
 #include "validator/match/cone.h"
 
-enum { MOST_OPENED = 1500, RELEVANCE_DEPTH = 4 };
+enum { MOST_OPENED = 1500, RELEVANCE_DEPTH = 4, DEEPEST = 6, FEW_VARIABLES = 4 };
 
 static bool is_costly(const TermNode *node) {
     if (node->op >= OP_COUNT)
@@ -62,6 +62,7 @@ typedef struct {
     TermVec logic, relevant; // to be opened once all have been judged against the claim's cone
     GHashTable *visited;
     Bdd guard;
+    uint64_t support; // facts about other variables are left out
 } Premises;
 
 static void sort_out_logic(Lemmas *lemmas, Premises *premises, Term term) {
@@ -88,7 +89,8 @@ static void sort_out_logic(Lemmas *lemmas, Premises *premises, Term term) {
 static void deny_if_relevant(Lemmas *lemmas, Premises *premises, Term term, Bdd guard, Bdd under) {
     TermGraph *graph = lemmas->graph;
     bool is_disjunction = term_op(graph, term) == OP_OR;
-    if (!touches_cone(lemmas, term,
+    if (term_node(graph, term)->support & ~premises->support ||
+        !touches_cone(lemmas, term,
                       is_disjunction ? 0 : RELEVANCE_DEPTH + term_is_logic(graph, term)) ||
         bdd_and(lemmas->bdds, guard, under) == BDD_FALSE)
         return;
@@ -140,8 +142,16 @@ static Answer ask(Lemmas *lemmas, Query query) {
                                                        : answer;
 }
 
-static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, unsigned depth,
+typedef struct {
+    unsigned depth;
+    bool as_written;
+    bool is_narrow; // it only uses facts about the claim's own variables
+} Level;
+
+static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, Level level,
                         bool is_exact) {
+    unsigned depth = level.depth;
+    lemmas->as_written = level.as_written;
     Term denial = term_not(lemmas->graph, lemma.claim);
     lemmas->stamp++;
     lemmas->opened = 0;
@@ -149,7 +159,10 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
     if (lemmas->opened > MOST_OPENED)
         return ANSWER_UNKNOWN;
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Premises premises = {.visited = visited, .guard = lemma.guard};
+    Premises premises = {.visited = visited,
+                         .guard = lemma.guard,
+                         .support = level.is_narrow ? term_node(lemmas->graph, denial)->support
+                                                    : UINT64_MAX};
     TermVec denied = {0};
     find_denied(lemmas, denial, visited, &denied);
     g_hash_table_remove_all(visited);
@@ -182,31 +195,29 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, uns
 }
 
 bool cone_proves(Lemmas *lemmas, Lemma lemma, const TermVec *excuses) {
-    static const struct {
-        unsigned depth;
-        bool as_written;
-    } levels[] = {{0, true}, {1, false}, {2, true}, {6, false}};
+    static const Level levels[] = {
+        {0, true, false}, {1, false, false}, {2, true, false}, {DEEPEST, false, false}};
     Answer answer = ANSWER_YES;
     bool may_be_exact[G_N_ELEMENTS(levels)] = {0};
     unsigned stalls = 0;
-    lemmas->as_written = false;
-    if (lemma.kind == LEMMA_DEEP &&
-        refute_at(lemmas, lemma, excuses, levels[G_N_ELEMENTS(levels) - 1].depth, false) ==
+    // What accesses say of a counter is seldom needed to compare it with a limit, and slows Z3.
+    bool has_few_variables =
+        __builtin_popcountll(term_node(lemmas->graph, lemma.claim)->support) <= FEW_VARIABLES;
+    for (int is_narrow = has_few_variables; is_narrow >= 0 && lemma.kind == LEMMA_DEEP; is_narrow--)
+        if (refute_at(lemmas, lemma, excuses, (Level){DEEPEST, false, is_narrow}, false) ==
             ANSWER_NO)
-        return true;
+            return true;
     for (size_t i = 0; i < (lemma.kind == LEMMA_HUNCH ? 2 : G_N_ELEMENTS(levels)) &&
                        answer != ANSWER_NO && stalls < 2;
          i++) {
-        lemmas->as_written = levels[i].as_written;
-        answer = refute_at(lemmas, lemma, excuses, levels[i].depth, false);
+        answer = refute_at(lemmas, lemma, excuses, levels[i], false);
         may_be_exact[i] =
             answer == ANSWER_YES && solver_abstracted(lemmas->solver) && lemma.kind != LEMMA_HUNCH;
         stalls += answer == ANSWER_UNKNOWN;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels) && answer != ANSWER_NO; i += 2) {
-        lemmas->as_written = levels[i].as_written;
         if (may_be_exact[i] &&
-            (answer = refute_at(lemmas, lemma, excuses, levels[i].depth, true)) == ANSWER_UNKNOWN)
+            (answer = refute_at(lemmas, lemma, excuses, levels[i], true)) == ANSWER_UNKNOWN)
             break;
     }
     return answer == ANSWER_NO;

@@ -18,16 +18,20 @@ typedef struct {
     Goal failed;
     bool used_source_choices, is_small;
     bool needs_lanes, needs_trip_counts;
+    bool ran_out_of_time;  // in any attempt
     const char *unmatched; // what induction failed on, or NULL if it was not tried
     bool *is_dead;         // blocks of the source that are known to be reached by no run
 } Prover;
 
 typedef struct {
+    Prover *prover;
     Encoder *encoder;
     Settler settler;
 } Attempt;
 
 static void attempt_clear(Attempt *attempt) {
+    attempt->prover->ran_out_of_time |=
+        clock_now() > MIN(attempt->encoder->lemmas->deadline, attempt->settler.deadline);
     solver_free(attempt->settler.solver);
     encoder_free(attempt->encoder);
 }
@@ -47,8 +51,8 @@ static Attempt begin_attempt(Prover *prover, const WaveProgram *target, EncodeOp
     encoder->lemmas->deadline = now + 0.8 * seconds;
     encoder->matcher->is_on = prover->steps & (STEP_SAME_TERMS | STEP_ABSTRACT) && target &&
                               !options.frees_source_choices;
-    return (Attempt){encoder,
-                     {encoder, solver, prover->refuter, prover->steps, options.deadline, {0}}};
+    return (Attempt){
+        prover, encoder, {encoder, solver, prover->refuter, prover->steps, options.deadline, {0}}};
 }
 
 static Outcome settle(Prover *prover, Attempt *attempt) {
@@ -268,20 +272,24 @@ static void prove_programs(Refuter *refuter, const LoweredPair *pair) {
                      .is_dead = is_dead};
     Outcome outcome = try_encodings(&prover);
     const char *what = prover.failed.what ? goal_subject(&prover.failed) : "the loops";
-    if (outcome == OUTCOME_TOO_HARD && prover.unmatched)
-        evidence_set_proof(
-            prover.evidence, PROOF_NONE,
-            "induction failed on %s; with loops unrolled, timed out or gave up on %s",
-            prover.unmatched, what);
-    else if (outcome == OUTCOME_HOLDS && prover.evidence->proof == PROOF_NONE && prover.unmatched) {
-        g_autofree char *bounds = g_strdup(prover.evidence->scope);
-        evidence_set_proof(prover.evidence, PROOF_NONE, "induction failed on %s, and %s",
-                           prover.unmatched, bounds);
-    } else if (outcome == OUTCOME_TOO_HARD)
-        evidence_set_proof(prover.evidence, PROOF_NONE, "timed out or gave up on %s", what);
+    if (outcome == OUTCOME_REFUTED ||
+        (outcome == OUTCOME_HOLDS && prover.evidence->proof != PROOF_NONE))
+        return;
+    g_autoptr(GString) reason = g_string_new(NULL);
+    if (prover.unmatched)
+        g_string_printf(reason, "induction failed on %s; with loops unrolled, ", prover.unmatched);
+    if (outcome == OUTCOME_HOLDS)
+        g_string_append(reason, prover.evidence->scope);
     else if (outcome == OUTCOME_FAILS)
-        evidence_set_proof(prover.evidence, PROOF_NONE,
-                           "no proof about %s, and no counterexample that replays", what);
+        g_string_append_printf(reason, "no proof about %s, and no counterexample that replays",
+                               what);
+    else
+        g_string_append_printf(reason, "%s on %s",
+                               prover.ran_out_of_time ? "time ran out" : "the prover gave up",
+                               what);
+    g_string_append(reason, prover.ran_out_of_time ? "; a longer timeout may help"
+                                                   : "; more time would not help");
+    evidence_set_proof(prover.evidence, PROOF_NONE, "%s", reason->str);
 }
 
 // The first attempt takes llc's division to be right, and so finds what else is wrong. Only the

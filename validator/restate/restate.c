@@ -6,6 +6,7 @@
 #include "core/lower/ir/shape.h"
 #include "validator/restate/promote.h"
 #include "validator/restate/reshape.h"
+#include "validator/restate/vector_loops.h"
 
 static unsigned count_locals(LLVMValueRef function) {
     g_auto(ValueList) entry = block_instructions(LLVMGetEntryBasicBlock(function));
@@ -53,6 +54,10 @@ bool restate(const Restating *task, Restated *result) {
     if (loops_differ_in_shape(result->source.function, result->target.function)) {
         make_own_copy(&result->source);
         result->reshapes_loops = reshape_loops(result->source.function, result->target.function);
+    }
+    if (result->reshapes_loops && has_vector_loop(result->target.function)) {
+        make_own_copy(&result->target);
+        normalise_vector_loops(result->target.function);
     }
     return result->follows_calls || result->reshapes_loops ||
            count_locals(result->source.function) != count_locals(source);

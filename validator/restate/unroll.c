@@ -7,16 +7,19 @@
 #include "core/llvm/inspect.h"
 #include "validator/restate/duplicate.h"
 #include "validator/restate/variables.h"
+#include "validator/restate/vector_loops.h"
 
 enum { LARGEST_FACTOR = 64 };
 
-typedef enum { REMAINDER_NONE, REMAINDER_FIRST, REMAINDER_LAST } Remainder;
+typedef enum { REMAINDER_NONE, REMAINDER_FIRST, REMAINDER_LAST, REMAINDER_OF_VECTORS } Remainder;
 
 typedef struct {
     uint32_t loop; // of the source
     unsigned factor;
     Remainder remainder;
-    bool main_repeats_if; // the outcome of the target's latch
+    bool main_repeats_if;   // the outcome of the target's latch
+    unsigned second_factor; // of a vectorised remainder, or 0
+    unsigned guards;        // of a vector loop: the tests that may send all trips to the scalar one
 } Plan;
 
 typedef VEC(Plan) Plans;
@@ -27,11 +30,51 @@ static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
 
 // The factor if the value is a trip count modulo a power of two, else 0.
 static unsigned modulus_of(LLVMValueRef value) {
-    LLVMValueRef mask = has_opcode(value, LLVMAnd) ? LLVMGetOperand(value, 1) : NULL;
-    if (!mask || !LLVMIsAConstantInt(mask) || LLVMGetIntTypeWidth(LLVMTypeOf(mask)) > 64)
+    bool is_mask = has_opcode(value, LLVMAnd);
+    LLVMValueRef second = is_mask || has_opcode(value, LLVMURem) ? LLVMGetOperand(value, 1) : NULL;
+    if (!second || !LLVMIsAConstantInt(second) || LLVMGetIntTypeWidth(LLVMTypeOf(second)) > 64)
         return 0;
-    uint64_t bits = LLVMConstIntGetZExtValue(mask);
+    uint64_t bits = LLVMConstIntGetZExtValue(second) - !is_mask;
     return bits < LARGEST_FACTOR && !(bits & (bits + 1)) ? bits + 1 : 0;
+}
+
+// The other successor of the branch that leads to the block when it does not hold, or NULL.
+static LLVMBasicBlockRef bypass_of(LLVMBasicBlockRef block) {
+    LLVMBasicBlockRef guard = block_single_predecessor(block);
+    LLVMValueRef last = guard ? LLVMGetBasicBlockTerminator(guard) : NULL;
+    return last && LLVMGetNumSuccessors(last) == 2 && LLVMGetSuccessor(last, 1) == block
+               ? LLVMGetSuccessor(last, 0)
+               : NULL;
+}
+
+// The branches in a row before the block that have the same other successor.
+static unsigned count_guards(LLVMBasicBlockRef block) {
+    LLVMBasicBlockRef bypass = bypass_of(block);
+    unsigned count = 0;
+    for (; bypass && count < LARGEST_FACTOR && bypass_of(block) == bypass; count++)
+        block = block_single_predecessor(block);
+    return count;
+}
+
+// The vector loop that takes the trips which are too few for this one, or NULL.
+static const LoopShape *vector_remainder(const LoopShapes *loops, const LoopShape *loop) {
+    VEC_EACH (other, *loops)
+        if (is_vector_loop(loop) && is_vector_loop(other) && other->step < loop->step &&
+            other->entries.at[0] == bypass_of(loop->entries.at[0]))
+            return other;
+    return NULL;
+}
+
+static Plan plan_as_vectorised(const LoopShapes *loops, const LoopShape *loop) {
+    VEC_EACH (other, *loops)
+        if (vector_remainder(loops, other) == loop)
+            return (Plan){0};
+    const LoopShape *second = vector_remainder(loops, loop);
+    LLVMBasicBlockRef first = loop->entries.at[0];
+    return (Plan){.factor = loop->step,
+                  .remainder = REMAINDER_OF_VECTORS,
+                  .second_factor = second ? second->step : 0,
+                  .guards = count_guards(second ? block_single_predecessor(first) : first)};
 }
 
 // The factor if a remainder runs before the loop. The loop is then skipped for a short trip count.
@@ -62,20 +105,23 @@ static bool can_unroll(const LoopShape *loop) {
 }
 
 // The factor is 0 unless the loop has the form that LLVM gives one with a remainder.
-static Plan plan_with_remainder(const LoopShape *loop) {
+static Plan plan_with_remainder(const LoopShapes *loops, const LoopShape *loop) {
     if (!can_unroll(loop))
         return (Plan){0};
     if (loop->counter && has_opcode(loop->limit, LLVMSub) && loop->step > 1 &&
         modulus_of(LLVMGetOperand(loop->limit, 1)) == loop->step)
-        return (Plan){0, loop->step, REMAINDER_LAST, repeats_if_true(loop)};
+        return is_vector_loop(loop) ? plan_as_vectorised(loops, loop)
+                                    : (Plan){.factor = loop->step,
+                                             .remainder = REMAINDER_LAST,
+                                             .main_repeats_if = repeats_if_true(loop)};
     unsigned factor = factor_after_prologue(loop);
-    return (Plan){0, factor > 1 ? factor : 0, REMAINDER_FIRST, false};
+    return (Plan){.factor = factor > 1 ? factor : 0, .remainder = REMAINDER_FIRST};
 }
 
 static unsigned count_with_remainder(const LoopShapes *loops) {
     unsigned count = 0;
     VEC_EACH (loop, *loops)
-        count += plan_with_remainder(loop).factor != 0;
+        count += plan_with_remainder(loops, loop).factor != 0;
     return count;
 }
 
@@ -98,12 +144,24 @@ static bool has_likeness(const LoopShapes *own, const LoopShape *loop) {
     return false;
 }
 
-static Plan plan_for(const LoopShapes *own, const LoopShape *unrolled, bool may_have_remainder,
-                     const Plans *plans) {
-    Plan best = {0}, plan = may_have_remainder ? plan_with_remainder(unrolled) : (Plan){0};
+// The copy of the given loop that the vectoriser keeps for the last trips.
+static const LoopShape *scalar_loop_after(const LoopShapes *loops, const LoopShape *loop) {
+    LLVMBasicBlockRef first = loop->entries.at[0];
+    first = vector_remainder(loops, loop) ? block_single_predecessor(first) : first;
+    VEC_EACH (other, *loops)
+        if (other->entries.count == 1 && other->entries.at[0] == bypass_of(first))
+            return other;
+    return loop;
+}
+
+// `plan` is what the form of `unrolled` says, if anything.
+static Plan plan_for(const LoopShapes *own, const LoopShapes *wanted, const LoopShape *unrolled,
+                     Plan plan, const Plans *plans) {
+    Plan best = {0};
     unsigned least = UINT_MAX;
     bool has_remainder = plan.factor;
-    if (!can_unroll(unrolled) || (!has_remainder && has_likeness(own, unrolled)))
+    if (!can_unroll(unrolled) ||
+        (!has_remainder && (has_likeness(own, unrolled) || is_vector_loop(unrolled))))
         return best;
     for (uint32_t i = 0; i < own->count; i++) {
         const LoopShape *loop = &own->at[i];
@@ -117,8 +175,11 @@ static Plan plan_for(const LoopShapes *own, const LoopShape *unrolled, bool may_
             plan = (Plan){.factor = factor};
         }
         plan.loop = i;
-        if (misfit(loop, unrolled, plan.factor) < least) {
-            least = misfit(loop, unrolled, plan.factor);
+        unsigned distance = plan.remainder == REMAINDER_OF_VECTORS
+                                ? misfit(loop, scalar_loop_after(wanted, unrolled), 1)
+                                : misfit(loop, unrolled, plan.factor);
+        if (distance < least) {
+            least = distance;
             best = plan;
         }
     }
@@ -129,7 +190,9 @@ static Plans make_plans(const LoopShapes *own, const LoopShapes *wanted) {
     Plans plans = {0};
     bool may_have_remainder = count_with_remainder(wanted) > count_with_remainder(own);
     VEC_EACH (loop, *wanted) {
-        Plan plan = plan_for(own, loop, may_have_remainder, &plans);
+        Plan plan =
+            plan_for(own, wanted, loop,
+                     may_have_remainder ? plan_with_remainder(wanted, loop) : (Plan){0}, &plans);
         if (plan.factor)
             VEC_PUSH(plans, plan);
     }
@@ -227,6 +290,39 @@ static LLVMBasicBlockRef with_epilogue(Unroller *own, Plan plan) {
     return entry;
 }
 
+static LLVMBasicBlockRef either_of(const Unroller *own, LLVMBasicBlockRef a, LLVMBasicBlockRef b) {
+    LLVMBasicBlockRef block = new_block(own);
+    branch_freely(block, a, b);
+    return block;
+}
+
+// Returns its header. It goes on to `rest` if trips are left.
+static LLVMBasicBlockRef copy_as_vector_loop(Unroller *own, unsigned factor,
+                                             LLVMBasicBlockRef rest) {
+    Row row = copy_row(own, factor);
+    LLVMValueRef is_due = take_exit_test(own, row);
+    LLVMBasicBlockRef middle = new_block(own);
+    g_autoptr(EditBuilder) builder = edit_builder_at_end(middle);
+    LLVMBuildCondBr(builder, LLVMBuildNot(builder, is_due, ""), own->exit, rest);
+    repeat_freely(own, row, is_due, middle, false);
+    return row.header;
+}
+
+// A shorter vector loop may stand between the main one and the scalar one.
+static LLVMBasicBlockRef as_vectorised(Unroller *own, Plan plan) {
+    LLVMBasicBlockRef scalar = own->header, entry;
+    if (plan.second_factor) {
+        LLVMBasicBlockRef second = copy_as_vector_loop(own, plan.second_factor, scalar);
+        entry = either_of(own, second,
+                          copy_as_vector_loop(own, plan.factor, either_of(own, scalar, second)));
+    } else {
+        entry = copy_as_vector_loop(own, plan.factor, scalar);
+    }
+    for (unsigned i = 0; i < plan.guards; i++)
+        entry = either_of(own, scalar, entry);
+    return entry;
+}
+
 static LLVMBasicBlockRef with_prologue(Unroller *own, Plan plan) {
     LLVMBasicBlockRef entry = new_block(own), junction = new_block(own);
     Row first = copy_row(own, 1);
@@ -257,9 +353,10 @@ static bool unroll(const LoopShape *loop, Plan plan) {
     if (!duplication_begin(&own.copying, &loop->blocks))
         return false;
     enter_at(&loop->entries, own.header,
-             plan.remainder == REMAINDER_LAST    ? with_epilogue(&own, plan)
-             : plan.remainder == REMAINDER_FIRST ? with_prologue(&own, plan)
-                                                 : copy_loop(&own, plan.factor));
+             plan.remainder == REMAINDER_LAST         ? with_epilogue(&own, plan)
+             : plan.remainder == REMAINDER_OF_VECTORS ? as_vectorised(&own, plan)
+             : plan.remainder == REMAINDER_FIRST      ? with_prologue(&own, plan)
+                                                      : copy_loop(&own, plan.factor));
     duplication_end(&own.copying);
     return true;
 }
