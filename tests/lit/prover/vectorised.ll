@@ -7,7 +7,7 @@
 ; RUN: opt -S -passes=loop-vectorize \
 ; RUN:     -epilogue-vectorization-force-VF=2 %s -o %t.second.ll
 ; RUN: grep -q vec.epilog.vector.body %t.second.ll
-; RUN: %{prove} --function number < %t.second.ll | grep 'proved: for every trip count'
+; RUN: %{prove} --function sum < %t.second.ll | grep 'proved: for every trip count'
 
 ; DEFINE: %{break} = (%{prove} --timeout=2 --function $name || true) | grep -E ': (wrong|unknown)'
 ; RUN: name=sum; sed 's/%%bin.rdx = add/%%bin.rdx = xor/' %t.ll | %{break}
