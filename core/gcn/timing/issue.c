@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VSKIP_BIT = 28, FAULTY_DISTANCE = 0x3f, RETURN_ADDRESS = 30 };
+enum { VSKIP_BIT = 28, FAULTY_DISTANCE = 0x3f, RETURN_ADDRESS = 30, FATAL_TRAP = 2 };
 
 typedef struct {
     Issues *issues;
@@ -456,8 +456,17 @@ static void describe(Describer *d, const Instruction *instruction) {
     classify_by_uses(d);
 }
 
+// AMDGPUUsage, "Trap Handler ABI": only llvm.trap is sure to end the wave.
+static bool hides_what_follows(const MachineFunction *function, const CodeBlock *block) {
+    const Instruction *last = &function->instructions.at[block->end - 1];
+    return is_named(last, "s_trap") && strtoul(last->arguments, NULL, 0) != FATAL_TRAP &&
+           !function->graph->successors[block - function->blocks.at].count;
+}
+
 static void describe_exit(Describer *d, const CodeBlock *block) {
     const Instruction *last = d->instruction;
+    if (hides_what_follows(d->issues->function, block))
+        d->lacked = "what follows a trap that may return";
     if (d->is_indexing && last->opcode->traits & (BRANCHES | CALLS))
         d->lacked = "a jump while registers are indexed";
     bool jumps = is_named(last, "s_setpc_b64");
