@@ -31,6 +31,7 @@ static const struct {
     {"s_setvskip", IS_SETVSKIP},
     {"s_denorm_mode", IS_DENORM_MODE},
     {"s_branch s_cbranch_*", IS_BRANCH},
+    {"s_setpc_b64 s_swappc_b64", IS_JUMP},
     {"*_atomic_f* *_atomic_*_f32 *_atomic_*_f64", IS_FLOAT_ATOMIC},
     {"s_sendmsg s_sendmsghalt s_ttracedata s_movrel* ds_*_addtid_* ds_gws_* v_interp_*",
      READS_M0_EARLY},

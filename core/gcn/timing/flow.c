@@ -47,7 +47,9 @@ Violation flow_violation(const Flow *flow, const Rule *rule, const Pending *pend
 // Tells whether that adds anything. Both usually list the same things in the same order.
 static bool merge_into(Flow *flow, FlowState *target) {
     const FlowState *state = &flow->state;
-    bool grows = state->read & ~target->read || state->maybe_read & ~target->maybe_read;
+    bool grows = state->read & ~target->read || state->maybe_read & ~target->maybe_read ||
+                 state->once_read & ~target->once_read;
+    target->once_read |= state->once_read;
     target->read |= state->read;
     target->maybe_read |= state->maybe_read;
     uint32_t count = target->pending.count, at = 0;
@@ -77,6 +79,7 @@ static void run_node(Flow *flow, const PathNode *node, const FlowState *start) {
     flow->block = node->block;
     flow->state.read = start->read;
     flow->state.maybe_read = start->maybe_read;
+    flow->state.once_read = start->once_read;
     flow->state.pending.count = 0;
     VEC_EACH (pending, start->pending)
         VEC_PUSH(flow->state.pending, *pending);

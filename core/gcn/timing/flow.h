@@ -36,6 +36,7 @@ typedef struct {
     // SGPRs that the vector ALU has read in a way that a precondition names; and that other code
     // may have.
     Bits read, maybe_read;
+    Bits once_read; // as a mask on gfx11, before the vector ALU read another constant
 } FlowState;
 
 typedef struct {

@@ -66,7 +66,9 @@ typedef uint64_t Classes;
 #define KEEPS_LANES CLASS(56) // a DPP instruction that may leave active lanes as they were
 #define WRITES_HALF_VCC CLASS(57)
 #define WRITES_WHOLE_VCC CLASS(58)
-#define MAY_CALL CLASS(59) // a jump that may be a return, or a tail call through a pointer
+#define MAY_CALL CLASS(59)    // a jump that may be a return, or a tail call through a pointer
+#define IS_JUMP CLASS(60)     // to an address in registers
+#define WAITS_FULLY CLASS(61) // for all but stores
 #define IS_MFMA (IS_XDL | IS_SGEMM | IS_DGEMM_4 | IS_DGEMM_16)
 
 enum {

@@ -138,6 +138,17 @@ static bool reads_elsewhere(const Flow *flow, const Issue *issue, const Register
     return false;
 }
 
+static void check_use(Flow *flow, const Issue *issue, const Rule *rule, Pending pending,
+                      const RegisterUse *use) {
+    if (tracks_forwarding(rule, &pending) && !reads_elsewhere(flow, issue, use, pending.detail)) {
+        if (!use_overlaps(use, pending.detail, 1))
+            return;
+        // Mesa counts two registers of one operand too, and LLVM does not.
+        pending.is_doubt = true;
+    }
+    report(flow, rule, &pending, use);
+}
+
 static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pending *pending) {
     if (rule->middle && pending->group != PAST_MIDDLE)
         return;
@@ -155,10 +166,8 @@ static void check(Flow *flow, const Issue *issue, const Rule *rule, const Pendin
     EACH_USE (use, flow->issues, issue)
         if (has_role(flow, &rule->second, use) &&
             use_overlaps(use, pending->first, pending->count) && use->halves & pending->halves &&
-            is_related(flow, rule, pending, use) &&
-            (!tracks_forwarding(rule, pending) ||
-             reads_elsewhere(flow, issue, use, pending->detail)))
-            report(flow, rule, pending, use);
+            is_related(flow, rule, pending, use))
+            check_use(flow, issue, rule, *pending, use);
 }
 
 static bool touches(const Flow *flow, const Issue *issue, unsigned roles, Location first,
@@ -180,6 +189,24 @@ static bool is_drained(const Flow *flow, const Issue *issue, const Rule *rule,
             use->file == (pending->first - LOCATION_VCC < 2U ? FILE_VCC : FILE_SGPR))
             return true;
     return false;
+}
+
+// Mesa's aco_ir.cpp: what an instruction waits for unasked. llc counts on less.
+static Classes disputed_waits(const Flow *flow, const Issue *issue) {
+    Classes classes = issue->classes, waits = 0;
+    if (classes & (IS_VMEM | IS_LDS | IS_EXPORT))
+        waits |= WAITS_VA_VDST;
+    if (classes & (IS_VMEM | IS_SMEM))
+        waits |= WAITS_SA_SDST | WAITS_VA_SDST | WAITS_VA_VCC;
+    if (classes & IS_VALU && classes & WRITES_SGPR)
+        waits |= WAITS_SA_SDST;
+    EACH_USE (use, flow->issues, issue) {
+        if (classes & IS_BRANCH && (use->file == FILE_VCC || use->first == LOCATION_SCC))
+            waits |= WAITS_SA_SDST;
+        if (classes & IS_SALU && use->file & FILE_MASKS)
+            waits |= use->file == FILE_VCC ? WAITS_VA_VCC : WAITS_VA_SDST;
+    }
+    return waits;
 }
 
 static bool advance_forwarding(Flow *flow, const Issue *issue, Pending *pending) {
@@ -215,6 +242,8 @@ static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *p
         return false;
     if (rule->flags & ENDS_WHEN_DONE)
         return advance_operation(flow, issue, pending);
+    if (rule->precondition && disputed_waits(flow, issue) & rule->cured_by.any)
+        pending->is_doubt = true;
     // llc waits only for the last write of vcc, and Mesa for each.
     if (rule->precondition && pending->first - LOCATION_VCC < 2U &&
         !has_class(&rule->first, issue->classes) &&
@@ -312,27 +341,33 @@ static void start(Flow *flow, const Issue *issue, const Rule *rule) {
     }
     bool is_call =
         flow->issues->function->instructions.at[flow->instruction].opcode->traits & CALLS;
+    Bits suspects = flow->state.read | flow->state.maybe_read | flow->state.once_read;
     EACH_USE (use, flow->issues, issue) {
         pending.first = use->first;
         pending.count = use->count;
         pending.halves = use->halves;
         // No source says whether the jump of a call settles its write of the return address.
         pending.is_doubt = rule->precondition && (!(bits_of(use) & flow->state.read) || is_call);
-        if (has_role(flow, &rule->first, use) &&
-            (!rule->precondition || bits_of(use) & (flow->state.read | flow->state.maybe_read)))
+        if (has_role(flow, &rule->first, use) && (!rule->precondition || bits_of(use) & suspects))
             flow_add(flow, pending);
     }
 }
 
-// gfx11 remembers the last mask until the vector ALU reads another constant.
+// By Mesa, gfx11 remembers the last mask until the vector ALU reads another constant. llc 22 takes
+// it to remember each until it is written, though not across a call.
 static void track_masks(Flow *flow, const Issue *issue, bool is_done) {
     FlowState *state = &flow->state;
-    if (!is_done && issue->classes & IS_VALU && issue->classes & READS_CONSTANT)
+    if (!is_done && issue->classes & IS_VALU && issue->classes & READS_CONSTANT) {
+        state->once_read |= state->read;
         state->read = state->maybe_read = 0;
+    }
+    if (issue->classes & IS_JUMP)
+        state->once_read = 0;
     EACH_USE (use, flow->issues, issue) {
         Bits written = is_done && use->roles & ROLE_WRITE ? bits_of(use) : 0;
         state->read &= ~written;
         state->maybe_read &= ~written;
+        state->once_read &= ~written;
     }
     EACH_USE (use, flow->issues, issue)
         if (is_done && use->roles & ROLE_MASK)

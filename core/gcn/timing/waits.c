@@ -109,6 +109,8 @@ bool wait_read(const Instruction *instruction, uint32_t features, Issue *issue) 
     }
     issue->classes |= IS_WAIT | (issue->waits[QUEUE_STORE] ? 0 : WAITS_STORES) |
                       (issue->waits[QUEUE_SCALAR] ? 0 : WAITS_SCALAR);
+    if (!issue->waits[QUEUE_LOAD] && !issue->waits[QUEUE_LDS] && !issue->waits[QUEUE_EXPORT])
+        issue->classes |= WAITS_FULLY;
     return true;
 }
 
