@@ -159,6 +159,13 @@ static Known compute(const char *name, Known a, Known b, uint64_t ones, bool *is
     return anything;
 }
 
+uint64_t facts_fold(const Opcode *opcode, uint64_t a, uint64_t b, uint64_t otherwise) {
+    bool is_logic;
+    Known result =
+        compute(opcode->name + strlen("s_"), constant(a), constant(b), UINT64_MAX, &is_logic);
+    return result.kind == CONSTANT ? result.bits : otherwise;
+}
+
 // `name` is like "lg_u32".
 static void compare(Facts *facts, const Instruction *instruction, const char *name) {
     const Operand *left = &instruction->operands[0], *right = &instruction->operands[1];

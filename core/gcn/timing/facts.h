@@ -28,6 +28,9 @@ void facts_step(Facts *facts, const Issues *issues, uint32_t index);
 bool facts_branch(Facts *facts, const Issues *issues, uint32_t index, bool is_taken);
 bool facts_show_idle(const Facts *facts, const Issues *issues);
 
+// What the scalar opcode makes of two constants, or `otherwise` if that is not known.
+uint64_t facts_fold(const Opcode *opcode, uint64_t a, uint64_t b, uint64_t otherwise);
+
 // The registers that can steer a branch from before the instruction, given those from after it.
 ScalarSet facts_steering(const Issues *issues, uint32_t index, ScalarSet after);
 // Keeps those about exec and these registers.

@@ -3,6 +3,8 @@
 #include "core/gcn/timing/related.h"
 
 #include "core/cfg/dominators.h"
+#include "core/gcn/isa/target.h"
+#include "core/gcn/timing/lanes.h"
 #include "core/support/bits.h"
 
 #include <string.h>
@@ -32,6 +34,8 @@ typedef struct {
     bool is_between; // the first instruction has been passed
     bool is_suspect;
     bool tests_constants; // which the facts have lost, as in a spill
+    Lanes lanes;
+    LaneSample at_first, at_second;
 } Tracer;
 
 static uint64_t mix(uint64_t hash, uint64_t more) {
@@ -83,6 +87,7 @@ static Lineage lineage_of(Tracer *tracer, uint32_t index) {
 static void step(Tracer *tracer, uint32_t index) {
     const Issue *issue = &tracer->issues->at[index];
     Lineage result = lineage_of(tracer, index);
+    lanes_step(&tracer->lanes, tracer->issues, index);
     // Lanes that come back end the condition that exec stood for.
     bool rejoins =
         g_str_has_prefix(tracer->issues->function->instructions.at[index].opcode->name, "s_or_");
@@ -137,12 +142,15 @@ static void add_test(Tracer *tracer, BranchTest test) {
     VEC_PUSH(tracer->tests, test);
 }
 
-// A vector instruction takes part in a hazard only if some lane is on.
-static void test_lanes(Tracer *tracer, uint32_t index) {
+// A vector instruction takes part in a hazard only if some lane is on. Returns those to which it
+// keeps, or none.
+static LaneSample test_lanes(Tracer *tracer, uint32_t index) {
     BranchTest test = {{.number = mix(0, 0)}, .is_set = true, .is_exec = true};
     add_source(tracer, LOCATION_EXEC, tracer->issues->setup.wave_size / 32, &test.tested);
-    if (tracer->issues->at[index].is_masked)
-        add_test(tracer, test);
+    if (!tracer->issues->at[index].is_masked)
+        return (LaneSample){0};
+    add_test(tracer, test);
+    return lanes_active(&tracer->lanes, tracer->issues);
 }
 
 static void test_branch(Tracer *tracer, uint32_t from, uint32_t to) {
@@ -198,8 +206,10 @@ static void trace_path(Tracer *tracer, const Violation *violation) {
         const CodeBlock *block = &blocks[path->at[i]];
         bool is_last = i + 1 == path->count;
         for (uint32_t at = block->first; at < block->end; at++) {
-            if ((!i && at == violation->first) || (is_last && at == violation->second))
-                test_lanes(tracer, at);
+            if (!i && at == violation->first)
+                tracer->at_first = test_lanes(tracer, at);
+            if (is_last && at == violation->second)
+                tracer->at_second = test_lanes(tracer, at);
             step(tracer, at);
         }
         if (is_last)
@@ -210,6 +220,17 @@ static void trace_path(Tracer *tracer, const Violation *violation) {
         if (blocks[path->at[i + 1]].position > block->position)
             enter_loop(tracer, path->at[i + 1]);
     }
+}
+
+// Mesa's aco_insert_waitcnt.cpp: other lanes may use a register that is being loaded, but from
+// gfx11 on only for another load.
+static bool may_share_register(const Issues *issues, const Violation *violation) {
+    RuleId rule = violation->rule - timing_rules;
+    if (rule != RULE_READ_PENDING && rule != RULE_WRITE_PENDING && rule != RULE_LOADS_RACE)
+        return false;
+    Classes second = issues->at[violation->second].classes;
+    return issues->setup.features & GFX11_UP ? second & IS_VMEM && rule != RULE_READ_PENDING
+                                             : !(second & IS_DPP);
 }
 
 void related_tests_weigh(const Issues *issues, const Paths *paths, Violations *violations) {
@@ -223,10 +244,14 @@ void related_tests_weigh(const Issues *issues, const Paths *paths, Violations *v
         g_autofree Tracer *tracer = g_new0(Tracer, 1);
         tracer->issues = issues;
         tracer->is_open = is_open;
+        tracer->lanes = lanes_at_entry();
         trace_approach(tracer, tree, violation->blocks.at[0]);
         trace_path(tracer, violation);
         // A flag may spare a wait. But no code counts on one for a few wait states.
-        violation->is_doubt = tracer->is_suspect || (tracer->tests_constants && !violation->needed);
+        violation->is_doubt = tracer->is_suspect ||
+                              (tracer->tests_constants && !violation->needed) ||
+                              (may_share_register(issues, violation) &&
+                               lanes_are_apart(tracer->at_first, tracer->at_second));
         VEC_FREE(tracer->tests);
     }
 }
