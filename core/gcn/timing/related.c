@@ -2,6 +2,7 @@
 // variable is an initial value, a loaded one, or one that a loop changes.
 #include "core/gcn/timing/related.h"
 
+#include "core/cfg/cycles.h"
 #include "core/cfg/dominators.h"
 #include "core/gcn/isa/target.h"
 #include "core/gcn/timing/lanes.h"
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const Issues *issues;
+    const CycleNest *nest;
     const bool *is_open; // for each block, whether the facts ever leave its branch undecided
     Lineage registers[LOCATION_HARDWARE];
     unsigned variable_count;
@@ -199,6 +201,34 @@ static void trace_approach(Tracer *tracer, const Dominators *tree, uint32_t last
     VEC_FREE(way);
 }
 
+static bool holds_cure(const Tracer *tracer, const Cycle *cycle, const Violation *violation) {
+    for (uint32_t position = cycle->first; position < cycle->end; position++) {
+        const CodeBlock *block =
+            &tracer->issues->function->blocks.at[tracer->nest->order.at[position]];
+        for (uint32_t i = block->first; i < block->end; i++)
+            for (unsigned queue = 0; queue < QUEUE_COUNT; queue++)
+                if (violation->waits[queue] != NO_WAIT &&
+                    tracer->issues->at[i].waits[queue] <= violation->waits[queue])
+                    return true;
+    }
+    return false;
+}
+
+// Whether the path enters a loop at this place, and leaves it before the end of a trip that would
+// wait. Then it matters whether the first trip can be the last.
+static bool skips_waiting_loop(const Tracer *tracer, const Violation *violation, uint32_t place) {
+    const IndexVec *path = &violation->blocks;
+    uint32_t header = path->at[place], cycle = cycle_headed_by(tracer->nest, header);
+    for (uint32_t i = place; cycle != NO_CYCLE && i < path->count; i++) {
+        if (!cycle_contains(tracer->nest, cycle, path->at[i]))
+            return holds_cure(tracer, &tracer->nest->cycles.at[cycle], violation);
+        VEC_EACH (next, tracer->issues->function->graph->successors[path->at[i]])
+            if (*next == header)
+                return false;
+    }
+    return false;
+}
+
 static void trace_path(Tracer *tracer, const Violation *violation) {
     const CodeBlock *blocks = tracer->issues->function->blocks.at;
     const IndexVec *path = &violation->blocks;
@@ -217,7 +247,8 @@ static void trace_path(Tracer *tracer, const Violation *violation) {
         tracer->is_between = true;
         test_branch(tracer, path->at[i], path->at[i + 1]);
         // Round a back edge, the next trip's values follow from this one's.
-        if (blocks[path->at[i + 1]].position > block->position)
+        if (blocks[path->at[i + 1]].position > block->position &&
+            !skips_waiting_loop(tracer, violation, i + 1))
             enter_loop(tracer, path->at[i + 1]);
     }
 }
@@ -238,11 +269,13 @@ void related_tests_weigh(const Issues *issues, const Paths *paths, Violations *v
     VEC_EACH (node, paths->nodes)
         is_open[node->block] |= node->successors[0] != NO_NODE && node->successors[1] != NO_NODE;
     g_autoptr(Dominators) tree = dominators_new(issues->function->graph);
+    g_autoptr(CycleNest) nest = cycle_nest_new(issues->function->graph);
     VEC_EACH (violation, *violations) {
         if (violation->is_doubt || !violation->blocks.count)
             continue;
         g_autofree Tracer *tracer = g_new0(Tracer, 1);
         tracer->issues = issues;
+        tracer->nest = nest;
         tracer->is_open = is_open;
         tracer->lanes = lanes_at_entry();
         trace_approach(tracer, tree, violation->blocks.at[0]);
