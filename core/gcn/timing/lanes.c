@@ -12,7 +12,9 @@ static uint64_t draw(Lanes *lanes) {
 Lanes lanes_at_entry(void) {
     Lanes lanes = {.random = 1};
     for (unsigned i = 0; i < G_N_ELEMENTS(lanes.registers); i++)
-        lanes.registers[i] = i < LOCATION_EXEC ? draw(&lanes) : UINT64_MAX;
+        lanes.registers[i] = draw(&lanes);
+    // Most lanes start on, so that some are left under nested conditions.
+    lanes.registers[LOCATION_EXEC] = lanes.registers[LOCATION_EXEC_HI] = ~(uint64_t)UINT8_MAX;
     return lanes;
 }
 
@@ -46,12 +48,13 @@ void lanes_step(Lanes *lanes, const Issues *issues, uint32_t index) {
     if (!(issues->at[index].classes & WRITES_SGPR))
         return;
     Lanes before = *lanes;
-    EACH_USE (use, issues, &issues->at[index])
-        for (unsigned i = 0; use->roles & ROLE_WRITE && use->file & FILE_SCALAR && i < use->count &&
-                             use->first + i < G_N_ELEMENTS(lanes->registers);
-             i++)
-            lanes->registers[use->first + i] =
-                use->count > 2 ? draw(&before) : result_of(&before, instruction, use->first + i, i);
+    EACH_USE (use, issues, &issues->at[index]) {
+        unsigned end = MIN(use->first + use->count, LOCATION_FLAT_SCRATCH);
+        for (Location at = use->first; use->roles & ROLE_WRITE && at < end; at++)
+            lanes->registers[at] = use->count > 2
+                                       ? draw(&before)
+                                       : result_of(&before, instruction, at, at - use->first);
+    }
     lanes->random = before.random;
 }
 
@@ -61,6 +64,6 @@ LaneSample lanes_active(const Lanes *lanes, const Issues *issues) {
 }
 
 bool lanes_are_apart(LaneSample a, LaneSample b) {
-    return a.dwords[0] | a.dwords[1] && b.dwords[0] | b.dwords[1] && !(a.dwords[0] & b.dwords[0]) &&
-           !(a.dwords[1] & b.dwords[1]);
+    bool has_lanes = (a.dwords[0] || a.dwords[1]) && (b.dwords[0] || b.dwords[1]);
+    return has_lanes && !(a.dwords[0] & b.dwords[0]) && !(a.dwords[1] & b.dwords[1]);
 }
