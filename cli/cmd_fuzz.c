@@ -66,6 +66,11 @@ static void print_progress(const Stats *stats, bool is_final) {
     if (counts.programs && !counts.changed && !counts.failures)
         fputs("wavecheck: warning: the pipeline changed no program; try another --profile\n",
               stderr);
+    if (stats_obstacle_to_coverage(stats) &&
+        (stats->board->is_guided || stats->board->counts_blocks))
+        fprintf(stderr,
+                "wavecheck: note: no coverage of LLVM, since %s; only its rewrites were counted\n",
+                stats_obstacle_to_coverage(stats));
     const Triage *triage = stats->triage;
     if (stats->waiting || triage->counts.unreduced)
         printf("unreduced failures are in %s/findings/unreduced-*%s\n", triage->root,

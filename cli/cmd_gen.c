@@ -42,11 +42,13 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     gboolean lists = false;
     g_autofree char *folder = NULL;
     g_autofree char *profile = NULL;
+    g_autofree char *cpu = NULL;
     const GOptionEntry flags[] = {
         LONG_FLAG("seed", &seed, "S", "The same seed gives the same programs (1)"),
         INT_FLAG("count", &count, "N", "How many programs (1)"),
         TEXT_FLAG("out", &folder, "DIR", "Where to (standard output)"),
         TEXT_FLAG("profile", &profile, "NAME", "The mix of features (mixed)"),
+        TEXT_FLAG("mcpu", &cpu, "CPU", "Also use the intrinsics of this AMD processor"),
         SWITCH_FLAG("list-profiles", &lists, "Describe the profiles"),
         INT_FLAG("llvm-version", &version, "MAJOR", "Only syntax that it reads"),
         {0},
@@ -62,8 +64,12 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fail_with(&error, ERROR_BAD_INPUT, "unexpected operand '%s'", argv[1]);
     else if (version && version < 15)
         fail_with(&error, ERROR_BAD_INPUT, "--llvm-version must be 15 or later");
+    else if (cpu && !processor_named(cpu, 0).features)
+        fail_with(&error, ERROR_BAD_INPUT,
+                  "--mcpu takes an AMD processor that has a model, not '%s'", cpu);
     GenerateOptions options = {.profile = profile_find(profile ? profile : "mixed", &error),
-                               .llvm_version = version};
+                               .llvm_version = version,
+                               .processor = processor_named(cpu, 0)};
     if (error || !write_programs(&options, seed, count, folder, &error))
         return command_fail(error);
     return EXIT_CLEAN;

@@ -1,5 +1,6 @@
 #include "fuzz/job.h"
 
+#include "core/llvm/compile.h"
 #include "core/llvm/pipeline_syntax.h"
 #include "core/llvm/target.h"
 #include "core/support/error.h"
@@ -31,6 +32,8 @@ GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
                   "A compiler that takes this long for one program hangs (6)"),
         SWITCH_FLAG("hazards", &job->hazards,
                     "An SGPR hazard in the pipeline's output is a finding"),
+        SWITCH_FLAG("no-coverage", &job->no_coverage,
+                    "Set no breakpoints in LLVM, as under a debugger"),
     };
     GArray *flags = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     g_array_append_vals(flags, own, G_N_ELEMENTS(own));
@@ -94,6 +97,19 @@ Variant job_variant(const Job *job, uint64_t seed) {
     return variant;
 }
 
+uint64_t variant_hash(const Variant *variant) {
+    return hash_combine(variant->passes ? g_str_hash(variant->passes) : 0,
+                        variant->llc_args ? g_str_hash(variant->llc_args) : 0);
+}
+
+Processor variant_processor(const Variant *variant) {
+    g_auto(LlcArgs) args = {0};
+    return variant->llc_args &&
+                   llc_args_parse(variant->llc_args, &variant->subject.toolchain, &args, NULL)
+               ? processor_named(args.cpu, args.wave_size)
+               : (Processor){0};
+}
+
 void variant_clear(Variant *variant) {
     g_free(variant->passes);
     g_free(variant->llc_args);
@@ -121,10 +137,6 @@ bool job_prepare(Job *job, GError **error) {
     job->pool = job->pass_pool ? pipeline_elements(job->pass_pool) : NULL;
     job->profile =
         job->profile_name ? profile_find(job->profile_name, error) : suitable_profile(job);
-    job->has_permlane = job->llc_args;
-    for (char **args = job->llc_args; args && *args; args++)
-        job->has_permlane &=
-            strstr(strstr(*args, "-mcpu") || !job->cpu ? *args : job->cpu, "gfx1") != NULL;
     job->subject = (Subject){
         .toolchain = {job->passes || job->pool ? job->opt : NULL, job->llc_args ? job->llc : NULL,
                       job->cpu, NULL, job->compiler_timeout},
@@ -178,6 +190,12 @@ bool job_is_external(const Job *job) {
     return job->subject.toolchain.opt || job->subject.toolchain.llc;
 }
 
+const char *job_obstacle_to_coverage(const Job *job) {
+    return job->no_coverage       ? "--no-coverage was given"
+           : job_is_external(job) ? "the compiler is another program"
+                                  : NULL;
+}
+
 static void append_flag(GString *line, const char *name, const char *value) {
     g_autofree char *quoted = value ? g_shell_quote(value) : NULL;
     if (value)
@@ -186,6 +204,7 @@ static void append_flag(GString *line, const char *name, const char *value) {
 
 void job_to_environment(const Job *job) {
     g_autoptr(GString) line = g_string_new(job->hazards ? "--hazards" : "");
+    g_string_append(line, job->no_coverage ? " --no-coverage" : "");
     for (char **passes = job->passes; passes && *passes; passes++)
         append_flag(line, "passes", *passes);
     for (char **args = job->llc_args; args && *args; args++)

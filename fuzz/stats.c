@@ -1,5 +1,6 @@
 #include "fuzz/stats.h"
 
+#include "core/support/file.h"
 #include "core/support/json.h"
 
 enum { MOST_SAMPLES = 240, TOP_REASONS = 12 };
@@ -80,10 +81,32 @@ static void add_sample(Stats *stats, const Counts *counts, size_t findings) {
             json_array_remove(stats->series, i);
         stats->sample_interval = 2 * stats->seconds / MOST_SAMPLES;
     }
-    json_array_append_new(stats->series, json_pack("{sf sI si sI}", "seconds", stats->seconds,
+    json_array_append_new(stats->series, json_pack("{sf sI si si sI}", "seconds", stats->seconds,
                                                    "programs", (json_int_t)counts->programs,
                                                    "features", (int)stats->board->feature_count,
+                                                   "llvm_blocks", (int)stats->board->blocks.count,
                                                    "findings", (json_int_t)findings));
+}
+
+const char *stats_obstacle_to_coverage(const Stats *stats) {
+    const char *obstacle = stats->board->blocks.obstacle;
+    return *obstacle ? obstacle : job_obstacle_to_coverage(stats->triage->job);
+}
+
+bool stats_add_coverage(Stats *stats, const char *folder, GError **error) {
+    const Blocks *blocks = &stats->board->blocks;
+    g_auto(Library) library = {0};
+    if (!blocks->count || !library_open(&library, NULL))
+        return true;
+    stats->passes = blocks_by_pass(blocks, &library);
+    if (!folder)
+        return true;
+    IndexVec places = blocks_reached(blocks, &library);
+    g_autofree char *path = g_build_filename(folder, BLOCKS_FILE, NULL);
+    bool is_written =
+        file_write(path, (char *)places.at, (gssize)(places.count * sizeof *places.at), error);
+    VEC_FREE(places);
+    return is_written;
 }
 
 bool stats_write(Stats *stats, const char *folder, GError **error) {
@@ -111,6 +134,10 @@ bool stats_write(Stats *stats, const char *folder, GError **error) {
     set_count(json, "timeouts", counts.timeouts);
     set_count(json, "restarts", stats->restarts);
     set_count(json, "features", stats->board->feature_count);
+    set_count(json, "llvm_blocks", stats->board->blocks.count);
+    json_object_set_new(json, "llvm_passes",
+                        stats->passes ? json_incref(stats->passes) : json_object());
+    json_object_set_new(json, "no_coverage", json_text(stats_obstacle_to_coverage(stats)));
     json_object_set_new(json, "verdicts", verdicts);
     json_object_set_new(json, "unknown_reasons", top_reasons(stats->board));
     json_object_set_new(json, "findings", findings);
@@ -132,5 +159,7 @@ char *stats_line(const Stats *stats) {
                     stats->board->feature_count, found, found == 1 ? "" : "s");
     if (unreduced)
         g_string_append_printf(line, ", and %u unreduced", unreduced);
+    if (stats->board->blocks.count)
+        g_string_append_printf(line, "; %u blocks of LLVM", stats->board->blocks.count);
     return g_string_free(line, FALSE);
 }

@@ -89,6 +89,8 @@ static bool prepare(Supervisor *s, GError **error) {
         return false;
     s->board->leaders = leaders;
     s->board->seed = plan->seed;
+    s->board->counts_blocks = !job_obstacle_to_coverage(s->job) && !plan->replay_only;
+    s->board->is_guided = plan->engine != ENGINE_RANDOM;
     s->board->replay_only = plan->replay_only;
     s->board->has_given_corpus = plan->corpus_required;
     g_strlcpy(s->board->folder, s->folder, sizeof s->board->folder);
@@ -281,7 +283,9 @@ static bool conclude(Supervisor *s, unsigned *unknown_failures, GError **error) 
     s->stats.waiting = triage_waiting(&s->triage);
     *unknown_failures = s->unknown_findings + s->stats.waiting + s->triage.counts.unreduced +
                         queue_count_unreproduced(s->root, s->unix_start);
-    if (!check_job_is_useful(s, true, error) || !report(s, true, error))
+    if (!check_job_is_useful(s, true, error) ||
+        !stats_add_coverage(&s->stats, plan->campaign ? s->folder : NULL, error) ||
+        !report(s, true, error))
         return false;
     // A campaign judges that over the whole night.
     bool may_be_idle = plan->campaign || plan->reduce_only || *plan->interrupted;
@@ -316,6 +320,7 @@ bool supervise(const Job *job, const RunPlan *plan, unsigned *unknown_failures, 
     if (!plan->campaign)
         done &= queue_publish(root, done ? error : NULL);
     json_decref(s.stats.series);
+    json_decref(s.stats.passes);
     g_clear_pointer(&s.board, board_free);
     remove_work_folder(&s);
     close(s.descriptor);

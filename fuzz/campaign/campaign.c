@@ -10,6 +10,7 @@
 #include "fuzz/campaign/jobs.h"
 #include "fuzz/campaign/recheck.h"
 #include "fuzz/campaign/workspace.h"
+#include "fuzz/stats.h"
 #include "fuzz/triage/queue.h"
 
 #include <math.h>
@@ -56,6 +57,7 @@ typedef struct {
     JobState *jobs;
     Slice *slices;       // by core
     Process **processes; // by core; NULL where one is free
+    GHashTable *blocks;  // of LLVM, that any slice has reached
     GError *error;       // the first; it ends the night
 } Campaign;
 
@@ -250,6 +252,16 @@ static void judge_slice(Campaign *campaign, const Slice *slice, const ProcessRes
                   failure);
 }
 
+static void add_blocks(Campaign *campaign, const Slice *slice) {
+    g_autofree char *path = g_build_filename(slice->workspace, BLOCKS_FILE, NULL);
+    g_autofree uint32_t *places = NULL;
+    size_t size = 0;
+    g_file_get_contents(path, (char **)&places, &size, NULL);
+    for (size_t i = 0; i < size / sizeof *places; i++)
+        g_hash_table_add(campaign->blocks, GUINT_TO_POINTER(places[i]));
+    number_raise(campaign->night, "llvm_blocks", g_hash_table_size(campaign->blocks));
+}
+
 static void finish_slice(Campaign *campaign, unsigned core) {
     const Slice *slice = &campaign->slices[core];
     g_auto(ProcessResult) result = {0};
@@ -257,6 +269,7 @@ static void finish_slice(Campaign *campaign, unsigned core) {
     campaign->jobs[slice->job].granted += result.seconds - slice->length;
     g_autoptr(json_t) counts = workspace_counts(slice->workspace);
     judge_slice(campaign, slice, &result, counts);
+    add_blocks(campaign, slice);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     bool completed =
         result.end == PROCESS_EXITED && result.code <= FUZZ_FOUND && !slice->asked_to_stop;
@@ -462,7 +475,9 @@ bool campaign_run(const CampaignConfig *config, unsigned shard, Ledger *ledger, 
     g_autofree JobState *jobs = g_new0(JobState, config->jobs.count);
     g_autofree Slice *slices = g_new0(Slice, cores);
     g_autofree Process **processes = g_new0(Process *, cores);
+    g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     Campaign campaign = {.config = config,
+                         .blocks = blocks,
                          .ledger = ledger,
                          .shard = shard,
                          .cores = cores,

@@ -52,6 +52,11 @@ void counts_add(json_t *sum, const json_t *counts) {
             number_add(table, key, json_number_value(count));
     }
     number_raise(sum, "features", number_at(counts, "features"));
+    number_raise(sum, "llvm_blocks", number_at(counts, "llvm_blocks"));
+    const char *pass;
+    json_t *blocks;
+    json_object_foreach (json_object_get(counts, "llvm_passes"), pass, blocks)
+        number_raise(member(sum, "llvm_passes"), pass, json_number_value(blocks));
 }
 
 json_t *night_totals(const json_t *night) {
@@ -64,6 +69,7 @@ json_t *night_totals(const json_t *night) {
         features += number_at(job, "features");
     }
     number_add(totals, "features", features - number_at(totals, "features"));
+    number_raise(totals, "llvm_blocks", number_at(night, "llvm_blocks"));
     return totals;
 }
 
@@ -82,8 +88,10 @@ static void forget_old_nights(Ledger *ledger) {
     json_object_del(old, "dropped");
     json_object_del(old, "inherited");
     json_object_del(old, "warnings");
-    json_object_foreach (json_object_get(old, "jobs"), name, job)
+    json_object_foreach (json_object_get(old, "jobs"), name, job) {
         json_object_del(job, "unknown_reasons");
+        json_object_del(job, "llvm_passes");
+    }
 }
 
 json_t *ledger_begin_night(Ledger *ledger) {
@@ -166,8 +174,9 @@ json_t *ledger_timeline_point(const Ledger *ledger, double seconds) {
     g_autoptr(json_t) totals = night_totals(ledger_night(ledger));
     unsigned counts[STATUS_COUNT];
     ledger_count(ledger, counts);
-    return json_pack("{sf sO si}", "seconds", seconds, "features",
-                     json_object_get(totals, "features"), "findings",
+    return json_pack("{sf sO sO si}", "seconds", seconds, "features",
+                     json_object_get(totals, "features"), "llvm_blocks",
+                     json_object_get(totals, "llvm_blocks"), "findings",
                      counts[STATUS_NEW] + counts[STATUS_BACK_AGAIN]);
 }
 

@@ -120,14 +120,17 @@ static void add_timeline(json_t *night, const json_t *other) {
         const json_t *ours = point_at(night, seconds), *theirs = point_at(other, seconds);
         json_array_append_new(
             timeline,
-            json_pack("{sf sf sf}", "seconds", seconds, "features",
-                      fmax(number_at(ours, "features"), number_at(theirs, "features")), "findings",
+            json_pack("{sf sf sf sf}", "seconds", seconds, "llvm_blocks",
+                      fmax(number_at(ours, "llvm_blocks"), number_at(theirs, "llvm_blocks")),
+                      "features", fmax(number_at(ours, "features"), number_at(theirs, "features")),
+                      "findings",
                       fmax(number_at(ours, "findings"), number_at(theirs, "findings"))));
     }
     json_object_set_new(night, "timeline", timeline);
 }
 
 static void add_night(json_t *night, const json_t *other) {
+    number_raise(night, "llvm_blocks", number_at(other, "llvm_blocks"));
     json_array_extend(json_object_get(night, "parts"), json_object_get(other, "parts"));
     number_raise(night, "elapsed", number_at(other, "elapsed"));
     number_add(night, "started",

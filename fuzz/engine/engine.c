@@ -62,6 +62,8 @@ static unsigned run_batch(Source *source, unsigned size) {
     Slot *slot = source->oracle->slot;
     slot->batch.first_draw = slot->draws;
     slot->batch.first_replay = slot->next_replay;
+    source->batch_seed = slot->batch.seed = hash_combine(
+        source->oracle->board->seed + (slot - source->oracle->board->slots), slot->draws);
     do {
         char *text = source_next(source, (Program){0}, (Program){0}, MAX_PROGRAM_BYTES, 0);
         if (!text)
@@ -101,6 +103,7 @@ static int run_random(void *context, GString *reply G_GNUC_UNUSED) {
             size = run_batch(&source, size);
             continue;
         }
+        source.batch_seed = batches ? oracle.slot->batch.seed : 0;
         g_autofree char *text =
             source_next(&source, (Program){0}, (Program){0}, MAX_PROGRAM_BYTES, 0);
         if (text)

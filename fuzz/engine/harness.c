@@ -8,6 +8,8 @@ bool harness_init(Harness *harness, GError **error) {
     if (!board || !job_from_environment(&harness->job, error) ||
         (!board->folder[0] && !job_check(&harness->job, error)))
         return false;
+    if (!board->folder[0])
+        board->counts_blocks = board->is_guided = !job_obstacle_to_coverage(&harness->job);
     oracle_init(&harness->oracle, &harness->job, board, slot);
     source_init(&harness->source, &harness->oracle, true);
     return true;
@@ -18,7 +20,7 @@ bool harness_test(Harness *harness, const uint8_t *data, size_t size) {
     oracle_test(oracle, (Program){size ? (const char *)data : "", size});
     if (!oracle->failure || oracle->board->folder[0])
         return false;
-    g_auto(Variant) variant = job_variant(&harness->job, oracle->last_hash);
+    g_auto(Variant) variant = job_variant(&harness->job, oracle->slot->current.seed);
     fprintf(stderr, "wavecheck: the compiler fails on this input: %s\n", oracle->failure);
     if (variant.passes)
         fprintf(stderr, "  --passes '%s'\n", variant.passes);
@@ -35,4 +37,13 @@ size_t harness_mutate(Harness *harness, Program parent, Program donor, uint8_t *
     if (size)
         memcpy(out, text, size); // NOLINT(bugprone-not-null-terminated-result): the size goes along
     return size;
+}
+
+// Once every counter has been used, a higher count in it is new to an engine.
+bool harness_discovery(const Harness *harness, unsigned *counter, uint8_t *count) {
+    static const uint8_t buckets[] = {1, 2, 3, 4, 8, 16, 32, 128};
+    unsigned number = harness->oracle.discovery;
+    *counter = FEATURE_SPACE + number % DISCOVERY_SPACE;
+    *count = buckets[number / DISCOVERY_SPACE % G_N_ELEMENTS(buckets)];
+    return number;
 }

@@ -19,3 +19,8 @@ bool harness_test(Harness *harness, const uint8_t *data, size_t size);
 // Writes a program to `out`, which may be `parent`'s buffer, and returns its size, or 0.
 size_t harness_mutate(Harness *harness, Program parent, Program donor, uint8_t *out, size_t limit,
                       uint64_t seed);
+
+enum { COUNTER_SPACE = FEATURE_SPACE + DISCOVERY_SPACE };
+
+// Whether the last program reached new blocks of LLVM. It then has a counter and count of its own.
+bool harness_discovery(const Harness *harness, unsigned *counter, uint8_t *count);

@@ -3,6 +3,7 @@
 #include "core/support/clock.h"
 #include "core/support/file.h"
 #include "core/support/rng.h"
+#include "fuzz/engine/steering.h"
 #include "fuzz/gen/generate.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     MUTATION_PERCENT_OF_GIVEN_CORPUS = 70,
     SHARED_PARENT_PERCENT = 10,
     CROSSOVER_PERCENT = 15,
+    INHERITED_SEED_PERCENT = 50,
     LISTING_INTERVAL = 20000,
     PAUSE_MICROSECONDS = 5000,
     LARGEST_GROWTH_BYTES = 3500,
@@ -54,10 +56,23 @@ static char *read_program(const Source *source, const char *name) {
     return text;
 }
 
+static Processor processor_of(const Source *source, uint64_t seed) {
+    g_auto(Variant) variant = job_variant(source->oracle->job, seed);
+    return variant_processor(&variant);
+}
+
+// llc crashes on an intrinsic that the processor lacks, which is no finding.
+static bool suits_processor(const Source *source, const char *text, uint64_t seed) {
+    Processor processor = processor_of(source, seed);
+    return !processor.features || processor_has_intrinsics(processor, text);
+}
+
 static char *next_replay(Source *source) {
     Slot *slot = source->oracle->slot;
     char *text = read_program(source, source->replays[replay_index(source)]);
     slot->next_replay++;
+    if (text && !suits_processor(source, text, label_of((Program){text, strlen(text)}).seed))
+        g_clear_pointer(&text, g_free);
     if (text)
         slot->replaying = hash_text(text, strlen(text));
     return text;
@@ -83,10 +98,22 @@ static char *stored_program(Source *source, Rng *rng) {
     return text;
 }
 
-static char *generated(const Source *source, Rng *rng) {
-    const Job *job = source->oracle->job;
-    return generate_program(rng_next(rng),
-                            &(GenerateOptions){job->profile, .has_permlane = job->has_permlane});
+static uint64_t next_seed(const Source *source, Rng *rng) {
+    return source->batch_seed ? source->batch_seed : steer_variant(source->oracle, rng);
+}
+
+static char *generated(const Source *source, uint64_t seed, Rng *rng) {
+    GenerateOptions options = {steer_profile(source->oracle, rng),
+                               .processor = processor_of(source, seed),
+                               .llvm_version = source->oracle->job->subject.llvm_version};
+    return label_add(generate_program(rng_next(rng), &options),
+                     (Label){seed, origin_of_profile(options.profile)});
+}
+
+// What made the parent worth keeping may need its pipeline and processor.
+static uint64_t seed_of_mutant(const Source *source, Program parent, Rng *rng) {
+    bool inherits = source->has_feedback && rng_percent(rng, INHERITED_SEED_PERCENT);
+    return inherits ? label_of(parent).seed : next_seed(source, rng);
 }
 
 static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
@@ -96,9 +123,10 @@ static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
         parent = (Program){stored, strlen(stored)};
     if (!parent.size)
         return NULL;
+    uint64_t seed = seed_of_mutant(source, parent, rng);
     bool crosses = rng_percent(rng, CROSSOVER_PERCENT);
     if (crosses && !donor.size) {
-        fresh = generated(source, rng);
+        fresh = generated(source, seed, rng);
         donor = (Program){fresh, strlen(fresh)};
     }
     char *text = (crosses ? mutate_crossover : mutate_program)(
@@ -107,7 +135,9 @@ static char *mutant(Source *source, Rng *rng, Program parent, Program donor) {
     if (text && strlen(text) > MAX(parent.size, LARGEST_GROWTH_BYTES) &&
         !rng_percent(rng, OVERGROWTH_PERCENT))
         g_clear_pointer(&text, g_free);
-    return text;
+    if (text && !suits_processor(source, text, seed))
+        g_clear_pointer(&text, g_free);
+    return text ? label_add(text, (Label){seed, ORIGIN_MUTANT}) : NULL;
 }
 
 // Replays take only every other turn, so that a short run with a large corpus still finds things.
@@ -122,7 +152,9 @@ static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
     unsigned percent = source->oracle->board->has_given_corpus ? MUTATION_PERCENT_OF_GIVEN_CORPUS
                        : source->has_feedback                  ? MUTATION_PERCENT
                                                                : MUTATION_PERCENT_WITHOUT_FEEDBACK;
-    return rng_percent(rng, percent) ? mutant(source, rng, parent, donor) : generated(source, rng);
+    return steer_to_mutant(source->oracle, percent, rng)
+               ? mutant(source, rng, parent, donor)
+               : generated(source, next_seed(source, rng), rng);
 }
 
 char *source_next(Source *source, Program parent, Program donor, size_t limit, uint64_t seed) {

@@ -12,7 +12,8 @@ typedef struct {
     GStrv replays;  // relative to the run's folder
     unsigned replay_count;
     bool has_feedback;
-    GPtrArray *corpus; // paths, as last listed
+    uint64_t batch_seed; // if not 0, of every program, so that they can be compiled together
+    GPtrArray *corpus;   // paths, as last listed
     uint64_t listed_at;
 } Source;
 

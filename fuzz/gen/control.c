@@ -271,41 +271,53 @@ static void ordered(Generator *g, unsigned size G_GNUC_UNUSED) {
     gen_ordered(g);
 }
 
+static void buffer_store(Generator *g, unsigned size G_GNUC_UNUSED) {
+    gen_buffer_store(g);
+}
+
+static void adjacent(Generator *g, unsigned size G_GNUC_UNUSED) {
+    gen_adjacent_statements(g);
+}
+
 static const struct {
     Statement *print;
     uint32_t needs;
     unsigned weight;
     bool compound;
+    uint32_t topic;
 } STATEMENTS[] = {
-    {assign, 0, 10, false},
-    {flow_compute, 0, 2, false},
-    {forget, FEATURE_UNDEF, 3, false},
-    {store, FEATURE_MEMORY, 6, false},
-    {copy, FEATURE_MEMORY | FEATURE_INTRINSICS | FEATURE_LOCALS, 1, false},
-    {call, FEATURE_CALLS, 4, false},
-    {assume, FEATURE_ATTRIBUTES | FEATURE_CALLS, 1, false},
-    {echo, FEATURE_ECHOES, 5, false},
-    {leave, FEATURE_EXITS, 3, false},
-    {flow_go_to, FEATURE_GOTOS, 3, false},
-    {if_then, 0, 5, true},
-    {twin_ifs, FEATURE_TWINS, 2, true},
-    {set_on_one_path, FEATURE_UNDEF, 9, true},
-    {if_else, 0, 4, true},
-    {twin_arms, FEATURE_TWINS, 8, true},
-    {switch_on, FEATURE_SWITCHES, 3, true},
-    {flow_plain_loop, FEATURE_LOOPS, 8, true},
-    {flow_tangle, FEATURE_SIDE_ENTRIES, 5, true},
-    {flow_state_machine, FEATURE_MACHINES, 3, true},
-    {ordered, FEATURE_ORDERING, 12, false},
+    {assign, 0, 10, false, 0},
+    {flow_compute, 0, 2, false, 0},
+    {forget, FEATURE_UNDEF, 3, false, 0},
+    {store, FEATURE_MEMORY, 6, false, 0},
+    {copy, FEATURE_MEMORY | FEATURE_INTRINSICS | FEATURE_LOCALS, 1, false, 0},
+    {call, FEATURE_CALLS, 4, false, 0},
+    {assume, FEATURE_ATTRIBUTES | FEATURE_CALLS, 1, false, 0},
+    {echo, FEATURE_ECHOES, 5, false, 0},
+    {leave, FEATURE_EXITS, 3, false, 0},
+    {flow_go_to, FEATURE_GOTOS, 3, false, 0},
+    {if_then, 0, 5, true, 0},
+    {twin_ifs, FEATURE_TWINS, 2, true, 0},
+    {set_on_one_path, FEATURE_UNDEF, 9, true, 0},
+    {if_else, 0, 4, true, 0},
+    {twin_arms, FEATURE_TWINS, 8, true, 0},
+    {switch_on, FEATURE_SWITCHES, 3, true, 0},
+    {flow_plain_loop, FEATURE_LOOPS, 8, true, 0},
+    {flow_tangle, FEATURE_SIDE_ENTRIES, 5, true, 0},
+    {flow_state_machine, FEATURE_MACHINES, 3, true, 0},
+    {ordered, 0, 12, false, TOPIC_ORDERING},
+    {buffer_store, 0, 10, false, TOPIC_BUFFERS},
+    {adjacent, 0, 4, false, TOPIC_ADJACENT},
+    {flow_array_loop, 0, 4, false, TOPIC_ARRAYS},
+    {flow_bit_loop, 0, 2, false, TOPIC_ARRAYS},
 };
 
 void gen_draw_statement_weights(Generator *g) {
     for (unsigned i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
-        // No draw is spent on it, so that a seed's program does not depend on other profiles.
-        if (STATEMENTS[i].needs & FEATURE_ORDERING & ~g->features)
+        if (STATEMENTS[i].topic & ~g->topics)
             continue;
         unsigned weight = STATEMENTS[i].weight * (gen_chance(g, 25) ? 3 : 1);
-        if (STATEMENTS[i].needs & g->stressed)
+        if (STATEMENTS[i].needs & g->stressed || STATEMENTS[i].topic)
             weight *= 2;
         g->statement_weights[i] = gen_has(g, STATEMENTS[i].needs) ? weight : 0;
     }
@@ -333,12 +345,40 @@ void flow_statements(Generator *g, unsigned size) {
     }
 }
 
+enum { TOGETHER = TOPIC_GROUP | TOPIC_LANES | TOPIC_MATRICES };
+
+static void act_together(Generator *g) {
+    if (gen_has_topic(g, TOPIC_GROUP))
+        gen_exchange(g);
+    if (gen_has_topic(g, TOPIC_LANES))
+        gen_whole_wave(g);
+    if (gen_has_topic(g, TOPIC_MATRICES))
+        gen_matrix_product(g);
+}
+
+// So that no program of the topic lacks it.
+static void open_with_topics(Generator *g) {
+    if (g->signature.recurs)
+        gen_recursive_call(g);
+    if (gen_has_topic(g, TOPIC_CALLEES))
+        gen_observe(g, gen_callee_result(g, I32, 1));
+    if (gen_has_topic(g, TOPIC_ARRAYS))
+        flow_array_loop(g, 1);
+    else if (gen_has_topic(g, TOPIC_ADJACENT))
+        gen_adjacent_statements(g);
+}
+
 void gen_body(Generator *g, unsigned size) {
     Flow flow = {.next_label = 1,
                  .reachable = true,
                  .assignable = ((1u << g->variable_count) - 1) | 1 << STATE_SLOT};
     g->flow = &flow;
-    flow_statements(g, size);
+    open_with_topics(g);
+    for (unsigned parts = gen_has_topic(g, TOGETHER) ? 1 + gen_below(g, 3) : 0; parts; parts--) {
+        flow_statements(g, 1 + gen_below(g, size / 2));
+        act_together(g);
+    }
+    flow_statements(g, gen_has_topic(g, TOGETHER) ? size / 2 : size);
     while (flow.gotos.count)
         flow_land_goto(g);
     if (flow.reachable)

@@ -93,6 +93,9 @@ void gen_draw_palettes(Generator *g) {
         unsigned weight = type == PTR ? 12 : kind & KINDS_VECTOR ? 2 : 4;
         if (TYPES[type].needs & g->stressed & ~FEATURE_WIDTHS)
             weight *= 2;
+        if ((gen_has_topic(g, TOPIC_PACKED) && TYPES[type].bits == 16 && kind != KIND_AGGREGATE) ||
+            (gen_has_topic(g, TOPIC_FAST_MATH) && kind & KINDS_FLOAT))
+            weight *= 8;
         weights[type] = gen_has(g, TYPES[type].needs) && kind != KIND_BOOLS ? weight : 0;
     }
     weights[I1] = 1;

@@ -61,46 +61,54 @@ static const struct {
     unsigned kinds;
     uint32_t needs;
     unsigned weight;
+    uint32_t topic;
 } RULES[] = {
-    {gen_binary, KINDS_INT, 0, 10},
-    {gen_shift, KINDS_INT, 0, 2},
-    {gen_divide, KINDS_INT, FEATURE_DIVISION, 3},
-    {gen_resize, KINDS_INT, 0, 3},
-    {gen_resize, KIND_BOOL, FEATURE_WIDTHS, 1},
-    {gen_compare, KINDS_BOOL, 0, 12},
-    {gen_range_test, KIND_BOOL, 0, 2},
-    {gen_regroup, KINDS_INT, FEATURE_ECHOES, 4},
-    {gen_workitem, KIND_INT, 0, 1},
-    {gen_logic, KINDS_BOOL, 0, 2},
-    {gen_intrinsic, KINDS_INT, FEATURE_INTRINSICS, 4},
-    {gen_overflow, KIND_INT | KIND_BOOL, FEATURE_INTRINSICS, 1},
-    {gen_bit_field, KINDS_INT, FEATURE_IDIOMS, 4},
-    {gen_bytes, KINDS_INT, FEATURE_IDIOMS, 2},
-    {gen_wide_multiply, KINDS_INT, FEATURE_IDIOMS, 2},
-    {gen_carry, KINDS_INT, FEATURE_IDIOMS, 2},
-    {gen_clamp, KINDS_INT, FEATURE_SELECTS, 1},
-    {select_rule, KINDS_ANY & ~KIND_BOOL, FEATURE_SELECTS, 5},
-    {freeze_rule, KINDS_ANY, FEATURE_FREEZE, 2},
-    {call_rule, KINDS_ANY, FEATURE_CALLS, 2},
-    {gen_load, KINDS_ANY & ~KINDS_BOOL, FEATURE_MEMORY, 7},
-    {gen_pointer, KIND_POINTER, 0, 20},
-    {gen_pointer_compare, KIND_BOOL, FEATURE_POINTERS | FEATURE_MEMORY, 3},
-    {gen_float_binary, KINDS_FLOAT, 0, 10},
-    {gen_float_intrinsic, KINDS_FLOAT, FEATURE_INTRINSICS, 5},
-    {gen_float_compare, KIND_BOOL, FEATURE_FLOATS, 6},
-    {gen_float_cast, KIND_INT | KIND_FLOAT, FEATURE_FLOATS, 3},
-    {bitcast_rule, KINDS_INT | KINDS_FLOAT, 0, 2},
-    {gen_extract, KIND_INT | KIND_FLOAT, 0, 8},
-    {gen_insert, KIND_INTS | KIND_FLOATS | KIND_AGGREGATE, 0, 5},
-    {gen_shuffle, KIND_INTS | KIND_FLOATS, 0, 3},
-    {gen_vector_reduce, KIND_INT, FEATURE_VECTORS | FEATURE_INTRINSICS, 1},
-    {gen_cross_lane, KIND_INT | KIND_BOOL, FEATURE_CROSS_LANE, 5},
+    {gen_binary, KINDS_INT, 0, 10, 0},
+    {gen_shift, KINDS_INT, 0, 2, 0},
+    {gen_divide, KINDS_INT, FEATURE_DIVISION, 3, 0},
+    {gen_resize, KINDS_INT, 0, 3, 0},
+    {gen_resize, KIND_BOOL, FEATURE_WIDTHS, 1, 0},
+    {gen_compare, KINDS_BOOL, 0, 12, 0},
+    {gen_range_test, KIND_BOOL, 0, 2, 0},
+    {gen_regroup, KINDS_INT, FEATURE_ECHOES, 4, 0},
+    {gen_workitem, KIND_INT, 0, 1, 0},
+    {gen_logic, KINDS_BOOL, 0, 2, 0},
+    {gen_intrinsic, KINDS_INT, FEATURE_INTRINSICS, 4, 0},
+    {gen_overflow, KIND_INT | KIND_BOOL, FEATURE_INTRINSICS, 1, 0},
+    {gen_bit_field, KINDS_INT, FEATURE_IDIOMS, 4, 0},
+    {gen_bytes, KINDS_INT, FEATURE_IDIOMS, 2, 0},
+    {gen_wide_multiply, KINDS_INT, FEATURE_IDIOMS, 2, 0},
+    {gen_carry, KINDS_INT, FEATURE_IDIOMS, 2, 0},
+    {gen_clamp, KINDS_INT, FEATURE_SELECTS, 1, 0},
+    {select_rule, KINDS_ANY & ~KIND_BOOL, FEATURE_SELECTS, 5, 0},
+    {freeze_rule, KINDS_ANY, FEATURE_FREEZE, 2, 0},
+    {call_rule, KINDS_ANY, FEATURE_CALLS, 2, 0},
+    {gen_load, KINDS_ANY & ~KINDS_BOOL, FEATURE_MEMORY, 7, 0},
+    {gen_pointer, KIND_POINTER, 0, 20, 0},
+    {gen_pointer_compare, KIND_BOOL, FEATURE_POINTERS | FEATURE_MEMORY, 3, 0},
+    {gen_float_binary, KINDS_FLOAT, 0, 10, 0},
+    {gen_float_intrinsic, KINDS_FLOAT, FEATURE_INTRINSICS, 5, 0},
+    {gen_float_compare, KIND_BOOL, FEATURE_FLOATS, 6, 0},
+    {gen_float_cast, KIND_INT | KIND_FLOAT, FEATURE_FLOATS, 3, 0},
+    {bitcast_rule, KINDS_INT | KINDS_FLOAT, 0, 2, 0},
+    {gen_extract, KIND_INT | KIND_FLOAT, 0, 8, 0},
+    {gen_insert, KIND_INTS | KIND_FLOATS | KIND_AGGREGATE, 0, 5, 0},
+    {gen_shuffle, KIND_INTS | KIND_FLOATS, 0, 3, 0},
+    {gen_vector_reduce, KIND_INT, FEATURE_VECTORS | FEATURE_INTRINSICS, 1, 0},
+    {gen_cross_lane, KIND_INT | KIND_BOOL, FEATURE_CROSS_LANE, 5, 0},
+    {select_rule, KIND_INT, 0, 30, TOPIC_SELECTS},
+    {gen_gpu_math, KINDS_INT | KINDS_FLOAT | KIND_BOOL, 0, 16, TOPIC_GPU_MATH},
+    {gen_dpp, KINDS_INT | KINDS_FLOAT, 0, 7, TOPIC_LANES},
+    {gen_buffer_load, KINDS_INT | KINDS_FLOAT, 0, 12, TOPIC_BUFFERS},
+    {gen_callee_result, KINDS_INT | KINDS_FLOAT | KIND_BOOL, 0, 6, TOPIC_CALLEES},
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(RULES) <= MAX_RULES);
 
 void gen_draw_expression_weights(Generator *g) {
     static const unsigned SCALES[] = {0, 1, 1, 1, 4};
     for (unsigned i = 0; i < G_N_ELEMENTS(RULES); i++) {
+        if (RULES[i].topic & ~g->topics)
+            continue;
         unsigned scale = RNG_PICK(&g->stream, SCALES);
         if (RULES[i].weight >= 5)
             scale = MAX(scale, 1);
@@ -108,6 +116,13 @@ void gen_draw_expression_weights(Generator *g) {
             scale += 2;
         g->expression_weights[i] = gen_has(g, RULES[i].needs) ? RULES[i].weight * scale : 0;
     }
+}
+
+void gen_forbid_memory(Generator *g) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(RULES); i++)
+        if (RULES[i].needs & (FEATURE_MEMORY | FEATURE_CALLS | FEATURE_ECHOES) ||
+            RULES[i].topic & (TOPIC_BUFFERS | TOPIC_CALLEES))
+            g->expression_weights[i] = 0;
 }
 
 static const Value *apply_rule(Generator *g, Type type, unsigned depth) {
@@ -202,6 +217,14 @@ static Restriction restrict_to_defined(Generator *g) {
     g->restriction.defined = true;
     g->restriction.uniform |= gen_is_gpu(g) && gen_chance(g, 20);
     return outer;
+}
+
+const Value *gen_defined_operand(Generator *g, Type type, unsigned depth) {
+    Restriction outer = g->restriction;
+    g->restriction.defined = true;
+    const Value *value = gen_variable_operand(g, type, depth);
+    g->restriction = outer;
+    return value;
 }
 
 // A test of one bit, on which lanes do part, unlike on most comparisons with a constant.

@@ -3,6 +3,10 @@
 
 static const char *fast_math(Generator *g) {
     static const char *const FLAGS[] = {"nnan ", "ninf ", "nsz ", "nnan ninf "};
+    static const char *const LICENCES[] = {
+        "contract ", "contract ", "reassoc nsz ", "arcp ", "afn ", "fast ", ""};
+    if (gen_has_topic(g, TOPIC_FAST_MATH))
+        return GEN_PICK(g, LICENCES);
     const char *flag = RNG_PICK(&g->stream, FLAGS);
     return gen_flag(g, flag);
 }

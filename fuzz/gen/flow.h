@@ -52,6 +52,11 @@ void flow_compute(Generator *g, unsigned size);
 void flow_go_to(Generator *g, unsigned size);
 void flow_dispatch(Generator *g, const Value *selector, unsigned size, bool sets_state);
 
+// arrays.c
+
+void flow_array_loop(Generator *g, unsigned size);
+void flow_bit_loop(Generator *g, unsigned size);
+
 // cycles.c
 
 void flow_plain_loop(Generator *g, unsigned size);

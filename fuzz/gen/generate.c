@@ -3,6 +3,7 @@
 #include "fuzz/gen/generator.h"
 
 #include <limits.h>
+#include <llvm/Config/llvm-config.h>
 
 static const char CPU_LAYOUT[] =
     "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
@@ -11,12 +12,26 @@ static const char GPU_LAYOUT[] =
     "p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-"
     "v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9";
 
-static const Profile *resolve_blend(Generator *g, const Profile *profile) {
-    while (profile->blend) {
-        g_auto(GStrv) names = g_strsplit(profile->blend, " ", -1);
-        profile = profile_find(names[gen_below(g, g_strv_length(names))], NULL);
-    }
-    return profile;
+// These need memory of their own in a kernel, whose work-items then all differ in `lane`.
+enum {
+    KERNEL_TOPICS = TOPIC_GROUP | TOPIC_LANES | TOPIC_MATRICES | TOPIC_BUFFERS | TOPIC_CALLEES |
+                    TOPIC_PRESSURE | TOPIC_ARRAYS | TOPIC_ADJACENT
+};
+
+static void draw_topics(Generator *g, const Profile *profile) {
+    enum { OVERLOADED_LANES_SINCE = 19, LONG_BUFFERS_SINCE = 22 };
+    g->topics = profile->topics;
+    for (unsigned i = 0; i < TOPIC_COUNT; i++)
+        if (profile->side_topics >> i & 1 && gen_chance(g, 25))
+            g->topics |= 1u << i;
+    if (g->llvm_version < OVERLOADED_LANES_SINCE)
+        g->topics &= ~(TOPIC_LANES | TOPIC_MATRICES);
+    if (g->llvm_version < LONG_BUFFERS_SINCE || !g->processor.features)
+        g->topics &= ~TOPIC_BUFFERS;
+    if (gen_has_topic(g, TOPIC_PACKED))
+        g->features |= FEATURE_WIDTHS | FEATURE_VECTORS;
+    if (gen_has_topic(g, TOPIC_FAST_MATH))
+        g->features |= FEATURE_FLOATS;
 }
 
 static void draw_mix(Generator *g, const Profile *profile) {
@@ -27,7 +42,7 @@ static void draw_mix(Generator *g, const Profile *profile) {
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
         if (gen_chance(g, profile->often >> i & 1 ? 85 : rare_percent))
             g->features |= 1u << i;
-    g->features |= profile->often & FEATURE_ORDERING;
+    draw_topics(g, profile);
     g->features &= ~(profile->never | (gen_is_gpu(g) ? 0 : FEATURE_CROSS_LANE));
     if (!gen_has(g, FEATURE_MEMORY))
         g->features &= ~FEATURE_POINTERS;
@@ -70,6 +85,10 @@ static void host_parameters(Generator *g, GString *list) {
 }
 
 static void cpu_parameters(Generator *g, GString *list) {
+    static const char *const VECTOR_FEATURES[] = {
+        "", " \"target-features\"=\"+sse4.2\"",
+        " \"target-features\"=\"+avx2,+popcnt,+lzcnt,+bmi\"",
+        " \"target-features\"=\"+avx512bw,+avx512vl\""};
     static const char *const POINTER_ATTRIBUTES[] = {"noalias ", "align 4 dereferenceable(32) ",
                                                      "noundef ", "dereferenceable(32) "};
     for (unsigned i = 0, count = 2 + gen_below(g, 3); i < count; i++) {
@@ -82,6 +101,14 @@ static void cpu_parameters(Generator *g, GString *list) {
     for (unsigned i = 0, count = 1 + gen_below(g, 2); i < count && gen_has(g, FEATURE_MEMORY); i++)
         add_buffer(g, list, PTR, gen_chance(g, 40) ? GEN_PICK(g, POINTER_ATTRIBUTES) : "",
                    i ? "%q" : "%p");
+    for (unsigned i = 0; i < ARRAY_COUNT && gen_has_topic(g, TOPIC_ARRAYS | TOPIC_ADJACENT); i++) {
+        g->arrays[i] = gen_new_value(g, PTR, gen_format(g, "%array$d", i));
+        g_string_append(list,
+                        gen_format(g, ", ptr $salign 16 dereferenceable($d) $v",
+                                   gen_chance(g, 80) ? "noalias " : "", ARRAY_BYTES, g->arrays[i]));
+    }
+    if (g->arrays[0])
+        g->attributes = GEN_PICK(g, VECTOR_FEATURES);
     g->result = g->types[0];
 }
 
@@ -98,7 +125,12 @@ static Type register_type(Generator *g) {
 static void read_lane_ids(Generator *g) {
     static const char *const GROUP_SIZES[] = {"64, i32 1", "256, i32 1", "128, i32 2", "96, i32 2",
                                               "16, i32 16"};
-    if (g->entry == ENTRY_KERNEL && gen_chance(g, 30))
+    if (g->group_items) {
+        g->group_size = gen_format(g, "$d, i32 1", g->group_items);
+        g->attributes = gen_format(
+            g, " \"amdgpu-flat-work-group-size\"=\"$d,$d\" \"amdgpu-max-num-workgroups\"=\"1,1,1\"",
+            g->group_items, g->group_items);
+    } else if (g->entry == ENTRY_KERNEL && gen_chance(g, 30))
         g->group_size = GEN_PICK(g, GROUP_SIZES);
     Value *id;
     if (g->entry != ENTRY_SHADER) {
@@ -106,8 +138,8 @@ static void read_lane_ids(Generator *g) {
         id->divergent = true;
         g->workitem = id;
     }
-    if (g->workitem && !g->group_size) {
-        g->lane = gen_emit(g, I32, "and $t, 63", g->workitem);
+    if (g->workitem && (!g->group_size || g->group_items)) {
+        g->lane = gen_emit(g, I32, "and $t, $d", g->workitem, MAX(g->group_items, 64) - 1);
         return;
     }
     const Value *all = gen_integer(g, I32, -1);
@@ -117,14 +149,48 @@ static void read_lane_ids(Generator *g) {
     g->lane = gen_call(g, (Call){"llvm.amdgcn.mbcnt.hi", I32, {all, id}, NULL, true});
 }
 
+static void add_spare_memory(Generator *g, GString *list) {
+    g->spare_base = add_parameter(
+        g, list, PTR_GLOBAL,
+        gen_format(g, "noalias align 16 dereferenceable($d) ", SPARE_BYTES * g->group_items),
+        "%spare");
+    if (gen_has_topic(g, TOPIC_PRESSURE))
+        add_parameter(g, list, PTR_GLOBAL,
+                      gen_format(g, "noalias align 16 dereferenceable($d) ", ARRAYS_AT - LIVE_AT),
+                      "%table");
+    g->spare = gen_emit(g, PTR_GLOBAL, "getelementptr inbounds [$d x i8], $t, $t", SPARE_BYTES,
+                        g->spare_base, g->lane);
+    for (unsigned i = 0; i < ARRAY_COUNT && gen_has_topic(g, TOPIC_ARRAYS | TOPIC_ADJACENT); i++)
+        g->arrays[i] = gen_emit(g, PTR_GLOBAL, "getelementptr inbounds i8, $t, i32 $d", g->spare,
+                                ARRAYS_AT + i * ARRAY_BYTES);
+}
+
+static void callee_parameters(Generator *g, GString *list) {
+    gen_draw_signature(g);
+    for (unsigned i = 0; i < g->signature.count; i++) {
+        Type type = g->signature.parameters[i];
+        bool is_copy = type == PTR_PRIVATE && g->signature.takes_copy;
+        Value *value = add_parameter(g, list, type, is_copy ? "byval([2 x i64]) align 16 " : "",
+                                     gen_format(g, "%a$d", i));
+        value->divergent = true;
+        value->room = type == PTR_PRIVATE ? 16 : 0;
+        value->alignment = type == PTR_PRIVATE ? 16 : 1;
+    }
+    g->result = g->signature.result;
+    g->attributes = " noinline";
+}
+
 static void gpu_parameters(Generator *g, GString *list) {
     bool is_kernel = g->entry == ENTRY_KERNEL;
     bool has_memory = is_kernel || gen_has(g, FEATURE_MEMORY);
     const char *uniform = is_kernel ? "" : "inreg ";
     const Value *out = NULL;
+    if (is_kernel && gen_has_topic(g, KERNEL_TOPICS))
+        g->group_items = gen_has_topic(g, TOPIC_GROUP) ? 64 << gen_below(g, 3) : 64;
     if (has_memory) {
         out = add_parameter(g, list, PTR_GLOBAL,
-                            gen_format(g, "$snoalias align 16 dereferenceable(2048) ", uniform),
+                            gen_format(g, "$snoalias align 16 dereferenceable($d) ", uniform,
+                                       32 * MAX(g->group_items, 64)),
                             "%out");
         add_buffer(g, list, PTR_GLOBAL,
                    gen_format(g, "$snoalias align 16 dereferenceable(32) ", uniform), "%in");
@@ -142,6 +208,8 @@ static void gpu_parameters(Generator *g, GString *list) {
         slice->alignment = 16;
         g->output = slice;
     }
+    if (g->group_items)
+        add_spare_memory(g, list);
     for (unsigned i = 0; i < 2 && is_kernel; i++) {
         Type type = i ? register_type(g) : I32;
         const Value *at =
@@ -194,6 +262,7 @@ static const Value *outcome(Generator *g, unsigned slot) {
 }
 
 void gen_return(Generator *g) {
+    gen_use_held_values(g);
     Type mixed = TYPES[g->result].kind == KIND_INT ? g->result : I32;
     const Value *result = NULL;
     for (unsigned slot = 0; slot < MIN(g->variable_count + 1, MAX_VARIABLES); slot++) {
@@ -226,6 +295,9 @@ void gen_return(Generator *g) {
 static const char *calling_convention(Generator *g) {
     if (g->entry == ENTRY_SHADER)
         return gen_chance(g, 75) ? "amdgpu_cs " : "amdgpu_ps ";
+    if (g->entry == ENTRY_CALLEE)
+        return gen_format(g, "$s$s", gen_chance(g, 50) ? "internal " : "hidden ",
+                          g->signature.convention);
     return g->entry == ENTRY_KERNEL ? "amdgpu_kernel " : "";
 }
 
@@ -241,53 +313,92 @@ static const char *target_lines(Generator *g) {
                       gen_is_gpu(g) ? GPU_LAYOUT : CPU_LAYOUT, triple);
 }
 
-static GString *print_module(Generator *g, const char *name, const char *parameters) {
-    GString *text = g_string_sized_new(g->body->len + g->declarations->len + 600);
+static void print_function(Generator *g, const char *name, const char *parameters, GString *text) {
     const char *metadata =
         gen_has(g, FEATURE_WEIGHTS) ? " !prof !{!\"function_entry_count\", i64 1000}" : "";
     if (g->group_size)
         metadata = gen_format(g, " !reqd_work_group_size !{i32 $s, i32 1}", g->group_size);
-    g_string_append(text, target_lines(g));
-    g_string_append(text, gen_format(g, "define $s$T @$s($s)$s$s {\nb0:\n", calling_convention(g),
+    g_string_append(text, gen_format(g, "define $s$T @$s($s)$s$s$s {\nb0:\n", calling_convention(g),
                                      g->result, name, parameters,
-                                     g->convergent ? " convergent" : "", metadata));
-    g_string_append(g_string_append(text, g->body->str), g->declarations->len ? "}\n\n" : "}\n");
-    return g_string_append(text, g->declarations->str);
+                                     g->convergent ? " convergent" : "", g->attributes, metadata));
+    g_string_append_printf(text, "%s%s}\n", g->allocas->str, g->body->str);
+}
+
+static void declare_parameters(Generator *g, GString *list) {
+    if (g->entry == ENTRY_CALLEE)
+        callee_parameters(g, list);
+    else if (gen_is_gpu(g))
+        gpu_parameters(g, list);
+    else if (g->entry == ENTRY_HOST)
+        host_parameters(g, list);
+    else
+        cpu_parameters(g, list);
+}
+
+// draw_mix() has been called.
+static void add_function(Generator *g, const Profile *profile, const char *name, GString *text) {
+    g_autoptr(GString) body = g->body = g_string_sized_new(4096);
+    g_autoptr(GString) allocas = g->allocas = g_string_new(NULL);
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    declare_parameters(g, parameters);
+    gen_memory_objects(g);
+    if (gen_has_topic(g, TOPIC_BUFFERS))
+        gen_buffer_resource(g);
+    if (gen_has_topic(g, TOPIC_PRESSURE))
+        gen_hold_values(g);
+    declare_variables(g);
+    // Only here do all lanes still run together.
+    if (gen_has_topic(g, TOPIC_ORDERING) && gen_chance(g, 50))
+        gen_barrier(g);
+    gen_body(g, 3 + gen_below(g, profile->statements - 2));
+    VEC_FREE(g->recipes);
+    VEC_FREE(g->live);
+    print_function(g, name, parameters->str, text);
+}
+
+// `g` has drawn nothing yet.
+static Signature add_callee(Generator g, const char *name, GString *text) {
+    static const Profile profile = {.entry = ENTRY_CALLEE,
+                                    .often = FEATURE_WIDTHS | FEATURE_MEMORY | FEATURE_LOCALS,
+                                    .never = FEATURE_CALLS | FEATURE_POINTERS | FEATURE_WEIGHTS |
+                                             FEATURE_CROSS_LANE | FEATURE_UNDEF,
+                                    .statements = 4};
+    g.stream.state = hash_word(g.stream.state);
+    g.signature.name = gen_format(&g, "$s.callee", name);
+    draw_mix(&g, &profile);
+    add_function(&g, &profile, g.signature.name, g_string_append_c(text, '\n'));
+    return g.signature;
 }
 
 char *generate_program(uint64_t seed, const GenerateOptions *options) {
-    g_autoptr(GString) body = g_string_sized_new(4096);
     g_autoptr(GString) declarations = g_string_new(NULL);
     g_autoptr(GString) scratch = g_string_sized_new(512);
-    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GString) callee_text = g_string_new(NULL);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(8192);
     g_autoptr(GPtrArray) values = g_ptr_array_new_full(128, g_free);
-    Generator g = {.stream = {hash_word(seed)},
-                   .twists = {hash_word(~seed)},
-                   .visible_recipes = UINT_MAX,
-                   .replayed_place = UINT_MAX,
-                   .body = body,
-                   .has_permlane = options->has_permlane,
-                   .declarations = declarations,
-                   .scratch = scratch,
-                   .strings = strings,
-                   .values = values};
-    const Profile *profile = resolve_blend(&g, options->profile);
+    const Generator fresh = {.stream = {hash_word(seed)},
+                             .twists = {hash_word(~seed)},
+                             .visible_recipes = UINT_MAX,
+                             .replayed_place = UINT_MAX,
+                             .processor = options->processor,
+                             .llvm_version =
+                                 options->llvm_version ? options->llvm_version : LLVM_VERSION_MAJOR,
+                             .attributes = "",
+                             .declarations = declarations,
+                             .scratch = scratch,
+                             .strings = strings,
+                             .values = values};
+    Generator g = fresh;
+    const char *name = options->name ? options->name : "f";
+    const Profile *profile = profile_draw(options->profile, &g.stream);
     draw_mix(&g, profile);
-    if (gen_is_gpu(&g))
-        gpu_parameters(&g, parameters);
-    else if (g.entry == ENTRY_HOST)
-        host_parameters(&g, parameters);
-    else
-        cpu_parameters(&g, parameters);
-    gen_memory_objects(&g);
-    declare_variables(&g);
-    // Only here do all lanes still run together.
-    if (gen_has(&g, FEATURE_ORDERING) && gen_chance(&g, 50))
-        gen_barrier(&g);
-    gen_body(&g, 3 + gen_below(&g, profile->statements - 2));
-    VEC_FREE(g.recipes);
-    GString *text = print_module(&g, options->name ? options->name : "f", parameters->str);
+    Signature callee =
+        gen_has_topic(&g, TOPIC_CALLEES) ? add_callee(fresh, name, callee_text) : (Signature){0};
+    g.callee = &callee;
+    GString *text = g_string_sized_new(8192);
+    add_function(&g, profile, name, text);
+    g_string_append(g_string_prepend(text, target_lines(&g)), callee_text->str);
+    g_string_append(g_string_append(text, declarations->len ? "\n" : ""), declarations->str);
     dialect_restrict(text, options->llvm_version);
     return g_string_free(text, FALSE);
 }

@@ -94,6 +94,31 @@ typedef struct {
 
 enum { MAX_RULES = 40, PALETTE = 4 };
 
+enum { ARRAY_COUNT = 3, ARRAY_BYTES = 512, MOST_PARAMETERS = 48 };
+// The parts of a lane's spare memory.
+enum {
+    OBSERVED_AT = 0,
+    BUFFERED_AT = 256,
+    LIVE_AT = 512,
+    ARRAYS_AT = 1024,
+    SPARE_BYTES = ARRAYS_AT + ARRAY_COUNT * ARRAY_BYTES
+};
+
+// One that is kept from the entry to every return. Its type need not be a Type.
+typedef struct {
+    const Value *value;
+    const char *type;
+    unsigned words;
+} LiveValue;
+
+typedef struct {
+    const char *convention, *name;
+    Type result, parameters[MOST_PARAMETERS];
+    unsigned count;
+    bool takes_copy; // its pointer parameter is byval
+    bool recurs;     // as deep as its first parameter says
+} Signature;
+
 typedef struct Flow Flow;
 
 typedef struct {
@@ -102,7 +127,7 @@ typedef struct {
     Entry entry;
 
     // This program's mix.
-    uint32_t features, stressed;
+    uint32_t features, stressed, topics;
     unsigned flag_percent, attribute_percent, constant_percent, compound_percent;
     unsigned expression_depth;
     uint8_t expression_weights[MAX_RULES], statement_weights[MAX_RULES];
@@ -118,7 +143,19 @@ typedef struct {
     const Value *lane, *output; // on amdgcn; the output is the lane's own memory
 
     const Value *lds; // the lane's own part, or NULL
-    bool has_permlane;
+    Processor processor;
+    unsigned llvm_version;
+
+    // Only where a topic needs them.
+    unsigned group_items; // of a kernel, whose work-items then have all of `lane` to themselves
+    const Value *spare_base, *spare; // a buffer, and the lane's SPARE_BYTES of it
+    unsigned observed;               // how many values have been stored there
+    const Value *arrays[ARRAY_COUNT];
+    const Value *resource, *fat_pointer;
+    VEC(LiveValue) live;
+    const Signature *callee;
+    Signature signature;
+    const char *attributes; // of the function
 
     Scope scope;
     Restriction restriction;
@@ -127,6 +164,7 @@ typedef struct {
     unsigned replayed_place;  // during a replay, where the original began; else UINT_MAX
     unsigned visible_recipes; // during a replay; else UINT_MAX
 
+    GString *allocas; // for the entry block, wherever they are drawn
     GString *body, *declarations, *scratch;
     GStringChunk *strings;
     GPtrArray *values;
@@ -136,6 +174,10 @@ typedef struct {
 
 static inline bool gen_has(const Generator *g, uint32_t features) {
     return (g->features & features) == features;
+}
+
+static inline bool gen_has_topic(const Generator *g, uint32_t any_of) {
+    return g->topics & any_of;
 }
 
 static inline bool gen_is_gpu(const Generator *g) {
@@ -198,7 +240,7 @@ void gen_declare(Generator *g, const char *line);
 typedef struct {
     const char *name;
     Type result;
-    const Value *arguments[4]; // up to the first NULL
+    const Value *arguments[6]; // up to the first NULL
     const char *attributes;    // of the declaration, or NULL
     bool plain;                // no attributes at the call
 } Call;
@@ -208,11 +250,15 @@ Value *gen_call(Generator *g, Call call);
 // expression.c
 
 void gen_draw_expression_weights(Generator *g);
+// Takes away the weights of the rules that access memory, call, or rest on earlier expressions.
+void gen_forbid_memory(Generator *g);
 // A value that exists, a constant, or an expression of at most this depth.
 const Value *gen_operand(Generator *g, Type type, unsigned depth);
 // The same, but a constant only as a last resort.
 const Value *gen_variable_operand(Generator *g, Type type, unsigned depth);
 const Value *gen_expression(Generator *g, Type type, unsigned depth);
+// One that depends on no undef.
+const Value *gen_defined_operand(Generator *g, Type type, unsigned depth);
 const Value *gen_condition(Generator *g);
 // An i32 from 0 to `mask`.
 const Value *gen_small(Generator *g, unsigned mask);
@@ -226,6 +272,10 @@ Producer gen_binary, gen_shift, gen_divide, gen_resize, gen_compare, gen_logic, 
 Producer gen_load, gen_pointer, gen_pointer_compare;                               // memory.c
 Producer gen_float_binary, gen_float_intrinsic, gen_float_compare, gen_float_cast; // float.c
 Producer gen_extract, gen_insert, gen_shuffle, gen_vector_reduce;                  // vector.c
+Producer gen_gpu_math;                                                             // gpu_math.c
+Producer gen_dpp;                                                                  // lanes.c
+Producer gen_buffer_load;                                                          // buffers.c
+Producer gen_callee_result;                                                        // callees.c
 Producer gen_cross_lane, gen_workitem;                                             // wave.c
 const Value *gen_insert_into(Generator *g, const Value *whole, const Value *element);
 const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_signed);
@@ -235,11 +285,42 @@ const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_
 void gen_memory_objects(Generator *g);
 void gen_store(Generator *g);
 void gen_copy(Generator *g);
+// Stores it in a place of its own in the lane's spare memory.
+void gen_observe(Generator *g, const Value *value);
 
 // ordering.c
 
+const char *gen_scope(Generator *g);
 void gen_ordered(Generator *g);
 void gen_barrier(Generator *g);
+
+// For where all work-items run together: group.c, lanes.c, matrices.c
+
+void gen_exchange(Generator *g);
+void gen_whole_wave(Generator *g);
+void gen_matrix_product(Generator *g);
+
+// buffers.c
+
+void gen_buffer_resource(Generator *g);
+void gen_buffer_store(Generator *g);
+
+// callees.c
+
+void gen_draw_signature(Generator *g);
+void gen_recursive_call(Generator *g);
+
+// pressure.c
+
+void gen_hold_values(Generator *g);
+void gen_use_held_values(Generator *g);
+
+// adjacent.c
+
+void gen_adjacent_statements(Generator *g);
+// An expression of the values that the pool has gained since `older`, and perhaps of those before.
+const Value *gen_element_function(Generator *g, Type type, const Value *older);
+Type gen_element_type(Generator *g);
 
 // control.c
 

@@ -34,7 +34,9 @@ void gen_memory_objects(Generator *g) {
     if (g->entry == ENTRY_HOST || gen_chance(g, 50))
         return;
     if (g->entry == ENTRY_KERNEL) {
-        gen_declare(g, "@lds = internal addrspace(3) global [128 x i64] undef, align 16");
+        gen_declare(g,
+                    gen_format(g, "@lds = internal addrspace(3) global [$d x i64] undef, align 16",
+                               2 * MAX(g->group_items, 64)));
         Value *slice =
             gen_emit(g, PTR_LDS, "getelementptr [2 x i64], ptr addrspace(3) @lds, $t", g->lane);
         initialize(g, g->lds = with_room(slice, 16));
@@ -221,4 +223,13 @@ void gen_copy(Generator *g) {
         g,
         (Call){
             name, VOID, {to, from, gen_integer(g, I64, bytes), gen_integer(g, I1, 0)}, NULL, true});
+}
+
+void gen_observe(Generator *g, const Value *value) {
+    enum { PLACE_BYTES = 16, PLACES = (BUFFERED_AT - OBSERVED_AT) / PLACE_BYTES };
+    if (TYPES[value->type].bits % 8)
+        value = gen_convert(g, value, I64);
+    const Value *at = gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->spare,
+                               OBSERVED_AT + PLACE_BYTES * (g->observed++ % PLACES));
+    gen_line(g, "store $t, ptr addrspace(1) $v, align 16", value, at);
 }

@@ -2,10 +2,15 @@
 // need wait states. Each lane keeps to its own memory, so that runs can still be compared.
 #include "fuzz/gen/generator.h"
 
-static const char *scope(Generator *g) {
-    static const char *const SCOPES[] = {"", "syncscope(\"agent\") ", "syncscope(\"workgroup\") ",
+const char *gen_scope(Generator *g) {
+    static const char *const SCOPES[] = {"",
+                                         "syncscope(\"agent\") ",
+                                         "syncscope(\"workgroup\") ",
                                          "syncscope(\"wavefront\") ",
-                                         "syncscope(\"agent-one-as\") "};
+                                         "syncscope(\"agent-one-as\") ",
+                                         "syncscope(\"singlethread\") ",
+                                         "syncscope(\"one-as\") ",
+                                         "syncscope(\"workgroup-one-as\") "};
     return GEN_PICK(g, SCOPES);
 }
 
@@ -17,10 +22,11 @@ static const Value *own_word(Generator *g) {
 static const Value *atomic(Generator *g, const Value *value) {
     static const char *const ORDERINGS[] = {"acquire", "monotonic", "seq_cst", "release",
                                             "acq_rel"};
-    static const char *const OPERATIONS[] = {"add", "xchg", "umax", "or", "nand"};
+    static const char *const OPERATIONS[] = {"add", "xchg", "umax", "or",  "nand", "sub",
+                                             "and", "xor",  "max",  "min", "umin"};
     const Value *word = own_word(g);
-    const char *within = scope(g);
-    switch (gen_below(g, 3)) {
+    const char *within = gen_scope(g);
+    switch (gen_below(g, 4)) {
     case 0:
         return gen_emit(g, I32, "load atomic i32, $t $s$s, align 4", word, within,
                         ORDERINGS[gen_detail(g, 3)]);
@@ -28,6 +34,11 @@ static const Value *atomic(Generator *g, const Value *value) {
         gen_line(g, "store atomic $t, $t $s$s, align 4", value, word, within,
                  ORDERINGS[1 + gen_detail(g, 3)]);
         return value;
+    case 2: {
+        const Value *pair = gen_emit(g, VOID, "cmpxchg $t, $t, $t $s$s monotonic", word,
+                                     gen_defined_operand(g, I32, 0), value, within, "acq_rel");
+        return gen_emit(g, I32, "extractvalue { i32, i1 } $v, 0", pair);
+    }
     default: {
         const char *operation = GEN_PICK(g, OPERATIONS);
         return gen_emit(g, I32, "atomicrmw $s $t, $t $s$s", operation, word, value, within,
@@ -56,7 +67,7 @@ static const Value *halves(Generator *g) {
 // Each lane selects itself, so the result does not depend on which others are active.
 static const Value *permuted(Generator *g, const Value *value) {
     g->convergent = true;
-    if (!g->has_permlane) {
+    if (!processor_has_intrinsics(g->processor, "llvm.amdgcn.permlanex16")) {
         gen_declare(g, "declare i32 @llvm.amdgcn.update.dpp.i32(i32, i32, i32, i32, i32, i1)");
         return gen_emit(
             g, I32,
@@ -74,7 +85,7 @@ void gen_ordered(Generator *g) {
     static const char *const FENCES[] = {"acquire", "release", "acq_rel", "seq_cst"};
     unsigned form = gen_below(g, 10);
     if (!form) {
-        const char *within = scope(g);
+        const char *within = gen_scope(g);
         gen_line(g, "fence $s$s", within, GEN_PICK(g, FENCES));
         return;
     }

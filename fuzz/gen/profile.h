@@ -1,6 +1,8 @@
 // Named mixes of program features.
 #pragma once
 
+#include "core/support/rng.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,8 +37,26 @@ typedef enum {
     FEATURE_SIDE_ENTRIES = 1 << 26, // gotos into loops, which make them irreducible
     FEATURE_SHORT_CIRCUITS = 1 << 27,
     FEATURE_COUNT = 28,
-    FEATURE_ORDERING = 1 << FEATURE_COUNT, // atomics and barriers; only where a profile asks
 } Feature;
+
+// What a program has only if its profile asks. No draw is spent on the others, so that a seed's
+// program does not depend on other profiles.
+typedef enum {
+    TOPIC_ORDERING = 1 << 0, // atomics and fences on a lane's own memory
+    TOPIC_GROUP = 1 << 1,    // work-items meet, and exchange values through LDS and atomics
+    TOPIC_LANES = 1 << 2,    // DPP, permutes and whole-wave code
+    TOPIC_MATRICES = 1 << 3,
+    TOPIC_BUFFERS = 1 << 4,
+    TOPIC_GPU_MATH = 1 << 5, // the AMDGPU arithmetic intrinsics
+    TOPIC_FAST_MATH = 1 << 6,
+    TOPIC_PACKED = 1 << 7,    // 16-bit types and pairs of them
+    TOPIC_CALLEES = 1 << 8,   // with bodies, stack arguments and recursion
+    TOPIC_PRESSURE = 1 << 9,  // more live values than registers
+    TOPIC_ARRAYS = 1 << 10,   // loops over arrays
+    TOPIC_ADJACENT = 1 << 11, // like statements on adjacent elements
+    TOPIC_SELECTS = 1 << 12,
+    TOPIC_COUNT = 13,
+} Topic;
 
 // The target, and how the function is entered.
 typedef enum {
@@ -47,6 +67,7 @@ typedef enum {
     ENTRY_KERNEL,
     ENTRY_SHADER,
     ENTRY_FUNCTION,
+    ENTRY_CALLEE, // of another generated function
 } Entry;
 
 typedef struct {
@@ -56,11 +77,14 @@ typedef struct {
     // ...or a mix. A feature that is in neither set is drawn now and then.
     Entry entry;
     uint32_t often, never;
-    unsigned statements; // at most
+    unsigned statements;          // at most
+    uint32_t topics, side_topics; // always, and now and then
 } Profile;
 
 const Profile *profile_find(const char *name, GError **error);
 const Profile *profile_list(unsigned *count);
+// The profile itself, or one of those that it blends.
+const Profile *profile_draw(const Profile *profile, Rng *rng);
 
 // The profile that suits a pipeline and a processor, either of which may be NULL.
 const Profile *profile_for_job(const char *passes, bool runs_llc, const char *cpu);

@@ -20,11 +20,11 @@ __attribute__((used, retain)) static const char PERSISTENT[] = "##SIG_AFL_PERSIS
 __attribute__((used, retain)) static const char DEFERRED[] = "##SIG_AFL_DEFER_FORKSRV##";
 
 // Each feature's place in AFL++'s map, which it hands out as if they were edges.
-static uint32_t guards[FEATURE_SPACE];
+static uint32_t guards[COUNTER_SPACE];
 
 // Before AFL++'s own constructor, which may start the fork server.
 __attribute__((constructor(101))) static void claim_guards(void) {
-    __sanitizer_cov_trace_pc_guard_init(guards, guards + FEATURE_SPACE);
+    __sanitizer_cov_trace_pc_guard_init(guards, guards + COUNTER_SPACE);
 }
 
 static void test(Harness *harness, const uint8_t *data, size_t size) {
@@ -32,6 +32,10 @@ static void test(Harness *harness, const uint8_t *data, size_t size) {
         abort();
     VEC_EACH (feature, harness->oracle.features)
         __afl_area_ptr[guards[*feature]] = 1;
+    unsigned counter;
+    uint8_t count;
+    if (harness_discovery(harness, &counter, &count))
+        __afl_area_ptr[guards[counter]] = count;
     // An input must leave some trace to be accepted as a seed.
     __afl_area_ptr[guards[0]] = 1;
 }

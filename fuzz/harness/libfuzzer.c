@@ -14,7 +14,7 @@ static Harness harness;
 // libFuzzer reads and clears this section along with its own counters.
 __attribute__((
     used, retain,
-    section("__libfuzzer_extra_counters"))) static volatile uint8_t counters[FEATURE_SPACE];
+    section("__libfuzzer_extra_counters"))) static volatile uint8_t counters[COUNTER_SPACE];
 
 int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED) {
     g_autoptr(GError) error = NULL;
@@ -30,6 +30,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     VEC_EACH (feature, harness.oracle.features)
         counters[*feature] = 1;
+    unsigned counter;
+    uint8_t count;
+    if (harness_discovery(&harness, &counter, &count))
+        counters[counter] = count;
     return harness.oracle.fault ? -1 : 0;
 }
 

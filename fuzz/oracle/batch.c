@@ -105,7 +105,7 @@ static bool test_group(Group *group, const Program *programs, unsigned count) {
 }
 
 static bool test_for_one_target(Oracle *oracle, const Program *programs, unsigned count) {
-    uint64_t seed = hash_text(programs[0].text, programs[0].size);
+    uint64_t seed = label_of(programs[0]).seed;
     g_auto(Variant) variant = job_variant(oracle->job, seed);
     variant.subject.check.seed = seed;
     Group group = {oracle, variant.subject, NULL, -1};
@@ -115,12 +115,13 @@ static bool test_for_one_target(Oracle *oracle, const Program *programs, unsigne
     return got_through;
 }
 
-// Of the lines that name the target, which programs in one module must share.
-static uint64_t target_hash(Program program) {
+// Of the variant and the lines that name the target, which programs in one module must share.
+static uint64_t target_hash(const Job *job, Program program) {
+    g_auto(Variant) variant = job_variant(job, label_of(program).seed);
     const char *start = g_strstr_len(program.text, (gssize)program.size, "target ");
     const char *end =
         start ? g_strstr_len(start, program.text + program.size - start, "\n\n") : NULL;
-    return end ? hash_text(start, end - start) : 0;
+    return variant_hash(&variant) ^ (end ? hash_text(start, end - start) : 0);
 }
 
 unsigned oracle_test_batch(Oracle *oracle, const Program *programs, unsigned count) {
@@ -129,10 +130,10 @@ unsigned oracle_test_batch(Oracle *oracle, const Program *programs, unsigned cou
     g_autofree Program *group = g_new(Program, count);
     unsigned failures = 0;
     while (count) {
-        uint64_t target = target_hash(rest[0]);
+        uint64_t target = target_hash(oracle->job, rest[0]);
         unsigned members = 0, others = 0;
         for (unsigned i = 0; i < count; i++)
-            if (target_hash(rest[i]) == target)
+            if (target_hash(oracle->job, rest[i]) == target)
                 group[members++] = rest[i];
             else
                 rest[others++] = rest[i];

@@ -2,6 +2,9 @@
 // took one down is still there to be read.
 #pragma once
 
+#include "fuzz/coverage/blocks.h"
+#include "fuzz/oracle/label.h"
+#include "fuzz/oracle/yield.h"
 #include "validator/reduce/trial.h"
 
 #include <limits.h>
@@ -10,6 +13,8 @@
 enum {
     MAX_PROGRAM_BYTES = 1 << 15,
     FEATURE_SPACE = 1 << 15,
+    DISCOVERY_SPACE = 1 << 14, // counters of an engine for programs that reached new blocks
+    VARIANT_SPACE = 1 << 10,
     MAX_REASONS = 64,
     REASON_BYTES = 120,
 };
@@ -45,7 +50,7 @@ typedef struct {
     struct {
         atomic_bool is_compiling;
         atomic_bool is_halving; // it looks for the program that the compiler failed on
-        uint64_t first_draw, singly_until;
+        uint64_t seed, first_draw, singly_until;
         uint32_t first_replay;
     } batch;
 
@@ -66,6 +71,15 @@ typedef struct {
     char root[PATH_MAX], name[NAME_MAX]; // where failures go, and the job's name there
     atomic_uint feature_count;
     atomic_bool features[FEATURE_SPACE];
+    bool counts_blocks;
+    bool is_guided; // the engine breeds from what reaches new blocks
+    Blocks blocks;
+    Yield origins[MOST_ORIGINS], variants[VARIANT_SPACE];
+    // The programs that reached new blocks are numbered, since an engine runs them again.
+    atomic_uint discovery_count;
+    struct {
+        uint32_t hash, number;
+    } discoveries[8 * DISCOVERY_SPACE];
     Slot slots[];
 } Board;
 

@@ -6,6 +6,7 @@
 #include "core/llvm/tidy.h"
 #include "core/support/clock.h"
 #include "core/support/file.h"
+#include "fuzz/coverage/breakpoints.h"
 #include "fuzz/finding_trial.h"
 #include "fuzz/triage/queue.h"
 #include "fuzz/triage/signature.h"
@@ -130,6 +131,7 @@ static void update_corpus(Oracle *oracle, Program program) {
     VEC_EACH (feature, oracle->features)
         fresh += !board->features[*feature] && !atomic_exchange(&board->features[*feature], true);
     board->feature_count += fresh;
+    fresh += board->is_guided && oracle->features.count ? oracle->new_blocks : 0;
     if (!is_supervised(oracle) || (!fresh && !oracle->slot->replaying))
         return;
     uint64_t hash = hash_text(program.text, program.size);
@@ -264,6 +266,12 @@ static void handle_error(Oracle *oracle, Program program, const Subject *subject
     g_strlcpy(slot->rejection, error->message, sizeof slot->rejection);
 }
 
+static void note_yield(Oracle *oracle, Program program, const Variant *variant, double seconds) {
+    Board *board = oracle->board;
+    yield_add(&board->origins[label_of(program).origin], oracle->new_blocks, seconds);
+    yield_add(&board->variants[variant_hash(variant) % VARIANT_SPACE], oracle->new_blocks, seconds);
+}
+
 void oracle_test_with(Oracle *oracle, Program program, uint64_t seed) {
     Slot *slot = oracle->slot;
     double started = clock_now();
@@ -277,15 +285,40 @@ void oracle_test_with(Oracle *oracle, Program program, uint64_t seed) {
     g_auto(Compiled) compiled = {0};
     g_autoptr(GError) error = NULL;
     LLVMContextRef context = oracle_context(oracle);
+    if (oracle->board->counts_blocks)
+        breakpoints_set(&oracle->board->blocks);
     enter_stage(oracle, STAGE_COMPILE, suspicious_share_of_timeout * oracle->job->compiler_timeout);
-    if (trial_compile(context, text->str, text->len, &variant.subject, &compiled, &error))
+    breakpoints_begin();
+    bool is_compiled =
+        trial_compile(context, text->str, text->len, &variant.subject, &compiled, &error);
+    Discovery discovery = breakpoints_end();
+    oracle->new_blocks = discovery.blocks;
+    compiled.compiler_seconds = MAX(compiled.compiler_seconds - discovery.seconds, 0);
+    if (is_compiled)
         oracle_judge(oracle, &compiled, &variant.subject, program, -1);
     else
         handle_error(oracle, program, &variant.subject, error);
     if (oracle->repeats)
         slot->counts = before;
+    else
+        note_yield(oracle, program, &variant,
+                   clock_now() - started - discovery.seconds -
+                       (slot->counts.solver_seconds - before.solver_seconds));
     slot->counts.compiler_seconds += compiled.compiler_seconds;
     slot->counts.busy_seconds += clock_now() - started;
+}
+
+static unsigned number_discovery(const Oracle *oracle, uint64_t hash) {
+    Board *board = oracle->board;
+    size_t at = hash % G_N_ELEMENTS(board->discoveries);
+    bool is_known = board->discoveries[at].hash == hash >> 32;
+    if (!oracle->features.count || (!is_known && !oracle->new_blocks))
+        return 0;
+    if (!is_known) {
+        board->discoveries[at].hash = hash >> 32;
+        board->discoveries[at].number = ++board->discovery_count;
+    }
+    return board->discoveries[at].number;
 }
 
 void oracle_test(Oracle *oracle, Program program) {
@@ -294,6 +327,7 @@ void oracle_test(Oracle *oracle, Program program) {
     // An engine that runs one input several times over has not tested several programs.
     oracle->repeats = hash == oracle->last_hash;
     oracle->last_hash = hash;
-    oracle_test_with(oracle, program, hash);
+    oracle_test_with(oracle, program, label_of(program).seed);
+    oracle->discovery = number_discovery(oracle, hash);
     oracle->repeats = false;
 }

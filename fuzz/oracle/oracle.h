@@ -19,6 +19,8 @@ typedef struct {
 
     // Of the last program.
     Features features; // none if it failed, so that no engine breeds from it
+    unsigned new_blocks;
+    unsigned discovery; // from 1, if it reached new blocks now or when it was first tested
     Fault fault;
     char *failure; // one line or more, if it has a fault other than FAULT_REJECTED
 } Oracle;

@@ -102,6 +102,8 @@ static void append_findings(GString *page, const json_t *rows) {
                    text_or_empty(row, "title"));
         else
             markup(page, "</td><td>%s", text_or_empty(row, "title"));
+        if (json_text_at(row, "harm"))
+            markup(page, "<br><span class=\"quiet small\">%s</span>", json_text_at(row, "harm"));
         if (number_at(row, "lookalikes") > 0)
             markup(page, "<br><span class=\"quiet small\" title=\"%s\">resembles %.0f more</span>",
                    text_or_empty(row, "signature"), number_at(row, "lookalikes"));
@@ -164,6 +166,30 @@ static void append_jobs(GString *page, json_t *jobs) {
     json_object_foreach (jobs, name, job)
         append_job(page, name, job);
     markup(page, "</table>\n");
+}
+
+static int by_name(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static void append_passes(GString *page, json_t *passes) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *name;
+    json_t *blocks;
+    json_object_foreach (passes, name, blocks)
+        g_ptr_array_add(names, (char *)name);
+    if (!names->len)
+        return;
+    g_ptr_array_sort(names, by_name);
+    markup(
+        page,
+        "<h2>Passes reached</h2>\n<p class=\"quiet\">Those that LLVM's library exports, with the "
+        "blocks reached in their own methods. It hides most passes of the back end.</p>\n<p "
+        "id=\"passes\">");
+    for (unsigned i = 0; i < names->len; i++)
+        markup(page, "<span class=\"tag\">%s %.0f</span> ", (char *)names->pdata[i],
+               number_at(passes, names->pdata[i]));
+    markup(page, "</p>\n");
 }
 
 // 1, 2 or 5 times a power of ten, just enough for the grid to reach `most`.
@@ -244,10 +270,15 @@ char *index_page(const json_t *summary) {
     append_findings(page, json_object_get(summary, "findings"));
     append_loose_ends(page, summary);
     markup(page, "<h2>Over time</h2>\n<div class=\"pair\">");
+    const json_t *totals = json_object_get(summary, "totals");
+    if (number_at(totals, "llvm_blocks") > 0)
+        append_plot(page, json_object_get(summary, "timeline"), "llvm_blocks",
+                    "Blocks of LLVM reached");
     append_plot(page, json_object_get(summary, "timeline"), "features", "Features");
     append_plot(page, json_object_get(summary, "timeline"), "findings", "New findings");
     markup(page, "</div>\n");
     append_jobs(page, json_object_get(summary, "jobs"));
+    append_passes(page, json_object_get(totals, "llvm_passes"));
     append_nights(page, json_object_get(summary, "nights"));
     return page_end(page);
 }

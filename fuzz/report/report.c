@@ -6,9 +6,10 @@
 #include "fuzz/finding_report.h"
 #include "fuzz/report/page_cache.h"
 #include "fuzz/report/pages.h"
+#include "fuzz/triage/harm.h"
 #include "fuzz/triage/queue.h"
 
-static json_t *finding_row(const Ledger *ledger, const char *id, const json_t *entry) {
+static json_t *finding_row(const Ledger *ledger, const char *id, const json_t *entry, Harm *harm) {
     g_autofree char *path = ledger_finding_path(ledger, id);
     g_auto(Finding) finding = {0};
     g_autoptr(GError) problem = NULL;
@@ -19,14 +20,16 @@ static json_t *finding_row(const Ledger *ledger, const char *id, const json_t *e
     json_t *examples = json_array();
     for (unsigned i = 0; i < paths->len; i++)
         json_array_append_new(examples, json_text(strrchr(paths->pdata[i], '/') + 1));
+    *harm = loaded ? finding_harm(&finding) : HARM_WRONG_VALUE;
     return json_pack(
-        "{ss ss ss? so so so so so so so so so sO? sb sb sO? so}", "id", id, "status",
-        status_name(entry_status(entry)), "kind", loaded ? finding_kind_name(finding.kind) : NULL,
-        "title", json_text(title), "reason", json_text(finding.reason), "pass_at_fault",
-        json_text(finding.pass_at_fault), "signature", json_text(finding.signature), "compiler",
-        json_text(finding.compiler), "command", json_text(command), "job",
-        json_text(json_text_at(entry, "job")), "known", json_text(json_text_at(entry, "known")),
-        "note", json_text(loaded ? json_text_at(entry, "note") : problem->message), "first_seen",
+        "{ss ss? ss ss? so so so so so so so so so sO? sb sb sO? so}", "id", id, "harm",
+        loaded ? harm_name(*harm) : NULL, "status", status_name(entry_status(entry)), "kind",
+        loaded ? finding_kind_name(finding.kind) : NULL, "title", json_text(title), "reason",
+        json_text(finding.reason), "pass_at_fault", json_text(finding.pass_at_fault), "signature",
+        json_text(finding.signature), "compiler", json_text(finding.compiler), "command",
+        json_text(command), "job", json_text(json_text_at(entry, "job")), "known",
+        json_text(json_text_at(entry, "known")), "note",
+        json_text(loaded ? json_text_at(entry, "note") : problem->message), "first_seen",
         json_object_get(entry, "first_seen"), "regression", finding.is_regression, "reduced",
         !finding.is_unreduced, "evidence", finding.evidence, "examples", examples);
 }
@@ -44,18 +47,20 @@ static int by_rank(const void *one, const void *other) {
     return strcmp(text_or_empty(left->row, "signature"), text_or_empty(right->row, "signature"));
 }
 
-// Regressions first; then by status, and within one the unreduced and then the known last.
+// Regressions first; then by status, and within one the unreduced and then the known last;
+// then by harm.
 static json_t *finding_rows(const Ledger *ledger) {
     g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(RankedRow));
     g_autoptr(json_t) signatures = json_object();
     const char *id;
     json_t *entry;
     json_object_foreach (ledger->findings, id, entry) {
-        json_t *row = finding_row(ledger, id, entry);
+        Harm harm;
+        json_t *row = finding_row(ledger, id, entry, &harm);
         unsigned place = entry_status(entry) + (row_is_open_regression(row) ? 0 : STATUS_COUNT);
         unsigned within =
             json_text_at(row, "known") ? 2 : json_is_false(json_object_get(row, "reduced"));
-        g_array_append_val(ranked, ((RankedRow){3 * place + within, row}));
+        g_array_append_val(ranked, ((RankedRow){HARM_COUNT * (3 * place + within) + harm, row}));
         if (json_text_at(row, "signature") && json_is_true(json_object_get(row, "reduced")))
             number_add(signatures, json_text_at(row, "signature"), 1);
     }

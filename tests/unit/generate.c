@@ -53,7 +53,9 @@ TEST(nine_in_ten_programs_have_a_defined_run) {
         LLVMValueRef function = LLVMGetNamedFunction(module, "f");
         g_auto(CheckResult) result = {0};
         assert_true(check_functions(function, function, &options, &result, NULL));
-        assert_int_equal(result.verdict, VERDICT_UNKNOWN);
+        // Whole-wave mode has a model only against machine code.
+        assert_int_equal(result.verdict,
+                         strstr(text, "strict.wwm") ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN);
         defined += result.runs > 0;
     }
     print_message("%u of %u\n", defined, count * SEEDS);

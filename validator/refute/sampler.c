@@ -79,6 +79,9 @@ static uint64_t object_size(const Sampler *sampler, unsigned object) {
         return named->size;
     WaveSpace space = named ? named->space : (object - OBJECT_FIRST_UNNAMED) / OBJECTS_PER_SPACE;
     uint64_t large = (uint64_t)1 << (MIN(stride_bits(sampler, space), named ? 16 : 25) - 1);
+    while (named && large / 4 < named->size &&
+           large < (uint64_t)1 << (stride_bits(sampler, space) - 1))
+        large *= 2;
     static const unsigned small[] = {1, 2, 4, 8, 8, 12, 16, 32, 64, 256};
     Rng rng = rng_about(sampler, FACT_OBJECT_SIZE, object);
     bool is_small = sampler->round > 0 && rng_percent(&rng, sampler->has_poison ? 35 : 0);
