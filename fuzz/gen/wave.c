@@ -9,6 +9,14 @@ static const Value *cross_lane_call(Generator *g, const char *name, Type type, c
     return result;
 }
 
+// Front ends mostly ask for as many bits as the wave has lanes.
+static const Value *ballot(Generator *g, const Value *condition) {
+    if (g->processor.wave_size != 32 || gen_chance(g, 3))
+        return cross_lane_call(g, "llvm.amdgcn.ballot.i64", I64, condition, NULL);
+    return gen_resize_to(g, cross_lane_call(g, "llvm.amdgcn.ballot.i32", I32, condition, NULL), I64,
+                         false);
+}
+
 const Value *gen_cross_lane(Generator *g, Type type, unsigned depth) {
     static const char FIRST_LANE[] = "llvm.amdgcn.readfirstlane.i32";
     Restriction outer = g->restriction;
@@ -18,7 +26,7 @@ const Value *gen_cross_lane(Generator *g, Type type, unsigned depth) {
     const Value *value = gen_variable_operand(g, form < 2 ? I1 : I32, form < 2 ? depth + 1 : depth);
     g->restriction = outer;
     if (form < 2) {
-        value = cross_lane_call(g, "llvm.amdgcn.ballot.i64", I64, value, NULL);
+        value = ballot(g, value);
         if (type == I1)
             return gen_emit(g, I1, "icmp ne $t, 0", value);
         if (form == 0)
