@@ -13,7 +13,9 @@ mkdir -p "$work"
 read -ra passes <<< "${PASSES:-codegenprepare dfa-jump-threading fix-irreducible flatten-cfg gvn \
 gvn-hoist gvn-sink jump-threading licm loop-sink nary-reassociate separate-const-offset-from-gep \
 simplifycfg speculative-execution structurizecfg}"
-export passes
+levels='{-O0|-O1|-O2|-O2|-O3}'
+llc_jobs="-mcpu={gfx900|gfx906|gfx90a|gfx942|gfx950|gfx1030|gfx1100|gfx1201} $levels {|||-global-isel}"
+export passes llc_jobs
 
 # fuzz NAME SECONDS FLAG...: one run from nothing into $work/NAME, with its processor time in cpu.
 fuzz() {

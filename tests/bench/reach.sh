@@ -33,10 +33,8 @@ if [[ $parts == *" passes "* ]]; then
     echo "a miscompile in $found of ${#passes[@]} passes"
 fi
 
-levels='{-O0|-O1|-O2|-O2|-O3}'
 if [[ $parts == *" llc "* ]]; then
-    fuzz llc 1200 ${ENGINE:+--engine "$ENGINE"} --llc-args \
-        "-mcpu={gfx900|gfx906|gfx90a|gfx942|gfx950|gfx1030|gfx1100|gfx1201} $levels {|||-global-isel}"
+    fuzz llc 1200 ${ENGINE:+--engine "$ENGINE"} --llc-args "$llc_jobs"
     list llc
 fi
 

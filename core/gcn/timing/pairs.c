@@ -249,6 +249,10 @@ static bool advance(Flow *flow, const Issue *issue, const Rule *rule, Pending *p
         !has_class(&rule->first, issue->classes) &&
         touches(flow, issue, ROLE_WRITE, pending->first, pending->count))
         pending->is_doubt = true;
+    // No source says whether a result that a later matrix instruction replaces must be awaited.
+    if (rule->first.any & IS_MFMA && rule->first.roles == ROLE_WRITE && issue->classes & IS_MFMA &&
+        touches(flow, issue, ROLE_WRITE, pending->first, pending->count))
+        pending->is_doubt = true;
     if (!rule->distance && !rule->adds_passes)
         return true;
     pending->age += !rule->clock ? issue->states : (issue->classes & rule->clock) != 0;
