@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
-#include "fuzz/finding_mir.h"
+#include "fuzz/finding/mir.h"
 #include "fuzz/triage/identity.h"
 #include "validator/reduce/mir.h"
 

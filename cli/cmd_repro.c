@@ -3,7 +3,7 @@
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/terminal.h"
-#include "fuzz/finding_replay.h"
+#include "fuzz/finding/replay.h"
 #include "fuzz/triage/queue.h"
 #include "validator/module/output.h"
 

@@ -3,7 +3,7 @@
 #include "cli/witness_file.h"
 #include "core/support/error.h"
 #include "core/support/json.h"
-#include "fuzz/finding_minimize.h"
+#include "fuzz/finding/minimize.h"
 #include "validator/module/output.h"
 #include "validator/module/triton.h"
 

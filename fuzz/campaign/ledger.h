@@ -2,7 +2,7 @@
 // format. The findings on disk are the truth: one that the record lacks is entered as new.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 typedef enum {
     STATUS_NEW,

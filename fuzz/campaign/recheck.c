@@ -5,7 +5,7 @@
 #include "core/support/pool.h"
 #include "core/support/terminal.h"
 #include "fuzz/campaign/jobs.h"
-#include "fuzz/finding_replay.h"
+#include "fuzz/finding/replay.h"
 #include "fuzz/triage/identity.h"
 #include "fuzz/triage/known.h"
 #include "fuzz/triage/queue.h"

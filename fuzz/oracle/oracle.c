@@ -7,7 +7,7 @@
 #include "core/support/clock.h"
 #include "core/support/file.h"
 #include "fuzz/coverage/breakpoints.h"
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 #include "fuzz/triage/queue.h"
 #include "fuzz/triage/signature.h"
 #include "validator/reduce/batch.h"

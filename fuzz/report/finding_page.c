@@ -3,7 +3,7 @@
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "core/support/process.h"
-#include "fuzz/finding_report.h"
+#include "fuzz/finding/report.h"
 #include "fuzz/report/drawing.h"
 #include "fuzz/report/markup.h"
 #include "fuzz/report/pages.h"

@@ -1,7 +1,7 @@
 // The documents of a report. The caller frees each.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 // `summary` is the content of report.json, and `row` one of its "findings".
 char *index_page(const json_t *summary);

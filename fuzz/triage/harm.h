@@ -1,7 +1,7 @@
 // How much a finding matters to someone who runs real programs.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 // The worst first.
 typedef enum {

@@ -2,7 +2,7 @@
 
 #include "core/gcn/isa/opcode.h"
 #include "core/support/json.h"
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 #include "fuzz/triage/repair.h"
 #include "fuzz/triage/rewrite.h"
 #include "validator/hazard/timing_hazard.h"

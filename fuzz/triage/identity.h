@@ -1,7 +1,7 @@
 // What makes two findings one bug; docs/fuzzing.md has the rules.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 #include "validator/reduce/reduce.h"
 
 // Gives it its evidence, unless it has some, and a signature likewise. That takes experiments on

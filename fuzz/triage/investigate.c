@@ -5,7 +5,7 @@
 #include "core/support/clock.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 #include "fuzz/folder.h"
 #include "fuzz/triage/identity.h"
 #include "fuzz/triage/operations.h"

@@ -5,7 +5,7 @@
 #include "core/support/install.h"
 #include "core/support/json.h"
 #include "core/support/vec.h"
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 #include "fuzz/triage/identity.h"
 #include "fuzz/triage/signature.h"
 #include "validator/reduce/crash.h"

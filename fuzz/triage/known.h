@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/llvm/toolchain.h"
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 typedef struct KnownBugs KnownBugs;
 

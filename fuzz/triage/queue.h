@@ -2,7 +2,7 @@
 // repeated, so a kill at any point loses none.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 #include <stdint.h>
 

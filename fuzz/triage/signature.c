@@ -1,6 +1,6 @@
 #include "fuzz/triage/signature.h"
 
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 #include "fuzz/triage/traits.h"
 #include "validator/hazard/timing_hazard.h"
 #include "validator/reduce/crash.h"

@@ -2,7 +2,7 @@
 // its message or its stack; that of the other kinds is the traits of the reduced program.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 #include "validator/verdict.h"
 
 // How a wrong output shows.

@@ -2,7 +2,7 @@
 // it at once, and nothing in it is ever replaced.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 typedef struct Store Store;
 

@@ -6,7 +6,7 @@
 #include "core/support/file.h"
 #include "core/support/rng.h"
 #include "fuzz/campaign/config.h"
-#include "fuzz/finding_report.h"
+#include "fuzz/finding/report.h"
 #include "tests/support/test.h"
 #include "validator/hazard/hazard.h"
 #include "validator/machine/machine.h"

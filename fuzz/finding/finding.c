@@ -1,11 +1,11 @@
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
-#include "fuzz/finding_driver.h"
-#include "fuzz/finding_mir.h"
-#include "fuzz/finding_report.h"
+#include "fuzz/finding/driver.h"
+#include "fuzz/finding/mir.h"
+#include "fuzz/finding/report.h"
 #include "fuzz/folder.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
-#include "fuzz/finding_replay.h"
+#include "fuzz/finding/replay.h"
 
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 
 static const double check_seconds = 20, hang_seconds = 10;
 

@@ -1,7 +1,7 @@
 // A main() that lets stock lli show a miscompile.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 // The shell filter that makes the finding's IR fit for the host.
 extern const char finding_driver_filter[];

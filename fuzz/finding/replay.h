@@ -1,7 +1,7 @@
 // Runs a finding again, with any compiler.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 #include "validator/module/validation.h"
 
 // Worst last.

@@ -1,4 +1,4 @@
-#include "fuzz/finding_minimize.h"
+#include "fuzz/finding/minimize.h"
 
 #include "core/support/file.h"
 #include "fuzz/triage/identity.h"

@@ -1,7 +1,7 @@
 // A finding in words for LLVM's maintainers. The caller frees each text.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 // "gvn miscompiles @f"
 char *finding_title(const Finding *finding);

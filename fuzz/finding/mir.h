@@ -1,7 +1,7 @@
 // The lit test of a finding that blames a machine pass.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 
 // It runs that pass alone on the MIR before it. NULL if the finding has no such MIR. The caller
 // frees it.

@@ -1,8 +1,8 @@
-#include "fuzz/finding_report.h"
+#include "fuzz/finding/report.h"
 
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
-#include "fuzz/finding_driver.h"
+#include "fuzz/finding/driver.h"
 #include "fuzz/triage/signature.h"
 #include "validator/hazard/timing_hazard.h"
 

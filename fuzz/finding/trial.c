@@ -1,4 +1,4 @@
-#include "fuzz/finding_trial.h"
+#include "fuzz/finding/trial.h"
 
 #include "core/llvm/compile.h"
 #include "core/llvm/dialect.h"

@@ -1,4 +1,4 @@
-#include "fuzz/finding_driver.h"
+#include "fuzz/finding/driver.h"
 
 #include "core/llvm/module.h"
 #include "core/llvm/names.h"

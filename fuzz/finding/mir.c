@@ -1,4 +1,4 @@
-#include "fuzz/finding_mir.h"
+#include "fuzz/finding/mir.h"
 
 #include "core/gcn/isa/opcode.h"
 #include "core/gcn/read/mir.h"

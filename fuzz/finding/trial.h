@@ -1,7 +1,7 @@
 // Between findings and trials: what a trial showed as a finding, and a finding tried again.
 #pragma once
 
-#include "fuzz/finding.h"
+#include "fuzz/finding/finding.h"
 #include "validator/reduce/failure.h"
 
 // "global-isel" or "dag", for a finding with `llc_args`.
