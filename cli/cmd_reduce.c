@@ -38,6 +38,7 @@ static bool load_finding(const char *path, Finding *input, GError **error) {
     if (!(input->before = program_text(input_new(name, g_string_new(saved.before), error), error)))
         return false;
     take_unless_set(&input->passes, &saved.passes);
+    take_unless_set(&input->opt_args, &saved.opt_args);
     take_unless_set(&input->llc_args, &saved.llc_args);
     take_unless_set(&input->cpu, &saved.cpu);
     take_unless_set(&input->features, &saved.features);
@@ -115,6 +116,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     CheckOptions check = CHECK_DEFAULTS;
     const GOptionEntry flags[] = {
         TEXT_FLAG("passes", &input.passes, "P", "The pipeline that fails"),
+        TEXT_FLAG("opt-args", &input.opt_args, "A", "More flags for opt"),
         TEXT_FLAG("llc-args", &input.llc_args, "A", "With which llc fails"),
         TEXT_FLAG("out", &folder, "DIR", "Also save the result as a finding"),
         TEXT_FLAG("function", &input.function, "NAME", "The wrong one (the first)"),
@@ -143,7 +145,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     check.skips_timing = input.witness && input.kind == FINDING_WRONG;
     Subject subject = {.passes = input.passes,
                        .llc_args = input.llc_args,
-                       .toolchain = {opt, llc, input.cpu, input.features, 0},
+                       .toolchain = {opt, llc, input.cpu, input.features, 0, input.opt_args},
                        .function = input.function,
                        .hazards = input.kind == FINDING_HAZARD,
                        .check = check};

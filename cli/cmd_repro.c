@@ -126,7 +126,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         fail_with(&error, ERROR_BAD_INPUT, "--timeout cannot be negative");
     if (error)
         return command_fail(error);
-    Replays replays = {{opt, llc, cpu, NULL, timeout}, passes, llc_args, .quiet = quiet};
+    Replays replays = {{opt, llc, cpu, NULL, timeout, NULL}, passes, llc_args, .quiet = quiet};
     for (int i = 1; i < argc; i++) {
         if (g_file_test(argv[i], G_FILE_TEST_IS_DIR))
             search(&replays, argv[i], 0);

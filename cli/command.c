@@ -47,3 +47,7 @@ ExitStatus command_fail(GError *error) {
     g_error_free(error);
     return EXIT_BAD_INPUT;
 }
+
+ExitStatus status_of_verdict(Verdict verdict) {
+    return verdict <= VERDICT_BOUNDED ? EXIT_CLEAN : verdict <= VERDICT_HAZARD ? EXIT_FOUND : EXIT_UNDECIDED;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/support/flags.h"
+#include "validator/verdict.h"
 
 #include <stdbool.h>
 
@@ -24,3 +25,4 @@ bool command_parse_shard(const char *text, unsigned *shard, GError **error);
 
 // Prints the error and frees it.
 ExitStatus command_fail(GError *error);
+ExitStatus status_of_verdict(Verdict verdict);

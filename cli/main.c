@@ -38,9 +38,11 @@ static ExitStatus print_version(void) {
 }
 
 static ExitStatus dispatch(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[argc - 1], "--version") == 0)
-        return print_version();
     g_autofree char *program = g_path_get_basename(argv[0]);
+    // The flags after a launcher's command are that command's.
+    bool launches = argc > 3 && (g_str_equal(argv[1], "cc") || g_str_equal(argv[1], "build"));
+    if (argc > 1 && !launches && strcmp(argv[argc - 1], "--version") == 0)
+        return print_version();
     const Command *command = find_command(program);
     if (command)
         return command->run(command, argc, argv);

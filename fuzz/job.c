@@ -1,6 +1,7 @@
 #include "fuzz/job.h"
 
 #include "core/llvm/compile.h"
+#include "core/llvm/pipeline.h"
 #include "core/llvm/pipeline_syntax.h"
 #include "core/llvm/target.h"
 #include "core/support/error.h"
@@ -20,6 +21,7 @@ GOptionEntry *job_flags(Job *job, const GOptionEntry *more) {
                   "Draw pipelines of up to four of these passes"),
         TEXTS_FLAG("llc-args", &job->llc_args, "A",
                    "Compile and check the assembly; may be repeated and hold {a|b}"),
+        TEXT_FLAG("opt-args", &job->opt_args, "A", "More flags for opt, such as -force-vector-width=4"),
         TEXT_FLAG("opt", &job->opt, "PROGRAM", "Another LLVM's opt"),
         TEXT_FLAG("llc", &job->llc, "PROGRAM", "Another LLVM's llc"),
         TEXT_FLAG("mcpu", &job->cpu, "CPU", "The processor"),
@@ -134,12 +136,19 @@ bool job_prepare(Job *job, GError **error) {
         return fail_with(error, ERROR_BAD_INPUT, "a timeout must be a positive number of seconds");
     if (job->pass_pool && !pipeline_check_syntax(job->pass_pool, error))
         return false;
+    if (job->opt_args && !job->passes && !job->pass_pool)
+        return fail_with(error, ERROR_BAD_INPUT, "--opt-args goes with --passes or --pass-pool");
+    if (!pipeline_check_flags(job->opt_args, error))
+        return false;
+    // Programs then go to it in batches.
+    if (job->opt_args && !job->opt)
+        job->opt = toolchain_bundled("opt");
     job->pool = job->pass_pool ? pipeline_elements(job->pass_pool) : NULL;
     job->profile =
         job->profile_name ? profile_find(job->profile_name, error) : suitable_profile(job);
     job->subject = (Subject){
         .toolchain = {job->passes || job->pool ? job->opt : NULL, job->llc_args ? job->llc : NULL,
-                      job->cpu, NULL, job->compiler_timeout},
+                      job->cpu, NULL, job->compiler_timeout, job->opt_args},
         .hazards = job->hazards,
         .check = CHECK_DEFAULTS,
     };
@@ -210,6 +219,7 @@ void job_to_environment(const Job *job) {
     for (char **args = job->llc_args; args && *args; args++)
         append_flag(line, "llc-args", *args);
     append_flag(line, "pass-pool", job->pass_pool);
+    append_flag(line, "opt-args", job->opt_args);
     append_flag(line, "opt", job->opt);
     append_flag(line, "llc", job->llc);
     append_flag(line, "mcpu", job->cpu);
@@ -240,6 +250,7 @@ void job_clear(Job *job) {
     g_strfreev(job->passes);
     g_strfreev(job->llc_args);
     g_free(job->pass_pool);
+    g_free(job->opt_args);
     g_free(job->opt);
     g_free(job->llc);
     g_free(job->cpu);

@@ -10,7 +10,7 @@ typedef struct {
     // Each program draws one of each list, and in it one alternative of each {a|b}.
     GStrv passes, llc_args;
     char *pass_pool; // passes, separated by commas, to draw pipelines from
-    char *opt, *llc, *cpu, *profile_name;
+    char *opt_args, *opt, *llc, *cpu, *profile_name;
     int solver_share; // percent of the time; 100 for every changed program
     double timeout;   // of the solver, for one program
     double compiler_timeout;

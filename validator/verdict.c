@@ -46,3 +46,25 @@ void check_result_clear(CheckResult *result) {
     json_decref(result->notes);
     *result = (CheckResult){0};
 }
+
+bool verdict_is_worse(Verdict verdict, Verdict than) {
+    static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
+                                            [VERDICT_UNKNOWN] = 2,
+                                            [VERDICT_UNSUPPORTED] = 3,
+                                            [VERDICT_HAZARD] = 4,
+                                            [VERDICT_WRONG] = 5};
+    return rank[verdict] > rank[than];
+}
+
+void reason_generalise(const char *reason, char *out, size_t size) {
+    size_t length = 0;
+    for (const char *at = reason; *at && *at != '\n' && length < size - 2; at++) {
+        bool starts_word = at == reason || !(g_ascii_isalnum(at[-1]) || at[-1] == '_');
+        bool is_number = g_ascii_isdigit(*at) && starts_word;
+        bool is_name = *at == '%' || (*at == '@' && !g_str_has_prefix(at, "@llvm."));
+        out[length++] = is_number ? 'N' : *at;
+        while ((is_number || is_name) && (g_ascii_isalnum(at[1]) || at[1] == '.' || at[1] == '_'))
+            at++;
+    }
+    out[length] = '\0';
+}

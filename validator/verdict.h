@@ -43,7 +43,10 @@ typedef struct {
 } CheckResult;
 
 const char *verdict_name(Verdict verdict);
+bool verdict_is_worse(Verdict verdict, Verdict than);
 const char *difference_name(DifferenceKind difference);
+// The start of it without its names and numbers, so that like reasons add up.
+void reason_generalise(const char *reason, char *out, size_t size);
 
 // Replaces the verdict and its reason.
 void check_result_set(CheckResult *result, Verdict verdict, const char *format, ...)

@@ -17,6 +17,15 @@ bool pipeline_has_builtin(const char *passes) {
     return false;
 }
 
+bool pipeline_is_safe(const char *passes) {
+    return g_regex_match_simple("^[\\w<>(),;= -]+\\z", passes, G_REGEX_RAW, 0) &&
+           !g_regex_match_simple("(^|[,( ])((dot|view)-|insert-gcov-profiling)", passes, G_REGEX_RAW, 0);
+}
+
+static bool runs_program(const Toolchain *toolchain) {
+    return toolchain->opt || toolchain->opt_args;
+}
+
 GPtrArray *pipeline_command(const char *opt, const char *passes, const Toolchain *toolchain) {
     GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(argv, g_strdup(opt));
@@ -26,13 +35,19 @@ GPtrArray *pipeline_command(const char *opt, const char *passes, const Toolchain
         g_ptr_array_add(argv, g_strconcat("-mcpu=", toolchain->cpu, NULL));
     if (toolchain->features)
         g_ptr_array_add(argv, g_strconcat("-mattr=", toolchain->features, NULL));
+    g_auto(GStrv) more = NULL;
+    if (toolchain->opt_args)
+        g_shell_parse_argv(toolchain->opt_args, NULL, &more, NULL);
+    for (char **flag = more; flag && *flag; flag++)
+        g_ptr_array_add(argv, g_strdup(*flag));
     g_ptr_array_add(argv, NULL);
     return argv;
 }
 
 static char *run_opt(const GString *input, const char *passes, const Toolchain *toolchain,
                      GError **error) {
-    g_autoptr(GPtrArray) argv = pipeline_command(toolchain->opt, passes, toolchain);
+    g_autofree char *bundled = toolchain_bundled("opt");
+    g_autoptr(GPtrArray) argv = pipeline_command(toolchain->opt ? toolchain->opt : bundled, passes, toolchain);
     return toolchain_run((const char *const *)argv->pdata, input, toolchain->timeout, error);
 }
 
@@ -82,7 +97,7 @@ static bool run_step(LLVMModuleRef *module, const char *step, const Toolchain *t
         builtin_pass_run_on_module(&invocation, *module);
         return true;
     }
-    return toolchain->opt ? run_external(module, step, toolchain, error)
+    return runs_program(toolchain) ? run_external(module, step, toolchain, error)
                           : run_linked(*module, step, toolchain, error);
 }
 
@@ -102,7 +117,7 @@ bool pipeline_run(LLVMModuleRef *module, const char *passes, const Toolchain *to
 
 char *pipeline_run_text(const GString *input, const char *passes, const Toolchain *toolchain,
                         GError **error) {
-    if (toolchain->opt && !pipeline_has_builtin(passes))
+    if (runs_program(toolchain) && !pipeline_has_builtin(passes))
         return run_opt(input, passes, toolchain, error);
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = module_parse(context, input->str, input->len, "<stdin>", error);
@@ -204,4 +219,12 @@ bool pipeline_check(const char *passes, const char *triple, const Toolchain *too
         return fail_with(error, ERROR_BAD_INPUT, "%s", result.output->str);
     return fail_with(error, ERROR_BAD_INPUT, "'%s' fails even on an empty module: %.*s", passes,
                      (int)strcspn(result.errors->str, "\n"), result.errors->str);
+}
+
+bool pipeline_check_flags(const char *opt_args, GError **error) {
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) problem = NULL;
+    return !opt_args || g_shell_parse_argv(opt_args, NULL, &words, &problem) ||
+           g_error_matches(problem, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING) ||
+           fail_with(error, ERROR_BAD_INPUT, "bad opt arguments: %s", problem->message);
 }

@@ -29,3 +29,8 @@ bool pipeline_has_builtin(const char *passes);
 // Fails if the pipeline is malformed or names an unknown pass. Cannot take the caller down.
 bool pipeline_check(const char *passes, const char *triple, const Toolchain *toolchain,
                     GError **error);
+
+// False if it could make opt write files or start a program.
+bool pipeline_is_safe(const char *passes);
+// Fails if opt_args cannot be split into words.
+bool pipeline_check_flags(const char *opt_args, GError **error);

@@ -75,6 +75,17 @@ void toolchain_respell(const char *program, GString *ir) {
         dialect_restrict(ir, (unsigned)g_ascii_strtoull(version, NULL, 10));
 }
 
+bool toolchain_flags_are_safe(const char *flags) {
+    // No path, no response file and no quoting.
+    static const char plain_flags[] = "^[\\w,+= -]*$";
+    static const char outside_flags[] =
+        "(^| )--?(o|I[\\w-]*|load[\\w-]*|print-changed[\\w-]*|time-trace[\\w-]*|"
+        "[\\w-]*(plugin|file|output|path|interactive)[\\w-]*|"
+        "([\\w-]*-)?(dir|directory|exec-on|dot|view|save|write|log|graph)(-[\\w-]*)?)(=| |$)";
+    GRegexCompileFlags mode = G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY;
+    return g_regex_match_simple(plain_flags, flags, mode, 0) && !g_regex_match_simple(outside_flags, flags, mode, 0);
+}
+
 static gboolean append_demangled(const GMatchInfo *match, GString *result,
                                  void *data G_GNUC_UNUSED) {
     // From the C++ runtime that LLVM has loaded.

@@ -9,6 +9,7 @@ typedef struct {
     const char *cpu;       // or NULL
     const char *features;  // as for -mattr, or NULL
     double timeout;        // of one run of an external program; 0 for none
+    const char *opt_args; // more flags for opt, or NULL. With them, the linked LLVM's own opt runs
 } Toolchain;
 
 // The compiler's faults; a pipeline, flag or program that it rejects is ERROR_BAD_INPUT instead.
@@ -31,6 +32,9 @@ char *toolchain_version(const char *program, GError **error);
 
 // Rewrites IR that the linked LLVM printed in syntax that `program` reads. NULL changes nothing.
 void toolchain_respell(const char *program, GString *ir);
+
+// False if they could make opt or llc load code, or read or write files.
+bool toolchain_flags_are_safe(const char *flags);
 
 // A compiler's message with the C++ names of its stack made readable. The caller frees it.
 char *toolchain_demangle(const char *message);

@@ -8,6 +8,7 @@ typedef enum {
     ERROR_BAD_INPUT,   // the user's file, flag or pipeline is at fault
     ERROR_UNSUPPORTED, // valid input that has no model; the message names the construct
     ERROR_SYSTEM,      // a file, process or other resource failed us
+    ERROR_NO_FUNCTION, // a good file has nothing to check
 } ErrorCode;
 
 #define WAVECHECK_ERROR (wavecheck_error_quark())

@@ -1,5 +1,6 @@
 #include "fuzz/finding/finding.h"
 
+#include "core/llvm/pipeline.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
@@ -25,7 +26,7 @@ typedef struct {
 static const Field text_fields[] = {FIELD(signature), FIELD(passes),   FIELD(llc_args),
                                     FIELD(cpu),       FIELD(features), FIELD(pass_at_fault),
                                     FIELD(function),  FIELD(compiler), FIELD(reason),
-                                    FIELD(details),   FIELD(known),    FIELD(job)};
+                                    FIELD(details),   FIELD(known),    FIELD(job), FIELD(opt_args)};
 static const Field json_fields[] = {FIELD(evidence), FIELD(rewrite), FIELD(witness), FIELD(hazards),
                                     FIELD(extra)};
 #define TEXT_FIELD(finding, i) G_STRUCT_MEMBER(char *, finding, text_fields[i].offset)
@@ -162,18 +163,11 @@ static bool matches(const char *pattern, const char *text) {
 
 // Returns the field that is not safe to hand to LLVM, or NULL.
 static const char *unsafe_field(const Finding *finding) {
-    // No path, no response file and no quoting.
-    static const char plain_flags[] = "^[\\w,+= -]*$";
-    static const char outside_flags[] =
-        "(^| )--?(o|I[\\w-]*|load[\\w-]*|print-changed[\\w-]*|time-trace[\\w-]*|"
-        "[\\w-]*(plugin|file|output|path|interactive)[\\w-]*|"
-        "([\\w-]*-)?(dir|directory|exec-on|dot|view|save|write|log|graph)(-[\\w-]*)?)(=| |$)";
-    static const char outside_passes[] = "(^|[,( ])((dot|view)-|insert-gcov-profiling)";
-    if (finding->llc_args &&
-        (!matches(plain_flags, finding->llc_args) || matches(outside_flags, finding->llc_args)))
+    if (finding->llc_args && !toolchain_flags_are_safe(finding->llc_args))
         return "llc_args";
-    if (finding->passes && (!matches("^[\\w<>(),;= -]+$", finding->passes) ||
-                            matches(outside_passes, finding->passes)))
+    if (finding->opt_args && !toolchain_flags_are_safe(finding->opt_args))
+        return "opt_args";
+    if (finding->passes && !pipeline_is_safe(finding->passes))
         return "passes";
     if (finding->cpu && !matches("^[\\w.-]+$", finding->cpu))
         return "cpu";

@@ -37,6 +37,7 @@ static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage
                   .signature = g_strdup_printf("%s | %s | @%s", finding_kind_name(kind),
                                                stage->pass ? stage->pass : "unknown", report->name),
                   .passes = g_strdup(stage->pipeline),
+                  .opt_args = g_strdup(stage->pipeline ? minimizer->options->toolchain.opt_args : NULL),
                   .llc_args = g_strdup(stage->llc_args),
                   .cpu = g_strdup(minimizer->options->toolchain.cpu),
                   .pass_at_fault = g_strdup(stage->pass),

@@ -15,7 +15,7 @@ static bool validate_finding(const Finding *finding, const char *name, const Too
     ValidationOptions options = {
         .check = CHECK_DEFAULTS,
         .toolchain = {toolchain->opt, toolchain->llc, finding_cpu(finding), finding->features,
-                      toolchain->timeout},
+                      toolchain->timeout, finding->opt_args},
         .function = finding->kind <= FINDING_HAZARD ? finding->function : NULL,
         .passes = finding->passes,
         // No arguments at all mean that the assembly came ready-made.

@@ -40,6 +40,10 @@ static void append_opt(GString *command, const Finding *finding, const Toolchain
             append_word(command, "--mcpu");
             append_word(command, toolchain->cpu);
         }
+        if (toolchain->opt_args) {
+            append_word(command, "--opt-args");
+            append_word(command, toolchain->opt_args);
+        }
         return;
     }
     g_autoptr(GPtrArray) argv = pipeline_command("opt", finding->passes, toolchain);
@@ -49,11 +53,11 @@ static void append_opt(GString *command, const Finding *finding, const Toolchain
 }
 
 char *finding_command(const Finding *finding, const char *input) {
-    Toolchain toolchain = {.cpu = finding->cpu, .features = finding->features};
+    Toolchain toolchain = {.cpu = finding->cpu, .features = finding->features, .opt_args = finding->opt_args};
     g_auto(LlcArgs) args = {0};
     bool compiles = finding->llc_args && llc_args_parse(finding->llc_args, &toolchain, &args, NULL);
     if (compiles)
-        toolchain = (Toolchain){.cpu = args.cpu, .features = args.features};
+        toolchain = (Toolchain){.cpu = args.cpu, .features = args.features, .opt_args = finding->opt_args};
     GString *command = g_string_new(NULL);
     if (finding->passes) {
         append_opt(command, finding, &toolchain);

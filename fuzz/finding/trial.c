@@ -44,6 +44,7 @@ void finding_from_trial(const char *text, const Subject *subject, const TrialRes
     *finding = (Finding){
         .kind = kind_of(trial->fault),
         .passes = g_strdup(subject->passes),
+        .opt_args = g_strdup(subject->passes ? toolchain->opt_args : NULL),
         .llc_args = g_strdup(subject->llc_args),
         .cpu = g_strdup(toolchain->cpu),
         .features = g_strdup(toolchain->features),
@@ -73,7 +74,7 @@ Subject finding_subject(const Finding *finding, const Toolchain *toolchain) {
         .llc_args = finding->llc_args,
         .toolchain = {finding->passes ? toolchain->opt : NULL,
                       finding->llc_args ? toolchain->llc : NULL, finding->cpu, finding->features,
-                      toolchain->timeout > 0 ? toolchain->timeout : compiler_seconds},
+                      toolchain->timeout > 0 ? toolchain->timeout : compiler_seconds, finding->opt_args},
         .function = finding->kind <= FINDING_HAZARD ? finding->function : "",
         .hazards = finding->kind == FINDING_HAZARD,
         .check = CHECK_DEFAULTS};

@@ -63,23 +63,9 @@ void board_free(Board *board) {
     munmap(board, board_size(board->slot_count));
 }
 
-// Without its names and numbers, so that like reasons add up.
-static void generalize(const char *reason, char *out) {
-    size_t length = 0;
-    for (const char *at = reason; *at && *at != '\n' && length < REASON_BYTES - 2; at++) {
-        bool starts_word = at == reason || !(g_ascii_isalnum(at[-1]) || at[-1] == '_');
-        bool is_number = g_ascii_isdigit(*at) && starts_word;
-        bool is_name = *at == '%' || (*at == '@' && !g_str_has_prefix(at, "@llvm."));
-        out[length++] = is_number ? 'N' : *at;
-        while ((is_number || is_name) && (g_ascii_isalnum(at[1]) || at[1] == '.' || at[1] == '_'))
-            at++;
-    }
-    out[length] = '\0';
-}
-
 void slot_count_reason(Slot *slot, const char *reason) {
     char text[REASON_BYTES];
-    generalize(reason, text);
+    reason_generalise(reason, text, sizeof text);
     Reason *entry = slot->reasons, *rarest = entry;
     for (; entry < slot->reasons + MAX_REASONS && !g_str_equal(entry->text, text); entry++)
         if (entry->count < rarest->count)

@@ -5,7 +5,7 @@
 #include "core/llvm/uniformity.h"
 #include "core/support/json.h"
 #include "core/support/process.h"
-#include "fuzz/report/markup.h"
+#include "fuzz/report/page.h"
 
 enum { MOST_LINES = 12, LONGEST_LINE = 56, MOST_BLOCKS = 300 };
 static const double layout_seconds = 20;

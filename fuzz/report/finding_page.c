@@ -5,7 +5,7 @@
 #include "core/support/process.h"
 #include "fuzz/finding/report.h"
 #include "fuzz/report/drawing.h"
-#include "fuzz/report/markup.h"
+#include "fuzz/report/page.h"
 #include "fuzz/report/pages.h"
 #include "validator/hazard/timing_hazard.h"
 #include "validator/witness.h"

@@ -1,7 +1,7 @@
 // The first page: what is new, how each job did, and how the night went.
 #include "core/support/json.h"
 #include "fuzz/campaign/ledger.h"
-#include "fuzz/report/markup.h"
+#include "fuzz/report/page.h"
 #include "fuzz/report/pages.h"
 #include "validator/verdict.h"
 

@@ -6,7 +6,7 @@
 #include "core/support/terminal.h"
 #include "core/support/vec.h"
 #include "fuzz/report/drawing.h"
-#include "fuzz/report/markup.h"
+#include "fuzz/report/page.h"
 #include "fuzz/report/pages.h"
 
 #include <glib/gstdio.h>

@@ -9,6 +9,7 @@
 #include "core/support/process.h"
 #include "validator/module/dumps.h"
 #include "validator/module/foreign.h"
+#include "validator/module/pasted.h"
 
 enum { NESTING_LIMIT = 1000, LONGEST_ERROR = 2000 };
 // A reader's time and memory are limited in proportion to the file.
@@ -75,6 +76,8 @@ static int read_module(void *context, GString *reply) {
         parse_reading(reading, g_string_append(in_place, reading->bytes->str + reading->assumed),
                       &placed);
     g_string_append(reply, (placed ? placed : error)->message);
+    if (strstr(reply->str, "use of undefined value '@") && !strstr(reading->bytes->str, "declare "))
+        g_string_append(reply, "\nThe file declares no function. Compiler Explorer filters declarations out.");
     return 1;
 }
 
@@ -126,12 +129,14 @@ Input *input_new(const char *name, GString *bytes, GError **error) {
         fail_with(error, ERROR_BAD_INPUT, "%s: error: the file is empty", name);
         return NULL;
     }
-    if (!foreign_refuse(name, bytes->str, error))
+    if (!pasted_clean(name, bytes, error) || !foreign_refuse(name, bytes->str, error))
         return NULL;
     input->kind = kind_of_text(bytes);
-    if (input->kind == INPUT_IR)
-        dumps_comment_out_headings(bytes);
-    return input->kind != INPUT_IR || check_nesting(input, error) ? g_steal_pointer(&input) : NULL;
+    if (input->kind != INPUT_IR)
+        return g_steal_pointer(&input);
+    dumps_comment_out_headings(bytes);
+    input->note = pasted_lacks_attributes(bytes->str);
+    return check_nesting(input, error) && pasted_mend_metadata(name, bytes, error) ? g_steal_pointer(&input) : NULL;
 }
 
 Input *input_read(const char *path, GError **error) {

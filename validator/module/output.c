@@ -18,7 +18,7 @@ static void print_escaped(FILE *out, const char *text, size_t length) {
     }
 }
 
-static void print_indented(FILE *out, const char *text) {
+void print_indented(FILE *out, const char *text) {
     const char *indent = text && *text == ' ' ? "" : "  ";
     while (text && *text) {
         size_t length = strcspn(text, "\n");
@@ -29,7 +29,7 @@ static void print_indented(FILE *out, const char *text) {
     }
 }
 
-static void print_heading(FILE *out, const char *function, Style style, const char *word,
+void print_heading(FILE *out, const char *function, Style style, const char *word,
                           const char *pass, const char *message) {
     g_autofree char *rest =
         pass ? g_strdup_printf(" after %s: %s", pass, message) : g_strconcat(": ", message, NULL);

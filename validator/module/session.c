@@ -12,15 +12,6 @@
 
 static const double warning_share = 0.1;
 
-bool verdict_is_worse(Verdict verdict, Verdict than) {
-    static const int rank[VERDICT_COUNT] = {[VERDICT_BOUNDED] = 1,
-                                            [VERDICT_UNKNOWN] = 2,
-                                            [VERDICT_UNSUPPORTED] = 3,
-                                            [VERDICT_HAZARD] = 4,
-                                            [VERDICT_WRONG] = 5};
-    return rank[verdict] > rank[than];
-}
-
 static bool is_wanted(const Session *session, const char *name) {
     return !session->options.function || g_str_equal(session->options.function, name);
 }

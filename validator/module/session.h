@@ -26,7 +26,6 @@ void session_leave_open(Session *session, const char *name, const char *why,
                         const PassStage *stage);
 void session_check_symbols(Session *session, LLVMModuleRef before, LLVMModuleRef after,
                            const FunctionPairs *pairs, const PassStage *stage);
-bool verdict_is_worse(Verdict verdict, Verdict than);
 
 // These skip functions that are already wrong, and fail only if no process can be started.
 bool session_check_pairs(Session *session, const FunctionPairs *pairs, const PassStage *stage,

@@ -49,12 +49,23 @@ static bool validate_kernel(const char *ir, const char *code, const ValidationOp
     return true;
 }
 
+static GPtrArray *list_kernels(const char *folder) {
+    GPtrArray *files = folder_list(folder, ir_suffix);
+    g_autoptr(GPtrArray) entries = folder_list(folder, "");
+    for (unsigned i = 0; i < entries->len; i++)
+        g_ptr_array_extend_and_steal(files, folder_list(entries->pdata[i], ir_suffix));
+    return files;
+}
+
+bool is_triton_cache(const char *folder) {
+    g_autoptr(GPtrArray) files = list_kernels(folder);
+    return files->len;
+}
+
 bool validate_triton_cache(const char *folder, const ValidationOptions *options,
                            Validation *validation, GError **error) {
     *validation = (Validation){0};
-    g_autoptr(GPtrArray) files = folder_list(folder, ir_suffix), entries = folder_list(folder, "");
-    for (unsigned i = 0; i < entries->len; i++)
-        g_ptr_array_extend_and_steal(files, folder_list(entries->pdata[i], ir_suffix));
+    g_autoptr(GPtrArray) files = list_kernels(folder);
     for (unsigned i = 0; i < files->len; i++) {
         g_autofree char *code = code_beside(files->pdata[i]);
         if (code && is_wanted(files->pdata[i], options->function) &&

@@ -7,3 +7,5 @@
 // since a kernel is cached once for each specialisation. Fails if there is nothing to check.
 bool validate_triton_cache(const char *folder, const ValidationOptions *options,
                            Validation *validation, GError **error);
+// Whether it, or a folder in it, has the IR of a kernel.
+bool is_triton_cache(const char *folder);

@@ -341,7 +341,7 @@ static void report_free(void *pointer) {
 static bool fail_for_lack_of_functions(const Session *session, GError **error) {
     const char *wanted = session->options.function;
     const GPtrArray *notes = session->validation->notes;
-    return fail_with(error, ERROR_BAD_INPUT, "%s: error: there is no function%s%s to check%s%s",
+    return fail_with(error, ERROR_NO_FUNCTION, "%s: error: there is no function%s%s to check%s%s",
                      session->original->name, wanted ? " @" : "", wanted ? wanted : "",
                      notes->len ? ": " : "", notes->len ? (const char *)notes->pdata[0] : "");
 }
@@ -359,6 +359,9 @@ bool validate_inputs(Input *first, Input *second, const ValidationOptions *optio
         !adopt_target(&session.options, &args, error))
         return false;
     assume_triple(first, second, &args);
+    for (const Input *input = first; input; input = input == first ? second : NULL)
+        if (input->note)
+            g_ptr_array_add(validation->notes, g_strconcat(input->name, ": ", input->note, NULL));
     if (options->llc_args && (*args.others || options->toolchain.llc) &&
         !compile_check(options->llc_args, &options->toolchain, error))
         return false;

@@ -1,8 +1,9 @@
 #include "validator/reduce/crash.h"
 
+#include "core/llvm/toolchain.h"
+
 #include <glib.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { STACK_FRAMES = 2, KEY_LENGTH = 100 };
@@ -45,23 +46,9 @@ char *crash_stated_cause(const char *message) {
     return g_strstrip(cause);
 }
 
-// "llvm::Value::getName" for _ZNK4llvm5Value7getNameEv. Stops at a template's arguments.
-static char *demangled_name(const char *symbol) {
-    GString *name = g_string_new(NULL);
-    const char *at = symbol + strspn(symbol, "_ZNK");
-    while (g_ascii_isdigit(*at)) {
-        char *end;
-        size_t length = strtoul(at, &end, 10);
-        length = MIN(length, strlen(end));
-        g_string_append_len(g_string_append(name, name->len ? "::" : ""), end, (gssize)length);
-        at = end + length;
-    }
-    return g_string_free(name, FALSE);
-}
-
 static char *frame_name(const char *line) {
-    g_autofree char *symbol = find(line, "(_ZNK?4llvm\\w+)");
-    char *name = symbol ? demangled_name(symbol) : find(line, "^ *#\\d+ .*?(llvm::[\\w:]+)");
+    g_autofree char *readable = toolchain_demangle(line);
+    char *name = find(readable, "(?:^ *#\\d+ .*?|\\()(llvm::[\\w:]+)");
     if (name && (strstr(name, "llvm::sys::") || strstr(name, "report_fatal_error")))
         g_clear_pointer(&name, g_free);
     return name;

@@ -91,6 +91,11 @@ static bool is_bookkeeping(LLVMValueRef it) {
             LLVMIsAConstantInt(LLVMGetOperand(it, 1)));
 }
 
+static unsigned lanes_of(LLVMValueRef it) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(it) ? LLVMGetOperand(it, 0) : it);
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+}
+
 static void find_counter(LoopShape *loop) {
     LLVMValueRef last = LLVMGetBasicBlockTerminator(loop->latches.at[0]),
                  test = terminator_condition(last);
@@ -129,7 +134,7 @@ static void describe(LoopShape *loop) {
     find_counter(loop);
     VEC_EACH (block, loop->blocks) {
         for (LLVMValueRef it = LLVMGetFirstInstruction(*block); it; it = LLVMGetNextInstruction(it))
-            loop->work += !is_bookkeeping(it);
+            loop->work += is_bookkeeping(it) ? 0 : lanes_of(it);
         LLVMValueRef last = LLVMGetBasicBlockTerminator(*block), test = terminator_condition(last);
         if (!LLVMIsABranchInst(last) || !test || LLVMIsConstant(test) ||
             (LLVMIsAInstruction(test) && loop_has_block(loop, LLVMGetInstructionParent(test))))
