@@ -119,7 +119,8 @@ def read_case(folder):
     if os.path.exists(f"{folder}/finding.json"):
         with open(f"{folder}/finding.json", encoding="utf-8") as file:
             finding = json.load(file)
-        if finding["kind"] == "wrong" and finding["llc_args"] and finding["compiler"].startswith("22"):
+        if (finding["kind"] in ("wrong", "hazard") and finding["llc_args"]
+                and finding["compiler"].startswith("22")):
             return f"{folder}/before.ll", finding["passes"], finding["llc_args"]
     elif os.path.exists(f"{folder}/case.json"):
         with open(f"{folder}/case.json", encoding="utf-8") as file:
@@ -137,9 +138,10 @@ def names(folder, tally):
     start = time.time()
     report = validate(case[0], "--llc-args", case[2], *(["--passes", case[1]] if case[1] else []))
     seconds = time.time() - start
-    outcome = (report["verdict"] if report["verdict"] != "wrong" else
-               "wrong, with no name" if report.get("pass") in (None, "llc") else
-               "wrong, named within 5 s" if seconds < 5 else "wrong, named later")
+    outcome = report["verdict"]
+    if outcome in ("wrong", "hazard"):
+        outcome += (", with no name" if report.get("pass") in (None, "llc") else
+                    ", named within 5 s" if seconds < 5 else ", named later")
     tally[outcome] += 1
     print(os.path.basename(folder), report["verdict"], report.get("pass"), f"{seconds:.1f} s", flush=True)
 

@@ -205,15 +205,20 @@ static bool check_once(const Assembly *assembly, FunctionRequest request, LLVMVa
     return function->descriptor.settings.preload_length > 0;
 }
 
+static FunctionRequest request_for(const char *name, LLVMValueRef source,
+                                   const CheckOptions *options) {
+    const char *cpu = source ? string_attribute(source, "target-cpu") : NULL;
+    return (FunctionRequest){name, cpu && g_str_has_prefix(cpu, "gfx") ? cpu : NULL,
+                             .wave_size = options->wave_size};
+}
+
 void hazard_check_timing(const Assembly *assembly, const char *name, LLVMValueRef source,
                          const CheckOptions *options, CheckResult *result) {
-    const char *cpu = source ? string_attribute(source, "target-cpu") : NULL;
+    FunctionRequest request = request_for(name, source, options);
     // Assembling would double what a fuzzer's trial costs, so it waits until the text shows
     // something.
-    FunctionRequest request = {name, cpu && g_str_has_prefix(cpu, "gfx") ? cpu : NULL,
-                               options->wave_size,
-                               .as_written = options->terse && assembly_is_only_text(assembly) &&
-                                             !(options->steps & ~STEPS_WITHOUT_SOLVER)};
+    request.as_written = options->terse && assembly_is_only_text(assembly) &&
+                         !(options->steps & ~STEPS_WITHOUT_SOLVER);
     bool preloads = check_once(assembly, request, source, options, result);
     if (request.as_written && result->verdict != VERDICT_PROVED) {
         request.as_written = false;
@@ -222,6 +227,21 @@ void hazard_check_timing(const Assembly *assembly, const char *name, LLVMValueRe
     request.without_preloading = true;
     if (preloads && result->verdict == VERDICT_PROVED)
         check_once(assembly, request, source, options, result);
+}
+
+json_t *hazard_list_timing(const Assembly *assembly, const char *name, LLVMValueRef source,
+                           const CheckOptions *options) {
+    g_autoptr(MachineFunction) function =
+        read_linked(assembly, request_for(name, source, options), NULL);
+    if (!function)
+        return NULL;
+    g_auto(Timing) timing = timing_check(function, source, options->llc_features);
+    if (timing.unruled != NO_NODE)
+        return NULL;
+    json_t *all = json_array();
+    VEC_EACH (violation, timing.violations)
+        json_array_append_new(all, violation_to_json(function, violation));
+    return all;
 }
 
 void hazard_qualify(CheckResult *result, const CheckResult *timing) {

@@ -9,6 +9,10 @@
 void hazard_check_timing(const Assembly *assembly, const char *name, LLVMValueRef source,
                          const CheckOptions *options, CheckResult *result);
 
+// Every hazard and doubt, as in a result's `hazards`. NULL if the rules do not cover the code.
+json_t *hazard_list_timing(const Assembly *assembly, const char *name, LLVMValueRef source,
+                           const CheckOptions *options);
+
 // Lets a comparison's result pass only if the timing did.
 void hazard_qualify(CheckResult *result, const CheckResult *timing);
 

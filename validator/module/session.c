@@ -7,6 +7,7 @@
 #include "validator/hazard/hazard.h"
 #include "validator/hazard/timing_hazard.h"
 #include "validator/machine/machine.h"
+#include "validator/mir/timing_culprit.h"
 #include "validator/module/round.h"
 #include "validator/module/symbols.h"
 
@@ -219,14 +220,35 @@ static char *compile_again(void *context, const char *const *more) {
                             &round->session->options.toolchain);
 }
 
-// The pass travels as the reason of a `wrong` result.
-static void find_culprit(const Round *round, const Task *task, const CheckOptions *options,
-                         CheckResult *result) {
+static void find_value_culprit(const Round *round, const Task *task, const CheckOptions *options,
+                               CheckResult *result) {
     g_auto(MachineBlame) blame =
         machine_blame(task->source, options, &task->report->result, compile_again, (void *)round);
     result->explanation = g_steal_pointer(&blame.change);
     if (blame.pass)
         check_result_set(result, VERDICT_WRONG, "%s", blame.pass);
+}
+
+static void find_timing_culprit(const Round *round, const Task *task, const CheckOptions *options,
+                                CheckResult *result) {
+    Compilation compilation = {round->llc_input, round->llc_args,
+                               &round->session->options.toolchain, task->report->stage.after};
+    g_autofree char *pass = mir_find_timing_culprit(task->source, options, &task->report->result,
+                                                    &compilation, &result->explanation);
+    if (pass)
+        check_result_set(result, VERDICT_WRONG, "%s", pass);
+}
+
+static bool has_timing_hazard(const FunctionReport *report) {
+    return report->result.verdict == VERDICT_HAZARD && hazard_rule(report->result.hazards) &&
+           report->stage.after;
+}
+
+// The pass travels as the reason of a `wrong` result.
+static void find_culprit(const Round *round, const Task *task, const CheckOptions *options,
+                         CheckResult *result) {
+    (has_timing_hazard(task->report) ? find_timing_culprit : find_value_culprit)(round, task,
+                                                                                 options, result);
 }
 
 static void record_culprit(const Round *round G_GNUC_UNUSED, FunctionReport *report,
@@ -250,7 +272,8 @@ bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *in
     g_auto(FunctionPairs) functions = match_definitions(module);
     VEC_EACH (function, functions) {
         FunctionReport *report = g_hash_table_lookup(session->reports, function->name);
-        if (report && report->result.verdict == VERDICT_WRONG && report->stage.llc_args)
+        if (report && report->stage.llc_args &&
+            (report->result.verdict == VERDICT_WRONG || has_timing_hazard(report)))
             add_task(&round, report, function->source, NULL);
     }
     return run_round(&round, error);

@@ -39,7 +39,7 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
                             const PassStage *stage, GError **error);
 // For machine code that comes alone.
 bool session_check_timing(Session *session, const Assembly *assembly, GError **error);
-// Names the back-end pass at fault for each function that llc got wrong.
+// Names the back-end pass at fault for each function that llc got wrong or left a timing hazard in.
 bool session_blame_llc(Session *session, LLVMModuleRef module, const GString *input,
                        const char *llc_args, GError **error);
 // Of each pair's target, or else its source.
