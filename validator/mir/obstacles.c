@@ -16,11 +16,34 @@ static bool relies_on_waits(const MirFunction *function) {
     return false;
 }
 
-// LLVM's tests write `S_NOP 0, implicit %1` for a use that must keep its value.
-static bool has_pretended_use(const MirFunction *function) {
-    VEC_EACH (block, function->blocks)
+static bool names_register(const MirInstruction *instruction) {
+    VEC_EACH (operand, instruction->operands) {
+        const char *text = mir_skip_flags(operand->text);
+        if (operand->reg || (*text == '$' && !g_str_has_prefix(text, "$exec")))
+            return true;
+    }
+    return false;
+}
+
+// Such as "; use $0", or "" with a register that it clobbers.
+static bool is_pretended_assembly(const MirInstruction *instruction) {
+    const char *text = instruction->operands.count ? instruction->operands.at[0].text : "";
+    return g_regex_match_simple("^&\"\\s*;.*\\$", text, 0, 0) ||
+           (g_regex_match_simple("^&\"\\s*[;\"]", text, 0, 0) &&
+            strstr(*instruction->source, "implicit-def"));
+}
+
+// LLVM's tests write `S_NOP 0, implicit %1` and its like for a use that must keep its value.
+static bool has_pretended_use(MirHeader header) {
+    g_autofree char *definition = header_is_bare(header) ? NULL : header_attributes(header);
+    const char *idle = !definition                     ? "S_NOP V_NOP* S_BRANCH"
+                       : strstr(definition, " void @") ? "S_NOP V_NOP* S_BRANCH S_ENDPGM SI_RETURN*"
+                                                       : "S_NOP V_NOP* S_BRANCH S_ENDPGM";
+    VEC_EACH (block, header.function->blocks)
         VEC_EACH (it, block->instructions)
-            if (g_str_equal((*it)->opcode, "S_NOP") && (*it)->operands.count > 1)
+            if (g_str_equal((*it)->opcode, "INLINEASM")
+                    ? is_pretended_assembly(*it)
+                    : opcode_name_matches(idle, (*it)->opcode) && names_register(*it))
                 return true;
     return false;
 }
@@ -103,9 +126,10 @@ static bool adds_memory_operand(const MirFunction *before, const MirFunction *af
     return false;
 }
 
-const char *mir_proof_obstacle(const MirFunction *before, const MirFunction *after) {
+const char *mir_proof_obstacle(MirHeader source, const MirFunction *after) {
+    const MirFunction *before = source.function;
     return relies_on_waits(before)     ? "the waits of MIR are not checked"
-           : has_pretended_use(before) ? "an S_NOP stands for a use"
+           : has_pretended_use(source) ? "an instruction that computes nothing names a register"
            : misdescribes_spill_or_bundle(after)
                ? "a spill or a bundle has another's memory operand"
            : has_stray_memory_operand(after)    ? "a memory operand is on no access"

@@ -1,7 +1,7 @@
 // What the prover would overlook, since it compares only what instructions compute.
 #pragma once
 
-#include "core/gcn/read/mir.h"
+#include "core/gcn/mir/header.h"
 
-// Why no proof of `after` against `before` may count, or NULL.
-const char *mir_proof_obstacle(const MirFunction *before, const MirFunction *after);
+// Why no proof of `after` against `source` may count, or NULL.
+const char *mir_proof_obstacle(MirHeader source, const MirFunction *after);

@@ -181,7 +181,7 @@ static const char *find_obstacle(const Assembly *before, const Assembly *after,
         return "the target has a smaller frame";
     if (target->descriptor.settings.lds_bytes < ours->descriptor.settings.lds_bytes)
         return "the target has less LDS";
-    return mir_proof_obstacle(first, second);
+    return mir_proof_obstacle((MirHeader){assembly_mir(before), first}, second);
 }
 
 const char *mir_pair_obstacle(const Assembly *before, const Assembly *after,

@@ -26,7 +26,7 @@ struct Frame {
     VEC(StackObject) objects;
     VEC(const char *) spilled_to; // the names of objects
     bool is_built;                // prologepilog has run
-    bool has_calls, is_dynamic, writes_idle_lanes;
+    bool has_calls, is_dynamic, writes_idle_lanes, is_graphics;
     int64_t fixed_bytes, local_bytes, alignment;
     Operand arguments, locals; // the addresses that they start at
     Operand descriptor;
@@ -145,11 +145,26 @@ static void describe_frame(Translator *t) {
                               : frame->local_bytes;
 }
 
+// Whether the convention keeps it for the caller. No more may be restored for free, or a
+// caller could leave its values anywhere.
+static bool is_kept(const Translator *t, Location location) {
+    enum { FIRST_ARGUMENT = 4, FIRST_SAVED_AGPR = 32 };
+    if (location >= LOCATION_AGPR)
+        return t->out->features & HAS_CDNA2 && location - LOCATION_AGPR >= FIRST_SAVED_AGPR;
+    if (location >= LOCATION_VGPR)
+        return location >= LOCATION_VGPR + FIRST_SAVED_VGPR && location % 16 >= 8;
+    if (t->frame->is_graphics || location < FIRST_ARGUMENT)
+        return true;
+    // llc 21, whose header has this key, gave every second eight from s40 to the caller.
+    return location >= RETURN_ADDRESS &&
+           (location % 16 < 8 || location <= STACK_POINTER || location >= 96 ||
+            !header_text(t->header, "scratchReservedForDynamicVGPRs"));
+}
+
 static void save(Translator *t, Location location, bool *is_saved) {
     if (is_saved[location] || (location >= SGPR_COUNT && location < LOCATION_VGPR))
         return;
-    bool is_kept = location < SGPR_COUNT || location >= LOCATION_VGPR + FIRST_SAVED_VGPR;
-    if (!is_kept && !t->frame->writes_idle_lanes)
+    if (!is_kept(t, location) && (location < SGPR_COUNT || !t->frame->writes_idle_lanes))
         return;
     is_saved[location] = true;
     Saved saved = {location, fresh_register(t, location_is_scalar(location), 32)};
@@ -157,8 +172,9 @@ static void save(Translator *t, Location location, bool *is_saved) {
     VEC_PUSH(t->frame->saved, saved);
 }
 
-// It keeps more than any convention asks for, so that it need not know which one this is.
 static void save_registers(Translator *t) {
+    g_autofree char *attributes = header_attributes(t->header);
+    t->frame->is_graphics = attributes && g_regex_match_simple("^[^@]* amdgpu_", attributes, 0, 0);
     bool is_saved[LOCATION_SHADOW] = {0};
     for (Location location = RETURN_ADDRESS; location <= STACK_POINTER; location++)
         save(t, location, is_saved);
@@ -254,8 +270,7 @@ static bool is_passed_on(Translator *t, Location location) {
 void frame_close(Translator *t) {
     VEC_EACH (saved, t->frame->saved) {
         Operand kept = fixed_register(saved->location, 1);
-        bool is_lost =
-            is_passed_on(t, saved->location) || saved->location - LOCATION_VGPR < FIRST_SAVED_VGPR;
+        bool is_lost = is_passed_on(t, saved->location) || !is_kept(t, saved->location);
         if (!is_lost)
             emit_whole_copy(t, kept, saved->copy);
         else if (is_vector_register(kept))
