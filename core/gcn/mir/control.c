@@ -117,8 +117,7 @@ static bool is_else(Translator *t, const MirInstruction *instruction) {
            g_str_equal(intrinsic_name(t, instruction), "amdgcn.else");
 }
 
-// Lanes come back at the top of the block, or else once their mask is there. Returns the last
-// instruction before `restorer` that defines it, or NULL.
+// The last instruction before `restorer` in its block that defines its mask, or NULL.
 static const MirInstruction *awaited_by(Translator *t, const MirInstruction *restorer) {
     const MirOperand *mask = restored_mask(t, restorer);
     const MirInstruction *awaited = NULL;
@@ -128,8 +127,7 @@ static const MirInstruction *awaited_by(Translator *t, const MirInstruction *res
     for (MirInstruction **it = t->mir->blocks.at[t->block].instructions.at; *it != restorer; it++)
         VEC_EACH (operand, (*it)->operands)
             if (operand->is_definition && named_register(t, operand, &named) &&
-                named.location < wanted.location + wanted.count &&
-                wanted.location < named.location + named.count)
+                registers_overlap(named, wanted))
                 awaited = *it;
     return awaited;
 }
@@ -151,11 +149,15 @@ static void read_phis(Translator *t, const MirInstruction *only) {
         }
 }
 
-// `done` is the instruction that was just translated, or NULL at the top. Tells whether any did.
+// Lanes come back at the top of the block. If the block makes their mask, llc splits it at the
+// SI_END_CF; the others act once the mask is there. `done` is the instruction that was just
+// translated, or NULL at the top. Tells whether any did.
 static bool restore_lanes(Translator *t, const MirInstruction *done) {
     bool has_restored = false;
     VEC_EACH (it, t->restorers) {
         const MirInstruction *awaited = awaited_by(t, *it);
+        if (awaited && g_str_equal((*it)->opcode, "SI_END_CF"))
+            awaited = *it;
         if (awaited && mir_is_phi(awaited) ? done != NULL : awaited != done)
             continue;
         if (awaited && !done)
@@ -324,7 +326,10 @@ static void return_bare(Translator *t) {
     }
     if (low < results.bits)
         emit_copy(t, field_of(t, results, low, results.bits - low), literal(0, 32));
-    emit_copy(t, fixed_register(LOCATION_VGPR, BARE_RESULTS), results);
+    // Inactive lanes give nothing, but a caller would notice which they are.
+    for (unsigned i = 0; i < BARE_RESULTS; i++)
+        PSEUDO(t, "blend", fixed_register(LOCATION_VGPR + i, 1), field_of(t, results, 32 * i, 32),
+               literal(is_named(t, "S_ENDPGM") ? 0 : -1, 32));
     // So that a proof tells the end of the wave from a return.
     emit_pseudo(t, "fence", NULL, 0);
     VEC_LAST(t->out->instructions).arguments = is_named(t, "S_ENDPGM") ? "end" : "return";

@@ -3,6 +3,7 @@
 #include "core/gcn/mir/translator.h"
 #include "core/support/error.h"
 
+#include <math.h>
 #include <string.h>
 
 void reject(Translator *t, const char *format, ...) {
@@ -43,6 +44,33 @@ void add_operand(Translator *t, Operand operand) {
         reject(t, "too many operands");
     else
         instruction->operands[instruction->operand_count++] = operand;
+}
+
+void refuse(Translator *t, const char *why) {
+    VEC_LAST(t->out->instructions).refusal = why;
+}
+
+static bool is_inline_in_64_bits(int64_t value) {
+    static const uint64_t one_over_two_pi = 0x3fc45f306dc9c882;
+    double real;
+    memcpy(&real, &value, sizeof real);
+    real = fabs(real);
+    return (value >= -16 && value <= 64) || real == 0.5 || real == 1 || real == 2 || real == 4 ||
+           (uint64_t)value == one_over_two_pi;
+}
+
+// MIR spells all 64 bits of a constant, but an instruction has room for 32.
+void add_source(Translator *t, const Row *row, unsigned index, Operand source) {
+    OperandType type = index + 1 < G_N_ELEMENTS(row->types) ? row->types[index + 1] : NO_TYPE;
+    if (row->flags & REVERSED && index < 2)
+        type = row->types[2 - index];
+    if (source.kind == OPERAND_INTEGER && (type == U64 || type == I64 || type == F64) &&
+        !is_inline_in_64_bits(source.integer)) {
+        source.is_literal = true;
+        if (type == F64 && (uint32_t)source.integer)
+            refuse(t, "a constant that does not fit a literal");
+    }
+    add_operand(t, source);
 }
 
 void add_modifier(Translator *t, const char *name, const char *format, ...) {
@@ -163,7 +191,7 @@ static bool copy_flag(Translator *t, Operand to, Operand from) {
     return true;
 }
 
-static bool overlaps(Operand a, Operand b) {
+bool registers_overlap(Operand a, Operand b) {
     return a.kind == OPERAND_REGISTER && b.kind == OPERAND_REGISTER &&
            a.location < b.location + b.count && b.location < a.location + a.count;
 }
@@ -176,13 +204,13 @@ void emit_copy(Translator *t, Operand to, Operand from) {
     from = unmasked(from);
     if (from.kind == OPERAND_INTEGER || from.kind == OPERAND_NONE)
         from.bits = to.bits;
-    if (overlaps(to, from) && to.location == from.location && to.low == from.low)
+    if (registers_overlap(to, from) && to.location == from.location && to.low == from.low)
         return;
     // Only the narrow classes may differ in size.
     if (to.bits != from.bits && to.count != from.count && !t->is_generic)
         reject(t, "a copy of %u bits to %u", from.bits, to.bits);
     unsigned bits = MIN(to.bits, from.bits), chunks = (bits + CHUNK - 1) / CHUNK;
-    bool goes_down = overlaps(to, from) && to.location > from.location;
+    bool goes_down = registers_overlap(to, from) && to.location > from.location;
     for (unsigned i = 0; i < chunks; i++) {
         unsigned low = CHUNK * (goes_down ? chunks - 1 - i : i), size = MIN(bits - low, CHUNK);
         PSEUDO(t, "move", field_of(t, to, low, size), field_of(t, from, low, size));
@@ -196,8 +224,8 @@ void emit_whole_copy(Translator *t, Operand to, Operand from) {
         emit_copy(t, to, from);
         return;
     }
-    for (unsigned i = 0; i < to.count && !(overlaps(to, from) && to.location == from.location);
-         i++) {
+    for (unsigned i = 0;
+         i < to.count && !(registers_overlap(to, from) && to.location == from.location); i++) {
         unsigned low = 32 * (to.location > from.location ? to.count - 1 - i : i);
         Operand source = field_of(t, from, low, 32);
         PSEUDO(t, "blend", field_of(t, to, low, 32), source, source);

@@ -339,9 +339,7 @@ bool translate_frame(Translator *t) {
         translate_spill(t);
     } else if (g_str_equal(opcode, "SI_SPILL_S32_TO_VGPR")) {
         read_operands(t);
-        if (explicit_use(t->at, 2) && !explicit_use(t->at, 2)->is_undef)
-            emit_whole_copy(t, def_at(t, 0), use_at(t, 2));
-        SPELL(t, "v_writelane_b32 $0, $1, $2", def_at(t, 0), use_at(t, 0), use_at(t, 1));
+        write_lane(t);
     } else if (g_str_equal(opcode, "SI_RESTORE_S32_FROM_VGPR")) {
         read_operands(t);
         SPELL(t, "v_readlane_b32 $0, $1, $2", def_at(t, 0), use_at(t, 0), use_at(t, 1));

@@ -13,6 +13,7 @@ struct Liveness {
     uint64_t *live_in; // `words` for each block
     WordMap lies;      // from an instruction or a block to the IndexVec of units that it spoils
     GPtrArray *lists;
+    bool has_flags; // `killed`, `dead` and the live-ins count, and not only `undef`
     bool is_reserved[LOCATION_SHADOW];
 };
 
@@ -119,14 +120,14 @@ static void step_back(Translator *t, const MirInstruction *instruction, uint64_t
     struct Liveness *all = t->liveness;
     Operand named;
     VEC_EACH (operand, instruction->operands)
-        if (notes && mir_has_flag(operand->text, "dead") && named_register(t, operand, &named) &&
-            !is_revived(t, instruction, named))
+        if (notes && all->has_flags && mir_has_flag(operand->text, "dead") &&
+            named_register(t, operand, &named) && !is_revived(t, instruction, named))
             note_lie(all, instruction, live, halves_of(named));
     put_definitions(t, instruction, live);
     VEC_EACH (operand, instruction->operands) {
         bool forgets = operand->is_definition && operand->is_undef && operand->reg;
-        if (mir_is_phi(instruction) || (!forgets && !mir_has_flag(operand->text, "killed")) ||
-            !named_register(t, operand, &named))
+        bool kills = all->has_flags && mir_has_flag(operand->text, "killed");
+        if (mir_is_phi(instruction) || (!forgets && !kills) || !named_register(t, operand, &named))
             continue;
         Halves whole = halves_of(operand->reg ? virtual_register(t, operand->reg)->whole : named);
         if (notes)
@@ -207,7 +208,8 @@ void liveness_begin(Translator *t) {
     struct Liveness *all = t->liveness = g_new0(struct Liveness, 1);
     uint32_t blocks = t->mir->blocks.count;
     all->lists = g_ptr_array_new_with_free_func(free_list);
-    if (!header_flag(t->header, "tracksRegLiveness"))
+    all->has_flags = header_flag(t->header, "tracksRegLiveness");
+    if (!all->has_flags && !g_hash_table_size(t->mir->registers))
         return;
     find_reserved(t);
     number_units(t);
@@ -225,7 +227,8 @@ void liveness_begin(Translator *t) {
         walk_block(t, node, live, true);
         // GlobalISel lists the arguments only once it is done, and the block that stands in for
         // preloading lists only what it reads itself.
-        if (node || !(t->is_generic || header_number(t->header, "numKernargPreloadSGPRs", 0)))
+        if (all->has_flags &&
+            (node || !(t->is_generic || header_number(t->header, "numKernargPreloadSGPRs", 0))))
             note_missing_live_ins(t, &t->mir->blocks.at[node], live);
     }
 }

@@ -11,6 +11,25 @@ static void add_offset(Translator *t, const char *name, int64_t offset) {
     add_modifier(t, name, "%" G_GINT64_FORMAT, offset);
 }
 
+// llc's encoder would drop the high bits.
+static void limit_offset(Translator *t, int64_t offset, unsigned bits, bool is_signed) {
+    int64_t end = INT64_C(1) << (bits - is_signed);
+    if (offset >= end || offset < (is_signed ? -end : 0))
+        refuse(t, "an offset that does not fit its field");
+}
+
+// Some releases of LLVM print these with a sign.
+static void add_lds_offset(Translator *t, const char *name, int64_t offset, unsigned bits) {
+    int64_t end = INT64_C(1) << bits;
+    if (offset >= end || offset < -end / 2)
+        refuse(t, "an offset that does not fit its field");
+    add_offset(t, name, offset & (end - 1));
+}
+
+static bool is_gfx12(const Translator *t) {
+    return t->out->features & GFX12;
+}
+
 // No policy changes a value that one wave sees, but a proof must not let one go.
 static void add_policy(Translator *t, int64_t policy) {
     if (policy)
@@ -39,9 +58,11 @@ static void translate_scalar_memory(Translator *t, const char *name) {
     begin_access(t, name);
     for (unsigned i = 0; i < base + 2; i++)
         add_operand(t, use_at(t, i));
+    if (has_constant)
+        limit_offset(t, integer_at(t, policy - 1), is_gfx12(t) ? 24 : 21, true);
     if (has_register && has_constant)
         add_offset(t, "offset", integer_at(t, base + 2));
-    if (integer_at(t, policy) & 1 && !(t->out->features & GFX12))
+    if (integer_at(t, policy) & 1 && !is_gfx12(t))
         add_modifier(t, "glc", "%s", "");
     add_policy(t, integer_at(t, policy));
 }
@@ -70,6 +91,11 @@ static void translate_flat(Translator *t, const char *name) {
         add_operand(t, data);
     if (*opcode != 'F')
         add_operand(t, scalar);
+    limit_offset(t, integer_at(t, next),
+                 is_gfx12(t)                ? 24
+                 : t->out->features & GFX10 ? 12
+                                            : 13,
+                 true);
     add_offset(t, "offset", integer_at(t, next));
     add_policy(t, integer_at(t, next + 1));
 }
@@ -95,6 +121,7 @@ static void translate_buffer(Translator *t, const char *name) {
     add_operand(t, lane);
     add_operand(t, use_at(t, next));
     add_operand(t, use_at(t, next + 1));
+    limit_offset(t, integer_at(t, next + 2), is_gfx12(t) ? 24 : 12, is_gfx12(t));
     add_offset(t, "offset", integer_at(t, next + 2));
     add_policy(t, integer_at(t, next + 3));
     const char *switches[] = {has_index ? "idxen" : NULL, has_offset ? "offen" : NULL,
@@ -139,9 +166,10 @@ static void translate_lds(Translator *t, const char *name) {
     if (g_str_equal(name, "ds_swizzle_b32"))
         add_swizzle_pattern(t, integer_at(t, registers));
     else
-        add_offset(t, is_pair ? "offset0" : "offset", (uint16_t)integer_at(t, registers));
+        add_lds_offset(t, is_pair ? "offset0" : "offset", integer_at(t, registers),
+                       is_pair ? 8 : 16);
     if (is_pair)
-        add_offset(t, "offset1", integer_at(t, registers + 1));
+        add_lds_offset(t, "offset1", integer_at(t, registers + 1), 8);
 }
 
 bool translate_memory(Translator *t) {

@@ -323,6 +323,29 @@ static const struct {
 };
 // clang-format on
 
+static bool is_result(Translator *t, Operand named) {
+    Operand result;
+    VEC_EACH (operand, t->at->operands)
+        if (operand->is_definition && !is_implicit(operand) &&
+            named_register(t, operand, &result) && registers_overlap(result, named))
+            return true;
+    return false;
+}
+
+// What llc expands these into may leave anything in the SCC, VCC or M0 that they define.
+static void spoil_temporaries(Translator *t) {
+    static const char expanded[] =
+        "?_*_U64_PSEUDO SI_INDIRECT_* ?_INDIRECT_* V_SET_INACTIVE_* ADJCALLSTACK*";
+    Operand named;
+    if (!opcode_name_matches(expanded, t->at->opcode))
+        return;
+    VEC_EACH (operand, t->at->operands)
+        if (operand->is_definition && named_register(t, operand, &named) && !is_result(t, named) &&
+            (named.location == LOCATION_SCC || named.location == LOCATION_M0 ||
+             named.location - LOCATION_VCC < 2))
+            emit_undefined(t, named);
+}
+
 bool translate_pseudo(Translator *t) {
     for (size_t i = 0; i < G_N_ELEMENTS(pseudos); i++) {
         if (!opcode_name_matches(pseudos[i].opcodes, t->at->opcode))
@@ -331,6 +354,7 @@ bool translate_pseudo(Translator *t) {
             read_operands(t);
         if (pseudos[i].translate)
             pseudos[i].translate(t);
+        spoil_temporaries(t);
         return true;
     }
     return false;

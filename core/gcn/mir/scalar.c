@@ -66,6 +66,6 @@ bool translate_scalar(Translator *t) {
     VEC_EACH (def, t->defs)
         add_operand(t, *def);
     for (unsigned i = first; i < end; i++)
-        add_operand(t, use_at(t, i));
+        add_source(t, row, i - first, use_at(t, i));
     return true;
 }

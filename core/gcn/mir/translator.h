@@ -3,6 +3,7 @@
 // lower/pseudos.c. After a failure every function still returns an operand of the right size.
 #pragma once
 
+#include "core/gcn/lower/table.h"
 #include "core/gcn/mir/header.h"
 #include "core/gcn/mir/translate.h"
 #include "core/support/word_map.h"
@@ -100,6 +101,10 @@ static inline bool is_vector_register(Operand operand) {
 // The pointer is good until the next is begun.
 Instruction *begin_real(Translator *t, const char *name, unsigned outputs);
 void add_operand(Translator *t, Operand operand);
+// The same for the row's source of that number.
+void add_source(Translator *t, const Row *row, unsigned index, Operand source);
+// The last instruction cannot be encoded.
+void refuse(Translator *t, const char *why);
 void add_modifier(Translator *t, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // The name of the row that stands for the opcode on this processor.
 const char *current_name(Translator *t, const char *name);
@@ -109,6 +114,7 @@ void emit_spelled(Translator *t, const char *spelling, const Operand *operands, 
 void emit_pseudo(Translator *t, const char *name, const Operand *operands, unsigned count);
 // A branch to the block, or past the end if that is NO_NODE.
 void emit_jump(Translator *t, const char *name, uint32_t block);
+bool registers_overlap(Operand a, Operand b);
 // As COPY does it, between any two kinds of register. It reads all before it writes.
 void emit_copy(Translator *t, Operand to, Operand from);
 // The same in all lanes.
@@ -141,6 +147,7 @@ bool has_word(const char *opcode, const char *word);
 
 // vector.c
 
+void write_lane(Translator *t);
 void add_dpp_modifiers(Translator *t, int64_t control, int64_t rows, int64_t banks, bool is_bound);
 
 // memory.c

@@ -101,7 +101,7 @@ static void emit_operands(Translator *t, Vector *v, Operand destination, Encodin
     if (carries)
         add_operand(t, t->defs.count > 1 ? def_at(t, 1) : wave_vcc(t));
     for (unsigned i = 0; i + v->accumulates < v->values; i++)
-        add_operand(t, v->sources[i]);
+        add_source(t, v->row, i, v->sources[i]);
 }
 
 void add_dpp_modifiers(Translator *t, int64_t control, int64_t rows, int64_t banks, bool is_bound) {
@@ -321,6 +321,23 @@ static void translate_dual(Translator *t) {
         reject(t, "too many operands");
 }
 
+// To spill through a VGPR that is in use, llc calls it `undef` and saves only the lanes that it
+// writes. So the flag counts only before registers are allocated.
+void write_lane(Translator *t) {
+    const MirOperand *kept = explicit_use(t->at, 2);
+    if (kept && (kept->reg || !kept->is_undef))
+        emit_whole_copy(t, def_at(t, 0), use_at(t, 2));
+    SPELL(t, "v_writelane_b32 $0, $1, $2", def_at(t, 0), use_at(t, 0), use_at(t, 1));
+}
+
+// Each result is tied to the other's source.
+static void tie_swapped(Translator *t) {
+    Operand first = fresh_like(t, def_at(t, 1));
+    emit_copy(t, first, use_at(t, 0));
+    emit_copy(t, def_at(t, 0), use_at(t, 1));
+    emit_copy(t, def_at(t, 1), first);
+}
+
 // Those whose rows do not list their sources.
 static bool translate_lanes(Translator *t, Vector *v) {
     if (g_str_equal(v->name, "v_readlane_b32")) {
@@ -331,10 +348,10 @@ static bool translate_lanes(Translator *t, Vector *v) {
         g_autofree char *spelling = g_strconcat(v->name, " $0, $1", NULL);
         SPELL(t, spelling, def_at(t, 0), in_vector_register(t, use_at(t, 0)));
     } else if (g_str_equal(v->name, "v_writelane_b32")) {
-        if (explicit_use(t->at, 2) && !explicit_use(t->at, 2)->is_undef)
-            emit_whole_copy(t, def_at(t, 0), use_at(t, 2));
-        SPELL(t, "v_writelane_b32 $0, $1, $2", def_at(t, 0), use_at(t, 0), use_at(t, 1));
+        write_lane(t);
     } else if (g_str_has_prefix(v->name, "v_swap_b")) {
+        if (location_is_virtual(def_at(t, 0).location))
+            tie_swapped(t);
         begin_real(t, v->name, 2);
         add_operand(t, def_at(t, 0));
         add_operand(t, def_at(t, 1));

@@ -83,6 +83,14 @@ char *mir_memory_operands(const char *line) {
     return g_strchomp(g_strndup(text, strcspn(text, ";")));
 }
 
+// LLVM lets a bundle's first instruction follow its brace, where it would be overlooked.
+static bool has_text_after_brace(const char *operands) {
+    const char *stop = find_stop(operands, "{");
+    if (stop && *stop == ':')
+        stop = find_stop(stop + strlen("::"), "{");
+    return stop && *stop == '{' && !strchr(";", stop[1 + strspn(stop + 1, " \t\r")]);
+}
+
 const char *mir_split_line(const char *text, MirLine *line) {
     *line = (MirLine){0};
     const char *at = mir_skip_flags(text);
@@ -99,5 +107,7 @@ const char *mir_split_line(const char *text, MirLine *line) {
     if (!g_ascii_isupper(*at))
         return "expected an instruction";
     line->opcode = (MirSpan){at - text, end - at};
+    if (has_text_after_brace(end))
+        return "an instruction in a bundle needs a line of its own";
     return split_operands(text, end, ",{", line) ? NULL : "malformed operands";
 }
