@@ -33,7 +33,9 @@ static void check_compile(Compile compile) {
         return;
     g_autofree char *end = error ? NULL : process_describe_end(&result);
     fprintf(stderr, "wavecheck: warning: this compile was not checked: %s\n",
-            error ? error->message : result.output->len ? result.output->str : end);
+            error                ? error->message
+            : result.output->len ? result.output->str
+                                 : end);
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
@@ -41,7 +43,8 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     const char *given = g_getenv(TIMEOUT_VARIABLE);
     double timeout = given ? g_ascii_strtod(given, NULL) : 0;
     const GOptionEntry flags[] = {
-        TEXT_FLAG("out", &folder, "DIR", "For the records ($" BUILD_VARIABLE ", or " BUILD_FOLDER ")"),
+        TEXT_FLAG("out", &folder, "DIR",
+                  "For the records ($" BUILD_VARIABLE ", or " BUILD_FOLDER ")"),
         REAL_FLAG("timeout", &timeout, "SECONDS", "For the whole check of one function (2)"),
         {0}};
     GError *error = NULL;
@@ -51,10 +54,12 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     ExitStatus status = launch_and_wait(compiler);
     const char *named = folder ? folder : g_getenv(BUILD_VARIABLE);
     if (status == EXIT_CLEAN)
-        check_compile((Compile){compiler, named && *named ? named : BUILD_FOLDER, timeout > 0 ? timeout : function_seconds});
+        check_compile((Compile){compiler, named && *named ? named : BUILD_FOLDER,
+                                timeout > 0 ? timeout : function_seconds});
     return status;
 }
 
-const Command command_cc = {"cc", "COMPILER [ARGUMENT...]",
-                            "Run clang, then check its passes and its AMDGPU code; `report` sums up",
-                            "make CC='wavecheck cc --out /tmp/checked clang'", run};
+const Command command_cc = {
+    "cc", "COMPILER [ARGUMENT...]",
+    "Run clang, then check its passes and its AMDGPU code; `report` sums up",
+    "make CC='wavecheck cc --out /tmp/checked clang'", run};

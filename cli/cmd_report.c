@@ -13,12 +13,16 @@ static ExitStatus report_build(json_t *compiles, const char *folder, const char 
     g_autofree char *junit = g_build_filename(folder, "report", "junit.xml", NULL);
     GError *error = NULL;
     Verdict verdict;
-    return suite_report(compiles, &(SuiteOptions){expected, junit, false}, stdout, &verdict, &error) ? status_of_verdict(verdict) : command_fail(error);
+    return suite_report(compiles, &(SuiteOptions){expected, junit, false}, stdout, &verdict, &error)
+               ? status_of_verdict(verdict)
+               : command_fail(error);
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
     g_autofree char *expected = NULL;
-    const GOptionEntry flags[] = {TEXT_FLAG("expected", &expected, "FILE", "For a build: the failures that are no news"), {0}};
+    const GOptionEntry flags[] = {
+        TEXT_FLAG("expected", &expected, "FILE", "For a build: the failures that are no news"),
+        {0}};
     GError *error = NULL;
     if (command_parse_flags(command, flags, &argc, &argv, &error) && argc != 2)
         fail_with(&error, ERROR_BAD_INPUT, "report takes one folder");
@@ -33,7 +37,7 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     return ledger && report_write(ledger, &error) ? EXIT_CLEAN : command_fail(error);
 }
 
-const Command command_report = {
-    "report", "DIR",
-    "Write HTML, JUnit XML and JSON into DIR/report, for a campaign or a fuzzer's run; sum up a build",
-    "wavecheck report nightly", run};
+const Command command_report = {"report", "DIR",
+                                "Write HTML, JUnit XML and JSON into DIR/report, for a campaign or "
+                                "a fuzzer's run; sum up a build",
+                                "wavecheck report nightly", run};

@@ -26,7 +26,8 @@ typedef struct {
 static void flags_clear(Flags *flags) {
     char *owned[] = {flags->function, flags->passes,   flags->llc_args,     flags->start_after,
                      flags->opt,      flags->llc,      flags->cpu,          flags->hazards,
-                     flags->steps,    flags->minimize, flags->undef_inputs, flags->witness, flags->opt_args, flags->expected, flags->junit};
+                     flags->steps,    flags->minimize, flags->undef_inputs, flags->witness,
+                     flags->opt_args, flags->expected, flags->junit};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -36,7 +37,8 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                         GError **error) {
     const GOptionEntry entries[] = {
         TEXT_FLAG("passes", &flags->passes, "P", "Run this pipeline, and check each of its passes"),
-        TEXT_FLAG("opt-args", &flags->opt_args, "A", "More flags for opt, such as -force-vector-width=4"),
+        TEXT_FLAG("opt-args", &flags->opt_args, "A",
+                  "More flags for opt, such as -force-vector-width=4"),
         TEXT_FLAG("llc-args", &flags->llc_args, "A",
                   "Compile, after P if given, and check the assembly"),
         TEXT_FLAG("function", &flags->function, "NAME", "Check this function alone"),
@@ -61,8 +63,10 @@ static bool parse_flags(const Command *command, Flags *flags, int *argc, char **
                   "Use only these of text,execute,terms,abstract,exact"),
         TEXT_FLAG("minimize", &flags->minimize, "DIR",
                   "Shrink each failure, and save it as a finding in DIR"),
-        SWITCH_FLAG("lit", &flags->lit, "Check a file by its RUN lines, as the tests of a folder are"),
-        TEXT_FLAG("expected", &flags->expected, "FILE", "For lit tests: the failures that are no news"),
+        SWITCH_FLAG("lit", &flags->lit,
+                    "Check a file by its RUN lines, as the tests of a folder are"),
+        TEXT_FLAG("expected", &flags->expected, "FILE",
+                  "For lit tests: the failures that are no news"),
         TEXT_FLAG("junit", &flags->junit, "FILE", "For lit tests: write JUnit XML"),
         SWITCH_FLAG("json", &flags->json, "Print one JSON object"),
         {0}};
@@ -98,10 +102,10 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
     int mode = flags->hazards ? index_of(flags->hazards, modes) : HAZARDS_WARN;
     static const char *const settings[] = {"off", "on", NULL};
     int undef_inputs = flags->undef_inputs ? index_of(flags->undef_inputs, settings) : 1;
-    const char *problem = mode < 0                ? "--hazards takes warn, error or off"
-                          : undef_inputs < 0      ? "--undef-inputs takes on or off"
-                          : flags->unroll < 0     ? "--unroll cannot be negative"
-                          : flags->jobs < 0       ? "--jobs cannot be negative"
+    const char *problem = mode < 0              ? "--hazards takes warn, error or off"
+                          : undef_inputs < 0    ? "--undef-inputs takes on or off"
+                          : flags->unroll < 0   ? "--unroll cannot be negative"
+                          : flags->jobs < 0     ? "--jobs cannot be negative"
                           : flags->timeout <= 0 ? "--timeout must be more than 0"
                           : flags->wave && flags->wave != 32 && flags->wave != 64
                               ? "--wave takes 32 or 64"
@@ -110,7 +114,10 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
         return fail_with(error, ERROR_BAD_INPUT, "%s", problem);
     *options = (ValidationOptions){
         .check = CHECK_DEFAULTS,
-        .toolchain = {.opt = flags->opt, .llc = flags->llc, .cpu = flags->cpu, .opt_args = flags->opt_args},
+        .toolchain = {.opt = flags->opt,
+                      .llc = flags->llc,
+                      .cpu = flags->cpu,
+                      .opt_args = flags->opt_args},
         .function = flags->function ? flags->function + (*flags->function == '@') : NULL,
         .passes = flags->passes,
         .llc_args = flags->llc_args,
@@ -126,7 +133,8 @@ static bool make_options(const Flags *flags, ValidationOptions *options, GError 
     options->check.wave_size = (unsigned)flags->wave;
     if (flags->wave && flags->llc_args)
         options->toolchain.features = flags->wave == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
-    return pipeline_check_flags(flags->opt_args, error) && (!flags->steps || parse_steps(flags->steps, &options->check.steps, error));
+    return pipeline_check_flags(flags->opt_args, error) &&
+           (!flags->steps || parse_steps(flags->steps, &options->check.steps, error));
 }
 
 static bool validate_files(char **paths, int count, const ValidationOptions *options,
@@ -159,14 +167,23 @@ static ExitStatus run_lit_tests(const char *path, const Flags *flags, Validation
     SuiteOptions suite = {flags->expected, flags->junit, flags->json};
     GError *error = NULL;
     if (flags->passes || flags->llc_args || flags->witness || flags->minimize || flags->start_after)
-        fail_with(&error, ERROR_BAD_INPUT, "lit tests say themselves what to run; --passes, --llc-args, --witness, --start-after and --minimize take a file");
+        fail_with(&error, ERROR_BAD_INPUT,
+                  "lit tests say themselves what to run; --passes, --llc-args, --witness, "
+                  "--start-after and --minimize take a file");
     if (isnan(flags->timeout))
         options.check.timeout = lit_timeout;
-    g_autoptr(json_t) checks = !error && suite_check_options(&suite, &error) ? validate_lit_tests(path, &options, &error) : NULL;
+    g_autoptr(json_t) checks = !error && suite_check_options(&suite, &error)
+                                   ? validate_lit_tests(path, &options, &error)
+                                   : NULL;
     if (checks && !json_array_size(checks))
-        fail_with(&error, ERROR_BAD_INPUT, "%s: error: no .ll or .mir file here has a RUN line, and it is no Triton cache with a .llir beside its .hsaco or .amdgcn", path);
+        fail_with(&error, ERROR_BAD_INPUT,
+                  "%s: error: no .ll or .mir file here has a RUN line, and it is no Triton cache "
+                  "with a .llir beside its .hsaco or .amdgcn",
+                  path);
     Verdict verdict;
-    return !error && suite_report(checks, &suite, stdout, &verdict, &error) ? status_of_verdict(verdict) : command_fail(error);
+    return !error && suite_report(checks, &suite, stdout, &verdict, &error)
+               ? status_of_verdict(verdict)
+               : command_fail(error);
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv) {
@@ -177,11 +194,16 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
     if (!parse_flags(command, &flags, &argc, &argv, &error) ||
         !make_options(&flags, &options, &error))
         return command_fail(error);
-    if (argc == 2 && (flags.lit || (g_file_test(argv[1], G_FILE_TEST_IS_DIR) && !is_triton_cache(argv[1]))))
+    if (argc == 2 &&
+        (flags.lit || (g_file_test(argv[1], G_FILE_TEST_IS_DIR) && !is_triton_cache(argv[1]))))
         return run_lit_tests(argv[1], &flags, options);
-    if ((flags.lit || flags.expected || flags.junit) && !fail_with(&error, ERROR_BAD_INPUT, "--lit, --expected and --junit go with one folder of lit tests, or with --lit and one test"))
+    if ((flags.lit || flags.expected || flags.junit) &&
+        !fail_with(&error, ERROR_BAD_INPUT,
+                   "--lit, --expected and --junit go with one folder of lit tests, or with --lit "
+                   "and one test"))
         return command_fail(error);
-    if (flags.opt_args && !flags.passes && !fail_with(&error, ERROR_BAD_INPUT, "--opt-args goes with --passes"))
+    if (flags.opt_args && !flags.passes &&
+        !fail_with(&error, ERROR_BAD_INPUT, "--opt-args goes with --passes"))
         return command_fail(error);
     g_autoptr(json_t) witness =
         flags.witness ? witness_file_read(flags.witness, options.function, &error) : NULL;

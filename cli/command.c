@@ -49,5 +49,7 @@ ExitStatus command_fail(GError *error) {
 }
 
 ExitStatus status_of_verdict(Verdict verdict) {
-    return verdict <= VERDICT_BOUNDED ? EXIT_CLEAN : verdict <= VERDICT_HAZARD ? EXIT_FOUND : EXIT_UNDECIDED;
+    return verdict <= VERDICT_BOUNDED  ? EXIT_CLEAN
+           : verdict <= VERDICT_HAZARD ? EXIT_FOUND
+                                       : EXIT_UNDECIDED;
 }

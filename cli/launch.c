@@ -14,7 +14,8 @@ static bool takes_next_word(const GOptionEntry *flags, const char *word) {
     return false;
 }
 
-char **command_parse_prefix(const Command *command, const GOptionEntry *flags, int argc, char **argv, GError **error) {
+char **command_parse_prefix(const Command *command, const GOptionEntry *flags, int argc,
+                            char **argv, GError **error) {
     int first = 1;
     while (first < argc && *argv[first] == '-')
         first += 1 + takes_next_word(flags, argv[first]);
@@ -32,10 +33,13 @@ char **command_parse_prefix(const Command *command, const GOptionEntry *flags, i
 
 ExitStatus launch_and_wait(char **argv) {
     // make's job server is a pair of inherited descriptors.
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+    GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     g_autoptr(GError) error = NULL;
     int status = 0;
     if (!g_spawn_sync(NULL, argv, NULL, flags, NULL, NULL, NULL, NULL, &status, &error))
         fprintf(stderr, "wavecheck: error: %s\n", error->message);
-    return error ? NOT_STARTED : WIFSIGNALED(status) ? BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+    return error                 ? NOT_STARTED
+           : WIFSIGNALED(status) ? BY_SIGNAL + WTERMSIG(status)
+                                 : WEXITSTATUS(status);
 }

@@ -19,7 +19,8 @@ bool pipeline_has_builtin(const char *passes) {
 
 bool pipeline_is_safe(const char *passes) {
     return g_regex_match_simple("^[\\w<>(),;= -]+\\z", passes, G_REGEX_RAW, 0) &&
-           !g_regex_match_simple("(^|[,( ])((dot|view)-|insert-gcov-profiling)", passes, G_REGEX_RAW, 0);
+           !g_regex_match_simple("(^|[,( ])((dot|view)-|insert-gcov-profiling)", passes,
+                                 G_REGEX_RAW, 0);
 }
 
 static bool runs_program(const Toolchain *toolchain) {
@@ -47,7 +48,8 @@ GPtrArray *pipeline_command(const char *opt, const char *passes, const Toolchain
 static char *run_opt(const GString *input, const char *passes, const Toolchain *toolchain,
                      GError **error) {
     g_autofree char *bundled = toolchain_bundled("opt");
-    g_autoptr(GPtrArray) argv = pipeline_command(toolchain->opt ? toolchain->opt : bundled, passes, toolchain);
+    g_autoptr(GPtrArray) argv =
+        pipeline_command(toolchain->opt ? toolchain->opt : bundled, passes, toolchain);
     return toolchain_run((const char *const *)argv->pdata, input, toolchain->timeout, error);
 }
 
@@ -98,7 +100,7 @@ static bool run_step(LLVMModuleRef *module, const char *step, const Toolchain *t
         return true;
     }
     return runs_program(toolchain) ? run_external(module, step, toolchain, error)
-                          : run_linked(*module, step, toolchain, error);
+                                   : run_linked(*module, step, toolchain, error);
 }
 
 bool pipeline_run(LLVMModuleRef *module, const char *passes, const Toolchain *toolchain,

@@ -83,7 +83,8 @@ bool toolchain_flags_are_safe(const char *flags) {
         "[\\w-]*(plugin|file|output|path|interactive)[\\w-]*|"
         "([\\w-]*-)?(dir|directory|exec-on|dot|view|save|write|log|graph)(-[\\w-]*)?)(=| |$)";
     GRegexCompileFlags mode = G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY;
-    return g_regex_match_simple(plain_flags, flags, mode, 0) && !g_regex_match_simple(outside_flags, flags, mode, 0);
+    return g_regex_match_simple(plain_flags, flags, mode, 0) &&
+           !g_regex_match_simple(outside_flags, flags, mode, 0);
 }
 
 static gboolean append_demangled(const GMatchInfo *match, GString *result,

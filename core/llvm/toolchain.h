@@ -9,7 +9,7 @@ typedef struct {
     const char *cpu;       // or NULL
     const char *features;  // as for -mattr, or NULL
     double timeout;        // of one run of an external program; 0 for none
-    const char *opt_args; // more flags for opt, or NULL. With them, the linked LLVM's own opt runs
+    const char *opt_args;  // more flags for opt, or NULL. With them, the linked LLVM's own opt runs
 } Toolchain;
 
 // The compiler's faults; a pipeline, flag or program that it rejects is ERROR_BAD_INPUT instead.

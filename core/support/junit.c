@@ -6,12 +6,14 @@ void junit_add(JunitSuite *suite, JunitCase test) {
     static const char *const elements[JUNIT_OUTCOMES] = {NULL, "failure", "error", "skipped"};
     GString *out = suite->cases = suite->cases ? suite->cases : g_string_new(NULL);
     suite->counts[test.outcome]++;
-    markup(out, "<testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">", test.group, test.name, test.seconds);
+    markup(out, "<testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">", test.group, test.name,
+           test.seconds);
     if (test.outcome) {
         markup(out, "<%s", elements[test.outcome]);
         if (test.type)
             markup(out, " type=\"%s\"", test.type);
-        markup(out, " message=\"%s\">%s</%s>", test.message ? test.message : "", test.details ? test.details : "", elements[test.outcome]);
+        markup(out, " message=\"%s\">%s</%s>", test.message ? test.message : "",
+               test.details ? test.details : "", elements[test.outcome]);
     }
     markup(out, "</testcase>\n");
 }
@@ -23,6 +25,7 @@ char *junit_finish(JunitSuite *suite, double seconds) {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "<testsuite name=\"wavecheck\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
         "skipped=\"%u\" time=\"%.3f\">\n%s</testsuite>\n</testsuites>\n",
-        counts[JUNIT_PASSED] + counts[JUNIT_FAILURE] + counts[JUNIT_ERROR] + counts[JUNIT_SKIPPED], counts[JUNIT_FAILURE],
-        counts[JUNIT_ERROR], counts[JUNIT_SKIPPED], seconds, cases ? cases->str : "");
+        counts[JUNIT_PASSED] + counts[JUNIT_FAILURE] + counts[JUNIT_ERROR] + counts[JUNIT_SKIPPED],
+        counts[JUNIT_FAILURE], counts[JUNIT_ERROR], counts[JUNIT_SKIPPED], seconds,
+        cases ? cases->str : "");
 }

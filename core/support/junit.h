@@ -3,7 +3,13 @@
 
 #include <glib.h>
 
-typedef enum { JUNIT_PASSED, JUNIT_FAILURE, JUNIT_ERROR, JUNIT_SKIPPED, JUNIT_OUTCOMES } JunitOutcome;
+typedef enum {
+    JUNIT_PASSED,
+    JUNIT_FAILURE,
+    JUNIT_ERROR,
+    JUNIT_SKIPPED,
+    JUNIT_OUTCOMES
+} JunitOutcome;
 
 typedef struct {
     const char *group, *name;

@@ -23,10 +23,10 @@ typedef struct {
 } Field;
 
 #define FIELD(name) {#name, offsetof(Finding, name)}
-static const Field text_fields[] = {FIELD(signature), FIELD(passes),   FIELD(llc_args),
-                                    FIELD(cpu),       FIELD(features), FIELD(pass_at_fault),
-                                    FIELD(function),  FIELD(compiler), FIELD(reason),
-                                    FIELD(details),   FIELD(known),    FIELD(job), FIELD(opt_args)};
+static const Field text_fields[] = {
+    FIELD(signature),     FIELD(passes),   FIELD(llc_args), FIELD(cpu),    FIELD(features),
+    FIELD(pass_at_fault), FIELD(function), FIELD(compiler), FIELD(reason), FIELD(details),
+    FIELD(known),         FIELD(job),      FIELD(opt_args)};
 static const Field json_fields[] = {FIELD(evidence), FIELD(rewrite), FIELD(witness), FIELD(hazards),
                                     FIELD(extra)};
 #define TEXT_FIELD(finding, i) G_STRUCT_MEMBER(char *, finding, text_fields[i].offset)

@@ -20,7 +20,7 @@ typedef struct {
     FindingKind kind;
     char *signature;      // what it looks like; only `evidence` says what it is
     char *passes;         // the pipeline
-    char *opt_args; // more flags for it
+    char *opt_args;       // more flags for it
     char *llc_args;       // if the assembly was checked; llc runs after `passes`
     char *cpu, *features; // that the pipeline ran with
     char *pass_at_fault;

@@ -32,22 +32,22 @@ static void describe_unshrunk(const Minimizer *minimizer, const PassStage *stage
                               const FunctionReport *report, Finding *finding) {
     const CheckResult *result = &report->result;
     FindingKind kind = result->verdict == VERDICT_HAZARD ? FINDING_HAZARD : FINDING_WRONG;
-    *finding =
-        (Finding){.kind = kind,
-                  .signature = g_strdup_printf("%s | %s | @%s", finding_kind_name(kind),
-                                               stage->pass ? stage->pass : "unknown", report->name),
-                  .passes = g_strdup(stage->pipeline),
-                  .opt_args = g_strdup(stage->pipeline ? minimizer->options->toolchain.opt_args : NULL),
-                  .llc_args = g_strdup(stage->llc_args),
-                  .cpu = g_strdup(minimizer->options->toolchain.cpu),
-                  .pass_at_fault = g_strdup(stage->pass),
-                  .function = g_strdup(report->name),
-                  .reason = g_strdup(result->reason),
-                  .details = g_strdup(result->explanation),
-                  .witness = json_incref(result->witness),
-                  .hazards = kind == FINDING_HAZARD ? json_incref(result->hazards) : NULL,
-                  .before = g_strdup(stage->before),
-                  .after = g_strdup(stage->after)};
+    *finding = (Finding){
+        .kind = kind,
+        .signature = g_strdup_printf("%s | %s | @%s", finding_kind_name(kind),
+                                     stage->pass ? stage->pass : "unknown", report->name),
+        .passes = g_strdup(stage->pipeline),
+        .opt_args = g_strdup(stage->pipeline ? minimizer->options->toolchain.opt_args : NULL),
+        .llc_args = g_strdup(stage->llc_args),
+        .cpu = g_strdup(minimizer->options->toolchain.cpu),
+        .pass_at_fault = g_strdup(stage->pass),
+        .function = g_strdup(report->name),
+        .reason = g_strdup(result->reason),
+        .details = g_strdup(result->explanation),
+        .witness = json_incref(result->witness),
+        .hazards = kind == FINDING_HAZARD ? json_incref(result->hazards) : NULL,
+        .before = g_strdup(stage->before),
+        .after = g_strdup(stage->after)};
 }
 
 // `report` is NULL for a fault of the compiler.

@@ -53,11 +53,13 @@ static void append_opt(GString *command, const Finding *finding, const Toolchain
 }
 
 char *finding_command(const Finding *finding, const char *input) {
-    Toolchain toolchain = {.cpu = finding->cpu, .features = finding->features, .opt_args = finding->opt_args};
+    Toolchain toolchain = {
+        .cpu = finding->cpu, .features = finding->features, .opt_args = finding->opt_args};
     g_auto(LlcArgs) args = {0};
     bool compiles = finding->llc_args && llc_args_parse(finding->llc_args, &toolchain, &args, NULL);
     if (compiles)
-        toolchain = (Toolchain){.cpu = args.cpu, .features = args.features, .opt_args = finding->opt_args};
+        toolchain =
+            (Toolchain){.cpu = args.cpu, .features = args.features, .opt_args = finding->opt_args};
     GString *command = g_string_new(NULL);
     if (finding->passes) {
         append_opt(command, finding, &toolchain);

@@ -69,15 +69,16 @@ void finding_to_trial(const Finding *finding, TrialResult *trial) {
 }
 
 Subject finding_subject(const Finding *finding, const Toolchain *toolchain) {
-    Subject subject = {
-        .passes = finding->passes,
-        .llc_args = finding->llc_args,
-        .toolchain = {finding->passes ? toolchain->opt : NULL,
-                      finding->llc_args ? toolchain->llc : NULL, finding->cpu, finding->features,
-                      toolchain->timeout > 0 ? toolchain->timeout : compiler_seconds, finding->opt_args},
-        .function = finding->kind <= FINDING_HAZARD ? finding->function : "",
-        .hazards = finding->kind == FINDING_HAZARD,
-        .check = CHECK_DEFAULTS};
+    Subject subject = {.passes = finding->passes,
+                       .llc_args = finding->llc_args,
+                       .toolchain = {finding->passes ? toolchain->opt : NULL,
+                                     finding->llc_args ? toolchain->llc : NULL, finding->cpu,
+                                     finding->features,
+                                     toolchain->timeout > 0 ? toolchain->timeout : compiler_seconds,
+                                     finding->opt_args},
+                       .function = finding->kind <= FINDING_HAZARD ? finding->function : "",
+                       .hazards = finding->kind == FINDING_HAZARD,
+                       .check = CHECK_DEFAULTS};
     subject.check.timeout = solver_seconds;
     subject.check.witness = finding->witness;
     subject.check.skips_timing = finding->kind != FINDING_HAZARD;

@@ -32,7 +32,8 @@ static const Toolchain *job_toolchain(const Investigation *in) {
 
 static bool has_flags_of(const Finding *one, const Finding *other) {
     return !g_strcmp0(one->passes, other->passes) && !g_strcmp0(one->llc_args, other->llc_args) &&
-           !g_strcmp0(one->cpu, other->cpu) && !g_strcmp0(one->features, other->features) && !g_strcmp0(one->opt_args, other->opt_args);
+           !g_strcmp0(one->cpu, other->cpu) && !g_strcmp0(one->features, other->features) &&
+           !g_strcmp0(one->opt_args, other->opt_args);
 }
 
 // A finding that has stopped failing is not the bug of a program that fails.

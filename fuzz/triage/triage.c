@@ -54,7 +54,8 @@ static bool can_try(const Triage *triage, const Finding *failure) {
     g_auto(Variant) variant = job_variant(triage->job, sighting.seed);
     return finding_is_safe(failure) || (!g_strcmp0(variant.passes, failure->passes) &&
                                         !g_strcmp0(variant.llc_args, failure->llc_args) &&
-                                        !g_strcmp0(toolchain->cpu, failure->cpu) && !g_strcmp0(toolchain->opt_args, failure->opt_args));
+                                        !g_strcmp0(toolchain->cpu, failure->cpu) &&
+                                        !g_strcmp0(toolchain->opt_args, failure->opt_args));
 }
 
 static bool is_at_a_desk(const Triage *triage, const char *entry) {

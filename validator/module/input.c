@@ -77,7 +77,8 @@ static int read_module(void *context, GString *reply) {
                       &placed);
     g_string_append(reply, (placed ? placed : error)->message);
     if (strstr(reply->str, "use of undefined value '@") && !strstr(reading->bytes->str, "declare "))
-        g_string_append(reply, "\nThe file declares no function. Compiler Explorer filters declarations out.");
+        g_string_append(
+            reply, "\nThe file declares no function. Compiler Explorer filters declarations out.");
     return 1;
 }
 
@@ -136,7 +137,9 @@ Input *input_new(const char *name, GString *bytes, GError **error) {
         return g_steal_pointer(&input);
     dumps_comment_out_headings(bytes);
     input->note = pasted_lacks_attributes(bytes->str);
-    return check_nesting(input, error) && pasted_mend_metadata(name, bytes, error) ? g_steal_pointer(&input) : NULL;
+    return check_nesting(input, error) && pasted_mend_metadata(name, bytes, error)
+               ? g_steal_pointer(&input)
+               : NULL;
 }
 
 Input *input_read(const char *path, GError **error) {

@@ -13,7 +13,7 @@ typedef struct {
     GString *text;
     GString *bitcode;      // what `text` was printed from, or NULL
     GString *object;       // machine code that is no text, or NULL; then `text` is empty
-    const char *note; // what the user should know of it, or NULL
+    const char *note;      // what the user should know of it, or NULL
     bool printed_here;     // by the linked LLVM, whose syntax an older one may not read
     unsigned lines_before; // in its file, if it is one of several dumps
     size_t assumed;        // bytes that input_assume() put in front

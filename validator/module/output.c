@@ -29,8 +29,8 @@ void print_indented(FILE *out, const char *text) {
     }
 }
 
-void print_heading(FILE *out, const char *function, Style style, const char *word,
-                          const char *pass, const char *message) {
+void print_heading(FILE *out, const char *function, Style style, const char *word, const char *pass,
+                   const char *message) {
     g_autofree char *rest =
         pass ? g_strdup_printf(" after %s: %s", pass, message) : g_strconcat(": ", message, NULL);
     if (!g_str_equal(function, WHOLE_MODULE))

@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Takes away markdown around the code, and spaces that only look like one. Lines keep their numbers.
+// Takes away markdown around the code, and spaces that only look like one. Lines keep their
+// numbers.
 bool pasted_clean(const char *name, GString *text, GError **error);
 // Takes away what refers to debug information, if the IR defines none of its metadata. Fails if
 // other metadata is then missing, which may change the meaning.

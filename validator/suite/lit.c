@@ -57,7 +57,8 @@ static void override(Input *input, const char *key, const char *value) {
 
 static char *llc_arguments(const RunLine *run, const char *triple, const Input *input) {
     GString *arguments = g_string_new(input->kind == INPUT_MIR ? "-x mir" : "");
-    const char *flags[][2] = {{" -mtriple=", triple}, {" -mcpu=", run->cpu}, {" -mattr=", run->features}};
+    const char *flags[][2] = {
+        {" -mtriple=", triple}, {" -mcpu=", run->cpu}, {" -mattr=", run->features}};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
         g_autofree char *quoted = flags[i][1] ? g_shell_quote(flags[i][1]) : NULL;
         if (quoted)
@@ -67,10 +68,13 @@ static char *llc_arguments(const RunLine *run, const char *triple, const Input *
 }
 
 // Its output may be MIR, so the two are compared as files.
-static bool validate_part_of_llc(Input *input, ValidationOptions *options, Validation *validation, GError **error) {
+static bool validate_part_of_llc(Input *input, ValidationOptions *options, Validation *validation,
+                                 GError **error) {
     g_autofree char *bundled = toolchain_bundled("llc");
-    Toolchain toolchain = {.llc = options->toolchain.llc ? options->toolchain.llc : bundled, .timeout = compile_seconds};
-    g_autofree char *text = compile_text(input->text, g_steal_pointer(&options->llc_args), &toolchain, error);
+    Toolchain toolchain = {.llc = options->toolchain.llc ? options->toolchain.llc : bundled,
+                           .timeout = compile_seconds};
+    g_autofree char *text =
+        compile_text(input->text, g_steal_pointer(&options->llc_args), &toolchain, error);
     g_autoptr(Input) output = text ? input_new("<output of llc>", g_string_new(text), error) : NULL;
     return output && validate_inputs(input, output, options, validation, error);
 }
@@ -82,7 +86,8 @@ static bool check_llc_target(const char *triple, const Input *input, GError **er
            fail_with(error, ERROR_BAD_INPUT, "it runs llc for another target than amdgcn");
 }
 
-static bool validate_run(const Task *task, ValidationOptions options, Validation *validation, GError **error) {
+static bool validate_run(const Task *task, ValidationOptions options, Validation *validation,
+                         GError **error) {
     const RunLine *run = task->run;
     GString *text = file_read(task->path, error);
     g_autoptr(Input) input = text ? input_new(task->name, text, error) : NULL;
@@ -96,7 +101,9 @@ static bool validate_run(const Task *task, ValidationOptions options, Validation
     override(input, "target triple", triple);
     override(input, "target datalayout", run->layout);
     g_autofree char *llc_args = run->llc_args ? llc_arguments(run, triple, input) : NULL;
-    g_autofree char *opt_args = options.toolchain.opt_args ? g_strjoin(" ", options.toolchain.opt_args, run->opt_args, NULL) : g_strdup(run->opt_args);
+    g_autofree char *opt_args =
+        options.toolchain.opt_args ? g_strjoin(" ", options.toolchain.opt_args, run->opt_args, NULL)
+                                   : g_strdup(run->opt_args);
     options.passes = run->passes;
     options.llc_args = options.check.llc_args = llc_args;
     options.toolchain.opt_args = opt_args;
@@ -109,7 +116,8 @@ static bool validate_run(const Task *task, ValidationOptions options, Validation
 }
 
 static json_t *check_of(const Task *task, const Validation *validation, const char *obstacle) {
-    g_autofree char *command = g_strchomp(g_strndup(task->run->text, strcspn(task->run->text, "|")));
+    g_autofree char *command =
+        g_strchomp(g_strndup(task->run->text, strcspn(task->run->text, "|")));
     return check_to_json(task->name, task->run->line, command, validation, obstacle);
 }
 
@@ -118,14 +126,17 @@ static void work(void *context, unsigned index, GString *reply) {
     const Task *task = &runner->tasks.at[index];
     g_auto(Validation) validation = {0};
     g_autoptr(GError) error = NULL;
-    bool is_done = !task->run->obstacle && validate_run(task, *runner->options, &validation, &error);
+    bool is_done =
+        !task->run->obstacle && validate_run(task, *runner->options, &validation, &error);
     // A part of llc that crashes leaves no function to report on.
     if (error && error->domain == COMPILER_ERROR) {
         validation_clear(&validation);
-        validation = (Validation){g_ptr_array_new(), g_ptr_array_new(), g_steal_pointer(&error), stage_new("llc", NULL, NULL, NULL, NULL), false};
+        validation = (Validation){g_ptr_array_new(), g_ptr_array_new(), g_steal_pointer(&error),
+                                  stage_new("llc", NULL, NULL, NULL, NULL), false};
         is_done = true;
     }
-    g_autoptr(json_t) check = check_of(task, is_done ? &validation : NULL, error ? error->message : task->run->obstacle);
+    g_autoptr(json_t) check =
+        check_of(task, is_done ? &validation : NULL, error ? error->message : task->run->obstacle);
     char *text = json_dumps(check, JSON_COMPACT);
     g_string_append(reply, text);
     free(text);
@@ -134,8 +145,10 @@ static void work(void *context, unsigned index, GString *reply) {
 static void done(void *context, unsigned index, const ProcessResult *result) {
     Runner *runner = context;
     const Task *task = &runner->tasks.at[index];
-    json_t *check = process_succeeded(result) ? json_loads(result->output->str, JSON_ALLOW_NUL, NULL) : NULL;
-    g_autofree char *end = process_describe_end(result), *why = g_strconcat("the check ", end, NULL);
+    json_t *check =
+        process_succeeded(result) ? json_loads(result->output->str, JSON_ALLOW_NUL, NULL) : NULL;
+    g_autofree char *end = process_describe_end(result),
+                    *why = g_strconcat("the check ", end, NULL);
     json_array_set_new(runner->checks, index, check ? check : check_of(task, NULL, why));
     terminal_status("%u of %u RUN lines: %s", ++runner->done, runner->tasks.count, task->name);
 }
@@ -159,7 +172,8 @@ static bool list_tasks(Runner *runner, const char *root, GError **error) {
         GPtrArray *runs = run_lines_of(text->str);
         g_ptr_array_add(runner->runs, runs);
         for (unsigned j = 0; j < runs->len; j++) {
-            VEC_PUSH(runner->tasks, (Task){path, name + (is_folder ? strspn(name, "/") : 0), runs->pdata[j]});
+            VEC_PUSH(runner->tasks,
+                     (Task){path, name + (is_folder ? strspn(name, "/") : 0), runs->pdata[j]});
             json_array_append_new(runner->checks, json_null());
         }
     }
@@ -172,7 +186,9 @@ json_t *validate_lit_tests(const char *path, const ValidationOptions *options, G
     g_autoptr(json_t) checks = json_array();
     Runner runner = {options, paths, runs, .checks = checks};
     bool is_done = list_tasks(&runner, path, error) &&
-                   pool_run(&(Pool){runner.tasks.count, options->jobs, .context = &runner, .timeout = no_limit, .work = work, .done = done}, error);
+                   pool_run(&(Pool){runner.tasks.count, options->jobs, .context = &runner,
+                                    .timeout = no_limit, .work = work, .done = done},
+                            error);
     terminal_clear_status();
     VEC_FREE(runner.tasks);
     return is_done ? g_steal_pointer(&checks) : NULL;

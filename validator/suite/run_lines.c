@@ -34,10 +34,11 @@ static bool is_one_of(const char *word, const char *alternatives) {
 }
 
 // They choose what the tool prints or checks, and not what it makes.
-static const char output_flags[] =
-    "S|o|f|disable-output|filetype|asm-verbose|show-mc-encoding|show-encoding|simplify-mir|stats.*|time-passes|"
-    "debug(-only|-pass.*|-entry-values)?|print-.*|filter-print.*|pass-remarks.*|verify.*|disable-verify|x|"
-    "preserve-.*-uselistorder|mir-debug-loc|dot-.*|view-.*";
+static const char output_flags[] = "S|o|f|disable-output|filetype|asm-verbose|show-mc-encoding|"
+                                   "show-encoding|simplify-mir|stats.*|time-passes|"
+                                   "debug(-only|-pass.*|-entry-values)?|print-.*|filter-print.*|"
+                                   "pass-remarks.*|verify.*|disable-verify|x|"
+                                   "preserve-.*-uselistorder|mir-debug-loc|dot-.*|view-.*";
 // Those that may have their value in the next word.
 static const char valued_flags[] =
     "o|x|p|passes|mtriple|march|mcpu|mattr|data-layout|filetype|aa-pipeline|debug-only|run-pass|"
@@ -68,7 +69,8 @@ static bool take_target_flag(RunLine *run, Flag flag) {
 static void take_flag(RunLine *run, Flag flag, bool is_llc) {
     if (is_one_of(flag.name, output_flags) || take_target_flag(run, flag))
         return;
-    if (!is_llc && (is_one_of(flag.name, "O[0-3sz]") || (flag.value && is_one_of(flag.name, "p|passes")))) {
+    if (!is_llc &&
+        (is_one_of(flag.name, "O[0-3sz]") || (flag.value && is_one_of(flag.name, "p|passes")))) {
         g_autofree char *preset = g_strdup_printf("default<%s>", flag.name);
         append(&run->passes, ",", flag.value ? flag.value : preset);
         return;
@@ -76,7 +78,8 @@ static void take_flag(RunLine *run, Flag flag, bool is_llc) {
     g_autofree char *word = g_strconcat("-", flag.name, flag.value ? "=" : NULL, flag.value, NULL);
     if (strchr(word, ' ') || !toolchain_flags_are_safe(word))
         refuse(run, "it has a flag that may name a file: ", word);
-    run->runs_part_of_llc |= is_llc && is_one_of(flag.name, "run-pass|passes|(start|stop)-(before|after)");
+    run->runs_part_of_llc |=
+        is_llc && is_one_of(flag.name, "run-pass|passes|(start|stop)-(before|after)");
     append(is_llc ? &run->llc_args : &run->opt_args, " ", word);
 }
 
@@ -121,7 +124,8 @@ static void follow(RunLine *run, char **word) {
             break;
     }
     if (!has_opt && !run->llc_args && !reads_test && *word)
-        refuse(run, g_str_equal(*word, "not") ? "it expects a failure: " : "it starts with ", *word);
+        refuse(run, g_str_equal(*word, "not") ? "it expects a failure: " : "it starts with ",
+               *word);
     if (!run->passes && !run->llc_args)
         refuse(run, has_opt ? "it gives opt no -passes" : "it runs neither opt nor llc", "");
     if (!reads_test)
@@ -137,7 +141,8 @@ static RunLine *run_line_new(unsigned line, const char *text) {
     run->line = line;
     run->text = g_strstrip(g_strdup(text));
     // The shell needs no spaces around these, though it does leave a quoted one alone.
-    g_autoptr(GRegex) pipe = g_regex_new("(?:'[^']*'|\"[^\"]*\")(*SKIP)(*FAIL)|\\|[|&]?|&&|;(?= |$)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pipe = g_regex_new(
+        "(?:'[^']*'|\"[^\"]*\")(*SKIP)(*FAIL)|\\|[|&]?|&&|;(?= |$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *spaced = g_regex_replace(pipe, run->text, -1, 0, " \\0 ", 0, NULL);
     g_auto(GStrv) words = NULL;
     if (g_shell_parse_argv(spaced, NULL, &words, NULL))

@@ -9,11 +9,13 @@
 
 enum { CAUSE_BYTES = 110, CAUSES_SHOWN = 8 };
 
-json_t *check_to_json(const char *file, unsigned line, const char *command, const Validation *validation,
-                      const char *obstacle) {
-    json_t *check = validation ? validation_to_json(validation)
-                               : json_pack("{si so}", "format", 1, "not_followed", json_text(obstacle));
-    json_object_update_new(check, json_pack("{so si so}", "file", json_text(file), "line", (int)line, "command", json_text(command)));
+json_t *check_to_json(const char *file, unsigned line, const char *command,
+                      const Validation *validation, const char *obstacle) {
+    json_t *check = validation
+                        ? validation_to_json(validation)
+                        : json_pack("{si so}", "format", 1, "not_followed", json_text(obstacle));
+    json_object_update_new(check, json_pack("{so si so}", "file", json_text(file), "line",
+                                            (int)line, "command", json_text(command)));
     return check;
 }
 
@@ -44,10 +46,13 @@ static GHashTable *read_expected(const char *path, GError **error) {
     if (!text)
         return NULL;
     GHashTable *entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GRegex) entry = g_regex_new("^[ \\t]*([^#\\s].*?)(?:[ \\t]+(@.+?))?[ \\t]*(?: #.*)?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) entry = g_regex_new("^[ \\t]*([^#\\s].*?)(?:[ \\t]+(@.+?))?[ \\t]*(?: #.*)?$",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(entry, text->str, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
-        g_hash_table_insert(entries, g_strchomp(g_match_info_expand_references(match, "\\1 \\2", NULL)), NULL);
+    for (g_regex_match(entry, text->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_hash_table_insert(
+            entries, g_strchomp(g_match_info_expand_references(match, "\\1 \\2", NULL)), NULL);
     return entries;
 }
 
@@ -56,7 +61,8 @@ bool suite_check_options(const SuiteOptions *options, GError **error) {
     return entries;
 }
 
-// An entry for a whole file covers its functions, and the compiler's faults. `function` may be NULL.
+// An entry for a whole file covers its functions, and the compiler's faults. `function` may be
+// NULL.
 static bool is_expected(Summary *summary, const char *file, const char *function) {
     g_autofree char *own = g_strconcat(file, function ? " @" : NULL, function, NULL);
     const char *key = g_hash_table_contains(summary->expected, own) ? own : file;
@@ -68,11 +74,13 @@ static bool is_expected(Summary *summary, const char *file, const char *function
 
 static char *place_of(const json_t *check) {
     double line = number_at(check, "line");
-    return line > 0 ? g_strdup_printf("%s:%.0f", text_or_empty(check, "file"), line) : g_strdup(text_or_empty(check, "file"));
+    return line > 0 ? g_strdup_printf("%s:%.0f", text_or_empty(check, "file"), line)
+                    : g_strdup(text_or_empty(check, "file"));
 }
 
 static void print_place(const Summary *summary, const json_t *check) {
-    g_autofree char *place = place_of(check), *line = g_strconcat(place, ": ", text_or_empty(check, "command"), NULL);
+    g_autofree char *place = place_of(check),
+                    *line = g_strconcat(place, ": ", text_or_empty(check, "command"), NULL);
     g_autofree char *shown = g_strescape(line, "\"\\");
     fprintf(summary->out, "%s\n", shown);
 }
@@ -88,7 +96,8 @@ static void add_failure(Summary *summary, const json_t *check, json_t *item, Jun
     if (is_known || !summary->out)
         return;
     print_place(summary, check);
-    print_heading(summary->out, function ? function : WHOLE_MODULE, STYLE_BAD, test->type, json_text_at(item, "pass"), test->message);
+    print_heading(summary->out, function ? function : WHOLE_MODULE, STYLE_BAD, test->type,
+                  json_text_at(item, "pass"), test->message);
     print_indented(summary->out, test->details);
 }
 
@@ -99,7 +108,8 @@ static void add_place(json_t *item, const json_t *check) {
 
 static Verdict verdict_of(const json_t *function) {
     Verdict verdict = 0;
-    while (verdict < VERDICT_UNSUPPORTED && !g_str_equal(verdict_name(verdict), text_or_empty(function, "verdict")))
+    while (verdict < VERDICT_UNSUPPORTED &&
+           !g_str_equal(verdict_name(verdict), text_or_empty(function, "verdict")))
         verdict++;
     return verdict;
 }
@@ -116,9 +126,13 @@ static void count_cause(json_t *causes, const char *reason) {
 static void add_function(Summary *summary, const json_t *check, json_t *function) {
     Verdict verdict = verdict_of(function);
     g_autofree char *place = place_of(check);
-    JunitCase test = {place, text_or_empty(function, "name"), number_at(function, "seconds"),
-                      verdict > VERDICT_BOUNDED ? JUNIT_SKIPPED : JUNIT_PASSED, verdict_name(verdict),
-                      text_or_empty(function, "reason"), json_text_at(function, "explanation")};
+    JunitCase test = {place,
+                      text_or_empty(function, "name"),
+                      number_at(function, "seconds"),
+                      verdict > VERDICT_BOUNDED ? JUNIT_SKIPPED : JUNIT_PASSED,
+                      verdict_name(verdict),
+                      text_or_empty(function, "reason"),
+                      json_text_at(function, "explanation")};
     summary->counts[verdict]++;
     summary->seconds += test.seconds;
     if (verdict == VERDICT_WRONG || verdict == VERDICT_HAZARD)
@@ -139,7 +153,8 @@ static void add_check(Summary *summary, json_t *check) {
     if (json_is_object(fault)) {
         g_autofree char *message = toolchain_demangle(text_or_empty(fault, "message"));
         char *rest = strchrnul(message, '\n');
-        JunitCase test = {place, "compiler", .type = text_or_empty(fault, "kind"), .message = message, .details = rest + !!*rest};
+        JunitCase test = {place, "compiler", .type = text_or_empty(fault, "kind"),
+                          .message = message, .details = rest + !!*rest};
         *rest = '\0';
         add_failure(summary, check, fault, &test);
         junit_add(&summary->junit, test);
@@ -147,7 +162,8 @@ static void add_check(Summary *summary, json_t *check) {
         json_array_append(summary->faults, fault);
     }
     if (json_text_at(check, "not_followed")) {
-        junit_add(&summary->junit, (JunitCase){place, "not followed", .outcome = JUNIT_SKIPPED, .message = json_text_at(check, "not_followed")});
+        junit_add(&summary->junit, (JunitCase){place, "not followed", .outcome = JUNIT_SKIPPED,
+                                               .message = json_text_at(check, "not_followed")});
         json_array_append(summary->not_followed, check);
     }
 }
@@ -169,7 +185,8 @@ static void print_causes(FILE *out, json_t *causes) {
 
 static json_t *stale_entries(const Summary *summary) {
     json_t *stale = json_array();
-    g_autoptr(GList) entries = g_list_sort(g_hash_table_get_keys(summary->expected), (GCompareFunc)strcmp);
+    g_autoptr(GList) entries =
+        g_list_sort(g_hash_table_get_keys(summary->expected), (GCompareFunc)strcmp);
     for (const GList *it = entries; it; it = it->next)
         if (!g_hash_table_lookup(summary->expected, it->data))
             json_array_append_new(stale, json_text(it->data));
@@ -198,16 +215,19 @@ static void print_summary(const Summary *summary, size_t checks) {
     FILE *out = summary->out;
     size_t lost = json_array_size(summary->not_followed);
     print_loose_ends(summary);
-    fprintf(out, "%zu functions from %zu commands; %zu more not followed\n", json_array_size(summary->functions), checks - lost, lost);
+    fprintf(out, "%zu functions from %zu commands; %zu more not followed\n",
+            json_array_size(summary->functions), checks - lost, lost);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (summary->counts[verdict])
             fprintf(out, "%7u %s\n", summary->counts[verdict], verdict_name(verdict));
         print_causes(out, summary->causes[verdict]);
     }
     if (json_array_size(summary->faults))
-        fprintf(out, "%7zu crashes, hangs or invalid outputs of the compiler\n", json_array_size(summary->faults));
+        fprintf(out, "%7zu crashes, hangs or invalid outputs of the compiler\n",
+                json_array_size(summary->faults));
     if (summary->expected_failures)
-        fprintf(out, "%u failures are new, and %u expected\n", summary->failures, summary->expected_failures);
+        fprintf(out, "%u failures are new, and %u expected\n", summary->failures,
+                summary->expected_failures);
 }
 
 static bool print_json(const Summary *summary, GError **error) {
@@ -217,8 +237,10 @@ static bool print_json(const Summary *summary, GError **error) {
         if (verdict > VERDICT_HAZARD)
             json_object_set(causes, verdict_name(verdict), summary->causes[verdict]);
     }
-    g_autoptr(json_t) json = json_pack("{si sO sO sO so so so}", "format", 1, "functions", summary->functions, "not_followed", summary->not_followed,
-                  "compiler_faults", summary->faults, "verdicts", counts, "causes", causes, "did_not_fail", stale_entries(summary));
+    g_autoptr(json_t) json =
+        json_pack("{si sO sO sO so so so}", "format", 1, "functions", summary->functions,
+                  "not_followed", summary->not_followed, "compiler_faults", summary->faults,
+                  "verdicts", counts, "causes", causes, "did_not_fail", stale_entries(summary));
     return file_write_json("-", json, error);
 }
 
@@ -232,9 +254,11 @@ static Verdict worst_verdict(const Summary *summary, const SuiteOptions *options
     return worst;
 }
 
-bool suite_report(json_t *checks, const SuiteOptions *options, FILE *out, Verdict *verdict, GError **error) {
-    g_auto(Summary) summary = {read_expected(options->expected, error), options->prints_json ? NULL : out,
-                               .functions = json_array(), .not_followed = json_array(), .faults = json_array()};
+bool suite_report(json_t *checks, const SuiteOptions *options, FILE *out, Verdict *verdict,
+                  GError **error) {
+    g_auto(Summary) summary = {read_expected(options->expected, error),
+                               options->prints_json ? NULL : out, .functions = json_array(),
+                               .not_followed = json_array(), .faults = json_array()};
     if (!summary.expected)
         return false;
     for (Verdict each = 0; each < VERDICT_COUNT; each++)
@@ -250,5 +274,6 @@ bool suite_report(json_t *checks, const SuiteOptions *options, FILE *out, Verdic
     fflush(out);
     return (summary.out || print_json(&summary, error)) &&
            (!options->junit || file_write(options->junit, junit, -1, error)) &&
-           (json_array_size(summary.functions) || json_array_size(summary.faults) || fail_with(error, ERROR_BAD_INPUT, "nothing was checked"));
+           (json_array_size(summary.functions) || json_array_size(summary.faults) ||
+            fail_with(error, ERROR_BAD_INPUT, "nothing was checked"));
 }

@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 // `validation` is NULL if it could not be followed, and `obstacle` then says why.
-json_t *check_to_json(const char *file, unsigned line, const char *command, const Validation *validation,
-                      const char *obstacle);
+json_t *check_to_json(const char *file, unsigned line, const char *command,
+                      const Validation *validation, const char *obstacle);
 
 typedef struct {
     const char *expected; // the path of a list of failures that are no news, or NULL
@@ -21,4 +21,5 @@ typedef struct {
 // Fails as suite_report() would for a list that cannot be read, so that no long run comes first.
 bool suite_check_options(const SuiteOptions *options, GError **error);
 // Sets *verdict to the worst that counts. Fails if nothing was checked.
-bool suite_report(json_t *checks, const SuiteOptions *options, FILE *out, Verdict *verdict, GError **error);
+bool suite_report(json_t *checks, const SuiteOptions *options, FILE *out, Verdict *verdict,
+                  GError **error);
