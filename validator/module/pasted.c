@@ -103,7 +103,7 @@ bool pasted_clean(const char *name, GString *text, GError **error) {
 }
 
 bool pasted_mend_metadata(const char *name, GString *ir, GError **error) {
-    if (!strchr(ir->str, '!') || has(ir->str, "^[ \\t]*!\\d+ *="))
+    if (!strchr(ir->str, '!') || has(ir->str, IN_CODE "!\\d+ *="))
         return true;
     replace(ir,
             IN_CODE "^[ \\t]*(#dbg_\\w+\\(|(tail )?call void "
