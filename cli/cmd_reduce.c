@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "fuzz/finding/confirm.h"
 #include "fuzz/finding/mir.h"
 #include "fuzz/triage/identity.h"
 #include "validator/reduce/mir.h"
@@ -65,6 +66,8 @@ static bool reduce_and_save(const char *text, const Subject *subject, const char
     finding_from_reduced(&reduced, &subject->toolchain, &finding);
     if (folder && !finding_save(&finding, folder, error))
         return false;
+    if (folder)
+        finding_save_confirmation(&finding, text, &subject->toolchain, folder);
     printf("; %s\n; %s\n", finding.signature, finding.reason);
     if (finding.passes)
         printf("; --passes '%s'\n", finding.passes);

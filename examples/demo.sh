@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: demo.sh FOLDER-OF-THE-PROGRAMS
-# Proves one optimisation, refutes another, then finds a miscompile in LLVM from nothing.
+# Proves one optimisation, refutes another and a real kernel's code, then finds a miscompile in LLVM from nothing.
 set -euo pipefail
 PATH=$(realpath "$1"):$PATH
 out=$(realpath "$1")/demo
@@ -16,6 +16,8 @@ show "A right optimisation of a loop is proved for every trip count" \
     validate examples/loop.ll --passes licm
 show "A real miscompile of LLVM 22 is refuted, with an input that shows it" \
     validate examples/ballots.ll --passes gvn-sink
+show "A real kernel, examples/delta.hip, is miscompiled by llc, and the machine pass is named" \
+    validate examples/delta.ll --llc-args -mcpu=gfx1030
 
 rm -rf "$out"
 for seed in 1 2 3 4 5 6; do

@@ -23,6 +23,7 @@ typedef struct {
     unsigned trip_limit; // repeats of a cycle, or 0 for any number
     WaveObserver *observer;
     void *observer_context;
+    bool observes_stores; // the observer is also called after each STORE of data
 } RunOptions;
 
 // How each lane ended. The masks up to `unfinished` are disjoint.
@@ -37,6 +38,7 @@ typedef struct {
     LaneMask chose;      // it made a choice of a source's, or one of CHOICE_TOLERANCE
     const WaveInst *stopped_at[MAX_LANES]; // for halted, undefined and excluded lanes, or NULL
     const WaveInst *disputed;              // the first DISPUTED whose condition held, or NULL
+    const WaveInst *unmodelled; // likewise, of those, APPROXIMATE and calls with a hidden meaning
     uint64_t steps;
 } RunOutcome;
 

@@ -75,6 +75,8 @@ static void call_in_lane(Executor *executor, const WaveInst *inst, unsigned lane
     }
     if (call->is_conditional && !VEC_LAST(executor->arguments).value)
         return;
+    if (hidden && !executor->outcome.unmodelled)
+        executor->outcome.unmodelled = inst;
     Digest digest = {0};
     Question question = {.kind = FACT_CALL_HALTS};
     if (call->is_event) {

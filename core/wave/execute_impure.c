@@ -184,6 +184,9 @@ static void execute_access(Executor *executor, const WaveInst *inst) {
         set_taint(executor, inst->result, tainted | doubtful);
     else
         executor->outcome.tainted |= doubtful;
+    const RunOptions *options = executor->options;
+    if (options->observes_stores && inst->op == OP_STORE && access->plane == PLANE_DATA)
+        options->observer(options->observer_context, executor, executor->block, inst, when);
     if (!executor->program->is_machine_code)
         stop_lanes(executor, forbidden, &executor->outcome.excluded, inst);
 }
@@ -230,6 +233,8 @@ void execute_impure(Executor *executor, const WaveInst *inst) {
         if (inst->op == OP_DISPUTED && !executor->outcome.disputed &&
             flags_of(executor, inst->in[1]))
             executor->outcome.disputed = inst;
+        if (!executor->outcome.unmodelled && flags_of(executor, inst->in[1]))
+            executor->outcome.unmodelled = inst;
         copy_operand(executor, inst);
         executor->taints[inst->result] |=
             flags_of(executor, inst->in[1]) | (executor->taints[inst->in[1]] & executor->active);

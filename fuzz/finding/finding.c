@@ -59,6 +59,18 @@ char *finding_id(const Finding *finding) {
     return g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
 }
 
+char *finding_processor(const Finding *finding) {
+    g_autoptr(GRegex) regex = g_regex_new(
+        "(-mcpu[= ]|\\.amdgcn_target \".*-|\"target-cpu\"=\"|^)\\Kgfx\\w+", G_REGEX_RAW, 0, NULL);
+    const char *const places[] = {finding->llc_args, finding->cpu, finding->after, finding->before};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (places[i] && g_regex_match(regex, places[i], 0, &match))
+            return g_match_info_fetch(match, 0);
+    }
+    return NULL;
+}
+
 static json_t *finding_to_json(const Finding *finding) {
     json_t *json =
         json_pack("{si ss sb sb}", "format", 1, "kind", kind_names[finding->kind], "reduced",

@@ -47,6 +47,8 @@ const char *finding_kind_name(FindingKind kind);
 FindingKind finding_kind_named(const char *name);
 // "after.ll" or "after.s".
 const char *finding_after_name(const Finding *finding);
+// The AMD processor that its flags or its code name, or NULL. The caller frees it.
+char *finding_processor(const Finding *finding);
 // A folder name such as "wrong-gvn-1a2b3c4d", from the evidence or else the signature. The caller
 // frees it.
 char *finding_id(const Finding *finding);

@@ -1,6 +1,7 @@
 #include "fuzz/finding/minimize.h"
 
 #include "core/support/file.h"
+#include "fuzz/finding/confirm.h"
 #include "fuzz/triage/identity.h"
 #include "validator/hazard/timing_hazard.h"
 
@@ -75,6 +76,7 @@ static bool minimize(const Minimizer *minimizer, const PassStage *stage,
         return true;
     if (!finding_save(&finding, path, error))
         return false;
+    finding_save_confirmation(&finding, stage->before, &minimizer->options->toolchain, path);
     if (reduced.before)
         fprintf(minimizer->log, "saved %s: %u instructions, from %u\n", path,
                 reduced.instructions_after, reduced.instructions_before);

@@ -3,28 +3,7 @@
 #include "core/llvm/compile.h"
 #include "core/llvm/pipeline.h"
 #include "fuzz/finding/driver.h"
-#include "fuzz/triage/signature.h"
-#include "validator/hazard/timing_hazard.h"
-
-char *finding_title(const Finding *finding) {
-    static const char *const verbs[FINDING_KIND_COUNT] = {"miscompiles", "leaves an SGPR hazard in",
-                                                          "crashes on", "makes invalid IR from",
-                                                          "hangs on"};
-    const char *culprit = finding->pass_at_fault ? finding->pass_at_fault
-                          : finding->llc_args    ? "llc"
-                          : finding->passes      ? finding->passes
-                                                 : "LLVM";
-    if (finding->kind == FINDING_CRASH && !finding->is_unreduced &&
-        strstr(finding->signature, " | "))
-        return g_strdup_printf("%s crashes: %s", culprit, signature_cause(finding->signature));
-    if (hazard_rule(finding->hazards))
-        return g_strdup_printf("%s breaks the rule %s in @%s", culprit,
-                               hazard_rule(finding->hazards),
-                               finding->function ? finding->function : "f");
-    return g_strdup_printf("%s %s %s%s", culprit, verbs[finding->kind],
-                           finding->function ? "@" : "",
-                           finding->function ? finding->function : "this module");
-}
+#include "fuzz/finding/title.h"
 
 static void append_word(GString *command, const char *word) {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=+,./";
@@ -52,6 +31,11 @@ static void append_opt(GString *command, const Finding *finding, const Toolchain
         append_word(command, argv->pdata[i]);
 }
 
+// Nothing says what made its output.
+static bool is_bare_pair(const Finding *finding) {
+    return !finding->passes && !finding->llc_args && finding->after;
+}
+
 char *finding_command(const Finding *finding, const char *input) {
     Toolchain toolchain = {
         .cpu = finding->cpu, .features = finding->features, .opt_args = finding->opt_args};
@@ -69,9 +53,14 @@ char *finding_command(const Finding *finding, const char *input) {
         g_string_append(command, "llc");
         for (char **argument = args.all; *argument; argument++)
             append_word(command, *argument);
+        g_autofree char *cpu = *finding->llc_args || args.cpu ? NULL : finding_processor(finding);
+        if (cpu)
+            g_string_append_printf(command, " -mcpu=%s", cpu);
         if (!finding->passes)
             g_string_append_printf(command, " < %s", input);
     }
+    if (is_bare_pair(finding))
+        g_string_printf(command, "validate %s after.ll", input);
     if (!command->len)
         g_string_printf(command, "opt '-passes=print<uniformity>' -disable-output %s", input);
     return g_string_free(command, FALSE);
@@ -118,8 +107,9 @@ char *finding_bug_report(const Finding *finding, const char *driver) {
     g_autofree char *title = finding_title(finding);
     g_autofree char *command = finding_command(finding, "before.ll");
     append_prose(page, title);
-    g_string_append(page, "\n\nSeen with LLVM ");
-    append_prose(page, finding->compiler ? finding->compiler : "of an unrecorded version");
+    bool was_compiled = finding->compiler && !is_bare_pair(finding);
+    g_string_append(page, was_compiled ? "\n\nSeen with LLVM " : "\n\nSeen in the given files");
+    append_prose(page, was_compiled ? finding->compiler : "");
     if (finding->reason) {
         g_string_append(page, ": ");
         append_prose(page, finding->reason);
@@ -176,8 +166,11 @@ static void append_without_comments(GString *test, const char *input) {
 }
 
 char *finding_lit_test(const Finding *finding) {
-    g_autofree char *command = g_strdelimit(finding_command(finding, "%s"), "\n", ' ');
-    bool has_wrong_code = finding->kind <= FINDING_HAZARD && finding->after;
+    g_autofree char *command = is_bare_pair(finding)
+                                   ? g_strdup("validate %s %S/after.ll")
+                                   : g_strdelimit(finding_command(finding, "%s"), "\n", ' ');
+    bool has_wrong_code =
+        finding->kind <= FINDING_HAZARD && finding->after && !is_bare_pair(finding);
     g_autoptr(GString) body = g_string_new("\n");
     if (has_wrong_code) {
         g_string_append(body, "; Fails for as long as the output holds this wrong code.\n");

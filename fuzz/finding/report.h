@@ -3,8 +3,6 @@
 
 #include "fuzz/finding/finding.h"
 
-// "gvn miscompiles @f"
-char *finding_title(const Finding *finding);
 // The shell pipeline that compiles `input` to standard output: stock, but for built-in passes.
 char *finding_command(const Finding *finding, const char *input);
 // Markdown for LLVM's tracker. `driver` is from finding_driver(), or NULL.

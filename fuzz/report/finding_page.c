@@ -73,10 +73,15 @@ static void append_assembly(GString *page, const Finding *finding) {
     g_autoptr(GHashTable) marked = named_lines(finding);
     g_auto(GStrv) lines = g_strsplit(finding->after, "\n", -1);
     markup(page, "<h2>Assembly</h2>\n<pre id=\"assembly\">");
+    const json_t *hazard = json_array_get(finding->hazards, 0);
     bool in_descriptor = false;
     for (unsigned i = 0; lines[i] && !strstr(lines[i], ".amdgpu_"); i++) {
         in_descriptor |= strstr(lines[i], ".amdhsa_kernel") != NULL;
         bool is_marked = g_hash_table_contains(marked, GUINT_TO_POINTER(i + 1));
+        if (hazard_rule(finding->hazards) &&
+            number_at(json_object_get(hazard, "second"), "line") == i + 1)
+            markup(page, "<span class=\"added\" id=\"cure\">   +\t%s ; missing</span>",
+                   text_or_empty(hazard, "cure"));
         if (is_marked || (!in_descriptor && lines[i][0] != ';' && !strstr(lines[i], ".set ")))
             markup(page, "<span class=\"%s\">%4u %s</span>", is_marked ? "marked" : "", i + 1,
                    lines[i]);
@@ -128,6 +133,31 @@ static void append_lanes(GString *page, const json_t *witness) {
         markup(page, "<td>%s</td><td>%s</td></tr>\n",
                text_or_empty(json_object_get(told, "source"), "end"),
                text_or_empty(json_object_get(told, "target"), "end"));
+    }
+    markup(page, "</table>\n");
+}
+
+static void append_accesses(GString *page, const json_t *witness) {
+    const json_t *accesses = json_object_get(json_object_get(witness, "difference"), "accesses");
+    if (!json_array_size(accesses))
+        return;
+    markup(page, "<h2>The workgroup's accesses</h2>\n<p class=\"quiet\">The last store of each "
+                 "side to the element that differs. "
+                 "Yellow: two accesses of the target that nothing orders.</p>\n<table "
+                 "id=\"accesses\"><tr><th>side</th><th>group</th><th>wave</th>"
+                 "<th>work-item</th><th>access</th><th>instruction</th></tr>\n");
+    size_t i;
+    json_t *access;
+    json_array_foreach (accesses, i, access) {
+        bool races = g_str_equal(text_or_empty(access, "side"), "race");
+        markup(page,
+               "<tr class=\"%s\"><td>%s</td><td>%.0f</td><td>%.0f</td><td>%.0f</td><td>%s "
+               "%s</td><td class=\"why\"><code>%s</code></td></tr>\n",
+               races ? "marked" : "", races ? "target" : text_or_empty(access, "side"),
+               number_at(access, "group"), number_at(access, "wave"),
+               number_at(access, "work_item"),
+               json_is_true(json_object_get(access, "writes")) ? "writes" : "reads",
+               text_or_empty(access, "element"), text_or_empty(access, "instruction"));
     }
     markup(page, "</table>\n");
 }
@@ -214,6 +244,7 @@ char *finding_page_body(const Finding *finding, const json_t *row) {
         append_assembly(page, finding);
     if (finding->witness && !witness_is_launch(finding->witness))
         append_lanes(page, finding->witness);
+    append_accesses(page, finding->witness);
     if (finding->after && hazard_rule(finding->hazards))
         append_hazard_graph(page, finding);
     else

@@ -83,6 +83,41 @@ static void append_tiles(GString *page, const json_t *summary) {
            number_at(totals, "programs"), number_at(totals, "features"));
 }
 
+static void append_finding(GString *page, const json_t *row) {
+    g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
+    markup(page, "<tr><td>");
+    append_status_tags(page, row);
+    if (json_text_at(row, "kind"))
+        markup(page, "</td><td class=\"why\"><a href=\"findings/%s.html\">%s</a>", id,
+               text_or_empty(row, "title"));
+    else
+        markup(page, "</td><td>%s", text_or_empty(row, "title"));
+    if (json_text_at(row, "harm"))
+        markup(page, "<br><span class=\"quiet small\">%s</span>", json_text_at(row, "harm"));
+    if (number_at(row, "lookalikes") > 0)
+        markup(page, "<br><span class=\"quiet small\" title=\"%s\">resembles %.0f more</span>",
+               text_or_empty(row, "signature"), number_at(row, "lookalikes"));
+    markup(page,
+           "</td><td>%s</td><td class=\"why\">%.200s <span class=\"failed\">%s</span></td></tr>\n",
+           text_or_empty(row, "job"), text_or_empty(row, "reason"), text_or_empty(row, "note"));
+}
+
+// A group stands where its most urgent finding would.
+static json_t *group_by_pass(const json_t *rows) {
+    json_t *groups = json_object(), *row;
+    size_t i;
+    json_array_foreach (rows, i, row) {
+        const char *pass = json_text_at(row, "pass_at_fault");
+        g_autofree char *name =
+            g_strconcat(pass ? pass : "no pass named",
+                        row_is_open_regression(row) ? ": regressions" : "", NULL);
+        if (!json_object_get(groups, name))
+            json_object_set_new(groups, name, json_array());
+        json_array_append(json_object_get(groups, name), row);
+    }
+    return groups;
+}
+
 static void append_findings(GString *page, const json_t *rows) {
     markup(page, "<h2>Findings</h2>\n");
     if (!json_array_size(rows)) {
@@ -91,26 +126,14 @@ static void append_findings(GString *page, const json_t *rows) {
     }
     markup(page, "<table id=\"findings\"><tr><th>status</th><th>finding</th><th>job</th><th>what "
                  "happens</th></tr>\n");
-    size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row) {
-        g_autofree char *id = g_uri_escape_string(text_or_empty(row, "id"), NULL, FALSE);
-        markup(page, "<tr><td>");
-        append_status_tags(page, row);
-        if (json_text_at(row, "kind"))
-            markup(page, "</td><td><a href=\"findings/%s.html\">%s</a>", id,
-                   text_or_empty(row, "title"));
-        else
-            markup(page, "</td><td>%s", text_or_empty(row, "title"));
-        if (json_text_at(row, "harm"))
-            markup(page, "<br><span class=\"quiet small\">%s</span>", json_text_at(row, "harm"));
-        if (number_at(row, "lookalikes") > 0)
-            markup(page, "<br><span class=\"quiet small\" title=\"%s\">resembles %.0f more</span>",
-                   text_or_empty(row, "signature"), number_at(row, "lookalikes"));
-        markup(
-            page,
-            "</td><td>%s</td><td class=\"why\">%.200s <span class=\"failed\">%s</span></td></tr>\n",
-            text_or_empty(row, "job"), text_or_empty(row, "reason"), text_or_empty(row, "note"));
+    g_autoptr(json_t) groups = group_by_pass(rows);
+    const char *pass;
+    json_t *group;
+    json_object_foreach (groups, pass, group) {
+        markup(page, "<tr><th class=\"pass\" colspan=\"4\">%s (%zu)</th></tr>\n", pass,
+               json_array_size(group));
+        for (size_t i = 0; i < json_array_size(group); i++)
+            append_finding(page, json_array_get(group, i));
     }
     markup(page, "</table>\n");
 }

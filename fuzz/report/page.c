@@ -11,6 +11,7 @@ static const char style[] =
     "th{color:#5a6575;font-weight:600}.n{text-align:right;font-variant-numeric:tabular-nums}"
     "code,pre{font:13px/1.4 ui-monospace,monospace}td code,.why{overflow-wrap:anywhere}"
     "pre{background:#f5f7f9;padding:.7rem;overflow:auto}pre span{display:block;min-height:1.4em}"
+    ".pass{color:#1c2430;background:#f3f5f8}"
     ".added{background:#d9f3df}.removed{background:#fbe0e0}.marked{background:#ffe9a8}"
     ".tag{border-radius:.25rem;padding:.1rem .45rem;white-space:nowrap;background:#e8ebef}"
     ".new,.back{background:#b3261e;color:#fff}.still{background:#ffe9a8}.fixed{background:#d9f3df}"

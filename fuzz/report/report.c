@@ -4,6 +4,7 @@
 #include "core/support/file.h"
 #include "core/support/json.h"
 #include "fuzz/finding/report.h"
+#include "fuzz/finding/title.h"
 #include "fuzz/report/page_cache.h"
 #include "fuzz/report/pages.h"
 #include "fuzz/triage/harm.h"

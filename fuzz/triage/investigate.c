@@ -5,6 +5,7 @@
 #include "core/support/clock.h"
 #include "core/support/file.h"
 #include "core/support/json.h"
+#include "fuzz/finding/confirm.h"
 #include "fuzz/finding/trial.h"
 #include "fuzz/folder.h"
 #include "fuzz/triage/identity.h"
@@ -192,12 +193,15 @@ static Outcome give_up(const Investigation *in, const Reduced *reduced) {
 typedef struct {
     const Finding *finding;
     const char *unreduced;
+    const Toolchain *toolchain;
 } Files;
 
 static bool write_files(const void *context, const char *draft, GError **error) {
     const Files *files = context;
-    return finding_save(files->finding, draft, error) &&
-           file_write_in(draft, "unreduced.ll", files->unreduced, error);
+    if (!finding_save(files->finding, draft, error))
+        return false;
+    finding_save_confirmation(files->finding, files->unreduced, files->toolchain, draft);
+    return file_write_in(draft, "unreduced.ll", files->unreduced, error);
 }
 
 static void describe(const Investigation *in, const char *id, const Finding *finding,
@@ -228,7 +232,7 @@ static bool describe_stored(const Investigation *in, const char *id, GString *re
 
 static bool file(const Investigation *in, Finding *finding, GString *reply, GError **error) {
     Store *store = in->triage->store;
-    Files files = {finding, in->failure->before};
+    Files files = {finding, in->failure->before, job_toolchain(in)};
     // Another run may save the same bug at any moment.
     for (;;) {
         g_autofree char *wanted = finding_id(finding), *id = store_free_id(store, wanted);

@@ -287,6 +287,21 @@ static void tell_stores(GString *story, const LaunchTrial *trial, const Launch *
     g_string_append_c(story, '\n');
 }
 
+static json_t *access_to_json(const Runner *runner, const Launch *launch, const char *side,
+                              Accessor accessor, unsigned object, uint64_t address) {
+    const WaveProgram *program = program_of(runner);
+    const WaveOrigin *origin = &program->origins.at[accessor.origin];
+    g_autofree char *instruction = lower_origin_text(origin);
+    g_autoptr(GString) element = g_string_new(NULL);
+    describe_element(element, launch, object, address, type_at(program, accessor.origin).width / 8);
+    unsigned item = accessor.worker % WAVE_GROUP_LIMIT;
+    return json_pack("{ss si si si sb so so si}", "side", side, "group",
+                     accessor.worker / WAVE_GROUP_LIMIT, "wave", item / program->wave_size,
+                     "work_item", item, "writes", accessor.writes, "element",
+                     json_text(element->str), "instruction", json_text(g_strstrip(instruction)),
+                     "line", origin->line);
+}
+
 char *explain_launch(const LaunchTrial *trial, const Launch *launch, GString *story,
                      json_t *facts) {
     const LaunchOutcome *target = trial->target_outcome;
@@ -297,6 +312,7 @@ char *explain_launch(const LaunchTrial *trial, const Launch *launch, GString *st
     describe_arguments(g_string_append(story, "\n  scalars: "), launch);
     tell_buffers(g_string_append_c(story, '\n'), trial, launch);
     tell_shared_buffers(story, launch);
+    json_t *accesses = json_array();
     if (trial->difference.kind == DIFFERENCE_UNDEFINED ||
         trial->difference.kind == DIFFERENCE_TERMINATION) {
         describe_launch_end(g_string_append(summary, "the target "), trial->target, launch, target);
@@ -304,6 +320,12 @@ char *explain_launch(const LaunchTrial *trial, const Launch *launch, GString *st
         Element element = find_element(trial);
         summarise_memory(summary, trial, launch, &element);
         tell_stores(story, trial, launch, &element);
+        for (int side = 0; side < 2 && trial->difference.object != OBJECT_RESULTS; side++)
+            if (element.is_stored[side])
+                json_array_append_new(
+                    accesses, access_to_json(side ? trial->target : trial->source, launch,
+                                             side ? "target" : "source", element.stores[side],
+                                             trial->difference.object, element.address));
     }
     if (target->has_race && target->race.is_certain && !trial->source_outcome->has_race) {
         g_autoptr(GString) race = g_string_new(NULL);
@@ -311,7 +333,13 @@ char *explain_launch(const LaunchTrial *trial, const Launch *launch, GString *st
         g_string_append(summary, ", which has a race");
         g_string_append_printf(story, "  race: %s\n", race->str);
         json_object_set_new(facts, "race", json_text(race->str));
+        for (int i = 0; i < 2; i++)
+            json_array_append_new(accesses,
+                                  access_to_json(trial->target, launch, "race",
+                                                 i ? target->race.second : target->race.first,
+                                                 target->race.object, target->race.address));
     }
+    json_object_set_new(facts, "accesses", accesses);
     json_object_set_new(facts, "kind", json_string(difference_name(trial->difference.kind)));
     json_object_set_new(facts, "summary", json_text(summary->str));
     return g_utf8_make_valid(summary->str, -1);

@@ -361,3 +361,31 @@ bool lanes_race(const Run *run) {
     VEC_FREE(shared);
     return race;
 }
+
+static Cell compared_cell(const Run *run, const Difference *difference, Place place) {
+    Memory *memory = executor_memory(run->executor);
+    const Event *event =
+        difference->event ? event_of(memory, place.lane, difference->event - 1) : NULL;
+    if (!event)
+        return memory_cell(memory, place);
+    View view = view_at(memory, event);
+    for (uint32_t i = 0; i < view.count; i++)
+        if (view.cells[i].object == place.object && view.cells[i].address == place.address)
+            return view.cells[i];
+    return memory_unwritten_cell(memory, place, difference->event - 1);
+}
+
+Concrete compared_element(const Run *run, const Difference *difference, Place place,
+                          WaveType type) {
+    Concrete element = {0};
+    for (unsigned i = type.width / 8; i--;) {
+        uint64_t address = place.address + i;
+        Cell cell = compared_cell(
+            run, difference, (Place){place.lane, place.object, address - address % CELL_BYTES});
+        Concrete byte = cell_byte(&cell, address % CELL_BYTES);
+        element.value = element.value << 8 | byte.value;
+        element.poison |= byte.poison;
+        element.object = type.kind == TYPE_POINTER ? byte.object : OBJECT_NONE;
+    }
+    return element;
+}

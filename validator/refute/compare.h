@@ -39,6 +39,9 @@ Difference compare_lane(const Run *source, const Run *target, unsigned lane);
 // For a lane of machine code that was not launched: it may leave no trace.
 Difference compare_idle_lane(const Run *source, const Run *target, unsigned lane);
 
+// The scalar at that place, as the run had it when the difference in memory showed.
+Concrete compared_element(const Run *run, const Difference *difference, Place place, WaveType type);
+
 // Whether some lane stored to that byte, and all that did stored that value.
 bool lanes_stored(const Run *run, Place place, Bits value);
 // Whether one lane wrote a byte that another read, or wrote differently.

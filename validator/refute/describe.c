@@ -83,6 +83,68 @@ void describe_value(GString *text, const WaveInterface *interface, World *world,
         describe_hex(text, value.value);
 }
 
+static bool is_decimal(WaveType type, Concrete value) {
+    SignedBits number = bits_signed(value.value, type.width);
+    return value.poison || (number >= INT32_MIN && number <= INT32_MAX);
+}
+
+void describe_beside(GString *text, const WaveInterface *interface, World *world, WaveType type,
+                     Concrete value, Concrete other) {
+    if (type.kind != TYPE_INTEGER || value.poison ||
+        (is_decimal(type, value) && is_decimal(type, other))) {
+        describe_value(text, interface, world, type, value);
+        return;
+    }
+    g_string_append(text, "0x");
+    for (unsigned digit = (type.width + 3u) / 4; digit--;)
+        g_string_append_printf(text, "%x", (unsigned)(value.value >> 4 * digit) & 15);
+}
+
+void describe_type(GString *text, WaveType type) {
+    if (type.kind == TYPE_INTEGER)
+        g_string_append_printf(text, "i%u", type.width);
+    else
+        g_string_append(text, type.kind == TYPE_POINTER    ? "ptr"
+                              : type.width == 64           ? "double"
+                              : type.width == 32           ? "float"
+                              : type.format == FORMAT_HALF ? "half"
+                                                           : "bfloat");
+}
+
+// The argument that points nearest below the place, or else any into its object; -1 if none.
+static int nearest_pointer(const WaveInterface *interface, World *world, Place place,
+                           int64_t *offset) {
+    int nearest = -1;
+    for (uint32_t index = 0; index < interface->inputs.count; index++) {
+        const WaveInput *input = &interface->inputs.at[index];
+        if (input->kind != INPUT_ARGUMENT || input->type.kind != TYPE_POINTER ||
+            world_input(world, index, PART_OBJECT, place.lane) != place.object)
+            continue;
+        uint64_t distance =
+            place.address - ((uint64_t)world_input(world, index, PART_VALUE, place.lane) |
+                             wave_aperture(input->type.format));
+        if (nearest < 0 || distance < (uint64_t)*offset) {
+            nearest = (int)index;
+            *offset = (int64_t)distance;
+        }
+    }
+    return nearest;
+}
+
+void describe_element_at(GString *text, const WaveInterface *interface, World *world, WaveType type,
+                         Place place) {
+    int64_t offset = (int64_t)(place.address - world_object_base(world, place.object));
+    int pointer = nearest_pointer(interface, world, place, &offset), bytes = type.width / 8;
+    describe_type(g_string_append(text, "the "), type);
+    g_string_append(text, offset % bytes ? " at " : " ");
+    if (pointer >= 0)
+        g_string_append(text, interface->inputs.at[pointer].name);
+    else
+        describe_object(text, interface, world, place.object);
+    g_string_append_printf(text, offset % bytes ? "%+" PRId64 : "[%" PRId64 "]",
+                           offset % bytes ? offset : offset / bytes);
+}
+
 void describe_inputs(GString *text, const WaveInterface *interface, World *world, unsigned lane,
                      bool uniform, bool per_lane) {
     const char *separator = "";

@@ -8,6 +8,14 @@ void describe_object(GString *text, const WaveInterface *interface, World *world
 void describe_hex(GString *text, Bits value);
 void describe_value(GString *text, const WaveInterface *interface, World *world, WaveType type,
                     Concrete value);
+// Likewise, but in the form that suits both this value and the one that it is compared with.
+void describe_beside(GString *text, const WaveInterface *interface, World *world, WaveType type,
+                     Concrete value, Concrete other);
+// "i32", "float", "ptr".
+void describe_type(GString *text, WaveType type);
+// "the float %out[3]", counted from the argument that points into that object, if one does.
+void describe_element_at(GString *text, const WaveInterface *interface, World *world, WaveType type,
+                         Place place);
 // "%a = 1, %p = buffer1+4": the inputs that are uniform, those that are not, or both.
 void describe_inputs(GString *text, const WaveInterface *interface, World *world, unsigned lane,
                      bool uniform, bool per_lane);

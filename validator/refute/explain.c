@@ -2,23 +2,11 @@
 
 #include "core/support/json.h"
 #include "validator/refute/describe.h"
+#include "validator/refute/poison.h"
 
 #include <string.h>
 
-enum { MAX_RECORDED = 20000, MAX_PATH = 24, MAX_SHOWN_LANES = 4 };
-
-typedef struct {
-    uint32_t block;
-    const WaveInst *inst; // NULL on entering the block
-    unsigned lane;
-    Concrete value;
-} Step;
-
-typedef struct {
-    const WaveProgram *program;
-    LaneMask lanes;
-    VEC(Step) steps;
-} Trace;
+enum { MAX_SHOWN_LANES = 4 };
 
 typedef struct {
     Trial *trial;
@@ -30,40 +18,10 @@ typedef struct {
 
 static const char *const side_names[] = {"source", "target"};
 
-static void record(void *context, const Executor *executor, uint32_t block, const WaveInst *inst,
-                   LaneMask lanes) {
-    Trace *trace = context;
-    EACH_LANE (lane, trace->steps.count < MAX_RECORDED ? lanes & trace->lanes : 0) {
-        Step step = {block, inst, lane, {0}};
-        if (inst)
-            step.value = executor_scalar(
-                executor, &(WaveScalar){.value = inst->result, .poison = inst->in[1]}, lane);
-        VEC_PUSH(trace->steps, step);
-    }
-}
-
-static json_t *path_of(const Trace *trace, unsigned lane) {
-    json_t *path = json_array();
-    VEC_EACH (step, trace->steps) {
-        const char *name = trace->program->blocks.at[step->block].name;
-        if (step->inst || step->lane != lane || !name || json_array_size(path) == 10 * MAX_PATH)
-            continue;
-        json_array_append_new(path, json_text(name));
-    }
-    return path;
-}
-
-static void append_path(GString *text, const json_t *path) {
-    size_t count = json_array_size(path);
-    for (size_t i = 0; i < MIN(count, MAX_PATH); i++)
-        g_string_append_printf(text, "%s%s", i ? " -> " : "",
-                               json_string_value(json_array_get(path, i)));
-    g_string_append(text, count > MAX_PATH ? " -> ...; " : count ? "; " : "");
-}
-
 // Numbered values are renumbered by every pass, so only real names match across the sides.
-static char *comparable_name(const Trace *trace, const Step *step) {
-    const char *name = step->inst ? trace->program->origins.at[step->inst->origin].name : NULL;
+static char *comparable_name(const Trace *trace, const TraceStep *step) {
+    bool defines = step->inst && step->inst->op == OP_NAMED;
+    const char *name = defines ? trace->program->origins.at[step->inst->origin].name : NULL;
     if (!name || !name[0] || g_ascii_isdigit(name[1]))
         return NULL;
     GString *text = g_string_new(NULL);
@@ -85,18 +43,20 @@ static json_t *first_differing_value(const Story *story) {
                 g_hash_table_insert(pending, g_strdup(name), queue = g_queue_new());
             if (queue && side == 0)
                 g_queue_push_tail(queue, step);
-            const Step *twin = queue && side == 1 ? g_queue_pop_head(queue) : NULL;
-            if (!twin || twin->value.poison || twin->value.tainted ||
-                (!step->value.poison && twin->value.value == step->value.value))
+            const TraceStep *before = queue && side == 1 ? g_queue_pop_head(queue) : NULL;
+            if (!before || before->value.poison || before->value.tainted ||
+                (!step->value.poison && before->value.value == step->value.value))
                 continue;
             WaveType type = trace->program->origins.at[step->inst->origin].type;
             type.width = wave_width(trace->program, step->inst->result);
-            g_autoptr(GString) before = g_string_new(NULL);
-            g_autoptr(GString) after = g_string_new(NULL);
-            describe_value(before, story->interface, story->world, type, twin->value);
-            describe_value(after, story->interface, story->world, type, step->value);
-            return json_pack("{ss ss ss}", "name", name, "source", before->str, "target",
-                             after->str);
+            g_autoptr(GString) source = g_string_new(NULL);
+            g_autoptr(GString) target = g_string_new(NULL);
+            describe_beside(source, story->interface, story->world, type, before->value,
+                            step->value);
+            describe_beside(target, story->interface, story->world, type, step->value,
+                            before->value);
+            return json_pack("{ss ss ss}", "name", name, "source", source->str, "target",
+                             target->str);
         }
     }
     return NULL;
@@ -113,21 +73,60 @@ static const char *callee_at(const Story *story, const Run *run) {
     return event ? story->interface->callees.at[event->call->callee].name : "missing";
 }
 
-static void append_both_values(GString *text, const Story *story, WaveType type) {
+static void append_values(GString *text, const Story *story, WaveType type, Concrete before,
+                          Concrete after) {
     const Difference *difference = &story->difference;
-    Concrete before = difference->source, after = difference->target;
-    if (difference->site == SITE_MEMORY)
-        before.object = after.object = OBJECT_NONE;
     g_string_append(text, " is ");
-    describe_value(text, story->interface, story->world, type, before);
+    describe_beside(text, story->interface, story->world, type, before, after);
     g_string_append(text, " in the source, ");
     if (difference->target_undef)
         g_string_append(text, "undef");
     else
-        describe_value(text, story->interface, story->world, type, after);
+        describe_beside(text, story->interface, story->world, type, after, before);
     g_string_append(text, " in the target");
     if (!after.poison && !difference->target_undef && before.value == after.value)
         g_string_append(text, ": the same address, but in another object");
+}
+
+static void append_both_values(GString *text, const Story *story, WaveType type) {
+    append_values(text, story, type, story->difference.source, story->difference.target);
+}
+
+// The scalar around the byte that differs, as one of the sides stored it.
+static WaveType find_element(const Story *story, Place *place) {
+    *place = story->difference.place;
+    for (int side = 0; side < 2; side++) {
+        const Trace *trace = &story->traces[side];
+        const TraceStep *store = trace_last_store(trace, *place);
+        const WaveAccess *access = store ? &trace->program->accesses.at[store->inst->imm] : NULL;
+        if (access && access->type.width == 8 * access->bytes) {
+            place->address = (uint64_t)store->value.value;
+            return access->type;
+        }
+    }
+    return (WaveType){TYPE_INTEGER, 8, 0};
+}
+
+static void append_element(GString *text, const Story *story) {
+    Place place;
+    WaveType type = find_element(story, &place);
+    describe_element_at(text, story->interface, story->world, type, place);
+    if (story->difference.is_added) {
+        g_string_append(text, " is stored to in the target alone, which races with any other "
+                              "thread that uses it");
+        return;
+    }
+    Concrete before = compared_element(&story->trial->source, &story->difference, place, type);
+    Concrete after = compared_element(&story->trial->target, &story->difference, place, type);
+    // The rest of the element may be poison in the source, and so hide the byte.
+    if (before.poison) {
+        g_string_append_printf(text, ", in its byte %u,",
+                               (unsigned)(story->difference.place.address - place.address));
+        type = (WaveType){TYPE_INTEGER, 8, 0};
+        before = story->difference.source;
+        after = story->difference.target;
+    }
+    append_values(text, story, type, before, after);
 }
 
 static void append_argument(GString *text, const Story *story) {
@@ -186,15 +185,7 @@ static char *summarise(const Story *story) {
                                    callee_at(story, source));
         else if (source->outcome->halted >> difference->lane & 1)
             g_string_append(text, "when a call unwinds, ");
-        g_string_append(text, "the byte at ");
-        describe_value(
-            text, story->interface, story->world, (WaveType){TYPE_POINTER, 64, 0},
-            (Concrete){.value = difference->place.address, .object = difference->place.object});
-        if (difference->is_added)
-            g_string_append(text, " is stored to in the target alone, which races with any other "
-                                  "thread that uses it");
-        else
-            append_both_values(text, story, (WaveType){TYPE_INTEGER, 9, 0});
+        append_element(text, story);
     }
     char *valid = g_utf8_make_valid(text->str, -1);
     g_string_free(text, TRUE);
@@ -213,14 +204,40 @@ static json_t *tell_lane(GString *text, const Story *story, unsigned lane) {
     for (int side = 0; side < 2; side++) {
         g_autoptr(GString) end = g_string_new(NULL);
         append_end(end, story, side ? &story->trial->target : &story->trial->source, lane);
-        json_t *path = path_of(&story->traces[side], lane);
+        json_t *path = trace_path_to_json(&story->traces[side], lane);
         g_string_append_printf(text, "  %s%s: ", is_wave ? "  " : "", side_names[side]);
-        append_path(text, path);
+        trace_describe_path(text, &story->traces[side], lane);
         g_string_append_printf(text, "%s\n", end->str);
         json_object_set_new(json, side_names[side],
                             json_pack("{so so*}", "path", path, "end", json_string(end->str)));
     }
     return json;
+}
+
+static void tell_stores(GString *text, const Story *story) {
+    for (int side = 0; side < 2; side++) {
+        const TraceStep *store = trace_last_store(&story->traces[side], story->difference.place);
+        if (!store)
+            continue;
+        g_string_append_printf(text, "  the %s stores it", side_names[side]);
+        describe_place(text, story->traces[side].program, store->inst->origin);
+        g_string_append_c(text, '\n');
+    }
+}
+
+// The instruction of the target at which the difference shows; 0 for its return.
+static uint32_t origin_of_difference(const Story *story) {
+    const Difference *difference = &story->difference;
+    const Run *target = &story->trial->target;
+    const TraceStep *store = difference->site == SITE_MEMORY
+                                 ? trace_last_store(&story->traces[1], difference->place)
+                                 : NULL;
+    const WaveInst *inst = store                               ? store->inst
+                           : difference->site == SITE_ARGUMENT ? event_at(story, target)->inst
+                           : difference->site == SITE_END
+                               ? target->outcome->stopped_at[difference->lane]
+                               : NULL;
+    return inst ? inst->origin : 0;
 }
 
 static char *tell(const Story *story, LaneMask lanes, json_t *json) {
@@ -236,6 +253,12 @@ static char *tell(const Story *story, LaneMask lanes, json_t *json) {
         json_array_append_new(told, tell_lane(text, story, lane));
     json_object_set_new(json, "lanes", told);
     describe_surroundings(text, story->trial->pair->source, story->world, "  ");
+    if (story->difference.site == SITE_MEMORY && !story->difference.event)
+        tell_stores(text, story);
+    if (story->difference.kind == DIFFERENCE_POISON ||
+        story->difference.kind == DIFFERENCE_UNDEFINED)
+        describe_poison_origin(text, &story->traces[1], story->world, story->difference.lane,
+                               origin_of_difference(story));
     json_t *first = first_differing_value(story);
     if (first) {
         g_string_append_printf(text,
@@ -270,7 +293,7 @@ void explain_witness(Trial *trial, const Witness *witness, bool terse, Evidence 
             story.traces[side].lanes = lanes_to_show(witness->lanes, story.difference.lane);
             trial->observer_contexts[side] = &story.traces[side];
         }
-        trial->observer = record;
+        trial->observer = trace_record;
         trial_run(trial, witness->world, witness->lanes);
         trial->observer = NULL;
     }

@@ -53,17 +53,34 @@ static bool withhold(Refuter *refuter, const char *why) {
     return false;
 }
 
+static const char *unmodelled_part(const WaveProgram *program, const WaveInst *inst) {
+    if (inst->op == OP_DISPUTED)
+        return program->reasons.at[inst->imm];
+    if (inst->op == OP_CALL)
+        return program->interface->callees.at[program->calls.at[inst->imm].callee].name;
+    return inst->imm & LICENCE_ADDRESS                          ? "the address of a local"
+           : inst->imm & (LICENCE_UNDEF | LICENCE_STORED_UNDEF) ? "a second use of undef"
+           : inst->imm & LICENCE_HARDWARE ? "an instruction that is not correctly rounded"
+           : inst->imm & LICENCE_FUNCTION ? "an approximate function"
+           : inst->imm >= LICENCE_ULPS    ? "the error that !fpmath allows"
+                                          : "a fast-math flag";
+}
+
 static bool withhold_unmodelled(Refuter *refuter, const Difference *difference) {
+    const Run *source = &refuter->trial.source, *target = &refuter->trial.target;
+    bool is_disputed = source->outcome->disputed || target->outcome->disputed;
     const Run *run =
-        refuter->trial.source.outcome->disputed ? &refuter->trial.source : &refuter->trial.target;
-    const WaveInst *disputed = difference->why ? NULL : run->outcome->disputed;
+        (is_disputed ? source->outcome->disputed : source->outcome->unmodelled) ? source : target;
+    const WaveInst *first = difference->why ? NULL
+                            : is_disputed   ? run->outcome->disputed
+                                            : run->outcome->unmodelled;
     g_autoptr(GString) why = g_string_new("a difference rests on ");
-    g_string_append(why, disputed          ? run->program->reasons.at[disputed->imm]
+    g_string_append(why, first             ? unmodelled_part(run->program, first)
                          : difference->why ? difference->why
-                                           : "an approximation, an address or a callee");
+                                           : "the provenance of a pointer");
     g_string_append(why, ", whose meaning is not modelled");
-    if (disputed)
-        describe_place(why, run->program, disputed->origin);
+    if (first)
+        describe_place(why, run->program, first->origin);
     return withhold(refuter, why->str);
 }
 

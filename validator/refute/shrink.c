@@ -26,6 +26,12 @@ void shrink_lanes(Trial *trial, Witness *witness, const Difference *difference) 
         witness->lanes = own;
         return;
     }
+    EACH_LANE (other, own ? witness->lanes & ~own : 0) {
+        if (differs_alike(trial, witness->world, own | lane_bit(other), difference)) {
+            witness->lanes = own | lane_bit(other);
+            return;
+        }
+    }
     for (unsigned group = MAX_LANES / 2; group; group /= 2) {
         for (unsigned end = MAX_LANES; end; end -= group) {
             LaneMask fewer = witness->lanes & ~((LaneMask)bits_ones(group) << (end - group));
@@ -148,10 +154,66 @@ static void shrink_fact(Shrinker *shrinker, Fact *fact) {
     }
 }
 
-static void shrink_size(Shrinker *shrinker, Fact *fact) {
-    for (Bits size = 4; size < fact->answer; size *= 4)
+// How far into the object the last run's accesses went.
+static uint64_t extent_used(const Shrinker *shrinker, unsigned object) {
+    uint64_t base = world_object_base(shrinker->witness->world, object), extent = 0;
+    const Run *const runs[] = {&shrinker->trial->source, &shrinker->trial->target};
+    for (int side = 0; side < 2; side++)
+        VEC_EACH (cell, executor_memory(runs[side]->executor)->cells)
+            if (cell->object == object && (cell->read | cell->written))
+                extent =
+                    MAX(extent, cell->address + g_bit_storage(cell->read | cell->written) - base);
+    return extent;
+}
+
+static void shrink_size(Shrinker *shrinker, Fact *fact, uint64_t used) {
+    for (Bits size = MAX(used, 4); size < fact->answer; size *= 4)
         if (try_answer(shrinker, fact, size))
             return;
+}
+
+// What memory holds goes with its address, so a pointer deep in a buffer cannot move to its start.
+// The start can move to it.
+static void shrink_margin(Shrinker *shrinker, Fact *base) {
+    World *world = shrinker->witness->world;
+    Bits lowest = ~(Bits)0;
+    VEC_EACH (fact, *shrinker->facts) {
+        const WaveInput *input = input_of(shrinker, fact);
+        Question question = fact->question;
+        if (input && question.index % PART_COUNT == PART_VALUE &&
+            input->type.kind == TYPE_POINTER &&
+            world_input(world, question.index / PART_COUNT, PART_OBJECT, question.lane) ==
+                base->question.object)
+            lowest = MIN(lowest, fact->answer | wave_aperture(input->type.format));
+    }
+    if (lowest - base->answer < world_object_size(world, base->question.object))
+        try_answer(shrinker, base, lowest & ~(Bits)(CELL_BYTES - 1));
+}
+
+static void shrink_sizes(Shrinker *shrinker) {
+    VEC_EACH (fact, *shrinker->facts)
+        if (fact->question.kind == FACT_OBJECT_BASE && fact->question.object)
+            shrink_margin(shrinker, fact);
+    trial_run(shrinker->trial, shrinker->witness->world, shrinker->witness->lanes);
+    g_autofree uint64_t *used = g_new0(uint64_t, shrinker->facts->count + 1);
+    Fact *facts = shrinker->facts->at;
+    for (uint32_t i = 0; i < shrinker->facts->count; i++)
+        if (facts[i].question.kind == FACT_OBJECT_SIZE)
+            used[i] = extent_used(shrinker, facts[i].question.object);
+    for (uint32_t i = 0; i < shrinker->facts->count; i++)
+        if (facts[i].question.kind == FACT_OBJECT_SIZE)
+            shrink_size(shrinker, &facts[i], used[i]);
+}
+
+// Simpler values may need fewer lanes.
+static void drop_lanes(Shrinker *shrinker) {
+    Witness *witness = shrinker->witness;
+    EACH_LANE (lane, witness->lanes & (witness->lanes - 1) ? witness->lanes : 0) {
+        witness->lanes ^= lane_bit(lane);
+        if (!witness->lanes || !still_shows(shrinker) ||
+            !trial_survives_launch(shrinker->trial, witness, shrinker->original))
+            witness->lanes ^= lane_bit(lane);
+    }
 }
 
 static Bits ask_witness(void *world, const Question *question, const Hint *hint) {
@@ -179,12 +241,13 @@ void shrink_facts(Trial *trial, Witness *witness, const Difference *difference, 
             if (input_of(&shrinker, fact) && fact->question.index % PART_COUNT == PART_POISON)
                 try_answer(&shrinker, fact, 0);
         zero_range(&shrinker, 0, shrinker.facts->count);
+        drop_lanes(&shrinker);
         VEC_EACH (fact, *shrinker.facts)
             if (fact->answer)
                 shrink_fact(&shrinker, fact);
     }
-    VEC_EACH (fact, *shrinker.facts)
-        if (fact->question.kind == FACT_OBJECT_SIZE)
-            shrink_size(&shrinker, fact);
+    shrinker.budget = MAX(shrinker.budget, STEP_BUDGET / 2);
+    drop_unasked(&shrinker);
+    shrink_sizes(&shrinker);
     drop_unasked(&shrinker);
 }

@@ -51,6 +51,7 @@ static Difference run_both(Trial *trial, RunOptions options) {
     options.step_limit = trial->step_limit;
     options.trip_limit = trial->trip_limit;
     options.observer = trial->observer;
+    options.observes_stores = trial->observer;
     run_source(trial, options);
     trial->compared = 0;
     if (!trial->lanes)

@@ -27,21 +27,26 @@ def stock(*command, text):
 
 source = (examples / "ballots.ll").read_text().replace("@count_votes", f'@"{NAME}\\01"')
 source = source.replace("%then", f'%"{NAME}\\22"').replace("then:", f'"{NAME}\\22":')
-plant_verdict("ir #1", source, stock("opt", "-S", "-passes=gvn-sink", text=source), passes="gvn-sink")
+plant_verdict("ir #1", source, stock("opt", "-S", "-passes=gvn-sink", text=source), passes="gvn-sink",
+              pass_at_fault="gvn-sink")
 
 source = (examples / "overwrite.ll").read_text()
 annotated = stock("opt", "-S", "-mcpu=gfx900", "-passes=si-annotate-control-flow", text=source)
 flags = ["-mcpu=gfx900", "-start-after=amdgpu-rewrite-undef-for-phi"]
 plant_verdict("assembly", source, stock("llc", *flags, text=annotated), llc_args=" ".join(flags),
               known="the guard is skipped")
+source = (examples / "reverse.ll").read_text()
+plant_verdict("launch", source, source.replace("call void @llvm.amdgcn.s.barrier()", ""), passes="dce",
+              pass_at_fault="dce", known="planted")
+shutil.copytree(examples / "../crashes/llc-release-passes-write-back", "out/findings/wait")
 Path("out/stats.json").write_text(json.dumps(
     {"format": 1, "programs": 200, "changed": 50, "seconds": 9, "features": 70,
      "verdicts": {"unknown": 3}, "unknown_reasons": {NAME: 3}}))
 run("report", "out")
 
 suite = ElementTree.parse("out/report/junit.xml").find("testsuite")
-assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == ("3", "1", "1")
-assert NAME in suite.find("testcase/failure").get("message")
+assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == ("5", "2", "2")
+assert any(NAME in failure.get("message") for failure in suite.iter("failure"))
 
 options = webdriver.ChromeOptions()
 options.binary_location = shutil.which("chromium")
@@ -63,7 +68,13 @@ with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=opt
     assert "25%" in select("#jobs")[0].text and NAME in select("#jobs")[0].text
     assert all(plot.size["width"] > 200 for plot in select("svg.plot")) and len(select("svg.plot")) == 2
 
-    # The finding that is not known comes first.
+    def open_finding(name):
+        browser.get(Path("out/report/index.html").resolve().as_uri())
+        select(f'#findings a[href="findings/{name}.html"]')[0].click()
+
+    # A finding that is not known comes first, and a wrong value before a hazard.
+    groups = [group.text for group in select("#findings .pass")]
+    assert groups[0] == "gvn-sink (1)" and "dce (1)" in groups, groups
     select("#findings a")[0].click()
     assert_self_contained()
     assert NAME in select("h1")[0].text
@@ -76,7 +87,12 @@ with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=opt
                                            capture_output=True, check=False).stdout
     assert not list(Path().glob("**/owned"))
 
-    browser.back()
-    select("#findings a")[1].click()
+    open_finding("launch")
+    assert len(select("#accesses .marked")) == 2 and "@tile[" in select("#accesses")[0].text
+
+    open_finding("wait")
+    assert "s_waitcnt vmcnt(0) ; missing" in select("#assembly #cure")[0].text
+
+    open_finding("assembly")
     assert len(select("#assembly .marked")) == 3, select("#details")[0].text
     assert select("#after svg .divergent")
