@@ -1,5 +1,6 @@
 """Runs the RUN lines of each test under bash, with wavecheck and LLVM's tools on PATH."""
 import os
+import subprocess
 
 import lit.formats
 
@@ -20,6 +21,8 @@ config.substitutions += [
     # `%{exits} 3 COMMAND` passes only if COMMAND exits with 3.
     ("%{exits}", """bash -c '"${@:2}"; test $? = "$1"' exits"""),
 ]
+version = subprocess.check_output([os.path.join(lit_config.params["llvm"], "llvm-config"), "--version"])
+config.available_features.add("llvm-" + version.decode().split(".")[0])
 if lit_config.params["sanitized"] == "ON":
     config.available_features.add("sanitized")
     # By default a sanitizer exits with 1, which a test would take for a finding.

@@ -79,6 +79,10 @@ TEST(profiles_keep_their_promises) {
     assert_in_range(programs_with("wave", "ballot|readfirstlane"), 40, 100);
     assert_in_range(programs_with("backend", "amdgpu_kernel"), 5, 50);
     assert_in_range(programs_with("backend", "amdgpu_(cs|ps)"), 5, 60);
+    assert_in_range(programs_with("workgroup", "s\\.barrier"), 50, 100);
+    assert_in_range(programs_with("lanes", "dpp|permlane|permute|wwm"), 50, 100);
+    assert_in_range(programs_with("calls", "call [^@]*@(?!llvm)"), 50, 100);
+    assert_in_range(programs_with("fast-math", "contract|reassoc|arcp|afn"), 50, 100);
 }
 
 int main(void) {

@@ -10,7 +10,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
-enum { MOST_BYTES = 1 << 16, BYTES_A_LINE = 24, STEP_LIMIT = 1 << 26 };
+enum { MOST_BYTES = 1 << 16, BYTES_A_LINE = 40, POINTER_BYTES = 8, STEP_LIMIT = 1 << 26 };
 
 static const char prologue[] =
     "// Launches a counterexample on an AMD GPU, and compares the bytes with what the IR means.\n"
@@ -22,7 +22,8 @@ static const char prologue[] =
     "struct Buffer {\n"
     "    const char *name, *symbol;\n"
     "    uint64_t address; // in the witness\n"
-    "    const char *initial, *expected; // in hex; the IR does not fix a byte that is \"..\"\n"
+    "    // In hex. \"..\" is a byte that the IR does not fix, and \"*\" starts an address.\n"
+    "    const char *initial, *expected;\n"
     "    void *device;\n"
     "};\n\n";
 
@@ -30,19 +31,19 @@ static const char epilogue[] =
     "#define HIP(call) \\\n"
     "    if (hipError_t error = (call)) \\\n"
     "        fprintf(stderr, \"%s: %s\\n\", #call, hipGetErrorString(error)), exit(2)\n\n"
-    "// A word that points into a buffer of the witness must point into the device's.\n"
     "static std::vector<uint8_t> bytes_of(const char *hex) {\n"
     "    std::vector<uint8_t> bytes(strlen(hex) / 2);\n"
-    "    for (size_t at = 0; at < bytes.size(); at++)\n"
+    "    for (size_t at = 0; at < bytes.size(); at++) {\n"
     "        bytes[at] = strtoul(std::string(hex + 2 * at, 2).c_str(), nullptr, 16);\n"
-    "    for (size_t at = 0; at + 8 <= bytes.size(); at += 8) {\n"
-    "        uint64_t word;\n"
-    "        memcpy(&word, &bytes[at], 8);\n"
+    "        if (hex[2 * at] != '*')\n"
+    "            continue;\n"
+    "        uint64_t address = strtoull(std::string(hex + 2 * at + 1, 15).c_str(), nullptr, 16);\n"
     "        for (const Buffer &buffer : buffers) {\n"
-    "            uint64_t moved = word - buffer.address + (uintptr_t)buffer.device;\n"
-    "            if (word - buffer.address <= strlen(buffer.initial) / 2)\n"
+    "            uint64_t moved = address - buffer.address + (uintptr_t)buffer.device;\n"
+    "            if (address - buffer.address <= strlen(buffer.initial) / 2)\n"
     "                memcpy(&bytes[at], &moved, 8);\n"
     "        }\n"
+    "        at += 7;\n"
     "    }\n"
     "    return bytes;\n"
     "}\n\n"
@@ -105,19 +106,65 @@ static uint8_t initial_byte(const Writer *writer, const Buffer *buffer, uint64_t
     return page->data[address % PAGE_SIZE_BYTES];
 }
 
+static uint64_t word_at(const Writer *writer, const Buffer *buffer, uint64_t address,
+                        bool is_final) {
+    uint64_t word = 0;
+    uint8_t flags;
+    for (unsigned i = POINTER_BYTES; i--;)
+        word =
+            word << 8 | (is_final ? final_byte(writer->source, buffer->object, address + i, &flags)
+                                  : initial_byte(writer, buffer, address + i));
+    return word;
+}
+
+static bool is_argument(const Launch *launch, unsigned object) {
+    for (uint32_t index = 0; index < launch->interface->inputs.count; index++)
+        if (launch->arguments[index].object == object)
+            return true;
+    return false;
+}
+
+// Two small integers can look like an address, so the run must have stored it as one, or it must
+// be the only way to its buffer.
+static bool is_pointer(const Writer *writer, const Buffer *buffer, uint64_t address,
+                       bool is_final) {
+    if (address % POINTER_BYTES || address + POINTER_BYTES > buffer->base + buffer->size)
+        return false;
+    const Page *page = runner_page(writer->source, buffer->object, address);
+    unsigned at = address % PAGE_SIZE_BYTES;
+    const Buffer *pointee = launch_buffer(
+        writer->launch,
+        launch_object_at(writer->launch, word_at(writer, buffer, address, is_final)).object);
+    if (!pointee || !buffer_is_global(pointee))
+        return false;
+    if (is_final && page->flags[at] & BYTE_WRITTEN)
+        return page->provenance && page->provenance[at] == pointee->object;
+    return !pointee->named && !is_argument(writer->launch, pointee->object);
+}
+
+// Returns how many bytes it spelled: one, or those of a pointer.
+static unsigned append_unit(const Writer *writer, const Buffer *buffer, uint64_t address,
+                            bool is_final) {
+    if (is_pointer(writer, buffer, address, is_final)) {
+        g_string_append_printf(writer->text, "*%015" PRIx64,
+                               word_at(writer, buffer, address, is_final));
+        return POINTER_BYTES;
+    }
+    uint8_t flags = 0;
+    uint8_t byte = is_final ? final_byte(writer->source, buffer->object, address, &flags)
+                            : initial_byte(writer, buffer, address);
+    if (flags & (BYTE_POISON | BYTE_UNDEF | BYTE_VAGUE | BYTE_TAINTED | BYTE_BOUNDED))
+        g_string_append(writer->text, "..");
+    else
+        g_string_append_printf(writer->text, "%02x", byte);
+    return 1;
+}
+
 static void append_contents(const Writer *writer, const Buffer *buffer, bool is_final) {
-    for (uint64_t at = 0; at < buffer->size; at++) {
-        uint8_t flags = 0;
-        uint8_t byte = is_final
-                           ? final_byte(writer->source, buffer->object, buffer->base + at, &flags)
-                           : initial_byte(writer, buffer, buffer->base + at);
+    for (uint64_t at = 0; at < buffer->size;
+         at += append_unit(writer, buffer, buffer->base + at, is_final))
         if (at % BYTES_A_LINE == 0)
             g_string_append(writer->text, at ? "\"\n     \"" : ",\n     \"");
-        if (flags & (BYTE_POISON | BYTE_UNDEF | BYTE_VAGUE | BYTE_TAINTED | BYTE_BOUNDED))
-            g_string_append(writer->text, "..");
-        else
-            g_string_append_printf(writer->text, "%02x", byte);
-    }
     g_string_append_c(writer->text, '"');
 }
 
@@ -148,8 +195,8 @@ static void append_hex(GString *text, Bits value, unsigned bytes) {
 // An argument that is passed by reference is its bytes.
 static bool append_referenced(const Writer *writer, LaunchArgument pointer, uint64_t size) {
     const Buffer *buffer = launch_buffer(writer->launch, pointer.object);
-    for (uint64_t at = 0; buffer && size <= MOST_BYTES && at < size; at++)
-        append_hex(writer->text, initial_byte(writer, buffer, (uint64_t)pointer.value + at), 1);
+    for (uint64_t at = 0; buffer && size <= MOST_BYTES && at < size;)
+        at += append_unit(writer, buffer, (uint64_t)pointer.value + at, false);
     return buffer && size <= MOST_BYTES;
 }
 
@@ -170,7 +217,9 @@ static bool append_argument(const Writer *writer, LLVMValueRef kernel, unsigned 
         // HIP has no way to size the LDS that an argument points at.
         if ((scalar.kind == TYPE_POINTER && scalar.width != 64) || (element && scalar.width % 8))
             return false;
-        if (!byref)
+        if (!byref && argument.object)
+            g_string_append_printf(writer->text, "*%015" PRIx64, (uint64_t)argument.value);
+        else if (!byref)
             append_hex(writer->text, argument.value, (scalar.width + 7u) / 8);
         else if (!append_referenced(writer, argument,
                                     LLVMABISizeOfType(layout, LLVMGetTypeAttributeValue(byref))))

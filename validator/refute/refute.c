@@ -120,8 +120,8 @@ static bool judge(Refuter *refuter, Witness *witness) {
     }
     if (!trial_survives_tolerance(trial, witness))
         return withhold(refuter,
-                        "a difference rests on the last bit of an approximate instruction, "
-                        "such as v_rcp, or on SCC after a tie");
+                        "a difference rests on the last bit of an approximate instruction such as "
+                        "v_rcp, on SCC after a tie, or on the upper half after a 16-bit v_med3");
     if (!refuter->options->terse && is_news(refuter, witness))
         shrink_facts(trial, witness, &difference, refuter->deadline);
     return pronounce(refuter, witness);

@@ -167,8 +167,8 @@ static uint64_t extent_used(const Shrinker *shrinker, unsigned object) {
 }
 
 static void shrink_size(Shrinker *shrinker, Fact *fact, uint64_t used) {
-    for (Bits size = MAX(used, 4); size < fact->answer; size *= 4)
-        if (try_answer(shrinker, fact, size))
+    for (Bits spare = 0; used + spare < fact->answer; spare = spare ? 4 * spare : 4)
+        if (try_answer(shrinker, fact, used + spare))
             return;
 }
 
@@ -186,8 +186,15 @@ static void shrink_margin(Shrinker *shrinker, Fact *base) {
                 base->question.object)
             lowest = MIN(lowest, fact->answer | wave_aperture(input->type.format));
     }
-    if (lowest - base->answer < world_object_size(world, base->question.object))
-        try_answer(shrinker, base, lowest & ~(Bits)(CELL_BYTES - 1));
+    VEC_EACH (size, *shrinker->facts) {
+        Bits margin = (lowest - base->answer) & ~(Bits)(CELL_BYTES - 1);
+        if (size->question.kind != FACT_OBJECT_SIZE ||
+            size->question.object != base->question.object || margin >= size->answer)
+            continue;
+        size->answer -= margin;
+        if (!try_answer(shrinker, base, base->answer + margin))
+            size->answer += margin;
+    }
 }
 
 static void shrink_sizes(Shrinker *shrinker) {

@@ -162,9 +162,15 @@ static Reg place(Machine *m, const Operand *destination, Reg result) {
             gcn_unsupported(m, "op_sel on a %u-bit result", width_of(m, result));
         return result;
     }
-    if (m->features & GFX9 && !(row->flags & KEEPS_HIGH) && !is_high)
+    bool may_clear = m->features & GFX9 && !(row->flags & KEEPS_HIGH) && !is_high;
+    if (may_clear && !(row->flags & MAY_KEEP_HIGH))
         return widen(m, result, 32);
-    return replace_field(m, old_value(m, destination, 32), is_high ? 16 : 0, result);
+    Reg kept = replace_field(m, old_value(m, destination, 32), is_high ? 16 : 0, result);
+    if (!may_clear)
+        return kept;
+    Reg either = wave_emit(&m->builder, OP_CHOICE, 32, wave_choice_imm(CHOICE_TOLERANCE, 0),
+                           constant(m, 32, 0), constant(m, 1, 1), 0);
+    return choose(m, field(m, either, 0, 1), widen(m, result, 32), kept);
 }
 
 static void write_result(Machine *m, const Operand *destination, Reg result) {

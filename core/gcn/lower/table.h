@@ -47,6 +47,8 @@ enum {
     // Its result is not documented to the bit, so it can only be compared with its own intrinsic.
     UNSETTLED = 1 << 13,
     CHECKS_OWN_LIMITS = 1 << 14, // it may use fewer registers than it names
+    // On gfx9, llc takes it to clear the other half, and the manual does not say that it keeps it.
+    MAY_KEEP_HIGH = 1 << 15,
 };
 
 typedef struct Machine Machine;
