@@ -123,6 +123,18 @@ static void doubt_resource_promises(const Lowering *source, const Lowering *targ
                             i));
 }
 
+// Neither side is lowered with the poison and undef that breaking it gives.
+static void doubt_initializes(Lowering *source, Lowering *target) {
+    for (unsigned i = 0; i < source->parameter_count; i++) {
+        if (!(source->parameters[i].flags & ATTR_INITIALIZES))
+            continue;
+        if (!plainly_initializes(source, i))
+            doubt(source, "initializes");
+        if (target->parameters[i].flags & ATTR_INITIALIZES && !initializes_with_callees(target, i))
+            doubt(target, "initializes");
+    }
+}
+
 void compare_signatures(Pair *pair) {
     Lowering *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
     // The attributes of a body that the linker may replace speak of the other bodies too.
@@ -149,9 +161,7 @@ void compare_signatures(Pair *pair) {
         pair_caveat(pair, CAVEAT_ABI, NO_PROOF, "the calling convention changed");
     check_kept_promises(source, target);
     doubt_resource_promises(source, target);
-    for (unsigned i = 0; i < source->parameter_count; i++)
-        if (source->parameters[i].flags & ATTR_INITIALIZES && !plainly_initializes(source, i))
-            doubt(source, "initializes");
+    doubt_initializes(source, target);
     if (may_know_its_callers(pair))
         pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     "the function is internal, and its callers may justify the change");

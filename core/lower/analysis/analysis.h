@@ -77,6 +77,8 @@ void find_vouchers(Pair *pair);
 // initializes.c, convergence.c
 
 bool plainly_initializes(Lowering *l, unsigned parameter);
+// The `initializes` of a call counts as a write.
+bool initializes_with_callees(Lowering *l, unsigned parameter);
 // Or NULL. Any other bundle is unsupported, except an assumption's.
 LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call);
 void decide_convergence(Pair *pair);

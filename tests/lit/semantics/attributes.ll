@@ -566,3 +566,32 @@ define noundef i32 @tgt.safe.undef_bytes_compared() {
   %r = call i32 @memcmp(ptr %p, ptr %p, i64 1)
   unreachable
 }
+
+declare void @initialize(ptr initializes((0, 4)))
+
+define void @src.unproved.initialized_through_another_pointer(ptr initializes((0, 4)) %p) {
+  store i32 0, ptr @global
+  store i32 0, ptr %p
+  ret void
+}
+define void @tgt.unproved.initialized_through_another_pointer(ptr initializes((0, 4)) %p) {
+  store i32 0, ptr @global
+  %c = icmp eq ptr %p, @global
+  br i1 %c, label %e, label %s
+s:
+  store i32 0, ptr %p
+  br label %e
+e:
+  ret void
+}
+
+define i32 @src.right.initialized_by_a_callee(ptr initializes((0, 4)) %p, i32 %x) {
+  call void @initialize(ptr %p)
+  %r = mul i32 %x, 2
+  ret i32 %r
+}
+define i32 @tgt.right.initialized_by_a_callee(ptr initializes((0, 4)) %p, i32 %x) {
+  call void @initialize(ptr %p)
+  %r = shl i32 %x, 1
+  ret i32 %r
+}
