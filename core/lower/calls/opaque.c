@@ -182,8 +182,10 @@ static Scalars lower_opaque_call(Lowering *l, const Operation *op) {
     if (l->restores_stack && calls_intrinsic(l->current, "llvm.stackrestore"))
         pop_allocas(l, op);
 
-    if (is_caught)
+    if (is_caught) {
         note_unwinding(l, &call, &unwinding);
+        exclude_unseen_objects(l, (Scalars){&l->thrown, 1});
+    }
     if (flags & ATTR_MAKES_NO_POISON)
         only_propagate_poison(l, &call, results);
     EACH_LANE (i, claims.of[CLAIM_RETURNED])

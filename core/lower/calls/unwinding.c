@@ -111,8 +111,9 @@ static Reg is_filtered(Lowering *l, LLVMValueRef filter, const Scalar *exception
     return invert(l, is_listed);
 }
 
-static Reg filter_id(Lowering *l) {
-    return binary(l, OP_OR, unknown_function(l, "the selector of a filter", SELECTOR_WIDTH, NULL),
+static Reg filter_id(Lowering *l, LLVMValueRef filter) {
+    const char *name = format_text(l->pair, "the selector of %s", type_info_name(l, filter));
+    return binary(l, OP_OR, unknown_function(l, name, SELECTOR_WIDTH, NULL),
                   constant(l, SELECTOR_WIDTH, (uint32_t)INT32_MIN));
 }
 
@@ -123,7 +124,7 @@ static Scalars lower_dispatch(Lowering *l, const Operation *op) {
         LLVMValueRef clause = LLVMGetOperand(op->handle, i);
         bool is_filter = LLVMGetTypeKind(LLVMTypeOf(clause)) == LLVMArrayTypeKind;
         Reg takes = is_filter ? is_filtered(l, clause, &exception) : catches(l, clause, &exception);
-        selector = pick(l, takes, is_filter ? filter_id(l) : type_id(l, clause), selector);
+        selector = pick(l, takes, is_filter ? filter_id(l, clause) : type_id(l, clause), selector);
         enters = either(l, enters, takes);
     }
     // LLVM's passes take every exception to enter the pad.

@@ -470,3 +470,57 @@ pad:
   call void @note(i32 1)
   resume { ptr, i32 } %e
 }
+
+define i32 @src.safe.exception_misses_noalias_argument(ptr noalias %p) personality ptr @__gxx_personality_v0 {
+  invoke i32 @risky(i32 0) to label %ok unwind label %pad
+ok:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  %x = extractvalue { ptr, i32 } %e, 0
+  store i32 1, ptr %p
+  store i32 2, ptr %x
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt.safe.exception_misses_noalias_argument(ptr noalias %p) personality ptr @__gxx_personality_v0 {
+  invoke i32 @risky(i32 0) to label %ok unwind label %pad
+ok:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  %x = extractvalue { ptr, i32 } %e, 0
+  store i32 1, ptr %p
+  store i32 2, ptr %x
+  %v = load i32, ptr %p
+  ret i32 1
+}
+
+define i1 @src.unproved.two_filters() personality ptr @__gxx_personality_v0 {
+  invoke void @raise() to label %ok unwind label %pad
+ok:
+  ret i1 0
+pad:
+  %e = landingpad { ptr, i32 } filter [1 x ptr] [ptr @A]
+  invoke void @raise() to label %ok unwind label %pad2
+pad2:
+  %f = landingpad { ptr, i32 } filter [1 x ptr] [ptr @B]
+  %a = extractvalue { ptr, i32 } %e, 1
+  %b = extractvalue { ptr, i32 } %f, 1
+  %c = icmp eq i32 %a, %b
+  ret i1 %c
+}
+define i1 @tgt.unproved.two_filters() personality ptr @__gxx_personality_v0 {
+  invoke void @raise() to label %ok unwind label %pad
+ok:
+  ret i1 0
+pad:
+  %e = landingpad { ptr, i32 } filter [1 x ptr] [ptr @A]
+  invoke void @raise() to label %ok unwind label %pad2
+pad2:
+  %f = landingpad { ptr, i32 } filter [1 x ptr] [ptr @B]
+  %a = extractvalue { ptr, i32 } %e, 1
+  %b = extractvalue { ptr, i32 } %f, 1
+  %c = icmp eq i32 %a, %b
+  ret i1 true
+}
