@@ -391,7 +391,15 @@ static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
         facts->callee.has_hidden_meaning = true;
 }
 
-// A callee with a hidden meaning may be undefined, or never return, where a run says it returns.
+static bool takes_undef(const Value *call) {
+    for (unsigned i = 0; i < call->operand_count; i++)
+        if (call->operands[i]->undef)
+            return true;
+    return false;
+}
+
+// A callee with a hidden meaning may be undefined, never return, or pass on undef, where a run says
+// that it returns one value.
 // That only matters if the pass has looked inside it.
 static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
     LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
@@ -401,7 +409,7 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
         pair_caveat(l->pair, CAVEAT_MODULE, NO_WITNESS,
                     "the barrier that is gone may order nothing");
     if (!facts->callee.has_hidden_meaning || !has_hidden_meaning(l, call) ||
-        facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE)
+        (facts->by_all[SOURCE].of[CLAIM_FUNCTION] & ATTR_SPECULATABLE && !takes_undef(l->current)))
         return;
     if (facts->calls[TARGET] < facts->calls[SOURCE] ||
         (has_body &&

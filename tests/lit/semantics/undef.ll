@@ -168,3 +168,11 @@ define void @tgt.wrong.store_of_undef_added(ptr %p) {
   store i8 undef, ptr %p
   ret void
 }
+
+define i256 @src.safe.undef_through_opaque_intrinsic() {
+  %r = call i256 @llvm.bitreverse.i256(i256 undef)
+  ret i256 %r
+}
+define i256 @tgt.safe.undef_through_opaque_intrinsic() {
+  ret i256 undef
+}
