@@ -111,3 +111,18 @@ LLVMValueRef instruction_set_flags(LLVMValueRef instruction, unsigned flags) {
     }
     return instruction;
 }
+
+static bool may_hold_floats(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMVectorTypeKind || kind == LLVMArrayTypeKind)
+        return may_hold_floats(LLVMGetElementType(type));
+    return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
+}
+
+unsigned flags_on_arguments(LLVMValueRef call) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (LLVMCanValueUseFastMathFlags(call) &&
+            may_hold_floats(LLVMTypeOf(LLVMGetOperand(call, i))))
+            return LLVMGetFastMathFlags(call) & (LLVMFastMathNoNaNs | LLVMFastMathNoInfs);
+    return 0;
+}

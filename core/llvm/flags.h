@@ -11,3 +11,6 @@ static inline unsigned instruction_flags(LLVMValueRef instruction) {
 // The C API cannot clear a fast-math flag, so this may replace the instruction. Returns the one
 // that stands there now. A call must have no operand bundles.
 LLVMValueRef instruction_set_flags(LLVMValueRef instruction, unsigned flags);
+
+// The nnan and ninf of a call, if it has an argument that could break them.
+unsigned flags_on_arguments(LLVMValueRef call);

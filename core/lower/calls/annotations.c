@@ -1,4 +1,5 @@
 // Turns what the table classes as promises and ABI, on calls and in metadata, into promises.
+#include "core/llvm/flags.h"
 #include "core/lower/calls/calls.h"
 #include "core/support/rng.h"
 
@@ -40,6 +41,15 @@ static void promise_one_site(Lowering *l, const WaveCall *call) {
     promise_of_call(l, (Promise){.what = "this site of a noduplicate call", .detail = rank}, call);
 }
 
+// They also speak of its arguments, and which elements of the result those spoil is not known.
+static void promise_flags(Lowering *l, const WaveCall *call) {
+    unsigned flags = flags_on_arguments(l->current->handle);
+    if (flags & LLVMFastMathNoNaNs)
+        promise_of_call(l, (Promise){.what = "nnan on the arguments of the call"}, call);
+    if (flags & LLVMFastMathNoInfs)
+        promise_of_call(l, (Promise){.what = "ninf on the arguments of the call"}, call);
+}
+
 void promise_claims(Lowering *l, const WaveCall *call) {
     LLVMValueRef handle = l->current->handle;
     const CalleeFacts *facts = l->current->callee;
@@ -51,6 +61,7 @@ void promise_claims(Lowering *l, const WaveCall *call) {
             promise_of_call(l, (Promise){claim_name(l, kind, bit), .detail = kind << 8 | bit},
                             call);
     promise_one_site(l, call);
+    promise_flags(l, call);
     if (facts->manners_vary)
         promise_of_call(l,
                         (Promise){"the convention, marker or ABI attributes of the call",

@@ -251,3 +251,14 @@ loop:
 define void @tgt.safe.endless_loop_must_progress() mustprogress {
   ret void
 }
+
+declare float @of_float(float) memory(none) nounwind willreturn
+
+define float @src.unproved.nnan_covers_arguments(float %x) {
+  %r = call nofpclass(nan) float @of_float(float %x)
+  ret float %r
+}
+define float @tgt.unproved.nnan_covers_arguments(float %x) {
+  %r = call nnan nofpclass(nan) float @of_float(float %x)
+  ret float %r
+}
