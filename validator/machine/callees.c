@@ -27,19 +27,31 @@ typedef struct Frame {
 
 static const char *setting(LLVMValueRef function, const char *key) {
     const char *value = string_attribute(function, key);
-    return !value || !strcmp(value, "ieee,ieee") || (!strcmp(value, "false") && strstr(key, "-fp-"))
-               ? ""
-               : value;
+    return !value || (!strcmp(value, "false") && strstr(key, "-fp-")) ? "" : value;
+}
+
+// Without a mode of their own, floats have that of the other types.
+static const char *denormal_setting(LLVMValueRef function, const char *key) {
+    const char *mode = string_attribute(function, key);
+    mode = mode ? mode : string_attribute(function, "denormal-fp-math");
+    return mode ? mode : "ieee,ieee";
+}
+
+static bool has_same_denormals(LLVMValueRef caller, LLVMValueRef callee, const char *key) {
+    const char *mode = denormal_setting(callee, key);
+    return g_str_equal(mode, "dynamic") || g_str_equal(mode, "dynamic,dynamic") ||
+           g_str_equal(mode, denormal_setting(caller, key));
 }
 
 // Whether the callee's instructions mean the same under the caller's attributes.
 static bool has_same_settings(LLVMValueRef caller, LLVMValueRef callee) {
     static const char *const keys[] = {
-        "denormal-fp-math",        "denormal-fp-math-f32", "no-nans-fp-math",
-        "no-infs-fp-math",         "unsafe-fp-math",       "approx-func-fp-math",
-        "no-signed-zeros-fp-math", "amdgpu-ieee",          "amdgpu-dx10-clamp"};
-    bool is_dynamic = g_str_has_prefix(setting(callee, keys[0]), "dynamic");
-    for (size_t i = is_dynamic ? 2 : 0; i < G_N_ELEMENTS(keys); i++)
+        "no-nans-fp-math",         "no-infs-fp-math", "unsafe-fp-math",   "approx-func-fp-math",
+        "no-signed-zeros-fp-math", "amdgpu-ieee",     "amdgpu-dx10-clamp"};
+    if (!has_same_denormals(caller, callee, "denormal-fp-math") ||
+        !has_same_denormals(caller, callee, "denormal-fp-math-f32"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (strcmp(setting(caller, keys[i]), setting(callee, keys[i])) != 0)
             return false;
     static const char *const kinds[] = {"strictfp", "null_pointer_is_valid", "naked"};
@@ -154,6 +166,9 @@ static LLVMValueRef copy_by_value(Inliner *inliner, LLVMValueRef call, unsigned 
     if (align)
         LLVMSetAlignment(local, largest_value(call, argument + 1, "align"));
     uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(body)), type);
+    inliner->source->drops_promises |=
+        largest_value(call, argument + 1, "dereferenceable") > size ||
+        largest_value(call, argument + 1, "dereferenceable_or_null") > size;
     LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument),
                     align || !inliner->follows ? LLVMGetAlignment(local) : 1,
                     LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));

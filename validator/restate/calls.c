@@ -90,6 +90,7 @@ static bool follows(void *context, LLVMValueRef call) {
     own->followed++;
     if (own->is_target == own->is_for_proof && !own->loses_promise)
         own->loses_promise = (own->is_target && !keeps_target_as_it_is(own, call)) ||
+                             (!own->is_target && may_free_dereferenceable(callee)) ||
                              !inlining_keeps_promises(own->judge, root, call);
     return true;
 }

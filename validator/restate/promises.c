@@ -3,6 +3,7 @@
 #include "core/cfg/cycles.h"
 #include "core/llvm/edit.h"
 #include "core/llvm/effects.h"
+#include "core/llvm/flags.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/kinds.h"
 #include "core/lower/ir/difference.h"
@@ -186,12 +187,27 @@ static bool keeps_claims_of(PromiseJudge *judge, LLVMValueRef holder, LLVMValueR
 bool inlining_keeps_promises(PromiseJudge *judge, LLVMValueRef root, LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     if (g_str_equal(value_name(callee), value_name(root)) || !has_only_hints(call) ||
-        !passes_values_plainly(call) || only_one_must_progress(callee, callee, root) ||
-        depends_on_frames(root, call) ||
+        flags_on_arguments(call) || !passes_values_plainly(call) ||
+        only_one_must_progress(callee, callee, root) || depends_on_frames(root, call) ||
         (!g_hash_table_contains(judge->keepers, callee) && !keeps_claims_of(judge, callee, callee)))
         return false;
     g_hash_table_add(judge->keepers, callee);
     return keeps_claims_of(judge, call, callee);
+}
+
+static bool has_freeing_call(LLVMValueRef function) {
+    g_auto(ValueList) instructions = function_instructions(function);
+    VEC_EACH (it, instructions)
+        if (LLVMIsACallInst(*it) && effects_may_write(*it) && !call_has_attribute(*it, "nofree"))
+            return true;
+    return false;
+}
+
+bool may_free_dereferenceable(LLVMValueRef callee) {
+    for (LLVMValueRef it = LLVMGetFirstParam(callee); it; it = LLVMGetNextParam(it))
+        if (argument_has_attribute(it, "dereferenceable"))
+            return has_freeing_call(callee);
+    return false;
 }
 
 static bool calls_all_have(LLVMValueRef callee, LLVMAttributeRef attribute,

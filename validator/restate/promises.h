@@ -24,3 +24,5 @@ bool callee_is_declared_alike(LLVMValueRef call, LLVMValueRef earlier);
 
 // Whether a loop of the callee has to end in `with` and not in `without`, one of which it is.
 bool only_one_must_progress(LLVMValueRef callee, LLVMValueRef with, LLVMValueRef without);
+// Whether a call in its body could free a `dereferenceable` argument, were that not ruled out.
+bool may_free_dereferenceable(LLVMValueRef callee);

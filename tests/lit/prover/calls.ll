@@ -470,6 +470,135 @@ define void @tgt.wrong.outlined(ptr %p) {
   ret void
 }
 
+define float @src.helper.nnan_on_argument.callee(float %x) {
+  ret float 1.0
+}
+define float @tgt.helper.nnan_on_argument.callee(float %x) {
+  ret float 1.0
+}
+
+define float @src.unproved.nnan_on_argument(float %x) {
+  %z = call float @src.helper.nnan_on_argument.callee(float %x)
+  %r = call float @src.helper.nnan_on_argument.callee(float %x)
+  ret float %r
+}
+define float @tgt.unproved.nnan_on_argument(float %x) {
+  %r = call nnan float @tgt.helper.nnan_on_argument.callee(float %x)
+  ret float %r
+}
+
+define float @src.helper.source_has_nnan.callee(float %x) {
+  ret float 1.0
+}
+define float @tgt.helper.source_has_nnan.callee(float %x) {
+  ret float 1.0
+}
+
+define float @src.safe.source_has_nnan(float noundef %x) {
+  %r = call nnan float @src.helper.source_has_nnan.callee(float %x)
+  ret float %r
+}
+define float @tgt.safe.source_has_nnan(float noundef %x) {
+  %c = fcmp uno float %x, 0.0
+  %r = select i1 %c, float 0.0, float 1.0
+  ret float %r
+}
+
+define i32 @src.helper.stays_dereferenceable.callee(ptr noundef dereferenceable(4) %p) {
+  call void @ext()
+  ret i32 0
+}
+define i32 @tgt.helper.stays_dereferenceable.callee(ptr noundef dereferenceable(4) %p) {
+  call void @ext()
+  ret i32 0
+}
+
+define i32 @src.safe.stays_dereferenceable(ptr %p) {
+  %v = call i32 @src.helper.stays_dereferenceable.callee(ptr %p)
+  ret i32 0
+}
+define i32 @tgt.safe.stays_dereferenceable(ptr %p) {
+  call void @ext()
+  %l = load i32, ptr %p, align 1
+  ret i32 0
+}
+
+define void @src.helper.byval_with_more_bytes.callee(ptr byval(i32) %p) {
+  ret void
+}
+define void @tgt.helper.byval_with_more_bytes.callee(ptr byval(i32) %p) {
+  ret void
+}
+
+define void @src.unproved.byval_with_more_bytes(ptr %p) {
+  call void @src.helper.byval_with_more_bytes.callee(ptr byval(i32) %p)
+  call void @src.helper.byval_with_more_bytes.callee(ptr byval(i32) %p)
+  ret void
+}
+define void @tgt.unproved.byval_with_more_bytes(ptr %p) {
+  call void @tgt.helper.byval_with_more_bytes.callee(ptr byval(i32) dereferenceable(64) %p)
+  ret void
+}
+
+define i1 @src.helper.floats_have_own_mode.callee(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" "denormal-fp-math-f32"="ieee,ieee" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+define i1 @tgt.helper.floats_have_own_mode.callee(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" "denormal-fp-math-f32"="ieee,ieee" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @src.unproved.floats_have_own_mode(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %r = call i1 @src.helper.floats_have_own_mode.callee(float %x)
+  ret i1 %r
+}
+define i1 @tgt.unproved.floats_have_own_mode(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @src.helper.half_dynamic.callee(float %x) "denormal-fp-math"="dynamic,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+define i1 @tgt.helper.half_dynamic.callee(float %x) "denormal-fp-math"="dynamic,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @src.unproved.half_dynamic(float %x) {
+  %r = call i1 @src.helper.half_dynamic.callee(float %x)
+  ret i1 %r
+}
+define i1 @tgt.unproved.half_dynamic(float %x) {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+define float @src.helper.dynamic_but_for_floats.callee(float %x) "denormal-fp-math"="dynamic,dynamic" "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  %s = uitofp i1 %r to float
+  ret float %s
+}
+define float @tgt.helper.dynamic_but_for_floats.callee(float %x) "denormal-fp-math"="dynamic,dynamic" "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  %s = uitofp i1 %r to float
+  ret float %s
+}
+
+define float @src.unproved.dynamic_but_for_floats(float %x) {
+  %z = call float @src.helper.dynamic_but_for_floats.callee(float %x)
+  %r = fcmp oeq float %x, 0.0
+  %s = uitofp i1 %r to float
+  %y = call float @src.helper.dynamic_but_for_floats.callee(float %x)
+  ret float %s
+}
+define float @tgt.unproved.dynamic_but_for_floats(float %x) {
+  %s = call float @tgt.helper.dynamic_but_for_floats.callee(float %x)
+  ret float %s
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}
