@@ -178,9 +178,16 @@ static LLVMValueRef combine_all(const Reduction *it, LLVMBasicBlockRef block, LL
     return total;
 }
 
+// Anything else about the call could make it undefined, and would be lost with it.
+static bool is_bare(LLVMValueRef call) {
+    return !LLVMGetCallSiteAttributeCount(call, LLVMAttributeFunctionIndex) &&
+           !LLVMGetNumOperandBundles(call) && LLVMGetInstructionCallConv(call) == LLVMCCallConv;
+}
+
 static void scalarise(const LoopShape *loop, LLVMValueRef call, const Combiner *combiner) {
     g_auto(Reduction) it = {.loop = loop, .combiner = combiner};
-    if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMVectorTypeKind ||
+    if (!is_bare(call) ||
+        LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMVectorTypeKind ||
         !add_partial_results(&it, LLVMGetOperand(call, 0), 2 * DEEPEST_USE))
         return;
     g_autoptr(EditBuilder) builder =

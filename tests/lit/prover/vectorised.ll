@@ -14,6 +14,7 @@
 ; RUN: name=sum; sed 's/%%bin.rdx = add/%%bin.rdx = add nuw/' %t.ll | %{break}
 ; RUN: name=sum; sed 's/vec.phi1 = phi <2 x i32> . zeroinitializer/vec.phi1 = phi <2 x i32> [ <i32 0, i32 1>/' %t.ll | %{break}
 ; RUN: name=greatest; sed 's/call i32 @llvm.vector.reduce.umax/call i32 @llvm.vector.reduce.smax/' %t.ll | %{break}
+; RUN: name=sum; sed '/call i32 @llvm.vector.reduce.add/s/$/ noreturn/' %t.ll | %{break}
 ; RUN: name=number; sed 's/icmp ult i64 %%n, 4/icmp ult i64 %%n, 3/' %t.ll | %{break}
 ; RUN: name=number; sed 's/urem i64 %%n, 4/urem i64 %%n, 2/' %t.ll | %{break}
 ; RUN: name=number; sed 's/%%cmp.n = icmp eq/%%cmp.n = icmp uge/' %t.ll | %{break}
