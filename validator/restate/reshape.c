@@ -214,7 +214,19 @@ bool loops_differ_in_shape(LLVMValueRef source, LLVMValueRef target) {
                          count_switch_points(&own) > count_switch_points(&wanted));
 }
 
+// A copy of such a loop may keep only the latches that promise more, and so be less defined.
+static bool has_unlike_latches(LLVMValueRef function) {
+    g_auto(LoopShapes) loops = loop_shapes_of(function);
+    VEC_EACH (loop, loops)
+        VEC_EACH (latch, loop->latches)
+            if (loop_metadata(*latch) != loop_metadata(loop->latches.at[0]))
+                return true;
+    return false;
+}
+
 bool reshape_loops(LLVMValueRef source, LLVMValueRef target) {
+    if (has_unlike_latches(source))
+        return false;
     g_auto(LoopShapes) wanted = loop_shapes_of(target);
     if (unroll_like(source, &wanted) || promote_memory_like(source, &wanted))
         return true;

@@ -366,6 +366,31 @@ latch:
   br label %outer, !llvm.loop !2
 }
 
+define i32 @src.late.one_latch_must_progress(i1 noundef %c, i32 noundef %x) {
+  br label %h
+h:
+  br i1 %c, label %a, label %b
+a:
+  %d = icmp eq i32 %x, 123456
+  br i1 %d, label %h, label %e, !llvm.loop !0
+b:
+  %f = icmp eq i32 %x, 7777
+  br i1 %f, label %h, label %e
+e:
+  ret i32 0
+}
+define i32 @tgt.late.one_latch_must_progress(i1 noundef %c, i32 noundef %x) {
+  br i1 %c, label %a, label %b
+a:
+  %d = icmp eq i32 %x, 123456
+  br i1 %d, label %a, label %e, !llvm.loop !2
+b:
+  %f = icmp eq i32 %x, 7777
+  br i1 %f, label %b, label %e
+e:
+  ret i32 0
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = distinct !{!2, !1}
