@@ -22,7 +22,7 @@ typedef struct {
     Comparison *comparison;
     unsigned finished, compared;
     ExitStatus status;
-} Survey;
+} Batch;
 
 static void add_files(GPtrArray *files, const char *path, unsigned depth) {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -35,27 +35,27 @@ static void add_files(GPtrArray *files, const char *path, unsigned depth) {
         add_files(files, entries->pdata[index], depth + 1);
 }
 
-static json_t *build_side(const Survey *survey, const Input *input, unsigned side, GError **error) {
+static json_t *build_side(const Batch *batch, const Input *input, unsigned side, GError **error) {
     g_autoptr(LLVMContext) context = LLVMContextCreate();
     g_autoptr(LLVMModule) module = input_parse(input, context, NULL, error);
-    const char *passes = survey->passes[side];
-    if (!module || (*passes && !(pipeline_run(&module, passes, &survey->toolchain, error) &&
+    const char *passes = batch->passes[side];
+    if (!module || (*passes && !(pipeline_run(&module, passes, &batch->toolchain, error) &&
                                  module_verify(module, error))))
         return NULL;
     g_autofree char *assembly =
-        compile_module(module, survey->llc_args[side], &survey->toolchain, error);
+        compile_module(module, batch->llc_args[side], &batch->toolchain, error);
     return assembly ? assembly_census(assembly) : NULL;
 }
 
 // Replies with both censuses, or with the error and whose fault it is.
 static void build_file(void *context, unsigned task, GString *reply) {
-    const Survey *survey = context;
-    const char *path = survey->files->pdata[task];
+    const Batch *batch = context;
+    const char *path = batch->files->pdata[task];
     g_autoptr(GError) error = NULL;
     g_autoptr(Input) read = g_str_equal(path, "-") ? NULL : input_read(path, &error);
-    const Input *input = read ? read : survey->standard_input;
-    g_autoptr(json_t) before = error ? NULL : build_side(survey, input, BEFORE, &error);
-    g_autoptr(json_t) after = error ? NULL : build_side(survey, input, AFTER, &error);
+    const Input *input = read ? read : batch->standard_input;
+    g_autoptr(json_t) before = error ? NULL : build_side(batch, input, BEFORE, &error);
+    g_autoptr(json_t) after = error ? NULL : build_side(batch, input, AFTER, &error);
     g_autoptr(json_t) answer = error ? json_pack("{so sb}", "error", json_text(error->message),
                                                  "bad_input", error->domain != COMPILER_ERROR)
                                      : json_pack("{sO sO}", "before", before, "after", after);
@@ -64,72 +64,71 @@ static void build_file(void *context, unsigned task, GString *reply) {
     free(text);
 }
 
-static void leave_out(Survey *survey, const char *name, const char *message, bool is_bad_input) {
+static void leave_out(Batch *batch, const char *name, const char *message, bool is_bad_input) {
     // A compiler's last words follow in the second line; a parser only quotes the source there.
     g_auto(GStrv) lines = g_strsplit(message, "\n", 3);
     g_autofree char *line = !is_bad_input && lines[0] && lines[1]
                                 ? g_strjoin(": ", lines[0], lines[1], NULL)
                                 : g_strdup(lines[0] ? lines[0] : "");
-    comparison_add_failure(survey->comparison, name, line);
+    comparison_add_failure(batch->comparison, name, line);
     terminal_clear_status();
     if (strstr(line, ": error: ") && strstr(line, name))
         fprintf(stderr, "%s\n", line);
     else
         fprintf(stderr, "%s: error: %s\n", name, line);
-    if (survey->status != EXIT_BAD_INPUT)
-        survey->status = is_bad_input ? EXIT_BAD_INPUT : EXIT_UNDECIDED;
+    if (batch->status != EXIT_BAD_INPUT)
+        batch->status = is_bad_input ? EXIT_BAD_INPUT : EXIT_UNDECIDED;
 }
 
 static void take_answer(void *context, unsigned task, const ProcessResult *result) {
-    Survey *survey = context;
-    const char *name = file_display_name(survey->files->pdata[task]);
+    Batch *batch = context;
+    const char *name = file_display_name(batch->files->pdata[task]);
     g_autoptr(json_t) answer =
         process_succeeded(result) ? json_loads(result->output->str, 0, NULL) : NULL;
     if (!answer) {
         g_autoptr(GError) error = NULL;
         toolchain_fail("the compiler", result, &error);
-        leave_out(survey, name, error->message, false);
+        leave_out(batch, name, error->message, false);
     } else if (json_text_at(answer, "error")) {
-        leave_out(survey, name, json_text_at(answer, "error"),
+        leave_out(batch, name, json_text_at(answer, "error"),
                   json_is_true(json_object_get(answer, "bad_input")));
     } else {
-        comparison_add(survey->comparison, name, json_object_get(answer, "before"),
+        comparison_add(batch->comparison, name, json_object_get(answer, "before"),
                        json_object_get(answer, "after"));
-        survey->compared++;
+        batch->compared++;
     }
-    terminal_status("compiled %u of %u files", ++survey->finished, survey->files->len);
+    terminal_status("compiled %u of %u files", ++batch->finished, batch->files->len);
 }
 
 static double file_timeout(void *context, unsigned task G_GNUC_UNUSED) {
-    return ((const Survey *)context)->toolchain.timeout;
+    return ((const Batch *)context)->toolchain.timeout;
 }
 
-// The survey keeps a pointer into `parsed`.
-static bool prepare(Survey *survey, LlcArgs *parsed, char **paths, int count, GError **error) {
+// The batch keeps a pointer into `parsed`.
+static bool prepare(Batch *batch, LlcArgs *parsed, char **paths, int count, GError **error) {
     // The passes should see the processor that llc will.
-    if (!llc_args_parse(survey->llc_args[AFTER], &survey->toolchain, parsed, error))
+    if (!llc_args_parse(batch->llc_args[AFTER], &batch->toolchain, parsed, error))
         return false;
-    survey->toolchain.cpu = parsed->cpu;
+    batch->toolchain.cpu = parsed->cpu;
     for (unsigned side = 0; side < SIDES; side++)
-        if ((*survey->passes[side] &&
-             !pipeline_check(survey->passes[side], "", &survey->toolchain, error)) ||
-            !compile_check(survey->llc_args[side], &survey->toolchain, error))
+        if ((*batch->passes[side] &&
+             !pipeline_check(batch->passes[side], "", &batch->toolchain, error)) ||
+            !compile_check(batch->llc_args[side], &batch->toolchain, error))
             return false;
     for (int index = 0; index < count; index++) {
-        add_files(survey->files, paths[index], 0);
-        if (g_str_equal(paths[index], "-") && !survey->standard_input &&
-            !(survey->standard_input = input_read("-", error)))
+        add_files(batch->files, paths[index], 0);
+        if (g_str_equal(paths[index], "-") && !batch->standard_input &&
+            !(batch->standard_input = input_read("-", error)))
             return false;
     }
-    return survey->files->len ||
-           fail_with(error, ERROR_BAD_INPUT,
-                     "compare needs IR files, or folders of .ll or .bc files");
+    return batch->files->len || fail_with(error, ERROR_BAD_INPUT,
+                                          "compare needs IR files, or folders of .ll or .bc files");
 }
 
-static bool build_all(Survey *survey, unsigned jobs, GError **error) {
-    Pool pool = {.count = survey->files->len,
+static bool build_all(Batch *batch, unsigned jobs, GError **error) {
+    Pool pool = {.count = batch->files->len,
                  .jobs = jobs,
-                 .context = survey,
+                 .context = batch,
                  .timeout = file_timeout,
                  .work = build_file,
                  .done = take_answer};
@@ -138,18 +137,18 @@ static bool build_all(Survey *survey, unsigned jobs, GError **error) {
     return ran;
 }
 
-static bool print_report(const Survey *survey, unsigned top, bool as_json, GError **error) {
-    g_autoptr(json_t) report = comparison_to_json(survey->comparison, top);
-    if (!survey->status && !number_at(report, "functions"))
+static bool print_report(const Batch *batch, unsigned top, bool as_json, GError **error) {
+    g_autoptr(json_t) report = comparison_to_json(batch->comparison, top);
+    if (!batch->status && !number_at(report, "functions"))
         return fail_with(error, ERROR_BAD_INPUT, "the files define no function to compare");
-    json_object_set_new(report, "passes", json_text(survey->passes[AFTER]));
-    json_object_set_new(report, "against", json_text(survey->passes[BEFORE]));
+    json_object_set_new(report, "passes", json_text(batch->passes[AFTER]));
+    json_object_set_new(report, "against", json_text(batch->passes[BEFORE]));
     if (as_json)
         return file_write_json("-", report, error);
-    if (survey->compared) {
+    if (batch->compared) {
         printf("before: %s\nafter:  %s\n",
-               *survey->passes[BEFORE] ? survey->passes[BEFORE] : "no passes",
-               *survey->passes[AFTER] ? survey->passes[AFTER] : "no passes");
+               *batch->passes[BEFORE] ? batch->passes[BEFORE] : "no passes",
+               *batch->passes[AFTER] ? batch->passes[AFTER] : "no passes");
         comparison_print(report, stdout);
     }
     return true;
@@ -187,17 +186,17 @@ static ExitStatus run(const Command *command, int argc, char **argv) {
         return command_fail(g_error_new_literal(WAVECHECK_ERROR, ERROR_BAD_INPUT, problem));
     const char *common_args = llc_args ? llc_args : "";
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    Survey survey = {.passes = {against ? against : "", passes ? passes : ""},
-                     .llc_args = {against_llc_args ? against_llc_args : common_args, common_args},
-                     .toolchain = {.opt = opt, .llc = llc, .cpu = cpu, .timeout = timeout},
-                     .files = files,
-                     .comparison = comparison_new()};
+    Batch batch = {.passes = {against ? against : "", passes ? passes : ""},
+                   .llc_args = {against_llc_args ? against_llc_args : common_args, common_args},
+                   .toolchain = {.opt = opt, .llc = llc, .cpu = cpu, .timeout = timeout},
+                   .files = files,
+                   .comparison = comparison_new()};
     g_auto(LlcArgs) parsed = {0};
-    if (prepare(&survey, &parsed, argv + 1, argc - 1, &error) && build_all(&survey, jobs, &error))
-        print_report(&survey, top, as_json, &error);
-    comparison_free(survey.comparison);
-    g_clear_pointer(&survey.standard_input, input_free);
-    return error ? command_fail(error) : survey.status;
+    if (prepare(&batch, &parsed, argv + 1, argc - 1, &error) && build_all(&batch, jobs, &error))
+        print_report(&batch, top, as_json, &error);
+    comparison_free(batch.comparison);
+    g_clear_pointer(&batch.standard_input, input_free);
+    return error ? command_fail(error) : batch.status;
 }
 
 const Command command_compare = {

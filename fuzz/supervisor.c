@@ -142,7 +142,7 @@ static bool replace_worker(Supervisor *s, unsigned slot, GError **error) {
 }
 
 static bool check_workers(const Supervisor *s, GError **error) {
-    for (Slot *slot = s->board->slots; slot < s->board->slots + s->plan->workers; slot++)
+    for (WorkerSlot *slot = s->board->slots; slot < s->board->slots + s->plan->workers; slot++)
         if (slot->fatal[0])
             return fail_with(error, ERROR_SYSTEM, "%s", slot->fatal);
     return true;
@@ -154,7 +154,7 @@ static bool check_job_is_useful(const Supervisor *s, bool is_final, GError **err
     if (counts.programs < (is_final ? 1 : PROGRAMS_TO_JUDGE_A_JOB) ||
         counts.rejected + unsupported < counts.programs)
         return true;
-    const Slot *slot = s->board->slots;
+    const WorkerSlot *slot = s->board->slots;
     if (counts.rejected >= unsupported)
         return fail_with(error, ERROR_BAD_INPUT, "the compiler rejects every program: %s",
                          slot->rejection);
@@ -191,7 +191,7 @@ static bool finish_triage(Supervisor *s, unsigned desk, GError **error) {
 static bool start_reductions(Supervisor *s, GError **error) {
     bool queue_is_empty = false;
     for (unsigned i = 0; i < s->plan->workers; i++) {
-        Slot *slot = &s->board->slots[i];
+        WorkerSlot *slot = &s->board->slots[i];
         Process **child = &s->triage.children[i];
         if (!*child && !queue_is_empty) {
             if (!triage_start(&s->triage, i, error))
@@ -241,7 +241,7 @@ static void stop_workers(Supervisor *s) {
     for (unsigned i = 0; i < s->plan->workers; i++) {
         if (!s->children[i])
             continue;
-        Slot *slot = &s->board->slots[i];
+        WorkerSlot *slot = &s->board->slots[i];
         slot->stopping = true;
         bool has_died = process_wait_any(&s->children[i], 1, 0) == 0;
         // A batch has failed, and one of its programs still keeps the compiler busy.

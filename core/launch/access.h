@@ -8,7 +8,7 @@
 static const uint64_t each_byte = UINT64_MAX / 0xff;
 
 static const uint8_t plane_flags[PLANE_COUNT] = {
-    [PLANE_POISON] = BYTE_POISON, [PLANE_UNDEF] = BYTE_UNDEF, [PLANE_VAGUE] = BYTE_VAGUE};
+    [PLANE_POISON] = BYTE_POISON, [PLANE_UNDEF] = BYTE_UNDEF, [PLANE_FROM_UNDEF] = BYTE_FROM_UNDEF};
 
 enum { STORED, LOADED, IS_FINE }; // see check_classes()
 

@@ -42,10 +42,10 @@ typedef struct {
 enum {
     BYTE_POISON = 1 << 0,
     BYTE_UNDEF = 1 << 1,
-    BYTE_VAGUE = 1 << 2,   // see PLANE_VAGUE
-    BYTE_TAINTED = 1 << 3, // IR that reads it might get any other value
-    BYTE_BOUNDED = 1 << 4, // part of a float that a licence lets vary
-    BYTE_UNSET = 1 << 5,   // nothing has asked for its initial value yet
+    BYTE_FROM_UNDEF = 1 << 2, // see PLANE_FROM_UNDEF
+    BYTE_TAINTED = 1 << 3,    // IR that reads it might get any other value
+    BYTE_BOUNDED = 1 << 4,    // part of a float that a licence lets vary
+    BYTE_UNSET = 1 << 5,      // nothing has asked for its initial value yet
     BYTE_WRITTEN = 1 << 6,
     BYTE_CONSTANT = 1 << 7, // it was loaded as one that never changes
 };

@@ -3,18 +3,18 @@
 #include "core/lower/function.h"
 
 // A pointer that is always based on one argument, global or local needs no variable for that.
-static bool has_fixed_object(Lowering *l, const Value *phi) {
+static bool has_fixed_object(Lowering *l, const IrValue *phi) {
     const Local *local = local_of(l, phi->handle);
-    return phi->roots.only && !(local && local->is_heap);
+    return phi->underlying.only && !(local && local->is_heap);
 }
 
-static Reg fixed_object(Lowering *l, const Value *phi) {
-    LLVMValueRef root = phi->roots.only;
+static Reg fixed_object(Lowering *l, const IrValue *phi) {
+    LLVMValueRef root = phi->underlying.only;
     const Local *local = value_of(l, root)->local;
     return local ? constant(l, OBJECT_WIDTH, local->id) : value_as_is(l, root).at[0].object;
 }
 
-static Scalars phi_variables(Lowering *l, Value *phi) {
+static Scalars phi_variables(Lowering *l, IrValue *phi) {
     if (phi->variables.at)
         return phi->variables;
     WaveBuilder *builder = &l->builder;
@@ -29,8 +29,8 @@ static Scalars phi_variables(Lowering *l, Value *phi) {
             it->object = wave_variable(builder, OBJECT_WIDTH);
         if (phi->undef & UNDEF_BYTES)
             it->undef = wave_variable(builder, bytes_of(type.width));
-        if (phi->undef & UNDEF_VAGUE)
-            it->vague = wave_variable(builder, 1);
+        if (phi->undef & UNDEF_FROM_UNDEF)
+            it->from_undef = wave_variable(builder, 1);
         it->partly_undef = phi->undef & UNDEF_PARTLY;
     }
     return phi->variables;
@@ -51,7 +51,7 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
 // No IR value is a variable, so the order of these assignments does not matter.
 static void assign_phis(Lowering *l, const Block *to) {
     LLVMBasicBlockRef from = l->blocks.at[l->current->block].handle;
-    for (Value *phi = to->values; phi->rule->opcode == LLVMPHI; phi++) {
+    for (IrValue *phi = to->values; phi->rule->opcode == LLVMPHI; phi++) {
         Scalars variables = phi_variables(l, phi);
         Scalars values = value_as_is(l, incoming_value(phi->handle, from));
         for (uint32_t i = 0; i < values.count; i++) {
@@ -60,7 +60,7 @@ static void assign_phis(Lowering *l, const Block *to) {
             assign_part(l, variable.poison, value.poison);
             assign_part(l, variable.object, value.object);
             assign_part(l, variable.undef, value.undef);
-            assign_part(l, variable.vague, value.vague);
+            assign_part(l, variable.from_undef, value.from_undef);
         }
     }
 }
@@ -70,7 +70,7 @@ static Reg read_part(Lowering *l, Reg variable) {
 }
 
 static Scalars lower_phi(Lowering *l, const Operation *op) {
-    Value *phi = value_of(l, op->handle);
+    IrValue *phi = value_of(l, op->handle);
     Scalars variables = phi_variables(l, phi), result = new_scalars(l, variables.count);
     for (uint32_t i = 0; i < result.count; i++) {
         Scalar scalar = variables.at[i];
@@ -78,7 +78,7 @@ static Scalars lower_phi(Lowering *l, const Operation *op) {
                             ? fixed_object(l, phi)
                             : read_part(l, scalar.object);
         scalar.undef = read_part(l, scalar.undef);
-        scalar.vague = read_part(l, scalar.vague);
+        scalar.from_undef = read_part(l, scalar.from_undef);
         result.at[i] = apply_value_flags(l, op->flags, scalar);
     }
     return result;
@@ -180,14 +180,14 @@ static void mark_progress(Lowering *l) {
     }
 }
 
-static bool only_repackages(const Value *value) {
+static bool only_repackages(const IrValue *value) {
     LLVMOpcode opcode = value->rule->opcode;
     return opcode == LLVMShuffleVector || opcode == LLVMExtractValue || opcode == LLVMInsertValue ||
            (opcode == LLVMExtractElement && LLVMIsAConstantInt(LLVMGetOperand(value->handle, 1))) ||
            (opcode == LLVMInsertElement && LLVMIsAConstantInt(LLVMGetOperand(value->handle, 2)));
 }
 
-static void lower_instruction(Lowering *l, Value *value) {
+static void lower_instruction(Lowering *l, IrValue *value) {
     const Shape *shape = value->shape;
     l->current = value;
     wave_set_origin(&l->builder, (WaveOrigin){

@@ -30,7 +30,7 @@ static bool may_know_its_callers(Pair *pair) {
 }
 
 static bool returns_fresh_memory(const Lowering *l) {
-    return !(l->handed_back & ~(ROOT_LOCAL | ROOT_NULL)) && !l->leaks_locals;
+    return !(l->handed_back & ~(UNDERLYING_LOCAL | UNDERLYING_NULL)) && !l->leaks_locals;
 }
 
 static bool computes_with_floats(const Lowering *l) {

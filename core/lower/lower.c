@@ -47,26 +47,26 @@ static void lower_side(Lowering *l) {
     l->current = NULL;
 }
 
-static void survey_pair(Pair *pair) {
+static void scan_pair(Pair *pair) {
     EACH_SIDE (l, pair)
         if (!pair->failed)
-            survey_function(l);
+            scan_function(l);
     if (pair->failed)
         return;
-    survey_heap(pair);
+    scan_heap(pair);
     if (pair->sides[TARGET] && pair->sides[SOURCE]->has_calls)
-        find_vouchers(pair);
+        find_summaries(pair);
     EACH_SIDE (l, pair)
-        survey_roots(l);
+        find_underlying_objects(l);
     pair_locals(pair);
     EACH_SIDE (l, pair)
-        survey_traffic(l);
+        scan_memory_accesses(l);
     for (bool again = true; again;) {
         again = false;
         EACH_SIDE (l, pair)
-            again |= survey_undef(l);
+            again |= scan_undef(l);
     }
-    survey_claims(pair);
+    scan_claims(pair);
     EACH_SIDE (l, pair)
         l->current = NULL;
     plan_arguments(pair);
@@ -111,7 +111,7 @@ static bool lower_sides(WaveInterface *interface, const LLVMValueRef *functions,
     for (unsigned i = 0; i < count; i++)
         pair.sides[i] = lowering_new(&pair, i, functions[i]);
 
-    survey_pair(&pair);
+    scan_pair(&pair);
     EACH_SIDE (l, &pair)
         if (!pair.failed)
             lower_side(l);

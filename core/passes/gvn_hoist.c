@@ -14,9 +14,9 @@ typedef struct {
     LLVMValueRef instruction;
     uint32_t pair;     // or NO_PAIR
     bool past_barrier; // something before it may throw or never return
-} Slot;
+} HoistCandidate;
 
-typedef VEC(Slot) Arm;
+typedef VEC(HoistCandidate) Arm;
 
 typedef struct {
     uint32_t slot[2];
@@ -36,13 +36,13 @@ static Arm read_arm(LLVMBasicBlockRef block, unsigned depth) {
     bool past_barrier = false;
     for (LLVMValueRef at = LLVMGetFirstInstruction(block);
          !LLVMIsATerminatorInst(at) && arm.count < depth; at = LLVMGetNextInstruction(at)) {
-        VEC_PUSH(arm, (Slot){at, NO_PAIR, past_barrier});
+        VEC_PUSH(arm, (HoistCandidate){at, NO_PAIR, past_barrier});
         past_barrier |= effects_may_stop(at);
     }
     return arm;
 }
 
-static bool is_free(const Slot *slot) {
+static bool is_free(const HoistCandidate *slot) {
     return slot->pair == NO_PAIR && (!slot->past_barrier || can_speculate(slot->instruction));
 }
 
@@ -71,7 +71,7 @@ static bool must_follow(LLVMValueRef later, LLVMValueRef earlier) {
 
 static void find_needs(const Diamond *diamond, Pair *pair) {
     for (unsigned side = 0; side < 2; side++) {
-        const Slot *slots = diamond->arms[side].at;
+        const HoistCandidate *slots = diamond->arms[side].at;
         for (uint32_t at = 0; at < pair->slot[side]; at++)
             if (must_follow(slots[pair->slot[side]].instruction, slots[at].instruction))
                 VEC_PUSH(pair->needs, slots[at].pair);
@@ -113,7 +113,7 @@ static bool stays_with_users(LLVMValueRef instruction) {
     return only_compared || LLVMIsAGetElementPtrInst(instruction);
 }
 
-static const Slot *slot_of(const Diamond *diamond, const Pair *pair, unsigned side) {
+static const HoistCandidate *slot_of(const Diamond *diamond, const Pair *pair, unsigned side) {
     return &diamond->arms[side].at[pair->slot[side]];
 }
 
@@ -123,7 +123,7 @@ static void hoist(Diamond *diamond, Pair *pair) {
     pair->hoisted = true;
     VEC_EACH (need, pair->needs)
         hoist(diamond, &diamond->pairs.at[*need]);
-    const Slot *kept = slot_of(diamond, pair, 0), *dropped = slot_of(diamond, pair, 1);
+    const HoistCandidate *kept = slot_of(diamond, pair, 0), *dropped = slot_of(diamond, pair, 1);
     if (kept->past_barrier || dropped->past_barrier)
         prepare_speculation(kept->instruction);
     edit_move_before(kept->instruction, diamond->branch);

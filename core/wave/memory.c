@@ -42,11 +42,11 @@ static Bits spread(uint8_t bytes, unsigned cell_width) {
 }
 
 static Bits get_plane(const Cell *cell, WavePlane plane) {
-    return plane == PLANE_DATA     ? cell->data
-           : plane == PLANE_POISON ? cell->poison
-           : plane == PLANE_UNDEF  ? cell->undef
-           : plane == PLANE_VAGUE  ? cell->vague
-                                   : cell->provenance;
+    return plane == PLANE_DATA         ? cell->data
+           : plane == PLANE_POISON     ? cell->poison
+           : plane == PLANE_UNDEF      ? cell->undef
+           : plane == PLANE_FROM_UNDEF ? cell->from_undef
+                                       : cell->provenance;
 }
 
 // Returns whether that changed anything.
@@ -59,8 +59,8 @@ static bool set_plane(Cell *cell, WavePlane plane, Bits mask, Bits value) {
         cell->poison = (uint8_t)value;
     else if (plane == PLANE_UNDEF)
         cell->undef = (uint8_t)value;
-    else if (plane == PLANE_VAGUE)
-        cell->vague = (uint8_t)value;
+    else if (plane == PLANE_FROM_UNDEF)
+        cell->from_undef = (uint8_t)value;
     else
         cell->provenance = value;
     return value != old;
@@ -68,7 +68,7 @@ static bool set_plane(Cell *cell, WavePlane plane, Bits mask, Bits value) {
 
 static void fill_from_world(Memory *memory, Cell *cell, uint8_t bytes, uint32_t event) {
     for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
-        if (plane == PLANE_UNDEF || plane == PLANE_VAGUE ||
+        if (plane == PLANE_UNDEF || plane == PLANE_FROM_UNDEF ||
             (plane == PLANE_PROVENANCE && !memory->has_provenance))
             continue;
         Question question = {FACT_MEMORY, 0, cell->object, plane, cell->address, event};
@@ -76,7 +76,7 @@ static void fill_from_world(Memory *memory, Cell *cell, uint8_t bytes, uint32_t 
         set_plane(cell, plane, mask, world_ask(memory->world, question, NULL));
     }
     cell->undef &= ~bytes;
-    cell->vague &= ~bytes;
+    cell->from_undef &= ~bytes;
     for (WavePlane plane = 0; plane < PLANE_COUNT; plane++)
         cell->tainted[plane] &= ~bytes;
 }

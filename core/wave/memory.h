@@ -11,7 +11,7 @@ typedef struct {
     uint64_t address, data;
     uint16_t object;
     uint8_t lane;
-    uint8_t poison, undef, vague, tainted[PLANE_COUNT];
+    uint8_t poison, undef, from_undef, tainted[PLANE_COUNT];
     uint8_t written, read; // by the program
     uint8_t published;     // stored where other threads could look, since they last had their turn
     bool synchronized;     // they have had one since the entry

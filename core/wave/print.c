@@ -58,7 +58,7 @@ static void print_access(Printer out, WaveAccess access) {
                                                     [PLANE_POISON] = "poison",
                                                     [PLANE_UNDEF] = "undef",
                                                     [PLANE_PROVENANCE] = "provenance",
-                                                    [PLANE_VAGUE] = "vague"};
+                                                    [PLANE_FROM_UNDEF] = "from-undef"};
     g_string_append_printf(out.text, " [%s, %u bytes, region %u, alias class %u]",
                            planes[access.plane], access.bytes, access.region, access.alias_class);
 }

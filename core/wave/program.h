@@ -62,7 +62,7 @@ typedef enum {
     PLANE_POISON,
     PLANE_UNDEF,
     PLANE_PROVENANCE,
-    PLANE_VAGUE, // the data was computed from undef, so each load may see another value
+    PLANE_FROM_UNDEF, // the data was computed from undef, so each load may see another value
     PLANE_COUNT
 } WavePlane;
 

@@ -59,7 +59,7 @@ typedef struct {
 static unsigned run_batch(Source *source, unsigned size) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autofree Program *programs = g_new(Program, size);
-    Slot *slot = source->oracle->slot;
+    WorkerSlot *slot = source->oracle->slot;
     slot->batch.first_draw = slot->draws;
     slot->batch.first_replay = slot->next_replay;
     source->batch_seed = slot->batch.seed = hash_combine(
@@ -78,7 +78,7 @@ static unsigned run_batch(Source *source, unsigned size) {
 }
 
 // If a batch took the last worker down, its programs are drawn again, and tested one by one.
-static void redo_fatal_batch(Slot *slot) {
+static void redo_fatal_batch(WorkerSlot *slot) {
     slot->batch.is_halving = false;
     if (!atomic_exchange(&slot->batch.is_compiling, false))
         return;

@@ -68,7 +68,7 @@ static bool suits_processor(const Source *source, const char *text, uint64_t see
 }
 
 static char *next_replay(Source *source) {
-    Slot *slot = source->oracle->slot;
+    WorkerSlot *slot = source->oracle->slot;
     char *text = read_program(source, source->replays[replay_index(source)]);
     slot->next_replay++;
     if (text && !suits_processor(source, text, label_of((Program){text, strlen(text)}).seed))
@@ -159,7 +159,7 @@ static char *draw(Source *source, Rng *rng, Program parent, Program donor) {
 
 char *source_next(Source *source, Program parent, Program donor, size_t limit, uint64_t seed) {
     Board *board = source->oracle->board;
-    Slot *slot = source->oracle->slot;
+    WorkerSlot *slot = source->oracle->slot;
     oracle_recover(source->oracle, NULL);
     while ((slot->idle = source_is_exhausted(source)) || slot->paused) {
         if (slot->stopping)

@@ -9,7 +9,7 @@ Type gen_element_type(Generator *g) {
     return type >= I5 && type <= I128 ? I32 : type;
 }
 
-const Value *gen_element_function(Generator *g, Type type, const Value *older) {
+const GenValue *gen_element_function(Generator *g, Type type, const GenValue *older) {
     static const char *const INTEGERS[] = {"add", "sub", "xor", "mul", "or"};
     static const char *const FLOATS[] = {"fadd", "fsub", "fmul"};
     // The variables, recipes and other memory would make each copy differ.
@@ -20,8 +20,8 @@ const Value *gen_element_function(Generator *g, Type type, const Value *older) {
     memset(g->scope.slots, 0, sizeof g->scope.slots);
     g->features &= ~(FEATURE_ECHOES | FEATURE_MEMORY);
     gen_forbid_memory(g);
-    const Value *result = gen_operand(g, type, g->expression_depth);
-    for (const Value *value = scope.pool; value != older; value = value->previous) {
+    const GenValue *result = gen_operand(g, type, g->expression_depth);
+    for (const GenValue *value = scope.pool; value != older; value = value->previous) {
         if (value->first_use || !(TYPES[value->type].kind & (KIND_INT | KIND_FLOAT)))
             continue;
         const char *opcode =
@@ -34,8 +34,8 @@ const Value *gen_element_function(Generator *g, Type type, const Value *older) {
     return result;
 }
 
-static const Value *element(Generator *g, unsigned array, Type type, unsigned index) {
-    const Value *base = g->arrays[array];
+static const GenValue *element(Generator *g, unsigned array, Type type, unsigned index) {
+    const GenValue *base = g->arrays[array];
     return gen_emit(g, VOID, "getelementptr inbounds $T, $t, i64 $d", type, base, index);
 }
 
@@ -50,14 +50,14 @@ static Run draw_run(Generator *g, unsigned array, Type type, unsigned count) {
     return run;
 }
 
-static const Value *compute_element(Generator *g, const Run *inputs, unsigned count, Type type,
-                                    unsigned index) {
-    const Value *older = g->scope.pool;
+static const GenValue *compute_element(Generator *g, const Run *inputs, unsigned count, Type type,
+                                       unsigned index) {
+    const GenValue *older = g->scope.pool;
     for (const Run *run = inputs; run < inputs + count; run++)
         gen_emit(g, run->type, "load $T, $T $v", run->type, g->arrays[0]->type,
                  element(g, run->array, run->type, run->first + (index ^ run->order)))
             ->divergent = gen_is_gpu(g);
-    const Value *result = gen_element_function(g, type, older);
+    const GenValue *result = gen_element_function(g, type, older);
     g->scope.pool = older;
     return result;
 }
@@ -78,12 +78,12 @@ void gen_adjacent_statements(Generator *g) {
              outer_depth = g->expression_depth;
     Rng shared = {rng_next(&g->stream)}, outer = g->stream;
     g->expression_depth = MIN(outer_depth, count == 8 ? 1 : 2);
-    const Value *total = NULL;
+    const GenValue *total = NULL;
     for (unsigned i = 0; i < count; i++) {
         g->stream = shared;
         g->twist_percent = i ? twist : outer_twist;
-        const Value *value = compute_element(g, inputs, input_count, type, i);
-        const Value *pool = g->scope.pool;
+        const GenValue *value = compute_element(g, inputs, input_count, type, i);
+        const GenValue *pool = g->scope.pool;
         if (reduction)
             total = total ? gen_emit(g, type, "$s $t, $v", reduction, total, value) : value;
         if (!reduction || i + 1 == count)

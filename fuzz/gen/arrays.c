@@ -5,8 +5,8 @@
 enum { MOST_TRIPS = 28 };
 
 typedef struct {
-    Value *phi;
-    const Value *start, *next;
+    GenValue *phi;
+    const GenValue *start, *next;
 } Recurrence;
 
 typedef struct {
@@ -25,14 +25,14 @@ static CountedLoop open_loop(Generator *g) {
     return loop;
 }
 
-static Recurrence *add_recurrence(Generator *g, CountedLoop *loop, const Value *start) {
+static Recurrence *add_recurrence(Generator *g, CountedLoop *loop, const GenValue *start) {
     Recurrence *it = &loop->recurrences[loop->count++];
     *it = (Recurrence){gen_new_value(g, start->type, NULL), start, NULL};
     it->phi->divergent = gen_is_gpu(g);
     return it;
 }
 
-static void close_loop(Generator *g, CountedLoop *loop, const Value *test, bool repeats_if,
+static void close_loop(Generator *g, CountedLoop *loop, const GenValue *test, bool repeats_if,
                        const char *metadata) {
     Block exit = flow_new_block(g);
     gen_line(g, "br $t, label %b$d, label %b$d$s", test,
@@ -46,16 +46,17 @@ static void close_loop(Generator *g, CountedLoop *loop, const Value *test, bool 
     flow_place_label(g, &exit);
 }
 
-static void assign_to_variable(Generator *g, const Value *value) {
+static void assign_to_variable(Generator *g, const GenValue *value) {
     unsigned slot = gen_below(g, g->variable_count);
     if (g->flow->assignable >> slot & 1 && !g->uniform_variables[slot])
         g->scope.slots[slot] = gen_convert(g, value, g->scope.slots[slot]->type);
 }
 
-static const Value *element_at(Generator *g, unsigned array, Type type, const Value *counter) {
+static const GenValue *element_at(Generator *g, unsigned array, Type type,
+                                  const GenValue *counter) {
     unsigned form = gen_below(g, 10);
     const char *flags = gen_chance(g, 70) ? "nsw " : "";
-    const Value *index = counter;
+    const GenValue *index = counter;
     if (form == 0)
         index = gen_emit(g, index->type, "shl $s$t, 1", flags, index);
     else if (form == 1)
@@ -68,9 +69,9 @@ static const Value *element_at(Generator *g, unsigned array, Type type, const Va
                     index);
 }
 
-static void store_element(Generator *g, const Value *value, const Value *counter) {
+static void store_element(Generator *g, const GenValue *value, const GenValue *counter) {
     Block guarded = flow_new_block(g), after = flow_new_block(g);
-    const Value *other = gen_chance(g, 20) ? gen_existing(g, I32) : NULL;
+    const GenValue *other = gen_chance(g, 20) ? gen_existing(g, I32) : NULL;
     if (other && !other->maybe_undef) {
         flow_branch(g, gen_emit(g, I1, "icmp slt $t, $v", other, gen_constant(g, I32)), &guarded,
                     &after);
@@ -82,7 +83,7 @@ static void store_element(Generator *g, const Value *value, const Value *counter
         flow_enter(g, &after);
 }
 
-static const Value *accumulate(Generator *g, const Value *total, const Value *value) {
+static const GenValue *accumulate(Generator *g, const GenValue *total, const GenValue *value) {
     static const char *const OPCODES[] = {"add", "add", "add nsw", "xor",
                                           "or",  "and", "mul",     "sub"};
     static const char *const EXTREMES[] = {"smax", "smin", "umax", "umin"};
@@ -93,18 +94,19 @@ static const Value *accumulate(Generator *g, const Value *total, const Value *va
                                   {total, value},
                                   NULL,
                                   true});
-    const Value *next = gen_emit(g, total->type, "$s $t, $v", GEN_PICK(g, OPCODES), total, value);
+    const GenValue *next =
+        gen_emit(g, total->type, "$s $t, $v", GEN_PICK(g, OPCODES), total, value);
     if (form > 1)
         return next;
-    const Value *test = gen_emit(g, I1, "icmp sgt $t, $v", value, gen_constant(g, value->type));
+    const GenValue *test = gen_emit(g, I1, "icmp sgt $t, $v", value, gen_constant(g, value->type));
     return gen_emit(g, total->type, "select $t, $t, $t", test,
                     gen_chance(g, 50) ? next : gen_constant(g, total->type), total);
 }
 
-static const Value *draw_trips(Generator *g, Type type) {
+static const GenValue *draw_trips(Generator *g, Type type) {
     if (gen_chance(g, 35))
         return gen_integer(g, type, 2 + gen_below(g, MOST_TRIPS - 2));
-    const Value *trips =
+    const GenValue *trips =
         gen_emit(g, I32, "urem $t, $d", gen_defined_operand(g, I32, 0), MOST_TRIPS);
     return gen_resize_to(g, gen_emit(g, I32, "add nuw nsw $t, 1", trips), type, false);
 }
@@ -125,13 +127,13 @@ static const char *loop_hints(Generator *g, const CountedLoop *loop) {
     return gen_format(g, ", !llvm.loop !$d", node);
 }
 
-static void count_and_close(Generator *g, CountedLoop *loop, const Value *trips) {
+static void count_and_close(Generator *g, CountedLoop *loop, const GenValue *trips) {
     static const char *const FLAGS[] = {"nuw nsw ", "nuw nsw ", "nsw ", ""};
     static const char *const PREDICATES[] = {"eq", "eq", "ne", "ult", "slt"};
     Recurrence *counter = &loop->recurrences[0];
     counter->next = gen_emit(g, trips->type, "add $s$t, 1", GEN_PICK(g, FLAGS), counter->phi);
     const char *predicate = GEN_PICK(g, PREDICATES);
-    const Value *test = gen_emit(g, I1, "icmp $s $t, $v", predicate, counter->next, trips);
+    const GenValue *test = gen_emit(g, I1, "icmp $s $t, $v", predicate, counter->next, trips);
     close_loop(g, loop, test, !g_str_equal(predicate, "eq"), loop_hints(g, loop));
 }
 
@@ -139,11 +141,11 @@ void flow_array_loop(Generator *g, unsigned size G_GNUC_UNUSED) {
     static const Type COUNTERS[] = {I64, I64, I64, I32, I32, I16, I8};
     Type type = gen_element_type(g),
          summed = TYPES[type].kind == KIND_INT && gen_chance(g, 70) ? type : I32;
-    const Value *trips = draw_trips(g, GEN_PICK(g, COUNTERS)), *start = gen_operand(g, summed, 0),
-                *stride = gen_operand(g, summed, 0);
+    const GenValue *trips = draw_trips(g, GEN_PICK(g, COUNTERS)),
+                   *start = gen_operand(g, summed, 0), *stride = gen_operand(g, summed, 0);
     CountedLoop loop = open_loop(g);
-    const Value *counter = add_recurrence(g, &loop, gen_integer(g, trips->type, 0))->phi,
-                *older = g->scope.pool;
+    const GenValue *counter = add_recurrence(g, &loop, gen_integer(g, trips->type, 0))->phi,
+                   *older = g->scope.pool;
     Recurrence *total = gen_chance(g, 40) ? add_recurrence(g, &loop, start) : NULL;
     Recurrence *second = gen_chance(g, 30) ? add_recurrence(g, &loop, start) : NULL;
     if (second)
@@ -155,7 +157,7 @@ void flow_array_loop(Generator *g, unsigned size G_GNUC_UNUSED) {
             ->divergent = gen_is_gpu(g);
     }
     // A bare element or invariant makes a memcpy or a memset.
-    const Value *value =
+    const GenValue *value =
         gen_chance(g, 15) ? gen_variable_operand(g, type, 0) : gen_element_function(g, type, older);
     if (!total || gen_chance(g, 30))
         store_element(g, value, counter);
@@ -173,7 +175,7 @@ void flow_array_loop(Generator *g, unsigned size G_GNUC_UNUSED) {
 // Each step takes away a set bit or moves them all, so the number ends as 0.
 void flow_bit_loop(Generator *g, unsigned size G_GNUC_UNUSED) {
     Type type = gen_chance(g, 70) ? I32 : I16;
-    const Value *start = gen_defined_operand(g, type, 1), *older = g->scope.pool;
+    const GenValue *start = gen_defined_operand(g, type, 1), *older = g->scope.pool;
     CountedLoop loop = open_loop(g);
     Recurrence *rest = add_recurrence(g, &loop, start),
                *count = add_recurrence(g, &loop, gen_constant(g, I32));

@@ -25,9 +25,9 @@ static Type accessed_type(Type wanted) {
                : wanted;
 }
 
-static const Value *own_offset(Generator *g, Type type) {
+static const GenValue *own_offset(Generator *g, Type type) {
     int bytes = (int)type_bytes(type);
-    const Value *offset =
+    const GenValue *offset =
         gen_emit(g, I32, "mul $s$t, $d", gen_chance(g, 50) ? "nuw " : "", g->lane, SPARE_BYTES);
     if (gen_chance(g, 30))
         offset = gen_emit(g, I32, "add $t, $v", offset,
@@ -36,14 +36,14 @@ static const Value *own_offset(Generator *g, Type type) {
                     BUFFERED_AT + bytes * gen_detail(g, 6));
 }
 
-static const Value *own_fat_pointer(Generator *g, Type type) {
+static const GenValue *own_fat_pointer(Generator *g, Type type) {
     return gen_emit(g, VOID, "getelementptr i8, ptr addrspace(7) $v, $t", g->fat_pointer,
                     own_offset(g, type));
 }
 
 // `data` may be NULL. The cache policy is a hint.
-static Value *buffer_call(Generator *g, const char *operation, Type type, const Value *data) {
-    const Value *offset = own_offset(g, type);
+static GenValue *buffer_call(Generator *g, const char *operation, Type type, const GenValue *data) {
+    const GenValue *offset = own_offset(g, type);
     Type result = g_str_equal(operation, "store") ? VOID : type;
     const char *name =
         gen_format(g, "$T @llvm.amdgcn.raw.ptr.buffer.$s.$m", result, operation, type);
@@ -58,13 +58,13 @@ static Value *buffer_call(Generator *g, const char *operation, Type type, const 
     return NULL;
 }
 
-const Value *gen_buffer_load(Generator *g, Type wanted, unsigned depth G_GNUC_UNUSED) {
+const GenValue *gen_buffer_load(Generator *g, Type wanted, unsigned depth G_GNUC_UNUSED) {
     if (g->restriction.uniform || g->restriction.invariant_pool)
         return NULL;
     Type type = accessed_type(wanted);
-    Value *value = gen_chance(g, 60) ? buffer_call(g, "load", type, NULL)
-                                     : gen_emit(g, type, "load $T, ptr addrspace(7) $v", type,
-                                                own_fat_pointer(g, type));
+    GenValue *value = gen_chance(g, 60) ? buffer_call(g, "load", type, NULL)
+                                        : gen_emit(g, type, "load $T, ptr addrspace(7) $v", type,
+                                                   own_fat_pointer(g, type));
     value->divergent = true;
     return gen_convert(g, value, wanted);
 }
@@ -75,11 +75,11 @@ static void buffer_atomic(Generator *g) {
                                                 {"xor", "xor"}};
     const char *const *names = GEN_PICK(g, OPERATIONS);
     Type type = gen_chance(g, 75) ? I32 : I64;
-    const Value *data = gen_defined_operand(g, type, 1);
-    Value *old =
+    const GenValue *data = gen_defined_operand(g, type, 1);
+    GenValue *old =
         gen_chance(g, 50) ? buffer_call(g, gen_format(g, "atomic.$s", names[0]), type, data) : NULL;
     if (!old) {
-        const Value *pointer = own_fat_pointer(g, type);
+        const GenValue *pointer = own_fat_pointer(g, type);
         old = gen_emit(g, type, "atomicrmw $s ptr addrspace(7) $v, $t $smonotonic", names[1],
                        pointer, data, gen_scope(g));
     }
@@ -92,7 +92,7 @@ void gen_buffer_store(Generator *g) {
         return;
     }
     Type type = accessed_type(gen_type(g, KINDS_INT | KINDS_FLOAT));
-    const Value *value = gen_defined_operand(g, type, g->expression_depth);
+    const GenValue *value = gen_defined_operand(g, type, g->expression_depth);
     if (gen_chance(g, 60))
         buffer_call(g, "store", type, value);
     else

@@ -21,44 +21,45 @@ void gen_draw_signature(Generator *g) {
         own->parameters[own->count++] = PTR_PRIVATE;
 }
 
-static const Value *stack_object(Generator *g) {
-    Value *local = gen_new_value(g, PTR_PRIVATE, NULL);
+static const GenValue *stack_object(Generator *g) {
+    GenValue *local = gen_new_value(g, PTR_PRIVATE, NULL);
     g_string_append(g->allocas,
                     gen_format(g, "  $v = alloca [2 x i64], align 16, addrspace(5)\n", local));
     gen_line(g, "store $t, $t, align 16", gen_defined_operand(g, V2I64, 0), local);
     return local;
 }
 
-static Value *call(Generator *g, const Signature *callee, const Value *first, unsigned depth) {
+static GenValue *call(Generator *g, const Signature *callee, const GenValue *first,
+                      unsigned depth) {
     const char *arguments = gen_format(g, "$t", first);
     for (unsigned i = 1; i < callee->count; i++) {
         Type type = callee->parameters[i];
-        const Value *value =
+        const GenValue *value =
             type == PTR_PRIVATE ? stack_object(g) : gen_operand(g, type, type == V4I32 ? 0 : depth);
         arguments = gen_format(
             g, "$s, $T $s$v", arguments, type,
             type == PTR_PRIVATE && callee->takes_copy ? "byval([2 x i64]) align 16 " : "", value);
     }
-    Value *result = gen_emit(g, callee->result, "call $s$T @$s($s)", callee->convention,
-                             callee->result, callee->name, arguments);
+    GenValue *result = gen_emit(g, callee->result, "call $s$T @$s($s)", callee->convention,
+                                callee->result, callee->name, arguments);
     result->divergent = true;
     return result;
 }
 
-const Value *gen_callee_result(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_callee_result(Generator *g, Type type, unsigned depth) {
     if (g->restriction.uniform)
         return NULL;
-    const Value *first =
+    const GenValue *first =
         g->callee->recurs ? gen_small(g, DEEPEST_RECURSION) : gen_variable_operand(g, I32, depth);
     return gen_convert(g, call(g, g->callee, first, 0), type);
 }
 
 void gen_recursive_call(Generator *g) {
-    const Value *levels = gen_emit(g, I32, "and i32 %a0, $d", DEEPEST_RECURSION);
+    const GenValue *levels = gen_emit(g, I32, "and i32 %a0, $d", DEEPEST_RECURSION);
     Block deeper = flow_new_block(g), after = flow_new_block(g);
     flow_branch(g, gen_emit(g, I1, "icmp ne $t, 0", levels), &deeper, &after);
     flow_enter(g, &deeper);
-    const Value *result = call(g, &g->signature, gen_emit(g, I32, "sub $t, 1", levels), 0);
+    const GenValue *result = call(g, &g->signature, gen_emit(g, I32, "sub $t, 1", levels), 0);
     g->scope.slots[0] = gen_convert(g, result, g->scope.slots[0]->type);
     flow_enter(g, &after);
 }

@@ -2,7 +2,7 @@
 #include "fuzz/gen/flow.h"
 
 typedef void Statement(Generator *g, unsigned size);
-static const Value *statement(Generator *g, Type type, unsigned size);
+static const GenValue *statement(Generator *g, Type type, unsigned size);
 
 static int assignable_variable(Generator *g) {
     unsigned start = gen_below(g, g->variable_count);
@@ -12,12 +12,12 @@ static int assignable_variable(Generator *g) {
     return -1;
 }
 
-static const Value *restricted_expression(Generator *g, Type type, bool uniform) {
+static const GenValue *restricted_expression(Generator *g, Type type, bool uniform) {
     Restriction outer = g->restriction;
     g->restriction.uniform = uniform;
     if (gen_chance(g, 20) && g->flow->loop)
         g->restriction.invariant_pool = g->flow->loop->invariants;
-    const Value *value = gen_expression(g, type, 1 + gen_below(g, g->expression_depth));
+    const GenValue *value = gen_expression(g, type, 1 + gen_below(g, g->expression_depth));
     g->restriction = outer;
     return value;
 }
@@ -26,9 +26,10 @@ static void assign(Generator *g, unsigned size G_GNUC_UNUSED) {
     int slot = assignable_variable(g);
     if (slot < 0)
         return;
-    const Value *old = g->scope.slots[slot];
+    const GenValue *old = g->scope.slots[slot];
     bool copies = gen_chance(g, 20), accumulates = gen_chance(g, 25);
-    const Value *value = copies ? gen_operand(g, old->type, 0)
+    const GenValue *value = copies
+                                ? gen_operand(g, old->type, 0)
                                 : restricted_expression(g, old->type, g->uniform_variables[slot]);
     if (!copies && !old->first_use && old->text[0] == '%' && old == g->flow->last_assigned)
         accumulates = true;
@@ -58,7 +59,7 @@ static void copy(Generator *g, unsigned size G_GNUC_UNUSED) {
 }
 
 static void call(Generator *g, unsigned size G_GNUC_UNUSED) {
-    const Value *argument = gen_operand(g, gen_type(g, KINDS_ANY), g->expression_depth);
+    const GenValue *argument = gen_operand(g, gen_type(g, KINDS_ANY), g->expression_depth);
     bool convergent = gen_has(g, FEATURE_CROSS_LANE) && gen_chance(g, 50);
     const char *name = gen_format(g, "$s.$m", convergent ? "together" : "use", argument->type);
     gen_call(g, (Call){name, VOID, {argument}, convergent ? " convergent" : NULL, false});
@@ -99,7 +100,7 @@ static void test(Generator *g, Block *first, Block *second) {
 // Statements that are drawn twice from one stream.
 typedef struct {
     Rng stream;
-    const Value *pool;
+    const GenValue *pool;
     unsigned recipes, place;
 } Twins;
 
@@ -123,7 +124,7 @@ static void print_twin(Generator *g, const Twins *twins, unsigned size, bool is_
 
 // The same statements under two conditions, one after the other.
 static void twin_ifs(Generator *g, unsigned size) {
-    const Value *conditions[2] = {gen_condition(g)};
+    const GenValue *conditions[2] = {gen_condition(g)};
     conditions[1] = gen_condition(g);
     Twins twins = begin_twins(g);
     unsigned barrier = g->flow->barrier;
@@ -193,16 +194,16 @@ static void twin_arms(Generator *g, unsigned size) {
 }
 
 static void set_state(Generator *g, unsigned states) {
-    const Value *next = gen_integer(g, I32, gen_below(g, states));
+    const GenValue *next = gen_integer(g, I32, gen_below(g, states));
     while (g->flow->reachable && gen_chance(g, 35)) {
-        const Value *other = gen_integer(g, I32, gen_below(g, states));
-        const Value *condition = gen_condition(g);
+        const GenValue *other = gen_integer(g, I32, gen_below(g, states));
+        const GenValue *condition = gen_condition(g);
         next = gen_emit(g, I32, "select $t, $t, $t", condition, next, other);
     }
     g->scope.slots[STATE_SLOT] = next;
 }
 
-void flow_dispatch(Generator *g, const Value *selector, unsigned size, bool sets_state) {
+void flow_dispatch(Generator *g, const GenValue *selector, unsigned size, bool sets_state) {
     enum { MAX_ARMS = 4 };
     unsigned count = 2 + gen_below(g, MAX_ARMS - 1), cases = count + gen_below(g, 2);
     Block arms[MAX_ARMS], join = flow_new_block(g);
@@ -229,8 +230,8 @@ void flow_dispatch(Generator *g, const Value *selector, unsigned size, bool sets
 static void switch_on(Generator *g, unsigned size) {
     Restriction outer = g->restriction;
     g->restriction.defined = true;
-    const Value *selector = gen_chance(g, 60) ? gen_small(g, gen_chance(g, 50) ? 3 : 7)
-                                              : gen_variable_operand(g, I32, 1);
+    const GenValue *selector = gen_chance(g, 60) ? gen_small(g, gen_chance(g, 50) ? 3 : 7)
+                                                 : gen_variable_operand(g, I32, 1);
     g->restriction = outer;
     flow_dispatch(g, selector, size - 1, false);
 }
@@ -323,7 +324,7 @@ void gen_draw_statement_weights(Generator *g) {
     }
 }
 
-static const Value *statement(Generator *g, Type type G_GNUC_UNUSED, unsigned size) {
+static const GenValue *statement(Generator *g, Type type G_GNUC_UNUSED, unsigned size) {
     unsigned weights[G_N_ELEMENTS(STATEMENTS)];
     for (unsigned i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
         bool fits = STATEMENTS[i].compound == (size > 1);

@@ -14,39 +14,39 @@ static void admit_goto(Generator *g, Block *target, unsigned counter) {
 }
 
 static void count_and_test(Generator *g, unsigned counter, Block *again, Block *exit) {
-    const Value *old = g->scope.slots[counter];
+    const GenValue *old = g->scope.slots[counter];
     const char *flag = gen_flag(g, gen_chance(g, 50) ? "nsw " : "nuw ");
-    const Value *next = gen_emit(g, I32, "add $s$t, 1", flag, old);
+    const GenValue *next = gen_emit(g, I32, "add $s$t, 1", flag, old);
     g->scope.slots[counter] = next;
     Restriction outer = g->restriction;
     if (gen_chance(g, 70) && g->flow->loop)
         g->restriction.invariant_pool = g->flow->loop->invariants;
-    const Value *bound =
+    const GenValue *bound =
         gen_chance(g, 35) ? gen_integer(g, I32, 2 + gen_below(g, 3)) : gen_small(g, 3);
     g->restriction = outer;
     bool inverted = gen_chance(g, 30);
     const char *sign = gen_chance(g, 50) ? "s" : "u";
-    const Value *tested = gen_chance(g, 50) ? next : old;
-    const Value *test = gen_emit(g, I1, "icmp $s$s$s $t, $v", gen_flag(g, "samesign "), sign,
-                                 inverted ? "ge" : "lt", tested, bound);
+    const GenValue *tested = gen_chance(g, 50) ? next : old;
+    const GenValue *test = gen_emit(g, I1, "icmp $s$s$s $t, $v", gen_flag(g, "samesign "), sign,
+                                    inverted ? "ge" : "lt", tested, bound);
     flow_branch(g, test, inverted ? exit : again, inverted ? again : exit);
 }
 
 // Opens a header whose phis, one for each slot in `carried`, are printed once its edges are known.
-static void open_header(Generator *g, Block *header, unsigned carried, const Value **phis) {
+static void open_header(Generator *g, Block *header, unsigned carried, const GenValue **phis) {
     flow_jump(g, header);
     flow_place_label(g, header);
     for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-        const Value *initial = g->scope.slots[slot];
+        const GenValue *initial = g->scope.slots[slot];
         if (initial && carried >> slot & 1) {
-            Value *phi = flow_new_phi(g, slot, initial->type);
+            GenValue *phi = flow_new_phi(g, slot, initial->type);
             phi->maybe_undef = initial->maybe_undef;
             phis[slot] = phi;
         }
     }
 }
 
-static void close_header(Generator *g, Block *header, const Value **phis, size_t place) {
+static void close_header(Generator *g, Block *header, const GenValue **phis, size_t place) {
     for (unsigned slot = SLOT_COUNT; slot--;)
         if (phis[slot])
             g_string_insert(g->body, place, flow_phi_text(g, phis[slot], header, slot));
@@ -81,7 +81,7 @@ static void build_loop(Generator *g, unsigned size, bool is_machine) {
     bool tests_first = gen_chance(g, 40);
     Loop loop = {tests_first && gen_chance(g, 60) ? &header : &latch, &exit, g->scope.pool,
                  flow->loop};
-    const Value *phis[SLOT_COUNT] = {0};
+    const GenValue *phis[SLOT_COUNT] = {0};
     open_header(g, &header, carried, phis);
     size_t phis_at = g->body->len;
     flow->loop = &loop;
@@ -129,7 +129,7 @@ typedef struct {
     Block block;
     unsigned other;    // its successor besides the next node, or 0
     unsigned incoming; // edges
-    const Value *phis[SLOT_COUNT];
+    const GenValue *phis[SLOT_COUNT];
     size_t phis_at;
     Scope out;
 } Node;

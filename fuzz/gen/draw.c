@@ -136,7 +136,7 @@ static const char *integer_text(Generator *g, Type type, uint64_t number) {
     return gen_format(g, "$s", text);
 }
 
-static const Value *compose(Generator *g, Type type, const char *const *elements) {
+static const GenValue *compose(Generator *g, Type type, const char *const *elements) {
     const TypeInfo *info = &TYPES[type];
     if (info->count == 1)
         return gen_new_value(g, type, elements[0]);
@@ -147,7 +147,7 @@ static const Value *compose(Generator *g, Type type, const char *const *elements
     return gen_new_value(g, type, gen_format(g, format, list));
 }
 
-const Value *gen_integer(Generator *g, Type type, int64_t number) {
+const GenValue *gen_integer(Generator *g, Type type, int64_t number) {
     const char *text = integer_text(g, TYPES[type].element, number);
     return compose(g, type, (const char *[]){text, text, text, text});
 }
@@ -166,7 +166,7 @@ static const char *scalar_text(Generator *g, Type type) {
                                                : fresh);
 }
 
-const Value *gen_constant(Generator *g, Type type) {
+const GenValue *gen_constant(Generator *g, Type type) {
     if (TYPES[type].kind == KIND_POINTER)
         return gen_new_value(g, type, "null");
     const char *elements[4] = {0};
@@ -176,32 +176,32 @@ const Value *gen_constant(Generator *g, Type type) {
     return compose(g, type, elements);
 }
 
-const Value *gen_undef(Generator *g, Type type) {
-    Value *value = gen_new_value(g, type, gen_detail_chance(g, 60) ? "undef" : "poison");
+const GenValue *gen_undef(Generator *g, Type type) {
+    GenValue *value = gen_new_value(g, type, gen_detail_chance(g, 60) ? "undef" : "poison");
     value->maybe_undef = true;
     return value;
 }
 
-bool gen_may_read(const Generator *g, const Value *value) {
+bool gen_may_read(const Generator *g, const GenValue *value) {
     return !(g->restriction.uniform && value->divergent) &&
            !(g->restriction.defined && value->maybe_undef);
 }
 
-const Value *gen_existing(Generator *g, Type type) {
-    const Value *found[32];
+const GenValue *gen_existing(Generator *g, Type type) {
+    const GenValue *found[32];
     unsigned count = 0;
-    const Value *invariants = g->restriction.invariant_pool;
+    const GenValue *invariants = g->restriction.invariant_pool;
     bool prefers_slots = gen_chance(g, 35), prefers_recent = gen_chance(g, 30);
     for (unsigned slot = 0; slot < SLOT_COUNT && !invariants; slot++) {
-        const Value *value = g->scope.slots[slot];
+        const GenValue *value = g->scope.slots[slot];
         if (value && value->type == type && value->text[0] == '%' && gen_may_read(g, value))
             found[count++] = value;
     }
     if (!count || !prefers_slots) {
         unsigned limit = prefers_recent ? 2 : G_N_ELEMENTS(found);
         count = 0;
-        for (const Value *value = invariants ? pool_common(invariants, g->scope.pool)
-                                             : g->scope.pool;
+        for (const GenValue *value = invariants ? pool_common(invariants, g->scope.pool)
+                                                : g->scope.pool;
              value && count < limit; value = value->previous)
             if (value->type == type && gen_may_read(g, value))
                 found[count++] = value;
@@ -214,11 +214,11 @@ const Value *gen_existing(Generator *g, Type type) {
     return count ? found[choice] : NULL;
 }
 
-const Value *gen_computed(Generator *g, Type type, const char *opcode) {
-    const Value *found = NULL;
+const GenValue *gen_computed(Generator *g, Type type, const char *opcode) {
+    const GenValue *found = NULL;
     unsigned seen = 0;
     Rng rng = {rng_next(&g->stream)};
-    for (const Value *value = g->scope.pool; value; value = value->previous)
+    for (const GenValue *value = g->scope.pool; value; value = value->previous)
         if (value->type == type && value->opcode && gen_may_read(g, value) &&
             (opcode ? g_str_equal(opcode, value->opcode) : value->right != NULL) &&
             !rng_below(&rng, ++seen))
@@ -226,7 +226,7 @@ const Value *gen_computed(Generator *g, Type type, const char *opcode) {
     return found;
 }
 
-const Value *pool_common(const Value *first, const Value *second) {
+const GenValue *pool_common(const GenValue *first, const GenValue *second) {
     while (first && second && first != second)
         if (first->depth > second->depth)
             first = first->previous;
@@ -246,18 +246,18 @@ const Recipe *gen_find_recipe(Generator *g, Type type) {
     return NULL;
 }
 
-static const Value *follow(Generator *g, Producer *produce, const Recipe *recipe) {
+static const GenValue *follow(Generator *g, Producer *produce, const Recipe *recipe) {
     Rng outer = g->stream;
     g->stream = recipe->stream;
-    const Value *value = produce(g, recipe->type, recipe->size);
+    const GenValue *value = produce(g, recipe->type, recipe->size);
     g->stream = outer;
     return value;
 }
 
-const Value *gen_record(Generator *g, Producer *produce, Type type, unsigned size) {
+const GenValue *gen_record(Generator *g, Producer *produce, Type type, unsigned size) {
     Recipe recipe = {{rng_next(&g->stream)}, g->scope.pool, type, size,
                      g->recipes.count,       g->body->len};
-    const Value *value = follow(g, produce, &recipe);
+    const GenValue *value = follow(g, produce, &recipe);
     if (g->visible_recipes == UINT_MAX && gen_has(g, FEATURE_ECHOES))
         VEC_PUSH(g->recipes, recipe);
     return value;
@@ -269,25 +269,25 @@ unsigned gen_twist_percent(Generator *g) {
 }
 
 // Adds copies of the values from `last` back to, but without, `stop`.
-static void add_again(Generator *g, const Value *last, const Value *stop) {
+static void add_again(Generator *g, const GenValue *last, const GenValue *stop) {
     if (last == stop)
         return;
     add_again(g, last->previous, stop);
-    Value *copy = gen_new_value(g, last->type, last->text);
+    GenValue *copy = gen_new_value(g, last->type, last->text);
     *copy = *last;
     gen_add_to_pool(g, copy);
 }
 
-const Value *gen_replay(Generator *g, Producer *produce, Recipe recipe) {
-    const Value *pool = g->scope.pool;
+const GenValue *gen_replay(Generator *g, Producer *produce, Recipe recipe) {
+    const GenValue *pool = g->scope.pool;
     unsigned twist_percent = g->twist_percent, visible_recipes = g->visible_recipes;
     g->twist_percent = gen_twist_percent(g);
     unsigned replayed_place = g->replayed_place;
     g->replayed_place = recipe.place;
     g->visible_recipes = recipe.older_recipes;
     g->scope.pool = recipe.pool;
-    const Value *value = follow(g, produce, &recipe);
-    const Value *last = g->scope.pool;
+    const GenValue *value = follow(g, produce, &recipe);
+    const GenValue *last = g->scope.pool;
     g->scope.pool = pool;
     add_again(g, last, pool_common(last, recipe.pool));
     g->twist_percent = twist_percent;

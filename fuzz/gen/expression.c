@@ -1,7 +1,7 @@
 // Chooses among the rules for expressions, and holds those that fit any type.
 #include "fuzz/gen/generator.h"
 
-static const Value *call_rule(Generator *g, Type type, unsigned depth) {
+static const GenValue *call_rule(Generator *g, Type type, unsigned depth) {
     static const char *const CALLEES[][2] = {
         {"opaque", ""},
         {"pure", " nounwind willreturn memory(none)"},
@@ -10,26 +10,26 @@ static const Value *call_rule(Generator *g, Type type, unsigned depth) {
         {"anywhere", " nounwind willreturn speculatable memory(none)"},
     };
     const char *const *callee = RNG_PICK(&g->stream, CALLEES);
-    const Value *argument = gen_operand(g, gen_type(g, KINDS_ANY), depth);
+    const GenValue *argument = gen_operand(g, gen_type(g, KINDS_ANY), depth);
     const char *name = gen_format(g, "$s.$m.$m", callee[0], type, argument->type);
-    Value *result = gen_call(g, (Call){name, type, {argument}, callee[1], false});
+    GenValue *result = gen_call(g, (Call){name, type, {argument}, callee[1], false});
     result->divergent = gen_is_gpu(g);
     return result;
 }
 
-static const Value *expensive(Generator *g, Type type) {
+static const GenValue *expensive(Generator *g, Type type) {
     unsigned form = gen_below(g, 3);
     if (form == 0 && gen_has(g, FEATURE_MEMORY))
         return gen_load(g, type, 0);
     return form == 1 && gen_has(g, FEATURE_CALLS) ? call_rule(g, type, 0) : gen_divide(g, type, 0);
 }
 
-static const Value *select_rule(Generator *g, Type type, unsigned depth) {
+static const GenValue *select_rule(Generator *g, Type type, unsigned depth) {
     bool by_element = TYPES[type].kind & KINDS_VECTOR && gen_chance(g, 50);
     Type bools = by_element ? type_shaped(I1, TYPES[type].count) : I1;
-    const Value *condition = gen_chance(g, 60) ? gen_compare(g, bools, depth)
-                                               : gen_variable_operand(g, bools, depth + 1);
-    const Value *arms[2] = {0};
+    const GenValue *condition = gen_chance(g, 60) ? gen_compare(g, bools, depth)
+                                                  : gen_variable_operand(g, bools, depth + 1);
+    const GenValue *arms[2] = {0};
     for (unsigned i = 0; i < 2; i++) {
         if (TYPES[type].kind == KIND_INT && gen_chance(g, gen_has(g, FEATURE_DIVISION) ? 50 : 10))
             arms[i] = expensive(g, type);
@@ -39,16 +39,16 @@ static const Value *select_rule(Generator *g, Type type, unsigned depth) {
     return gen_emit(g, type, "select $t, $t, $t", condition, arms[0], arms[1]);
 }
 
-static const Value *freeze_rule(Generator *g, Type type, unsigned depth) {
+static const GenValue *freeze_rule(Generator *g, Type type, unsigned depth) {
     Restriction outer = g->restriction;
     g->restriction.defined = false;
-    Value *frozen = gen_emit(g, type, "freeze $t", gen_variable_operand(g, type, depth + 1));
+    GenValue *frozen = gen_emit(g, type, "freeze $t", gen_variable_operand(g, type, depth + 1));
     g->restriction = outer;
     frozen->maybe_undef = false;
     return frozen;
 }
 
-static const Value *bitcast_rule(Generator *g, Type type, unsigned depth) {
+static const GenValue *bitcast_rule(Generator *g, Type type, unsigned depth) {
     Type from = gen_type(g, KINDS_INT | KINDS_FLOAT);
     if (from == type ||
         TYPES[from].bits * TYPES[from].count != TYPES[type].bits * TYPES[type].count)
@@ -125,7 +125,7 @@ void gen_forbid_memory(Generator *g) {
             g->expression_weights[i] = 0;
 }
 
-static const Value *apply_rule(Generator *g, Type type, unsigned depth) {
+static const GenValue *apply_rule(Generator *g, Type type, unsigned depth) {
     unsigned weights[G_N_ELEMENTS(RULES)];
     for (unsigned i = 0; i < G_N_ELEMENTS(RULES); i++)
         weights[i] = RULES[i].kinds & TYPES[type].kind ? g->expression_weights[i] : 0;
@@ -133,14 +133,14 @@ static const Value *apply_rule(Generator *g, Type type, unsigned depth) {
         unsigned rule = gen_weighted(g, weights, G_N_ELEMENTS(RULES));
         if (rule == G_N_ELEMENTS(RULES))
             return gen_constant(g, type);
-        const Value *value = RULES[rule].produce(g, type, depth ? depth - 1 : 0);
+        const GenValue *value = RULES[rule].produce(g, type, depth ? depth - 1 : 0);
         if (value)
             return value;
         weights[rule] = 0;
     }
 }
 
-const Value *gen_expression(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_expression(Generator *g, Type type, unsigned depth) {
     bool echoes = gen_has(g, FEATURE_ECHOES) && gen_chance(g, 25);
     const Recipe *recipe = echoes ? gen_find_recipe(g, type) : NULL;
     if (recipe)
@@ -148,7 +148,7 @@ const Value *gen_expression(Generator *g, Type type, unsigned depth) {
     return gen_record(g, apply_rule, type, depth);
 }
 
-static const Value *to_integer(Generator *g, const Value *value) {
+static const GenValue *to_integer(Generator *g, const GenValue *value) {
     const TypeInfo *info = &TYPES[value->type];
     if (info->kind & (KIND_INT | KIND_BOOL))
         return value;
@@ -158,22 +158,22 @@ static const Value *to_integer(Generator *g, const Value *value) {
         Type bits = I16 + (value->type - F16);
         return gen_emit(g, bits, "bitcast $t to $T", value, bits);
     }
-    const Value *folded = NULL;
+    const GenValue *folded = NULL;
     for (unsigned i = 0; i < info->count; i++) {
         const char *format =
             info->kind == KIND_AGGREGATE ? "extractvalue $t, $d" : "extractelement $t, i32 $d";
-        const Value *element = to_integer(g, gen_emit(g, info->element, format, value, i));
+        const GenValue *element = to_integer(g, gen_emit(g, info->element, format, value, i));
         folded = i ? gen_emit(g, element->type, "sub $t, $v", element, folded) : element;
     }
     return folded;
 }
 
-const Value *gen_convert(Generator *g, const Value *value, Type type) {
+const GenValue *gen_convert(Generator *g, const GenValue *value, Type type) {
     const TypeInfo *info = &TYPES[type];
     if (value->type == type)
         return value;
     if (info->count > 1) {
-        const Value *element = gen_convert(g, value, info->element);
+        const GenValue *element = gen_convert(g, value, info->element);
         return gen_insert_into(g, gen_constant(g, type), element);
     }
     value = to_integer(g, value);
@@ -184,8 +184,8 @@ const Value *gen_convert(Generator *g, const Value *value, Type type) {
     return gen_resize_to(g, value, type, gen_chance(g, 50));
 }
 
-static const Value *leaf(Generator *g, Type type) {
-    const Value *value = gen_existing(g, type);
+static const GenValue *leaf(Generator *g, Type type) {
+    const GenValue *value = gen_existing(g, type);
     if (value || TYPES[type].kind == KIND_POINTER)
         return value ? value : gen_constant(g, type);
     value = gen_existing(g, gen_type(g, KIND_INT));
@@ -196,17 +196,17 @@ static const Value *leaf(Generator *g, Type type) {
     return value ? gen_convert(g, value, type) : gen_constant(g, type);
 }
 
-const Value *gen_variable_operand(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_variable_operand(Generator *g, Type type, unsigned depth) {
     Rng own = {rng_next(&g->stream)}, outer = g->stream;
     g->stream = own;
     // A condition rule passes its depth on undiminished, so this chance must end the recursion.
     bool computes = depth && gen_chance(g, 50);
-    const Value *value = computes ? gen_expression(g, type, depth) : leaf(g, type);
+    const GenValue *value = computes ? gen_expression(g, type, depth) : leaf(g, type);
     g->stream = outer;
     return value;
 }
 
-const Value *gen_operand(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_operand(Generator *g, Type type, unsigned depth) {
     if (TYPES[type].kind != KIND_POINTER && gen_chance(g, g->constant_percent))
         return gen_constant(g, type);
     return gen_variable_operand(g, type, depth);
@@ -219,18 +219,18 @@ static Restriction restrict_to_defined(Generator *g) {
     return outer;
 }
 
-const Value *gen_defined_operand(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_defined_operand(Generator *g, Type type, unsigned depth) {
     Restriction outer = g->restriction;
     g->restriction.defined = true;
-    const Value *value = gen_variable_operand(g, type, depth);
+    const GenValue *value = gen_variable_operand(g, type, depth);
     g->restriction = outer;
     return value;
 }
 
 // A test of one bit, on which lanes do part, unlike on most comparisons with a constant.
-static const Value *divergent_test(Generator *g) {
+static const GenValue *divergent_test(Generator *g) {
     for (unsigned tries = 3; tries; tries--) {
-        const Value *value = gen_existing(g, I32);
+        const GenValue *value = gen_existing(g, I32);
         if (value && value->divergent)
             return gen_emit(g, I1, "icmp eq $t, 0",
                             gen_emit(g, I32, "and $t, $d", value, 1 << gen_detail(g, 3)));
@@ -238,10 +238,10 @@ static const Value *divergent_test(Generator *g) {
     return NULL;
 }
 
-const Value *gen_condition(Generator *g) {
+const GenValue *gen_condition(Generator *g) {
     Restriction outer = restrict_to_defined(g);
     bool diverges = gen_is_gpu(g) && !g->restriction.uniform && gen_chance(g, 60);
-    const Value *condition = gen_chance(g, 30) ? gen_existing(g, I1) : NULL;
+    const GenValue *condition = gen_chance(g, 30) ? gen_existing(g, I1) : NULL;
     if (!condition && diverges)
         condition = divergent_test(g);
     if (!condition)
@@ -250,9 +250,9 @@ const Value *gen_condition(Generator *g) {
     return condition;
 }
 
-const Value *gen_small(Generator *g, unsigned mask) {
+const GenValue *gen_small(Generator *g, unsigned mask) {
     Restriction outer = restrict_to_defined(g);
-    const Value *value = gen_variable_operand(g, I32, 0);
+    const GenValue *value = gen_variable_operand(g, I32, 0);
     g->restriction = outer;
     return gen_emit(g, I32, "and $t, $d", value, mask);
 }

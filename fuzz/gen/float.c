@@ -11,17 +11,17 @@ static const char *fast_math(Generator *g) {
     return gen_flag(g, flag);
 }
 
-const Value *gen_float_binary(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_float_binary(Generator *g, Type type, unsigned depth) {
     static const char *const OPCODES[] = {"fadd", "fadd", "fsub", "fmul", "fmul", "fdiv"};
     const char *opcode = OPCODES[gen_detail(g, gen_has(g, FEATURE_DIVISION) ? 6 : 5)];
-    const Value *left = gen_variable_operand(g, type, depth);
+    const GenValue *left = gen_variable_operand(g, type, depth);
     if (gen_chance(g, 15))
         return gen_emit(g, type, "fneg $s$t", fast_math(g), left);
-    const Value *right = gen_operand(g, type, depth);
+    const GenValue *right = gen_operand(g, type, depth);
     return gen_emit(g, type, "$s $s$t, $v", opcode, fast_math(g), left, right);
 }
 
-const Value *gen_float_intrinsic(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_float_intrinsic(Generator *g, Type type, unsigned depth) {
     static const struct {
         const char *name;
         unsigned operands;
@@ -34,25 +34,25 @@ const Value *gen_float_intrinsic(Generator *g, Type type, unsigned depth) {
     return gen_call(g, call);
 }
 
-const Value *gen_float_compare(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_float_compare(Generator *g, Type type, unsigned depth) {
     static const char *const PREDICATES[] = {"oeq", "one", "olt", "ole", "ogt", "oge", "ord",
                                              "ueq", "une", "ult", "ule", "ugt", "uge", "uno"};
     Type compared = gen_type(g, KIND_FLOAT);
     if (compared == I32)
         return NULL;
-    const Value *left = gen_variable_operand(g, compared, depth);
-    const Value *right = gen_operand(g, compared, depth);
+    const GenValue *left = gen_variable_operand(g, compared, depth);
+    const GenValue *right = gen_operand(g, compared, depth);
     const char *predicate = GEN_PICK(g, PREDICATES);
     return gen_emit(g, type, "fcmp $s$s $t, $v", fast_math(g), predicate, left, right);
 }
 
-const Value *gen_float_cast(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_float_cast(Generator *g, Type type, unsigned depth) {
     bool to_float = TYPES[type].kind == KIND_FLOAT;
     Type from = gen_type(g, to_float ? KIND_INT | KIND_FLOAT : KIND_FLOAT);
     bool from_float = TYPES[from].kind == KIND_FLOAT;
     if (from == type || !(from_float || to_float) || from == I128 || type == I128)
         return NULL;
-    const Value *value = gen_variable_operand(g, from, depth);
+    const GenValue *value = gen_variable_operand(g, from, depth);
     const char *sign = gen_detail_chance(g, 50) ? "s" : "u";
     if (!from_float)
         return gen_emit(g, type, "$sitofp $t to $T", sign, value, type);

@@ -17,7 +17,7 @@ void flow_jump(Generator *g, Block *to) {
     g->flow->reachable = false;
 }
 
-void flow_branch(Generator *g, const Value *condition, Block *taken, Block *other) {
+void flow_branch(Generator *g, const GenValue *condition, Block *taken, Block *other) {
     static const char *const WEIGHTS[] = {"1, i32 1000", "1000, i32 1", "1, i32 1"};
     const char *weights = "";
     if (gen_has(g, FEATURE_WEIGHTS))
@@ -28,12 +28,12 @@ void flow_branch(Generator *g, const Value *condition, Block *taken, Block *othe
     g->flow->reachable = false;
 }
 
-void flow_branch_either_way(Generator *g, const Value *condition, Block *first, Block *second) {
+void flow_branch_either_way(Generator *g, const GenValue *condition, Block *first, Block *second) {
     bool swaps = gen_chance(g, 50);
     flow_branch(g, condition, swaps ? second : first, swaps ? first : second);
 }
 
-const char *flow_phi_text(Generator *g, const Value *phi, Block *block, unsigned slot) {
+const char *flow_phi_text(Generator *g, const GenValue *phi, Block *block, unsigned slot) {
     const char *text = gen_format(g, "  $v = phi $T", phi, phi->type);
     VEC_EACH (edge, block->edges)
         text = gen_format(g, "$s$s [ $v, %b$d ]", text, edge == block->edges.at ? "" : ",",
@@ -41,18 +41,18 @@ const char *flow_phi_text(Generator *g, const Value *phi, Block *block, unsigned
     return gen_format(g, "$s\n", text);
 }
 
-Value *flow_new_phi(Generator *g, unsigned slot, Type type) {
-    Value *phi = gen_add_to_pool(g, gen_new_value(g, type, NULL));
+GenValue *flow_new_phi(Generator *g, unsigned slot, Type type) {
+    GenValue *phi = gen_add_to_pool(g, gen_new_value(g, type, NULL));
     phi->divergent = gen_is_gpu(g) && slot < MAX_VARIABLES && !g->uniform_variables[slot];
     g->scope.slots[slot] = phi;
     return phi;
 }
 
 static void merge_slot(Generator *g, Block *block, unsigned slot) {
-    const Value *first = block->edges.at[0].scope.slots[slot];
+    const GenValue *first = block->edges.at[0].scope.slots[slot];
     bool differs = false, maybe_undef = false;
     VEC_EACH (edge, block->edges) {
-        const Value *value = edge->scope.slots[slot];
+        const GenValue *value = edge->scope.slots[slot];
         if (!value) {
             g->scope.slots[slot] = NULL;
             return;
@@ -62,7 +62,7 @@ static void merge_slot(Generator *g, Block *block, unsigned slot) {
     }
     if (!differs)
         return;
-    Value *phi = flow_new_phi(g, slot, first->type);
+    GenValue *phi = flow_new_phi(g, slot, first->type);
     phi->maybe_undef = maybe_undef;
     g_string_append(g->body, flow_phi_text(g, phi, block, slot));
 }

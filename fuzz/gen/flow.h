@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct Loop {
     Block *next, *exit; // where `continue` and `break` go
-    const Value *invariants;
+    const GenValue *invariants;
     struct Loop *outer;
 } Loop;
 
@@ -28,7 +28,7 @@ struct Flow {
     unsigned assignable; // a mask of slots
     VEC(Block) gotos;    // whose labels are yet to be placed
     unsigned clock, barrier;
-    const Value *last_assigned;
+    const GenValue *last_assigned;
 };
 
 // flow.c
@@ -36,10 +36,10 @@ struct Flow {
 Block flow_new_block(Generator *g);
 unsigned flow_edge_to(Generator *g, Block *block);
 void flow_jump(Generator *g, Block *to);
-void flow_branch(Generator *g, const Value *condition, Block *taken, Block *other);
-void flow_branch_either_way(Generator *g, const Value *condition, Block *first, Block *second);
-const char *flow_phi_text(Generator *g, const Value *phi, Block *block, unsigned slot);
-Value *flow_new_phi(Generator *g, unsigned slot, Type type);
+void flow_branch(Generator *g, const GenValue *condition, Block *taken, Block *other);
+void flow_branch_either_way(Generator *g, const GenValue *condition, Block *first, Block *second);
+const char *flow_phi_text(Generator *g, const GenValue *phi, Block *block, unsigned slot);
+GenValue *flow_new_phi(Generator *g, unsigned slot, Type type);
 void flow_place_label(Generator *g, const Block *block);
 void flow_enter(Generator *g, Block *block);
 Block *flow_open_goto(Generator *g);
@@ -50,7 +50,7 @@ void flow_land_goto(Generator *g);
 void flow_statements(Generator *g, unsigned size);
 void flow_compute(Generator *g, unsigned size);
 void flow_go_to(Generator *g, unsigned size);
-void flow_dispatch(Generator *g, const Value *selector, unsigned size, bool sets_state);
+void flow_dispatch(Generator *g, const GenValue *selector, unsigned size, bool sets_state);
 
 // arrays.c
 

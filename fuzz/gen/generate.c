@@ -61,9 +61,9 @@ static void draw_mix(Generator *g, const Profile *profile) {
     gen_draw_statement_weights(g);
 }
 
-static Value *add_parameter(Generator *g, GString *list, Type type, const char *attributes,
-                            const char *name) {
-    Value *value = gen_add_to_pool(g, gen_new_value(g, type, name));
+static GenValue *add_parameter(Generator *g, GString *list, Type type, const char *attributes,
+                               const char *name) {
+    GenValue *value = gen_add_to_pool(g, gen_new_value(g, type, name));
     g_string_append(list,
                     gen_format(g, "$s$T $s$v", list->len ? ", " : "", type, attributes, value));
     return value;
@@ -71,7 +71,7 @@ static Value *add_parameter(Generator *g, GString *list, Type type, const char *
 
 static void add_buffer(Generator *g, GString *list, Type type, const char *attributes,
                        const char *name) {
-    Value *pointer = add_parameter(g, list, type, attributes, name);
+    GenValue *pointer = add_parameter(g, list, type, attributes, name);
     pointer->room = HOST_BUFFER_BYTES;
     pointer->alignment = g->entry == ENTRY_HOST || gen_is_gpu(g) ? 16 : 4;
     pointer->readonly = gen_is_gpu(g);
@@ -132,7 +132,7 @@ static void read_lane_ids(Generator *g) {
             g->group_items, g->group_items);
     } else if (g->entry == ENTRY_KERNEL && gen_chance(g, 30))
         g->group_size = GEN_PICK(g, GROUP_SIZES);
-    Value *id;
+    GenValue *id;
     if (g->entry != ENTRY_SHADER) {
         id = gen_call(g, (Call){.name = "llvm.amdgcn.workitem.id.x", .result = I32, .plain = true});
         id->divergent = true;
@@ -142,7 +142,7 @@ static void read_lane_ids(Generator *g) {
         g->lane = gen_emit(g, I32, "and $t, $d", g->workitem, MAX(g->group_items, 64) - 1);
         return;
     }
-    const Value *all = gen_integer(g, I32, -1);
+    const GenValue *all = gen_integer(g, I32, -1);
     id =
         gen_call(g, (Call){"llvm.amdgcn.mbcnt.lo", I32, {all, gen_integer(g, I32, 0)}, NULL, true});
     id->divergent = true;
@@ -170,8 +170,8 @@ static void callee_parameters(Generator *g, GString *list) {
     for (unsigned i = 0; i < g->signature.count; i++) {
         Type type = g->signature.parameters[i];
         bool is_copy = type == PTR_PRIVATE && g->signature.takes_copy;
-        Value *value = add_parameter(g, list, type, is_copy ? "byval([2 x i64]) align 16 " : "",
-                                     gen_format(g, "%a$d", i));
+        GenValue *value = add_parameter(g, list, type, is_copy ? "byval([2 x i64]) align 16 " : "",
+                                        gen_format(g, "%a$d", i));
         value->divergent = true;
         value->room = type == PTR_PRIVATE ? 16 : 0;
         value->alignment = type == PTR_PRIVATE ? 16 : 1;
@@ -184,7 +184,7 @@ static void gpu_parameters(Generator *g, GString *list) {
     bool is_kernel = g->entry == ENTRY_KERNEL;
     bool has_memory = is_kernel || gen_has(g, FEATURE_MEMORY);
     const char *uniform = is_kernel ? "" : "inreg ";
-    const Value *out = NULL;
+    const GenValue *out = NULL;
     if (is_kernel && gen_has_topic(g, KERNEL_TOPICS))
         g->group_items = gen_has_topic(g, TOPIC_GROUP) ? 64 << gen_below(g, 3) : 64;
     if (has_memory) {
@@ -203,7 +203,7 @@ static void gpu_parameters(Generator *g, GString *list) {
     if (has_memory || gen_has(g, FEATURE_CROSS_LANE))
         read_lane_ids(g);
     if (has_memory) {
-        Value *slice = gen_emit(g, PTR_GLOBAL, "getelementptr [32 x i8], $t, $t", out, g->lane);
+        GenValue *slice = gen_emit(g, PTR_GLOBAL, "getelementptr [32 x i8], $t, $t", out, g->lane);
         slice->room = 32;
         slice->alignment = 16;
         g->output = slice;
@@ -212,7 +212,7 @@ static void gpu_parameters(Generator *g, GString *list) {
         add_spare_memory(g, list);
     for (unsigned i = 0; i < 2 && is_kernel; i++) {
         Type type = i ? register_type(g) : I32;
-        const Value *at =
+        const GenValue *at =
             i ? g->output : gen_emit(g, VOID, "getelementptr i8, $t, i32 16", g->output);
         gen_emit(g, type, "load $T, ptr addrspace(1) $v, align 16", type, at);
     }
@@ -232,9 +232,9 @@ static void declare_variables(Generator *g) {
 }
 
 // Makes a value visible without mixing it into the result, where its poison would hide the rest.
-static bool publish(Generator *g, const Value *value, unsigned slot) {
+static bool publish(Generator *g, const GenValue *value, unsigned slot) {
     if (g->output && type_bytes(value->type) <= 8 && TYPES[value->type].bits % 8 == 0) {
-        const Value *at =
+        const GenValue *at =
             gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->output, 24 - 8 * slot);
         gen_line(g, "store $t, ptr addrspace(1) $v, align 8", value, at);
         return true;
@@ -246,16 +246,16 @@ static bool publish(Generator *g, const Value *value, unsigned slot) {
 }
 
 // A variable, or past the last one, a value that nothing has read yet; or NULL.
-static const Value *outcome(Generator *g, unsigned slot) {
+static const GenValue *outcome(Generator *g, unsigned slot) {
     if (slot < g->variable_count) {
-        const Value *value = g->scope.slots[slot], *guard = gen_existing(g, I1);
+        const GenValue *value = g->scope.slots[slot], *guard = gen_existing(g, I1);
         if (!value->maybe_undef || !guard || guard->maybe_undef || gen_chance(g, 50))
             return value;
-        const Value *arms[] = {value, gen_constant(g, value->type)};
+        const GenValue *arms[] = {value, gen_constant(g, value->type)};
         unsigned first = gen_below(g, 2);
         return gen_emit(g, value->type, "select $t, $t, $t", guard, arms[first], arms[!first]);
     }
-    for (const Value *value = g->scope.pool; value; value = value->previous)
+    for (const GenValue *value = g->scope.pool; value; value = value->previous)
         if (!value->first_use && value->text[1] == 'v' && !value->room && value->type != VOID)
             return value;
     return NULL;
@@ -264,9 +264,9 @@ static const Value *outcome(Generator *g, unsigned slot) {
 void gen_return(Generator *g) {
     gen_use_held_values(g);
     Type mixed = TYPES[g->result].kind == KIND_INT ? g->result : I32;
-    const Value *result = NULL;
+    const GenValue *result = NULL;
     for (unsigned slot = 0; slot < MIN(g->variable_count + 1, MAX_VARIABLES); slot++) {
-        const Value *value = outcome(g, slot);
+        const GenValue *value = outcome(g, slot);
         if (!value)
             continue;
         bool stands_alone = !slot && value->type == g->result;
@@ -278,8 +278,8 @@ void gen_return(Generator *g) {
             if (value->type == I64 && mixed != I64)
                 value =
                     gen_emit(g, I64, "xor $t, $v", value, gen_emit(g, I64, "lshr $t, 32", value));
-            const Value *left = gen_convert(g, result, mixed);
-            const Value *right = gen_convert(g, value, mixed);
+            const GenValue *left = gen_convert(g, result, mixed);
+            const GenValue *right = gen_convert(g, value, mixed);
             result = gen_emit(g, mixed, "$s $t, $v", slot % 2 ? "add" : "xor", left, right);
         }
     }

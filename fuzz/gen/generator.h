@@ -48,7 +48,7 @@ typedef struct {
 extern const TypeInfo TYPES[VOID + 1];
 
 // Values form a tree through `previous`; a path to its root lists values that dominate a point.
-typedef struct Value {
+typedef struct GenValue {
     const char *text;
     Type type;
     bool divergent, maybe_undef; // estimates, to steer by
@@ -57,11 +57,11 @@ typedef struct Value {
     unsigned room, alignment;    // bytes known to be there
     // Of a binary operator, an extension or an address: how it was computed.
     const char *opcode;
-    const struct Value *left, *right;
+    const struct GenValue *left, *right;
     Type stride;
-    const struct Value *previous;
+    const struct GenValue *previous;
     unsigned depth;
-} Value;
+} GenValue;
 
 // Slots hold what a source language would call variables: first the program's own, then a state
 // machine's state, then a counter for each loop depth.
@@ -74,14 +74,14 @@ enum {
 };
 
 typedef struct {
-    const Value *pool;
-    const Value *slots[SLOT_COUNT]; // NULL where unset
+    const GenValue *pool;
+    const GenValue *slots[SLOT_COUNT]; // NULL where unset
 } Scope;
 
 // What it takes to print an expression, or a statement (VOID), again.
 typedef struct {
     Rng stream;
-    const Value *pool;
+    const GenValue *pool;
     Type type;
     unsigned size, older_recipes, place;
 } Recipe;
@@ -89,7 +89,7 @@ typedef struct {
 // What the expression being drawn may read.
 typedef struct {
     bool uniform, defined;
-    const Value *invariant_pool; // if not NULL, only this pool and no variable
+    const GenValue *invariant_pool; // if not NULL, only this pool and no variable
 } Restriction;
 
 enum { MAX_RULES = 40, PALETTE = 4 };
@@ -106,7 +106,7 @@ enum {
 
 // One that is kept from the entry to every return. Its type need not be a Type.
 typedef struct {
-    const Value *value;
+    const GenValue *value;
     const char *type;
     unsigned words;
 } LiveValue;
@@ -138,20 +138,20 @@ typedef struct {
     unsigned variable_count;
     bool uniform_variables[MAX_VARIABLES];
     Type result;
-    const Value *workitem;      // or NULL
-    const char *group_size;     // the metadata of a kernel that fixes it, or NULL
-    const Value *lane, *output; // on amdgcn; the output is the lane's own memory
+    const GenValue *workitem;      // or NULL
+    const char *group_size;        // the metadata of a kernel that fixes it, or NULL
+    const GenValue *lane, *output; // on amdgcn; the output is the lane's own memory
 
-    const Value *lds; // the lane's own part, or NULL
+    const GenValue *lds; // the lane's own part, or NULL
     Processor processor;
     unsigned llvm_version;
 
     // Only where a topic needs them.
     unsigned group_items; // of a kernel, whose work-items then have all of `lane` to themselves
-    const Value *spare_base, *spare; // a buffer, and the lane's SPARE_BYTES of it
-    unsigned observed;               // how many values have been stored there
-    const Value *arrays[ARRAY_COUNT];
-    const Value *resource, *fat_pointer;
+    const GenValue *spare_base, *spare; // a buffer, and the lane's SPARE_BYTES of it
+    unsigned observed;                  // how many values have been stored there
+    const GenValue *arrays[ARRAY_COUNT];
+    const GenValue *resource, *fat_pointer;
     VEC(LiveValue) live;
     const Signature *callee;
     Signature signature;
@@ -210,21 +210,21 @@ Type gen_type(Generator *g, unsigned kinds);
 // The scalar or vector of `count` such elements, or VOID.
 Type type_shaped(Type element, unsigned count);
 unsigned type_bytes(Type type);
-const Value *gen_integer(Generator *g, Type type, int64_t number);
-const Value *gen_constant(Generator *g, Type type);
-const Value *gen_undef(Generator *g, Type type);
+const GenValue *gen_integer(Generator *g, Type type, int64_t number);
+const GenValue *gen_constant(Generator *g, Type type);
+const GenValue *gen_undef(Generator *g, Type type);
 // A value in scope that the restriction allows, or NULL.
-const Value *gen_existing(Generator *g, Type type);
-bool gen_may_read(const Generator *g, const Value *value);
+const GenValue *gen_existing(Generator *g, Type type);
+bool gen_may_read(const Generator *g, const GenValue *value);
 // A value in scope that `opcode` computed, or any binary operator if that is NULL; or NULL.
-const Value *gen_computed(Generator *g, Type type, const char *opcode);
-const Value *pool_common(const Value *first, const Value *second);
+const GenValue *gen_computed(Generator *g, Type type, const char *opcode);
+const GenValue *pool_common(const GenValue *first, const GenValue *second);
 // A recipe of this type whose operands are in scope, or NULL.
 const Recipe *gen_find_recipe(Generator *g, Type type);
-typedef const Value *Producer(Generator *g, Type type, unsigned size);
+typedef const GenValue *Producer(Generator *g, Type type, unsigned size);
 // Runs `produce` on a stream of its own, and keeps the recipe.
-const Value *gen_record(Generator *g, Producer *produce, Type type, unsigned size);
-const Value *gen_replay(Generator *g, Producer *produce, Recipe recipe);
+const GenValue *gen_record(Generator *g, Producer *produce, Type type, unsigned size);
+const GenValue *gen_replay(Generator *g, Producer *produce, Recipe recipe);
 unsigned gen_twist_percent(Generator *g);
 
 // print.c. Formats take $v (a value), $t (with its type), $T (a Type), $m (a Type as an intrinsic's
@@ -233,19 +233,19 @@ unsigned gen_twist_percent(Generator *g);
 const char *gen_format(Generator *g, const char *format, ...);
 void gen_line(Generator *g, const char *format, ...);
 // Prints an instruction, and adds its result to the pool.
-Value *gen_emit(Generator *g, Type type, const char *format, ...);
-Value *gen_new_value(Generator *g, Type type, const char *text);
-Value *gen_add_to_pool(Generator *g, Value *value);
+GenValue *gen_emit(Generator *g, Type type, const char *format, ...);
+GenValue *gen_new_value(Generator *g, Type type, const char *text);
+GenValue *gen_add_to_pool(Generator *g, GenValue *value);
 void gen_declare(Generator *g, const char *line);
 typedef struct {
     const char *name;
     Type result;
-    const Value *arguments[6]; // up to the first NULL
-    const char *attributes;    // of the declaration, or NULL
-    bool plain;                // no attributes at the call
+    const GenValue *arguments[6]; // up to the first NULL
+    const char *attributes;       // of the declaration, or NULL
+    bool plain;                   // no attributes at the call
 } Call;
 // NULL if the result is VOID.
-Value *gen_call(Generator *g, Call call);
+GenValue *gen_call(Generator *g, Call call);
 
 // expression.c
 
@@ -253,17 +253,17 @@ void gen_draw_expression_weights(Generator *g);
 // Takes away the weights of the rules that access memory, call, or rest on earlier expressions.
 void gen_forbid_memory(Generator *g);
 // A value that exists, a constant, or an expression of at most this depth.
-const Value *gen_operand(Generator *g, Type type, unsigned depth);
+const GenValue *gen_operand(Generator *g, Type type, unsigned depth);
 // The same, but a constant only as a last resort.
-const Value *gen_variable_operand(Generator *g, Type type, unsigned depth);
-const Value *gen_expression(Generator *g, Type type, unsigned depth);
+const GenValue *gen_variable_operand(Generator *g, Type type, unsigned depth);
+const GenValue *gen_expression(Generator *g, Type type, unsigned depth);
 // One that depends on no undef.
-const Value *gen_defined_operand(Generator *g, Type type, unsigned depth);
-const Value *gen_condition(Generator *g);
+const GenValue *gen_defined_operand(Generator *g, Type type, unsigned depth);
+const GenValue *gen_condition(Generator *g);
 // An i32 from 0 to `mask`.
-const Value *gen_small(Generator *g, unsigned mask);
+const GenValue *gen_small(Generator *g, unsigned mask);
 // Some function of `value`, which must not be a pointer unless `type` is an integer.
-const Value *gen_convert(Generator *g, const Value *value, Type type);
+const GenValue *gen_convert(Generator *g, const GenValue *value, Type type);
 
 // The rules of the other files. Each may return NULL before it has printed anything.
 Producer gen_binary, gen_shift, gen_divide, gen_resize, gen_compare, gen_logic, gen_intrinsic,
@@ -277,8 +277,8 @@ Producer gen_dpp;                                                               
 Producer gen_buffer_load;                                                          // buffers.c
 Producer gen_callee_result;                                                        // callees.c
 Producer gen_cross_lane, gen_workitem;                                             // wave.c
-const Value *gen_insert_into(Generator *g, const Value *whole, const Value *element);
-const Value *gen_resize_to(Generator *g, const Value *value, Type type, bool is_signed);
+const GenValue *gen_insert_into(Generator *g, const GenValue *whole, const GenValue *element);
+const GenValue *gen_resize_to(Generator *g, const GenValue *value, Type type, bool is_signed);
 
 // memory.c
 
@@ -286,7 +286,7 @@ void gen_memory_objects(Generator *g);
 void gen_store(Generator *g);
 void gen_copy(Generator *g);
 // Stores it in a place of its own in the lane's spare memory.
-void gen_observe(Generator *g, const Value *value);
+void gen_observe(Generator *g, const GenValue *value);
 
 // ordering.c
 
@@ -319,7 +319,7 @@ void gen_use_held_values(Generator *g);
 
 void gen_adjacent_statements(Generator *g);
 // An expression of the values that the pool has gained since `older`, and perhaps of those before.
-const Value *gen_element_function(Generator *g, Type type, const Value *older);
+const GenValue *gen_element_function(Generator *g, Type type, const GenValue *older);
 Type gen_element_type(Generator *g);
 
 // control.c

@@ -49,7 +49,7 @@ static const struct {
     {"sudot4", I32, {FLAG, I32, FLAG, I32, I32, FLAG, END}},
 };
 
-static const Value *draw_operand(Generator *g, unsigned kind, unsigned depth, bool is_first) {
+static const GenValue *draw_operand(Generator *g, unsigned kind, unsigned depth, bool is_first) {
     switch (kind) {
     case FLAG:
         return gen_integer(g, I1, gen_detail(g, 2));
@@ -62,7 +62,7 @@ static const Value *draw_operand(Generator *g, unsigned kind, unsigned depth, bo
     }
 }
 
-const Value *gen_gpu_math(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_gpu_math(Generator *g, Type type, unsigned depth) {
     enum { TRIES_FOR_THE_TYPE = 4, MANGLED_PRODUCTS_SINCE = 18 };
     size_t index = 0;
     for (unsigned i = 0; i < TRIES_FOR_THE_TYPE && (!i || INTRINSICS[index].result != type); i++)

@@ -2,16 +2,16 @@
 // The rest need the whole wave.
 #include "fuzz/gen/generator.h"
 
-static const Value *lane_call(Generator *g, Call call) {
+static const GenValue *lane_call(Generator *g, Call call) {
     call.name = gen_format(g, "llvm.amdgcn.$s", call.name);
     call.plain = g->convergent = true;
-    Value *result = gen_call(g, call);
+    GenValue *result = gen_call(g, call);
     result->divergent = true;
     return result;
 }
 
 // The controls that every generation has: a permutation of four, row shifts and rotations, mirrors.
-static const Value *dpp_move(Generator *g, const Value *old, const Value *value) {
+static const GenValue *dpp_move(Generator *g, const GenValue *old, const GenValue *value) {
     enum { ROW_SHIFTS = 0x100, ROW_MIRROR = 0x140 };
     unsigned form = gen_below(g, 6), amount = 1 + gen_detail(g, 15), pattern = gen_detail(g, 256);
     unsigned control = form < 2   ? pattern
@@ -28,12 +28,12 @@ static const Value *dpp_move(Generator *g, const Value *old, const Value *value)
     return lane_call(g, call);
 }
 
-const Value *gen_dpp(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_dpp(Generator *g, Type type, unsigned depth) {
     if (g->restriction.uniform)
         return NULL;
     Type moved = type == I64 || type == F32 ? type : I32;
-    const Value *value = gen_defined_operand(g, moved, depth);
-    const Value *old =
+    const GenValue *value = gen_defined_operand(g, moved, depth);
+    const GenValue *old =
         gen_chance(g, 60) ? gen_constant(g, moved) : gen_defined_operand(g, moved, 0);
     return gen_convert(g, dpp_move(g, old, value), type);
 }
@@ -41,34 +41,34 @@ const Value *gen_dpp(Generator *g, Type type, unsigned depth) {
 static const char *const OPERATORS[] = {"add", "xor", "or", "and", "mul", "sub"};
 
 // Under any mask, since what the inactive lanes hold is given.
-static const Value *whole_wave_scan(Generator *g, const Value *value) {
-    const Value *identity = gen_constant(g, I32);
+static const GenValue *whole_wave_scan(Generator *g, const GenValue *value) {
+    const GenValue *identity = gen_constant(g, I32);
     value = lane_call(g, (Call){"set.inactive.i32", I32, {value, identity}, NULL, true});
     for (unsigned steps = 1 + gen_below(g, 3); steps; steps--) {
-        const Value *moved = dpp_move(g, identity, value);
+        const GenValue *moved = dpp_move(g, identity, value);
         value = gen_emit(g, I32, "$s $t, $v", GEN_PICK(g, OPERATORS), value, moved);
     }
     return lane_call(g, (Call){"strict.wwm.i32", I32, {value}, NULL, true});
 }
 
-static const Value *row_permutation(Generator *g, const Value *value) {
+static const GenValue *row_permutation(Generator *g, const GenValue *value) {
     const char *name = gen_chance(g, 50) ? "permlane16.i32" : "permlanex16.i32";
-    const Value *low = gen_integer(g, I32, (int64_t)rng_next(&g->stream)),
-                *no = gen_integer(g, I1, 0);
+    const GenValue *low = gen_integer(g, I32, (int64_t)rng_next(&g->stream)),
+                   *no = gen_integer(g, I1, 0);
     return lane_call(
         g, (Call){name, I32, {value, value, low, gen_constant(g, I32), no, no}, NULL, true});
 }
 
 // Within half a wave, which is all that some processors reach.
-static const Value *backward_permutation(Generator *g, const Value *value) {
-    const Value *lane = gen_emit(g, I32, "xor $t, $v", g->lane, gen_small(g, 31));
+static const GenValue *backward_permutation(Generator *g, const GenValue *value) {
+    const GenValue *lane = gen_emit(g, I32, "xor $t, $v", g->lane, gen_small(g, 31));
     return lane_call(
         g, (Call){"ds.bpermute", I32, {gen_emit(g, I32, "shl $t, 2", lane), value}, NULL, true});
 }
 
-static const Value *moved_across_wave(Generator *g, const Value *value) {
+static const GenValue *moved_across_wave(Generator *g, const GenValue *value) {
     bool has_permlane = processor_has_intrinsics(g->processor, "llvm.amdgcn.permlanex16");
-    const Value *lane = gen_integer(g, I32, gen_detail(g, 32));
+    const GenValue *lane = gen_integer(g, I32, gen_detail(g, 32));
     switch (gen_below(g, has_permlane ? 7 : 6)) {
     case 0:
         return backward_permutation(g, value);
@@ -98,7 +98,7 @@ static const Value *moved_across_wave(Generator *g, const Value *value) {
 }
 
 void gen_whole_wave(Generator *g) {
-    const Value *value = gen_defined_operand(g, I32, 1), *moved = moved_across_wave(g, value);
+    const GenValue *value = gen_defined_operand(g, I32, 1), *moved = moved_across_wave(g, value);
     gen_observe(g, gen_chance(g, 50)
                        ? moved
                        : gen_emit(g, I32, "$s $t, $v", GEN_PICK(g, OPERATORS), moved, value));

@@ -38,15 +38,15 @@ static const char *vector_of(Generator *g, Type element, unsigned count) {
 }
 
 // Each sixteen lanes hold the same, as gfx11 asks.
-static const Value *small_number(Generator *g, Type type) {
+static const GenValue *small_number(Generator *g, Type type) {
     Restriction outer = g->restriction;
     g->restriction = (Restriction){.uniform = true, .defined = true};
-    const Value *factor = gen_variable_operand(g, I32, 0);
+    const GenValue *factor = gen_variable_operand(g, I32, 0);
     g->restriction = outer;
-    const Value *row = gen_emit(g, I32, "and $t, 15", g->lane);
-    const Value *mixed =
+    const GenValue *row = gen_emit(g, I32, "and $t, 15", g->lane);
+    const GenValue *mixed =
         gen_emit(g, I32, "$s $t, $v", gen_chance(g, 50) ? "add" : "mul", row, factor);
-    const Value *number = gen_emit(g, I32, "and $t, 7", mixed);
+    const GenValue *number = gen_emit(g, I32, "and $t, 7", mixed);
     return type == I32 ? number : gen_emit(g, type, "uitofp $t to $T", number, type);
 }
 
@@ -56,7 +56,7 @@ static const char *matrix(Generator *g, Type element, unsigned count) {
         return gen_format(g, "$t", small_number(g, element));
     const char *type = vector_of(g, element, count), *whole = "zeroinitializer";
     for (unsigned parts = gen_below(g, 4); parts; parts--) {
-        const Value *number = small_number(g, element);
+        const GenValue *number = small_number(g, element);
         whole = gen_emit(g, VOID, "insertelement $s $s, $t, i32 $d", type, whole, number,
                          gen_detail(g, count))
                     ->text;
@@ -81,8 +81,8 @@ void gen_matrix_product(Generator *g) {
                           gen_emit(g, VOID, "call $s @llvm.amdgcn.$s($s, $s, $s$s)", type,
                                    product->name, left, right, sums,
                                    product->has_modifiers ? ", i32 0, i32 0, i32 0" : ""));
-        Value *element = gen_emit(g, product->sum, "extractelement $s, i32 $d", sums,
-                                  gen_detail(g, product->sums));
+        GenValue *element = gen_emit(g, product->sum, "extractelement $s, i32 $d", sums,
+                                     gen_detail(g, product->sums));
         element->divergent = true;
         gen_observe(g, element);
     }

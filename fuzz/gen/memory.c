@@ -4,15 +4,15 @@
 
 static const Type STRIDES[] = {I8, I8, I16, I32, I32, I64};
 
-static Value *with_room(Value *pointer, unsigned room) {
+static GenValue *with_room(GenValue *pointer, unsigned room) {
     pointer->room = room;
     pointer->alignment = 16;
     return pointer;
 }
 
-static void initialize(Generator *g, const Value *pointer) {
+static void initialize(Generator *g, const GenValue *pointer) {
     for (unsigned offset = 0; offset < pointer->room; offset += 8) {
-        const Value *at = pointer;
+        const GenValue *at = pointer;
         if (offset)
             at = gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", pointer, offset);
         gen_line(g, "store $t, $T $v, align 8", gen_constant(g, I64), pointer->type, at);
@@ -24,7 +24,7 @@ void gen_memory_objects(Generator *g) {
         return;
     if (gen_chance(g, 70)) {
         unsigned words = 1 + gen_below(g, 2);
-        Value *local =
+        GenValue *local =
             gen_emit(g, gen_is_gpu(g) ? PTR_PRIVATE : PTR, "alloca [$d x i64], align 16$s", words,
                      gen_is_gpu(g) ? ", addrspace(5)" : "");
         with_room(local, 8 * words);
@@ -37,7 +37,7 @@ void gen_memory_objects(Generator *g) {
         gen_declare(g,
                     gen_format(g, "@lds = internal addrspace(3) global [$d x i64] undef, align 16",
                                2 * MAX(g->group_items, 64)));
-        Value *slice =
+        GenValue *slice =
             gen_emit(g, PTR_LDS, "getelementptr [2 x i64], ptr addrspace(3) @lds, $t", g->lane);
         initialize(g, g->lds = with_room(slice, 16));
     } else if (!gen_is_gpu(g)) {
@@ -46,11 +46,12 @@ void gen_memory_objects(Generator *g) {
     }
 }
 
-static const Value *existing_pointer(Generator *g, unsigned bytes, bool writes) {
-    const Value *found[16];
+static const GenValue *existing_pointer(Generator *g, unsigned bytes, bool writes) {
+    const GenValue *found[16];
     unsigned count = 0;
-    const Value *invariants = g->restriction.invariant_pool;
-    for (const Value *value = invariants ? pool_common(invariants, g->scope.pool) : g->scope.pool;
+    const GenValue *invariants = g->restriction.invariant_pool;
+    for (const GenValue *value = invariants ? pool_common(invariants, g->scope.pool)
+                                            : g->scope.pool;
          value && count < G_N_ELEMENTS(found); value = value->previous)
         if (value->room >= bytes && !(writes && value->readonly) && gen_may_read(g, value))
             found[count++] = value;
@@ -66,12 +67,12 @@ static const char *address_flags(Generator *g) {
 }
 
 // Steps from `base` as far as leaves `bytes` in bounds.
-static const Value *bounded_step(Generator *g, const Value *base, unsigned bytes) {
+static const GenValue *bounded_step(Generator *g, const GenValue *base, unsigned bytes) {
     Type element = GEN_PICK(g, STRIDES);
     unsigned stride = type_bytes(element), last = (base->room - bytes) / stride;
     if (!last)
         return base;
-    const Value *index;
+    const GenValue *index;
     unsigned reach, multiple = stride;
     if (gen_chance(g, 60)) {
         reach = 1 + gen_detail(g, MIN(last, 4));
@@ -87,8 +88,8 @@ static const Value *bounded_step(Generator *g, const Value *base, unsigned bytes
         if (gen_chance(g, 60))
             index = gen_resize_to(g, index, I64, gen_chance(g, 50));
     }
-    Value *pointer = gen_emit(g, base->type, "getelementptr $s$T, $t, $t", address_flags(g),
-                              element, base, index);
+    GenValue *pointer = gen_emit(g, base->type, "getelementptr $s$T, $t, $t", address_flags(g),
+                                 element, base, index);
     pointer->room = base->room - reach * stride;
     pointer->alignment = MIN(base->alignment, multiple);
     pointer->readonly = base->readonly;
@@ -96,27 +97,29 @@ static const Value *bounded_step(Generator *g, const Value *base, unsigned bytes
 }
 
 // Sums and extensions, as the subscripts of a source language give.
-static const Value *subscript(Generator *g, Type type, unsigned depth) {
+static const GenValue *subscript(Generator *g, Type type, unsigned depth) {
     unsigned form = depth ? gen_below(g, 10) : 0;
     if (form < 3)
         return gen_variable_operand(g, type, form == 2);
     if (form < 6) {
         Type from = type == I64 ? I32 : gen_chance(g, 50) ? I64 : I8;
-        const Value *inner = subscript(g, from, depth - 1);
+        const GenValue *inner = subscript(g, from, depth - 1);
         if (TYPES[from].bits > TYPES[type].bits)
             return gen_emit(g, type, "trunc $s$t to $T",
                             gen_flag(g, gen_chance(g, 50) ? "nuw " : "nsw "), inner, type);
         return gen_resize_to(g, inner, type, gen_detail_chance(g, 65));
     }
-    const Value *left = subscript(g, type, depth - 1);
-    const Value *right = gen_chance(g, 50) ? gen_constant(g, type) : subscript(g, type, depth - 1);
+    const GenValue *left = subscript(g, type, depth - 1);
+    const GenValue *right =
+        gen_chance(g, 50) ? gen_constant(g, type) : subscript(g, type, depth - 1);
     const char *flag = gen_flag(g, gen_chance(g, 70) ? "nsw " : "nuw ");
     return gen_emit(g, type, "$s $s$t, $v", gen_chance(g, 75) ? "add" : "sub", flag, left, right);
 }
 
-static const Value *step(Generator *g, const Value *base, Type element, const Value *index) {
-    Value *pointer = gen_emit(g, base->type, "getelementptr $s$T, $t, $t", address_flags(g),
-                              element, base, index);
+static const GenValue *step(Generator *g, const GenValue *base, Type element,
+                            const GenValue *index) {
+    GenValue *pointer = gen_emit(g, base->type, "getelementptr $s$T, $t, $t", address_flags(g),
+                                 element, base, index);
     pointer->opcode = "getelementptr";
     pointer->left = base;
     pointer->right = index;
@@ -125,23 +128,23 @@ static const Value *step(Generator *g, const Value *base, Type element, const Va
 }
 
 // The same array as an earlier address, at a subscript that builds on that one's.
-static const Value *neighbour(Generator *g, const Value *earlier) {
-    const Value *offset = gen_operand(g, earlier->right->type, 0);
+static const GenValue *neighbour(Generator *g, const GenValue *earlier) {
+    const GenValue *offset = gen_operand(g, earlier->right->type, 0);
     const char *flag = gen_flag(g, "nsw ");
     return step(g, earlier->left, earlier->stride,
                 gen_emit(g, offset->type, "$s $s$t, $v", gen_chance(g, 80) ? "add" : "mul", flag,
                          earlier->right, offset));
 }
 
-const Value *gen_pointer(Generator *g, Type type, unsigned depth) {
-    const Value *earlier = gen_chance(g, 35) ? gen_computed(g, type, "getelementptr") : NULL;
+const GenValue *gen_pointer(Generator *g, Type type, unsigned depth) {
+    const GenValue *earlier = gen_chance(g, 35) ? gen_computed(g, type, "getelementptr") : NULL;
     if (earlier)
         return neighbour(g, earlier);
-    const Value *base = gen_variable_operand(g, type, depth);
+    const GenValue *base = gen_variable_operand(g, type, depth);
     Type element =
         STRIDES[GEN_PICK(g, g->operators) % 2 ? 3 : gen_detail(g, G_N_ELEMENTS(STRIDES))];
     Type index_type = gen_chance(g, 85) ? I64 : I32;
-    const Value *index = subscript(g, index_type, 1 + gen_below(g, 3));
+    const GenValue *index = subscript(g, index_type, 1 + gen_below(g, 3));
     if (gen_chance(g, 85))
         return step(g, base, element, index);
     const char *flags = address_flags(g);
@@ -149,17 +152,17 @@ const Value *gen_pointer(Generator *g, Type type, unsigned depth) {
                     subscript(g, I64, 1));
 }
 
-const Value *gen_pointer_compare(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_pointer_compare(Generator *g, Type type, unsigned depth) {
     static const char *const PREDICATES[] = {"eq", "eq", "ne", "ult"};
-    const Value *left = gen_variable_operand(g, PTR, depth);
-    const Value *right = gen_chance(g, 20) ? gen_constant(g, PTR) : gen_operand(g, PTR, depth);
+    const GenValue *left = gen_variable_operand(g, PTR, depth);
+    const GenValue *right = gen_chance(g, 20) ? gen_constant(g, PTR) : gen_operand(g, PTR, depth);
     return gen_emit(g, type, "icmp $s $t, $v", GEN_PICK(g, PREDICATES), left, right);
 }
 
-static const Value *address(Generator *g, unsigned bytes, bool writes) {
+static const GenValue *address(Generator *g, unsigned bytes, bool writes) {
     Restriction outer = g->restriction;
     g->restriction.defined = true;
-    const Value *pointer;
+    const GenValue *pointer;
     if (gen_has(g, FEATURE_POINTERS) && gen_chance(g, 30)) {
         pointer = gen_variable_operand(g, PTR, 1);
     } else {
@@ -171,7 +174,7 @@ static const Value *address(Generator *g, unsigned bytes, bool writes) {
     return pointer;
 }
 
-static unsigned alignment(Generator *g, const Value *pointer, unsigned bytes) {
+static unsigned alignment(Generator *g, const GenValue *pointer, unsigned bytes) {
     unsigned natural = MIN(pointer->alignment, bytes & -bytes);
     if (!gen_wants_attribute(g))
         return natural;
@@ -187,12 +190,12 @@ static const char *load_metadata(Generator *g, Type type) {
     return limited && type == PTR ? gen_format(g, ", !nonnull !{}$s", defined) : defined;
 }
 
-const Value *gen_load(Generator *g, Type type, unsigned depth G_GNUC_UNUSED) {
-    const Value *pointer = TYPES[type].bits % 8 ? NULL : address(g, type_bytes(type), false);
+const GenValue *gen_load(Generator *g, Type type, unsigned depth G_GNUC_UNUSED) {
+    const GenValue *pointer = TYPES[type].bits % 8 ? NULL : address(g, type_bytes(type), false);
     if (!pointer)
         return NULL;
     unsigned align = alignment(g, pointer, type_bytes(type));
-    Value *value =
+    GenValue *value =
         gen_emit(g, type, "load $T, $t, align $d$s", type, pointer, align, load_metadata(g, type));
     value->divergent |= pointer->type == PTR_PRIVATE;
     return value;
@@ -202,8 +205,8 @@ void gen_store(Generator *g) {
     Type type = gen_type(g, KINDS_ANY & ~KINDS_BOOL);
     if (TYPES[type].bits % 8)
         type = I32;
-    const Value *value = gen_operand(g, type, g->expression_depth);
-    const Value *pointer = address(g, type_bytes(type), true);
+    const GenValue *value = gen_operand(g, type, g->expression_depth);
+    const GenValue *pointer = address(g, type_bytes(type), true);
     if (pointer)
         gen_line(g, "store $t, $t, align $d", value, pointer,
                  alignment(g, pointer, type_bytes(type)));
@@ -211,8 +214,8 @@ void gen_store(Generator *g) {
 
 void gen_copy(Generator *g) {
     unsigned bytes = 1u << gen_detail(g, 5);
-    const Value *to = address(g, bytes, true);
-    const Value *from = gen_chance(g, 60) ? address(g, bytes, false) : NULL;
+    const GenValue *to = address(g, bytes, true);
+    const GenValue *from = gen_chance(g, 60) ? address(g, bytes, false) : NULL;
     if (!to)
         return;
     const char *name = from ? gen_format(g, "llvm.memmove.$m.$m.i64", to->type, from->type)
@@ -225,11 +228,11 @@ void gen_copy(Generator *g) {
             name, VOID, {to, from, gen_integer(g, I64, bytes), gen_integer(g, I1, 0)}, NULL, true});
 }
 
-void gen_observe(Generator *g, const Value *value) {
+void gen_observe(Generator *g, const GenValue *value) {
     enum { PLACE_BYTES = 16, PLACES = (BUFFERED_AT - OBSERVED_AT) / PLACE_BYTES };
     if (TYPES[value->type].bits % 8)
         value = gen_convert(g, value, I64);
-    const Value *at = gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->spare,
-                               OBSERVED_AT + PLACE_BYTES * (g->observed++ % PLACES));
+    const GenValue *at = gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->spare,
+                                  OBSERVED_AT + PLACE_BYTES * (g->observed++ % PLACES));
     gen_line(g, "store $t, ptr addrspace(1) $v, align 16", value, at);
 }

@@ -14,17 +14,17 @@ const char *gen_scope(Generator *g) {
     return GEN_PICK(g, SCOPES);
 }
 
-static const Value *own_word(Generator *g) {
-    const Value *base = g->lds && gen_chance(g, 40) ? g->lds : g->output;
+static const GenValue *own_word(Generator *g) {
+    const GenValue *base = g->lds && gen_chance(g, 40) ? g->lds : g->output;
     return gen_emit(g, base->type, "getelementptr i32, $t, i32 $d", base, gen_detail(g, 4));
 }
 
-static const Value *atomic(Generator *g, const Value *value) {
+static const GenValue *atomic(Generator *g, const GenValue *value) {
     static const char *const ORDERINGS[] = {"acquire", "monotonic", "seq_cst", "release",
                                             "acq_rel"};
     static const char *const OPERATIONS[] = {"add", "xchg", "umax", "or",  "nand", "sub",
                                              "and", "xor",  "max",  "min", "umin"};
-    const Value *word = own_word(g);
+    const GenValue *word = own_word(g);
     const char *within = gen_scope(g);
     switch (gen_below(g, 4)) {
     case 0:
@@ -35,8 +35,8 @@ static const Value *atomic(Generator *g, const Value *value) {
                  ORDERINGS[1 + gen_detail(g, 3)]);
         return value;
     case 2: {
-        const Value *pair = gen_emit(g, VOID, "cmpxchg $t, $t, $t $s$s monotonic", word,
-                                     gen_defined_operand(g, I32, 0), value, within, "acq_rel");
+        const GenValue *pair = gen_emit(g, VOID, "cmpxchg $t, $t, $t $s$s monotonic", word,
+                                        gen_defined_operand(g, I32, 0), value, within, "acq_rel");
         return gen_emit(g, I32, "extractvalue { i32, i1 } $v, 0", pair);
     }
     default: {
@@ -47,25 +47,25 @@ static const Value *atomic(Generator *g, const Value *value) {
     }
 }
 
-static const Value *transcendental(Generator *g, const Value *value) {
-    const Value *real = gen_emit(g, F32, "uitofp $t to float", value);
+static const GenValue *transcendental(Generator *g, const GenValue *value) {
+    const GenValue *real = gen_emit(g, F32, "uitofp $t to float", value);
     real = gen_call(g, (Call){"llvm.amdgcn.rcp.f32", F32, {real}, NULL, true});
     real = gen_emit(g, F32, "fmul $t, 3.0", real);
     return gen_emit(g, I32, "bitcast $t to i32", real);
 }
 
-static const Value *halves(Generator *g) {
-    const Value *pair = gen_undef(g, V2I16);
+static const GenValue *halves(Generator *g) {
+    const GenValue *pair = gen_undef(g, V2I16);
     for (unsigned i = 0; i < 2; i++) {
-        const Value *word = own_word(g);
-        const Value *half = gen_emit(g, I16, "load i16, $t, align 2", word);
+        const GenValue *word = own_word(g);
+        const GenValue *half = gen_emit(g, I16, "load i16, $t, align 2", word);
         pair = gen_emit(g, V2I16, "insertelement $t, $t, i32 $d", pair, half, i);
     }
     return gen_emit(g, I32, "bitcast $t to i32", pair);
 }
 
 // Each lane selects itself, so the result does not depend on which others are active.
-static const Value *permuted(Generator *g, const Value *value) {
+static const GenValue *permuted(Generator *g, const GenValue *value) {
     g->convergent = true;
     if (!processor_has_intrinsics(g->processor, "llvm.amdgcn.permlanex16")) {
         gen_declare(g, "declare i32 @llvm.amdgcn.update.dpp.i32(i32, i32, i32, i32, i32, i1)");
@@ -91,14 +91,14 @@ void gen_ordered(Generator *g) {
     }
     Restriction outer = g->restriction;
     g->restriction = (Restriction){.defined = true};
-    const Value *value = gen_variable_operand(g, I32, 0);
+    const GenValue *value = gen_variable_operand(g, I32, 0);
     g->restriction = outer;
-    const Value *pool = g->scope.pool;
+    const GenValue *pool = g->scope.pool;
     value = form < 5   ? atomic(g, value)
             : form < 6 ? transcendental(g, value)
             : form < 8 ? halves(g)
                        : permuted(g, value);
-    const Value *word = own_word(g);
+    const GenValue *word = own_word(g);
     gen_line(g, "store $t, $t, align 4", value, word);
     // What is known of these values is too little to steer by.
     g->scope.pool = pool;

@@ -7,7 +7,7 @@ static const char *words_type(Generator *g, unsigned words) {
     return words == 1 ? "i32" : gen_format(g, "<$d x i32>", words);
 }
 
-static const Value *live_place(Generator *g, unsigned word) {
+static const GenValue *live_place(Generator *g, unsigned word) {
     return gen_emit(g, VOID, "getelementptr i8, $t, i32 $d", g->spare, LIVE_AT + 4 * word);
 }
 
@@ -29,12 +29,12 @@ static void limit_registers(Generator *g) {
 void gen_hold_values(Generator *g) {
     static const unsigned WORDS[] = {1, 2, 3, 4, 4, 8, 8, 16};
     limit_registers(g);
-    const Value *pool = g->scope.pool;
+    const GenValue *pool = g->scope.pool;
     unsigned uniform_percent = 50 * gen_below(g, 3), total = 40 + gen_below(g, MOST_WORDS - 56);
     for (unsigned word = 0; word < total; word += VEC_LAST(g->live).words) {
         unsigned words = GEN_PICK(g, WORDS);
         const char *type = words_type(g, words);
-        const Value *value =
+        const GenValue *value =
             gen_chance(g, uniform_percent)
                 ? gen_emit(
                       g, VOID, "load $s, ptr addrspace(1) $v, align 4", type,
@@ -49,7 +49,7 @@ void gen_hold_values(Generator *g) {
 }
 
 void gen_use_held_values(Generator *g) {
-    const Value *pool = g->scope.pool;
+    const GenValue *pool = g->scope.pool;
     unsigned word = 0;
     for (uint32_t i = g->live.count; i--; word += g->live.at[i].words) {
         const LiveValue *live = &g->live.at[i];

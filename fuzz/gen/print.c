@@ -15,12 +15,12 @@ static void append_number(GString *out, int number) {
     g_string_append_len(out, digits + at, sizeof digits - at);
 }
 
-static void inherit(Value *result, const Value *operand) {
+static void inherit(GenValue *result, const GenValue *operand) {
     result->divergent |= operand->divergent;
     result->maybe_undef |= operand->maybe_undef;
 }
 
-static void append_format(const Generator *g, GString *out, Value *result, const char *format,
+static void append_format(const Generator *g, GString *out, GenValue *result, const char *format,
                           va_list arguments) {
     for (const char *at = format; *at; at++) {
         if (*at != '$') {
@@ -28,7 +28,7 @@ static void append_format(const Generator *g, GString *out, Value *result, const
             g_string_append_len(out, at, plain);
             at += plain - 1;
         } else if (*++at == 'v' || *at == 't') {
-            Value *value = va_arg(arguments, Value *);
+            GenValue *value = va_arg(arguments, GenValue *);
             if (!value->first_use)
                 value->first_use = g->body->len + 1;
             if (*at == 't')
@@ -63,23 +63,23 @@ void gen_line(Generator *g, const char *format, ...) {
     va_end(arguments);
 }
 
-Value *gen_new_value(Generator *g, Type type, const char *text) {
-    Value *value = g_new(Value, 1);
-    *value = (Value){.type = type, .alignment = 1};
+GenValue *gen_new_value(Generator *g, Type type, const char *text) {
+    GenValue *value = g_new(GenValue, 1);
+    *value = (GenValue){.type = type, .alignment = 1};
     value->text = text ? text : gen_format(g, "%v$d", g->next_name++);
     g_ptr_array_add(g->values, value);
     return value;
 }
 
-Value *gen_add_to_pool(Generator *g, Value *value) {
+GenValue *gen_add_to_pool(Generator *g, GenValue *value) {
     value->previous = g->scope.pool;
     value->depth = value->previous ? value->previous->depth + 1 : 1;
     g->scope.pool = value;
     return value;
 }
 
-Value *gen_emit(Generator *g, Type type, const char *format, ...) {
-    Value *result = gen_new_value(g, type, NULL);
+GenValue *gen_emit(Generator *g, Type type, const char *format, ...) {
+    GenValue *result = gen_new_value(g, type, NULL);
     g_string_append(g_string_append(g_string_append(g->body, "  "), result->text), " = ");
     va_list arguments;
     va_start(arguments, format);
@@ -106,12 +106,12 @@ static const char *value_attributes(Generator *g, Type type, unsigned percent) {
     return noundef && type != VOID ? gen_format(g, "noundef $s", limit) : limit;
 }
 
-Value *gen_call(Generator *g, Call call) {
+GenValue *gen_call(Generator *g, Call call) {
     unsigned percent = call.plain ? 0 : g->attribute_percent;
     const char *parameters = "", *arguments = "";
-    Value inherited = {0};
+    GenValue inherited = {0};
     for (unsigned i = 0; i < G_N_ELEMENTS(call.arguments) && call.arguments[i]; i++) {
-        const Value *argument = call.arguments[i];
+        const GenValue *argument = call.arguments[i];
         const char *comma = i ? ", " : "";
         const char *attributes = value_attributes(g, argument->type, i ? 0 : percent / 3);
         parameters = gen_format(g, "$s$s$T", parameters, comma, argument->type);
@@ -126,8 +126,8 @@ Value *gen_call(Generator *g, Call call) {
         return NULL;
     }
     const char *attributes = value_attributes(g, call.result, percent);
-    Value *result = gen_emit(g, call.result, "call $s$T @$s($s)", attributes, call.result,
-                             call.name, arguments);
+    GenValue *result = gen_emit(g, call.result, "call $s$T @$s($s)", attributes, call.result,
+                                call.name, arguments);
     inherit(result, &inherited);
     return result;
 }

@@ -1,12 +1,12 @@
 // The rules that build vectors and aggregates, and take them apart.
 #include "fuzz/gen/generator.h"
 
-static const Value *element_index(Generator *g, Type vector) {
+static const GenValue *element_index(Generator *g, Type vector) {
     unsigned count = TYPES[vector].count;
     return gen_chance(g, 20) ? gen_small(g, count - 1) : gen_integer(g, I32, gen_detail(g, count));
 }
 
-static const Value *extract_from(Generator *g, const Value *whole) {
+static const GenValue *extract_from(Generator *g, const GenValue *whole) {
     const TypeInfo *info = &TYPES[whole->type];
     if (info->kind == KIND_AGGREGATE)
         return gen_emit(g, info->element, "extractvalue $t, $d", whole, gen_detail(g, info->count));
@@ -14,14 +14,14 @@ static const Value *extract_from(Generator *g, const Value *whole) {
                     element_index(g, whole->type));
 }
 
-const Value *gen_extract(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_extract(Generator *g, Type type, unsigned depth) {
     Type from = gen_type(g, KINDS_VECTOR | KIND_AGGREGATE);
     if (from == I32 || TYPES[from].element != type)
         return NULL;
     return extract_from(g, gen_variable_operand(g, from, depth));
 }
 
-const Value *gen_insert_into(Generator *g, const Value *whole, const Value *element) {
+const GenValue *gen_insert_into(Generator *g, const GenValue *whole, const GenValue *element) {
     Type type = whole->type;
     if (TYPES[type].kind == KIND_AGGREGATE)
         return gen_emit(g, type, "insertvalue $t, $t, $d", whole, element,
@@ -29,18 +29,18 @@ const Value *gen_insert_into(Generator *g, const Value *whole, const Value *elem
     return gen_emit(g, type, "insertelement $t, $t, $t", whole, element, element_index(g, type));
 }
 
-const Value *gen_insert(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_insert(Generator *g, Type type, unsigned depth) {
     bool partial = gen_has(g, FEATURE_UNDEF) && !g->restriction.defined && gen_chance(g, 25);
-    const Value *whole = partial ? gen_undef(g, type) : gen_operand(g, type, depth);
+    const GenValue *whole = partial ? gen_undef(g, type) : gen_operand(g, type, depth);
     return gen_insert_into(g, whole, gen_variable_operand(g, TYPES[type].element, depth));
 }
 
-const Value *gen_shuffle(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_shuffle(Generator *g, Type type, unsigned depth) {
     Type from = gen_type(g, KINDS_VECTOR);
     if (from == I32 || TYPES[from].element != TYPES[type].element)
         from = type;
-    const Value *left = gen_variable_operand(g, from, depth);
-    const Value *right = gen_operand(g, from, depth);
+    const GenValue *left = gen_variable_operand(g, from, depth);
+    const GenValue *right = gen_operand(g, from, depth);
     const char *mask = "";
     for (unsigned i = 0; i < TYPES[type].count; i++)
         mask =
@@ -49,7 +49,7 @@ const Value *gen_shuffle(Generator *g, Type type, unsigned depth) {
                     TYPES[type].count, mask);
 }
 
-const Value *gen_vector_reduce(Generator *g, Type type, unsigned depth) {
+const GenValue *gen_vector_reduce(Generator *g, Type type, unsigned depth) {
     static const char *const OPERATIONS[] = {"add", "and", "or", "xor", "umax", "smin"};
     Type from = gen_type(g, KIND_INTS);
     if (from == I32 || TYPES[from].element != type)

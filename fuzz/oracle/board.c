@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static size_t board_size(unsigned slot_count) {
-    return sizeof(Board) + slot_count * sizeof(Slot);
+    return sizeof(Board) + slot_count * sizeof(WorkerSlot);
 }
 
 static Board *map(int descriptor, GError **error) {
@@ -63,7 +63,7 @@ void board_free(Board *board) {
     munmap(board, board_size(board->slot_count));
 }
 
-void slot_count_reason(Slot *slot, const char *reason) {
+void slot_count_reason(WorkerSlot *slot, const char *reason) {
     char text[REASON_BYTES];
     reason_generalise(reason, text, sizeof text);
     Reason *entry = slot->reasons, *rarest = entry;

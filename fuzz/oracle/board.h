@@ -59,7 +59,7 @@ typedef struct {
     uint64_t draws, quota;        // programs made so far, and at most
     uint32_t next_replay;
     uint64_t replaying; // the hash of the starting program that was last handed out
-} Slot;
+} WorkerSlot;
 
 typedef struct {
     uint64_t seed;
@@ -80,7 +80,7 @@ typedef struct {
     struct {
         uint32_t hash, number;
     } discoveries[8 * DISCOVERY_SPACE];
-    Slot slots[];
+    WorkerSlot slots[];
 } Board;
 
 // Where a harness finds its board: "PATH:SLOT".
@@ -93,6 +93,6 @@ void board_to_environment(int descriptor, unsigned slot);
 Board *board_from_environment(unsigned *slot, GError **error);
 void board_free(Board *board);
 
-void slot_count_reason(Slot *slot, const char *reason);
+void slot_count_reason(WorkerSlot *slot, const char *reason);
 
 uint64_t hash_text(const char *text, size_t size);

@@ -66,7 +66,7 @@ char *oracle_queue(Oracle *oracle, const char *text, const Subject *subject,
                    const TrialResult *trial, bool is_certain) {
     if (!is_supervised(oracle) || oracle->repeats)
         return NULL;
-    Slot *slot = oracle->slot;
+    WorkerSlot *slot = oracle->slot;
     g_autoptr(GString) program = g_string_new(text);
     dialect_restrict(program, subject->llvm_version);
     g_auto(Finding) failure = {0};
@@ -102,7 +102,7 @@ static void report(Oracle *oracle, Program program, const Subject *subject,
 }
 
 void oracle_recover(Oracle *oracle, const ProcessResult *death) {
-    Slot *slot = oracle->slot;
+    WorkerSlot *slot = oracle->slot;
     Stage stage = atomic_exchange(&slot->stage, STAGE_IDLE);
     if (stage == STAGE_IDLE)
         return;
@@ -155,7 +155,7 @@ static bool solver_has_time(const Oracle *oracle) {
 
 static void decide(Oracle *oracle, const Compiled *compiled, LLVMValueRef function,
                    const Subject *given, CheckResult *result) {
-    Slot *slot = oracle->slot;
+    WorkerSlot *slot = oracle->slot;
     Subject subject = *given;
     bool solves = oracle->job->solver_share == 100 || subject.hazards || solver_has_time(oracle);
     subject.check.steps = solves ? STEPS_ALL & ~STEP_SAME_TEXT : STEP_EXECUTE;
@@ -253,7 +253,7 @@ void oracle_judge(Oracle *oracle, const Compiled *compiled, const Subject *subje
 
 static void handle_error(Oracle *oracle, Program program, const Subject *subject,
                          const GError *error) {
-    Slot *slot = oracle->slot;
+    WorkerSlot *slot = oracle->slot;
     enter_stage(oracle, STAGE_IDLE, 0);
     slot->counts.programs++;
     if (fault_of_error(error) != FAULT_REJECTED) {
@@ -273,7 +273,7 @@ static void note_yield(Oracle *oracle, Program program, const Variant *variant, 
 }
 
 void oracle_test_with(Oracle *oracle, Program program, uint64_t seed) {
-    Slot *slot = oracle->slot;
+    WorkerSlot *slot = oracle->slot;
     double started = clock_now();
     Counts before = slot->counts;
     g_auto(Variant) variant = job_variant(oracle->job, seed);

@@ -10,7 +10,7 @@
 typedef struct {
     const Job *job;
     Board *board;
-    Slot *slot;
+    WorkerSlot *slot;
     LLVMContextRef context;
     unsigned context_uses;
     uint64_t last_hash;

@@ -224,8 +224,8 @@ static bool state_machine_rewrite(const Inquiry *inquiry) {
 }
 
 static void state_culprit(const Inquiry *inquiry, const json_t *witness) {
-    bool is_vague = says_little(inquiry->finding->pass_at_fault);
-    const char *culprit = last_unusual_instruction(witness, is_vague);
+    bool names_no_pass = says_little(inquiry->finding->pass_at_fault);
+    const char *culprit = last_unusual_instruction(witness, names_no_pass);
     if (state_division(inquiry, culprit))
         return;
     g_autoptr(json_t) unusual = opcodes_of(&inquiry->program, false);
@@ -234,7 +234,7 @@ static void state_culprit(const Inquiry *inquiry, const json_t *witness) {
         state(inquiry, "instruction", family_of(culprit));
     else
         state(inquiry, "program",
-              opcodes_of(&inquiry->program, is_vague && !json_array_size(unusual)));
+              opcodes_of(&inquiry->program, names_no_pass && !json_array_size(unusual)));
 }
 
 static void explain_regression_of_llc(const Inquiry *inquiry) {

@@ -3,7 +3,7 @@
 #include "core/llvm/module.h"
 #include "fuzz/gen/generate.h"
 #include "tests/support/test.h"
-#include "validator/reduce/blemish.h"
+#include "validator/reduce/complications.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,7 +102,7 @@ TEST(mutants_of_mutants_stay_valid) {
 
 static bool is_irreducible(LLVMContextRef context, const char *text) {
     g_autoptr(LLVMModule) module = module_parse(context, text, strlen(text), "", NULL);
-    return module_blemishes(module) & BLEMISH_IRREDUCIBLE;
+    return module_complications(module) & COMPLICATION_IRREDUCIBLE;
 }
 
 TEST(extra_edges_make_loops_irreducible) {

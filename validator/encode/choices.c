@@ -1,19 +1,19 @@
 // Free choices. Each of the target's is a variable. The source may set its own to anything that it
-// could know, and sets them to their twins' in the target.
+// could know, and sets them to their counterparts' in the target.
 #include "core/support/rng.h"
 #include "validator/encode/walk.h"
 #include "validator/match/branches.h"
 #include "validator/term/rules.h"
 
 enum { KIND_APPROXIMATE = 0xff };
-// What speaks for a twin. Each outweighs all that follow it.
+// What speaks for a counterpart. Each outweighs all that follow it.
 enum { SAME_KIND = 32, PATHS_MEET = 16, SAME_PATHS = 8, UNUSED = 4 };
 
 static unsigned kind_of(const WaveInst *inst) {
     return inst->op == OP_APPROXIMATE ? KIND_APPROXIMATE : inst->imm & 0xff;
 }
 
-// Twins have the same natural value; for floats, whichever NaN that may be.
+// Counterparts have the same natural value; for floats, whichever NaN that may be.
 static Term key_term(Walk *walk, unsigned kind, Term natural) {
     TermGraph *graph = walk->graph;
     bool is_canonical =
@@ -23,17 +23,17 @@ static Term key_term(Walk *walk, unsigned kind, Term natural) {
                : natural;
 }
 
-static void *twin_key(const Lane *lane, unsigned kind, Term key) {
+static void *counterpart_key(const Lane *lane, unsigned kind, Term key) {
     return GSIZE_TO_POINTER((uint64_t)key << 32 | lane->id << 8 | kind);
 }
 
-static uint32_t latest_twin(const Walk *walk, const Lane *lane, unsigned kind, Term key) {
+static uint32_t latest_counterpart(const Walk *walk, const Lane *lane, unsigned kind, Term key) {
     return GPOINTER_TO_UINT(
-        g_hash_table_lookup(walk->encoder->latest_twin, twin_key(lane, kind, key)));
+        g_hash_table_lookup(walk->encoder->latest_counterpart, counterpart_key(lane, kind, key)));
 }
 
-static Twin *twin_at(const Walk *walk, uint32_t index_plus_one) {
-    return &walk->encoder->twins.at[index_plus_one - 1];
+static TargetChoice *counterpart_at(const Walk *walk, uint32_t index_plus_one) {
+    return &walk->encoder->target_choices.at[index_plus_one - 1];
 }
 
 // Choices that no path makes both of can be one variable, so copies in two arms need no telling
@@ -43,19 +43,19 @@ static Term shareable_variable(Walk *walk, const Lane *lane, const WaveInst *ins
     enum { LOOKED_AT = 16 };
     Term barred[LOOKED_AT], found = NO_TERM;
     unsigned count = 0, barred_count = 0;
-    for (uint32_t at = latest; at; at = twin_at(walk, at)->next_alike) {
-        const Twin *twin = twin_at(walk, at);
+    for (uint32_t at = latest; at; at = counterpart_at(walk, at)->next_alike) {
+        const TargetChoice *counterpart = counterpart_at(walk, at);
         if (++count > LOOKED_AT)
             return NO_TERM;
-        if (twin->imm != inst->imm || twin->loop != current_loop(walk) ||
-            bdd_and(walk->bdds, twin->guard, lane->guard) != BDD_FALSE)
-            barred[barred_count++] = twin->variable;
+        if (counterpart->imm != inst->imm || counterpart->loop != current_loop(walk) ||
+            bdd_and(walk->bdds, counterpart->guard, lane->guard) != BDD_FALSE)
+            barred[barred_count++] = counterpart->variable;
     }
-    for (uint32_t at = latest; at; at = twin_at(walk, at)->next_alike) {
+    for (uint32_t at = latest; at; at = counterpart_at(walk, at)->next_alike) {
         bool is_free = true;
         for (unsigned i = 0; i < barred_count; i++)
-            is_free &= barred[i] != twin_at(walk, at)->variable;
-        found = is_free ? twin_at(walk, at)->variable : found;
+            is_free &= barred[i] != counterpart_at(walk, at)->variable;
+        found = is_free ? counterpart_at(walk, at)->variable : found;
     }
     return found;
 }
@@ -65,11 +65,11 @@ static Term choose_for_target(Walk *walk, Lane *lane, const WaveInst *inst, Term
     Encoder *encoder = walk->encoder;
     unsigned kind = kind_of(inst);
     Term key = key_term(walk, kind, natural);
-    uint32_t latest = latest_twin(walk, lane, kind, key);
+    uint32_t latest = latest_counterpart(walk, lane, kind, key);
     Term variable = shareable_variable(walk, lane, inst, latest);
     if (!variable) {
         // The key names all that the function records, so encoding again finds the same one.
-        uint64_t identity = hash_combine((uint64_t)natural << 32 | encoder->twins.count,
+        uint64_t identity = hash_combine((uint64_t)natural << 32 | encoder->target_choices.count,
                                          (uint64_t)current_loop(walk) << 8 | kind);
         bool is_redrawn = kind == CHOICE_UNDEF || kind == KIND_APPROXIMATE;
         variable = term_apply(walk->graph,
@@ -82,43 +82,46 @@ static Term choose_for_target(Walk *walk, Lane *lane, const WaveInst *inst, Term
                               NULL, 0);
     }
     Term result = kind == CHOICE_NAN ? variable : term_select(walk->graph, when, variable, natural);
-    VEC_PUSH(encoder->twins, (Twin){.variable = variable,
-                                    .result = result,
-                                    .key = key,
-                                    .is_approximation = inst->op == OP_APPROXIMATE,
-                                    .guard = lane->guard,
-                                    .reg = inst->result,
-                                    .imm = inst->imm,
-                                    .next_alike = latest,
-                                    .loop = current_loop(walk),
-                                    .lane = lane->id});
-    g_hash_table_insert(encoder->latest_twin, twin_key(lane, kind, key),
-                        GUINT_TO_POINTER(encoder->twins.count));
+    VEC_PUSH(encoder->target_choices, (TargetChoice){.variable = variable,
+                                                     .result = result,
+                                                     .key = key,
+                                                     .is_approximation = inst->op == OP_APPROXIMATE,
+                                                     .guard = lane->guard,
+                                                     .reg = inst->result,
+                                                     .imm = inst->imm,
+                                                     .next_alike = latest,
+                                                     .loop = current_loop(walk),
+                                                     .lane = lane->id});
+    g_hash_table_insert(encoder->latest_counterpart, counterpart_key(lane, kind, key),
+                        GUINT_TO_POINTER(encoder->target_choices.count));
     return result;
 }
 
 // A choice that the target makes anew in each trip is no value for one made before the loop.
-static int rate_twin(Walk *walk, const Lane *lane, const WaveInst *inst, const Twin *twin) {
-    if (!has_entered(walk, twin->loop) || (inst->op == OP_APPROXIMATE && twin->imm & ~inst->imm))
+static int rate_counterpart(Walk *walk, const Lane *lane, const WaveInst *inst,
+                            const TargetChoice *counterpart) {
+    if (!has_entered(walk, counterpart->loop) ||
+        (inst->op == OP_APPROXIMATE && counterpart->imm & ~inst->imm))
         return -1;
-    int paths = twin->guard == lane->guard ? 3
-                : bdd_implies(walk->bdds, lane->guard, twin->guard)
+    int paths = counterpart->guard == lane->guard ? 3
+                : bdd_implies(walk->bdds, lane->guard, counterpart->guard)
                     ? 2
-                    : bdd_and(walk->bdds, lane->guard, twin->guard) != BDD_FALSE;
-    return SAME_KIND * (twin->imm == inst->imm) + PATHS_MEET * (paths > 0) +
-           SAME_PATHS * (paths == 3) + UNUSED * !twin->is_used + paths;
+                    : bdd_and(walk->bdds, lane->guard, counterpart->guard) != BDD_FALSE;
+    return SAME_KIND * (counterpart->imm == inst->imm) + PATHS_MEET * (paths > 0) +
+           SAME_PATHS * (paths == 3) + UNUSED * !counterpart->is_used + paths;
 }
 
-static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term key) {
+static TargetChoice *find_counterpart(Walk *walk, const Lane *lane, const WaveInst *inst,
+                                      Term key) {
     enum { LOOKED_AT = 256 };
-    Twin *best = NULL;
+    TargetChoice *best = NULL;
     int best_score = 0, count = 0;
-    for (uint32_t at = latest_twin(walk, lane, kind_of(inst), key); at && count++ < LOOKED_AT;
-         at = twin_at(walk, at)->next_alike) {
-        int score = rate_twin(walk, lane, inst, twin_at(walk, at));
+    for (uint32_t at = latest_counterpart(walk, lane, kind_of(inst), key);
+         at && count++ < LOOKED_AT; at = counterpart_at(walk, at)->next_alike) {
+        int score = rate_counterpart(walk, lane, inst, counterpart_at(walk, at));
         // Of equals, an unused one is taken in order, and a used one is the nearest.
         if (score > best_score || (score == best_score && (!best || !best->is_used))) {
-            best = twin_at(walk, at);
+            best = counterpart_at(walk, at);
             best_score = score;
         }
     }
@@ -128,29 +131,32 @@ static Twin *find_twin(Walk *walk, const Lane *lane, const WaveInst *inst, Term 
 }
 
 // A pass that merged the operation with one from another path left it other operands.
-static Twin *find_twin_by_samples(Walk *walk, const Lane *lane, const WaveInst *inst, Term key) {
+static TargetChoice *find_counterpart_by_samples(Walk *walk, const Lane *lane, const WaveInst *inst,
+                                                 Term key) {
     enum { LOOKED_AT = 4000 };
     Encoder *encoder = walk->encoder;
     Samples *samples = &encoder->matcher->samples;
     const TermGraph *graph = walk->graph;
-    if (!encoder->matcher->is_on || encoder->twins.count > LOOKED_AT)
+    if (!encoder->matcher->is_on || encoder->target_choices.count > LOOKED_AT)
         return NULL;
     LaneMask here = samples_where(samples, bdd_term(walk->bdds, lane->guard));
-    Twin *best = NULL;
+    TargetChoice *best = NULL;
     int best_score = 0;
-    VEC_EACH (twin, encoder->twins) {
+    VEC_EACH (counterpart, encoder->target_choices) {
         uint64_t support = term_node(graph, key)->support;
-        if (twin->imm != inst->imm || twin->is_approximation != (inst->op == OP_APPROXIMATE) ||
-            twin->lane != lane->id || term_width(graph, twin->key) != term_width(graph, key) ||
-            __builtin_popcountll(support & ~term_node(graph, twin->key)->support) > 1)
+        if (counterpart->imm != inst->imm ||
+            counterpart->is_approximation != (inst->op == OP_APPROXIMATE) ||
+            counterpart->lane != lane->id ||
+            term_width(graph, counterpart->key) != term_width(graph, key) ||
+            __builtin_popcountll(support & ~term_node(graph, counterpart->key)->support) > 1)
             continue;
-        LaneMask agree = samples_agree(samples, key, twin->key);
+        LaneMask agree = samples_agree(samples, key, counterpart->key);
         int score = here & ~agree || __builtin_popcountll(agree) < 4
                         ? -1
-                        : rate_twin(walk, lane, inst, twin);
+                        : rate_counterpart(walk, lane, inst, counterpart);
         score = score < SAME_KIND + PATHS_MEET ? -1 : score + 2 * __builtin_popcountll(agree);
         if (score > best_score) {
-            best = twin;
+            best = counterpart;
             best_score = score;
         }
     }
@@ -168,7 +174,7 @@ static bool may_be_float(const TermGraph *graph, Term term) {
 }
 
 // What the source picks where the target has no such choice left.
-static Term without_twin(Walk *walk, const WaveInst *inst, Term natural, Term when) {
+static Term without_counterpart(Walk *walk, const WaveInst *inst, Term natural, Term when) {
     TermGraph *graph = walk->graph;
     bool is_undef = kind_of(inst) == CHOICE_UNDEF;
     if (kind_of(inst) == CHOICE_FREEZE ||
@@ -217,20 +223,21 @@ static Term choose_for_source(Walk *walk, Lane *lane, const WaveInst *inst, Term
     if (way)
         return way;
     Term key = key_term(walk, kind, natural);
-    const Twin *twin = find_twin(walk, lane, inst, key);
-    Term value = twin ? twin->result : NO_TERM;
-    if (!twin && (kind == CHOICE_NAN || kind == KIND_APPROXIMATE) && may_be_float(graph, key) &&
-        (twin = find_twin(walk, lane, inst, term_negated(graph, key))))
-        value = kind == CHOICE_NAN ? twin->result : term_negated(graph, twin->result);
-    if (!twin && (twin = find_twin_by_samples(walk, lane, inst, key)))
-        value = twin->variable;
-    walk->last_nan = kind == CHOICE_NAN ? twin : walk->last_nan;
+    const TargetChoice *counterpart = find_counterpart(walk, lane, inst, key);
+    Term value = counterpart ? counterpart->result : NO_TERM;
+    if (!counterpart && (kind == CHOICE_NAN || kind == KIND_APPROXIMATE) &&
+        may_be_float(graph, key) &&
+        (counterpart = find_counterpart(walk, lane, inst, term_negated(graph, key))))
+        value = kind == CHOICE_NAN ? counterpart->result : term_negated(graph, counterpart->result);
+    if (!counterpart && (counterpart = find_counterpart_by_samples(walk, lane, inst, key)))
+        value = counterpart->variable;
+    walk->last_nan = kind == CHOICE_NAN ? counterpart : walk->last_nan;
     if (kind == CHOICE_NAN)
-        return twin ? value
-                    : term_fresh(graph, (Function){.kind = FUNCTION_FRESH,
-                                                   .type.width = term_width(graph, natural),
-                                                   .natural = natural});
-    value = value ? value : without_twin(walk, inst, natural, when);
+        return counterpart ? value
+                           : term_fresh(graph, (Function){.kind = FUNCTION_FRESH,
+                                                          .type.width = term_width(graph, natural),
+                                                          .natural = natural});
+    value = value ? value : without_counterpart(walk, inst, natural, when);
     // An alternative that differs only where the source is free needs no select.
     bool is_alternative = term_op(graph, inside(graph, when, OP_NOT)) == OP_EQ &&
                           term_not(graph, term_eq(graph, natural, value)) == when;
@@ -313,11 +320,12 @@ static Term first_nan_operand(TermGraph *graph, const WaveInst *inst, const Term
     return term_make(graph, OP_NAN_PICK, term_width(graph, core), inst->imm, core, nan, TERM_TRUE);
 }
 
-static Twin *twin_with_variable(Walk *walk, const Lane *lane, Term core, Term variable) {
-    for (uint32_t at = latest_twin(walk, lane, CHOICE_NAN, core); at;
-         at = twin_at(walk, at)->next_alike)
-        if (twin_at(walk, at)->variable == variable)
-            return twin_at(walk, at);
+static TargetChoice *counterpart_with_variable(Walk *walk, const Lane *lane, Term core,
+                                               Term variable) {
+    for (uint32_t at = latest_counterpart(walk, lane, CHOICE_NAN, core); at;
+         at = counterpart_at(walk, at)->next_alike)
+        if (counterpart_at(walk, at)->variable == variable)
+            return counterpart_at(walk, at);
     return NULL;
 }
 
@@ -331,23 +339,26 @@ Term encode_nan_pick(Walk *walk, Lane *lane, const WaveInst *inst) {
     const Function *function = term_function(graph, choice);
     if (!function || function->kind != FUNCTION_FRESH || term_op(graph, picked) != OP_NAN_PICK)
         return picked;
-    Twin *twin = twin_with_variable(walk, lane, core, choice);
+    TargetChoice *counterpart = counterpart_with_variable(walk, lane, core, choice);
     if (!walk->is_source) {
-        if (twin) {
-            twin->picked = picked;
-            twin->allowed = allows;
+        if (counterpart) {
+            counterpart->picked = picked;
+            counterpart->allowed = allows;
         }
         return picked;
     }
     if (term_node(graph, picked)->flags & TERM_IN_TARGET)
         return picked;
-    bool is_negated = !twin && may_be_float(graph, core);
-    twin = is_negated ? twin_with_variable(walk, lane, term_negated(graph, core), choice) : twin;
+    bool is_negated = !counterpart && may_be_float(graph, core);
+    counterpart = is_negated
+                      ? counterpart_with_variable(walk, lane, term_negated(graph, core), choice)
+                      : counterpart;
     TermVec ways = {0};
     collect_disjuncts(graph, allows, &ways);
-    Term result = twin && twin->picked && allows_all(graph, &ways, twin->allowed)
-                      ? (is_negated ? term_negated(graph, twin->picked) : twin->picked)
-                      : unchanged_operand(graph, inst, &ways, core);
+    Term result =
+        counterpart && counterpart->picked && allows_all(graph, &ways, counterpart->allowed)
+            ? (is_negated ? term_negated(graph, counterpart->picked) : counterpart->picked)
+            : unchanged_operand(graph, inst, &ways, core);
     if (!result)
         result = walk->last_nan ? picked : first_nan_operand(graph, inst, &ways, core);
     VEC_FREE(ways);

@@ -18,9 +18,9 @@ uint32_t region_of_local(const WaveProgram *program, unsigned object) {
 }
 
 // Machine code has no provenance, so against it the address alone says where an access goes.
-static Location location_of(Walk *walk, Lane *lane, const WaveInst *inst,
-                            const WaveAccess *access) {
-    Location at = {read_term(walk, lane, inst->in[0]), read_term(walk, lane, inst->in[1])};
+static MemoryLocation location_of(Walk *walk, Lane *lane, const WaveInst *inst,
+                                  const WaveAccess *access) {
+    MemoryLocation at = {read_term(walk, lane, inst->in[0]), read_term(walk, lane, inst->in[1])};
     bool is_local = term_node(walk->graph, at.object)->ones >= OBJECT_FIRST_ESCAPED;
     if (walk->encoder->options.against_machine && access->region < REGION_FIRST_PRIVATE &&
         !is_local)
@@ -57,7 +57,7 @@ void encode_access(Walk *walk, Lane *lane, const WaveInst *inst) {
     TermGraph *graph = walk->graph;
     TermMemory *memory = walk->encoder->memory;
     WaveAccess access = walk->program->accesses.at[inst->imm];
-    Location at = location_of(walk, lane, inst, &access);
+    MemoryLocation at = location_of(walk, lane, inst, &access);
     Term when = read_term(walk, lane, inst->in[2]);
     Reg slot = memory_slot(walk, access.region, access.plane);
     Term before = read_term(walk, lane, slot);

@@ -17,7 +17,7 @@ Encoder *encoder_new(const WaveProgram *source, const WaveProgram *target, Encod
     encoder->options = options;
     encoder->source.program = source;
     encoder->target.program = target;
-    encoder->latest_twin = g_hash_table_new(NULL, NULL);
+    encoder->latest_counterpart = g_hash_table_new(NULL, NULL);
     encoder->guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     region_index(encoder, REGION_SHARED);
     for (int side = 0; side < (target ? 2 : 1); side++)
@@ -55,11 +55,11 @@ void encoder_free(Encoder *encoder) {
     VEC_FREE(encoder->cases);
     VEC_FREE(encoder->regions);
     VEC_FREE(encoder->shapes);
-    VEC_FREE(encoder->twins);
+    VEC_FREE(encoder->target_choices);
     VEC_FREE(encoder->pure_calls);
     VEC_FREE(encoder->call_terms);
     VEC_FREE(encoder->crossings);
-    g_hash_table_unref(encoder->latest_twin);
+    g_hash_table_unref(encoder->latest_counterpart);
     g_hash_table_unref(encoder->guesses);
     matcher_free(encoder->matcher);
     lemmas_free(encoder->lemmas);
@@ -92,8 +92,8 @@ Term guarded_any(Encoder *encoder, const GuardedVec *items) {
 }
 
 static void encode_pure(Walk *walk, Lane *lane, const WaveInst *inst) {
-    Value a = read_value(walk, lane, inst->in[0]), b = read_value(walk, lane, inst->in[1]);
-    Value c = read_value(walk, lane, inst->in[2]), result = {0};
+    EncodedValue a = read_value(walk, lane, inst->in[0]), b = read_value(walk, lane, inst->in[1]);
+    EncodedValue c = read_value(walk, lane, inst->in[2]), result = {0};
     if (inst->op == OP_COPY)
         result = a;
     else if (inst->op == OP_SELECT)
@@ -123,11 +123,11 @@ static Term fixed_by_exclusions(Walk *walk, Term term) {
     return NO_TERM;
 }
 
-static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
+static EncodedValue name_value(Walk *walk, Lane *lane, EncodedValue value, Term poison) {
     Matcher *matcher = walk->encoder->matcher;
     Term fixed =
         term_is_constant(walk->graph, value.term) ? NO_TERM : fixed_by_exclusions(walk, value.term);
-    value = fixed ? (Value){.term = fixed} : value;
+    value = fixed ? (EncodedValue){.term = fixed} : value;
     if (term_is_logic(walk->graph, value.term))
         value.term = bdd_term(walk->bdds, bdd_of_term(walk->bdds, value.term));
     if (walk->is_probing)
@@ -142,17 +142,19 @@ static Value name_value(Walk *walk, Lane *lane, Value value, Term poison) {
     bool is_on = matcher->is_on;
     matcher->is_on &= !(walk->encoder->options.counts_trips &&
                         term_width(walk->graph, value.term) == 1 && walk->block_may_exit);
-    TargetValue twin = match_value(matcher, value.term, poison, lane->guard);
+    TargetValue counterpart = match_value(matcher, value.term, poison, lane->guard);
     matcher->is_on = is_on;
-    note_loop_test(walk, value.term, twin.value);
-    if (twin.value == value.term)
+    note_loop_test(walk, value.term, counterpart.value);
+    if (counterpart.value == value.term)
         return value;
-    bool has_cases = twin.case_count && bdd_implies(walk->bdds, lane->guard, twin.guard);
-    return (Value){twin.value, twin.first_case, has_cases ? twin.case_count : 0};
+    bool has_cases =
+        counterpart.case_count && bdd_implies(walk->bdds, lane->guard, counterpart.guard);
+    return (EncodedValue){counterpart.value, counterpart.first_case,
+                          has_cases ? counterpart.case_count : 0};
 }
 
 static void encode_named(Walk *walk, Lane *lane, const WaveInst *inst) {
-    Value value = read_value(walk, lane, inst->in[0]);
+    EncodedValue value = read_value(walk, lane, inst->in[0]);
     Term other = read_term(walk, lane, inst->in[1]);
     Matcher *matcher = walk->encoder->matcher;
     if (inst->op == OP_NAMED)
@@ -160,7 +162,7 @@ static void encode_named(Walk *walk, Lane *lane, const WaveInst *inst) {
     else if (walk->is_source && inst->op == OP_NAMED_POISON)
         value.term = match_poison(matcher, value.term, other, lane->guard);
     else if (walk->is_source)
-        value = (Value){.term = match_lighter_poison(matcher, value.term)};
+        value = (EncodedValue){.term = match_lighter_poison(matcher, value.term)};
     else if (inst->op == OP_PASS_POISON)
         term_mark_all(walk->graph, value.term, TERM_IN_TARGET);
     write_value(walk, lane, inst->result, value);
@@ -187,11 +189,11 @@ static void encode_stop(Walk *walk, Lane *lane, const WaveInst *inst) {
 
 // A proof takes the one reading. When the source has to explain a difference, any will do.
 static void encode_disputed(Walk *walk, Lane *lane, const WaveInst *inst) {
-    Value value = read_value(walk, lane, inst->in[0]);
+    EncodedValue value = read_value(walk, lane, inst->in[0]);
     if (walk->encoder->options.world) {
         Function any = {.kind = FUNCTION_FRESH, .type.width = term_width(walk->graph, value.term)};
-        value = (Value){.term = term_select(walk->graph, read_term(walk, lane, inst->in[1]),
-                                            term_fresh(walk->graph, any), value.term)};
+        value = (EncodedValue){.term = term_select(walk->graph, read_term(walk, lane, inst->in[1]),
+                                                   term_fresh(walk->graph, any), value.term)};
     }
     write_value(walk, lane, inst->result, value);
 }
@@ -202,7 +204,8 @@ static Term encode_leaf(Walk *walk, Lane *lane, const WaveInst *inst) {
         Term input =
             encode_input(walk->encoder, inst->imm / PART_COUNT, inst->imm % PART_COUNT, lane->id);
         bool is_value = inst->imm % PART_COUNT == PART_VALUE;
-        return is_value ? name_value(walk, lane, (Value){.term = input}, TERM_FALSE).term : input;
+        return is_value ? name_value(walk, lane, (EncodedValue){.term = input}, TERM_FALSE).term
+                        : input;
     }
     case OP_LANE_ID:
         return encode_lane_id(walk, lane);
@@ -389,7 +392,7 @@ static void encode_range(Walk *walk, uint32_t first, uint32_t end) {
 
 static void start_lane(Walk *walk, Lane *lane) {
     Encoder *encoder = walk->encoder;
-    lane->slots = g_new0(Slot, walk->slot_count);
+    lane->slots = g_new0(RegisterSlot, walk->slot_count);
     lane->waiting = g_new0(Bdd, walk->program->nest->order.count);
     lane->guard = BDD_TRUE;
     write_term(walk, lane, state_slot(walk, SLOT_TRACE),
@@ -454,9 +457,9 @@ static void encode_program(Encoder *encoder, Encoding *out) {
 bool encode_pair(Encoder *encoder) {
     encoding_clear(&encoder->source);
     encoding_clear(&encoder->target);
-    encoder->cases.count = encoder->twins.count = encoder->pure_calls.count = 0;
+    encoder->cases.count = encoder->target_choices.count = encoder->pure_calls.count = 0;
     encoder->call_terms.count = encoder->crossings.count = 0;
-    g_hash_table_remove_all(encoder->latest_twin);
+    g_hash_table_remove_all(encoder->latest_counterpart);
     matcher_restart(encoder->matcher);
     if (encoder->target.program)
         encode_program(encoder, &encoder->target);

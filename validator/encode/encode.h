@@ -53,7 +53,7 @@ typedef struct {
 
 typedef struct {
     Guarded place; // the condition is whether the access is made
-    Location at;
+    MemoryLocation at;
     WaveAccess access;
     Term events; // how many have happened
 } ClassedAccess;
@@ -70,12 +70,12 @@ typedef struct {
     // are about those, and these say where the guess fails at the entry and after a trip.
     Term overflows[2];
     Term leaves_bound; // where `next` breaks the bound that is guessed for it
-} Carried;
+} HeaderPhi;
 
 typedef struct {
     uint32_t region;
     MemoryPlanes initial, next;
-} CarriedMemory;
+} MemoryPhi;
 
 // A comparison in a loop, and the condition that stands for it in path conditions.
 typedef struct {
@@ -87,8 +87,8 @@ typedef struct {
     uint32_t partner; // the number of the target's loop, from 1, or one beyond them all
     Bdd entered, repeats;
     bool must_progress;
-    VEC(Carried) values;
-    VEC(CarriedMemory) memories;
+    VEC(HeaderPhi) values;
+    VEC(MemoryPhi) memories;
     VEC(LoopTest) tests;
     MemoryPlanes shared; // at the end of a trip
     Term trace;          // at the entry, if the loop has events
@@ -129,7 +129,7 @@ typedef struct {
     uint8_t lane;
     bool is_used;
     Term picked, allowed; // of a NaN: the NAN_PICK that uses it, and that one's last operand
-} Twin;
+} TargetChoice;
 
 // Its arguments' values and its results' parts are in Encoder.call_terms.
 typedef struct {
@@ -147,7 +147,7 @@ typedef struct {
     bool limit_is_first, holds, counts_down;
 } Bound;
 
-// What earlier rounds of induction found out about a carried variable.
+// What earlier rounds of induction found out about a header phi.
 typedef struct {
     uint64_t colour; // only variables of one colour may share a symbol
     bool seems_fixed, varies, turns_negative, turns_poison;
@@ -176,8 +176,8 @@ typedef struct Encoder {
     VEC(Case) cases;
     IndexVec regions;
     VEC(EventShape) shapes;
-    VEC(Twin) twins;
-    GHashTable *latest_twin; // index plus one
+    VEC(TargetChoice) target_choices;
+    GHashTable *latest_counterpart; // index plus one
     VEC(PureCall) pure_calls;
     TermVec call_terms, crossings;
     GHashTable *guesses;

@@ -82,7 +82,7 @@ static bool may_use_private_memory(const WaveProgram *program) {
 Term encode_initial_memory(Encoder *encoder, WavePlane plane, unsigned lane) {
     const WaveProgram *source = encoder->source.program;
     bool has_own = lane && lane < MAX_LANES && !source->is_kernel_code && plane != PLANE_UNDEF &&
-                   plane != PLANE_VAGUE && may_use_private_memory(source);
+                   plane != PLANE_FROM_UNDEF && may_use_private_memory(source);
     return has_own ? memory_of_lane(encoder->memory, plane, lane)
                    : memory_state(encoder->memory, plane, 0, 0);
 }

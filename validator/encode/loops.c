@@ -137,25 +137,23 @@ static Term extended(Walk *walk, const Guess *guess, Term narrow, Reg reg) {
                            wave_width(walk->program, reg), 0, narrow, NO_TERM, NO_TERM);
 }
 
-static TermScalar read_carried(Walk *walk, const EncodedLoop *loop, Carried *carried,
-                               bool is_next) {
-    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg);
-    Term whole = read_term(walk, walk->lanes, carried->reg);
+static TermScalar read_carried(Walk *walk, const EncodedLoop *loop, HeaderPhi *phi, bool is_next) {
+    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, phi->reg);
+    Term whole = read_term(walk, walk->lanes, phi->reg);
     TermScalar scalar = {
         guess->narrow_width ? term_extract(walk->graph, whole, 0, guess->narrow_width) : whole,
-        .poison =
-            carried->poison_reg ? read_term(walk, walk->lanes, carried->poison_reg) : TERM_FALSE};
-    carried->overflows[is_next] =
+        .poison = phi->poison_reg ? read_term(walk, walk->lanes, phi->poison_reg) : TERM_FALSE};
+    phi->overflows[is_next] =
         term_and(walk->graph, term_not(walk->graph, scalar.poison),
                  term_not(walk->graph, term_eq(walk->graph, whole,
-                                               extended(walk, guess, scalar.value, carried->reg))));
+                                               extended(walk, guess, scalar.value, phi->reg))));
     return scalar;
 }
 
 // The first trip is always within it, so the bound says nothing about what comes before the loop.
-static Term breaks_bound(TermGraph *graph, Bound bound, const Carried *carried, Term value) {
+static Term breaks_bound(TermGraph *graph, Bound bound, const HeaderPhi *phi, Term value) {
     unsigned width = term_width(graph, value), tested = term_width(graph, bound.limit);
-    Term start = carried->initial.value;
+    Term start = phi->initial.value;
     if (bound.op == OP_EQ) {
         Term end = term_binary(graph, OP_SUB, bound.limit, bound.offset);
         Term low = term_extract(graph, start, 0, tested);
@@ -175,46 +173,42 @@ static Term breaks_bound(TermGraph *graph, Bound bound, const Carried *carried, 
 
 // The loop may have had another number, or the variable another width, when it was guessed.
 static bool is_bound_of(const TermGraph *graph, Bound bound, const EncodedLoop *loop,
-                        const Carried *carried) {
-    return carried->symbol && bound.limit && term_node(graph, bound.limit)->scope < loop->partner &&
+                        const HeaderPhi *phi) {
+    return phi->symbol && bound.limit && term_node(graph, bound.limit)->scope < loop->partner &&
            term_node(graph, bound.offset)->scope < loop->partner &&
-           term_width(graph, bound.limit) <= term_width(graph, carried->symbol);
+           term_width(graph, bound.limit) <= term_width(graph, phi->symbol);
 }
 
 // The bound of a variable with a step is about the trip's number alone.
-static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const Carried *carried,
+static Term breaks_bound_unless_poison(TermGraph *graph, Bound bound, const HeaderPhi *phi,
                                        TermScalar scalar) {
-    Term excuse =
-        carried->step ? TERM_FALSE : term_or(graph, scalar.poison, carried->initial.poison);
-    return term_and(graph, term_not(graph, excuse),
-                    breaks_bound(graph, bound, carried, scalar.value));
+    Term excuse = phi->step ? TERM_FALSE : term_or(graph, scalar.poison, phi->initial.poison);
+    return term_and(graph, term_not(graph, excuse), breaks_bound(graph, bound, phi, scalar.value));
 }
 
 // Where the variable is poison, its symbol takes the value of one that shares it and is not.
-static Term leaves_bound(Walk *walk, const EncodedLoop *loop, const Carried *carried) {
-    Bound bound = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->bound;
+static Term leaves_bound(Walk *walk, const EncodedLoop *loop, const HeaderPhi *phi) {
+    Bound bound = encoder_guess(walk->encoder, walk->is_source, loop->cycle, phi->reg)->bound;
     Term any = TERM_FALSE;
-    if (!is_bound_of(walk->graph, bound, loop, carried))
+    if (!is_bound_of(walk->graph, bound, loop, phi))
         return any;
     VEC_EACH (other, loop->values)
-        if (other->symbol == carried->symbol)
+        if (other->symbol == phi->symbol)
             any = term_or(walk->graph, any,
-                          breaks_bound_unless_poison(walk->graph, bound, carried, other->next));
+                          breaks_bound_unless_poison(walk->graph, bound, phi, other->next));
     return any;
 }
 
 // `loop` is the source's, and `owner` that or its partner.
 static void assume_bounds(Walk *walk, const EncodedLoop *loop, const EncodedLoop *owner) {
-    VEC_EACH (carried, owner->values) {
-        Bound bound =
-            encoder_guess(walk->encoder, owner == loop, owner->cycle, carried->reg)->bound;
-        if (!is_bound_of(walk->graph, bound, loop, carried) || (owner != loop && !carried->step))
+    VEC_EACH (phi, owner->values) {
+        Bound bound = encoder_guess(walk->encoder, owner == loop, owner->cycle, phi->reg)->bound;
+        if (!is_bound_of(walk->graph, bound, loop, phi) || (owner != loop && !phi->step))
             continue;
-        TermScalar now = {carried->symbol,
-                          .poison = carried->poison_reg && !carried->step
-                                        ? read_term(walk, walk->lanes, carried->poison_reg)
-                                        : TERM_FALSE};
-        Term is_impossible = breaks_bound_unless_poison(walk->graph, bound, carried, now);
+        TermScalar now = {phi->symbol, .poison = phi->poison_reg && !phi->step
+                                                     ? read_term(walk, walk->lanes, phi->poison_reg)
+                                                     : TERM_FALSE};
+        Term is_impossible = breaks_bound_unless_poison(walk->graph, bound, phi, now);
         note_condition(walk, &walk->out->excluded,
                        (Guarded){walk->lanes->guard, .condition = is_impossible}, true);
         match_rule_out(walk->encoder->matcher, is_impossible, walk->lanes->guard);
@@ -248,24 +242,24 @@ bool carried_agree(Encoder *encoder, TermScalar a, TermScalar b, Bdd guard) {
 }
 
 // The target's variable whose symbol this one takes, or NULL.
-static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carried *carried) {
+static const HeaderPhi *find_peer(Walk *walk, const EncodedLoop *loop, const HeaderPhi *phi) {
     Encoder *encoder = walk->encoder;
     if (loop->partner > encoder->target.loops.count)
         return NULL;
     const EncodedLoop *other = &encoder->target.loops.at[loop->partner - 1];
-    uint64_t colour = encoder_guess(encoder, walk->is_source, loop->cycle, carried->reg)->colour;
-    const Carried *found = NULL;
+    uint64_t colour = encoder_guess(encoder, walk->is_source, loop->cycle, phi->reg)->colour;
+    const HeaderPhi *found = NULL;
     int best = 0;
     VEC_EACH (peer, other->values) {
         if (!peer->symbol || peer->step ||
             encoder_guess(encoder, false, other->cycle, peer->reg)->colour != colour)
             continue;
         // A counter and a sum of floats often both start at zero.
-        bool is_alike = peer->is_float == carried->is_float;
-        int score = peer->initial.value == carried->initial.value
+        bool is_alike = peer->is_float == phi->is_float;
+        int score = peer->initial.value == phi->initial.value
                         ? 2
-                        : walk->is_source && carried_agree(encoder, peer->initial, carried->initial,
-                                                           loop->entered);
+                        : walk->is_source &&
+                              carried_agree(encoder, peer->initial, phi->initial, loop->entered);
         score = !score ? 0 : is_alike ? score + 2 : score * walk->is_source;
         if (score > best) {
             found = peer;
@@ -275,54 +269,52 @@ static const Carried *find_peer(Walk *walk, const EncodedLoop *loop, const Carri
     return found;
 }
 
-static Term own_symbol(Walk *walk, const EncodedLoop *loop, const Carried *carried,
+static Term own_symbol(Walk *walk, const EncodedLoop *loop, const HeaderPhi *phi,
                        const WaveBlock *header) {
-    WaveType type = type_of(walk, header, carried->reg);
-    type.width = term_width(walk->graph, carried->initial.value);
-    uint64_t identity = own_identity(walk, carried->reg);
+    WaveType type = type_of(walk, header, phi->reg);
+    type.width = term_width(walk->graph, phi->initial.value);
+    uint64_t identity = own_identity(walk, phi->reg);
     if (!walk->encoder->options.strengthens || type.kind != TYPE_INTEGER || type.width < 8 ||
-        !naming_of(header, carried->reg) ||
-        !(term_node(walk->graph, carried->initial.value)->zeros & bits_sign(type.width)) ||
-        encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg)->turns_negative)
+        !naming_of(header, phi->reg) ||
+        !(term_node(walk->graph, phi->initial.value)->zeros & bits_sign(type.width)) ||
+        encoder_guess(walk->encoder, walk->is_source, loop->cycle, phi->reg)->turns_negative)
         return loop_symbol(walk, identity, type, false);
     Term magnitude = loop_symbol(walk, identity, (WaveType){.width = type.width - 1}, false);
     return term_zext(walk->graph, magnitude, type.width);
 }
 
 static bool is_step_of(const TermGraph *graph, Term step, const EncodedLoop *loop,
-                       const Carried *carried) {
+                       const HeaderPhi *phi) {
     return step && term_node(graph, step)->scope < loop->partner &&
-           term_width(graph, step) == term_width(graph, carried->initial.value);
+           term_width(graph, step) == term_width(graph, phi->initial.value);
 }
 
-static Term value_on_this_trip(Walk *walk, const Carried *carried) {
+static Term value_on_this_trip(Walk *walk, const HeaderPhi *phi) {
     TermGraph *graph = walk->graph;
     Term trip = loop_symbol(walk, UINT64_MAX - 1, (WaveType){.width = 64}, false);
-    trip = term_extract(graph, trip, 0, term_width(graph, carried->step));
-    return term_binary(graph, OP_ADD, carried->initial.value,
-                       term_binary(graph, OP_MUL, trip, carried->step));
+    trip = term_extract(graph, trip, 0, term_width(graph, phi->step));
+    return term_binary(graph, OP_ADD, phi->initial.value,
+                       term_binary(graph, OP_MUL, trip, phi->step));
 }
 
-static void give_symbol(Walk *walk, EncodedLoop *loop, Carried *carried, const WaveBlock *header) {
-    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, carried->reg);
+static void give_symbol(Walk *walk, EncodedLoop *loop, HeaderPhi *phi, const WaveBlock *header) {
+    const Guess *guess = encoder_guess(walk->encoder, walk->is_source, loop->cycle, phi->reg);
     // What has no name starts as fixed: the object of a pointer that steps through one array, say.
-    if ((guess->seems_fixed || !naming_of(header, carried->reg)) && !guess->varies)
+    if ((guess->seems_fixed || !naming_of(header, phi->reg)) && !guess->varies)
         return;
-    if (is_step_of(walk->graph, guess->step, loop, carried)) {
-        carried->step = guess->step;
-        carried->symbol = value_on_this_trip(walk, carried);
+    if (is_step_of(walk->graph, guess->step, loop, phi)) {
+        phi->step = guess->step;
+        phi->symbol = value_on_this_trip(walk, phi);
     } else {
-        const Carried *peer = find_peer(walk, loop, carried);
-        carried->symbol = peer ? peer->symbol : own_symbol(walk, loop, carried, header);
+        const HeaderPhi *peer = find_peer(walk, loop, phi);
+        phi->symbol = peer ? peer->symbol : own_symbol(walk, loop, phi, header);
     }
-    write_term(walk, walk->lanes, carried->reg,
-               extended(walk, guess, carried->symbol, carried->reg));
-    carried->stays_defined = walk->encoder->options.strengthens &&
-                             carried->initial.poison == TERM_FALSE && !guess->turns_poison;
-    if (carried->poison_reg && !carried->stays_defined)
-        write_term(
-            walk, walk->lanes, carried->poison_reg,
-            loop_symbol(walk, (uint64_t)carried->symbol << 33, (WaveType){.width = 1}, true));
+    write_term(walk, walk->lanes, phi->reg, extended(walk, guess, phi->symbol, phi->reg));
+    phi->stays_defined = walk->encoder->options.strengthens && phi->initial.poison == TERM_FALSE &&
+                         !guess->turns_poison;
+    if (phi->poison_reg && !phi->stays_defined)
+        write_term(walk, walk->lanes, phi->poison_reg,
+                   loop_symbol(walk, (uint64_t)phi->symbol << 33, (WaveType){.width = 1}, true));
 }
 
 static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes) {
@@ -334,14 +326,14 @@ static void cut_variables(Walk *walk, EncodedLoop *loop, const Changes *changes)
     VEC_EACH (reg, changes->variables) {
         if (g_hash_table_contains(flags, GUINT_TO_POINTER(*reg)))
             continue;
-        Carried carried = {.reg = *reg,
-                           .poison_reg = poison_of(walk, header, *reg),
-                           .is_float = type_of(walk, header, *reg).kind == TYPE_FLOAT};
-        carried.initial = read_carried(walk, loop, &carried, false);
-        VEC_PUSH(loop->values, carried);
+        HeaderPhi phi = {.reg = *reg,
+                         .poison_reg = poison_of(walk, header, *reg),
+                         .is_float = type_of(walk, header, *reg).kind == TYPE_FLOAT};
+        phi.initial = read_carried(walk, loop, &phi, false);
+        VEC_PUSH(loop->values, phi);
     }
-    VEC_EACH (carried, loop->values)
-        give_symbol(walk, loop, carried, header);
+    VEC_EACH (phi, loop->values)
+        give_symbol(walk, loop, phi, header);
     if (walk->is_source)
         assume_bounds(walk, loop, loop);
     if (walk->is_source && loop->partner <= walk->encoder->target.loops.count)
@@ -354,14 +346,14 @@ static void cut_states(Walk *walk, EncodedLoop *loop, const Changes *changes) {
     while (memory->loops.count <= loop->partner)
         VEC_PUSH(memory->loops, (LoopWrites){0});
     VEC_EACH (region, changes->regions) {
-        CarriedMemory carried = {.region = *region, .initial = read_memory(walk, lane, *region)};
-        VEC_PUSH(loop->memories, carried);
+        MemoryPhi phi = {.region = *region, .initial = read_memory(walk, lane, *region)};
+        VEC_PUSH(loop->memories, phi);
         for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
             Term unknown =
                 memory_state(memory, plane, (uint64_t)loop->partner << 32 | *region, loop->partner);
             write_term(walk, lane, memory_slot(walk, *region, plane),
                        term_raw(walk->graph, TERM_LOOP_MEMORY, 0, loop->partner,
-                                (Term[]){carried.initial.planes[plane], unknown}, 2));
+                                (Term[]){phi.initial.planes[plane], unknown}, 2));
         }
     }
     if (!changes->has_events)
@@ -464,12 +456,12 @@ void encode_arbitrary_trip(Walk *walk, uint32_t index) {
     EncodedLoop *loop = &walk->out->loops.at[own];
     lane->guard = loop->repeats = lane->waiting[cycle->first];
     lane->waiting[cycle->first] = BDD_FALSE;
-    VEC_EACH (carried, loop->values)
-        carried->next = read_carried(walk, loop, carried, true);
-    VEC_EACH (carried, loop->values)
-        carried->leaves_bound = leaves_bound(walk, loop, carried);
-    VEC_EACH (carried, loop->memories)
-        carried->next = read_memory(walk, lane, carried->region);
+    VEC_EACH (phi, loop->values)
+        phi->next = read_carried(walk, loop, phi, true);
+    VEC_EACH (phi, loop->values)
+        phi->leaves_bound = leaves_bound(walk, loop, phi);
+    VEC_EACH (phi, loop->memories)
+        phi->next = read_memory(walk, lane, phi->region);
     loop->shared = read_memory(walk, lane, REGION_SHARED);
     walk->open_loops.count--;
 }

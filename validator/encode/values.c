@@ -34,7 +34,7 @@ static void add_cases(Walk *walk, uint32_t first, uint32_t from, uint32_t count,
     }
 }
 
-static void add_value(Walk *walk, uint32_t first, Value value, Bdd within) {
+static void add_value(Walk *walk, uint32_t first, EncodedValue value, Bdd within) {
     if (value.case_count && value.case_count <= MOST_NESTED_CASES)
         add_cases(walk, first, value.first_case, value.case_count, within);
     else
@@ -42,7 +42,7 @@ static void add_value(Walk *walk, uint32_t first, Value value, Bdd within) {
 }
 
 // The list that starts at `first` and ends the pool, as one value.
-static Value merge(Walk *walk, uint32_t first, unsigned width) {
+static EncodedValue merge(Walk *walk, uint32_t first, unsigned width) {
     uint32_t count = walk->encoder->cases.count - first;
     Term result = NO_TERM;
     Bdd covered = BDD_FALSE;
@@ -56,7 +56,8 @@ static Value merge(Walk *walk, uint32_t first, unsigned width) {
     }
     if (count <= 1)
         walk->encoder->cases.count = first;
-    return (Value){result ? result : term_any(walk->graph, width), first, count > 1 ? count : 0};
+    return (EncodedValue){result ? result : term_any(walk->graph, width), first,
+                          count > 1 ? count : 0};
 }
 
 static bool is_variable(const Walk *walk, Reg reg) {
@@ -71,7 +72,7 @@ static unsigned slot_width(const Walk *walk, Reg reg) {
                                                                                           : 0;
 }
 
-static void settle(Walk *walk, Slot *slot, unsigned width) {
+static void settle(Walk *walk, RegisterSlot *slot, unsigned width) {
     if (!slot->is_pending)
         return;
     uint32_t first = walk->encoder->cases.count;
@@ -90,14 +91,14 @@ static void settle(Walk *walk, Slot *slot, unsigned width) {
     slot->is_pending = false;
 }
 
-static Value constant_value(Walk *walk, const WaveRegister *info) {
-    return (Value){.term = info->unobservable
-                               ? term_any(walk->graph, info->width)
-                               : term_constant(walk->graph, info->width, info->value)};
+static EncodedValue constant_value(Walk *walk, const WaveRegister *info) {
+    return (EncodedValue){.term = info->unobservable
+                                      ? term_any(walk->graph, info->width)
+                                      : term_constant(walk->graph, info->width, info->value)};
 }
 
 // Keeps the term unless a case is ruled out, so that it is the same wherever it is read.
-static Value narrow(Walk *walk, Value value, Bdd guard) {
+static EncodedValue narrow(Walk *walk, EncodedValue value, Bdd guard) {
     uint32_t first = walk->encoder->cases.count;
     add_cases(walk, first, value.first_case, value.case_count, guard);
     if (walk->encoder->cases.count - first < value.case_count)
@@ -106,17 +107,17 @@ static Value narrow(Walk *walk, Value value, Bdd guard) {
     return value;
 }
 
-Value read_value(Walk *walk, Lane *lane, Reg reg) {
+EncodedValue read_value(Walk *walk, Lane *lane, Reg reg) {
     if (!reg)
-        return (Value){0};
+        return (EncodedValue){0};
     if (reg < walk->program->registers.count && walk->program->registers.at[reg].constant)
         return constant_value(walk, &walk->program->registers.at[reg]);
-    Slot *slot = &lane->slots[reg];
+    RegisterSlot *slot = &lane->slots[reg];
     if (slot->guard == lane->guard && slot->value.term)
         return slot->value;
     if (!is_variable(walk, reg)) {
         if (!slot->value.term)
-            return (Value){.term = term_any(walk->graph, slot_width(walk, reg))};
+            return (EncodedValue){.term = term_any(walk->graph, slot_width(walk, reg))};
         return slot->value.case_count ? narrow(walk, slot->value, lane->guard) : slot->value;
     }
     if (slot->is_pending && !slot->value.case_count &&
@@ -129,8 +130,8 @@ Value read_value(Walk *walk, Lane *lane, Reg reg) {
     return slot->value = merge(walk, first, slot_width(walk, reg));
 }
 
-void write_value(Walk *walk, Lane *lane, Reg reg, Value value) {
-    Slot *slot = &lane->slots[reg];
+void write_value(Walk *walk, Lane *lane, Reg reg, EncodedValue value) {
+    RegisterSlot *slot = &lane->slots[reg];
     if (is_variable(walk, reg)) {
         if (slot->guard != lane->guard)
             settle(walk, slot, slot_width(walk, reg));
@@ -141,11 +142,12 @@ void write_value(Walk *walk, Lane *lane, Reg reg, Value value) {
 }
 
 // A select is merged like a phi, so that turning one into the other changes nothing.
-Value select_value(Walk *walk, Lane *lane, Term condition, Value if_true, Value if_false) {
+EncodedValue select_value(Walk *walk, Lane *lane, Term condition, EncodedValue if_true,
+                          EncodedValue if_false) {
     TermGraph *graph = walk->graph;
     unsigned flags = term_node(graph, condition)->flags;
     if (walk->program->is_machine_code || flags & TERM_NAMED_POISON || !(flags & TERM_NAMED))
-        return (Value){.term = term_select(graph, condition, if_true.term, if_false.term)};
+        return (EncodedValue){.term = term_select(graph, condition, if_true.term, if_false.term)};
     Bdd holds = bdd_of_term(walk->bdds, condition);
     uint32_t first = walk->encoder->cases.count;
     add_value(walk, first, if_true, bdd_and(walk->bdds, lane->guard, holds));

@@ -7,19 +7,19 @@
 typedef struct {
     Term term;
     uint32_t first_case, case_count;
-} Value;
+} EncodedValue;
 
 typedef struct {
-    Value value; // for paths within `guard`
+    EncodedValue value; // for paths within `guard`
     Bdd guard;
     bool is_pending;                 // a variable's `value` is a write that its cases lack as yet
     uint32_t first_case, case_count; // all earlier writes of a variable
-} Slot;
+} RegisterSlot;
 
 typedef struct {
     unsigned id;
     bool is_idle; // stands for all lanes of machine code that are not modelled
-    Slot *slots;
+    RegisterSlot *slots;
     Bdd *waiting; // at each position of the order
     Bdd guard;
 } Lane;
@@ -38,7 +38,7 @@ typedef struct {
     Lane lanes[MAX_MODELLED_LANES + 1];
     unsigned lane_count;
     uint32_t slot_count;
-    const Twin *last_nan;                    // of the source's latest choice of a NaN, or NULL
+    const TargetChoice *last_nan;            // of the source's latest choice of a NaN, or NULL
     IndexVec open_loops;                     // indices into out->loops, outermost first
     uint64_t entered_loops[MOST_LOOPS / 64]; // a bit for each number
 } Walk;
@@ -66,16 +66,17 @@ static inline bool has_entered(const Walk *walk, unsigned loop) {
 }
 
 // values.c: these work under the lane's guard.
-Value read_value(Walk *walk, Lane *lane, Reg reg);
-void write_value(Walk *walk, Lane *lane, Reg reg, Value value);
-Value select_value(Walk *walk, Lane *lane, Term condition, Value if_true, Value if_false);
+EncodedValue read_value(Walk *walk, Lane *lane, Reg reg);
+void write_value(Walk *walk, Lane *lane, Reg reg, EncodedValue value);
+EncodedValue select_value(Walk *walk, Lane *lane, Term condition, EncodedValue if_true,
+                          EncodedValue if_false);
 
 static inline Term read_term(Walk *walk, Lane *lane, Reg reg) {
     return read_value(walk, lane, reg).term;
 }
 
 static inline void write_term(Walk *walk, Lane *lane, Reg reg, Term term) {
-    write_value(walk, lane, reg, (Value){.term = term});
+    write_value(walk, lane, reg, (EncodedValue){.term = term});
 }
 
 TermScalar read_scalar(Walk *walk, Lane *lane, const WaveScalar *scalar);

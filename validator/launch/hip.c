@@ -153,7 +153,7 @@ static unsigned append_unit(const Writer *writer, const Buffer *buffer, uint64_t
     uint8_t flags = 0;
     uint8_t byte = is_final ? final_byte(writer->source, buffer->object, address, &flags)
                             : initial_byte(writer, buffer, address);
-    if (flags & (BYTE_POISON | BYTE_UNDEF | BYTE_VAGUE | BYTE_TAINTED | BYTE_BOUNDED))
+    if (flags & (BYTE_POISON | BYTE_UNDEF | BYTE_FROM_UNDEF | BYTE_TAINTED | BYTE_BOUNDED))
         g_string_append(writer->text, "..");
     else
         g_string_append_printf(writer->text, "%02x", byte);

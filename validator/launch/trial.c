@@ -4,7 +4,7 @@
 
 // How many times the source's steps a target may take, since llc expands some operations.
 enum { TARGET_STEPS_FACTOR = 32, TARGET_STEPS_ALLOWANCE = 1 << 20, TOLERANCE_SETTINGS = 12 };
-enum { BYTE_IN_DOUBT = BYTE_POISON | BYTE_UNDEF | BYTE_VAGUE | BYTE_TAINTED };
+enum { BYTE_IN_DOUBT = BYTE_POISON | BYTE_UNDEF | BYTE_FROM_UNDEF | BYTE_TAINTED };
 
 LaunchTrial launch_trial_begin(LoweredPair pair) {
     return (LaunchTrial){runner_new(pair.source, true), .target = runner_new(pair.target, false)};
@@ -83,7 +83,7 @@ static unsigned compare_value(Comparison *comparison, Page *source, Page *target
         got = got << 8 | final_byte(trial->target, target->object, difference.address + i, &flags);
         target_flags |= flags;
     }
-    if (doubts || target_flags & (BYTE_TAINTED | BYTE_VAGUE))
+    if (doubts || target_flags & (BYTE_TAINTED | BYTE_FROM_UNDEF))
         return bytes;
     comparison->compared_bytes += is_stored ? bytes : 0;
     if (target_flags & BYTE_POISON)

@@ -6,7 +6,7 @@
 #include "core/gcn/mir/translate.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/module.h"
-#include "validator/machine/subject.h"
+#include "validator/machine/pair.h"
 #include "validator/mir/culprit.h"
 
 #include <string.h>
@@ -56,12 +56,12 @@ static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
     }
     unsigned wave_size =
         options->wave_size ? options->wave_size : lower_wave_size(function, options->cpu);
-    g_auto(Subject) subject = {.interface = wave_interface_new()};
+    g_auto(MachinePair) checked = {.interface = wave_interface_new()};
     g_auto(Replay) replay = {0};
-    return lower_pair(subject.interface, inquiry->source, function,
-                      &(LowerOptions){.wave_size = wave_size ? wave_size : 64}, &subject.pair,
+    return lower_pair(checked.interface, inquiry->source, function,
+                      &(LowerOptions){.wave_size = wave_size ? wave_size : 64}, &checked.pair,
                       NULL) &&
-           subject_replay(&subject, options->witness, &replay) && !replay.difference.doubt &&
+           machine_pair_replay(&checked, options->witness, &replay) && !replay.difference.doubt &&
            replay.difference.kind != DIFFERENCE_CALLS;
 }
 
@@ -169,10 +169,10 @@ static OptionalPassVec optional_passes(char *log, const char *function) {
         next = strstr(end, mark);
         *end = '\0';
         int64_t number = g_ascii_strtoll(line + strlen(mark), &name, 10);
-        char *subject = g_strrstr(name, " on ");
-        if (!subject || (g_str_has_prefix(subject, " on function (") && strcmp(subject, own) != 0))
+        char *checked = g_strrstr(name, " on ");
+        if (!checked || (g_str_has_prefix(checked, " on function (") && strcmp(checked, own) != 0))
             continue;
-        *subject = '\0';
+        *checked = '\0';
         VEC_PUSH(passes, (OptionalPass){number, name + strspn(name, ") ")});
     }
     return passes;

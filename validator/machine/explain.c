@@ -10,14 +10,14 @@ static uint32_t line_of(const History *history, uint32_t step) {
     return history->steps.at[step].origin->line;
 }
 
-static bool is_cured(const Subject *subject, const Replay *wrong, GcnRepairVec repairs) {
-    GcnOptions options = {subject->launch, subject->nans, .repairs = repairs,
-                          subject->intrinsics.rows};
+static bool is_cured(const MachinePair *checked, const Replay *wrong, GcnRepairVec repairs) {
+    GcnOptions options = {checked->launch, checked->nans, .repairs = repairs,
+                          checked->intrinsics.rows};
     g_autoptr(WaveProgram) repaired =
-        gcn_lower(subject->interface, subject->function, &options, NULL);
+        gcn_lower(checked->interface, checked->function, &options, NULL);
     if (!repaired)
         return false;
-    LoweredPair pair = {.source = subject->pair.source, .target = repaired};
+    LoweredPair pair = {.source = checked->pair.source, .target = repaired};
     // Made anew, for any object that this lowering has added.
     g_autoptr(World) world = world_copy_facts(wrong->witness.world);
     g_auto(Trial) trial = trial_begin(&pair);
@@ -66,7 +66,7 @@ static GcnRepairVec repairs_for(const History *history, Scope scope, const Stale
 
 // The scalar unit rightly reads many masks that changed while the lane waited, so its reads go
 // last.
-static const StaleRead *find_overwrite(const Subject *subject, const History *history,
+static const StaleRead *find_overwrite(const MachinePair *checked, const History *history,
                                        const Replay *wrong) {
     unsigned experiments = 0;
     // Changing such a mask can end any endless loop, whatever its cause.
@@ -78,7 +78,7 @@ static const StaleRead *find_overwrite(const Subject *subject, const History *hi
                     continue;
                 GcnRepairVec repairs = repairs_for(history, scope, read);
                 bool cures = repairs.count && experiments++ < MAX_EXPERIMENTS &&
-                             is_cured(subject, wrong, repairs);
+                             is_cured(checked, wrong, repairs);
                 VEC_FREE(repairs);
                 if (cures)
                     return read;
@@ -203,13 +203,13 @@ static void tell_steps(GString *text, json_t *opcodes, json_t *lines, const Hist
     VEC_FREE(shown);
 }
 
-void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
+void machine_pair_explain(const MachinePair *checked, bool terse, CheckResult *result) {
     g_auto(Replay) replay = {0};
     g_auto(History) history = {0};
-    if (!subject_replay(subject, result->witness, &replay) ||
-        !history_record(&history, subject, &replay.witness, replay.difference.lane))
+    if (!machine_pair_replay(checked, result->witness, &replay) ||
+        !history_record(&history, checked, &replay.witness, replay.difference.lane))
         return;
-    const StaleRead *overwrite = find_overwrite(subject, &history, &replay);
+    const StaleRead *overwrite = find_overwrite(checked, &history, &replay);
     json_t *facts = json_object_get(result->witness, "difference");
     json_object_set_new(facts, "sgpr_overwrite", json_boolean(overwrite));
     if (overwrite)
@@ -222,7 +222,7 @@ void subject_explain(const Subject *subject, bool terse, CheckResult *result) {
     if (result->difference == DIFFERENCE_POISON)
         g_string_append(text, "The result is not extended as its attribute promises.\n");
     json_object_set_new(facts, "depends_on", json_array());
-    if (subject->function->code->is_mir)
+    if (checked->function->code->is_mir)
         json_object_set_new(facts, "mir_lines", json_array());
     tell_steps(text, json_object_get(facts, "depends_on"), json_object_get(facts, "mir_lines"),
                &history, &replay.difference);

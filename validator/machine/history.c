@@ -109,11 +109,11 @@ static void observe(void *context, const Executor *executor, uint32_t block G_GN
         note_write(recorder, &step, write->location + i);
 }
 
-bool history_record(History *history, const Subject *subject, const Witness *witness,
+bool history_record(History *history, const MachinePair *checked, const Witness *witness,
                     unsigned lane) {
     *history = (History){.lane = lane};
-    GcnOptions options = {subject->launch, subject->nans, .trace = &history->trace};
-    history->program = gcn_lower(subject->interface, subject->function, &options, NULL);
+    GcnOptions options = {checked->launch, checked->nans, .trace = &history->trace};
+    history->program = gcn_lower(checked->interface, checked->function, &options, NULL);
     if (!history->program)
         return false;
     VEC_PUSH(history->steps, (Step){0});

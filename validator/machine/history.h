@@ -1,7 +1,7 @@
 // What the machine did for one lane in one run: each write, and the earlier writes that it read.
 #pragma once
 
-#include "validator/machine/subject.h"
+#include "validator/machine/pair.h"
 
 // Steps are numbered from 1; 0 is no step.
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } History;
 
 // The history must be cleared even if this fails.
-bool history_record(History *history, const Subject *subject, const Witness *witness,
+bool history_record(History *history, const MachinePair *checked, const Witness *witness,
                     unsigned lane);
 void history_clear(History *history);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(History, history_clear)

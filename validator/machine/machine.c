@@ -6,16 +6,16 @@
 #include "core/support/error.h"
 #include "validator/hazard/timing_hazard.h"
 #include "validator/launch/launcher.h"
-#include "validator/machine/subject.h"
+#include "validator/machine/pair.h"
 #include "validator/mir/pair.h"
 
 // A shader that returns a value in an SGPR promises that it is the same in all lanes.
-static bool breaks_uniform_result(const Subject *subject, const Replay *replay) {
+static bool breaks_uniform_result(const MachinePair *checked, const Replay *replay) {
     const Difference *difference = &replay->difference;
     if (difference->site != SITE_RESULT ||
-        !subject->function->signature.results.at[difference->index].in_sgpr)
+        !checked->function->signature.results.at[difference->index].in_sgpr)
         return false;
-    const WaveScalar *scalar = &subject->pair.source->results.at[difference->index];
+    const WaveScalar *scalar = &checked->pair.source->results.at[difference->index];
     EACH_LANE (lane, replay->trial.lanes) {
         Concrete value = executor_scalar(replay->trial.source.executor, scalar, lane);
         if (value.poison || value.tainted || value.value != difference->source.value)
@@ -25,11 +25,11 @@ static bool breaks_uniform_result(const Subject *subject, const Replay *replay) 
 }
 
 // Why a difference is none that a caller could see or complain of, or NULL.
-static const char *find_excuse(const Subject *subject, const CheckResult *wrong) {
+static const char *find_excuse(const MachinePair *checked, const CheckResult *wrong) {
     g_auto(Replay) replay = {0};
-    if (!subject_replay(subject, wrong->witness, &replay))
+    if (!machine_pair_replay(checked, wrong->witness, &replay))
         return NULL;
-    return breaks_uniform_result(subject, &replay)
+    return breaks_uniform_result(checked, &replay)
                ? "a result that differs between lanes is returned in an SGPR"
                : NULL;
 }
@@ -75,18 +75,18 @@ static bool has_float_arithmetic(const WaveProgram *program) {
     return false;
 }
 
-// A witness must not rest on a NaN that the hardware does not give. Leaves `subject` as the one
+// A witness must not rest on a NaN that the hardware does not give. Leaves `checked` as the one
 // that the result is about.
 static void confirm_with_real_nans(const Inquiry *inquiry, const Launcher *launcher,
-                                   Subject *subject, CheckResult *result) {
+                                   MachinePair *checked, CheckResult *result) {
     g_auto(CheckResult) first = {0};
-    g_auto(Subject) earlier = *subject;
+    g_auto(MachinePair) earlier = *checked;
     replace_result(&first, result);
     CheckOptions options = with_time_left(inquiry);
     options.witness = first.witness;
-    if (subject_lower(subject, earlier.function, inquiry->source, earlier.launch, NANS_OF_HARDWARE,
-                      NULL))
-        check_programs(&subject->pair, launcher, &options, result);
+    if (machine_pair_lower(checked, earlier.function, inquiry->source, earlier.launch,
+                           NANS_OF_HARDWARE, NULL))
+        check_programs(&checked->pair, launcher, &options, result);
     if (result->verdict != VERDICT_WRONG)
         withdraw(result, "a difference rests on which NaN an instruction gives");
 }
@@ -94,38 +94,38 @@ static void confirm_with_real_nans(const Inquiry *inquiry, const Launcher *launc
 typedef struct {
     Launcher launcher;
     const WholeSource *source;
-    const Subject *subject;
+    const MachinePair *checked;
 } MachineLauncher;
 
 static bool lower_for_launch(const Launcher *launcher, WaveInterface *interface,
                              LoweredPair *pair) {
     const MachineLauncher *own = (const MachineLauncher *)launcher;
-    return subject_lower_for_launch(own->subject->function, own->source, own->subject->launch,
-                                    interface, pair, NULL);
+    return machine_pair_lower_for_launch(own->checked->function, own->source, own->checked->launch,
+                                         interface, pair, NULL);
 }
 
 static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch launch,
-                         Subject *subject, CheckResult *result, GError **error) {
+                         MachinePair *checked, CheckResult *result, GError **error) {
     CheckOptions options = with_time_left(inquiry);
     NanModel nans = options.steps & PROVING_STEPS ? NANS_OF_LANGREF
                     : options.witness             ? NANS_OF_HARDWARE
                                                   : NANS_CANONICAL;
-    if (!subject_lower(subject, function, inquiry->source, launch, nans, error))
+    if (!machine_pair_lower(checked, function, inquiry->source, launch, nans, error))
         return false;
-    bool needs_confirming = nans != NANS_OF_HARDWARE && has_float_arithmetic(subject->pair.target);
+    bool needs_confirming = nans != NANS_OF_HARDWARE && has_float_arithmetic(checked->pair.target);
     options.terse |= needs_confirming;
     MachineLauncher launcher = {
         {lower_for_launch, inquiry->source->function, NULL, &inquiry->options},
         inquiry->source,
-        subject};
-    check_programs(&subject->pair, &launcher.launcher, &options, result);
+        checked};
+    check_programs(&checked->pair, &launcher.launcher, &options, result);
     if (result->verdict == VERDICT_WRONG && needs_confirming && !witness_is_launch(result->witness))
-        confirm_with_real_nans(inquiry, &launcher.launcher, subject, result);
+        confirm_with_real_nans(inquiry, &launcher.launcher, checked, result);
     // With few lanes, a cross-lane operation may leave the source undefined in all that is proved.
     if (result->verdict == VERDICT_BOUNDED && !result->runs && options.steps & STEP_EXECUTE &&
-        subject->pair.source->crosses_lanes)
+        checked->pair.source->crosses_lanes)
         withdraw(result, "nothing was compared, since no run of the source was defined");
-    const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(subject, result) : NULL;
+    const char *excuse = result->verdict == VERDICT_WRONG ? find_excuse(checked, result) : NULL;
     if (excuse)
         withdraw(result, excuse);
     return true;
@@ -136,21 +136,21 @@ static bool check_launch(const Inquiry *inquiry, const GcnFunction *function, Gc
 static bool check_guesses(const Inquiry *inquiry, const GcnFunction *function, GcnLaunch *launch,
                           CheckResult *result, GError **error) {
     GcnLaunchVec launches = gcn_launches(function);
-    g_auto(Subject) first = {0};
+    g_auto(MachinePair) first = {0};
     bool lowered = check_launch(inquiry, function, *launch = launches.at[0], &first, result, error);
     Inquiry brief = *inquiry;
     brief.options.terse = true;
     for (uint32_t i = 1; lowered && i < launches.count && result->verdict == VERDICT_WRONG; i++) {
-        g_auto(Subject) subject = {0};
+        g_auto(MachinePair) checked = {0};
         g_auto(CheckResult) other = {0};
-        if (check_launch(&brief, function, launches.at[i], &subject, &other, NULL) &&
+        if (check_launch(&brief, function, launches.at[i], &checked, &other, NULL) &&
             other.verdict != VERDICT_WRONG) {
             replace_result(result, &other);
             *launch = launches.at[i];
         }
     }
     if (lowered && result->verdict == VERDICT_WRONG && !inquiry->request.as_written)
-        subject_explain(&first, inquiry->options.terse, result);
+        machine_pair_explain(&first, inquiry->options.terse, result);
     VEC_FREE(launches);
     return lowered;
 }
@@ -166,12 +166,12 @@ static void check_variation(Inquiry inquiry, const GcnFunction *function, GcnLau
                             const char *condition, CheckResult *result) {
     inquiry.options.launches = MIN(inquiry.options.launches, LAUNCH_BRIEFLY);
     inquiry.options.after_runs = NULL;
-    g_auto(Subject) subject = {0};
+    g_auto(MachinePair) checked = {0};
     g_autoptr(GError) error = NULL;
-    if (!check_launch(&inquiry, function, launch, &subject, result, &error))
+    if (!check_launch(&inquiry, function, launch, &checked, result, &error))
         check_result_set(result, VERDICT_UNKNOWN, "%s", error->message);
     if (result->verdict == VERDICT_WRONG)
-        subject_explain(&subject, inquiry.options.terse, result);
+        machine_pair_explain(&checked, inquiry.options.terse, result);
     g_autofree char *reason = g_steal_pointer(&result->reason);
     check_result_set(result, result->verdict, "%s, %s", reason, condition);
 }

@@ -192,24 +192,25 @@ const char *mir_pair_obstacle(const Assembly *before, const Assembly *after,
     return obstacle;
 }
 
-static WaveProgram *lower_for_proof(const Subject *subject, const GcnFunction *function,
+static WaveProgram *lower_for_proof(const MachinePair *checked, const GcnFunction *function,
                                     GError **error) {
     GcnLaunchVec launches = gcn_launches(function);
     GcnOptions options = {launches.at[0], NANS_CANONICAL, .for_pair_proof = true};
     VEC_FREE(launches);
-    return gcn_lower(subject->interface, function, &options, error);
+    return gcn_lower(checked->interface, function, &options, error);
 }
 
 bool mir_pair_prove(const WholeSource *stub, const GcnFunction *target, const CheckOptions *options,
                     CheckResult *result, GError **error) {
     GcnLaunchVec launches = gcn_launches(target);
-    g_auto(Subject) subject = {0};
+    g_auto(MachinePair) checked = {0};
     // That gives the interface its inputs and globals.
-    bool is_lowered = subject_lower(&subject, target, stub, launches.at[0], NANS_CANONICAL, error);
+    bool is_lowered =
+        machine_pair_lower(&checked, target, stub, launches.at[0], NANS_CANONICAL, error);
     VEC_FREE(launches);
     g_autoptr(WaveProgram) before =
-        is_lowered ? lower_for_proof(&subject, stub->reference, error) : NULL;
-    g_autoptr(WaveProgram) after = before ? lower_for_proof(&subject, target, error) : NULL;
+        is_lowered ? lower_for_proof(&checked, stub->reference, error) : NULL;
+    g_autoptr(WaveProgram) after = before ? lower_for_proof(&checked, target, error) : NULL;
     if (after)
         mir_prove(before, after, options, result);
     return after;

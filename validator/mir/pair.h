@@ -1,7 +1,7 @@
 // What a check of MIR against MIR has beside its runs.
 #pragma once
 
-#include "validator/machine/subject.h"
+#include "validator/machine/pair.h"
 
 // Both are read with the globals and signatures of `before`, so `after` must have the same, unless
 // it is assembly. Fails with ERROR_UNSUPPORTED.

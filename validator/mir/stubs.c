@@ -105,13 +105,13 @@ static void keep_common(LLVMModuleRef module, LLVMModuleRef other) {
     static const char *const keys[] = {"target-cpu", "target-features"};
     for (LLVMValueRef it = LLVMGetFirstFunction(module), next; it; it = next) {
         next = LLVMGetNextFunction(it);
-        LLVMValueRef twin = LLVMGetNamedFunction(other, value_name(it));
-        for (size_t i = 0; twin && i < G_N_ELEMENTS(keys); i++)
-            if (!LLVMGetStringAttributeAtIndex(twin, LLVMAttributeFunctionIndex, keys[i],
+        LLVMValueRef counterpart = LLVMGetNamedFunction(other, value_name(it));
+        for (size_t i = 0; counterpart && i < G_N_ELEMENTS(keys); i++)
+            if (!LLVMGetStringAttributeAtIndex(counterpart, LLVMAttributeFunctionIndex, keys[i],
                                                strlen(keys[i])))
                 LLVMRemoveStringAttributeAtIndex(it, LLVMAttributeFunctionIndex, keys[i],
                                                  strlen(keys[i]));
-        if (!twin && !LLVMGetFirstUse(it))
+        if (!counterpart && !LLVMGetFirstUse(it))
             LLVMDeleteFunction(it);
     }
     if (!*LLVMGetTarget(other)) {

@@ -141,12 +141,13 @@ bool session_bridge_pairs(Session *session, LLVMModuleRef reached, FunctionPairs
         session,     stage, .check = check_pair, .record = hold_result, .share = stage_share,
         .held = held};
     VEC_EACH (pair, *pairs) {
-        LLVMValueRef twin =
+        LLVMValueRef counterpart =
             pair->target && !pair->new_name ? LLVMGetNamedFunction(reached, pair->name) : NULL;
-        FunctionReport *report =
-            twin && !LLVMIsDeclaration(twin) ? undecided_report(session, pair->name) : NULL;
+        FunctionReport *report = counterpart && !LLVMIsDeclaration(counterpart)
+                                     ? undecided_report(session, pair->name)
+                                     : NULL;
         if (report)
-            add_task(&round, report, twin, pair->target);
+            add_task(&round, report, counterpart, pair->target);
     }
     if (!run_round(&round, error))
         return false;

@@ -188,10 +188,11 @@ static bool check_whole_pipeline(Session *session, LLVMModuleRef module, LLVMMod
     for (uint32_t i = 0; i < pairs.count; i++) {
         FunctionPair pair = pairs.at[i];
         const char *name = pair.new_name ? pair.new_name : pair.name;
-        LLVMValueRef twin = LLVMGetNamedFunction(stepwise, name);
-        bool has_twin = twin && !LLVMIsDeclaration(twin);
+        LLVMValueRef counterpart = LLVMGetNamedFunction(stepwise, name);
+        bool has_counterpart = counterpart && !LLVMIsDeclaration(counterpart);
         if (!pair.source ||
-            (pair.target ? has_twin && same_function(twin, pair.target) : !has_twin))
+            (pair.target ? has_counterpart && same_function(counterpart, pair.target)
+                         : !has_counterpart))
             continue;
         pairs.at[i] = pairs.at[kept];
         pairs.at[kept++] = pair;

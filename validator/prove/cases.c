@@ -57,8 +57,8 @@ static Term rebuild(Search *search, Term term, const Term *in) {
         return term_raw(search->graph, node.op, node.width, node.imm, in, node.count);
     WaveAccess access = memory_access_of(search->graph, term);
     return node.op == TERM_LOAD
-               ? memory_read(memory, in[0], access, (Location){in[1], in[2]})
-               : memory_after_store(memory, in[0], access, (Location){in[1], in[2]}, in[3]);
+               ? memory_read(memory, in[0], access, (MemoryLocation){in[1], in[2]})
+               : memory_after_store(memory, in[0], access, (MemoryLocation){in[1], in[2]}, in[3]);
 }
 
 // `visited` starts with the test and its value, unless that is NO_TERM.

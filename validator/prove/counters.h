@@ -4,7 +4,7 @@
 #include "validator/encode/encode.h"
 
 // What each trip adds to the variable, if the loop does not change that; or NO_TERM.
-Term counter_step(TermGraph *graph, const EncodedLoop *loop, const Carried *carried);
+Term counter_step(TermGraph *graph, const EncodedLoop *loop, const HeaderPhi *phi);
 
 // These return whether a guess changed.
 bool guess_steps(Encoder *encoder, const EncodedLoop *loop, bool of_source);

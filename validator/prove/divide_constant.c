@@ -100,7 +100,7 @@ static Reg signed_quotient(Idioms *m, Reg floor, Reg sign) {
         return 0;
     shift += scaled.shift;
     uint32_t divisor = divisor_behind(scaled.multiplier, shift, INT32_MAX);
-    Bits lowest = bits_sign(32); // has no positive twin
+    Bits lowest = bits_sign(32); // has no positive counterpart
     if (!divisor || (lowest * scaled.multiplier - 1) >> shift != lowest / divisor)
         return 0;
     return with_constant(m, OP_SDIV, scaled.dividend, divisor);

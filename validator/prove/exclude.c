@@ -67,8 +67,8 @@ static Term explains_cell(Encoder *encoder, MemoryPlanes source, const Cell *cel
     TermGraph *graph = encoder->graph;
     Term all = TERM_TRUE;
     EACH_LANE (byte, bytes) {
-        Location at = {term_constant(graph, OBJECT_WIDTH, cell->object),
-                       term_constant(graph, 64, cell->address + byte)};
+        MemoryLocation at = {term_constant(graph, OBJECT_WIDTH, cell->object),
+                             term_constant(graph, 64, cell->address + byte)};
         Term planes[PLANE_PROVENANCE];
         for (WavePlane plane = 0; plane < PLANE_PROVENANCE; plane++)
             planes[plane] =

@@ -72,7 +72,7 @@ Term scalar_refines(TermGraph *graph, TermScalar source, TermScalar target) {
 }
 
 static Term byte_refines(TermMemory *memory, MemoryPlanes source, MemoryPlanes target,
-                         Location at) {
+                         MemoryLocation at) {
     TermGraph *graph = memory->graph;
     Term before[PLANE_COUNT], after[PLANE_COUNT];
     for (WavePlane plane = 0; plane < PLANE_COUNT; plane++) {
@@ -92,7 +92,8 @@ static Term byte_refines(TermMemory *memory, MemoryPlanes source, MemoryPlanes t
         term_and(graph, same,
                  term_or(graph, term_eq(graph, before[PLANE_PROVENANCE], after[PLANE_PROVENANCE]),
                          is_loose));
-    same = term_and(graph, same, term_implies(graph, after[PLANE_VAGUE], before[PLANE_VAGUE]));
+    same = term_and(graph, same,
+                    term_implies(graph, after[PLANE_FROM_UNDEF], before[PLANE_FROM_UNDEF]));
     same = term_or(graph, before[PLANE_UNDEF],
                    term_and(graph, term_not(graph, after[PLANE_UNDEF]), same));
     return term_or(graph, before[PLANE_POISON],
@@ -112,7 +113,7 @@ static Term built_alike(Goals *goals, MemoryPlanes source, MemoryPlanes target) 
     return alike;
 }
 
-static Term is_writable_argument(Encoder *encoder, Location at) {
+static Term is_writable_argument(Encoder *encoder, MemoryLocation at) {
     TermGraph *graph = encoder->graph;
     Term any = TERM_FALSE;
     for (uint32_t index = 0; index < encoder->interface->inputs.count; index++) {
@@ -136,7 +137,7 @@ static Term is_writable_argument(Encoder *encoder, Location at) {
 static Term adds_no_store(Goals *goals, MemoryPlanes source, MemoryPlanes target) {
     TermMemory *memory = goals->encoder->memory;
     TermGraph *graph = memory->graph;
-    Location at = goals->anywhere;
+    MemoryLocation at = goals->anywhere;
     Term after = memory_is_written(memory, target.planes[PLANE_DATA], at, TERM_FALSE);
     Term before = memory_is_written(memory, source.planes[PLANE_DATA], at,
                                     is_writable_argument(goals->encoder, at));

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Encoder *encoder;
     VEC(Goal) list;
-    Location anywhere; // the byte at which memories are compared
+    MemoryLocation anywhere; // the byte at which memories are compared
     GHashTable *traces;
 } Goals;
 

@@ -14,38 +14,38 @@ typedef struct {
     const EncodedLoop *source, *target;
 } LoopPair;
 
-static bool goes_on_alike(const Carried *a, const Carried *b) {
+static bool goes_on_alike(const HeaderPhi *a, const HeaderPhi *b) {
     return a->symbol == b->symbol && a->next.value == b->next.value &&
            a->next.poison == b->next.poison;
 }
 
-static bool has_twin_in(const EncodedLoop *loop, const Carried *carried) {
+static bool has_counterpart_in(const EncodedLoop *loop, const HeaderPhi *phi) {
     VEC_EACH (other, loop->values)
-        if (goes_on_alike(carried, other))
+        if (goes_on_alike(phi, other))
             return true;
     return false;
 }
 
 // The first of the target's variables with that symbol and exactly that next value. Two that differ
 // only in their flags part if the source has both.
-static const Carried *leader_of(LoopPair pair, const Carried *carried) {
-    const Carried *first = NULL;
+static const HeaderPhi *leader_of(LoopPair pair, const HeaderPhi *phi) {
+    const HeaderPhi *first = NULL;
     VEC_EACH (other, pair.target->values) {
-        if (other->symbol != carried->symbol || other->next.value != carried->next.value)
+        if (other->symbol != phi->symbol || other->next.value != phi->next.value)
             continue;
         first = first ? first : other;
-        if (goes_on_alike(carried, other) && has_twin_in(pair.source, other) &&
-            has_twin_in(pair.source, first))
+        if (goes_on_alike(phi, other) && has_counterpart_in(pair.source, other) &&
+            has_counterpart_in(pair.source, first))
             return other;
     }
     return first;
 }
 
-static const Carried *leader_by_samples(LoopPair pair, const Carried *carried, GHashTable *taken) {
-    const Carried *found = NULL;
+static const HeaderPhi *leader_by_samples(LoopPair pair, const HeaderPhi *phi, GHashTable *taken) {
+    const HeaderPhi *found = NULL;
     VEC_EACH (other, pair.target->values) {
-        if (other->symbol != carried->symbol || leader_of(pair, other) != other ||
-            !carried_agree(pair.encoder, other->next, carried->next, pair.source->repeats))
+        if (other->symbol != phi->symbol || leader_of(pair, other) != other ||
+            !carried_agree(pair.encoder, other->next, phi->next, pair.source->repeats))
             continue;
         if (!g_hash_table_contains(taken, other))
             return other;
@@ -54,7 +54,7 @@ static const Carried *leader_by_samples(LoopPair pair, const Carried *carried, G
     return found;
 }
 
-static const Carried *first_with_symbol(LoopPair pair, Term symbol) {
+static const HeaderPhi *first_with_symbol(LoopPair pair, Term symbol) {
     VEC_EACH (other, pair.target->values)
         if (other->symbol == symbol)
             return other;
@@ -62,12 +62,12 @@ static const Carried *first_with_symbol(LoopPair pair, Term symbol) {
 }
 
 // Those that keep to the first variable with their symbol keep their colour.
-static bool recolour(LoopPair pair, bool of_source, const Carried *carried, const Carried *leader) {
-    const Carried *first = first_with_symbol(pair, carried->symbol);
-    if (!first || leader == first || carried->step)
+static bool recolour(LoopPair pair, bool of_source, const HeaderPhi *phi, const HeaderPhi *leader) {
+    const HeaderPhi *first = first_with_symbol(pair, phi->symbol);
+    if (!first || leader == first || phi->step)
         return false;
     Guess *guess = encoder_guess(pair.encoder, of_source,
-                                 (of_source ? pair.source : pair.target)->cycle, carried->reg);
+                                 (of_source ? pair.source : pair.target)->cycle, phi->reg);
     guess->colour = hash_combine(guess->colour, leader ? leader->reg : UINT64_MAX);
     return true;
 }
@@ -75,33 +75,32 @@ static bool recolour(LoopPair pair, bool of_source, const Carried *carried, cons
 static bool split_symbols(LoopPair pair) {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     bool changed = false;
-    VEC_EACH (carried, pair.source->values)
-        g_hash_table_add(taken, (void *)leader_of(pair, carried));
-    VEC_EACH (carried, pair.source->values) {
-        if (!carried->symbol)
+    VEC_EACH (phi, pair.source->values)
+        g_hash_table_add(taken, (void *)leader_of(pair, phi));
+    VEC_EACH (phi, pair.source->values) {
+        if (!phi->symbol)
             continue;
-        const Carried *leader = leader_of(pair, carried);
-        leader = leader ? leader : leader_by_samples(pair, carried, taken);
+        const HeaderPhi *leader = leader_of(pair, phi);
+        leader = leader ? leader : leader_by_samples(pair, phi, taken);
         g_hash_table_add(taken, (void *)leader);
-        changed |= recolour(pair, true, carried, leader);
+        changed |= recolour(pair, true, phi, leader);
     }
-    VEC_EACH (carried, pair.target->values)
-        if (carried->symbol)
-            changed |= recolour(pair, false, carried, leader_of(pair, carried));
+    VEC_EACH (phi, pair.target->values)
+        if (phi->symbol)
+            changed |= recolour(pair, false, phi, leader_of(pair, phi));
     return changed;
 }
 
-static bool is_unchanged(const TermGraph *graph, const Carried *carried) {
-    return carried->next.poison == carried->initial.poison &&
-           (carried->next.value == carried->initial.value ||
-            term_op(graph, carried->next.value) == TERM_ANY);
+static bool is_unchanged(const TermGraph *graph, const HeaderPhi *phi) {
+    return phi->next.poison == phi->initial.poison &&
+           (phi->next.value == phi->initial.value || term_op(graph, phi->next.value) == TERM_ANY);
 }
 
 // A counter that only the target has is kept from wrapping by its bound.
-static bool seems_defined(Encoder *encoder, const EncodedLoop *loop, const Carried *carried) {
-    Lemma is_defined = {term_not(encoder->graph, carried->next.poison), loop->repeats, TERM_FALSE,
+static bool seems_defined(Encoder *encoder, const EncodedLoop *loop, const HeaderPhi *phi) {
+    Lemma is_defined = {term_not(encoder->graph, phi->next.poison), loop->repeats, TERM_FALSE,
                         LEMMA_LOCAL};
-    if (encoder->options.counts_trips && counter_step(encoder->graph, loop, carried))
+    if (encoder->options.counts_trips && counter_step(encoder->graph, loop, phi))
         return encoder->is_dry_run ||
                lemma_holds(encoder->lemmas,
                            (Lemma){is_defined.claim, loop->repeats, TERM_FALSE, LEMMA_DEEP});
@@ -110,21 +109,21 @@ static bool seems_defined(Encoder *encoder, const EncodedLoop *loop, const Carri
 
 static bool find_variation(Encoder *encoder, const EncodedLoop *loop, bool of_source) {
     bool changed = false;
-    VEC_EACH (carried, loop->values) {
-        Guess *guess = encoder_guess(encoder, of_source, loop->cycle, carried->reg);
-        if (carried->stays_defined && !seems_defined(encoder, loop, carried))
+    VEC_EACH (phi, loop->values) {
+        Guess *guess = encoder_guess(encoder, of_source, loop->cycle, phi->reg);
+        if (phi->stays_defined && !seems_defined(encoder, loop, phi))
             changed = guess->turns_poison = true;
-        if (!carried->symbol && !is_unchanged(encoder->graph, carried))
+        if (!phi->symbol && !is_unchanged(encoder->graph, phi))
             changed = guess->varies = true;
-        if (carried->next.value == carried->symbol && !guess->varies)
+        if (phi->next.value == phi->symbol && !guess->varies)
             changed = guess->seems_fixed = true;
     }
     return changed;
 }
 
 // Whether a variable that is guessed never to be negative keeps to that with this value.
-static Term keeps_its_sign(TermGraph *graph, const Carried *carried, TermScalar scalar) {
-    if (term_op(graph, carried->symbol) != OP_ZEXT)
+static Term keeps_its_sign(TermGraph *graph, const HeaderPhi *phi, TermScalar scalar) {
+    if (term_op(graph, phi->symbol) != OP_ZEXT)
         return TERM_TRUE;
     return term_or(graph, scalar.poison,
                    term_not(graph, term_with(graph, OP_SLT, scalar.value, 0)));
@@ -133,21 +132,21 @@ static Term keeps_its_sign(TermGraph *graph, const Carried *carried, TermScalar 
 // A target that is guessed to be poison where the source is not could never be proved.
 static bool align_poison(LoopPair pair) {
     bool changed = false;
-    VEC_EACH (carried, pair.source->values) {
+    VEC_EACH (phi, pair.source->values) {
         VEC_EACH (other, pair.target->values) {
-            if (!carried->symbol || other->symbol != carried->symbol || !carried->stays_defined ||
+            if (!phi->symbol || other->symbol != phi->symbol || !phi->stays_defined ||
                 other->stays_defined)
                 continue;
-            encoder_guess(pair.encoder, true, pair.source->cycle, carried->reg)->turns_poison =
+            encoder_guess(pair.encoder, true, pair.source->cycle, phi->reg)->turns_poison =
                 changed = true;
         }
     }
     return changed;
 }
 
-static bool shares_symbol(const EncodedLoop *loop, const Carried *carried) {
+static bool shares_symbol(const EncodedLoop *loop, const HeaderPhi *phi) {
     VEC_EACH (other, loop->values)
-        if (other->symbol == carried->symbol)
+        if (other->symbol == phi->symbol)
             return true;
     return false;
 }
@@ -167,14 +166,12 @@ static bool may_hold(Encoder *encoder, Term claim, Bdd guard) {
 static bool find_negatives(LoopPair pair) {
     Encoder *encoder = pair.encoder;
     bool changed = false;
-    VEC_EACH (carried, pair.source->values) {
-        if (may_hold(encoder, keeps_its_sign(encoder->graph, carried, carried->next),
-                     pair.source->repeats))
+    VEC_EACH (phi, pair.source->values) {
+        if (may_hold(encoder, keeps_its_sign(encoder->graph, phi, phi->next), pair.source->repeats))
             continue;
-        changed = encoder_guess(encoder, true, pair.source->cycle, carried->reg)->turns_negative =
-            true;
+        changed = encoder_guess(encoder, true, pair.source->cycle, phi->reg)->turns_negative = true;
         VEC_EACH (other, pair.target->values)
-            if (other->symbol == carried->symbol)
+            if (other->symbol == phi->symbol)
                 encoder_guess(encoder, false, pair.target->cycle, other->reg)->turns_negative =
                     true;
     }
@@ -187,16 +184,16 @@ static bool find_negatives(LoopPair pair) {
     return changed;
 }
 
-static bool step_alike(TermGraph *graph, const Carried *wide, const Carried *narrow) {
+static bool step_alike(TermGraph *graph, const HeaderPhi *wide, const HeaderPhi *narrow) {
     Term step = term_binary(graph, OP_SUB, narrow->next.value, narrow->symbol);
     Term low = term_extract(graph, term_binary(graph, OP_SUB, wide->next.value, wide->symbol), 0,
                             term_width(graph, step));
     return step == low || (!term_is_constant(graph, step) && !term_is_constant(graph, low));
 }
 
-static bool has_nsw(TermGraph *graph, const Carried *carried) {
-    Term step = term_binary(graph, OP_SUB, carried->next.value, carried->symbol);
-    Term wraps = term_binary(graph, OP_SADD_WRAPS, carried->symbol, step);
+static bool has_nsw(TermGraph *graph, const HeaderPhi *phi) {
+    Term step = term_binary(graph, OP_SUB, phi->next.value, phi->symbol);
+    Term wraps = term_binary(graph, OP_SADD_WRAPS, phi->symbol, step);
     return !term_is_constant(graph, step) || term_has_flags(graph, wraps, TERM_IN_SOURCE);
 }
 
@@ -316,18 +313,18 @@ bool induction_encode(Encoder *encoder) {
 }
 
 static bool has_lone_counter(TermGraph *graph, const EncodedLoop *loop, const EncodedLoop *other) {
-    VEC_EACH (carried, loop->values)
-        if (counter_step(graph, loop, carried) && !shares_symbol(other, carried))
+    VEC_EACH (phi, loop->values)
+        if (counter_step(graph, loop, phi) && !shares_symbol(other, phi))
             return true;
     return false;
 }
 
 // What follows an unrolling uses that the counter is a multiple of the factor.
 static bool may_rely_on_stride(TermGraph *graph, LoopPair pair) {
-    VEC_EACH (carried, pair.target->values) {
-        Term step = counter_step(graph, pair.target, carried);
+    VEC_EACH (phi, pair.target->values) {
+        Term step = counter_step(graph, pair.target, phi);
         if (step && term_node(graph, step)->zeros & 1 &&
-            (term_node(graph, carried->initial.value)->zeros & 1 ||
+            (term_node(graph, phi->initial.value)->zeros & 1 ||
              pair.source->tests.count > 2 * pair.target->tests.count))
             return true;
     }
@@ -377,20 +374,18 @@ static void add_equalities(Goals *goals, LoopPair pair, bool at_entry, int least
 
 static void add_signs(Goals *goals, const EncodedLoop *loop, const EncodedLoop *paths) {
     TermGraph *graph = goals->encoder->graph;
-    VEC_EACH (carried, loop->values) {
+    VEC_EACH (phi, loop->values) {
         if (loop != paths)
-            goals_add(goals, paths->entered, keeps_its_sign(graph, carried, carried->initial),
-                      GOAL_SIGN);
-        goals_add(goals, paths->repeats, keeps_its_sign(graph, carried, carried->next), GOAL_SIGN);
-        goals_add(goals, paths->entered, term_not(graph, carried->overflows[0]), GOAL_SIGN);
-        goals_add(goals, paths->repeats, term_not(graph, carried->overflows[1]), GOAL_SIGN);
-        goals_add(goals, paths->repeats, term_not(graph, carried->leaves_bound),
-                  "a counter's bound");
-        if (carried->step)
-            goals_add(goals, paths->repeats,
-                      term_eq(graph, carried->next.value,
-                              term_binary(graph, OP_ADD, carried->symbol, carried->step)),
-                      "a counter's step");
+            goals_add(goals, paths->entered, keeps_its_sign(graph, phi, phi->initial), GOAL_SIGN);
+        goals_add(goals, paths->repeats, keeps_its_sign(graph, phi, phi->next), GOAL_SIGN);
+        goals_add(goals, paths->entered, term_not(graph, phi->overflows[0]), GOAL_SIGN);
+        goals_add(goals, paths->repeats, term_not(graph, phi->overflows[1]), GOAL_SIGN);
+        goals_add(goals, paths->repeats, term_not(graph, phi->leaves_bound), "a counter's bound");
+        if (phi->step)
+            goals_add(
+                goals, paths->repeats,
+                term_eq(graph, phi->next.value, term_binary(graph, OP_ADD, phi->symbol, phi->step)),
+                "a counter's step");
     }
 }
 
@@ -410,9 +405,9 @@ static void add_memories(Goals *goals, LoopPair pair) {
 
 void induction_add_start_goals(Goals *goals, const EncodedLoop *loop) {
     add_equalities(goals, pair_of(goals->encoder, loop), true, 0, 0);
-    VEC_EACH (carried, loop->values)
-        goals_add(goals, loop->entered,
-                  keeps_its_sign(goals->encoder->graph, carried, carried->initial), GOAL_SIGN);
+    VEC_EACH (phi, loop->values)
+        goals_add(goals, loop->entered, keeps_its_sign(goals->encoder->graph, phi, phi->initial),
+                  GOAL_SIGN);
 }
 
 void induction_add_goals(Goals *goals) {

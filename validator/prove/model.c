@@ -36,8 +36,8 @@ static Term cell_term(const Model *model, const Question *question, unsigned byt
     TermMemory *memory = model->encoder->memory;
     unsigned object =
         model->encoder->options.against_machine ? OBJECT_OF_MACHINE : question->object;
-    Location at = {constant(model, OBJECT_WIDTH, object),
-                   constant(model, 64, question->key + byte)};
+    MemoryLocation at = {constant(model, OBJECT_WIDTH, object),
+                         constant(model, 64, question->key + byte)};
     Term event = constant(model, 32, question->event);
     if (question->kind == FACT_EVENT_WRITES)
         return memory_event_writes(graph, event, at);
@@ -86,11 +86,11 @@ static Bits call_answer(const Model *model, const Question *question, const Hint
 
 static Bits choice_answer(const Model *model, const Question *question, const Hint *hint) {
     uint64_t visits = 0;
-    VEC_EACH (twin, model->encoder->twins)
-        if (twin->reg == question->index && twin->lane == question->lane &&
-            value_of(model, bdd_term(model->encoder->bdds, twin->guard)) &&
+    VEC_EACH (counterpart, model->encoder->target_choices)
+        if (counterpart->reg == question->index && counterpart->lane == question->lane &&
+            value_of(model, bdd_term(model->encoder->bdds, counterpart->guard)) &&
             visits++ == question->key)
-            return value_of(model, twin->variable) ^ hint->natural;
+            return value_of(model, counterpart->variable) ^ hint->natural;
     return 0;
 }
 

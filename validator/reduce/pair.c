@@ -82,7 +82,7 @@ static bool offer(PairReduction *r, LLVMValueRef *functions, unsigned edited) {
     return accepted;
 }
 
-static bool are_twins(LLVMValueRef one, LLVMValueRef other) {
+static bool are_counterparts(LLVMValueRef one, LLVMValueRef other) {
     if (LLVMGetInstructionOpcode(one) != LLVMGetInstructionOpcode(other) ||
         LLVMTypeOf(one) != LLVMTypeOf(other))
         return false;
@@ -93,11 +93,11 @@ static bool are_twins(LLVMValueRef one, LLVMValueRef other) {
     return g_str_equal(text, other_text);
 }
 
-static bool edit_twin(LLVMValueRef instruction, LLVMValueRef function, ShrinkEdit *edit,
-                      unsigned variant) {
+static bool edit_counterpart(LLVMValueRef instruction, LLVMValueRef function, ShrinkEdit *edit,
+                             unsigned variant) {
     g_auto(ValueList) others = function_instructions(function);
     VEC_EACH (other, others)
-        if (are_twins(instruction, *other))
+        if (are_counterparts(instruction, *other))
             return edit(*other, variant) && edit(instruction, variant);
     return false;
 }
@@ -112,7 +112,7 @@ static bool apply_everywhere(PairReduction *r, ShrinkEdit *edit, unsigned side) 
         bool edited = false;
         while (from_end < count && !edited) {
             LLVMValueRef instruction = instructions.at[count - 1 - from_end];
-            edited = side == SIDES ? edit_twin(instruction, functions[TARGET], edit, variant)
+            edited = side == SIDES ? edit_counterpart(instruction, functions[TARGET], edit, variant)
                                    : edit(instruction, variant);
             from_end += !edited;
             variant = edited ? variant + 1 : 0;

@@ -5,7 +5,7 @@
 #include "core/llvm/pipeline.h"
 #include "core/llvm/retype.h"
 #include "core/llvm/tidy.h"
-#include "validator/reduce/blemish.h"
+#include "validator/reduce/complications.h"
 #include "validator/reduce/cuts.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -138,8 +138,8 @@ static bool offer(Search *search, LLVMModuleRef candidate, bool may_tie) {
     uint64_t cost = cost_of(module);
     if (cost >= search->cost + may_tie || !module_verify(module, NULL))
         return false;
-    unsigned blemishes = module_blemishes(module);
-    if (blemishes && blemishes & ~module_blemishes(search->best))
+    unsigned complications = module_complications(module);
+    if (complications && complications & ~module_complications(search->best))
         return false;
     g_autofree char *text = module_bare_text(module);
     if (g_str_equal(text, search->text) || !g_hash_table_add(search->rejected, g_strdup(text)))
@@ -418,7 +418,7 @@ static bool polish(Search *search) {
     bool progress = remove_parameters(search);
     progress |= remove_decorations(search);
     progress |= apply_everywhere(search, shrink_to_work_item);
-    progress |= apply_everywhere(search, shrink_twins);
+    progress |= apply_everywhere(search, shrink_duplicates);
     progress |= apply_everywhere(search, shrink_end_here);
     progress |= apply_everywhere(search, shrink_skip_block);
     progress |= apply_everywhere(search, shrink_fold);

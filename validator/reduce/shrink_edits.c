@@ -236,25 +236,25 @@ static bool compute_alike(LLVMValueRef a, LLVMValueRef b, unsigned depth) {
     return alike;
 }
 
-// A bug in merging needs its twins to stay alike, so they become an operand, a constant or one
+// A bug in merging needs its duplicates to stay alike, so they become an operand, a constant or one
 // parameter together.
-bool shrink_twins(LLVMValueRef instruction, unsigned variant) {
+bool shrink_duplicates(LLVMValueRef instruction, unsigned variant) {
     enum { OPERANDS = 2, CONSTANTS = 2, DEPTH = 4 };
     if (variant > OPERANDS + CONSTANTS || LLVMIsATerminatorInst(instruction) ||
         !is_data(instruction) || !LLVMGetFirstUse(instruction))
         return false;
     g_auto(ValueList) all = function_instructions(instruction_function(instruction));
-    g_auto(ValueList) twins = {0};
+    g_auto(ValueList) duplicates = {0};
     VEC_EACH (other, all)
         if (*other != instruction && compute_alike(*other, instruction, DEPTH))
-            VEC_PUSH(twins, *other);
-    if (!twins.count)
+            VEC_PUSH(duplicates, *other);
+    if (!duplicates.count)
         return false;
-    VEC_EACH (twin, twins) {
+    VEC_EACH (duplicate, duplicates) {
         if (variant < OPERANDS)
-            shrink_to_operand(*twin, variant);
+            shrink_to_operand(*duplicate, variant);
         else
-            edit_replace(*twin, instruction);
+            edit_replace(*duplicate, instruction);
     }
     if (variant < OPERANDS)
         shrink_to_operand(instruction, variant);

@@ -9,7 +9,7 @@
 typedef bool ShrinkEdit(LLVMValueRef instruction, unsigned variant);
 
 ShrinkEdit shrink_remove_edge, shrink_end_here, shrink_skip_block, shrink_redirect_edge,
-    shrink_fold, shrink_twins, shrink_return_value, shrink_to_constant, shrink_to_operand,
+    shrink_fold, shrink_duplicates, shrink_return_value, shrink_to_constant, shrink_to_operand,
     shrink_to_parameter, shrink_operand;
 // Removes unreachable blocks, and if `thorough` also dead code, trivial phis and needless jumps.
 void shrink_clean_up(LLVMValueRef function, bool thorough);

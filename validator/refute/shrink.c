@@ -176,7 +176,7 @@ static void shrink_size(Shrinker *shrinker, Fact *fact, uint64_t used) {
 // The start can move to it.
 static void shrink_margin(Shrinker *shrinker, Fact *base) {
     World *world = shrinker->witness->world;
-    Bits lowest = ~(Bits)0;
+    Bits lowest = ~(Bits)0, start = world_object_base(world, base->question.object);
     VEC_EACH (fact, *shrinker->facts) {
         const WaveInput *input = input_of(shrinker, fact);
         Question question = fact->question;
@@ -187,12 +187,12 @@ static void shrink_margin(Shrinker *shrinker, Fact *base) {
             lowest = MIN(lowest, fact->answer | wave_aperture(input->type.format));
     }
     VEC_EACH (size, *shrinker->facts) {
-        Bits margin = (lowest - base->answer) & ~(Bits)(CELL_BYTES - 1);
+        Bits margin = (lowest - start) & ~(Bits)(CELL_BYTES - 1);
         if (size->question.kind != FACT_OBJECT_SIZE ||
             size->question.object != base->question.object || margin >= size->answer)
             continue;
         size->answer -= margin;
-        if (!try_answer(shrinker, base, base->answer + margin))
+        if (!try_answer(shrinker, base, start + margin))
             size->answer += margin;
     }
 }

@@ -11,7 +11,7 @@ Term memory_fresh_cell(TermGraph *graph, WavePlane plane) {
 static Term initializer_cell(TermGraph *graph, const WaveObject *object, WavePlane plane,
                              uint64_t offset) {
     const uint8_t *flags = plane == PLANE_POISON ? object->poison_bytes : object->undef_bytes;
-    if (plane == PLANE_VAGUE)
+    if (plane == PLANE_FROM_UNDEF)
         return TERM_FALSE;
     if (plane == PLANE_POISON || plane == PLANE_UNDEF)
         return flags && flags[offset] ? TERM_TRUE : TERM_FALSE;
@@ -53,7 +53,7 @@ unsigned outside_object_width(const WaveInterface *interface, bool after_call) {
 
 static Term outside_cell(TermGraph *graph, Function function, WavePlane plane, const Term *operands,
                          unsigned count) {
-    if (plane == PLANE_UNDEF || plane == PLANE_VAGUE)
+    if (plane == PLANE_UNDEF || plane == PLANE_FROM_UNDEF)
         return TERM_FALSE;
     function.type.width =
         plane == PLANE_PROVENANCE
@@ -62,17 +62,17 @@ static Term outside_cell(TermGraph *graph, Function function, WavePlane plane, c
     return term_zext(graph, term_apply(graph, function, operands, count), wave_cell_width(plane));
 }
 
-Term memory_event_writes(TermGraph *graph, Term event, Location at) {
+Term memory_event_writes(TermGraph *graph, Term event, MemoryLocation at) {
     return term_apply(graph, (Function){.kind = FUNCTION_EVENT_WRITES, .type.width = 1},
                       (Term[]){event, at.object, at.address}, 3);
 }
 
-Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at) {
+Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, MemoryLocation at) {
     return outside_cell(graph, (Function){.kind = FUNCTION_EVENT_CELL, .key = plane}, plane,
                         (Term[]){event, at.object, at.address}, 3);
 }
 
-Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, Location at) {
+Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, MemoryLocation at) {
     Function cells = graph->functions.at[term_node(graph, state)->imm];
     const Term operands[] = {at.object, at.address};
     cells.type.width = wave_cell_width(plane);

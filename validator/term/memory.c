@@ -91,8 +91,8 @@ static bool subtract_addresses(TermMemory *memory, Term a, Term b, Linear *diffe
     return linear_add(graph, difference, a, 1) && linear_add(graph, difference, b, ~(Bits)0);
 }
 
-static Alias compare_addresses(TermMemory *memory, Location a, unsigned a_bytes, Location b,
-                               unsigned b_bytes) {
+static Alias compare_addresses(TermMemory *memory, MemoryLocation a, unsigned a_bytes,
+                               MemoryLocation b, unsigned b_bytes) {
     Linear difference;
     bool exact;
     if (!subtract_addresses(memory, a.address, b.address, &difference, &exact))
@@ -110,8 +110,8 @@ static Alias compare_addresses(TermMemory *memory, Location a, unsigned a_bytes,
     return (Alias){OVERLAPS, ahead < b_bytes ? (int)ahead : -(int)behind};
 }
 
-static Alias compare_accesses(TermMemory *memory, WaveAccess load, Location at, WaveAccess store,
-                              Location to) {
+static Alias compare_accesses(TermMemory *memory, WaveAccess load, MemoryLocation at,
+                              WaveAccess store, MemoryLocation to) {
     TermGraph *graph = memory->graph;
     if ((!load.any_space && !store.any_space && load.space != store.space) ||
         (to.object && term_eq(graph, at.object, to.object) == TERM_FALSE))
@@ -125,16 +125,17 @@ static Alias compare_accesses(TermMemory *memory, WaveAccess load, Location at, 
     return alias;
 }
 
-static Location location_of(const TermGraph *graph, Term load_or_store) {
-    return (Location){term_operand(graph, load_or_store, 1), term_operand(graph, load_or_store, 2)};
+static MemoryLocation location_of(const TermGraph *graph, Term load_or_store) {
+    return (MemoryLocation){term_operand(graph, load_or_store, 1),
+                            term_operand(graph, load_or_store, 2)};
 }
 
 // The state without a recent store to that very place.
-static Term without_store(TermGraph *graph, Term state, unsigned bytes, Location at,
+static Term without_store(TermGraph *graph, Term state, unsigned bytes, MemoryLocation at,
                           unsigned depth) {
     if (!depth || term_op(graph, state) != TERM_STORE)
         return state;
-    Location to = location_of(graph, state);
+    MemoryLocation to = location_of(graph, state);
     Term before = term_operand(graph, state, 0);
     if (to.object == at.object && to.address == at.address &&
         memory_access_of(graph, state).bytes <= bytes)
@@ -146,7 +147,7 @@ static Term without_store(TermGraph *graph, Term state, unsigned bytes, Location
                           (Term[]){fewer, to.object, to.address, term_operand(graph, state, 3)}, 4);
 }
 
-Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, Location at,
+Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, MemoryLocation at,
                         Term value) {
     enum { LOOKED_BACK = 32 };
     before = without_store(memory->graph, before, access.bytes, at, LOOKED_BACK);
@@ -194,7 +195,7 @@ static Term is_private_address(TermGraph *graph, Term address) {
     return term_with(graph, OP_EQ, term_extract(graph, address, 32, 32), PRIVATE_APERTURE >> 32);
 }
 
-static Term is_lanes_own(TermGraph *graph, Location at) {
+static Term is_lanes_own(TermGraph *graph, MemoryLocation at) {
     return term_and(graph, is_below(graph, at.object, OBJECT_FIRST_ESCAPED),
                     is_private_address(graph, at.address));
 }
@@ -207,19 +208,20 @@ Term memory_of_lane(TermMemory *memory, WavePlane plane, unsigned lane) {
 }
 
 static bool loop_spares(TermMemory *memory, const LoopWrites *loop, WaveAccess access,
-                        Location at) {
+                        MemoryLocation at) {
     if (loop->has_event && is_below(memory->graph, at.object, OBJECT_FIRST_PRIVATE) != TERM_FALSE)
         return false;
     VEC_EACH (store, loop->stores)
         if (compare_accesses(memory, access, at, store->access,
-                             (Location){store->object, store->address})
+                             (MemoryLocation){store->object, store->address})
                 .kind != APART)
             return false;
     return true;
 }
 
 // Whether the state's latest step leaves the place alone.
-static bool passes(TermMemory *memory, Term state, WaveAccess access, Location at, Alias *alias) {
+static bool passes(TermMemory *memory, Term state, WaveAccess access, MemoryLocation at,
+                   Alias *alias) {
     TermGraph *graph = memory->graph;
     uint32_t imm = term_node(graph, state)->imm;
     *alias = (Alias){MAYBE, 0};
@@ -242,11 +244,11 @@ static bool passes(TermMemory *memory, Term state, WaveAccess access, Location a
     }
 }
 
-static Location further(TermGraph *graph, Location at, unsigned bytes) {
-    return (Location){at.object, term_with(graph, OP_ADD, at.address, bytes)};
+static MemoryLocation further(TermGraph *graph, MemoryLocation at, unsigned bytes) {
+    return (MemoryLocation){at.object, term_with(graph, OP_ADD, at.address, bytes)};
 }
 
-static Term read_from_store(TermMemory *memory, Term store, WaveAccess access, Location at,
+static Term read_from_store(TermMemory *memory, Term store, WaveAccess access, MemoryLocation at,
                             int offset) {
     TermGraph *graph = memory->graph;
     int stored = memory_access_of(graph, store).bytes;
@@ -263,7 +265,8 @@ static Term read_from_store(TermMemory *memory, Term store, WaveAccess access, L
 }
 
 // Loads whose cells are constants are expanded at once, and all others when a solver needs them.
-static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess access, Location at) {
+static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess access,
+                                MemoryLocation at) {
     TermGraph *graph = memory->graph;
     if (term_op(graph, state) == TERM_FORGET)
         return term_is_constant(graph, at.object);
@@ -273,7 +276,7 @@ static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess acces
         graph->functions.at[term_node(graph, state)->imm].key >> 8)
         return false;
     Term is_outside = is_below(graph, at.object, OBJECT_FIRST_ESCAPED);
-    if (is_outside == TERM_FALSE || access.plane == PLANE_VAGUE ||
+    if (is_outside == TERM_FALSE || access.plane == PLANE_FROM_UNDEF ||
         (is_outside == TERM_TRUE && access.plane == PLANE_UNDEF))
         return true;
     const WaveObject *named = term_is_constant(graph, at.object)
@@ -286,7 +289,7 @@ static bool expands_to_constant(TermMemory *memory, Term state, WaveAccess acces
            (access.plane == PLANE_POISON && !named->poison_bytes);
 }
 
-Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at) {
+Term memory_read(TermMemory *memory, Term state, WaveAccess access, MemoryLocation at) {
     TermGraph *graph = memory->graph;
     Alias alias;
     while (passes(memory, state, access, at, &alias))
@@ -311,16 +314,16 @@ Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at)
     return expands_to_constant(memory, state, access, at) ? memory_expand_load(memory, load) : load;
 }
 
-static Term store_hits(TermGraph *graph, Term store, Location at) {
-    Location to = location_of(graph, store);
+static Term store_hits(TermGraph *graph, Term store, MemoryLocation at) {
+    MemoryLocation to = location_of(graph, store);
     Term distance = term_binary(graph, OP_SUB, at.address, to.address);
     return term_and(graph, term_eq(graph, at.object, to.object),
                     term_with(graph, OP_ULT, distance, memory_access_of(graph, store).bytes));
 }
 
-static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwise) {
+static Term stored_cell(TermGraph *graph, Term store, MemoryLocation at, Term otherwise) {
     WaveAccess access = memory_access_of(graph, store);
-    Location to = location_of(graph, store);
+    MemoryLocation to = location_of(graph, store);
     unsigned cell = wave_cell_width(access.plane), index_bits = bits_length(access.bytes - 1);
     Term distance = term_binary(graph, OP_SUB, at.address, to.address);
     Term hits = store_hits(graph, store, at);
@@ -332,7 +335,7 @@ static Term stored_cell(TermGraph *graph, Term store, Location at, Term otherwis
     return term_select(graph, hits, picked, otherwise);
 }
 
-static Term expand_cell(TermMemory *memory, Term state, WaveAccess access, Location at) {
+static Term expand_cell(TermMemory *memory, Term state, WaveAccess access, MemoryLocation at) {
     TermGraph *graph = memory->graph;
     if (term_op(graph, state) == TERM_STATE)
         return memory_state_cell(graph, state, access.plane, at);
@@ -385,14 +388,14 @@ static Term is_open_to_others(TermGraph *graph, Term object, bool by_noalias) {
     return open;
 }
 
-Term memory_is_shared(TermGraph *graph, Location at) {
+Term memory_is_shared(TermGraph *graph, MemoryLocation at) {
     return term_and(graph, is_open_to_others(graph, at.object, true),
                     term_not(graph, is_private_address(graph, at.address)));
 }
 
 typedef struct {
     TermMemory *memory;
-    Location at;
+    MemoryLocation at;
     Term initially;
     GHashTable *known;
 } WriteSearch;
@@ -441,7 +444,7 @@ static Term find_write(WriteSearch *search, Term state) {
     return found;
 }
 
-Term memory_is_written(TermMemory *memory, Term state, Location at, Term initially) {
+Term memory_is_written(TermMemory *memory, Term state, MemoryLocation at, Term initially) {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     return find_write(&(WriteSearch){memory, at, initially, known}, state);
 }

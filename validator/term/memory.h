@@ -29,13 +29,13 @@ void term_memory_forget_results(TermMemory *memory);
 
 typedef struct {
     Term object, address;
-} Location;
+} MemoryLocation;
 
 // State 0 is the initial memory; others are unknown ones.
 Term memory_state(TermMemory *memory, WavePlane plane, uint64_t state, uint16_t scope);
-Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, Location at,
+Term memory_after_store(TermMemory *memory, Term before, WaveAccess access, MemoryLocation at,
                         Term value);
-Term memory_read(TermMemory *memory, Term state, WaveAccess access, Location at);
+Term memory_read(TermMemory *memory, Term state, WaveAccess access, MemoryLocation at);
 // A TERM_LOAD in terms of the cells and stores below it.
 Term memory_expand_load(TermMemory *memory, Term load);
 // Without the latest stores that go to none of these objects.
@@ -45,16 +45,16 @@ Term memory_seen_through(TermMemory *memory, Term state, const TermVec *objects)
 Term memory_of_lane(TermMemory *memory, WavePlane plane, unsigned lane);
 // Whether a store has gone to that byte since other threads last had their turn at it. `state` is
 // of the data, and `initially` the answer at the entry.
-Term memory_is_written(TermMemory *memory, Term state, Location at, Term initially);
+Term memory_is_written(TermMemory *memory, Term state, MemoryLocation at, Term initially);
 // Whether another thread may use that byte.
-Term memory_is_shared(TermGraph *graph, Location at);
+Term memory_is_shared(TermGraph *graph, MemoryLocation at);
 
 // One cell of a TERM_STATE, and of a local that nothing has written.
-Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, Location at);
+Term memory_state_cell(TermGraph *graph, Term state, WavePlane plane, MemoryLocation at);
 Term memory_fresh_cell(TermGraph *graph, WavePlane plane);
 // Whether the event with that number writes a cell that it reaches, and what.
-Term memory_event_writes(TermGraph *graph, Term event, Location at);
-Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, Location at);
+Term memory_event_writes(TermGraph *graph, Term event, MemoryLocation at);
+Term memory_event_cell(TermGraph *graph, WavePlane plane, Term event, MemoryLocation at);
 
 WaveAccess memory_access_of(const TermGraph *graph, Term load_or_store);
 

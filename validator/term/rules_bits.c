@@ -9,17 +9,18 @@ Term rule_same_width(const Redex *redex) {
     return term_width(redex->graph, redex->a) == redex->width ? redex->a : NO_TERM;
 }
 
-Term rule_unsigned_twin(const Redex *redex) {
+Term rule_unsigned_form(const Redex *redex) {
     TermGraph *graph = redex->graph;
     bool one_matters = redex->op == OP_SEXT || redex->op == OP_ASHR;
     if (!is_nonnegative(graph, redex->a) || (!one_matters && !is_nonnegative(graph, redex->b)))
         return NO_TERM;
-    static const WaveOp twins[OP_COUNT] = {[OP_SEXT] = OP_ZEXT,
-                                           [OP_ASHR] = OP_LSHR,
-                                           [OP_SDIV] = OP_UDIV,
-                                           [OP_SREM] = OP_UREM,
-                                           [OP_SLT] = OP_ULT};
-    return term_make(graph, twins[redex->op], redex->width, 0, redex->a, redex->b, NO_TERM);
+    static const WaveOp unsigned_forms[OP_COUNT] = {[OP_SEXT] = OP_ZEXT,
+                                                    [OP_ASHR] = OP_LSHR,
+                                                    [OP_SDIV] = OP_UDIV,
+                                                    [OP_SREM] = OP_UREM,
+                                                    [OP_SLT] = OP_ULT};
+    return term_make(graph, unsigned_forms[redex->op], redex->width, 0, redex->a, redex->b,
+                     NO_TERM);
 }
 
 Term rule_constant_shift(const Redex *redex) {

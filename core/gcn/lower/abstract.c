@@ -60,7 +60,7 @@ static Reg marked(Machine *m, Reg value, Reg digest) {
                      is_zero(m, digest), 0);
 }
 
-Reg abstract_flags(Machine *m, Operation *o, Reg result) {
+Reg abstract_flags(Machine *m, AluOperation *o, Reg result) {
     if (!m->issue->flags)
         return result;
     Reg digest = digest_of_opcode(m);

@@ -10,7 +10,7 @@ void abstract_begin_block(Machine *m);
 void abstract_begin_instruction(Machine *m);
 void abstract_end_instruction(Machine *m);
 // The result of the row's computation, marked with the instruction's flags as is its carry.
-Reg abstract_flags(Machine *m, Operation *o, Reg result);
+Reg abstract_flags(Machine *m, AluOperation *o, Reg result);
 // For a load of the kernel's arguments or the like, which is no primitive.
 void abstract_known_load(Machine *m, Pointer pointer, Reg when, unsigned bytes);
 // Where the model of buffers ends, the access is some function of its operands.

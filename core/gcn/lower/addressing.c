@@ -60,13 +60,13 @@ static Pointer flat_pointer(Machine *m, int64_t offset) {
     if (!offset)
         return pointer;
     Reg high = dword_of(m, pointer.address, 1), is_inside = is_aperture(m, high);
-    Reg crosses = both(m, exec_bit(m), negate(m, binary(m, OP_EQ, dword_of(m, base, 1), high)));
+    Reg crosses = both(m, exec_bit(m), bit_not(m, binary(m, OP_EQ, dword_of(m, base, 1), high)));
     m->interface->has_apertures = true;
     fault_if(m, both(m, crosses, is_inside),
              "a flat access whose register lies outside the aperture that its offset reaches");
     // Mesa's README-ISA.md, "FlatSegmentOffsetBug".
     if (m->features & HAS_FLAT_OFFSET_BUG)
-        fault_if(m, both(m, exec_bit(m), negate(m, is_inside)),
+        fault_if(m, both(m, exec_bit(m), bit_not(m, is_inside)),
                  "a flat access with an offset, which gfx101x ignores");
     return pointer;
 }
@@ -102,7 +102,7 @@ static Pointer scratch_pointer(Machine *m, int64_t offset) {
         m->interface->has_apertures = true;
         Reg address = join_halves(m, constant(m, 32, PRIVATE_APERTURE >> 32), pointer.address);
         Reg object = wave_emit(&m->builder, OP_OBJECT_AT, OBJECT_WIDTH, 0, address, 0, 0);
-        Reg is_beyond = negate(m, with_constant(m, OP_ULT, pointer.address, SCRATCH_LIMIT));
+        Reg is_beyond = bit_not(m, with_constant(m, OP_ULT, pointer.address, SCRATCH_LIMIT));
         exclude_if(m, both(m, is_negative, both(m, is_callers(m, object), is_beyond)),
                    "an object beyond the largest scratch");
     }
@@ -193,7 +193,7 @@ void avoid_lds_erratum(Machine *m, Pointer pointer, unsigned bytes) {
     if (!(m->features & HAS_LDS_ALIGNMENT_BUG) || !m->settings->wgp_mode || bytes <= 4 ||
         (pointer.space != SPACE_LDS && !pointer.is_flat))
         return;
-    Reg is_odd = negate(m, is_zero(m, field(m, pointer.address, 0, bytes > 8 ? 4 : 3)));
+    Reg is_odd = bit_not(m, is_zero(m, field(m, pointer.address, 0, bytes > 8 ? 4 : 3)));
     if (pointer.is_flat)
         is_odd = both(m, is_odd,
                       with_constant(m, OP_EQ, dword_of(m, pointer.address, 1), LDS_APERTURE >> 32));

@@ -23,7 +23,7 @@ static Reg saturate(Machine *m, Reg wide, unsigned width, bool is_signed) {
 }
 
 // `detail` is ADD or SUB. A third source is the carry or borrow coming in.
-static Reg add(Machine *m, Operation *o) {
+static Reg add(Machine *m, AluOperation *o) {
     WaveOp op = o->detail;
     Reg result = o->in[0];
     o->carry = constant(m, 1, 0);
@@ -45,20 +45,20 @@ static Reg add(Machine *m, Operation *o) {
 }
 
 // s_lshlN_add_u32, with N in `detail`.
-static Reg scaled_add(Machine *m, Operation *o) {
+static Reg scaled_add(Machine *m, AluOperation *o) {
     Reg sum = binary(m, OP_ADD, with_constant(m, OP_SHL, widen(m, o->in[0], 64), o->detail),
                      widen(m, o->in[1], 64));
-    o->carry = negate(m, is_zero(m, field(m, sum, 32, 32)));
+    o->carry = bit_not(m, is_zero(m, field(m, sum, 32, 32)));
     return binary(m, OP_ADD, with_constant(m, OP_SHL, o->in[0], o->detail), o->in[1]);
 }
 
-static Reg product(Machine *m, const Operation *o, unsigned bits, unsigned width) {
+static Reg product(Machine *m, const AluOperation *o, unsigned bits, unsigned width) {
     Reg a = resize(m, field(m, o->in[0], 0, bits), width, o->is_signed);
     return binary(m, OP_MUL, a, resize(m, field(m, o->in[1], 0, bits), width, o->is_signed));
 }
 
 // `detail` is how many bits of each factor count. A third source is added.
-static Reg multiply(Machine *m, Operation *o) {
+static Reg multiply(Machine *m, AluOperation *o) {
     bool clamps = o->width <= 32 && modifier(m, "clamp");
     unsigned width = clamps ? 64 : o->width;
     Reg result = product(m, o, o->detail, width);
@@ -72,12 +72,12 @@ static Reg multiply(Machine *m, Operation *o) {
         result = sum;
     }
     if (clamps && o->width == 16 && !o->in[2])
-        unsure_if(m, both(m, exec_bit(m), negate(m, is_zero(m, field(m, result, 16, 16)))),
+        unsure_if(m, both(m, exec_bit(m), bit_not(m, is_zero(m, field(m, result, 16, 16)))),
                   "a 16-bit product that clamp may or may not saturate");
     return clamps ? saturate(m, result, o->width, o->is_signed) : result;
 }
 
-static Reg multiply_high(Machine *m, Operation *o) {
+static Reg multiply_high(Machine *m, AluOperation *o) {
     return field(m, product(m, o, o->detail, 64), 32, 32);
 }
 
@@ -89,9 +89,9 @@ static Reg unsettled_flag(Machine *m, Reg natural, Reg when) {
 }
 
 // `detail` says MINIMUM or MAXIMUM for the first two sources, and in bit 1 for the third.
-static Reg min_max(Machine *m, Operation *o) {
+static Reg min_max(Machine *m, AluOperation *o) {
     Reg a_is_less = less(m, o->in[0], o->in[1], o->is_signed);
-    Reg takes_first = o->detail & 1 ? negate(m, a_is_less) : a_is_less;
+    Reg takes_first = o->detail & 1 ? bit_not(m, a_is_less) : a_is_less;
     Reg result = choose(m, takes_first, o->in[0], o->in[1]);
     // The sources disagree on which of two equal values counts as chosen.
     if (m->row->flags & CARRY_OUT)
@@ -99,7 +99,7 @@ static Reg min_max(Machine *m, Operation *o) {
     return o->in[2] ? integer_extreme(m, o->detail >> 1, result, o->in[2], o->is_signed) : result;
 }
 
-static Reg median(Machine *m, Operation *o) {
+static Reg median(Machine *m, AluOperation *o) {
     Reg lower = integer_extreme(m, MINIMUM, o->in[0], o->in[1], o->is_signed);
     Reg upper = integer_extreme(m, MAXIMUM, o->in[0], o->in[1], o->is_signed);
     return integer_extreme(m, MAXIMUM, lower,
@@ -108,13 +108,13 @@ static Reg median(Machine *m, Operation *o) {
 }
 
 // Of the source, or of the wrapped difference of two.
-static Reg absolute(Machine *m, Operation *o) {
+static Reg absolute(Machine *m, AluOperation *o) {
     Reg value = o->in[1] ? binary(m, OP_SUB, o->in[0], o->in[1]) : o->in[0];
     return choose(m, field(m, value, 31, 1), binary(m, OP_SUB, constant(m, 32, 0), value), value);
 }
 
 // Adds terms to the third source, saturating under clamp.
-static Reg accumulate(Machine *m, const Operation *o, const Reg *terms, unsigned count,
+static Reg accumulate(Machine *m, const AluOperation *o, const Reg *terms, unsigned count,
                       bool is_signed) {
     unsigned width = modifier(m, "clamp") ? 64 : 32;
     Reg sum = resize(m, o->in[2], width, is_signed);
@@ -124,7 +124,7 @@ static Reg accumulate(Machine *m, const Operation *o, const Reg *terms, unsigned
 }
 
 // `detail` is the width of the elements. Distances are unsigned, whatever Vega's manual says.
-static Reg sum_of_distances(Machine *m, Operation *o) {
+static Reg sum_of_distances(Machine *m, AluOperation *o) {
     unsigned bits = o->detail & 0xff;
     Reg terms[4];
     for (unsigned i = 0; i < 32 / bits; i++) {
@@ -147,9 +147,9 @@ static void form_four_distances(Machine *m) {
     read_dwords(m, operand_at(m, 3), width / 8, U64, sums);
     for (unsigned i = 0; i < 4; i++) {
         Reg *dword = &sums[i * width / 32];
-        Operation o = {{field(m, bytes, 8 * i, 32), reference,
-                        widen(m, field(m, *dword, i * width % 32, width), 32)},
-                       .detail = 8 | (m->row->detail & SKIPS_ZEROS)};
+        AluOperation o = {{field(m, bytes, 8 * i, 32), reference,
+                           widen(m, field(m, *dword, i * width % 32, width), 32)},
+                          .detail = 8 | (m->row->detail & SKIPS_ZEROS)};
         Reg sum = sum_of_distances(m, &o);
         *dword = replace_field(m, *dword, i * width % 32,
                                modifier(m, "clamp") ? saturate(m, widen(m, sum, 64), width, false)
@@ -159,7 +159,7 @@ static void form_four_distances(Machine *m) {
 }
 
 // `detail` is the width of the elements.
-static Reg dot(Machine *m, Operation *o) {
+static Reg dot(Machine *m, AluOperation *o) {
     unsigned bits = o->detail & 0xff, signs = o->is_signed ? 3 : 0;
     if (o->detail & SIGNS_FROM_NEG_LO)
         signs = list_modifier(m, "neg_lo", 0, NULL);
@@ -170,7 +170,7 @@ static Reg dot(Machine *m, Operation *o) {
     return accumulate(m, o, terms, 32 / bits, o->is_signed);
 }
 
-static Reg average_bytes(Machine *m, Operation *o) {
+static Reg average_bytes(Machine *m, AluOperation *o) {
     Reg result = 0;
     for (unsigned low = 0; low < 32; low += 8) {
         Reg sum = widen(m, field(m, o->in[2], low, 1), 16);
@@ -181,19 +181,19 @@ static Reg average_bytes(Machine *m, Operation *o) {
     return result;
 }
 
-static Reg pack_saturated(Machine *m, Operation *o) {
+static Reg pack_saturated(Machine *m, AluOperation *o) {
     Reg low = saturate(m, resize(m, o->in[0], 64, o->is_signed), 16, o->is_signed);
     return join_halves(m, saturate(m, resize(m, o->in[1], 64, o->is_signed), 16, o->is_signed),
                        low);
 }
 
-static Reg saturate_halves(Machine *m, Operation *o) {
+static Reg saturate_halves(Machine *m, AluOperation *o) {
     Reg low = saturate(m, field(m, o->in[0], 0, 16), 8, false);
     return join_halves(m, saturate(m, field(m, o->in[0], 16, 16), 8, false), low);
 }
 
 // `detail` says whether the bytes are signed.
-static Reg shift_and_pack(Machine *m, Operation *o) {
+static Reg shift_and_pack(Machine *m, AluOperation *o) {
     Reg amount = with_constant(m, OP_AND, o->in[2], 31);
     Reg low = saturate(m, binary(m, OP_ASHR, o->in[0], amount), 8, o->detail);
     return join_halves(m, saturate(m, binary(m, OP_ASHR, o->in[1], amount), 8, o->detail), low);

@@ -27,6 +27,6 @@ bool mode_has(Machine *m, unsigned bit);
 // Flushes a denormal if the mode, or the row, says so.
 Reg flush_input(Machine *m, FloatFormat format, Reg a);
 // Gives a result of the operation its NaN, and applies the output modifier, flushing and clamp.
-Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o);
+Reg finish_float(Machine *m, FloatFormat format, Reg a, const AluOperation *o);
 // As an instruction does it, which hands on a NaN's payload.
 Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to);

@@ -59,7 +59,7 @@ static Reg updated(Machine *m, int kind, Reg old, const Reg *data) {
                       data[kind != COMPARE_SWAP], old);
     }
     case MASK_OR:
-        return either(m, both(m, old, negate(m, data[0])), data[1]);
+        return either(m, both(m, old, bit_not(m, data[0])), data[1]);
     case SUBTRACT_FROM:
         return binary(m, OP_SUB, data[0], old);
     case SUBTRACT_IF_ENOUGH:

@@ -10,20 +10,20 @@ enum { COUNT_SIGN_BITS = OP_COUNT };
 #define THEN(op) ((op) << 8)
 
 // Extends as the source's type says. `detail`, unless 0, is how many bits of the source count.
-static Reg move(Machine *m, Operation *o) {
+static Reg move(Machine *m, AluOperation *o) {
     Reg value = o->detail ? field(m, o->in[0], 0, o->detail) : o->in[0];
     return resize(m, value, o->width, o->is_signed);
 }
 
-static Reg select_first(Machine *m, Operation *o) {
+static Reg select_first(Machine *m, AluOperation *o) {
     return choose(m, o->in[2], o->in[0], o->in[1]);
 }
 
-static Reg move_if(Machine *m, Operation *o) {
+static Reg move_if(Machine *m, AluOperation *o) {
     return choose(m, o->in[1], o->in[0], o->in[2]);
 }
 
-static Reg complement(Machine *m, Operation *o) {
+static Reg complement(Machine *m, AluOperation *o) {
     return mask_logic(m, OP_NOT, o->in[0], 0);
 }
 
@@ -36,7 +36,7 @@ static Reg combine(Machine *m, int detail, Reg a, Reg b) {
     return detail & NOT_RESULT ? mask_logic(m, OP_NOT, result, 0) : result;
 }
 
-static Reg logic(Machine *m, Operation *o) {
+static Reg logic(Machine *m, AluOperation *o) {
     return combine(m, o->detail, o->in[0], o->in[1]);
 }
 
@@ -51,7 +51,7 @@ static void form_save_exec(Machine *m) {
     Reg old = exec_mask(m), mask = combine(m, row->detail, plain_operand(m, 1, row->types[0]), old);
     write_scalar(m, operand_at(m, 0), row->detail & GIVES_NEW_EXEC ? mask : old);
     write_exec(m, mask);
-    write_scc(m, negate(m, is_zero(m, mask)));
+    write_scc(m, bit_not(m, is_zero(m, mask)));
 }
 
 // A shift looks only at the low bits of its amount.
@@ -63,21 +63,21 @@ static Reg apply(Machine *m, WaveOp op, Reg a, Reg b) {
 }
 
 // One primitive on the first two sources, THEN another with the third.
-static Reg chain(Machine *m, Operation *o) {
+static Reg chain(Machine *m, AluOperation *o) {
     Reg result = apply(m, o->detail & 0xff, o->in[0], o->in[1]);
     return o->in[2] ? apply(m, o->detail >> 8, result, o->in[2]) : result;
 }
 
 // The manuals' pseudocode takes three bits of the amount, but their notes make one above 4 a zero.
-static Reg shift_and_add_64(Machine *m, Operation *o) {
-    unsure_if(m, both(m, exec_bit(m), negate(m, with_constant(m, OP_ULT, o->in[1], 5))),
+static Reg shift_and_add_64(Machine *m, AluOperation *o) {
+    unsure_if(m, both(m, exec_bit(m), bit_not(m, with_constant(m, OP_ULT, o->in[1], 5))),
               "a shift by more than 4 before a 64-bit addition");
     Reg shifted = apply(m, OP_SHL, o->in[0], with_constant(m, OP_AND, o->in[1], 7));
     return binary(m, OP_ADD, shifted, o->in[2]);
 }
 
 // `detail` is the unit of the amount, in bits. v_alignbyte_b32 uses only two bits of it.
-static Reg align(Machine *m, Operation *o) {
+static Reg align(Machine *m, AluOperation *o) {
     Reg amount = with_constant(m, OP_AND, with_constant(m, OP_MUL, o->in[2], o->detail), 31);
     return field(m, binary(m, OP_LSHR, join_halves(m, o->in[0], o->in[1]), widen(m, amount, 64)), 0,
                  32);
@@ -85,11 +85,11 @@ static Reg align(Machine *m, Operation *o) {
 
 // A count of the width or more gives all ones.
 static Reg low_ones(Machine *m, Reg count, unsigned width) {
-    return negate(m, binary(m, OP_SHL, constant(m, width, -1), widen(m, count, width)));
+    return bit_not(m, binary(m, OP_SHL, constant(m, width, -1), widen(m, count, width)));
 }
 
 // The scalar form has the offset and the count in one source.
-static Reg extract_field(Machine *m, Operation *o) {
+static Reg extract_field(Machine *m, AluOperation *o) {
     unsigned width = o->width;
     Reg count = o->in[2] ? field(m, o->in[2], 0, 5) : field(m, o->in[1], 16, 7);
     Reg ones = low_ones(m, count, width);
@@ -103,40 +103,40 @@ static Reg extract_field(Machine *m, Operation *o) {
     return binary(m, OP_SUB, binary(m, OP_XOR, bits, sign), sign);
 }
 
-static Reg field_mask(Machine *m, Operation *o) {
+static Reg field_mask(Machine *m, AluOperation *o) {
     Reg ones = low_ones(m, with_constant(m, OP_AND, o->in[0], o->width - 1), o->width);
     return apply(m, OP_SHL, ones, o->in[1]);
 }
 
-static Reg insert_field(Machine *m, Operation *o) {
-    return either(m, both(m, o->in[0], o->in[1]), both(m, negate(m, o->in[0]), o->in[2]));
+static Reg insert_field(Machine *m, AluOperation *o) {
+    return either(m, both(m, o->in[0], o->in[1]), both(m, bit_not(m, o->in[0]), o->in[2]));
 }
 
 // `detail` is the bit's new value.
-static Reg set_bit(Machine *m, Operation *o) {
+static Reg set_bit(Machine *m, AluOperation *o) {
     Reg bit = apply(m, OP_SHL, constant(m, o->width, 1), o->in[0]);
-    return o->detail ? either(m, o->in[1], bit) : both(m, o->in[1], negate(m, bit));
+    return o->detail ? either(m, o->in[1], bit) : both(m, o->in[1], bit_not(m, bit));
 }
 
-static Reg test_bit(Machine *m, Operation *o) {
+static Reg test_bit(Machine *m, AluOperation *o) {
     return with_constant(m, OP_EQ, field(m, apply(m, OP_LSHR, o->in[0], o->in[1]), 0, 1),
                          o->detail);
 }
 
-static Reg reverse(Machine *m, Operation *o) {
+static Reg reverse(Machine *m, AluOperation *o) {
     return unary(m, OP_REVERSE_BITS, o->in[0]);
 }
 
 // A second source is added, which Vega's manual leaves out.
-static Reg count_ones(Machine *m, Operation *o) {
-    Reg value = o->detail & NOT_FIRST ? negate(m, o->in[0]) : o->in[0];
+static Reg count_ones(Machine *m, AluOperation *o) {
+    Reg value = o->detail & NOT_FIRST ? bit_not(m, o->in[0]) : o->in[0];
     Reg count = widen(m, unary(m, OP_POPCOUNT, value), 32);
     return o->in[1] ? binary(m, OP_ADD, count, o->in[1]) : count;
 }
 
 // The bits before the first one, or the first that differs from the sign; -1 if there is none.
-static Reg find_bit(Machine *m, Operation *o) {
-    Reg value = o->detail & NOT_FIRST ? negate(m, o->in[0]) : o->in[0];
+static Reg find_bit(Machine *m, AluOperation *o) {
+    Reg value = o->detail & NOT_FIRST ? bit_not(m, o->in[0]) : o->in[0];
     int op = o->detail & 0xff;
     if (op == COUNT_SIGN_BITS) {
         value = binary(m, OP_XOR, value, with_constant(m, OP_ASHR, value, width_of(m, value) - 1));
@@ -147,18 +147,18 @@ static Reg find_bit(Machine *m, Operation *o) {
 
 // Bit i of the result says whether any of the source's bits in group i is set. `detail` gives the
 // size of those groups, THEN how often each result bit is repeated.
-static Reg regroup(Machine *m, Operation *o) {
+static Reg regroup(Machine *m, AluOperation *o) {
     unsigned group = o->detail & 0xff, repeat = o->detail >> 8;
     Reg result = 0;
     for (unsigned low = 0; low < width_of(m, o->in[0]); low += group) {
-        Reg bits = resize(m, negate(m, is_zero(m, field(m, o->in[0], low, group))), repeat, true);
+        Reg bits = resize(m, bit_not(m, is_zero(m, field(m, o->in[0], low, group))), repeat, true);
         result = low ? join_halves(m, bits, result) : bits;
     }
     return widen(m, result, o->width);
 }
 
 // Bit i of `detail` takes the high half of source i.
-static Reg pack_halves(Machine *m, Operation *o) {
+static Reg pack_halves(Machine *m, AluOperation *o) {
     Reg low = field(m, o->in[0], o->detail & 1 ? 16 : 0, 16);
     return join_halves(m, field(m, o->in[1], o->detail & 2 ? 16 : 0, 16), low);
 }
@@ -173,12 +173,12 @@ static Reg permuted_byte(Machine *m, Reg bytes, Reg selector) {
     Reg byte = field(m, binary(m, OP_LSHR, bytes, with_constant(m, OP_SHL, index, 3)), 0, 8);
     Reg word = with_constant(m, OP_SHL, with_constant(m, OP_AND, index, 3), 4);
     Reg sign = resize(m, field(m, binary(m, OP_LSHR, bytes, word), 15, 1), 8, true);
-    Reg fill = resize(m, negate(m, with_constant(m, OP_EQ, selector, 12)), 8, true);
+    Reg fill = resize(m, bit_not(m, with_constant(m, OP_EQ, selector, 12)), 8, true);
     return choose(m, with_constant(m, OP_ULT, selector, 8), byte,
                   choose(m, with_constant(m, OP_ULT, selector, 12), sign, fill));
 }
 
-static Reg permute(Machine *m, Operation *o) {
+static Reg permute(Machine *m, AluOperation *o) {
     Reg bytes = join_halves(m, o->in[0], o->in[1]), result = 0;
     for (unsigned low = 0; low < 32; low += 8) {
         Reg byte = permuted_byte(m, bytes, field(m, o->in[2], low, 8));
@@ -188,7 +188,7 @@ static Reg permute(Machine *m, Operation *o) {
 }
 
 // The first source is the highest bit of the index into the truth table.
-static Reg truth_table(Machine *m, Operation *o) {
+static Reg truth_table(Machine *m, AluOperation *o) {
     int64_t table = integer_modifier(m, "bitop3", 0);
     Reg result = constant(m, o->width, 0);
     for (unsigned index = 0; index < 8; index++) {
@@ -196,7 +196,7 @@ static Reg truth_table(Machine *m, Operation *o) {
             continue;
         Reg term = constant(m, o->width, -1);
         for (unsigned i = 0; i < 3; i++)
-            term = both(m, term, index >> (2 - i) & 1 ? o->in[i] : negate(m, o->in[i]));
+            term = both(m, term, index >> (2 - i) & 1 ? o->in[i] : bit_not(m, o->in[i]));
         result = either(m, result, term);
     }
     return result;

@@ -33,7 +33,7 @@ static Resource read_resource(Machine *m, Reg descriptor) {
     return (Resource){
         widen(m, field(m, descriptor, 0, 48), 64), widen(m, field(m, descriptor, 48, 14), 64),
         widen(m, field(m, descriptor, 64, 32), 64),
-        either(m, negate(m, is_plain), is_zero(m, format)), field(m, descriptor, RANGE_CHECK, 2)};
+        either(m, bit_not(m, is_plain), is_zero(m, format)), field(m, descriptor, RANGE_CHECK, 2)};
 }
 
 static Reg checks(Machine *m, const Resource *resource, unsigned what) {
@@ -46,11 +46,11 @@ static Reg check_raw(Machine *m, const Resource *resource, Reg offset, Reg end, 
     // Generations differ on an access that straddles the end, and on counting the scalar offset.
     Reg doubt = both(m, *in_range, less(m, resource->records, end, false));
     if (m->features & GFX9)
-        return either(m, doubt, negate(m, is_zero(m, resource->stride)));
+        return either(m, doubt, bit_not(m, is_zero(m, resource->stride)));
     Reg agrees =
         both(m, *in_range,
              either(m, checks(m, resource, CHECKS_INDEX), checks(m, resource, CHECKS_NOTHING)));
-    return either(m, doubt, negate(m, either(m, checks(m, resource, CHECKS_BYTES), agrees)));
+    return either(m, doubt, bit_not(m, either(m, checks(m, resource, CHECKS_BYTES), agrees)));
 }
 
 static Reg check_structured(Machine *m, const Resource *resource, Reg index, Reg end,
@@ -62,7 +62,7 @@ static Reg check_structured(Machine *m, const Resource *resource, Reg index, Reg
         return doubt;
     return either(m, doubt,
                   either(m, checks(m, resource, CHECKS_BYTES),
-                         both(m, checks(m, resource, CHECKS_NOTHING), negate(m, *in_range))));
+                         both(m, checks(m, resource, CHECKS_NOTHING), bit_not(m, *in_range))));
 }
 
 Pointer buffer_pointer(Machine *m, const BufferAccess *access, Reg when) {
@@ -99,10 +99,11 @@ Pointer buffer_pointer(Machine *m, const BufferAccess *access, Reg when) {
 Pointer scalar_buffer_pointer(Machine *m, Reg descriptor, Reg offset, unsigned bytes) {
     Resource resource = read_resource(m, descriptor);
     Reg in_range = less(m, offset, resource.records, false);
-    Reg fits = negate(m, less(m, resource.records, with_constant(m, OP_ADD, offset, bytes), false));
-    unsure_if(m,
-              both(m, negate(m, fits), either(m, in_range, negate(m, is_zero(m, resource.stride)))),
-              "a buffer access whose range check differs between processors");
+    Reg fits =
+        bit_not(m, less(m, resource.records, with_constant(m, OP_ADD, offset, bytes), false));
+    unsure_if(
+        m, both(m, bit_not(m, fits), either(m, in_range, bit_not(m, is_zero(m, resource.stride)))),
+        "a buffer access whose range check differs between processors");
     Reg base = bytes < 4 ? resource.base : with_constant(m, OP_AND, resource.base, ~(Bits)3);
     return (Pointer){SPACE_GLOBAL, .address = binary(m, OP_ADD, base, offset),
                      .in_range = in_range};

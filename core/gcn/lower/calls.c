@@ -199,8 +199,8 @@ void call_outside(Machine *m, const OutsideCallee *callee, Reg address) {
     bool is_on_stack, is_flat = has_flat_scratch(m);
     if (!is_flat)
         fault_if(m,
-                 negate(m, binary(m, OP_EQ, read_registers(m, LOCATION_SGPR, 1),
-                                  dword_of(m, scratch_base(m, true), 0))),
+                 bit_not(m, binary(m, OP_EQ, read_registers(m, LOCATION_SGPR, 1),
+                                   dword_of(m, scratch_base(m, true), 0))),
                  "a call while s[0:3] do not describe the wave's scratch");
     Reg stack_pointer = read_registers(m, STACK_POINTER, 1);
     Call call = {callee, places_of_function(signature, INREG_AFTER_IMPLICIT, is_flat),

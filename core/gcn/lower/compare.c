@@ -10,7 +10,7 @@
 // A predicate is the set of outcomes for which it holds.
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL | GREATER };
 
-static Reg compare_integers(Machine *m, Operation *o) {
+static Reg compare_integers(Machine *m, AluOperation *o) {
     // Of two outcomes, test the third.
     bool inverts = __builtin_popcount(o->detail) >= 2;
     int outcome = inverts ? ORDERED & ~o->detail : o->detail;
@@ -18,15 +18,15 @@ static Reg compare_integers(Machine *m, Operation *o) {
                 : outcome == GREATER ? less(m, o->in[1], o->in[0], o->is_signed)
                 : outcome == EQUAL   ? binary(m, OP_EQ, o->in[0], o->in[1])
                                      : constant(m, 1, 0);
-    return inverts ? negate(m, holds) : holds;
+    return inverts ? bit_not(m, holds) : holds;
 }
 
-static Reg compare_floats(Machine *m, Operation *o) {
+static Reg compare_floats(Machine *m, AluOperation *o) {
     Reg a = o->in[0], b = o->in[1], holds = constant(m, 1, 0);
     bool inverts = o->detail & UNORDERED;
     int outcomes = inverts ? ORDERED & ~o->detail : o->detail;
     if (outcomes == ORDERED) {
-        holds = negate(m, either(m, test_nan(m, o->format, a), test_nan(m, o->format, b)));
+        holds = bit_not(m, either(m, test_nan(m, o->format, a), test_nan(m, o->format, b)));
         outcomes = 0;
     }
     if (outcomes & LESS)
@@ -35,11 +35,11 @@ static Reg compare_floats(Machine *m, Operation *o) {
         holds = either(m, holds, float_op(m, OP_FLT, o->format, b, a));
     if (outcomes & EQUAL)
         holds = either(m, holds, float_op(m, OP_FEQ, o->format, a, b));
-    return inverts ? negate(m, holds) : holds;
+    return inverts ? bit_not(m, holds) : holds;
 }
 
 // The second source has a bit for each class: signalling NaN, quiet NaN, then from -inf to +inf.
-static Reg test_class(Machine *m, Operation *o) {
+static Reg test_class(Machine *m, AluOperation *o) {
     Reg magnitude = float_magnitude(m, o->in[0]);
     Reg negative = field(m, o->in[0], float_width(o->format) - 1, 1);
     uint64_t infinity = float_infinity(o->format);
@@ -59,9 +59,9 @@ static void form_compare(Machine *m) {
     bool writes_exec = m->instruction->opcode->traits & WRITES_EXEC;
     unsigned first = !(writes_exec && m->features & GFX10_UP);
     expect_operands(m, first + 2);
-    Operation o = {.is_signed = type_is_signed(row->types[1]),
-                   .format = type_format(row->types[1]),
-                   .detail = row->detail};
+    AluOperation o = {.is_signed = type_is_signed(row->types[1]),
+                      .format = type_format(row->types[1]),
+                      .detail = row->detail};
     for (unsigned i = 0; i < 2; i++)
         o.in[i] = read_source(m, operand_at(m, first + i), row->types[i + 1], i);
     Reg holds = abstract_flags(m, &o, row->compute(m, &o));

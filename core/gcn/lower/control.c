@@ -52,7 +52,7 @@ static void jump_far(Machine *m, Reg target) {
                            ? all[block->first].address
                            : all[block->first - 1].address + all[block->first - 1].size;
     uint64_t expected = program_counter(m, base) + address - (base->address + base->size);
-    unsure_if(m, negate(m, with_constant(m, OP_EQ, target, expected)),
+    unsure_if(m, bit_not(m, with_constant(m, OP_EQ, target, expected)),
               "a long branch to another place than its literals say");
     form_jump(m);
 }
@@ -110,7 +110,7 @@ static void reach_callee(Machine *m, Reg target) {
     else if (block->exit == LEAVES_TOO_DEEP)
         unsure_if(m, constant(m, 1, 1), "calls that nest deeper than they are followed");
     else if (!block->is_tested)
-        unsure_if(m, negate(m, binary(m, OP_EQ, target, callee_address(m, block->callee))),
+        unsure_if(m, bit_not(m, binary(m, OP_EQ, target, callee_address(m, block->callee))),
                   "a call of another address than its symbol says");
     const OutsideCallee *outside = gcn_outside_callee(m->function, block->callee);
     if (block->calls_outside && outside)
@@ -149,7 +149,7 @@ static void form_set_pc(Machine *m) {
     }
     if (block->calls_outside)
         target = read_registers(m, RETURN_ADDRESS, 2);
-    fault_if(m, negate(m, is_return_address(m, target, is_inner ? block->call : NO_NODE)),
+    fault_if(m, bit_not(m, is_return_address(m, target, is_inner ? block->call : NO_NODE)),
              "the return address is lost");
     (is_inner ? form_jump : gcn_return)(m);
 }

@@ -15,17 +15,17 @@ static Reg from_integer_as(Machine *m, Reg value, bool is_signed, FloatFormat fo
                      float_width(format), format, value, 0, 0);
 }
 
-static Reg from_integer(Machine *m, Operation *o) {
+static Reg from_integer(Machine *m, AluOperation *o) {
     return from_integer_as(m, o->in[0], o->is_signed, type_format(result_type(m)));
 }
 
 // `detail` is the byte's index.
-static Reg from_byte(Machine *m, Operation *o) {
+static Reg from_byte(Machine *m, AluOperation *o) {
     Reg byte = widen(m, field(m, o->in[0], 8 * o->detail, 8), 32);
     return from_integer_as(m, byte, false, FORMAT_FLOAT);
 }
 
-static Reg from_sixteenths(Machine *m, Operation *o) {
+static Reg from_sixteenths(Machine *m, AluOperation *o) {
     Reg whole =
         from_integer_as(m, resize(m, field(m, o->in[0], 0, 4), 32, true), true, FORMAT_FLOAT);
     return float_op(m, OP_FMUL, FORMAT_FLOAT, whole, float_constant(m, FORMAT_FLOAT, 1.0 / 16));
@@ -38,7 +38,7 @@ static Reg to_integer_as(Machine *m, Reg value, FloatFormat format, unsigned wid
 }
 
 // Saturates, and gives 0 for a NaN.
-static Reg to_integer(Machine *m, Operation *o) {
+static Reg to_integer(Machine *m, AluOperation *o) {
     Reg value = o->in[0];
     if (o->detail == ROUNDS_HALF_UP)
         value = float_op(m, OP_FADD, o->format, value, float_constant(m, o->format, 0.5));
@@ -47,33 +47,33 @@ static Reg to_integer(Machine *m, Operation *o) {
     return to_integer_as(m, value, o->format, o->width, type_is_signed(result_type(m)));
 }
 
-static Reg to_integer_pair(Machine *m, Operation *o) {
+static Reg to_integer_pair(Machine *m, AluOperation *o) {
     bool is_signed = type_is_signed(result_type(m));
     Reg low = to_integer_as(m, o->in[0], o->format, 16, is_signed);
     return join_halves(m, to_integer_as(m, o->in[1], o->format, 16, is_signed), low);
 }
 
-static Reg change_format(Machine *m, Operation *o) {
+static Reg change_format(Machine *m, AluOperation *o) {
     return float_convert(m, o->in[0], o->format, type_format(result_type(m)));
 }
 
-static Reg from_high_half(Machine *m, Operation *o) {
+static Reg from_high_half(Machine *m, AluOperation *o) {
     Reg half = flush_input(m, FORMAT_HALF, field(m, o->in[0], 16, 16));
     return convert_with_nan(m, half, FORMAT_HALF, FORMAT_FLOAT);
 }
 
 // Moves the bits up, so that a NaN keeps its payload.
-static Reg from_bfloat(Machine *m, Operation *o) {
+static Reg from_bfloat(Machine *m, AluOperation *o) {
     return join_halves(m, o->in[0], constant(m, 16, 0));
 }
 
 static Reg finish_half(Machine *m, FloatFormat format, Reg half, Reg source) {
     return finish_float(m, format, half,
-                        &(Operation){{source}, .format = FORMAT_FLOAT, .floats = 1});
+                        &(AluOperation){{source}, .format = FORMAT_FLOAT, .floats = 1});
 }
 
 // `detail` is the format of the halves.
-static Reg to_pair(Machine *m, Operation *o) {
+static Reg to_pair(Machine *m, AluOperation *o) {
     Reg halves[2];
     for (unsigned i = 0; i < 2; i++)
         halves[i] =
@@ -88,13 +88,13 @@ static Reg half_toward_zero(Machine *m, Reg value) {
     return finish_half(m, FORMAT_HALF, binary(m, OP_SUB, nearest, widen(m, grew, 16)), value);
 }
 
-static Reg to_pair_toward_zero(Machine *m, Operation *o) {
+static Reg to_pair_toward_zero(Machine *m, AluOperation *o) {
     Reg low = half_toward_zero(m, o->in[0]);
     return join_halves(m, half_toward_zero(m, o->in[1]), low);
 }
 
 // Maps [0, 1], or [-1, 1], onto 16 bits. A second source gives the high half.
-static Reg to_normalized(Machine *m, Operation *o) {
+static Reg to_normalized(Machine *m, AluOperation *o) {
     bool is_signed = type_is_signed(result_type(m));
     Reg halves[2] = {0};
     for (unsigned i = 0; i < 2 && o->in[i]; i++) {
@@ -110,16 +110,16 @@ static Reg to_normalized(Machine *m, Operation *o) {
 }
 
 // The second source says which byte of the third it replaces.
-static Reg into_byte(Machine *m, Operation *o) {
+static Reg into_byte(Machine *m, AluOperation *o) {
     Reg byte = widen(
         m, to_integer_as(m, float_round(m, o->format, o->in[0], ROUND_EVEN), o->format, 8, false),
         32);
     Reg shift = with_constant(m, OP_SHL, with_constant(m, OP_AND, o->in[1], 3), 3);
-    Reg others = both(m, o->in[2], negate(m, binary(m, OP_SHL, constant(m, 32, 0xff), shift)));
+    Reg others = both(m, o->in[2], bit_not(m, binary(m, OP_SHL, constant(m, 32, 0xff), shift)));
     return either(m, others, binary(m, OP_SHL, byte, shift));
 }
 
-static Reg pack(Machine *m, Operation *o) {
+static Reg pack(Machine *m, AluOperation *o) {
     return join_halves(m, o->in[1], o->in[0]);
 }
 

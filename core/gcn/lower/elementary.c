@@ -87,7 +87,7 @@ static Reg sine(Machine *m, Reg turns, bool is_cosine) {
 enum { EXPONENTIAL, LOGARITHM, SINE, COSINE };
 
 // The manuals promise 1 ulp for the first two, and nothing for the others.
-static Reg transcendental(Machine *m, Operation *o) {
+static Reg transcendental(Machine *m, AluOperation *o) {
     Reg x = float_convert(m, o->in[0], o->format, FORMAT_DOUBLE);
     Reg value = o->detail == EXPONENTIAL ? exponential(m, x)
                 : o->detail == LOGARITHM ? logarithm(m, x)
@@ -98,7 +98,7 @@ static Reg transcendental(Machine *m, Operation *o) {
 // LangRef's functions, which no instruction is. `detail` says which, and its base or unit.
 enum { KIND = 0xff, NATURAL = 1 << 8, DECIMAL = 1 << 9 };
 
-static Reg library_function(Machine *m, Operation *o) {
+static Reg library_function(Machine *m, AluOperation *o) {
     int kind = o->detail & KIND;
     double bits = o->detail & NATURAL ? M_LOG2E : o->detail & DECIMAL ? M_LN10 / M_LN2 : 1;
     Reg x = float_convert(m, o->in[0], o->format, FORMAT_DOUBLE);
@@ -110,7 +110,7 @@ static Reg library_function(Machine *m, Operation *o) {
 }
 
 // 53 bits of 2 / pi, from a place that suits the size of the first source and the second's part.
-static Reg segment_of_two_over_pi(Machine *m, Operation *o) {
+static Reg segment_of_two_over_pi(Machine *m, AluOperation *o) {
     enum { BITS = 53, LARGE = 1077, HUGE_EXPONENT = 1968 };
     static const uint64_t words[] = {
         0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,

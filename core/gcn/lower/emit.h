@@ -43,7 +43,7 @@ static inline Reg widen(Machine *m, Reg a, unsigned width) {
     return resize(m, a, width, false);
 }
 
-static inline Reg negate(Machine *m, Reg a) {
+static inline Reg bit_not(Machine *m, Reg a) {
     return unary(m, OP_NOT, a);
 }
 

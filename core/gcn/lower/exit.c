@@ -71,7 +71,7 @@ static void assign_results(Machine *m) {
         wave_assign(&m->builder, result->value, value);
         if (part->extension) {
             Reg extended = resize(m, value, width_of(m, bits), part->extension == EXTEND_SIGN);
-            wave_assign(&m->builder, result->poison, negate(m, binary(m, OP_EQ, bits, extended)));
+            wave_assign(&m->builder, result->poison, bit_not(m, binary(m, OP_EQ, bits, extended)));
         }
         trace_write(m, WRITE_RESULT, i, value);
     }
@@ -81,11 +81,11 @@ static void assign_results(Machine *m) {
 void gcn_return(Machine *m) {
     if (m->signature->convention == CONVENTION_FUNCTION) {
         if (exec_mask(m) != m->entry_exec)
-            fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
+            fault_if(m, bit_not(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
                      "exec is not restored");
         VEC_PUSH(m->boundary->returns, m->node);
     } else if (m->options->for_pair_proof && !m->code->is_bare && m->signature->results.count) {
-        fault_if(m, negate(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
+        fault_if(m, bit_not(m, binary(m, OP_EQ, exec_mask(m), m->entry_exec)),
                  "exec is not restored for the epilog");
     }
     // Every launched lane's result counts, active or not.
@@ -98,7 +98,7 @@ static void check_unchanged(Machine *m, Location location, Reg lanes, const char
     if (now == before)
         return;
     g_autofree char *name = location_name(location, 1);
-    fault_if(m, both(m, lanes, negate(m, binary(m, OP_EQ, now, before))), "%s %s is not restored",
+    fault_if(m, both(m, lanes, bit_not(m, binary(m, OP_EQ, now, before))), "%s %s is not restored",
              what, name);
 }
 
@@ -137,7 +137,7 @@ static void check_return(Machine *m, const bool *is_widely_written) {
                 &m->builder, CAVEAT_ABI, NO_PROOF,
                 "inactive lanes of an AGPR are written, which the convention leaves open");
         else if (is_widely_written[location])
-            check_unchanged(m, location, negate(m, m->launched), "an inactive lane of");
+            check_unchanged(m, location, bit_not(m, m->launched), "an inactive lane of");
         else if (location < 4 && !m->boundary->scratch_access &&
                  read_location(m, location) != entry_value(m, location))
             wave_add_caveat(&m->builder, CAVEAT_ABI, NO_PROOF,

@@ -132,7 +132,7 @@ static Reg resize_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to, bool 
                : nan;
 }
 
-static Reg hardware_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+static Reg hardware_nan(Machine *m, FloatFormat format, Reg a, const AluOperation *o) {
     Reg nan = constant(m, float_width(format), float_nan(format) | float_sign(format));
     for (unsigned i = o->floats; i--;)
         nan = choose(
@@ -143,7 +143,7 @@ static Reg hardware_nan(Machine *m, FloatFormat format, Reg a, const Operation *
 }
 
 // In the shape that the IR's operations have, so that the source can copy the choice.
-static Reg any_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+static Reg any_nan(Machine *m, FloatFormat format, Reg a, const AluOperation *o) {
     Reg nan = wave_emit(&m->builder, OP_CHOICE, width_of(m, a), wave_choice_imm(CHOICE_NAN, 0), a,
                         test_nan(m, format, a), 0);
     Reg propagates = constant(m, 1, 0);
@@ -157,7 +157,7 @@ static Reg any_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
     return wave_float(&m->builder, OP_NAN_PICK, format, a, nan, propagates);
 }
 
-static Reg settle_nan(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+static Reg settle_nan(Machine *m, FloatFormat format, Reg a, const AluOperation *o) {
     if (!o->floats || m->options->nans == NANS_CANONICAL || m->row->flags & MOVES_BITS)
         return a;
     return (m->options->nans == NANS_OF_HARDWARE ? hardware_nan : any_nan)(m, format, a, o);
@@ -165,22 +165,22 @@ static Reg settle_nan(Machine *m, FloatFormat format, Reg a, const Operation *o)
 
 Reg convert_with_nan(Machine *m, Reg a, FloatFormat from, FloatFormat to) {
     return settle_nan(m, to, float_convert(m, a, from, to),
-                      &(Operation){{a}, .format = from, .floats = 1});
+                      &(AluOperation){{a}, .format = from, .floats = 1});
 }
 
 // Under FP16_OVFL, only an infinite or zero operand leads to an infinite f16. The ISA, "Mode
 // register".
-static Reg limit_overflow(Machine *m, Reg a, const Operation *o) {
+static Reg limit_overflow(Machine *m, Reg a, const AluOperation *o) {
     Reg overflows = is_infinite(m, FORMAT_HALF, a);
     for (const Reg *in = o->in; in < o->in + o->floats; in++)
-        overflows = both(m, overflows, negate(m, is_infinite(m, o->format, *in)));
+        overflows = both(m, overflows, bit_not(m, is_infinite(m, o->format, *in)));
     if (o->floats && (m->instruction->opcode->unit == UNIT_TRANS ||
                       strstr(m->instruction->opcode->name, "div_fixup")))
-        overflows = both(m, overflows, negate(m, is_float_zero(m, o->in[o->floats > 1])));
+        overflows = both(m, overflows, bit_not(m, is_float_zero(m, o->in[o->floats > 1])));
     return binary(m, OP_SUB, a, widen(m, overflows, 16));
 }
 
-Reg finish_float(Machine *m, FloatFormat format, Reg a, const Operation *o) {
+Reg finish_float(Machine *m, FloatFormat format, Reg a, const AluOperation *o) {
     float_mode(m); // a result that ignores the denormal mode still follows the rounding mode
     a = flush(m, format, apply_output_modifier(m, format, a), DENORMALS_OUT);
     if (format == FORMAT_HALF && mode_has(m, MODE_FP16_OVERFLOW))
@@ -199,13 +199,13 @@ static Reg fused(Machine *m, FloatFormat format, Reg a, Reg b, Reg c) {
 }
 
 // `detail` says whether to subtract.
-static Reg add(Machine *m, Operation *o) {
+static Reg add(Machine *m, AluOperation *o) {
     return float_op(m, OP_FADD, o->format, o->in[0],
                     apply_sign_modifiers(m, o->in[1], false, o->detail));
 }
 
 // A third source is added.
-static Reg multiply(Machine *m, Operation *o) {
+static Reg multiply(Machine *m, AluOperation *o) {
     Reg a = o->in[0], b = o->in[1];
     if (o->detail & ZERO_WINS) {
         Reg zero = constant(m, width_of(m, a), 0);
@@ -227,7 +227,7 @@ static Reg mixed_half(Machine *m, Reg a, unsigned direction) {
         unsure_if(
             m,
             both(m, exec_bit(m),
-                 both(m, is_zero_or_denormal(m, FORMAT_HALF, a), negate(m, is_float_zero(m, a)))),
+                 both(m, is_zero_or_denormal(m, FORMAT_HALF, a), bit_not(m, is_float_zero(m, a)))),
             "an f16 denormal that a mixed-precision instruction may flush");
     return a;
 }
@@ -237,7 +237,7 @@ static void form_mixed(Machine *m) {
     const Row *row = m->row;
     unsigned halves = list_modifier(m, "op_sel_hi", 0, NULL);
     unsigned highs = list_modifier(m, "op_sel", 0, NULL);
-    Operation o = {
+    AluOperation o = {
         .format = FORMAT_FLOAT, .floats = 3, .detail = row->flags & FLUSHES ? ROUNDS_TWICE : 0};
     expect_operands(m, 4);
     for (unsigned i = 0; i < 3; i++) {
@@ -269,7 +269,7 @@ static Reg is_signalling(Machine *m, FloatFormat format, Reg a) {
 }
 
 // -0 is less than +0. Without NUMBER_WINS or NAN_WINS, a signalling NaN wins in IEEE mode.
-static Reg extreme(Machine *m, const Operation *o, bool is_max, Reg a, Reg b) {
+static Reg extreme(Machine *m, const AluOperation *o, bool is_max, Reg a, Reg b) {
     FloatFormat format = o->format;
     Reg a_is_nan = test_nan(m, format, a), b_is_nan = test_nan(m, format, b);
     Reg result = float_op(m, is_max ? OP_FMAX : OP_FMIN, format, a, b);
@@ -282,12 +282,12 @@ static Reg extreme(Machine *m, const Operation *o, bool is_max, Reg a, Reg b) {
                   result);
 }
 
-static Reg min_max(Machine *m, Operation *o) {
+static Reg min_max(Machine *m, AluOperation *o) {
     Reg result = extreme(m, o, o->detail & FIRST_IS_MAX, o->in[0], o->in[1]);
     return o->in[2] ? extreme(m, o, o->detail & THEN_MAX, result, o->in[2]) : result;
 }
 
-static Reg median(Machine *m, Operation *o) {
+static Reg median(Machine *m, AluOperation *o) {
     Reg a = o->in[0], b = o->in[1], c = o->in[2], has_nan = constant(m, 1, 0);
     for (unsigned i = 0; i < 3; i++)
         has_nan = either(m, has_nan, test_nan(m, o->format, o->in[i]));
@@ -303,12 +303,12 @@ Reg float_round(Machine *m, FloatFormat format, Reg a, Rounding rounding) {
                      0);
 }
 
-static Reg round_to_integer(Machine *m, Operation *o) {
+static Reg round_to_integer(Machine *m, AluOperation *o) {
     return float_round(m, o->format, o->in[0], o->detail);
 }
 
 // Never reaches 1.
-static Reg fraction(Machine *m, Operation *o) {
+static Reg fraction(Machine *m, AluOperation *o) {
     Reg floor = float_round(m, o->format, o->in[0], ROUND_DOWN);
     Reg rest =
         float_op(m, OP_FADD, o->format, o->in[0], apply_sign_modifiers(m, floor, false, true));
@@ -337,12 +337,12 @@ Reg float_ldexp(Machine *m, FloatFormat format, Reg a, Reg power) {
     return float_convert(m, value, FORMAT_DOUBLE, format);
 }
 
-static Reg scale(Machine *m, Operation *o) {
+static Reg scale(Machine *m, AluOperation *o) {
     return float_ldexp(m, o->format, o->in[0], resize(m, o->in[1], 32, true));
 }
 
 // frexp: the exponent if `detail` is set, else the mantissa.
-static Reg split(Machine *m, Operation *o) {
+static Reg split(Machine *m, AluOperation *o) {
     FloatFormat format = o->format;
     unsigned fraction_bits = float_fraction_bits(format);
     Reg a = o->in[0], is_tiny = is_zero_or_denormal(m, format, a);
@@ -370,13 +370,13 @@ static Reg within_tolerance(Machine *m, Reg natural, uint64_t ulps, Reg when) {
 
 Reg within_ulps(Machine *m, FloatFormat format, Reg value, uint64_t ulps) {
     Reg is_inexact =
-        both(m, negate(m, is_float_zero(m, value)),
+        both(m, bit_not(m, is_float_zero(m, value)),
              with_constant(m, OP_ULT, float_magnitude(m, value), float_infinity(format) - 1));
     return within_tolerance(m, value, ulps, is_inexact);
 }
 
 // The manuals promise 1 ulp for f32, 2^29 for f64 and 0.51 for f16.
-static Reg approximate(Machine *m, Operation *o) {
+static Reg approximate(Machine *m, AluOperation *o) {
     FloatFormat format = o->format;
     Reg value = float_convert(m, o->in[0], format, FORMAT_DOUBLE);
     if (o->detail != RECIPROCAL)
@@ -395,7 +395,7 @@ static int division_scale(FloatFormat format) {
 // steps of a division meet no denormal. The carry says that the quotient is scaled too. Where the
 // reciprocal and the quotient are both denormal, the manuals scale up; only down gives a quotient.
 // Hardware also sets the carry for a zero, and for a quotient in the lowest normal binade.
-static Reg scale_for_division(Machine *m, Operation *o) {
+static Reg scale_for_division(Machine *m, AluOperation *o) {
     FloatFormat format = o->format;
     bool is_double = format == FORMAT_DOUBLE;
     Reg value = o->in[0], denominator = o->in[1], numerator = o->in[2];
@@ -404,7 +404,7 @@ static Reg scale_for_division(Machine *m, Operation *o) {
     Reg is_denominator = binary(m, OP_EQ, value, denominator);
     Reg gap =
         binary(m, OP_SUB, exponent_of(m, format, numerator), exponent_of(m, format, denominator));
-    Reg huge_quotient = negate(m, with_constant(m, OP_SLT, gap, is_double ? 768 : 96));
+    Reg huge_quotient = bit_not(m, with_constant(m, OP_SLT, gap, is_double ? 768 : 96));
     Reg tiny_denominator = is_zero_or_denormal(m, format, denominator);
     Reg tiny_reciprocal = is_zero_or_denormal(
         m, format, float_op(m, OP_FDIV, format, float_constant(m, format, 1), denominator));
@@ -418,9 +418,9 @@ static Reg scale_for_division(Machine *m, Operation *o) {
     Reg result = choose(m, tiny_numerator, up, value);
     result =
         choose(m, tiny_quotient, choose(m, binary(m, OP_EQ, value, numerator), up, value), result);
-    result =
-        choose(m, tiny_reciprocal,
-               choose(m, either(m, is_denominator, negate(m, tiny_quotient)), down, value), result);
+    result = choose(m, tiny_reciprocal,
+                    choose(m, either(m, is_denominator, bit_not(m, tiny_quotient)), down, value),
+                    result);
     result = choose(m, tiny_denominator, up, result);
     result = choose(m, huge_quotient, choose(m, is_denominator, up, value), result);
     o->carry = either(m, has_zero, either(m, huge_quotient, tiny_quotient));
@@ -429,7 +429,7 @@ static Reg scale_for_division(Machine *m, Operation *o) {
 
 // A fused multiply-add that, under vcc, undoes the scaling of the quotient before it rounds. The
 // size of the addend, which is that quotient, tells the direction.
-static Reg unscale_quotient(Machine *m, Operation *o) {
+static Reg unscale_quotient(Machine *m, AluOperation *o) {
     FloatFormat format = o->format;
     Reg is_scaled = read_flag(m, NULL), plain = fused(m, format, o->in[0], o->in[1], o->in[2]);
     Reg is_small =
@@ -453,7 +453,7 @@ static Reg unscale_quotient(Machine *m, Operation *o) {
 
 // Gives a quotient (source 0) its sign, and the special cases of numerator (2) over denominator
 // (1).
-static Reg fix_quotient(Machine *m, Operation *o) {
+static Reg fix_quotient(Machine *m, AluOperation *o) {
     FloatFormat format = o->format;
     Reg quotient = float_magnitude(m, o->in[0]), denominator = o->in[1], numerator = o->in[2];
     Reg gives_infinity =
@@ -477,20 +477,21 @@ static Reg fix_quotient(Machine *m, Operation *o) {
 
 // The product for lighting, in which zero wins; the lowest float unless the second source is above
 // that and the third above zero.
-static Reg multiply_for_light(Machine *m, Operation *o) {
+static Reg multiply_for_light(Machine *m, AluOperation *o) {
     Reg lowest = float_constant(m, o->format, -FLT_MAX);
     Reg is_lit = both(m, float_op(m, OP_FLT, o->format, lowest, o->in[1]),
                       float_op(m, OP_FLT, o->format, float_constant(m, o->format, 0), o->in[2]));
     return choose(
         m, is_lit,
-        multiply(m, &(Operation){{o->in[0], o->in[1]}, .format = o->format, .detail = ZERO_WINS}),
+        multiply(m,
+                 &(AluOperation){{o->in[0], o->in[1]}, .format = o->format, .detail = ZERO_WINS}),
         lowest);
 }
 
 enum { CUBE_FACE, CUBE_S, CUBE_T, CUBE_MAJOR };
 
 // Where the direction (x, y, z) meets a cube map. Of equal coordinates the later is the major one.
-static Reg cube_map(Machine *m, Operation *o) {
+static Reg cube_map(Machine *m, AluOperation *o) {
     Reg x = o->in[0], y = o->in[1], z = o->in[2], result = 0;
     Reg minus_x = apply_sign_modifiers(m, x, false, true),
         minus_y = apply_sign_modifiers(m, y, false, true);

@@ -85,7 +85,7 @@ Reg read_source(Machine *m, const Operand *operand, OperandType type, unsigned i
     return type_is_float(type) ? flush_input(m, type_format(type), value) : value;
 }
 
-static Reg compute(Machine *m, Operation *o) {
+static Reg compute(Machine *m, AluOperation *o) {
     const Row *row = m->row;
     if (row->flags & REVERSED) {
         Reg first = o->in[0];
@@ -112,7 +112,7 @@ static bool is_accumulator(const Row *row, unsigned index) {
 
 void form_scalar(Machine *m) {
     const Row *row = m->row;
-    Operation o = {0};
+    AluOperation o = {0};
     unsigned next = row->types[0] != FLAG;
     for (unsigned i = 0; i < source_count(row); i++) {
         OperandType type = row->types[i + 1];
@@ -130,7 +130,7 @@ void form_scalar(Machine *m) {
     if (row->flags & CARRY_OUT)
         write_scc(m, o.carry);
     else if (row->flags & TESTS_RESULT)
-        write_scc(m, negate(m, is_zero(m, result)));
+        write_scc(m, bit_not(m, is_zero(m, result)));
 }
 
 static Reg old_value(Machine *m, const Operand *destination, unsigned width) {
@@ -193,7 +193,7 @@ static void write_result(Machine *m, const Operand *destination, Reg result) {
 
 void form_vector(Machine *m) {
     const Row *row = m->row;
-    Operation o = {0};
+    AluOperation o = {0};
     unsigned next = row->flags & CARRY_OUT ? 2 : 1;
     for (unsigned i = 0; i < source_count(row); i++) {
         OperandType type = row->types[i + 1];
@@ -255,7 +255,7 @@ void form_packed(Machine *m) {
     for (unsigned i = 0; i < count; i++)
         sources[i] = packed_source(m, is_accumulator(row, i) ? 0 : i + 1, row->types[i + 1]);
     for (unsigned half = 0; half < 2; half++) {
-        Operation o = {0};
+        AluOperation o = {0};
         for (unsigned i = 0; i < count; i++) {
             Reg value = field(m, sources[i], (selects[half] >> i & 1) * width, width);
             value = apply_sign_modifiers(m, value, false, negates[half] >> i & 1);

@@ -21,7 +21,7 @@ static Reg id_input(Machine *m, const char *key, WaveInputKind kind, bool unifor
 }
 
 static void assume(Machine *m, Reg condition, const char *otherwise) {
-    exclude_if(m, both(m, m->launched, negate(m, condition)), otherwise);
+    exclude_if(m, both(m, m->launched, bit_not(m, condition)), otherwise);
 }
 
 // Then x counts up from lane 0 and the other ids are uniform, which llc relies on.

@@ -158,7 +158,7 @@ static bool bind_input(Snippet *snippet, const char *code, LLVMValueRef handle,
         if (location_is_scalar(binding.location) && !is_constant(m, scalar->value, NULL))
             unsure_if(
                 m,
-                negate(m, binary(m, OP_EQ, scalar->value, unary(m, OP_READ_FIRST, scalar->value))),
+                bit_not(m, binary(m, OP_EQ, scalar->value, unary(m, OP_READ_FIRST, scalar->value))),
                 "an SGPR operand of inline assembly that differs between lanes");
     bench_put(m, binding.location, scalars);
     VEC_PUSH(snippet->bindings, binding);

@@ -248,7 +248,7 @@ static bool compute(const TargetModel *model, WaveBuilder *builder, LLVMValueRef
     if (kind == MODELLED_ACROSS_LANES) {
         Reg present = widen(m, wave_emit(&m->builder, OP_BALLOT, 64, 0, constant(m, 1, 1), 0, 0),
                             m->wave_size);
-        unsure_if(m, negate(m, binary(m, OP_EQ, present, m->entry_exec)),
+        unsure_if(m, bit_not(m, binary(m, OP_EQ, present, m->entry_exec)),
                   "a matrix intrinsic while some lanes are inactive");
     }
     if (!g_str_has_prefix(spelled, "v_langref_"))

@@ -98,7 +98,7 @@ static void form_read_first_lane(Machine *m) {
 }
 
 // `detail` says which half of the wave the mask stands for.
-static Reg count_lanes_below(Machine *m, Operation *o) {
+static Reg count_lanes_below(Machine *m, AluOperation *o) {
     Reg own = binary(m, OP_SHL, constant(m, 64, 1), widen(m, m->lane_id, 64));
     Reg below = field(m, with_constant(m, OP_SUB, own, 1), 32 * o->detail, 32);
     return binary(m, OP_ADD, unary(m, OP_POPCOUNT, both(m, o->in[0], below)), o->in[1]);
@@ -131,7 +131,7 @@ static DppSource dpp_broadcast(Machine *m, int64_t last) {
     if (last != 15 && last != 31)
         gcn_unsupported(m, "modifier row_bcast:%" G_GINT64_FORMAT, last);
     Reg start = with_constant(m, OP_AND, m->lane_id, ~(Bits)last);
-    return (DppSource){with_constant(m, OP_SUB, start, 1), negate(m, is_zero(m, start))};
+    return (DppSource){with_constant(m, OP_SUB, start, 1), bit_not(m, is_zero(m, start))};
 }
 
 static DppSource dpp_pattern(Machine *m) {
@@ -318,7 +318,7 @@ static void index_range(Machine *m, const Operand *operand, Reg index, bool is_w
     Reg is_followed =
         with_constant(m, OP_ULT, with_constant(m, OP_SUB, reached, *first - file), *end - *first);
     if (is_written)
-        unsure_if(m, both(m, with_constant(m, OP_ULT, reached, limit), negate(m, is_followed)),
+        unsure_if(m, both(m, with_constant(m, OP_ULT, reached, limit), bit_not(m, is_followed)),
                   "a write through an index of more than 32 registers");
 }
 

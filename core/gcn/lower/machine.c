@@ -53,12 +53,12 @@ void fault_if(Machine *m, Reg condition, const char *format, ...) {
 
 // Lanes of machine code cannot leave one by one.
 void exclude_if(Machine *m, Reg condition, const char *reason) {
-    wave_stop_if(&m->builder, OP_EXCLUDE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
+    wave_stop_if(&m->builder, OP_EXCLUDE_IF, bit_not(m, is_zero(m, whole_ballot(m, condition))),
                  reason);
 }
 
 void unsure_if(Machine *m, Reg condition, const char *reason) {
-    wave_stop_if(&m->builder, OP_UNSURE_IF, negate(m, is_zero(m, whole_ballot(m, condition))),
+    wave_stop_if(&m->builder, OP_UNSURE_IF, bit_not(m, is_zero(m, whole_ballot(m, condition))),
                  reason);
 }
 

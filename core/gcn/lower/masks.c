@@ -139,7 +139,7 @@ bool mask_is_subset(Machine *m, Reg part, Reg whole) {
 
 Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b) {
     if (width_of(m, a) != m->wave_size)
-        return b ? binary(m, op, a, b) : negate(m, a);
+        return b ? binary(m, op, a, b) : bit_not(m, a);
     bool a_in_b = b && is_subset(m, a, b, MAX_SUBSET_DEPTH);
     bool b_in_a = b && is_subset(m, b, a, MAX_SUBSET_DEPTH);
     if (op != OP_XOR && (a_in_b || b_in_a))
@@ -151,8 +151,8 @@ Reg mask_logic(Machine *m, WaveOp op, Reg a, Reg b) {
     else if (a_in_b || b_in_a)
         made.within[0] = a_in_b ? b : a;
     if (provenance(m, a)->bit || (b && provenance(m, b)->bit))
-        made.bit = b ? binary(m, op, mask_bit(m, a), mask_bit(m, b)) : negate(m, mask_bit(m, a));
-    Reg first_new = next_reg(m), value = b ? binary(m, op, a, b) : negate(m, a);
+        made.bit = b ? binary(m, op, mask_bit(m, a), mask_bit(m, b)) : bit_not(m, mask_bit(m, a));
+    Reg first_new = next_reg(m), value = b ? binary(m, op, a, b) : bit_not(m, a);
     remember(m, value, first_new, made);
     return value;
 }

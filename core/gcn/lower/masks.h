@@ -16,7 +16,7 @@ typedef struct {
     Reg fresh, stale;    // it is `fresh` in some lanes and `stale` in the rest:
     Reg fresh_mask;      // in those of this mask, or else
     unsigned fresh_lane; // in this one
-    uint32_t join;       // its index among the joins of state.c, plus one
+    uint32_t phi;        // its index among the phis of state.c, plus one
     bool is_unset;       // it is what a register held that nothing has set
 } Provenance;
 
@@ -46,7 +46,7 @@ bool mask_is_subset(Machine *m, Reg part, Reg whole);
 
 // confined.c
 
-// Once the joins are connected: for each Reg, whether it is a mask of launched lanes only. The
+// Once the phis are connected: for each Reg, whether it is a mask of launched lanes only. The
 // caller frees it.
 bool *find_confined_masks(Machine *m);
 

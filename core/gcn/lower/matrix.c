@@ -308,7 +308,7 @@ void form_matrix(Machine *m) {
     expect_operands(m, product.is_scaled ? 6 : 4);
     unsure_if(
         m,
-        negate(m, with_constant(m, OP_EQ, whole_ballot(m, exec_bit(m)), bits_ones(m->wave_size))),
+        bit_not(m, with_constant(m, OP_EQ, whole_ballot(m, exec_bit(m)), bits_ones(m->wave_size))),
         "a matrix instruction while some lanes are inactive");
     read_factor(m, &product, 0);
     read_factor(m, &product, 1);

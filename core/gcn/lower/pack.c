@@ -109,7 +109,7 @@ static Reg next_random(Machine *m, Reg seed) {
     return binary(m, OP_XOR, with_constant(m, OP_SHL, seed, 1), feedback);
 }
 
-static Reg step_generator(Machine *m, Operation *o) {
+static Reg step_generator(Machine *m, AluOperation *o) {
     return next_random(m, o->in[0]);
 }
 
@@ -142,7 +142,7 @@ void form_pack(Machine *m) {
 
 // v_dot2_f32_f16, v_dot2c_f32_bf16, v_dot4_f32_fp8_bf8: the sum's type, then the factors'. The
 // manuals do not say where it is rounded; here that is once.
-static Reg float_dot(Machine *m, Operation *o) {
+static Reg float_dot(Machine *m, AluOperation *o) {
     const char *sum_name = strchr(m->instruction->opcode->name + strlen("v_"), '_') + 1;
     const Element *sum_type = element_named(sum_name, m->features);
     const Element *types[2] = {element_named(strchr(sum_name, '_') + 1, m->features),

@@ -126,7 +126,7 @@ static void form_undefined(Machine *m) {
 static void form_uniform(Machine *m) {
     Reg value = read_bits(m, 0);
     if (!is_constant(m, value, NULL))
-        unsure_if(m, negate(m, binary(m, OP_EQ, value, in_first_lane(m, value))),
+        unsure_if(m, bit_not(m, binary(m, OP_EQ, value, in_first_lane(m, value))),
                   "a branch on an SGPR that was copied from a divergent VGPR");
 }
 
@@ -187,7 +187,7 @@ static void form_convert(Machine *m) {
         write_bits(m, wave_emit(&m->builder, op, width, is_to_float ? to : from, value, 0, 0));
 }
 
-static Reg exact_float(Machine *m, Operation *o) {
+static Reg exact_float(Machine *m, AluOperation *o) {
     return float_op(m, o->detail, o->format, o->in[0], o->in[1]);
 }
 

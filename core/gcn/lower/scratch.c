@@ -59,7 +59,7 @@ bool points_at_scratch_descriptor(Machine *m, Location pointer) {
 }
 
 static Reg differs(Machine *m, Reg value, Bits expected) {
-    return negate(m, with_constant(m, OP_EQ, value, expected));
+    return bit_not(m, with_constant(m, OP_EQ, value, expected));
 }
 
 // Only HSA says in full how the registers that lead to scratch are set.
@@ -88,10 +88,10 @@ Reg scratch_buffer_offset(Machine *m, Location descriptor, Reg wave_offset) {
     Reg is_changed =
         is_given ? differs(m, with_constant(m, OP_AND, flags, ~(Bits)STRIDE_MASK), ADDS_LANE | MARK)
                  : differs(m, field(m, flags, TYPE_SHIFT, 2), 0);
-    unsure_if(m, both(m, exec_bit(m), both(m, is_changed, negate(m, is_wrong))),
+    unsure_if(m, both(m, exec_bit(m), both(m, is_changed, bit_not(m, is_wrong))),
               "a scratch descriptor with another type or format");
     Reg offset = binary(m, OP_ADD, dword_of(m, base, 0), wave_offset);
-    unsure_if(m, negate(m, is_zero(m, with_constant(m, OP_AND, offset, 4 * m->wave_size - 1))),
+    unsure_if(m, bit_not(m, is_zero(m, with_constant(m, OP_AND, offset, 4 * m->wave_size - 1))),
               "a wave's offset in scratch that is no whole dword of each lane");
     return with_constant(m, OP_LSHR, offset, __builtin_ctz(m->wave_size));
 }

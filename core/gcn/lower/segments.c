@@ -199,7 +199,7 @@ static Reg load_known(Machine *m, Pointer pointer, unsigned bytes) {
     if (high != KERNARG_HIGH || low < DISPATCH_LOW || low > INT32_MAX)
         return 0;
     if (m->has_source && pointer.extent)
-        fault_if(m, both(m, lanes_of(m, pointer), negate(m, is_launch_data(m, pointer.address))),
+        fault_if(m, both(m, lanes_of(m, pointer), bit_not(m, is_launch_data(m, pointer.address))),
                  "a load from a page that need not exist");
     if (low < m->memory->kernarg.start)
         return gather(m, dispatch_dword, low - DISPATCH_LOW, bytes);
@@ -221,14 +221,14 @@ static void require_pages(Machine *m, Pointer pointer, Reg address, Reg object, 
     if (pointer.extent > (pointer.is_scalar ? 4 : 1)) {
         Reg in_page = with_constant(m, OP_AND, address, PAGE_BYTES - 1);
         Reg leaves_page =
-            negate(m, with_constant(m, OP_ULT, in_page, PAGE_BYTES - pointer.extent + 1));
+            bit_not(m, with_constant(m, OP_ULT, in_page, PAGE_BYTES - pointer.extent + 1));
         Reg last = with_constant(m, OP_ADD, address, pointer.extent - 1);
         misses = either(m, misses, both(m, leaves_page, is_nowhere(m, last)));
     }
     if (pointer.is_flat)
-        when = both(m, when, negate(m, leads_to_aperture(m, address)));
+        when = both(m, when, bit_not(m, leads_to_aperture(m, address)));
     if (m->plan->kernarg_in_memory)
-        when = both(m, when, negate(m, is_launch_data(m, pointer.address)));
+        when = both(m, when, bit_not(m, is_launch_data(m, pointer.address)));
     fault_if(m, both(m, when, misses), "a load from a page that need not exist");
 }
 
@@ -237,7 +237,7 @@ static Reg load_outside(Machine *m, Pointer pointer, unsigned bytes, Reg when, R
         return field(m, garbage(m, "scratch beyond the frame", MAX_WIDTH, true), 0, 8 * bytes);
     Reg address = flat_address(m, pointer),
         object = outside_object(m, address, both(m, when, inside));
-    when = both(m, when, negate(m, inside));
+    when = both(m, when, bit_not(m, inside));
     require_pages(m, pointer, address, object, when);
     Reg value = wave_load(&m->builder, outside_access(pointer, bytes), object, address, when);
     return pointer.is_cached ? scalar_cache_load(m, address, value) : value;
@@ -289,7 +289,7 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         store_in(m, window->segment, window->offset, both(m, when, window->inside), value);
         inside = either(m, inside, window->inside);
     }
-    Reg outside = both(m, when, negate(m, inside));
+    Reg outside = both(m, when, bit_not(m, inside));
     if (pointer.space == SPACE_PRIVATE && m->memory->has_dynamic_stack)
         unsure_if(
             m,
@@ -309,12 +309,12 @@ void store_bytes(Machine *m, Pointer pointer, Reg value) {
         fault_if(m, both(m, when, windows[count - 1].inside), "a store to the kernel's arguments");
     if (pointer.space != SPACE_GLOBAL) {
         bool is_lds = pointer.space == SPACE_LDS;
-        fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
+        fault_if(m, both(m, outside, bit_not(m, is_callers(m, object))),
                  "a store beyond the %u bytes of %s that are declared",
                  is_lds ? m->memory->lds.size : m->memory->stack.size, is_lds ? "LDS" : "scratch");
     }
     if (m->options->is_reference)
-        fault_if(m, both(m, outside, negate(m, is_callers(m, object))),
+        fault_if(m, both(m, outside, bit_not(m, is_callers(m, object))),
                  "a store outside any object");
     wave_store(&m->builder, outside_access(pointer, bytes), object, address, outside, value);
     if (pointer.space == SPACE_GLOBAL && !pointer.is_scalar)

@@ -18,7 +18,7 @@ typedef struct {
     int lane;     // -1, or the one lane of the location that it holds
     Reg variable; // 0 for an assumption
     Reg value;
-} Join;
+} Phi;
 
 typedef struct {
     uint32_t wave_block;
@@ -32,8 +32,8 @@ struct Locations {
     IndexVec cells; // for each location: its index in BlockState.values, plus one
     WordMap virtual_cells;
     uint32_t cell_count;
-    VEC(Join) joins;
-    uint32_t connected_joins;
+    VEC(Phi) phis;
+    uint32_t connected_phis;
     bool has_entered_loop;
 };
 
@@ -145,7 +145,7 @@ void state_clear(Machine *m) {
     word_map_clear(&m->locations->virtual_cells);
     g_free(m->locations->blocks);
     VEC_FREE(m->locations->cells);
-    VEC_FREE(m->locations->joins);
+    VEC_FREE(m->locations->phis);
     g_clear_pointer(&m->locations, g_free);
 }
 
@@ -244,7 +244,7 @@ static Reg unset_value(Machine *m, Location location) {
 
 // The value is a copy made at the top of the block, because the variable is assigned again before
 // the branch that may leave the loop.
-static Reg new_join(Machine *m, uint32_t node, Location location, int lane) {
+static Reg new_phi(Machine *m, uint32_t node, Location location, int lane) {
     uint32_t block = m->builder.block;
     m->builder.block = m->locations->blocks[node].wave_block;
     Reg variable = wave_variable(&m->builder, location_width(m, location));
@@ -255,8 +255,8 @@ static Reg new_join(Machine *m, uint32_t node, Location location, int lane) {
     memmove(top->insts.at + 1, top->insts.at, (top->insts.count - 1) * sizeof copy);
     top->insts.at[0] = copy;
     m->builder.block = block;
-    VEC_PUSH(m->locations->joins, (Join){node, location, lane, variable, value});
-    provenance(m, value)->join = m->locations->joins.count;
+    VEC_PUSH(m->locations->phis, (Phi){node, location, lane, variable, value});
+    provenance(m, value)->phi = m->locations->phis.count;
     return value;
 }
 
@@ -278,18 +278,18 @@ static Reg value_at_top(Machine *m, uint32_t node, Location location) {
         return unset_value(m, location);
     bool is_header = m->locations->blocks[node].rewritten;
     if (is_header && loop_may_write(m, node, location))
-        return new_join(m, node, location, -1);
+        return new_phi(m, node, location, -1);
     Reg common = 0;
     VEC_EACH (from, m->code->graph->predecessors[node]) {
         if (position_of(m, *from) >= position_of(m, node))
             continue;
         Reg value = value_in(m, *from, location);
         if (common && value != common)
-            return new_join(m, node, location, -1);
+            return new_phi(m, node, location, -1);
         common = value;
     }
     if (is_header)
-        VEC_PUSH(m->locations->joins, (Join){node, location, -1, 0, common});
+        VEC_PUSH(m->locations->phis, (Phi){node, location, -1, 0, common});
     return common;
 }
 
@@ -325,39 +325,38 @@ Reg read_fixed_lane(Machine *m, Reg value, unsigned lane) {
     }
     if (is_constant(m, value, NULL))
         return value;
-    if (!made.join)
+    if (!made.phi)
         return binary(m, OP_READ_LANE, value, constant(m, 32, lane));
-    Join whole = m->locations->joins.at[made.join - 1];
+    Phi whole = m->locations->phis.at[made.phi - 1];
     if (whole.lane >= 0)
         return value;
-    for (uint32_t i = made.join; i < m->locations->joins.count; i++) {
-        const Join *join = &m->locations->joins.at[i];
-        if (join->node == whole.node && join->location == whole.location && join->lane == (int)lane)
-            return join->value;
+    for (uint32_t i = made.phi; i < m->locations->phis.count; i++) {
+        const Phi *phi = &m->locations->phis.at[i];
+        if (phi->node == whole.node && phi->location == whole.location && phi->lane == (int)lane)
+            return phi->value;
     }
-    return new_join(m, whole.node, whole.location, lane);
+    return new_phi(m, whole.node, whole.location, lane);
 }
 
-static void connect_join(Machine *m, Join join, uint32_t from) {
+static void connect_phi(Machine *m, Phi phi, uint32_t from) {
     m->node = from;
     m->builder.block = m->locations->blocks[from].wave_block;
-    Reg value = read_location(m, join.location);
-    if (join.variable) {
-        wave_assign(&m->builder, join.variable,
-                    join.lane < 0 ? value : read_fixed_lane(m, value, join.lane));
-    } else if (value != join.value) {
-        VEC_PUSH(m->plan->broken_assumptions, (Assumption){join.node, join.location});
+    Reg value = read_location(m, phi.location);
+    if (phi.variable) {
+        wave_assign(&m->builder, phi.variable,
+                    phi.lane < 0 ? value : read_fixed_lane(m, value, phi.lane));
+    } else if (value != phi.value) {
+        VEC_PUSH(m->plan->broken_assumptions, (Assumption){phi.node, phi.location});
         m->must_restart = true;
     }
 }
 
 void state_finish(Machine *m) {
-    // Connecting one join may add others.
-    for (; m->locations->connected_joins < m->locations->joins.count;
-         m->locations->connected_joins++)
-        VEC_EACH (from,
-                  m->code->graph
-                      ->predecessors[m->locations->joins.at[m->locations->connected_joins].node])
+    // Connecting one phi may add others.
+    for (; m->locations->connected_phis < m->locations->phis.count; m->locations->connected_phis++)
+        VEC_EACH (
+            from,
+            m->code->graph->predecessors[m->locations->phis.at[m->locations->connected_phis].node])
             if (position_of(m, *from) != NO_NODE)
-                connect_join(m, m->locations->joins.at[m->locations->connected_joins], *from);
+                connect_phi(m, m->locations->phis.at[m->locations->connected_phis], *from);
 }

@@ -9,7 +9,7 @@ void state_enter(Machine *m, uint32_t node);
 uint32_t wave_block_of(const Machine *m, uint32_t node);
 // Whether the header of any loop has been entered so far.
 bool has_entered_loop(const Machine *m);
-// Connects the joins that are new since the last call, or asks for a restart.
+// Connects the phis that are new since the last call, or asks for a restart.
 void state_finish(Machine *m);
 void state_clear(Machine *m);
 Reg read_location(Machine *m, Location location);

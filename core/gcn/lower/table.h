@@ -62,10 +62,10 @@ typedef struct {
     FloatFormat format;
     unsigned floats; // how many of the first sources have that format
     int detail;      // the row's
-} Operation;
+} AluOperation;
 
 typedef void Form(Machine *m);
-typedef Reg Compute(Machine *m, Operation *o);
+typedef Reg Compute(Machine *m, AluOperation *o);
 
 typedef struct Row {
     const char *names; // with spaces between, and without _e32, _e64, _sdwa, _dpp or v_dual_

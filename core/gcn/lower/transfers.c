@@ -71,7 +71,7 @@ static void form_transposed(Machine *m) {
     }
     unsure_if(
         m,
-        negate(m, with_constant(m, OP_EQ, whole_ballot(m, exec_bit(m)), bits_ones(m->wave_size))),
+        bit_not(m, with_constant(m, OP_EQ, whole_ballot(m, exec_bit(m)), bits_ones(m->wave_size))),
         "a transposing load while some lanes are inactive");
     Reg loaded = load_bytes(m, operand_pointer(m, family_of(m), 1, bytes), bytes), result = 0;
     Reg own = with_constant(m, OP_AND, m->lane_id, group - 1);

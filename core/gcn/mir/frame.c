@@ -97,7 +97,7 @@ static bool is_call(const MirInstruction *instruction) {
     return opcode_name_matches("SI_CALL* G_SI_CALL SI_TCRETURN* S_SWAPPC_B64", instruction->opcode);
 }
 
-static void survey_body(Translator *t) {
+static void scan_body(Translator *t) {
     struct Frame *frame = t->frame;
     bool shows_prologue = header_number(t->header, "stackSize", 0) > 0;
     VEC_EACH (block, t->mir->blocks)
@@ -247,7 +247,7 @@ void frame_open(Translator *t) {
     frame->arguments = frame->locals = literal(0, 32);
     frame->descriptor = fresh_register(t, true, 128);
     frame->fixed_bytes = header_number(t->header, "bytesInStackArgArea", 0);
-    survey_body(t);
+    scan_body(t);
     read_objects(t, true);
     read_objects(t, false);
     declare_stack(t);

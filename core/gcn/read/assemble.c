@@ -35,7 +35,7 @@ static void end_line(Assembler *assembler, LineOrigin origin) {
     VEC_PUSH(assembler->lines, origin);
 }
 
-// An object keeps no private symbol, so each gets a twin.
+// An object keeps no private symbol, so each gets an alias.
 static void write_data(Assembler *assembler, const DataLine *data) {
     if (g_hash_table_contains(assembler->dropped_groups, GUINT_TO_POINTER(data->group)))
         return;

@@ -202,27 +202,27 @@ static bool stays_whole(const Reader *reader, const Demand *demand, LLVMTypeRef 
 static void read_policy(Reader *reader, Demand *demand, LLVMTypeRef type) {
     LLVMValueRef access = demand->instruction;
     bool stores = demand->event == EVENT_STORE;
-    Traffic *traffic = &reader->demands.traffic[stores];
+    AccessCounts *counts = &reader->demands.counts[stores];
     unsigned volatile_bits = policy_for(reader->setup->features, stores)->volatile_bits;
     uint64_t bytes = least_bytes(reader, type);
-    traffic->bytes += bytes;
+    counts->bytes += bytes;
     if (LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic) {
         // One that is not sure to be global may have gone to LDS.
         if (volatile_bits && demand->scope_bits >= volatile_bits && demand->spaces == IN_GLOBAL)
-            traffic->alike_atomics += bytes;
+            counts->alike_atomics += bytes;
     } else if (LLVMGetVolatile(access)) {
-        add_share(&traffic->volatiles, access, bytes);
+        add_share(&counts->volatiles, access, bytes);
         demand->is_volatile = true;
         demand->is_plain = demand->has_policy = !stays_whole(reader, demand, type);
         demand->scope_bits = demand->is_plain ? 0 : volatile_bits;
         if (demand->is_plain)
-            add_share(&traffic->wide, access, bytes);
+            add_share(&counts->wide, access, bytes);
         // Only LLVM says that gfx12 must have finished all else before such a store.
         else if (stores && reader->setup->features & GFX12)
             demand->release = (Needs){0, NEED_GLOBAL_DONE, access};
     } else if (metadata_named(access, "nontemporal") &&
                !metadata_named(access, "amdgpu.last.use")) {
-        add_share(&traffic->nontemporal, access, bytes);
+        add_share(&counts->nontemporal, access, bytes);
         demand->has_policy = (reader->setup->features & (GFX9 | HAS_CDNA3)) == GFX9;
     }
 }
@@ -279,12 +279,12 @@ static void read_wait(Reader *reader, LLVMValueRef call, const char *name) {
 }
 
 static void add_transfer(Reader *reader, Demand *demand, bool stores, uint64_t bytes) {
-    Traffic *traffic = &reader->demands.traffic[stores];
-    traffic->bytes += bytes;
+    AccessCounts *counts = &reader->demands.counts[stores];
+    counts->bytes += bytes;
     if (!demand->is_volatile)
         return;
-    add_share(&traffic->volatiles, demand->instruction, bytes);
-    add_share(&traffic->wide, demand->instruction, bytes);
+    add_share(&counts->volatiles, demand->instruction, bytes);
+    add_share(&counts->wide, demand->instruction, bytes);
 }
 
 // An intrinsic that accesses memory. The last argument is a transfer's flag for volatile, and a

@@ -45,11 +45,11 @@ typedef struct {
     uint64_t alike_atomics; // with the cache policy of a volatile access
     Share volatiles, nontemporal;
     Share wide; // the volatile ones that may become several instructions
-} Traffic;
+} AccessCounts;
 
 typedef struct {
     VEC(Demand) at;
-    Traffic traffic[2]; // loads, then stores
+    AccessCounts counts[2]; // loads, then stores
     uint32_t volatile_count;
     uint32_t reader_count;   // atomics that read, and calls and the entry, which stand for such
     bool has_calls;          // or is called

@@ -522,8 +522,8 @@ static void check_demand(const Matcher *matcher, const Demand *demand, Pool *poo
 
 // A volatile access that llc may split has no one candidate, so it counts by its bytes.
 static void check_wide(const Matcher *matcher, bool stores) {
-    const Traffic *traffic = &matcher->demands->traffic[stores];
-    if (!traffic->wide.bytes)
+    const AccessCounts *counts = &matcher->demands->counts[stores];
+    if (!counts->wide.bytes)
         return;
     uint64_t awaited = 0;
     Candidate *suspect = NULL;
@@ -536,8 +536,8 @@ static void check_wide(const Matcher *matcher, bool stores) {
         else if (!suspect)
             suspect = candidate;
     }
-    if (suspect && awaited < traffic->volatiles.bytes && has_other_volatile(matcher->demands))
-        judge_volatile(matcher, traffic->wide.by, suspect, true, true, false);
+    if (suspect && awaited < counts->volatiles.bytes && has_other_volatile(matcher->demands))
+        judge_volatile(matcher, counts->wide.by, suspect, true, true, false);
 }
 
 static void walk_clear(Walk *walk) {

@@ -50,36 +50,36 @@ static void report(Violations *violations, RuleId rule, const Tally *tally, cons
     violations_add(violations, violation);
 }
 
-static void check_volatile(const Issues *issues, const Traffic *traffic, unsigned event,
+static void check_volatile(const Issues *issues, const AccessCounts *counts, unsigned event,
                            const char *policy, Violations *violations) {
-    uint64_t needed = traffic->volatiles.bytes;
+    uint64_t needed = counts->volatiles.bytes;
     if (!needed || !*policy)
         return;
     Tally tally = tally_code(issues, event, policy);
     // If the code does just what the volatile accesses do, each of its instructions is one.
-    bool is_certain = traffic->bytes == needed && tally.all == needed && tally.marked < needed;
-    if (tally.marked - tally.streamed < needed + traffic->alike_atomics)
-        report(violations, RULE_VOLATILE_BITS, &tally, &traffic->volatiles, policy, is_certain);
+    bool is_certain = counts->bytes == needed && tally.all == needed && tally.marked < needed;
+    if (tally.marked - tally.streamed < needed + counts->alike_atomics)
+        report(violations, RULE_VOLATILE_BITS, &tally, &counts->volatiles, policy, is_certain);
 }
 
 // llc may drop such an access or make it scalar, so the hint is missed only if it has gone to the
 // rest.
-static void check_nontemporal(const Issues *issues, const Traffic *traffic, unsigned event,
+static void check_nontemporal(const Issues *issues, const AccessCounts *counts, unsigned event,
                               const char *policy, Violations *violations) {
-    uint64_t needed = traffic->nontemporal.bytes;
+    uint64_t needed = counts->nontemporal.bytes;
     if (!needed)
         return;
     Tally tally = tally_code(issues, event, policy);
-    if (tally.marked < needed && tally.all - tally.marked > traffic->bytes - needed)
-        report(violations, RULE_NONTEMPORAL_BITS, &tally, &traffic->nontemporal, policy, false);
+    if (tally.marked < needed && tally.all - tally.marked > counts->bytes - needed)
+        report(violations, RULE_NONTEMPORAL_BITS, &tally, &counts->nontemporal, policy, false);
 }
 
 void policy_check(const Issues *issues, const Demands *demands, Violations *violations) {
     for (unsigned stores = 0; stores < 2; stores++) {
         const Policy *policy = policy_for(issues->setup.features, stores);
         unsigned event = stores ? EVENT_STORE : EVENT_LOAD;
-        const Traffic *traffic = &demands->traffic[stores];
-        check_volatile(issues, traffic, event, policy->of_volatile, violations);
-        check_nontemporal(issues, traffic, event, policy->of_nontemporal, violations);
+        const AccessCounts *counts = &demands->counts[stores];
+        check_volatile(issues, counts, event, policy->of_volatile, violations);
+        check_nontemporal(issues, counts, event, policy->of_nontemporal, violations);
     }
 }

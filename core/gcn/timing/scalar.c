@@ -32,7 +32,7 @@ static bool may_load_global(const Issues *issues, const uint32_t *writers, uint3
 
 void scalar_check(const Issues *issues, const Demands *demands, Violations *violations) {
     const MachineFunction *function = issues->function;
-    if (!demands->acquired_load || vector_bytes(issues) == demands->traffic[0].bytes)
+    if (!demands->acquired_load || vector_bytes(issues) == demands->counts[0].bytes)
         return;
     uint32_t writers[SGPR_COUNT];
     find_writers(issues, writers);

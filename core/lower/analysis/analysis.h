@@ -16,11 +16,11 @@ void doubt(Lowering *l, const char *what);
 
 // scan.c
 
-void survey_function(Lowering *l);
-void survey_heap(Pair *pair);
-Value *value_of(Lowering *l, LLVMValueRef handle);
+void scan_function(Lowering *l);
+void scan_heap(Pair *pair);
+IrValue *value_of(Lowering *l, LLVMValueRef handle);
 // Whether it calls the intrinsic whose name starts so.
-bool calls_intrinsic(const Value *value, const char *prefix);
+bool calls_intrinsic(const IrValue *value, const char *prefix);
 // An internal variable, of which a pass may know all that it ever holds and all who use it.
 bool is_sealed(const Lowering *l, LLVMValueRef global);
 // LDS that machine code places where it likes, which makes it a local there.
@@ -28,18 +28,18 @@ bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
 
 // bases.c
 
-void survey_roots(Lowering *l);
-Roots roots_of(Lowering *l, LLVMValueRef pointer);
+void find_underlying_objects(Lowering *l);
+UnderlyingObjects underlying_objects(Lowering *l, LLVMValueRef pointer);
 // USE_* flags, for an operand that holds pointers.
-unsigned pointer_use(Lowering *l, const Value *user, unsigned index);
+unsigned pointer_use(Lowering *l, const IrValue *user, unsigned index);
 // The local that is the pointer's only root, or NULL.
 Local *local_of(Lowering *l, LLVMValueRef pointer);
 bool may_be_local(Lowering *l, LLVMValueRef pointer);
-uint64_t argument_root(unsigned index);
-// The attributes of any of the arguments among the roots.
-AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots);
+uint64_t argument_object(unsigned index);
+// The attributes of any of the arguments among the underlying objects.
+AttributeFlags promised_of_underlying(const Lowering *l, uint64_t underlying);
 // The same, with ATTR_NO_READ and ATTR_NO_WRITE where memory(...) may rule that out.
-AttributeFlags forbidden_through(const Lowering *l, uint64_t roots);
+AttributeFlags forbidden_through(const Lowering *l, uint64_t underlying);
 
 // spaces.c. These find something only in a pair of amdgcn functions.
 
@@ -55,11 +55,11 @@ bool is_loaded_from_kernarg(Lowering *l, LLVMValueRef value);
 // pairing.c, provenance.c, undef.c
 
 void pair_locals(Pair *pair);
-void survey_traffic(Lowering *l);
+void scan_memory_accesses(Lowering *l);
 // Whether that changed what the pair's memory may hold; if so, both sides need it again.
-bool survey_undef(Lowering *l);
+bool scan_undef(Lowering *l);
 bool may_point_at_undef(Lowering *l, LLVMValueRef pointer);
-bool may_point_at_vague(Lowering *l, LLVMValueRef pointer);
+bool may_point_at_from_undef(Lowering *l, LLVMValueRef pointer);
 bool constant_holds_undef(LLVMValueRef constant);
 
 // inferred.c
@@ -72,7 +72,7 @@ bool may_be_builtin(const Lowering *l, LLVMValueRef call);
 bool may_call_back(const Lowering *l, LLVMValueRef call);
 // library_declaration(), which the pair keeps.
 LLVMValueRef as_library_knows(Pair *pair, LLVMValueRef callee);
-void find_vouchers(Pair *pair);
+void find_summaries(Pair *pair);
 
 // initializes.c, convergence.c
 

@@ -1,80 +1,82 @@
 // What each pointer may be based on, and where pointers to locals and arguments go.
 #include "core/lower/analysis/analysis.h"
 
-uint64_t argument_root(unsigned index) {
-    return (uint64_t)1 << MIN(index, ROOT_LAST_ARGUMENT);
+uint64_t argument_object(unsigned index) {
+    return (uint64_t)1 << MIN(index, UNDERLYING_LAST_ARGUMENT);
 }
 
-static void mark_mixed(Lowering *l, Roots roots) {
-    if (roots.kinds == ROOT_LOCAL && roots.only)
-        value_of(l, roots.only)->local->mixed = true;
+static void mark_mixed(Lowering *l, UnderlyingObjects underlying) {
+    if (underlying.kinds == UNDERLYING_LOCAL && underlying.only)
+        value_of(l, underlying.only)->local->mixed = true;
 }
 
-static Roots merge(Lowering *l, Roots a, Roots b) {
+static UnderlyingObjects merge(Lowering *l, UnderlyingObjects a, UnderlyingObjects b) {
     if (!a.kinds || !b.kinds)
         return a.kinds ? a : b;
     if (a.only == b.only)
-        return (Roots){a.kinds | b.kinds, a.only};
+        return (UnderlyingObjects){a.kinds | b.kinds, a.only};
     mark_mixed(l, a);
     mark_mixed(l, b);
-    return (Roots){a.kinds | b.kinds, NULL};
+    return (UnderlyingObjects){a.kinds | b.kinds, NULL};
 }
 
-static Roots merge_operands(Lowering *l, LLVMValueRef user) {
-    Roots roots = {0};
+static UnderlyingObjects merge_operands(Lowering *l, LLVMValueRef user) {
+    UnderlyingObjects underlying = {0};
     for (unsigned i = 0, count = data_operand_count(user); i < count; i++)
-        roots = merge(l, roots, roots_of(l, LLVMGetOperand(user, i)));
-    return roots;
+        underlying = merge(l, underlying, underlying_objects(l, LLVMGetOperand(user, i)));
+    return underlying;
 }
 
-static Roots constant_roots(Lowering *l, LLVMValueRef constant) {
+static UnderlyingObjects constant_underlying(Lowering *l, LLVMValueRef constant) {
     if (LLVMIsPoison(constant))
-        return (Roots){0};
+        return (UnderlyingObjects){0};
     if (LLVMIsUndef(constant) || LLVMIsNull(constant))
-        return (Roots){ROOT_NULL, NULL};
+        return (UnderlyingObjects){UNDERLYING_NULL, NULL};
     if (LLVMIsAGlobalValue(constant))
-        return (Roots){ROOT_GLOBAL, LLVMIsAGlobalAlias(constant) ? NULL : constant};
+        return (UnderlyingObjects){UNDERLYING_GLOBAL,
+                                   LLVMIsAGlobalAlias(constant) ? NULL : constant};
     if (LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMIntToPtr)
-        return (Roots){ROOT_UNKNOWN, NULL};
+        return (UnderlyingObjects){UNDERLYING_UNKNOWN, NULL};
     return merge_operands(l, constant);
 }
 
-static Roots roots_of_value(Lowering *l, Value *value) {
-    if (value->is_constant && value->shape->has_pointer && !value->roots.kinds)
-        value->roots = constant_roots(l, value->handle);
-    return value->roots;
+static UnderlyingObjects underlying_objects_of_value(Lowering *l, IrValue *value) {
+    if (value->is_constant && value->shape->has_pointer && !value->underlying.kinds)
+        value->underlying = constant_underlying(l, value->handle);
+    return value->underlying;
 }
 
-Roots roots_of(Lowering *l, LLVMValueRef pointer) {
-    return roots_of_value(l, value_of(l, pointer));
+UnderlyingObjects underlying_objects(Lowering *l, LLVMValueRef pointer) {
+    return underlying_objects_of_value(l, value_of(l, pointer));
 }
 
 Local *local_of(Lowering *l, LLVMValueRef pointer) {
-    LLVMValueRef only = roots_of(l, pointer).only;
+    LLVMValueRef only = underlying_objects(l, pointer).only;
     return only ? value_of(l, only)->local : NULL;
 }
 
 bool may_be_local(Lowering *l, LLVMValueRef pointer) {
-    uint64_t kinds = roots_of(l, pointer).kinds;
-    if (l->pair->has_placed_globals && kinds & (ROOT_GLOBAL | ROOT_UNKNOWN))
+    uint64_t kinds = underlying_objects(l, pointer).kinds;
+    if (l->pair->has_placed_globals && kinds & (UNDERLYING_GLOBAL | UNDERLYING_UNKNOWN))
         return true;
-    return kinds & ROOT_LOCAL || (kinds & ROOT_UNKNOWN && (l->kept | l->seen) & ROOT_LOCAL);
+    return kinds & UNDERLYING_LOCAL ||
+           (kinds & UNDERLYING_UNKNOWN && (l->kept | l->seen) & UNDERLYING_LOCAL);
 }
 
 // Whether each pointer in its result is based on one in its operands.
-static bool derives_pointers(const Value *value) {
+static bool derives_pointers(const IrValue *value) {
     return value->rule->properties & (RULE_MOVES | RULE_REPEATABLE) &&
            value->rule->opcode != LLVMIntToPtr;
 }
 
-static Roots result_roots(Lowering *l, const Value *value) {
-    static const Roots unknown = {ROOT_UNKNOWN, NULL};
+static UnderlyingObjects result_underlying(Lowering *l, const IrValue *value) {
+    static const UnderlyingObjects unknown = {UNDERLYING_UNKNOWN, NULL};
     if (value->local)
-        return (Roots){ROOT_LOCAL, value->handle};
+        return (UnderlyingObjects){UNDERLYING_LOCAL, value->handle};
     if (value->rule->properties & RULE_GIVES_FIRST)
-        return roots_of(l, LLVMGetOperand(value->handle, 0));
+        return underlying_objects(l, LLVMGetOperand(value->handle, 0));
     if (argument_cast_back(l, value->handle))
-        return roots_of(l, argument_cast_back(l, value->handle));
+        return underlying_objects(l, argument_cast_back(l, value->handle));
     if (derives_pointers(value))
         return merge_operands(l, value->handle);
     if (value->rule->opcode == LLVMFreeze || value->rule->properties & RULE_CONVERGENT)
@@ -82,17 +84,18 @@ static Roots result_roots(Lowering *l, const Value *value) {
     if (is_opaque_call(value))
         for (unsigned i = 0, count = data_operand_count(value->handle); i < count; i++)
             if (attributes_of(l->layout, value->handle, i + 1).flags & ATTR_RETURNED)
-                return roots_of(l, LLVMGetOperand(value->handle, i));
+                return underlying_objects(l, LLVMGetOperand(value->handle, i));
     return unknown;
 }
 
-static void note_escape(Lowering *l, Roots roots, bool captured, bool is_sure) {
+static void note_escape(Lowering *l, UnderlyingObjects underlying, bool captured, bool is_sure) {
     if (captured)
-        l->kept |= roots.kinds;
+        l->kept |= underlying.kinds;
     else
-        l->seen |= roots.kinds;
-    Local *only = roots.only ? value_of(l, roots.only)->local : NULL;
-    for (uint32_t i = 0; roots.kinds & ROOT_LOCAL && i < (only ? 1 : l->locals.count); i++) {
+        l->seen |= underlying.kinds;
+    Local *only = underlying.only ? value_of(l, underlying.only)->local : NULL;
+    for (uint32_t i = 0; underlying.kinds & UNDERLYING_LOCAL && i < (only ? 1 : l->locals.count);
+         i++) {
         Local *local = only ? only : l->locals.at[i];
         if (!only && !local->mixed)
             continue;
@@ -108,7 +111,8 @@ enum {
 };
 
 static unsigned comparison_use(Lowering *l, LLVMValueRef compare) {
-    Roots a = roots_of(l, LLVMGetOperand(compare, 0)), b = roots_of(l, LLVMGetOperand(compare, 1));
+    UnderlyingObjects a = underlying_objects(l, LLVMGetOperand(compare, 0)),
+                      b = underlying_objects(l, LLVMGetOperand(compare, 1));
     // A pointer at an offset from its root is null at one address of that root.
     bool is_equality = LLVMGetICmpPredicate(compare) <= LLVMIntNE;
     for (int i = 0; i < 2; i++)
@@ -120,7 +124,7 @@ static unsigned comparison_use(Lowering *l, LLVMValueRef compare) {
     return USE_SHOWS | (!a.only || a.only != b.only ? USE_COMPARES : 0);
 }
 
-static unsigned call_use(Lowering *l, const Value *value, unsigned index) {
+static unsigned call_use(Lowering *l, const IrValue *value, unsigned index) {
     LLVMValueRef call = value->handle;
     if (is_opaque_call(value)) {
         AttributeFlags flags = attributes_of(l->layout, call, index + 1).flags;
@@ -141,7 +145,7 @@ static unsigned call_use(Lowering *l, const Value *value, unsigned index) {
     return has_property(value, RULE_CONVERGENT) ? USE_ALL : 0;
 }
 
-unsigned pointer_use(Lowering *l, const Value *user, unsigned index) {
+unsigned pointer_use(Lowering *l, const IrValue *user, unsigned index) {
     LLVMValueRef handle = user->handle;
     switch (LLVMGetInstructionOpcode(handle)) {
     case LLVMStore:
@@ -171,29 +175,31 @@ unsigned pointer_use(Lowering *l, const Value *user, unsigned index) {
 }
 
 // LangRef, "Pointer Aliasing Rules", keeps objects off null in address space 0 alone.
-static void note_null_test(Lowering *l, const Value *user, unsigned index) {
+static void note_null_test(Lowering *l, const IrValue *user, unsigned index) {
     l->current = user;
     if (!l->layout->is_amdgcn && address_space_of(user->operands[index]->handle))
         caveat(l, CAVEAT_MEMORY, NO_PROOF, "an object of that address space may lie at null");
     l->current = NULL;
 }
 
-static void note_use(Lowering *l, const Value *user, unsigned index, Roots roots) {
+static void note_use(Lowering *l, const IrValue *user, unsigned index,
+                     UnderlyingObjects underlying) {
     unsigned use = pointer_use(l, user, index);
     Local *local = local_of(l, user->operands[index]->handle);
     if (use & USE_PASSES) {
         bool is_sure =
             is_opaque_call(user) &&
             !(attributes_of(l->layout, user->handle, index + 1).flags & ATTRS_NO_CAPTURE);
-        l->leaks_locals |= use & USE_KEEPS && roots.kinds & ROOT_LOCAL;
-        note_escape(l, roots, use & USE_KEEPS, is_sure);
+        l->leaks_locals |= use & USE_KEEPS && underlying.kinds & UNDERLYING_LOCAL;
+        note_escape(l, underlying, use & USE_KEEPS, is_sure);
     }
     if (use & USE_RETURNS) {
-        l->handed_back |= roots.kinds;
-        if (roots.kinds & ROOT_LOCAL)
-            note_escape(l, (Roots){ROOT_LOCAL, roots.only}, !local || local->is_heap, true);
+        l->handed_back |= underlying.kinds;
+        if (underlying.kinds & UNDERLYING_LOCAL)
+            note_escape(l, (UnderlyingObjects){UNDERLYING_LOCAL, underlying.only},
+                        !local || local->is_heap, true);
     }
-    l->compared |= use & USE_COMPARES ? roots.kinds : 0;
+    l->compared |= use & USE_COMPARES ? underlying.kinds : 0;
     l->pair->observes_addresses |= use & USE_COMPARES || user->rule->opcode == LLVMICmp;
     if (use & USE_COMPARES || user->rule->opcode == LLVMICmp)
         note_null_test(l, user, index);
@@ -217,47 +223,48 @@ static void find_locals(Lowering *l) {
     }
 }
 
-void survey_roots(Lowering *l) {
+void find_underlying_objects(Lowering *l) {
     find_locals(l);
     for (unsigned i = 0; i < l->parameter_count; i++) {
-        Value *argument = &l->arguments[i];
+        IrValue *argument = &l->arguments[i];
         if (argument->shape->has_pointer)
-            argument->roots =
-                (Roots){argument_root(i), argument->shape->count == 1 ? argument->handle : NULL};
+            argument->underlying = (UnderlyingObjects){
+                argument_object(i), argument->shape->count == 1 ? argument->handle : NULL};
     }
     for (bool changed = true; changed;) {
         changed = false;
         VEC_EACH (it, l->instructions) {
-            Value *value = *it;
+            IrValue *value = *it;
             if (!value->shape->has_pointer)
                 continue;
-            Roots roots = merge(l, value->roots, result_roots(l, value));
-            changed |= roots.kinds != value->roots.kinds || roots.only != value->roots.only;
-            value->roots = roots;
+            UnderlyingObjects underlying = merge(l, value->underlying, result_underlying(l, value));
+            changed |= underlying.kinds != value->underlying.kinds ||
+                       underlying.only != value->underlying.only;
+            value->underlying = underlying;
         }
     }
     VEC_EACH (it, l->instructions)
         for (unsigned i = 0; i < (*it)->operand_count; i++) {
-            Roots roots = roots_of_value(l, (*it)->operands[i]);
-            if (roots.kinds)
-                note_use(l, *it, i, roots);
+            UnderlyingObjects underlying = underlying_objects_of_value(l, (*it)->operands[i]);
+            if (underlying.kinds)
+                note_use(l, *it, i, underlying);
         }
 }
 
-AttributeFlags promised_of_roots(const Lowering *l, uint64_t roots) {
+AttributeFlags promised_of_underlying(const Lowering *l, uint64_t underlying) {
     AttributeFlags flags = 0;
-    for (unsigned i = 0; i < l->parameter_count && roots & ROOT_ARGUMENTS; i++)
-        flags |= roots & argument_root(i) ? l->parameters[i].flags : 0;
+    for (unsigned i = 0; i < l->parameter_count && underlying & UNDERLYING_ARGUMENTS; i++)
+        flags |= underlying & argument_object(i) ? l->parameters[i].flags : 0;
     return flags;
 }
 
-AttributeFlags forbidden_through(const Lowering *l, uint64_t roots) {
+AttributeFlags forbidden_through(const Lowering *l, uint64_t underlying) {
     AttributeFlags memory = 0;
-    if (roots & ROOT_ARGUMENTS)
+    if (underlying & UNDERLYING_ARGUMENTS)
         memory |= ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE;
-    if (roots & (ROOT_GLOBAL | ROOT_UNKNOWN))
+    if (underlying & (UNDERLYING_GLOBAL | UNDERLYING_UNKNOWN))
         memory |= ATTRS_NO_OTHER_READS | ATTRS_NO_OTHER_WRITES;
     memory &= l->attributes;
-    return promised_of_roots(l, roots) | (memory & ATTRS_NO_READS ? ATTR_NO_READ : 0) |
+    return promised_of_underlying(l, underlying) | (memory & ATTRS_NO_READS ? ATTR_NO_READ : 0) |
            (memory & ATTRS_NO_WRITES ? ATTR_NO_WRITE : 0);
 }

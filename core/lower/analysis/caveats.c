@@ -63,7 +63,7 @@ void caveat(Lowering *l, CaveatKind kind, RulesOut rules_out, const char *what) 
 
 void pair_caveat(Pair *pair, CaveatKind kind, RulesOut rules_out, const char *what) {
     Lowering *l = pair->sides[pair->sides[TARGET] ? TARGET : SOURCE];
-    const Value *current = g_steal_pointer(&l->current);
+    const IrValue *current = g_steal_pointer(&l->current);
     caveat(l, kind, rules_out, what);
     l->current = current;
 }

@@ -148,7 +148,7 @@ static bool writes_an_argument(Lowering *l, LLVMValueRef call, const Claims *cla
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if (value_of(l, argument)->shape->has_pointer &&
-            !is_constant_global(roots_of(l, argument).only) &&
+            !is_constant_global(underlying_objects(l, argument).only) &&
             !is_claimed(claims, CLAIM_UNWRITTEN, i))
             return true;
     }
@@ -299,7 +299,7 @@ static void add_claims(CalleeFacts *facts, Side side, const Claims *claims, uint
     facts->calls[side]++;
 }
 
-static void note_call(Lowering *l, Value *value) {
+static void note_call(Lowering *l, IrValue *value) {
     LLVMValueRef call = value->handle;
     CalleeFacts *facts = value->callee = find_facts(l, call);
     Claims claims = claims_of_call(l, call);
@@ -323,14 +323,14 @@ static void note_call(Lowering *l, Value *value) {
         facts->callee.has_hidden_meaning = defies_model(l, call, &claims);
 }
 
-static bool holds_of_callee(void *voucher, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
+static bool holds_of_callee(void *summary, LLVMAttributeRef attribute, LLVMAttributeIndex index) {
     const TableRow *row = attribute_row(attribute);
     // Each call answers for these.
     if (row->traits & (ROW_OF_VALUE | ROW_CLAIM | ROW_DEFAULTED) &&
         index + 1 <= CLAIMED_ARGUMENTS + 1)
         return true;
     Arena arena = {0};
-    bool holds = voucher && attribute_list_has(attribute_list(&arena, voucher, index), attribute);
+    bool holds = summary && attribute_list_has(attribute_list(&arena, summary, index), attribute);
     arena_clear(&arena);
     return holds;
 }
@@ -343,7 +343,7 @@ static void compare_declarations(Lowering *l, LLVMValueRef call, const CalleeFac
         !same_type(LLVMGlobalGetValueType(before), LLVMGlobalGetValueType(after))
             ? g_strdup("the type changed")
             : attribute_difference(before, after, false, holds_of_callee,
-                                   pointer_map_get(&l->layout->vouchers, before));
+                                   pointer_map_get(&l->layout->summaries, before));
     if (!found && LLVMIsDeclaration(before))
         found = metadata_difference(before, after);
     if (found)
@@ -391,7 +391,7 @@ static void compare_calls(Lowering *l, LLVMValueRef call, CalleeFacts *facts) {
         facts->callee.has_hidden_meaning = true;
 }
 
-static bool takes_undef(const Value *call) {
+static bool takes_undef(const IrValue *call) {
     for (unsigned i = 0; i < call->operand_count; i++)
         if (call->operands[i]->undef)
             return true;
@@ -421,7 +421,7 @@ static void check_replacement(Lowering *l, LLVMValueRef call, const CalleeFacts 
             format_text(l->pair, "the change may rest on what %s does", facts->callee.name));
 }
 
-void survey_claims(Pair *pair) {
+void scan_claims(Pair *pair) {
     EACH_SIDE (l, pair) {
         VEC_EACH (value, l->instructions)
             if (has_property(l->current = *value, RULE_OPAQUE))
@@ -430,7 +430,7 @@ void survey_claims(Pair *pair) {
     for (Side side = SOURCE; side <= TARGET && pair->sides[TARGET]; side++) {
         Lowering *l = pair->sides[!side];
         VEC_EACH (it, l->instructions) {
-            Value *value = *it;
+            IrValue *value = *it;
             if (!has_property(l->current = value, RULE_OPAQUE))
                 continue;
             Claims claims = claims_in_force(l, value->handle, value->callee);
@@ -471,10 +471,10 @@ Claims claims_to_promise(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
 }
 
 static bool passes_restricted_argument(Lowering *l, LLVMValueRef call) {
-    uint64_t roots = 0;
+    uint64_t underlying = 0;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        roots |= roots_of(l, LLVMGetOperand(call, i)).kinds;
-    return promised_of_roots(l, roots) & (ATTR_NO_READ | ATTR_NO_WRITE);
+        underlying |= underlying_objects(l, LLVMGetOperand(call, i)).kinds;
+    return promised_of_underlying(l, underlying) & (ATTR_NO_READ | ATTR_NO_WRITE);
 }
 
 bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *facts) {
@@ -487,8 +487,9 @@ bool claims_are_unfounded(Lowering *l, LLVMValueRef call, const CalleeFacts *fac
     uint64_t untouched = (own.of[CLAIM_UNREAD] & ~source->of[CLAIM_UNREAD]) |
                          (own.of[CLAIM_UNWRITTEN] & ~source->of[CLAIM_UNWRITTEN]);
     EACH_LANE (i, untouched) {
-        uint64_t roots = roots_of(l, LLVMGetOperand(call, i)).kinds;
-        if (roots && !(roots & ~ROOT_ARGUMENTS) && !passes_restricted_argument(l, call))
+        uint64_t underlying = underlying_objects(l, LLVMGetOperand(call, i)).kinds;
+        if (underlying && !(underlying & ~UNDERLYING_ARGUMENTS) &&
+            !passes_restricted_argument(l, call))
             return true;
     }
     return false;

@@ -54,7 +54,7 @@ typedef struct CalleeFacts {
 } CalleeFacts;
 
 // Gives each opaque call its `callee`.
-void survey_claims(Pair *pair);
+void scan_claims(Pair *pair);
 // Those that a call is lowered under.
 Claims claims_in_force(Lowering *l, LLVMValueRef call, const CalleeFacts *facts);
 // Those that the call promises beyond what is known of every call of its callee.

@@ -16,7 +16,7 @@ typedef struct {
     const char *open;
 } Meetings;
 
-static bool is_convergent(Lowering *l, const Value *value) {
+static bool is_convergent(Lowering *l, const IrValue *value) {
     if (!is_opaque_call(value))
         return value->rule->properties & RULE_CONVERGENT;
     return attributes_of(l->layout, value->handle, LLVMAttributeFunctionIndex).flags &
@@ -60,9 +60,9 @@ LLVMValueRef convergence_token(Lowering *l, LLVMValueRef call) {
 
 // Tokens agree with the executor if each is used in the cycle that it was made in, and a loop's
 // heart is in its header.
-static const char *check_token(Lowering *l, const Value *user, LLVMValueRef token) {
+static const char *check_token(Lowering *l, const IrValue *user, LLVMValueRef token) {
     const CycleNest *nest = l->nest;
-    for (const Value *made = value_of(l, token);; made = value_of(l, token)) {
+    for (const IrValue *made = value_of(l, token);; made = value_of(l, token)) {
         uint32_t cycle = nest->innermost[made->block];
         if (is_intrinsic(made, "experimental.convergence.anchor"))
             return "the lanes of a convergence anchor are up to the implementation";
@@ -79,7 +79,7 @@ static Meetings find_meetings(Lowering *l) {
     Meetings meetings = {0};
     const unsigned *latches = NULL;
     VEC_EACH (it, l->instructions) {
-        const Value *value = l->current = *it;
+        const IrValue *value = l->current = *it;
         if (!is_convergent(l, value))
             continue;
         latches = latches ? latches : count_latches(l, &meetings.edges);

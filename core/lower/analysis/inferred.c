@@ -65,7 +65,7 @@ static bool is_always_builtin(Lowering *l, LLVMValueRef callee) {
     return !LLVMGetIntrinsicID(callee);
 }
 
-static LLVMValueRef find_voucher(Lowering *l, LLVMValueRef call, WordMap *callers) {
+static LLVMValueRef find_summary(Lowering *l, LLVMValueRef call, WordMap *callers) {
     LLVMValueRef callee = direct_callee(call), other = other_declaration(l, call);
     if (!other || LLVMIsDeclaration(callee) != LLVMIsDeclaration(other) ||
         !same_type(LLVMGlobalGetValueType(callee), LLVMGlobalGetValueType(other)) ||
@@ -81,7 +81,7 @@ static LLVMValueRef find_voucher(Lowering *l, LLVMValueRef call, WordMap *caller
     return pointer_map_get(callers, callee) ? NULL : other;
 }
 
-void find_vouchers(Pair *pair) {
+void find_summaries(Pair *pair) {
     Lowering *source = pair->sides[SOURCE];
     WordMap callers = {0}, seen = {0};
     VEC_EACH (value, source->instructions) {
@@ -89,9 +89,9 @@ void find_vouchers(Pair *pair) {
         if (!is_opaque_call(*value) || pointer_map_get(&seen, LLVMGetCalledValue(call)))
             continue;
         pointer_map_set(&seen, LLVMGetCalledValue(call), call);
-        LLVMValueRef voucher = find_voucher(source, call, &callers);
-        if (voucher)
-            pointer_map_set(&pair->layout.vouchers, LLVMGetCalledValue(call), voucher);
+        LLVMValueRef summary = find_summary(source, call, &callers);
+        if (summary)
+            pointer_map_set(&pair->layout.summaries, LLVMGetCalledValue(call), summary);
     }
     word_map_clear(&callers);
     word_map_clear(&seen);

@@ -39,14 +39,15 @@ static bool find_offset(const Pieces *pieces, LLVMValueRef pointer, int64_t *off
 }
 
 // False if the bytes that the instruction accesses through that operand are not known.
-static bool find_range(const Pieces *pieces, const Value *user, unsigned index, ByteRange *range) {
+static bool find_range(const Pieces *pieces, const IrValue *user, unsigned index,
+                       ByteRange *range) {
     Lowering *l = pieces->l;
     int64_t offset;
     if (!find_offset(pieces, user->operands[index]->handle, &offset))
         return false;
     Bits bytes;
     if (!is_call(user->rule)) {
-        const Value *data = user->rule->opcode == LLVMStore ? user->operands[0] : user;
+        const IrValue *data = user->rule->opcode == LLVMStore ? user->operands[0] : user;
         bytes = LLVMStoreSizeOfType(l->layout->data, LLVMTypeOf(data->handle));
     } else if (LLVMIsAConstantInt(user->operands[2]->handle)) {
         bytes = constant_bits(user->operands[2]->handle);
@@ -57,7 +58,7 @@ static bool find_range(const Pieces *pieces, const Value *user, unsigned index, 
     return bytes <= MAX_CONSTANT_OFFSET;
 }
 
-static bool is_plain_write(const Value *user, unsigned index) {
+static bool is_plain_write(const IrValue *user, unsigned index) {
     if (user->rule->opcode == LLVMStore)
         return index == 1 && !is_ordered_access(user->handle);
     return index == 0 && has_property(user, RULE_FILLS | RULE_COPIES) &&
@@ -65,7 +66,7 @@ static bool is_plain_write(const Value *user, unsigned index) {
 }
 
 // Adds what the callee initializes through that operand. False if it may need any other piece.
-static bool follow_callee(const Pieces *pieces, const Value *call, unsigned index, Bits unwritten,
+static bool follow_callee(const Pieces *pieces, const IrValue *call, unsigned index, Bits unwritten,
                           Bits *written) {
     LLVMValueRef pointer = call->operands[index]->handle;
     Attributes attributes = attributes_of(pieces->l->layout, call->handle, index + 1);
@@ -84,14 +85,14 @@ static bool follow_callee(const Pieces *pieces, const Value *call, unsigned inde
 }
 
 // Takes what the instruction writes off `unwritten`. False if it may need any of that.
-static bool follow(const Pieces *pieces, const Value *user, Bits *unwritten) {
+static bool follow(const Pieces *pieces, const IrValue *user, Bits *unwritten) {
     if (user->rule->opcode == LLVMRet)
         return !*unwritten;
     if (has_property(user, RULE_MOVES | RULE_REPEATABLE))
         return true;
     Bits written = 0;
     for (unsigned i = 0; i < user->operand_count && *unwritten; i++) {
-        if (!(user->operands[i]->roots.kinds & argument_root(pieces->parameter)))
+        if (!(user->operands[i]->underlying.kinds & argument_object(pieces->parameter)))
             continue;
         ByteRange range;
         if (is_plain_write(user, i)) {

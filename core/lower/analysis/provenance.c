@@ -4,10 +4,11 @@
 
 enum { LOADS_POINTERS = 1, STORES_DATA = 2 };
 
-static void note(Lowering *l, LLVMValueRef pointer, unsigned traffic) {
+static void note(Lowering *l, LLVMValueRef pointer, unsigned memory_accesses) {
     Local *local = local_of(l, pointer);
-    uint8_t *seen = local && local->own_region ? &local->traffic : &l->pair->shared_traffic;
-    *seen |= traffic;
+    uint8_t *seen =
+        local && local->own_region ? &local->memory_accesses : &l->pair->shared_accesses;
+    *seen |= memory_accesses;
     l->pair->has_wild_pointers |= *seen == (LOADS_POINTERS | STORES_DATA);
 }
 
@@ -24,7 +25,7 @@ static void note_store(Lowering *l, const Shape *shape, LLVMValueRef pointer) {
             note(l, pointer, STORES_DATA);
 }
 
-static void note_instruction(Lowering *l, const Value *value) {
+static void note_instruction(Lowering *l, const IrValue *value) {
     LLVMValueRef handle = value->handle;
     unsigned opcode = value->rule->opcode;
     bool copies = has_property(value, RULE_COPIES) || is_intrinsic(value, "realloc");
@@ -44,12 +45,12 @@ static void note_instruction(Lowering *l, const Value *value) {
 }
 
 // A constant may hold numbers where a pointer is loaded from.
-static bool may_load_constant_as_pointer(Lowering *l, const Value *value) {
+static bool may_load_constant_as_pointer(Lowering *l, const IrValue *value) {
     return value->rule->opcode == LLVMLoad && value->shape->has_pointer &&
-           is_constant_global(roots_of(l, LLVMGetOperand(value->handle, 0)).only);
+           is_constant_global(underlying_objects(l, LLVMGetOperand(value->handle, 0)).only);
 }
 
-void survey_traffic(Lowering *l) {
+void scan_memory_accesses(Lowering *l) {
     // LangRef gives such a pointer more rights than the original, but passes do not agree.
     if (l->side == TARGET && l->casts_to_pointers && !l->pair->has_wild_pointers)
         pair_caveat(l->pair, CAVEAT_MEMORY, NO_PROOF,

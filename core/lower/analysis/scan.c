@@ -4,16 +4,16 @@
 
 #include <string.h>
 
-static void enter_value(Lowering *l, Value *value, LLVMValueRef handle) {
+static void enter_value(Lowering *l, IrValue *value, LLVMValueRef handle) {
     value->handle = handle;
     value->shape = shape_of(l->layout, LLVMTypeOf(handle));
     pointer_map_set(&l->values, handle, value);
 }
 
-Value *value_of(Lowering *l, LLVMValueRef handle) {
-    Value *value = pointer_map_get(&l->values, handle);
+IrValue *value_of(Lowering *l, LLVMValueRef handle) {
+    IrValue *value = pointer_map_get(&l->values, handle);
     if (!value) {
-        value = ARENA_NEW(&l->pair->arena, Value, 1);
+        value = ARENA_NEW(&l->pair->arena, IrValue, 1);
         enter_value(l, value, handle);
         value->is_constant = LLVMIsAConstant(handle);
     }
@@ -65,9 +65,9 @@ static uint32_t list_blocks(Lowering *l) {
 // Unnamed values and blocks get the numbers that LLVM prints.
 static void list_values(Lowering *l) {
     unsigned slot = 0;
-    l->arguments = ARENA_NEW(&l->pair->arena, Value, l->parameter_count);
+    l->arguments = ARENA_NEW(&l->pair->arena, IrValue, l->parameter_count);
     for (unsigned i = 0; i < l->parameter_count; i++) {
-        Value *value = &l->arguments[i];
+        IrValue *value = &l->arguments[i];
         enter_value(l, value, LLVMGetParam(l->function, i));
         value->name = printed_name(l, value->handle, &slot);
         require_shape(l, value->shape);
@@ -76,9 +76,9 @@ static void list_values(Lowering *l) {
         block->name = LLVMGetBasicBlockName(block->handle);
         if (!*block->name)
             block->name = format_text(l->pair, "%u", slot++);
-        block->values = ARENA_NEW(&l->pair->arena, Value, block->count);
+        block->values = ARENA_NEW(&l->pair->arena, IrValue, block->count);
         LLVMValueRef handle = LLVMGetFirstInstruction(block->handle);
-        for (Value *value = block->values; handle; value++) {
+        for (IrValue *value = block->values; handle; value++) {
             enter_value(l, value, handle);
             value->block = block_index(l, block);
             if (!value->shape->is_void)
@@ -111,7 +111,7 @@ bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
            is_defined_as(global, ROW_DEFINITIVE);
 }
 
-static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
+static void note_opcode(Lowering *l, const IrValue *value, LLVMOpcode opcode) {
     if (opcode == LLVMIntToPtr && argument_cast_back(l, value->handle))
         l->casts_arguments_back = true;
     else if (opcode == LLVMIntToPtr)
@@ -125,8 +125,8 @@ static void note_opcode(Lowering *l, const Value *value, LLVMOpcode opcode) {
         l->casts_to_constant = true;
 }
 
-static Value *survey_operand(Lowering *l, LLVMValueRef handle) {
-    Value *value = pointer_map_get(&l->values, handle);
+static IrValue *scan_operand(Lowering *l, LLVMValueRef handle) {
+    IrValue *value = pointer_map_get(&l->values, handle);
     if (value)
         return value;
     value = value_of(l, handle);
@@ -144,27 +144,27 @@ static Value *survey_operand(Lowering *l, LLVMValueRef handle) {
     if (LLVMIsAConstantExpr(handle))
         note_opcode(l, value, LLVMGetConstOpcode(handle));
     for (int i = 0, count = LLVMGetNumOperands(handle); i < count; i++)
-        survey_operand(l, LLVMGetOperand(handle, i));
+        scan_operand(l, LLVMGetOperand(handle, i));
     return value;
 }
 
-static void survey_operands(Lowering *l, Value *value, LLVMOpcode opcode) {
+static void scan_operands(Lowering *l, IrValue *value, LLVMOpcode opcode) {
     unsigned count = LLVMGetNumOperands(value->handle);
     // A branch's operands end with its successors.
     if (opcode == LLVMBr)
         count -= l->blocks.at[value->block].successor_count;
-    value->operands = ARENA_NEW(&l->pair->arena, Value *, count);
+    value->operands = ARENA_NEW(&l->pair->arena, IrValue *, count);
     for (unsigned i = 0; i < count; i++)
-        value->operands[i] = survey_operand(l, LLVMGetOperand(value->handle, i));
+        value->operands[i] = scan_operand(l, LLVMGetOperand(value->handle, i));
     value->operand_count = opcode == LLVMCall ? LLVMGetNumArgOperands(value->handle) : count;
 }
 
-bool calls_intrinsic(const Value *value, const char *prefix) {
+bool calls_intrinsic(const IrValue *value, const char *prefix) {
     LLVMValueRef callee = LLVMIsACallInst(value->handle) ? direct_callee(value->handle) : NULL;
     return callee && LLVMGetIntrinsicID(callee) && g_str_has_prefix(value_name(callee), prefix);
 }
 
-static void note_opaque_call(Lowering *l, const Value *value) {
+static void note_opaque_call(Lowering *l, const IrValue *value) {
     LLVMValueRef call = value->handle, callee = LLVMGetCalledValue(call);
     l->has_calls = true;
     l->restores_stack |= calls_intrinsic(value, "llvm.stackrestore");
@@ -177,7 +177,7 @@ static bool orders_memory(LLVMValueRef handle, LLVMOpcode opcode) {
            ((opcode == LLVMLoad || opcode == LLVMStore) && is_ordered_access(handle));
 }
 
-static void survey_instruction(Lowering *l, Value *value) {
+static void scan_instruction(Lowering *l, IrValue *value) {
     LLVMValueRef handle = value->handle;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(handle);
     l->current = value;
@@ -193,7 +193,7 @@ static void survey_instruction(Lowering *l, Value *value) {
         LLVMCanValueUseFastMathFlags(handle))
         value->flags |= l->assumed_flags;
     value->has_metadata = LLVMHasMetadata(handle);
-    survey_operands(l, value, opcode);
+    scan_operands(l, value, opcode);
     note_opcode(l, value, opcode);
     if (is_opaque_call(value))
         note_opaque_call(l, value);
@@ -227,7 +227,7 @@ static unsigned assumed_flags(LLVMValueRef function) {
     return flags;
 }
 
-void survey_function(Lowering *l) {
+void scan_function(Lowering *l) {
     if (LLVMIsDeclaration(l->function)) {
         unsupported(l, "a function without a body");
         return;
@@ -244,22 +244,22 @@ void survey_function(Lowering *l) {
     require_shape(l, shape_of(l->layout, LLVMGetReturnType(LLVMGlobalGetValueType(l->function))));
 
     uint32_t count = list_blocks(l);
-    l->instructions.at = ARENA_NEW(&l->pair->arena, Value *, count);
+    l->instructions.at = ARENA_NEW(&l->pair->arena, IrValue *, count);
     word_map_reserve(&l->values, l->parameter_count + count + count / 2);
     list_values(l);
     order_blocks(l);
     VEC_EACH (value, l->instructions)
         if (!l->pair->failed)
-            survey_instruction(l, *value);
+            scan_instruction(l, *value);
     l->current = NULL;
 }
 
-static bool uses_heap(const Value *value) {
+static bool uses_heap(const IrValue *value) {
     return value->rule->properties & (RULE_ALLOCATES | RULE_FREES);
 }
 
 // An allocation in a loop, or one whose exception is caught, has no object of its own.
-void survey_heap(Pair *pair) {
+void scan_heap(Pair *pair) {
     bool is_opaque = false;
     EACH_SIDE (l, pair)
         VEC_EACH (value, l->instructions)

@@ -81,7 +81,7 @@ bool find_only_space(Lowering *l, LLVMValueRef pointer, WaveSpace *space) {
 }
 
 bool points_into_kernarg(Lowering *l, LLVMValueRef pointer) {
-    LLVMValueRef only = roots_of(l, pointer).only;
+    LLVMValueRef only = underlying_objects(l, pointer).only;
     return compares_amdgcn_functions(l) && is_kernel(l->function) && only &&
            LLVMIsAArgument(only) && address_space_of(only) == AS_CONSTANT &&
            l->parameters[value_of(l, only) - l->arguments].flags & ATTR_BYREF;

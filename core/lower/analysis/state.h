@@ -10,11 +10,12 @@
 typedef struct Lowering Lowering;
 typedef struct Operation Operation;
 
-// One element of an IR value. `object`, `undef` and `vague` are 0 where they cannot apply.
+// One element of an IR value. `object`, `undef` and `undef-derived` are 0 where they cannot apply.
 typedef struct {
     Reg value, poison, object;
-    Reg undef; // one bit a byte: each use sees any bits there
-    Reg vague; // it was computed from undef, so `value` is only one of the values that it may have
+    Reg undef;      // one bit a byte: each use sees any bits there
+    Reg from_undef; // it was computed from undef, so `value` is only one of the values that it may
+                    // have
     WaveType type;
     bool partly_undef; // `undef` may be neither 0 nor all ones
 } Scalar;
@@ -69,17 +70,17 @@ struct Operation {
 };
 
 // What a pointer may be based on: bit i for argument i, or these.
-enum { ROOT_LAST_ARGUMENT = 59 }; // stands for all later ones too
-#define ROOT_ARGUMENTS (((uint64_t)2 << ROOT_LAST_ARGUMENT) - 1)
-#define ROOT_GLOBAL ((uint64_t)1 << 60)
-#define ROOT_LOCAL ((uint64_t)1 << 61)
-#define ROOT_NULL ((uint64_t)1 << 62)
-#define ROOT_UNKNOWN ((uint64_t)1 << 63) // loaded, returned by a call or made from an integer
+enum { UNDERLYING_LAST_ARGUMENT = 59 }; // stands for all later ones too
+#define UNDERLYING_ARGUMENTS (((uint64_t)2 << UNDERLYING_LAST_ARGUMENT) - 1)
+#define UNDERLYING_GLOBAL ((uint64_t)1 << 60)
+#define UNDERLYING_LOCAL ((uint64_t)1 << 61)
+#define UNDERLYING_NULL ((uint64_t)1 << 62)
+#define UNDERLYING_UNKNOWN ((uint64_t)1 << 63) // loaded, returned by a call or made from an integer
 
 typedef struct {
     uint64_t kinds;
     LLVMValueRef only; // the one argument, global or alloca, if there is just one
-} Roots;
+} UnderlyingObjects;
 
 typedef struct Local {
     LLVMValueRef handle;
@@ -95,8 +96,8 @@ typedef struct Local {
     bool captured;             // and so may later ones
     bool is_captured_unsurely; // by something else than a callee that is free to keep it
     bool may_be_popped;        // by llvm.stackrestore
-    bool own_region, holds_vague;
-    uint8_t traffic;
+    bool own_region, holds_from_undef;
+    uint8_t memory_accesses;
     uint16_t id;
     Reg alive, allocated, escaped, dynamic_size; // variables; 0 where they never change
 } Local;
@@ -111,19 +112,19 @@ enum {
     USE_SHOWS_NULLNESS = 1 << 5,
 };
 
-enum { UNDEF_BYTES = 1 << 0, UNDEF_PARTLY = 1 << 1, UNDEF_VAGUE = 1 << 2 };
+enum { UNDEF_BYTES = 1 << 0, UNDEF_PARTLY = 1 << 1, UNDEF_FROM_UNDEF = 1 << 2 };
 
 // An argument, an instruction or a constant.
-typedef struct Value {
+typedef struct IrValue {
     LLVMValueRef handle;
     const char *name;
     const Shape *shape;
     const Rule *rule;
-    struct Value **operands;    // of a reachable instruction: those that carry data
+    struct IrValue **operands;  // of a reachable instruction: those that carry data
     struct CalleeFacts *callee; // of an opaque call
     Scalars scalars;
     Scalars variables; // of a phi
-    Roots roots;
+    UnderlyingObjects underlying;
     Local *local;
     uint32_t block, operand_count;
     uint16_t flags;
@@ -132,12 +133,12 @@ typedef struct Value {
     uint8_t undef;      // what it may carry: UNDEF_*
     uint8_t tree_size;  // instructions to lower again for another sample; 0 if that cannot be done
     bool sample_is_new; // it has one use, which has not yet taken the sample in `scalars`
-} Value;
+} IrValue;
 
 typedef struct Block {
     LLVMBasicBlockRef handle;
     const char *name;
-    Value *values; // its instructions
+    IrValue *values; // its instructions
     uint32_t count;
     struct Block **successors;
     uint32_t successor_count;
@@ -167,16 +168,16 @@ typedef struct {
     GHashTable *claims; // by callee; see claims.c
     WordMap addresses;  // the types of indirect calls
     struct AliasTable *aliases;
-    VEC(LLVMModuleRef) scratch_modules; // of vouchers
+    VEC(LLVMModuleRef) scratch_modules; // of summaries
     VEC(const char *) type_infos;       // of the landing pads so far, by name
 
     // What either side does.
     bool tracks_provenance, has_wild_pointers;
-    uint8_t shared_traffic; // see traffic.c
+    uint8_t shared_accesses; // see provenance.c
     bool observes_addresses;
     bool has_placed_globals; // see is_placed_by_back_end()
     bool shares_undef;       // undef may reach memory that has no region of its own
-    bool shares_vague;       // and so may what was computed from undef
+    bool shares_from_undef;  // and so may what was computed from undef
     bool returns_undef;
     unsigned first_space; // of the accesses lowered so far, plus one
     bool mixes_spaces, accesses_unknown;
@@ -196,9 +197,9 @@ struct Lowering {
     unsigned parameter_count;
 
     WordMap values, blocks_by_handle;
-    Value *arguments;
+    IrValue *arguments;
     struct {
-        Value **at;
+        IrValue **at;
         uint32_t count;
     } instructions; // of reachable blocks, each after those that dominate it
     struct {
@@ -207,7 +208,8 @@ struct Lowering {
     } blocks;
     VEC(Local *) locals;
     CycleNest *nest;
-    // The roots of pointers that are kept, returned, passed to a callee, or ordered against others.
+    // The underlying objects of pointers that are kept, returned, passed to a callee, or ordered
+    // against others.
     uint64_t kept, handed_back, seen, compared;
     unsigned assumed_flags; // the fast-math flags that its attributes give all instructions
     bool leaks_locals;      // captures one other than by returning it
@@ -217,7 +219,7 @@ struct Lowering {
 
     WaveBuilder builder;
     Reg no, yes;
-    const Value *current;
+    const IrValue *current;
     unsigned resampling;
     // See whole_wave.c: the lane that an instruction is being lowered for, plus one, or else 0; and
     // the columns that are known in one block.
@@ -239,19 +241,19 @@ static inline uint32_t block_index(const Lowering *l, const Block *block) {
     return block - l->blocks.at;
 }
 
-static inline Value *terminator_of(const Block *block) {
+static inline IrValue *terminator_of(const Block *block) {
     return &block->values[block->count - 1];
 }
 
-static inline bool has_property(const Value *value, unsigned properties) {
+static inline bool has_property(const IrValue *value, unsigned properties) {
     return value->rule->properties & properties;
 }
 
-static inline bool is_opaque_call(const Value *value) {
+static inline bool is_opaque_call(const IrValue *value) {
     return value->rule->opcode == LLVMCall && has_property(value, RULE_OPAQUE);
 }
 
-static inline bool is_intrinsic(const Value *value, const char *name) {
+static inline bool is_intrinsic(const IrValue *value, const char *name) {
     return g_strcmp0(value->rule->intrinsic, name) == 0;
 }
 

@@ -30,7 +30,7 @@ static Promise attribute_promise(Lowering *l, LLVMAttributeRef attribute, int in
 
 // Each site of the target must stand for one of the source's, and no two for the same one.
 static void promise_one_site(Lowering *l, const WaveCall *call) {
-    const Value *own = l->current;
+    const IrValue *own = l->current;
     if (own->callee->calls[TARGET] < 2 ||
         !(attributes_of(l->layout, own->handle, LLVMAttributeFunctionIndex).flags &
           ATTR_NODUPLICATE))
@@ -116,7 +116,7 @@ static void check_convention(Lowering *l, LLVMValueRef call, LLVMValueRef callee
         promise_about(l, (Promise){what, .traits = ROW_EXPLOITED | ROW_TIMELESS}, NULL, 0);
 }
 
-void check_modelled_call(Lowering *l, const Value *value) {
+void check_modelled_call(Lowering *l, const IrValue *value) {
     LLVMValueRef call = value->handle, callee = LLVMGetCalledValue(call);
     if (LLVMGetCallSiteAttributeCount(call, LLVMAttributeFunctionIndex) ||
         !LLVMGetIntrinsicID(callee)) {
@@ -150,7 +150,7 @@ static void check_loop_properties(Lowering *l, LLVMValueRef loop) {
 }
 
 // Whether the rule of this instruction, or constrain_result(), gives that kind its meaning.
-static bool has_model_here(const TableRow *row, const Value *value) {
+static bool has_model_here(const TableRow *row, const IrValue *value) {
     LLVMOpcode opcode = value->rule->opcode;
     bool gives_value = opcode == LLVMLoad || opcode == LLVMIntToPtr || is_call(value->rule);
     if (row_is(row, "tbaa.struct") || row_is(row, "invariant.load"))
@@ -168,7 +168,7 @@ static bool has_model_here(const TableRow *row, const Value *value) {
 }
 
 // HIP's atomics say that they are not to private memory, which is known of most pointers.
-static Reg may_be_in_excluded_space(Lowering *l, const Value *value, LLVMValueRef ranges) {
+static Reg may_be_in_excluded_space(Lowering *l, const IrValue *value, LLVMValueRef ranges) {
     LLVMOpcode opcode = value->rule->opcode;
     if (!l->layout->is_amdgcn || is_call(value->rule) || LLVMGetMDNodeNumOperands(ranges) != 2 ||
         node_number(ranges, 0) != AS_PRIVATE || node_number(ranges, 1) != AS_PRIVATE + 1)
@@ -179,7 +179,7 @@ static Reg may_be_in_excluded_space(Lowering *l, const Value *value, LLVMValueRe
     return is_in_aperture(l, value_as_is(l, pointer).at[0].value, SPACE_PRIVATE);
 }
 
-void check_metadata(Lowering *l, const Value *value) {
+void check_metadata(Lowering *l, const IrValue *value) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value->handle));
     Attachments all = attachments_of(value->handle);
     VEC_EACH (attachment, all) {

@@ -27,9 +27,9 @@ Scalars lower_return(Lowering *l, const Operation *op);
 
 // contract.c. What the function's own attributes promise must hold of its instructions.
 void check_caller(Lowering *l, const WaveCall *call, const Claims *claims);
-void check_captures(Lowering *l, const Value *value);
+void check_captures(Lowering *l, const IrValue *value);
 
 // annotations.c. What the table says of a call's attributes and marker, and of any metadata.
 void promise_claims(Lowering *l, const WaveCall *call);
-void check_modelled_call(Lowering *l, const Value *value);
-void check_metadata(Lowering *l, const Value *value);
+void check_modelled_call(Lowering *l, const IrValue *value);
+void check_metadata(Lowering *l, const IrValue *value);

@@ -2,7 +2,7 @@
 // undefined behaviour.
 #include "core/lower/calls/calls.h"
 
-void check_captures(Lowering *l, const Value *value) {
+void check_captures(Lowering *l, const IrValue *value) {
     static const struct {
         AttributeFlags forbidden_by;
         unsigned use, traits;
@@ -20,12 +20,13 @@ void check_captures(Lowering *l, const Value *value) {
     if (!keeps_order(l) && calls_intrinsic(value, "llvm.amdgcn.make.buffer.rsrc"))
         return;
     for (unsigned operand = 0; operand < value->operand_count; operand++) {
-        uint64_t roots = value->operands[operand]->roots.kinds & ROOT_ARGUMENTS;
-        if (!roots || !(promised_of_roots(l, roots) & ATTRS_NO_CAPTURE))
+        uint64_t underlying = value->operands[operand]->underlying.kinds & UNDERLYING_ARGUMENTS;
+        if (!underlying || !(promised_of_underlying(l, underlying) & ATTRS_NO_CAPTURE))
             continue;
         unsigned use = pointer_use(l, value, operand);
         for (unsigned i = 0; i < l->parameter_count && use; i++)
-            for (size_t way = 0; way < G_N_ELEMENTS(ways) && roots & argument_root(i); way++) {
+            for (size_t way = 0; way < G_N_ELEMENTS(ways) && underlying & argument_object(i);
+                 way++) {
                 if (!(use & ways[way].use) || !(l->parameters[i].flags & ways[way].forbidden_by))
                     continue;
                 const char *what = format_text(l->pair, "a forbidden capture of argument %u's %s",
@@ -72,17 +73,18 @@ static void check_arguments_kept(Lowering *l, const WaveCall *call, const Claims
         AttributeFlags spared = (is_claimed(claims, CLAIM_UNREAD, i) ? ATTR_NO_READ : 0) |
                                 (is_claimed(claims, CLAIM_UNWRITTEN, i) ? ATTR_NO_WRITE : 0) |
                                 (is_claimed(claims, CLAIM_UNFREED, i) ? ATTR_NOFREE : 0);
-        Roots roots = roots_of(l, l->current->operands[i]->handle);
-        if (roots.kinds & ROOT_UNKNOWN)
-            roots.kinds |= l->kept & ROOT_ARGUMENTS;
-        if (!is_constant_global(roots.only))
-            promise_unused(l, call, forbidden_through(l, roots.kinds) & ~spared, "its argument", i);
+        UnderlyingObjects underlying = underlying_objects(l, l->current->operands[i]->handle);
+        if (underlying.kinds & UNDERLYING_UNKNOWN)
+            underlying.kinds |= l->kept & UNDERLYING_ARGUMENTS;
+        if (!is_constant_global(underlying.only))
+            promise_unused(l, call, forbidden_through(l, underlying.kinds) & ~spared,
+                           "its argument", i);
     }
     // A captured argument is within any callee's reach.
     AttributeFlags spared = (flags & ATTR_NO_OTHER_READ ? ATTR_NO_READ : 0) |
                             (flags & ATTR_NO_OTHER_WRITE ? ATTR_NO_WRITE | ATTR_NOFREE : 0) |
                             (flags & ATTR_NOFREE);
-    EACH_LANE (root, l->kept & ROOT_ARGUMENTS)
+    EACH_LANE (root, l->kept & UNDERLYING_ARGUMENTS)
         promise_unused(l, call, forbidden_through(l, lane_bit(root)) & ~spared,
                        "a copy of the caller's argument", root);
 }

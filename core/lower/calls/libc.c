@@ -47,8 +47,9 @@ static Scalar compare_next(Lowering *l, Scalar order, const Site *sites, Reg off
                     resize(l, differ(l, a.value, b.value), order.type.width));
     Reg is_open = equals(l, order.value, 0);
     poison_if(l, &order, both(l, is_open, either(l, a.poison, b.poison)));
-    if (a.vague || b.vague)
-        order.vague = either(l, order.vague, both(l, is_open, either(l, a.vague, b.vague)));
+    if (a.from_undef || b.from_undef)
+        order.from_undef =
+            either(l, order.from_undef, both(l, is_open, either(l, a.from_undef, b.from_undef)));
     order.value = pick(l, is_open, sign, order.value);
     return order;
 }
@@ -56,22 +57,22 @@ static Scalar compare_next(Lowering *l, Scalar order, const Site *sites, Reg off
 static void assign_order(Lowering *l, Scalar variables, Scalar order) {
     wave_assign(&l->builder, variables.value, order.value);
     wave_assign(&l->builder, variables.poison, order.poison);
-    if (variables.vague)
-        wave_assign(&l->builder, variables.vague, order.vague ? order.vague : l->no);
+    if (variables.from_undef)
+        wave_assign(&l->builder, variables.from_undef, order.from_undef ? order.from_undef : l->no);
 }
 
 static Scalar compare_in_loop(Lowering *l, Scalar order, const Site *sites, Reg count) {
     Scalar so_far = order;
     so_far.value = wave_variable(&l->builder, order.type.width);
     so_far.poison = wave_variable(&l->builder, 1);
-    so_far.vague = l->current->undef ? wave_variable(&l->builder, 1) : 0;
+    so_far.from_undef = l->current->undef ? wave_variable(&l->builder, 1) : 0;
     assign_order(l, so_far, order);
     CountedLoop loop = begin_loop(l, count);
     assign_order(l, so_far, compare_next(l, so_far, sites, loop.done));
     end_loop(l, &loop);
     order.value = unary(l, OP_COPY, so_far.value);
     order.poison = unary(l, OP_COPY, so_far.poison);
-    order.vague = so_far.vague ? unary(l, OP_COPY, so_far.vague) : 0;
+    order.from_undef = so_far.from_undef ? unary(l, OP_COPY, so_far.from_undef) : 0;
     return order;
 }
 
@@ -129,7 +130,7 @@ static Scalars string_length(Lowering *l, const Operation *op) {
     Site site =
         open_site(l, (AccessRequest){handle, pointer, constant(l, 64, 1), 1, ACCESS_READ, l->yes});
     Scalar byte = byte_at(l, site, constant(l, 64, 0));
-    undefined_if(l, either(l, byte.poison, byte.vague), "strlen over poison or undef");
+    undefined_if(l, either(l, byte.poison, byte.from_undef), "strlen over poison or undef");
     uint32_t go_on = wave_new_block(&l->builder, NULL);
     wave_branch(&l->builder, equals(l, byte.value, 0), loop.exit, go_on);
     l->builder.block = go_on;
@@ -209,19 +210,20 @@ static bool fits_signature(const Layout *layout, LLVMValueRef call, const char *
 
 // Those that set no errno mean what the intrinsic does.
 static const Rule *math_rule(LLVMValueRef call, const char *name) {
-    static const char *const twins[] = {"fabs",  "copysign", "floor",     "ceil",     "trunc",
-                                        "round", "rint",     "nearbyint", "roundeven"};
+    static const char *const intrinsics[] = {"fabs",  "copysign", "floor",     "ceil",     "trunc",
+                                             "round", "rint",     "nearbyint", "roundeven"};
     LLVMTypeRef type = LLVMTypeOf(call);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     unsigned count = LLVMGetNumArgOperands(call);
     for (unsigned i = 0; i < count; i++)
         if (LLVMTypeOf(LLVMGetOperand(call, i)) != type)
             return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(twins); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++)
         if ((kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) &&
-            g_str_has_prefix(name, twins[i]) && count == 1U + (strcmp(twins[i], "copysign") == 0) &&
-            strcmp(name + strlen(twins[i]), kind == LLVMFloatTypeKind ? "f" : "") == 0)
-            return find_rule(float_rules, 0, twins[i]);
+            g_str_has_prefix(name, intrinsics[i]) &&
+            count == 1U + (strcmp(intrinsics[i], "copysign") == 0) &&
+            strcmp(name + strlen(intrinsics[i]), kind == LLVMFloatTypeKind ? "f" : "") == 0)
+            return find_rule(float_rules, 0, intrinsics[i]);
     return NULL;
 }
 

@@ -26,7 +26,7 @@ static void check_callee(Lowering *l, LLVMValueRef call, const CalleeFacts *fact
         doubt(l, "a call in another convention than its callee's");
     else if (LLVMIsAFunction(callee) && !direct_callee(call))
         doubt(l, "a call of another type than its callee's");
-    else if (!LLVMIsAFunction(callee) && roots_of(l, callee).kinds & ROOT_GLOBAL &&
+    else if (!LLVMIsAFunction(callee) && underlying_objects(l, callee).kinds & UNDERLYING_GLOBAL &&
              l->side == SOURCE)
         doubt(l, "the type of the functions that a call may reach");
     if (LLVMIsAFunction(callee) && LLVMGetLinkage(callee) == LLVMExternalWeakLinkage)

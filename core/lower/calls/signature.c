@@ -2,11 +2,11 @@
 #include "core/lower/calls/calls.h"
 
 static bool is_pointer_argument(Lowering *l, unsigned index) {
-    return l->arguments[index].roots.only;
+    return l->arguments[index].underlying.only;
 }
 
 static bool has_own_object(const Lowering *l, unsigned index) {
-    return index < ROOT_LAST_ARGUMENT && l->pair->own_objects & argument_root(index);
+    return index < UNDERLYING_LAST_ARGUMENT && l->pair->own_objects & argument_object(index);
 }
 
 // A kernel's byref argument lies among the others, and has no more room than its type.
@@ -21,12 +21,14 @@ void plan_arguments(Pair *pair) {
     uint64_t compared = source->compared | (target ? target->compared : 0);
     for (unsigned i = 0; i < source->parameter_count; i++) {
         AttributeFlags flags = source->parameters[i].flags;
-        if (lies_in_kernarg(source, i) && i < ROOT_LAST_ARGUMENT && is_pointer_argument(source, i))
-            pair->own_objects |= argument_root(i);
+        if (lies_in_kernarg(source, i) && i < UNDERLYING_LAST_ARGUMENT &&
+            is_pointer_argument(source, i))
+            pair->own_objects |= argument_object(i);
         if (!(flags & (ATTR_NOALIAS | ATTR_BYVAL)) || !is_pointer_argument(source, i))
             continue;
-        if (i < ROOT_LAST_ARGUMENT && (flags & ATTR_BYVAL || !(compared & argument_root(i))))
-            pair->own_objects |= argument_root(i);
+        if (i < UNDERLYING_LAST_ARGUMENT &&
+            (flags & ATTR_BYVAL || !(compared & argument_object(i))))
+            pair->own_objects |= argument_object(i);
         else if (source->writes_memory || source->has_calls)
             doubt(source, "noalias on an argument whose address it compares");
     }
@@ -39,7 +41,7 @@ void plan_arguments(Pair *pair) {
     }
 }
 
-static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
+static uint16_t own_object(Lowering *l, unsigned index, const IrValue *argument) {
     const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
     const Attributes *attributes = &source->parameters[index];
     bool is_copy = attributes->flags & ATTR_BYVAL;
@@ -50,7 +52,7 @@ static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
         .kind = OBJECT_NOALIAS,
         .space = argument->shape->types[0].format,
         .sized = is_copy || lies_in_kernarg(source, index),
-        .captured = kept & argument_root(index),
+        .captured = kept & argument_object(index),
         .is_copy = is_copy,
         .dead_on_return = is_copy || attributes->flags & ATTR_DEAD_ON_RETURN,
         .dead_on_unwind =
@@ -62,7 +64,7 @@ static uint16_t own_object(Lowering *l, unsigned index, const Value *argument) {
 }
 
 static WaveInput describe_argument(Lowering *l, unsigned index, uint32_t element) {
-    const Value *argument = &l->arguments[index];
+    const IrValue *argument = &l->arguments[index];
     const Attributes *attributes = &l->parameters[index];
     WaveInput input = {
         .key = format_text(l->pair, "arg%u.%u", index, element),
@@ -111,15 +113,15 @@ static void declare_inputs(Lowering *l) {
 }
 
 // An attribute about its value has made one sample of an undef argument, and other uses see others.
-static void plan_argument_samples(Value *argument) {
+static void plan_argument_samples(IrValue *argument) {
     bool is_sampled = false;
     VEC_EACH (scalar, argument->scalars)
-        is_sampled |= scalar->vague != 0;
-    argument->undef &= is_sampled ? UINT8_MAX : ~UNDEF_VAGUE;
+        is_sampled |= scalar->from_undef != 0;
+    argument->undef &= is_sampled ? UINT8_MAX : ~UNDEF_FROM_UNDEF;
 }
 
 static void lower_argument(Lowering *l, unsigned index) {
-    Value *argument = &l->arguments[index];
+    IrValue *argument = &l->arguments[index];
     wave_set_origin(&l->builder, (WaveOrigin){.name = argument->name, .handle = argument->handle});
     argument->scalars = new_scalars(l, argument->shape->count);
     for (uint32_t i = 0; i < argument->shape->count; i++) {
@@ -134,7 +136,7 @@ static void lower_argument(Lowering *l, unsigned index) {
     plan_argument_samples(argument);
     if (argument->shape->has_pointer)
         exclude_oversized_objects(l, argument->handle, argument->scalars);
-    if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->roots.only)
+    if (l->parameters[index].flags & (ATTR_WRITABLE | ATTR_BYVAL) && argument->underlying.only)
         undefined_if(
             l, invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, argument->scalars.at[0].object, 0)),
             "a writable argument that is not");

@@ -48,7 +48,7 @@ static void pass_memory(Lowering *l, const Operation *op, WaveCall *call, unsign
                            invert(l, equals(l, object, OBJECT_WILD)));
         is_open = either(l, is_open, load_plane(l, &site, PLANE_POISON, 1));
         is_open = either(l, is_open, load_plane(l, &site, PLANE_UNDEF, 1));
-        is_open = either(l, is_open, load_plane(l, &site, PLANE_VAGUE, 1));
+        is_open = either(l, is_open, load_plane(l, &site, PLANE_FROM_UNDEF, 1));
         stand_in_pass(&l->builder, call, load_plane(l, &site, PLANE_DATA, 1), is_open,
                       stand_in_memory_role(&l->builder, index, at));
     }

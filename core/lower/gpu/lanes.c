@@ -23,7 +23,7 @@ static Reg is_active(Lowering *l, Reg lane) {
 static Scalar read_scalar(Lowering *l, Scalar from, Reg lane) {
     Scalar result = from;
     result.poison = passed_poison(l, from);
-    Reg *parts[] = {&result.value, &result.poison, &result.object, &result.vague};
+    Reg *parts[] = {&result.value, &result.poison, &result.object, &result.from_undef};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (*parts[i])
             *parts[i] = lane ? from_lane(l, *parts[i], lane) : unary(l, OP_READ_FIRST, *parts[i]);
@@ -47,7 +47,7 @@ static Scalar uniform_operand(Lowering *l, const Operation *op, unsigned index) 
 static Scalars gathered(Lowering *l, WaveType type, Reg value, Scalar own) {
     Scalar result = scalar_of(l, type, value);
     result.poison = in_any_lane(l, passed_poison(l, own));
-    result.vague = own.vague ? in_any_lane(l, own.vague) : 0;
+    result.from_undef = own.from_undef ? in_any_lane(l, own.from_undef) : 0;
     return one_scalar(l, result);
 }
 

@@ -6,7 +6,7 @@
 
 enum { LONGEST_DEAD_CHAIN = 6 };
 
-static bool is_launch_pointer(const Value *value) {
+static bool is_launch_pointer(const IrValue *value) {
     return value->rule && value->rule->intrinsic &&
            g_str_has_prefix(value->rule->intrinsic, "amdgcn.") &&
            g_str_has_suffix(value->rule->intrinsic, ".ptr");
@@ -23,7 +23,7 @@ static bool is_dead(LLVMValueRef instruction, unsigned depth) {
 }
 
 // The launch's pointer that a live load reads through, or NULL. The offset is -1 if it varies.
-static const Rule *place_read(Lowering *l, const Value *load, int64_t *offset) {
+static const Rule *place_read(Lowering *l, const IrValue *load, int64_t *offset) {
     if (load->rule->opcode != LLVMLoad)
         return NULL;
     LLVMValueRef pointer = LLVMGetOperand(load->handle, 0);
@@ -31,7 +31,7 @@ static const Rule *place_read(Lowering *l, const Value *load, int64_t *offset) {
     for (*offset = 0; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
         is_fixed &= add_constant_offset(l->layout->data, pointer, offset);
     *offset = is_fixed ? *offset : -1;
-    const Value *base = value_of(l, pointer);
+    const IrValue *base = value_of(l, pointer);
     return is_launch_pointer(base) && !is_dead(load->handle, LONGEST_DEAD_CHAIN) ? base->rule
                                                                                  : NULL;
 }

@@ -96,7 +96,7 @@ static bool may_read(const Lowering *l, LLVMValueRef pointer, Offsets at, int64_
     return false;
 }
 
-static bool may_read_field(const Lowering *l, const Value *value, const Input *input) {
+static bool may_read_field(const Lowering *l, const IrValue *value, const Input *input) {
     enum { LONGEST_CHAIN = 5 };
     if (!input->offsets[1] || !is_intrinsic(value, "amdgcn.implicitarg.ptr"))
         return false;
@@ -132,7 +132,7 @@ static bool has_aperture_registers(const Lowering *l) {
            !(features && strstr(features, "-aperture-regs"));
 }
 
-static unsigned causes_in_intrinsic(const Lowering *l, const Value *value) {
+static unsigned causes_in_intrinsic(const Lowering *l, const IrValue *value) {
     static const struct {
         const char *prefix;
         unsigned causes;
@@ -199,7 +199,7 @@ bool amdgpu_attribute_holds(Lowering *l, const char *key) {
     g_autofree char *name = g_strdelimit(g_strdup(key + strlen("amdgpu-no")), "-", '.');
     unsigned causes = is_sanitized(l) ? BY_SANITIZERS : 0;
     VEC_EACH (it, l->instructions) {
-        const Value *value = *it;
+        const IrValue *value = *it;
         causes |= causes_in_casts(value->handle);
         if (!LLVMIsACallInst(value->handle))
             continue;

@@ -7,7 +7,7 @@ static bool only_steers(Lowering *l, LLVMValueRef mask, GHashTable *seen) {
     if (!g_hash_table_add(seen, mask))
         return true;
     for (LLVMUseRef use = LLVMGetFirstUse(mask); use; use = LLVMGetNextUse(use)) {
-        const Value *user = value_of(l, LLVMGetUser(use));
+        const IrValue *user = value_of(l, LLVMGetUser(use));
         if (!user->rule || user->rule->properties & RULE_STEERS)
             continue;
         bool is_field = user->rule->opcode == LLVMExtractValue;
@@ -43,18 +43,18 @@ static Scalars steer(Lowering *l, const Operation *op) {
 }
 
 // The annotation whose first result the branch tests, or NULL.
-static const Value *steered_by(const Value *exit) {
-    const Value *test =
+static const IrValue *steered_by(const IrValue *exit) {
+    const IrValue *test =
         exit->rule->opcode == LLVMBr && exit->operand_count ? exit->operands[0] : NULL;
     if (test && test->rule && test->rule->opcode == LLVMExtractValue)
         test = test->operands[0];
     return test && test->rule && has_property(test, RULE_STEERS) ? test : NULL;
 }
 
-static bool takes_mask_of(const Value *user, const Value *branch) {
+static bool takes_mask_of(const IrValue *user, const IrValue *branch) {
     if (!is_intrinsic(user, "amdgcn.end.cf") && !is_intrinsic(user, "amdgcn.else"))
         return false;
-    const Value *mask = user->operands[0];
+    const IrValue *mask = user->operands[0];
     while (mask->rule && mask->rule->opcode == LLVMPHI && mask->operand_count == 1)
         mask = mask->operands[0];
     if (is_intrinsic(branch, "amdgcn.loop"))
@@ -64,9 +64,9 @@ static bool takes_mask_of(const Value *user, const Value *branch) {
 
 // The instruction that takes the mask back before anything else runs from that block on, or NULL.
 // Lanes never come back from `unreachable`, so that will do too.
-static const Value *find_meeting(Lowering *l, const Block *block, const Value *branch) {
+static const IrValue *find_meeting(Lowering *l, const Block *block, const IrValue *branch) {
     for (uint32_t passed = 0; passed < l->blocks.count; passed++) {
-        const Value *value = block->values;
+        const IrValue *value = block->values;
         while (!takes_mask_of(value, branch) &&
                (value->rule->opcode == LLVMPHI || is_intrinsic(value, "amdgcn.end.cf")))
             value++;
@@ -85,8 +85,8 @@ void check_steering(Lowering *l) {
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     VEC_EACH (index, l->nest->order) {
         const Block *block = &l->blocks.at[*index];
-        const Value *branch = steered_by(terminator_of(block));
-        const Value *meeting =
+        const IrValue *branch = steered_by(terminator_of(block));
+        const IrValue *meeting =
             branch
                 ? find_meeting(l, block->successors[!is_intrinsic(branch, "amdgcn.loop")], branch)
                 : NULL;
@@ -96,7 +96,7 @@ void check_steering(Lowering *l) {
         g_hash_table_add(met, (void *)meeting);
     }
     VEC_EACH (it, l->instructions) {
-        const Value *value = l->current = *it;
+        const IrValue *value = l->current = *it;
         bool is_else = is_intrinsic(value, "amdgcn.else");
         bool parts =
             is_else || is_intrinsic(value, "amdgcn.if") || is_intrinsic(value, "amdgcn.loop");

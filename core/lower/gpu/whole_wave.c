@@ -4,20 +4,20 @@
 // value of every lane: a column. What a lane cannot be known to hold is poison.
 #include "core/lower/gpu/gpu.h"
 
-static bool ends_mode(const Value *value) {
+static bool ends_mode(const IrValue *value) {
     return is_intrinsic(value, "amdgcn.strict.wwm") || is_intrinsic(value, "amdgcn.wwm");
 }
 
-static bool starts_mode(const Value *value) {
+static bool starts_mode(const IrValue *value) {
     return is_intrinsic(value, "amdgcn.set.inactive");
 }
 
-static bool is_uniform_argument(const Lowering *l, const Value *value) {
+static bool is_uniform_argument(const Lowering *l, const IrValue *value) {
     return !value->rule && !value->is_constant &&
            (is_kernel(l->function) || l->parameters[value - l->arguments].flags & ATTR_INREG);
 }
 
-static bool can_run_anywhere(const Value *value) {
+static bool can_run_anywhere(const IrValue *value) {
     WaveOp primitive = value->rule->primitive;
     if (value->rule->each)
         return primitive != OP_UDIV && primitive != OP_SDIV && primitive != OP_UREM &&
@@ -33,9 +33,9 @@ static Scalars copy_scalars(Lowering *l, Scalars from) {
 }
 
 // The rule reads its operands as usual, so they get the lane's values for a moment.
-static Scalars repeat_in_lane(Lowering *l, const Value *value, unsigned lane) {
+static Scalars repeat_in_lane(Lowering *l, const IrValue *value, unsigned lane) {
     Scalars *theirs = ARENA_NEW(&l->pair->arena, Scalars, value->operand_count);
-    Value *own = ARENA_NEW(&l->pair->arena, Value, value->operand_count);
+    IrValue *own = ARENA_NEW(&l->pair->arena, IrValue, value->operand_count);
     for (unsigned i = 0; i < value->operand_count; i++) {
         theirs[i] = whole_wave_value(l, value->operands[i]->handle, lane);
         own[i] = *value->operands[i];
@@ -53,10 +53,10 @@ static Scalars repeat_in_lane(Lowering *l, const Value *value, unsigned lane) {
 
 static Scalars lower_in_every_lane(Lowering *l, const Operation *op);
 
-static Scalars value_in_lane(Lowering *l, const Value *value, unsigned lane) {
+static Scalars value_in_lane(Lowering *l, const IrValue *value, unsigned lane) {
     bool is_near = value->rule && value->block == l->current->block;
     if (is_near && value->rule->whole == lower_in_every_lane) {
-        Value plain = *value;
+        IrValue plain = *value;
         plain.rule = l->pair->rule_for(l, value->handle, LLVMCall);
         l->whole_wave_lane = lane + 1;
         return follows_lanes(plain.rule) ? apply_rule(l, &plain) : poison_of(l, value->shape);
@@ -71,7 +71,7 @@ static Scalars value_in_lane(Lowering *l, const Value *value, unsigned lane) {
 }
 
 Scalars whole_wave_value(Lowering *l, LLVMValueRef handle, unsigned lane) {
-    const Value *value = value_of(l, handle);
+    const IrValue *value = value_of(l, handle);
     if (value->is_constant || is_uniform_argument(l, value))
         return value_sample(l, handle);
     if (l->whole_wave_block != l->current->block)
@@ -107,7 +107,7 @@ static Scalars lower_in_every_lane(Lowering *l, const Operation *op) {
     return whole_wave_value_at(l, op->handle, lane_id(l));
 }
 
-static void enter_mode(Lowering *l, Value *value) {
+static void enter_mode(Lowering *l, IrValue *value) {
     l->current = value;
     if (has_property(value, RULE_LOADS | RULE_OPAQUE) || value->is_event)
         caveat(l, CAVEAT_CONVERGENCE, NO_WITNESS,
@@ -121,13 +121,13 @@ static void enter_mode(Lowering *l, Value *value) {
 }
 
 void find_whole_wave(Lowering *l) {
-    VEC(Value *) work = {0};
+    VEC(IrValue *) work = {0};
     WordMap seen = {0};
     VEC_EACH (value, l->instructions)
         if (ends_mode(*value))
             VEC_PUSH(work, *value);
     while (work.count) {
-        Value *value = VEC_POP(work);
+        IrValue *value = VEC_POP(work);
         if (!value->rule || value->is_constant || pointer_map_get(&seen, value->handle))
             continue;
         pointer_map_set(&seen, value->handle, value);

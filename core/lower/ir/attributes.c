@@ -119,9 +119,9 @@ Attributes attributes_of(const Layout *layout, LLVMValueRef holder, LLVMAttribut
     if (!callee)
         return set;
     add_attributes(layout, &set, callee, index);
-    LLVMValueRef voucher = pointer_map_get(&layout->vouchers, callee);
-    if (voucher)
-        add_attributes(layout, &set, voucher, index);
+    LLVMValueRef summary = pointer_map_get(&layout->summaries, callee);
+    if (summary)
+        add_attributes(layout, &set, summary, index);
     return set;
 }
 

@@ -83,7 +83,7 @@ typedef struct {
     LLVMAttributeRef initializes;
     unsigned excluded_classes; // of floats, as llvm.is.fpclass numbers them
     unsigned range_count;
-    LLVMAttributeRef ranges[3]; // a call's, its callee's and its voucher's
+    LLVMAttributeRef ranges[3]; // a call's, its callee's and its summary's
 } Attributes;
 
 typedef struct {

@@ -27,7 +27,7 @@ Layout layout_of(LLVMModuleRef module, Arena *arena) {
 
 void layout_clear(Layout *layout) {
     word_map_clear(&layout->shapes);
-    word_map_clear(&layout->vouchers);
+    word_map_clear(&layout->summaries);
     if (layout->own_text)
         LLVMDisposeTargetData(layout->data);
     g_free(layout->own_text);

@@ -33,7 +33,7 @@ typedef struct {
     bool splits_fat_pointers, splits_wide_integers; // otherwise they have no model
     Arena *arena;
     WordMap shapes;
-    WordMap vouchers; // for a callee, a function whose attributes hold of it too
+    WordMap summaries; // for a callee, a function whose attributes hold of it too
 } Layout;
 
 Layout layout_of(LLVMModuleRef module, Arena *arena);

@@ -6,30 +6,31 @@ static AttributeFlags ruling_out(AccessKind kinds, AttributeFlags no_read,
     return (kinds & ACCESS_READ ? no_read : 0) | (kinds & ACCESS_WRITE ? no_write : 0);
 }
 
-// The roots for which one of the function's attributes forbids all those kinds of access.
-static uint64_t forbidden_roots(const Lowering *l, AccessKind kinds) {
+// The underlying objects for which one of the function's attributes forbids all those kinds of
+// access.
+static uint64_t forbidden_underlying(const Lowering *l, AccessKind kinds) {
     uint64_t forbidden = 0;
-    for (unsigned i = 0; i < MIN(l->parameter_count, ROOT_LAST_ARGUMENT); i++)
+    for (unsigned i = 0; i < MIN(l->parameter_count, UNDERLYING_LAST_ARGUMENT); i++)
         if (has_all(l->parameters[i].flags, ruling_out(kinds, ATTR_NO_READ, ATTR_NO_WRITE)))
-            forbidden |= argument_root(i);
+            forbidden |= argument_object(i);
     if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_ARGUMENT_READ, ATTR_NO_ARGUMENT_WRITE)))
-        forbidden |= ROOT_ARGUMENTS;
+        forbidden |= UNDERLYING_ARGUMENTS;
     if (has_all(l->attributes, ruling_out(kinds, ATTR_NO_OTHER_READ, ATTR_NO_OTHER_WRITE)))
-        forbidden |= ROOT_GLOBAL | ROOT_UNKNOWN;
+        forbidden |= UNDERLYING_GLOBAL | UNDERLYING_UNKNOWN;
     return forbidden;
 }
 
 // The function's own attributes forbid the access if they do so for all that it may be based on.
 static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, AccessKind kind) {
     bool writes = kind == ACCESS_WRITE;
-    uint64_t roots = roots_of(l, pointer).kinds & ~ROOT_NULL;
-    if (roots & ROOT_UNKNOWN)
-        roots |= l->kept & ROOT_ARGUMENTS;
-    if (!(forbidden_through(l, roots) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) ||
+    uint64_t underlying = underlying_objects(l, pointer).kinds & ~UNDERLYING_NULL;
+    if (underlying & UNDERLYING_UNKNOWN)
+        underlying |= l->kept & UNDERLYING_ARGUMENTS;
+    if (!(forbidden_through(l, underlying) & ruling_out(kind, ATTR_NO_READ, ATTR_NO_WRITE)) ||
         (!writes && site->access.region == REGION_CONSTANT))
         return;
     // What is only written may still be read back.
-    bool is_certain = !(roots & ~forbidden_roots(l, kind)) && !may_be_local(l, pointer) &&
+    bool is_certain = !(underlying & ~forbidden_underlying(l, kind)) && !may_be_local(l, pointer) &&
                       (writes || (!l->writes_memory && !l->has_calls));
     if (!is_certain) {
         doubt(l, "its attributes about memory");
@@ -37,7 +38,7 @@ static void check_promises(Lowering *l, LLVMValueRef pointer, Site *site, Access
         undefined_if(l, site->when, "store that an attribute forbids");
     } else {
         Reg is_writable = emit(l, OP_OBJECT_WRITABLE, 1, 0, site->object, 0);
-        if (roots & ~forbidden_roots(l, ACCESS_READ | ACCESS_WRITE))
+        if (underlying & ~forbidden_underlying(l, ACCESS_READ | ACCESS_WRITE))
             site->dead = l->yes;
         else
             undefined_if(l, both(l, site->when, is_writable), "load that an attribute forbids");
@@ -59,11 +60,13 @@ bool is_cast_to_constant(Lowering *l, LLVMValueRef pointer) {
     const Lowering *source = l->pair->sides[SOURCE], *target = l->pair->sides[TARGET];
     return layout_is_constant_space(l->layout, address_space_of(pointer)) &&
            (source->casts_to_constant || (target && target->casts_to_constant)) &&
-           !is_constant_global(roots_of(l, pointer).only) && !points_into_kernarg(l, pointer);
+           !is_constant_global(underlying_objects(l, pointer).only) &&
+           !points_into_kernarg(l, pointer);
 }
 
 bool is_constant_memory(Lowering *l, LLVMValueRef pointer) {
-    return is_constant_global(roots_of(l, pointer).only) || points_into_kernarg(l, pointer) ||
+    return is_constant_global(underlying_objects(l, pointer).only) ||
+           points_into_kernarg(l, pointer) ||
            (layout_is_constant_space(l->layout, address_space_of(pointer)) &&
             !is_cast_to_constant(l, pointer));
 }
@@ -111,8 +114,9 @@ static void choose_planes(Lowering *l, const AccessRequest *request, Site *site)
     if (site->access.region != REGION_CONSTANT)
         site->access.alias_class = alias_class_of(l, metadata_named(l->current->handle, "tbaa"),
                                                   site->address, site->when);
-    site->is_sealed = l->side == SOURCE && is_sealed(l, roots_of(l, request->handle).only);
-    site->planes[PLANE_VAGUE] = may_point_at_vague(l, request->handle);
+    site->is_sealed =
+        l->side == SOURCE && is_sealed(l, underlying_objects(l, request->handle).only);
+    site->planes[PLANE_FROM_UNDEF] = may_point_at_from_undef(l, request->handle);
     site->planes[PLANE_DATA] = site->planes[PLANE_POISON] = true;
     site->planes[PLANE_UNDEF] = may_point_at_undef(l, request->handle);
     site->planes[PLANE_PROVENANCE] = l->pair->tracks_provenance;
@@ -122,7 +126,7 @@ static Reg is_read_only(Lowering *l, LLVMValueRef pointer, Reg object) {
     if (layout_is_constant_space(l->layout, address_space_of(pointer)) ||
         points_into_kernarg(l, pointer))
         return l->yes;
-    if (roots_of(l, pointer).kinds == ROOT_LOCAL)
+    if (underlying_objects(l, pointer).kinds == UNDERLYING_LOCAL)
         return l->no;
     return invert(l, emit(l, OP_OBJECT_WRITABLE, 1, 0, object, 0));
 }
@@ -153,7 +157,8 @@ static void note_space(Lowering *l, LLVMValueRef pointer) {
     unsigned space = address_space_of(pointer) + 1;
     pair->mixes_spaces |= pair->first_space && pair->first_space != space;
     pair->first_space = pair->first_space ? pair->first_space : space;
-    pair->accesses_unknown |= (roots_of(l, pointer).kinds & (ROOT_UNKNOWN | ROOT_NULL)) != 0;
+    pair->accesses_unknown |=
+        (underlying_objects(l, pointer).kinds & (UNDERLYING_UNKNOWN | UNDERLYING_NULL)) != 0;
     if (pair->mixes_spaces && pair->accesses_unknown)
         caveat(l, CAVEAT_MEMORY, NO_PROOF, "how its address spaces overlap is up to the target");
 }
@@ -169,7 +174,7 @@ static void check_space(Lowering *l, LLVMValueRef pointer, const Site *site) {
     if (!l->layout->is_amdgcn) {
         note_space(l, pointer);
     } else if (is_global && site->access.region != REGION_CONSTANT &&
-               roots_of(l, pointer).kinds & ROOT_UNKNOWN) {
+               underlying_objects(l, pointer).kinds & UNDERLYING_UNKNOWN) {
         Reg is_elsewhere = both(l, site->when, is_in_an_aperture(l, site->address));
         undefined_if(l, disputed(l, is_elsewhere, is_elsewhere, reason), reason);
     }

@@ -52,7 +52,7 @@ static bool contains(LLVMValueRef outer, LLVMValueRef inner, LLVMValueRef common
     return false;
 }
 
-// LangRef, "tbaa Metadata". Tags under different roots say nothing about each other.
+// LangRef, "tbaa Metadata". Tags under different underlying objects say nothing about each other.
 static bool tags_are_disjoint(LLVMValueRef a, LLVMValueRef b) {
     if (!a || !b || a == b)
         return false;

@@ -126,7 +126,7 @@ Scalars update_memory(Lowering *l, const Operation *op, Site site, AtomicUpdate 
     Scalars result = new_scalars(l, old.count + update.compares);
     for (uint32_t i = 0; i < old.count; i++) {
         Scalar seen = sample_bytes(l, old.at[i]);
-        seen.vague = 0;
+        seen.from_undef = 0;
         result.at[i] = seen;
         if (!update.compares) {
             given.at[i] = updated(l, op, update.kind, seen, given.at[i]);

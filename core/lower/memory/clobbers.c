@@ -23,18 +23,19 @@ static bool find_space(Lowering *l, LLVMValueRef pointer, WaveSpace *space) {
 // Whether `own` is based on noalias arguments alone, and `other` on none of them.
 static bool excludes(const Lowering *l, uint64_t own, uint64_t other) {
     return own && !(own & ~l->pair->own_objects) && !(own & other) &&
-           !(other & ROOT_UNKNOWN && own & (l->kept | l->seen));
+           !(other & UNDERLYING_UNKNOWN && own & (l->kept | l->seen));
 }
 
 static bool are_apart(Lowering *l, LLVMValueRef read, LLVMValueRef written) {
     WaveSpace first, second;
     if (find_space(l, read, &first) && find_space(l, written, &second) && first != second)
         return true;
-    Roots a = roots_of(l, read), b = roots_of(l, written);
-    return b.kinds == ROOT_LOCAL || excludes(l, a.kinds, b.kinds) || excludes(l, b.kinds, a.kinds);
+    UnderlyingObjects a = underlying_objects(l, read), b = underlying_objects(l, written);
+    return b.kinds == UNDERLYING_LOCAL || excludes(l, a.kinds, b.kinds) ||
+           excludes(l, b.kinds, a.kinds);
 }
 
-static unsigned effect_of_call(Lowering *l, const Value *value) {
+static unsigned effect_of_call(Lowering *l, const IrValue *value) {
     if (calls_intrinsic(value, "llvm.amdgcn.s.barrier") ||
         is_intrinsic(value, "amdgcn.wave.barrier"))
         return ORDERS | MEETS;
@@ -48,7 +49,7 @@ static unsigned effect_of_call(Lowering *l, const Value *value) {
                : CLOBBERS | HIDES_ALL;
 }
 
-static unsigned effect_on(Lowering *l, const Value *value, LLVMValueRef read) {
+static unsigned effect_on(Lowering *l, const IrValue *value, LLVMValueRef read) {
     LLVMValueRef handle = value->handle;
     LLVMOpcode opcode = value->rule->opcode;
     bool is_update = opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg;
@@ -68,7 +69,7 @@ static unsigned effect_on(Lowering *l, const Value *value, LLVMValueRef read) {
 }
 
 // Of all that can run before the instruction.
-static unsigned effects_before(Lowering *l, const Value *point, LLVMValueRef read) {
+static unsigned effects_before(Lowering *l, const IrValue *point, LLVMValueRef read) {
     g_autofree bool *leads_there = g_new0(bool, l->blocks.count);
     for (bool changed = true; changed;) {
         changed = false;
@@ -91,7 +92,7 @@ static bool may_show_a_write(unsigned effects) {
 }
 
 // A write that does not happen before the load is one that it need not see.
-bool is_plainly_unclobbered(Lowering *l, const Value *load) {
+bool is_plainly_unclobbered(Lowering *l, const IrValue *load) {
     if (!l->layout->is_amdgcn || load->rule->opcode != LLVMLoad || is_ordered_access(load->handle))
         return false;
     LLVMValueRef read = LLVMGetOperand(load->handle, 0);
@@ -103,7 +104,7 @@ bool is_plainly_unclobbered(Lowering *l, const Value *load) {
     if (may_show_a_write(effects))
         return false;
     for (uint32_t i = 0; effects & MEETS && i < l->instructions.count; i++) {
-        const Value *other = l->instructions.at[i];
+        const IrValue *other = l->instructions.at[i];
         unsigned effect = effect_on(l, other, read);
         if (effect & HIDES_ALL ||
             (effect & MEETS && may_show_a_write(ORDERS | effects_before(l, other, read))))

@@ -28,8 +28,8 @@ static Reg can_be_freed(Lowering *l, const WaveCall *call, Reg object) {
     const Lowering *source = l->pair->sides[SOURCE];
     for (unsigned i = 0; i < l->parameter_count; i++) {
         const Attributes *attributes = &source->parameters[i];
-        const Value *argument = &l->arguments[i];
-        if (argument->roots.only &&
+        const IrValue *argument = &l->arguments[i];
+        if (argument->underlying.only &&
             (attributes->dereferenceable || attributes->flags & ATTR_NOFREE ||
              has_all(source->attributes, ATTR_NOFREE | ATTR_NOSYNC) ||
              attributes->dereferenceable_or_null))

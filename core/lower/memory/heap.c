@@ -60,10 +60,10 @@ Reg new_freed_variable(Lowering *l) {
 }
 
 // The caller sees that its object is gone.
-static void free_outside(Lowering *l, uint64_t roots, Scalar pointer, Reg when) {
-    roots |= roots & ROOT_UNKNOWN ? l->kept : 0;
+static void free_outside(Lowering *l, uint64_t underlying, Scalar pointer, Reg when) {
+    underlying |= underlying & UNDERLYING_UNKNOWN ? l->kept : 0;
     if (l->attributes & (ATTR_NOFREE | ATTR_NO_HIDDEN_READ | ATTR_NO_HIDDEN_WRITE) ||
-        forbidden_through(l, roots) & (ATTR_NOFREE | ATTR_NO_WRITE))
+        forbidden_through(l, underlying) & (ATTR_NOFREE | ATTR_NO_WRITE))
         doubt(l, "its attributes about freeing");
     Reg freed = new_freed_variable(l);
     uint32_t after = begin_if(l, when);
@@ -113,8 +113,8 @@ static void release(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg when) 
         wave_forget(&l->builder, local->id);
         end_if(l, after);
     }
-    if (roots_of(l, handle).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN))
-        free_outside(l, roots_of(l, handle).kinds, pointer,
+    if (underlying_objects(l, handle).kinds & (UNDERLYING_ARGUMENTS | UNDERLYING_UNKNOWN))
+        free_outside(l, underlying_objects(l, handle).kinds, pointer,
                      both(l, when, binary_with(l, OP_ULT, pointer.object, OBJECT_FIRST_ESCAPED)));
 }
 
@@ -267,7 +267,7 @@ void show_heap_to_catcher(Lowering *l, const WaveCall *call) {
         return;
     bool is_given = false;
     for (unsigned i = 0; i < l->current->operand_count; i++)
-        is_given |= (l->current->operands[i]->roots.kinds & ROOT_LOCAL) != 0;
+        is_given |= (l->current->operands[i]->underlying.kinds & UNDERLYING_LOCAL) != 0;
     VEC_EACH (it, l->pair->sides[SOURCE]->locals) {
         const Local *local = *it;
         if (!may_outlive(local) || !local->passed)

@@ -6,17 +6,17 @@ static bool is_tail_call(LLVMValueRef call) {
     return kind == LLVMTailCallKindTail || kind == LLVMTailCallKindMustTail;
 }
 
-static bool may_be_on_stack(Lowering *l, Roots roots) {
-    if (roots.kinds == ROOT_LOCAL && roots.only)
-        return !value_of(l, roots.only)->local->is_heap;
-    for (uint32_t i = 0; i < l->locals.count && roots.kinds & ROOT_LOCAL; i++)
+static bool may_be_on_stack(Lowering *l, UnderlyingObjects underlying) {
+    if (underlying.kinds == UNDERLYING_LOCAL && underlying.only)
+        return !value_of(l, underlying.only)->local->is_heap;
+    for (uint32_t i = 0; i < l->locals.count && underlying.kinds & UNDERLYING_LOCAL; i++)
         if (l->locals.at[i]->mixed && !l->locals.at[i]->is_heap)
             return true;
-    return promised_of_roots(l, roots.kinds) & ATTR_BYVAL;
+    return promised_of_underlying(l, underlying.kinds) & ATTR_BYVAL;
 }
 
 static Reg has_stack_escaped(Lowering *l) {
-    bool is_out = promised_of_roots(l, l->kept) & ATTR_BYVAL;
+    bool is_out = promised_of_underlying(l, l->kept) & ATTR_BYVAL;
     for (uint32_t i = 0;
          i < l->instructions.count && LLVMIsFunctionVarArg(LLVMGlobalGetValueType(l->function));
          i++)
@@ -37,10 +37,10 @@ static Promise tail_promise(Lowering *l) {
 void check_tail_argument(Lowering *l, LLVMValueRef call, unsigned index) {
     if (!is_tail_call(call) || attributes_of(l->layout, call, index + 1).flags & ATTR_BYVAL)
         return;
-    Roots roots = roots_of(l, LLVMGetOperand(call, index));
-    if (may_be_on_stack(l, roots))
+    UnderlyingObjects underlying = underlying_objects(l, LLVMGetOperand(call, index));
+    if (may_be_on_stack(l, underlying))
         doubt(l, "the rule that a tail call uses no local");
-    else if (roots.kinds & ROOT_UNKNOWN && !has_property(l->current, RULE_OPAQUE))
+    else if (underlying.kinds & UNDERLYING_UNKNOWN && !has_property(l->current, RULE_OPAQUE))
         promise_here(l, tail_promise(l));
 }
 
@@ -52,10 +52,11 @@ void check_tail_call(Lowering *l, const WaveCall *call) {
         promise_of_call(l, tail_promise(l), call);
 }
 
-void note_escapes(Lowering *l, const Value *value) {
-    for (unsigned i = 0; i < value->operand_count && l->kept & ROOT_LOCAL; i++) {
-        const Value *pointer = value->operands[i];
-        if (!(pointer->roots.kinds & ROOT_LOCAL) || !(pointer_use(l, value, i) & USE_KEEPS))
+void note_escapes(Lowering *l, const IrValue *value) {
+    for (unsigned i = 0; i < value->operand_count && l->kept & UNDERLYING_LOCAL; i++) {
+        const IrValue *pointer = value->operands[i];
+        if (!(pointer->underlying.kinds & UNDERLYING_LOCAL) ||
+            !(pointer_use(l, value, i) & USE_KEEPS))
             continue;
         const Local *only = local_of(l, pointer->handle);
         VEC_EACH (local, l->locals)
@@ -93,7 +94,7 @@ static void pass_local(Lowering *l, WaveCall *call, Reg gone, Reg lacks_byte, Re
                                 disputed(l, size, is_nonzero(l, size), "the size of a local")));
 }
 
-static void pass_pointee(Lowering *l, WaveCall *call, const Value *argument, bool is_untouched) {
+static void pass_pointee(Lowering *l, WaveCall *call, const IrValue *argument, bool is_untouched) {
     Reg gone = l->no, lacks_byte = l->no, size = constant(l, 64, 0);
     const Local *only = local_of(l, argument->handle);
     Scalars pointers = is_untouched || !may_be_local(l, argument->handle)

@@ -58,8 +58,8 @@ static Scalar load_scalar(Lowering *l, const Site *untyped, WaveType type) {
         result.undef = flags_in_memory_order(l, load_plane(l, site, PLANE_UNDEF, bytes));
         result.partly_undef = true;
     }
-    if (site->planes[PLANE_VAGUE])
-        result.vague = is_nonzero(l, load_plane(l, site, PLANE_VAGUE, bytes));
+    if (site->planes[PLANE_FROM_UNDEF])
+        result.from_undef = is_nonzero(l, load_plane(l, site, PLANE_FROM_UNDEF, bytes));
     if (type.kind == TYPE_POINTER)
         load_object(l, site, &result, bytes);
     return result;
@@ -93,14 +93,15 @@ static void store_scalar(Lowering *l, const Site *untyped, Scalar scalar) {
     if (scalar.type.width % 8)
         promise_spare_bits(l, site, scalar.type.width);
     scalar.value = stored_sample(l, scalar);
-    store_cells(l, site, bytes,
-                (Cells){{
-                    [PLANE_DATA] = in_memory_order(l, resize(l, scalar.value, 8 * bytes)),
-                    [PLANE_POISON] = resize_signed(l, scalar.poison, bytes),
-                    [PLANE_UNDEF] = scalar.undef ? flags_in_memory_order(l, scalar.undef) : 0,
-                    [PLANE_PROVENANCE] = scalar.object ? repeat_object(l, scalar.object, bytes) : 0,
-                    [PLANE_VAGUE] = scalar.vague ? resize_signed(l, scalar.vague, bytes) : 0,
-                }});
+    store_cells(
+        l, site, bytes,
+        (Cells){{
+            [PLANE_DATA] = in_memory_order(l, resize(l, scalar.value, 8 * bytes)),
+            [PLANE_POISON] = resize_signed(l, scalar.poison, bytes),
+            [PLANE_UNDEF] = scalar.undef ? flags_in_memory_order(l, scalar.undef) : 0,
+            [PLANE_PROVENANCE] = scalar.object ? repeat_object(l, scalar.object, bytes) : 0,
+            [PLANE_FROM_UNDEF] = scalar.from_undef ? resize_signed(l, scalar.from_undef, bytes) : 0,
+        }});
 }
 
 static bool has_members(LLVMTypeRef type) {

@@ -2,7 +2,7 @@
 #include "core/lower/memory/memory.h"
 
 static void add_object(Lowering *l, Local *local, uint32_t index) {
-    const Value *value = value_of(l, local->handle);
+    const IrValue *value = value_of(l, local->handle);
     const WaveObject *object = wave_add_object(
         l->pair->interface, (WaveObject){
                                 .key = format_text(l->pair, "local.%u.%u", l->side, index),
@@ -22,7 +22,7 @@ static void add_object(Lowering *l, Local *local, uint32_t index) {
 
 static bool has_start(Lowering *l, const Local *local) {
     for (LLVMUseRef use = LLVMGetFirstUse(local->handle); use; use = LLVMGetNextUse(use)) {
-        const Value *user = value_of(l, LLVMGetUser(use));
+        const IrValue *user = value_of(l, LLVMGetUser(use));
         if (user->rule && is_intrinsic(user, "lifetime.start"))
             return true;
     }
@@ -59,7 +59,7 @@ Scalar local_address(Lowering *l, const Local *local) {
 // One object serves every execution only if no pointer outlives the next.
 static bool reaches_a_phi(Lowering *l, const Local *local) {
     VEC_EACH (value, l->instructions)
-        if ((*value)->rule->opcode == LLVMPHI && (*value)->roots.only == local->handle)
+        if ((*value)->rule->opcode == LLVMPHI && (*value)->underlying.only == local->handle)
             return true;
     return false;
 }
@@ -92,18 +92,18 @@ static Scalars lower_alloca(Lowering *l, const Operation *op) {
     return one_scalar(l, local_address(l, local));
 }
 
-static bool plainly_precedes(const Value *first, const Value *second) {
+static bool plainly_precedes(const IrValue *first, const IrValue *second) {
     return first->block == second->block ? first < second : first->block == 0;
 }
 
 // LangRef, "llvm.stackrestore": it releases the allocas that ran since the save. LLVM takes one of
 // a fixed size in the entry block for a part of the frame even so, so that case is left open.
 void pop_allocas(Lowering *l, const Operation *op) {
-    const Value *save = l->current->operands[0];
+    const IrValue *save = l->current->operands[0];
     bool is_known = save->rule && calls_intrinsic(save, "llvm.stacksave");
     VEC_EACH (it, l->locals) {
         const Local *local = *it;
-        const Value *alloca = value_of(l, local->handle);
+        const IrValue *alloca = value_of(l, local->handle);
         if (!local->may_be_popped || (is_known && plainly_precedes(alloca, save)))
             continue;
         Reg stays = l->no;

@@ -47,7 +47,7 @@ void store_cells(Lowering *l, const Site *site, unsigned bytes, Cells cells);
 // The data that a store of the scalar leaves.
 static inline Reg stored_sample(Lowering *l, Scalar scalar) {
     return approximate(l, LICENCE_UNDEF | LICENCE_STORED_UNDEF, scalar.value,
-                       scalar.vague ? scalar.vague : l->no);
+                       scalar.from_undef ? scalar.from_undef : l->no);
 }
 
 Scalars load_value(Lowering *l, Site site, LLVMTypeRef type);
@@ -102,7 +102,7 @@ void promise_alias_metadata(Lowering *l);
 void relate_alias_classes(Pair *pair);
 
 // clobbers.c. Whether the load keeps !amdgpu.noclobber.
-bool is_plainly_unclobbered(Lowering *l, const Value *load);
+bool is_plainly_unclobbered(Lowering *l, const IrValue *load);
 
 // parallel.c
 void declare_parallel_loops(Lowering *l);
@@ -119,7 +119,7 @@ void pop_allocas(Lowering *l, const Operation *op);
 
 // lending.c: what a callee may do with the caller's locals.
 // After an instruction, notes the locals that it may have let out.
-void note_escapes(Lowering *l, const Value *value);
+void note_escapes(Lowering *l, const IrValue *value);
 // Tells the callee which bytes of them it may use.
 void pass_locals(Lowering *l, WaveCall *call, uint64_t untouched_operands);
 // A tail call touches neither the caller's allocas nor its byval arguments.

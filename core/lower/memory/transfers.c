@@ -68,7 +68,7 @@ void copy_bytes(Lowering *l, Site to, Site from, Reg count, Reg backwards) {
     end_loop(l, &loop);
 }
 
-static bool is_inline_transfer(const Value *value) {
+static bool is_inline_transfer(const IrValue *value) {
     return has_property(value, RULE_COPIES | RULE_FILLS) &&
            g_str_has_suffix(value->rule->intrinsic, ".inline");
 }
@@ -99,7 +99,7 @@ Site transfer_site(Lowering *l, const Operation *op, unsigned index, Reg count, 
     LLVMValueRef handle = LLVMGetOperand(op->handle, index);
     Scalar pointer = operand(l, op, index).at[0];
     Reg when = is_nonzero(l, count), is_bad = pointer.poison;
-    if (pointer.vague)
+    if (pointer.from_undef)
         is_bad = either(l, is_bad, differ(l, pointer.value, value_sample(l, handle).at[0].value));
     undefined_if(l, both(l, when, is_bad), "transfer at a poison, undef or misaligned address");
     check_call_allows(l, op, index, kind);
@@ -122,7 +122,7 @@ Scalars lower_memset(Lowering *l, const Operation *op) {
         byte = sample_bytes(l, byte);
     fill_bytes(l, site, count,
                (Cells){{resize(l, stored_sample(l, byte), 8), byte.poison, byte.undef,
-                        [PLANE_VAGUE] = byte.vague}});
+                        [PLANE_FROM_UNDEF] = byte.from_undef}});
     return transfer_result(l, op);
 }
 

@@ -23,7 +23,7 @@ static Scalars zeros(Lowering *l, const Shape *shape) {
     return scalars;
 }
 
-static Scalars members(Lowering *l, const Value *value) {
+static Scalars members(Lowering *l, const IrValue *value) {
     Scalars scalars = new_scalars(l, value->shape->count);
     uint32_t at = 0;
     for (uint64_t i = 0, count = member_count(LLVMTypeOf(value->handle)); i < count; i++) {
@@ -34,14 +34,14 @@ static Scalars members(Lowering *l, const Value *value) {
     return scalars;
 }
 
-static Scalars expression(Lowering *l, Value *value) {
+static Scalars expression(Lowering *l, IrValue *value) {
     value->flags = flags_of(value->handle, value->rule->opcode);
     if (has_inrange(value->handle))
         doubt(l, "inrange");
     return apply_rule(l, value);
 }
 
-static Scalars by_kind(Lowering *l, Value *value) {
+static Scalars by_kind(Lowering *l, IrValue *value) {
     LLVMValueRef handle = value->handle;
     const Shape *shape = value->shape;
     if (LLVMIsPoison(handle))
@@ -69,7 +69,7 @@ static Scalars by_kind(Lowering *l, Value *value) {
     return poison_of(l, shape);
 }
 
-Scalars lower_constant(Lowering *l, Value *value) {
+Scalars lower_constant(Lowering *l, IrValue *value) {
     uint32_t block = enter_prologue(l);
     Scalars scalars = by_kind(l, value);
     l->builder.block = block;

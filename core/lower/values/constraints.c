@@ -54,19 +54,19 @@ static void require_defined(Lowering *l, Scalar *scalar) {
                      "poison where noundef forbids it");
         scalar->value = choice(l, CHOICE_FREEZE, 0, scalar->value, scalar->poison);
         scalar->poison = l->no;
-        scalar->undef = scalar->vague = 0;
+        scalar->undef = scalar->from_undef = 0;
         return;
     }
     undefined_if(l, scalar->poison, "poison where noundef forbids it");
     if (scalar->undef)
         undefined_if(l, is_nonzero(l, scalar->undef), "undef where noundef forbids it");
-    if (scalar->vague)
-        undefined_if(
-            l,
-            differ(l, scalar->value, approximate(l, LICENCE_UNDEF, scalar->value, scalar->vague)),
-            "undef where noundef forbids it");
+    if (scalar->from_undef)
+        undefined_if(l,
+                     differ(l, scalar->value,
+                            approximate(l, LICENCE_UNDEF, scalar->value, scalar->from_undef)),
+                     "undef where noundef forbids it");
     scalar->poison = l->no;
-    scalar->undef = scalar->vague = 0;
+    scalar->undef = scalar->from_undef = 0;
 }
 
 static void require_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer,
@@ -154,7 +154,7 @@ static void add_metadata(Attributes *attributes, LLVMValueRef instruction, const
         attributes->flags |= ATTR_NOUNDEF;
 }
 
-void constrain_result(Lowering *l, const Value *value, Scalars scalars) {
+void constrain_result(Lowering *l, const IrValue *value, Scalars scalars) {
     LLVMValueRef instruction = value->handle;
     LLVMOpcode opcode = value->rule->opcode;
     if (!scalars.count || (!is_call(value->rule) && opcode != LLVMLoad && opcode != LLVMIntToPtr))

@@ -150,7 +150,7 @@ static inline void poison_if(Lowering *l, Scalar *scalar, Reg condition) {
 // `result` was computed from the sample `from`.
 static inline void inherit(Lowering *l, Scalar *result, Scalar from) {
     poison_if(l, result, from.poison);
-    result->vague = either(l, result->vague, from.vague);
+    result->from_undef = either(l, result->from_undef, from.from_undef);
 }
 
 // Its poison flag as a callee or another lane gets it.

@@ -139,7 +139,7 @@ static LLVMValueRef counterpart(Lowering *l, LLVMValueRef global) {
 static void doubt_address(Lowering *l, LLVMValueRef global, const char *key) {
     Pair *pair = l->pair;
     bool is_compared =
-        (pair->sides[SOURCE]->compared | pair->sides[TARGET]->compared) & ROOT_GLOBAL;
+        (pair->sides[SOURCE]->compared | pair->sides[TARGET]->compared) & UNDERLYING_GLOBAL;
     if (is_compared && LLVMGetUnnamedAddress(global) &&
         (LLVMIsAFunction(global) || is_constant_global(global)))
         pair_caveat(pair, CAVEAT_MODULE, NO_VERDICT,
@@ -175,7 +175,7 @@ static void compare_with_counterpart(Lowering *l, LLVMValueRef global, const cha
     bool may_be_merged = !other || (is_dropped && LLVMIsAFunction(global) &&
                                     LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr);
     if (may_be_merged && !LLVMIsDeclaration(global) &&
-        ((l->kept | l->handed_back | l->seen | l->compared) & ROOT_GLOBAL))
+        ((l->kept | l->handed_back | l->seen | l->compared) & UNDERLYING_GLOBAL))
         pair_caveat(pair, CAVEAT_MODULE, NO_WITNESS,
                     format_text(pair, "%s may stand for another global", key));
     if (!LLVMIsAGlobalVariable(global))

@@ -2,7 +2,7 @@
 #include "core/lower/values/promises.h"
 
 bool may_be_wild(Lowering *l, LLVMValueRef pointer) {
-    return roots_of(l, pointer).kinds & ROOT_UNKNOWN && l->pair->has_wild_pointers;
+    return underlying_objects(l, pointer).kinds & UNDERLYING_UNKNOWN && l->pair->has_wild_pointers;
 }
 
 Reg widen_address(Lowering *l, Reg address, WaveType type) {
@@ -48,7 +48,7 @@ static Reg offset_in(Lowering *l, LLVMValueRef pointer, Reg object, Reg address)
     Reg offset = binary(l, OP_SUB, address, emit(l, OP_OBJECT_BASE, 64, 0, object, 0));
     WaveSpace space;
     bool is_narrow = address_space_of(pointer) != AS_FLAT &&
-                     !(roots_of(l, pointer).kinds & ROOT_ARGUMENTS) &&
+                     !(underlying_objects(l, pointer).kinds & UNDERLYING_ARGUMENTS) &&
                      find_only_space(l, pointer, &space) && space != SPACE_GLOBAL;
     return is_narrow ? resize(l, slice(l, offset, 0, 32), 64) : offset;
 }
@@ -81,13 +81,15 @@ Reg is_not_dereferenceable(Lowering *l, LLVMValueRef handle, Scalar pointer, Reg
 
 // Whether it may point into a local or a definition that the source could have placed otherwise.
 static bool is_aligned_by_luck(Lowering *l, LLVMValueRef pointer, uint64_t alignment) {
-    Roots roots = roots_of(l, pointer);
-    if (roots.kinds == ROOT_GLOBAL && roots.only && LLVMIsAGlobalVariable(roots.only))
-        return !LLVMIsDeclaration(roots.only) && LLVMGetAlignment(roots.only) &&
-               LLVMGetAlignment(roots.only) < alignment;
-    if (roots.only)
-        return roots.kinds == ROOT_LOCAL && local_of(l, pointer)->own_alignment < alignment;
-    for (uint32_t i = 0; i < l->locals.count && roots.kinds & ROOT_LOCAL; i++)
+    UnderlyingObjects underlying = underlying_objects(l, pointer);
+    if (underlying.kinds == UNDERLYING_GLOBAL && underlying.only &&
+        LLVMIsAGlobalVariable(underlying.only))
+        return !LLVMIsDeclaration(underlying.only) && LLVMGetAlignment(underlying.only) &&
+               LLVMGetAlignment(underlying.only) < alignment;
+    if (underlying.only)
+        return underlying.kinds == UNDERLYING_LOCAL &&
+               local_of(l, pointer)->own_alignment < alignment;
+    for (uint32_t i = 0; i < l->locals.count && underlying.kinds & UNDERLYING_LOCAL; i++)
         if (l->locals.at[i]->mixed && l->locals.at[i]->own_alignment < alignment)
             return true;
     return false;
@@ -103,7 +105,8 @@ Reg is_misaligned(Lowering *l, LLVMValueRef pointer, Reg address, uint64_t align
 
 bool is_valid_null(Lowering *l, LLVMValueRef pointer) {
     return l->attributes & ATTR_NULL_IS_VALID ||
-           (roots_of(l, pointer).kinds & ROOT_NULL && address_space_of(pointer) != 0);
+           (underlying_objects(l, pointer).kinds & UNDERLYING_NULL &&
+            address_space_of(pointer) != 0);
 }
 
 Reg is_local_object(Lowering *l, LLVMValueRef pointer, Reg object) {
@@ -135,7 +138,8 @@ Reg is_freed(Lowering *l, LLVMValueRef pointer, Reg object) {
     if (only && only->own_region)
         return only->allocated ? invert(l, only->allocated) : l->no;
     Reg freed = l->no;
-    if (roots_of(l, pointer).kinds & (ROOT_ARGUMENTS | ROOT_UNKNOWN) || (only && only->is_heap)) {
+    if (underlying_objects(l, pointer).kinds & (UNDERLYING_ARGUMENTS | UNDERLYING_UNKNOWN) ||
+        (only && only->is_heap)) {
         VEC_EACH (variable, l->freed)
             freed = either(l, freed, holds_object(l, *variable, object));
         Reg perhaps = l->perhaps_freed ? holds_object(l, l->perhaps_freed, object) : l->no;

@@ -75,7 +75,7 @@ static Scalars apply_to_each(Lowering *l, Operation *op) {
     Scalars result = new_scalars(l, op->shape->count);
     for (uint32_t at = 0; at < result.count; at++) {
         for (unsigned i = 0; i < count; i++)
-            in[i] = at % elements && operands[i].count == 1 && operands[i].at[0].vague
+            in[i] = at % elements && operands[i].count == 1 && operands[i].at[0].from_undef
                         ? operand(l, op, i).at[0]
                         : operands[i].at[at % operands[i].count];
         op->type = op->shape->types[at];
@@ -90,7 +90,7 @@ static Scalars apply_to_each(Lowering *l, Operation *op) {
     return result;
 }
 
-Scalars apply_rule(Lowering *l, const Value *value) {
+Scalars apply_rule(Lowering *l, const IrValue *value) {
     Operation op = {
         .handle = value->handle,
         .rule = value->rule,

@@ -167,32 +167,32 @@ static bool is_cast_from_global(const Lowering *l, LLVMValueRef pointer) {
            layout_space(l->layout, address_space_of(LLVMGetOperand(pointer, 0))) == SPACE_GLOBAL;
 }
 
-static bool has_only_global_arguments(const Lowering *l, uint64_t roots) {
+static bool has_only_global_arguments(const Lowering *l, uint64_t underlying) {
     for (unsigned i = 0; i < l->parameter_count; i++) {
         LLVMValueRef argument = l->arguments[i].handle;
-        if (roots & argument_root(i) &&
+        if (underlying & argument_object(i) &&
             (LLVMGetTypeKind(LLVMTypeOf(argument)) != LLVMPointerTypeKind ||
              address_space_of(argument) == AS_FLAT ||
              layout_space(l->layout, address_space_of(argument)) != SPACE_GLOBAL))
             return false;
     }
-    return !(roots & ~ROOT_ARGUMENTS);
+    return !(underlying & ~UNDERLYING_ARGUMENTS);
 }
 
 // A flat pointer is to global memory if it was cast from there, or if it is the host's: a kernel's
 // argument, or one that lies in constant memory.
 static bool is_known_global(Lowering *l, LLVMValueRef pointer) {
-    Roots roots = roots_of(l, pointer);
+    UnderlyingObjects underlying = underlying_objects(l, pointer);
     while (LLVMIsAGetElementPtrInst(pointer))
         pointer = LLVMGetOperand(pointer, 0);
-    if (is_cast_from_global(l, pointer) || has_only_global_arguments(l, roots.kinds))
+    if (is_cast_from_global(l, pointer) || has_only_global_arguments(l, underlying.kinds))
         return true;
     if (LLVMIsALoadInst(pointer) &&
         layout_is_constant_space(l->layout, address_space_of(LLVMGetOperand(pointer, 0))))
         return true;
     return is_given_only_global_memory(l) ||
-           (is_kernel(l->function) && roots.only && LLVMIsAArgument(roots.only) &&
-            address_space_of(roots.only) == AS_FLAT);
+           (is_kernel(l->function) && underlying.only && LLVMIsAArgument(underlying.only) &&
+            address_space_of(underlying.only) == AS_FLAT);
 }
 
 static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
@@ -203,7 +203,7 @@ static Reg is_not_global(Lowering *l, LLVMValueRef handle, Scalar flat) {
     if (!is_known_global(l, handle))
         return elsewhere;
     Reg is_own = is_local_object(l, handle, flat.object);
-    if (roots_of(l, handle).kinds & (ROOT_GLOBAL | ROOT_UNKNOWN))
+    if (underlying_objects(l, handle).kinds & (UNDERLYING_GLOBAL | UNDERLYING_UNKNOWN))
         is_own = either(l, is_own, binary_with(l, OP_ULT, flat.object, OBJECT_FIRST_UNNAMED));
     Reg is_wild = may_be_wild(l, handle) ? equals(l, flat.object, OBJECT_WILD) : l->no;
     return disputed(l, both(l, elsewhere, either(l, is_own, is_wild)), both(l, elsewhere, is_wild),

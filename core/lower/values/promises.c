@@ -67,7 +67,7 @@ void promise_at(Lowering *l, Promise promise, Reg address) {
 }
 
 void promise_here(Lowering *l, Promise promise) {
-    const Value *value = l->current;
+    const IrValue *value = l->current;
     if (value->is_event) {
         promise_of_next_event(l, &promise);
         return;

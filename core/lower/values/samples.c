@@ -1,46 +1,46 @@
 // undef, of which each use may see another value.
 //
 // Bytes that are undef are tracked exactly while they are only moved. A value computed from them is
-// "vague": a use gets its own sample by lowering the computation again, or where that is too large
-// or passes a phi, by APPROXIMATE.
+// "undef-derived": a use gets its own sample by lowering the computation again, or where that is
+// too large or passes a phi, by APPROXIMATE.
 #include "core/lower/values/values.h"
 
 enum { MAX_TREE_SIZE = 8 };
 
-static bool is_used_once(Lowering *l, const Value *value) {
+static bool is_used_once(Lowering *l, const IrValue *value) {
     LLVMUseRef use = LLVMGetFirstUse(value->handle);
     return use && !LLVMGetNextUse(use) &&
            l->nest->innermost[value_of(l, LLVMGetUser(use))->block] ==
                l->nest->innermost[value->block];
 }
 
-static unsigned tree_size(const Value *value) {
+static unsigned tree_size(const IrValue *value) {
     if (!(value->rule->properties & RULE_REPEATABLE) || value->flags & LLVMFastMathNoSignedZeros)
         return 0;
     unsigned size = 1;
     for (unsigned i = 0; i < value->operand_count; i++) {
-        const Value *from = value->operands[i];
-        if (from->undef & UNDEF_VAGUE && !from->tree_size)
+        const IrValue *from = value->operands[i];
+        if (from->undef & UNDEF_FROM_UNDEF && !from->tree_size)
             return 0;
         size += from->tree_size;
     }
     return size <= MAX_TREE_SIZE ? size : 0;
 }
 
-void plan_samples(Lowering *l, Value *value) {
-    bool is_vague = false;
+void plan_samples(Lowering *l, IrValue *value) {
+    bool is_from_undef = false;
     for (Scalar *it = value->scalars.at; it < value->scalars.at + value->scalars.count; it++) {
         if (it->undef && is_constant(l, it->undef, 0))
             it->undef = 0;
-        if (it->vague && is_constant(l, it->vague, 0))
-            it->vague = 0;
-        is_vague |= it->vague != 0;
+        if (it->from_undef && is_constant(l, it->from_undef, 0))
+            it->from_undef = 0;
+        is_from_undef |= it->from_undef != 0;
     }
-    if (!is_vague) {
-        value->undef &= ~UNDEF_VAGUE;
+    if (!is_from_undef) {
+        value->undef &= ~UNDEF_FROM_UNDEF;
         return;
     }
-    value->undef |= UNDEF_VAGUE;
+    value->undef |= UNDEF_FROM_UNDEF;
     value->tree_size = tree_size(value);
     value->sample_is_new = !(value->rule->properties & RULE_MOVES) && is_used_once(l, value);
 }
@@ -52,13 +52,13 @@ static Scalars copy_of(Lowering *l, Scalars scalars) {
     return copy;
 }
 
-static Scalars defined_scalars(Lowering *l, Value *value) {
+static Scalars defined_scalars(Lowering *l, IrValue *value) {
     if (!value->scalars.at && value->shape->count)
         value->scalars = lower_constant(l, value);
     return copy_of(l, value->scalars);
 }
 
-static Scalars resample(Lowering *l, Value *value) {
+static Scalars resample(Lowering *l, IrValue *value) {
     if (value->tree_size) {
         l->resampling++;
         Scalars again = apply_rule(l, value);
@@ -67,15 +67,15 @@ static Scalars resample(Lowering *l, Value *value) {
     }
     Scalars scalars = copy_of(l, value->scalars);
     for (Scalar *it = scalars.at; it < scalars.at + scalars.count; it++)
-        if (it->vague)
-            it->value = approximate(l, LICENCE_UNDEF, it->value, it->vague);
+        if (it->from_undef)
+            it->value = approximate(l, LICENCE_UNDEF, it->value, it->from_undef);
     return scalars;
 }
 
 Scalars value_as_is(Lowering *l, LLVMValueRef handle) {
-    Value *value = value_of(l, handle);
-    return l->resampling && value->undef & UNDEF_VAGUE ? resample(l, value)
-                                                       : defined_scalars(l, value);
+    IrValue *value = value_of(l, handle);
+    return l->resampling && value->undef & UNDEF_FROM_UNDEF ? resample(l, value)
+                                                            : defined_scalars(l, value);
 }
 
 Scalar sample_bytes(Lowering *l, Scalar scalar) {
@@ -95,14 +95,14 @@ Scalar sample_bytes(Lowering *l, Scalar scalar) {
     scalar.value = sample;
     if (scalar.object)
         scalar.object = choice(l, CHOICE_UNDEF, user, scalar.object, any);
-    scalar.vague = either(l, scalar.vague, any);
+    scalar.from_undef = either(l, scalar.from_undef, any);
     scalar.undef = 0;
     return scalar;
 }
 
 Scalars value_sample(Lowering *l, LLVMValueRef handle) {
-    Value *value = value_of(l, handle);
-    bool needs_another = value->undef & UNDEF_VAGUE && !value->sample_is_new;
+    IrValue *value = value_of(l, handle);
+    bool needs_another = value->undef & UNDEF_FROM_UNDEF && !value->sample_is_new;
     value->sample_is_new = false;
     Scalars scalars = needs_another ? resample(l, value) : defined_scalars(l, value);
     for (uint32_t i = 0; i < scalars.count; i++)
@@ -111,18 +111,18 @@ Scalars value_sample(Lowering *l, LLVMValueRef handle) {
 }
 
 Scalars value_defined(Lowering *l, LLVMValueRef handle, const char *reason) {
-    Value *value = value_of(l, handle);
+    IrValue *value = value_of(l, handle);
     Scalars scalars = defined_scalars(l, value);
-    Scalars again = value->undef & UNDEF_VAGUE ? resample(l, value) : scalars;
+    Scalars again = value->undef & UNDEF_FROM_UNDEF ? resample(l, value) : scalars;
     for (uint32_t i = 0; i < scalars.count; i++) {
         Scalar *it = &scalars.at[i], other = again.at[i];
         undefined_if(l, it->poison, reason);
         if (it->undef)
             undefined_if(l, is_nonzero(l, it->undef), reason);
-        if (it->vague)
+        if (it->from_undef)
             undefined_if(l, either(l, other.poison, differ(l, it->value, other.value)), reason);
         it->poison = l->no;
-        it->undef = it->vague = 0;
+        it->undef = it->from_undef = 0;
     }
     return scalars;
 }

@@ -10,7 +10,7 @@ extern const Rule integer_rules[], float_rules[], vector_rules[], pointer_rules[
 
 // By opcode, or else by name. NULL if the table has none.
 const Rule *find_rule(const Rule *table, unsigned opcode, const char *intrinsic);
-Scalars apply_rule(Lowering *l, const Value *value);
+Scalars apply_rule(Lowering *l, const IrValue *value);
 // Passes each through NAMED.
 void name_scalars(Lowering *l, Scalars scalars);
 Scalars new_scalars(Lowering *l, uint32_t count);
@@ -28,10 +28,10 @@ Scalars no_result(Lowering *l, const Operation *op);
 
 // samples.c
 
-void plan_samples(Lowering *l, Value *value);
+void plan_samples(Lowering *l, IrValue *value);
 // With its undef bytes, for what only moves it.
 Scalars value_as_is(Lowering *l, LLVMValueRef handle);
-// As one use sees it. `vague` tells whether another use could see something else.
+// As one use sees it. `undef-derived` tells whether another use could see something else.
 Scalars value_sample(Lowering *l, LLVMValueRef handle);
 // Undefined behaviour if it is poison or undef.
 Scalars value_defined(Lowering *l, LLVMValueRef handle, const char *reason);
@@ -39,7 +39,7 @@ Scalar sample_bytes(Lowering *l, Scalar scalar);
 
 // constants.c, globals.c
 
-Scalars lower_constant(Lowering *l, Value *value);
+Scalars lower_constant(Lowering *l, IrValue *value);
 Scalar global_address(Lowering *l, LLVMValueRef global);
 
 // constraints.c
@@ -48,7 +48,7 @@ Range range_of(Lowering *l, LLVMAttributeRef attribute, LLVMTypeRef type);
 // The poison and undefined behaviour that attributes add to settled scalars. `handle` is the value.
 void constrain(Lowering *l, LLVMValueRef handle, Scalars scalars, const Attributes *attributes);
 // The same for a result, by its call's attributes and its metadata.
-void constrain_result(Lowering *l, const Value *value, Scalars scalars);
+void constrain_result(Lowering *l, const IrValue *value, Scalars scalars);
 // A sample of the value as a callee or the caller gets it.
 Scalars value_passed(Lowering *l, LLVMValueRef handle, const Attributes *attributes);
 
@@ -64,7 +64,7 @@ Scalar apply_value_flags(Lowering *l, unsigned flags, Scalar scalar);
 
 // What stands for the usual rule of an instruction that has one. NULL if nothing does.
 const Rule *wide_rule(LLVMValueRef handle, const Rule *usual);
-Scalars wide_constant(Lowering *l, const Value *value);
+Scalars wide_constant(Lowering *l, const IrValue *value);
 // It is poison as a whole if either part is.
 void share_poison(Lowering *l, Scalars parts);
 

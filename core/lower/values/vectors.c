@@ -15,7 +15,7 @@ Scalar select_scalar(Lowering *l, Reg condition, Scalar if_true, Scalar if_false
         .poison = pick(l, condition, if_true.poison, if_false.poison),
         .object = pick_flags(l, condition, if_true.object, if_false.object),
         .undef = pick_flags(l, condition, if_true.undef, if_false.undef),
-        .vague = pick_flags(l, condition, if_true.vague, if_false.vague),
+        .from_undef = pick_flags(l, condition, if_true.from_undef, if_false.from_undef),
         .type = if_true.type,
         .partly_undef = if_true.partly_undef || if_false.partly_undef,
     };
@@ -40,7 +40,7 @@ static Scalars lower_freeze(Lowering *l, const Operation *op) {
         if (it->object)
             it->object = choice(l, CHOICE_FREEZE, 1, it->object, it->poison);
         it->poison = l->no;
-        it->vague = 0;
+        it->from_undef = 0;
     }
     return result;
 }

@@ -311,7 +311,7 @@ const Rule *wide_rule(LLVMValueRef handle, const Rule *usual) {
 }
 
 // The C API has its bits only as decimal text.
-Scalars wide_constant(Lowering *l, const Value *value) {
+Scalars wide_constant(Lowering *l, const IrValue *value) {
     g_autofree char *text = value_text(value->handle);
     const char *digit = strchr(text, ' ') + 1;
     bool is_negative = *digit == '-';

@@ -1,6 +1,6 @@
 // The source may take anything for what it leaves undefined. Each such choice is made once, by
 // finding a value of the target that is the same term but for the choices.
-#include "validator/mir/twin.h"
+#include "validator/mir/lockstep.h"
 
 enum { MOST_STEPS = 400 };
 
@@ -9,48 +9,48 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    Twins *twins;
+    Lockstep *lockstep;
     VEC(Binding) bindings;
     unsigned steps;
 } Unifier;
 
-Term twin_open_choice(Twins *twins, unsigned width) {
+Term lockstep_open_choice(Lockstep *lockstep, unsigned width) {
     return term_fresh(
-        twins->graph,
+        lockstep->graph,
         (Function){.kind = FUNCTION_FRESH, .type.width = width, .flags = TERM_HAS_UNDEF});
 }
 
-void twin_note_gap(Twins *twins, Cases cases, Bdd care, Term term) {
-    Cases defined = {twins->gap_cases.count, 0};
+void lockstep_note_gap(Lockstep *lockstep, Cases cases, Bdd care, Term term) {
+    Cases defined = {lockstep->gap_cases.count, 0};
     for (uint32_t i = cases.first; i < cases.first + cases.count; i++)
-        if (!word_map_get(&twins->unset, twins->cases.at[i].term))
-            VEC_PUSH(twins->gap_cases, twins->cases.at[i]);
-    defined.count = twins->gap_cases.count - defined.first;
+        if (!word_map_get(&lockstep->unset, lockstep->cases.at[i].term))
+            VEC_PUSH(lockstep->gap_cases, lockstep->cases.at[i]);
+    defined.count = lockstep->gap_cases.count - defined.first;
     if (defined.count < cases.count)
-        VEC_PUSH(twins->gaps, (TargetGap){defined, care, term, false});
+        VEC_PUSH(lockstep->gaps, (TargetGap){defined, care, term, false});
     else
-        twins->gap_cases.count = defined.first;
+        lockstep->gap_cases.count = defined.first;
 }
 
 // The first of `cases` is the undefined one.
-static bool fits(const Twins *twins, const TargetGap *gap, Cases cases, Bdd care) {
-    if (gap->defined.count != cases.count - 1 || !bdd_implies(twins->bdds, care, gap->care))
+static bool fits(const Lockstep *lockstep, const TargetGap *gap, Cases cases, Bdd care) {
+    if (gap->defined.count != cases.count - 1 || !bdd_implies(lockstep->bdds, care, gap->care))
         return false;
     for (uint32_t i = 0; i < gap->defined.count; i++) {
-        LaneCase ours = twins->cases.at[cases.first + 1 + i];
-        LaneCase theirs = twins->gap_cases.at[gap->defined.first + i];
+        LaneCase ours = lockstep->cases.at[cases.first + 1 + i];
+        LaneCase theirs = lockstep->gap_cases.at[gap->defined.first + i];
         if (ours.term != theirs.term ||
-            !bdd_implies(twins->bdds, bdd_and(twins->bdds, ours.guard, care), theirs.guard))
+            !bdd_implies(lockstep->bdds, bdd_and(lockstep->bdds, ours.guard, care), theirs.guard))
             return false;
     }
     return true;
 }
 
 // Both sides ask for their registers in the order of the data's flow, so each takes the next.
-Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width) {
+Term lockstep_take_gap(Lockstep *lockstep, Cases cases, Bdd care, unsigned width) {
     Term taken = NO_TERM;
-    VEC_EACH (gap, twins->gaps) {
-        if (term_width(twins->graph, gap->term) != width || !fits(twins, gap, cases, care))
+    VEC_EACH (gap, lockstep->gaps) {
+        if (term_width(lockstep->graph, gap->term) != width || !fits(lockstep, gap, cases, care))
             continue;
         taken = gap->term;
         if (!gap->is_taken) {
@@ -62,7 +62,7 @@ Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width) {
 }
 
 static bool bind(Unifier *unifier, Term choice, Term value) {
-    Term known = GPOINTER_TO_UINT(word_map_get(&unifier->twins->copies, choice));
+    Term known = GPOINTER_TO_UINT(word_map_get(&unifier->lockstep->copies, choice));
     VEC_EACH (binding, unifier->bindings)
         known = binding->choice == choice ? binding->value : known;
     if (!known)
@@ -71,7 +71,7 @@ static bool bind(Unifier *unifier, Term choice, Term value) {
 }
 
 static bool unify(Unifier *unifier, Term pattern, Term value) {
-    const TermGraph *graph = unifier->twins->graph;
+    const TermGraph *graph = unifier->lockstep->graph;
     const TermNode *own = term_node(graph, pattern), *other = term_node(graph, value);
     if (!(own->flags & TERM_HAS_UNDEF) || own->width != other->width ||
         unifier->steps++ > MOST_STEPS)
@@ -94,17 +94,17 @@ static bool unify(Unifier *unifier, Term pattern, Term value) {
     return false;
 }
 
-Term twin_make_choices(Twins *twins, Term term) {
-    if (!term_has_flags(twins->graph, term, TERM_HAS_UNDEF) ||
-        !term_node(twins->graph, term)->count)
+Term lockstep_make_choices(Lockstep *lockstep, Term term) {
+    if (!term_has_flags(lockstep->graph, term, TERM_HAS_UNDEF) ||
+        !term_node(lockstep->graph, term)->count)
         return term;
-    Unifier unifier = {.twins = twins};
-    VEC_EACH (candidate, twins->matcher->values) {
+    Unifier unifier = {.lockstep = lockstep};
+    VEC_EACH (candidate, lockstep->matcher->values) {
         unifier.bindings.count = unifier.steps = 0;
         if (!unify(&unifier, term, candidate->value))
             continue;
         VEC_EACH (binding, unifier.bindings)
-            word_map_set(&twins->copies, binding->choice, GUINT_TO_POINTER(binding->value));
+            word_map_set(&lockstep->copies, binding->choice, GUINT_TO_POINTER(binding->value));
         term = candidate->value;
         break;
     }

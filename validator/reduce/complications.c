@@ -1,4 +1,4 @@
-#include "validator/reduce/blemish.h"
+#include "validator/reduce/complications.h"
 
 #include "core/cfg/cycles.h"
 #include "core/llvm/cfg.h"
@@ -51,13 +51,14 @@ static bool reads_undef(LLVMValueRef function) {
     return false;
 }
 
-unsigned module_blemishes(LLVMModuleRef module) {
+unsigned module_complications(LLVMModuleRef module) {
     unsigned found = 0;
     g_auto(ValueList) functions = module_definitions(module);
     VEC_EACH (function, functions) {
         g_autoptr(FunctionCfg) cfg = function_cfg_new(*function);
-        found |= (is_irreducible(cfg) ? BLEMISH_IRREDUCIBLE : 0) |
-                 (has_trap(cfg) ? BLEMISH_TRAP : 0) | (reads_undef(*function) ? BLEMISH_UNDEF : 0);
+        found |= (is_irreducible(cfg) ? COMPLICATION_IRREDUCIBLE : 0) |
+                 (has_trap(cfg) ? COMPLICATION_TRAP : 0) |
+                 (reads_undef(*function) ? COMPLICATION_UNDEF : 0);
     }
     return found;
 }

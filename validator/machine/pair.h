@@ -14,17 +14,17 @@ typedef struct {
     WaveInterface *interface;
     GcnIntrinsics intrinsics;
     LoweredPair pair;
-} Subject;
+} MachinePair;
 
 // Fails with ERROR_UNSUPPORTED; the subject must be cleared either way.
-bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
-                   GcnLaunch launch, NanModel nans, GError **error);
+bool machine_pair_lower(MachinePair *checked, const GcnFunction *function,
+                        const WholeSource *source, GcnLaunch launch, NanModel nans, GError **error);
 // Lowers the pair as core/launch needs it, on the caller's interface.
-bool subject_lower_for_launch(const GcnFunction *function, const WholeSource *source,
-                              GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
-                              GError **error);
-void subject_clear(Subject *subject);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+bool machine_pair_lower_for_launch(const GcnFunction *function, const WholeSource *source,
+                                   GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
+                                   GError **error);
+void machine_pair_clear(MachinePair *checked);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MachinePair, machine_pair_clear)
 
 enum { REPLAY_STEPS = 1 << 24 };
 
@@ -36,10 +36,10 @@ typedef struct {
 } Replay;
 
 // False if it shows no difference; the replay must be cleared either way.
-bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay);
+bool machine_pair_replay(const MachinePair *checked, const json_t *witness, Replay *replay);
 void replay_clear(Replay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
 // Adds to a `wrong` result what the machine did: an SGPR overwrite if that is the cause, and unless
 // `terse` the instructions that led to the difference.
-void subject_explain(const Subject *subject, bool terse, CheckResult *result);
+void machine_pair_explain(const MachinePair *checked, bool terse, CheckResult *result);

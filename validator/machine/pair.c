@@ -1,5 +1,5 @@
 // Lowers an IR function and its machine code together, and replays witnesses on them.
-#include "validator/machine/subject.h"
+#include "validator/machine/pair.h"
 
 #include "core/support/error.h"
 #include "validator/machine/machine.h"
@@ -38,16 +38,16 @@ static bool is_comparable(const WaveProgram *source, GError **error) {
 }
 
 // Replaces the stub's program, which has given the interface its inputs.
-static bool lower_reference(Subject *subject, const GcnFunction *reference, GError **error) {
+static bool lower_reference(MachinePair *checked, const GcnFunction *reference, GError **error) {
     GcnLaunchVec launches = gcn_launches(reference);
-    GcnOptions options = {launches.at[0], subject->nans, .is_reference = true};
+    GcnOptions options = {launches.at[0], checked->nans, .is_reference = true};
     VEC_FREE(launches);
-    if (options.launch.wave_size != subject->launch.wave_size)
+    if (options.launch.wave_size != checked->launch.wave_size)
         return fail_with(error, ERROR_UNSUPPORTED, "machine code with two wave sizes");
-    g_clear_pointer(&subject->pair.source, wave_program_free);
-    subject->pair.source = gcn_lower(subject->interface, reference, &options, error);
+    g_clear_pointer(&checked->pair.source, wave_program_free);
+    checked->pair.source = gcn_lower(checked->interface, reference, &options, error);
     g_prefix_error(error, "in the first file, ");
-    return subject->pair.source;
+    return checked->pair.source;
 }
 
 // llc's own code may read the ids and the dispatch packet, to give each lane an array in LDS.
@@ -69,22 +69,22 @@ static void offer_launch_data(WaveInterface *interface, const GcnFunction *funct
             (WaveInput){packet, NULL, INPUT_ID, {TYPE_POINTER, 64, 0}, true, .object = object->id});
 }
 
-static bool lower_both(Subject *subject, const WholeSource *source, bool for_launch,
+static bool lower_both(MachinePair *checked, const WholeSource *source, bool for_launch,
                        GError **error) {
-    const GcnFunction *function = subject->function;
-    LoweredPair *pair = &subject->pair;
+    const GcnFunction *function = checked->function;
+    LoweredPair *pair = &checked->pair;
     pair->source =
-        lower_source(subject->interface, source, &subject->intrinsics, for_launch, error);
-    if (!pair->source || (source->reference && !lower_reference(subject, source->reference, error)))
+        lower_source(checked->interface, source, &checked->intrinsics, for_launch, error);
+    if (!pair->source || (source->reference && !lower_reference(checked, source->reference, error)))
         return false;
     if (for_launch)
-        offer_launch_data(subject->interface, function);
+        offer_launch_data(checked->interface, function);
     // Both sides are asked, so that the verdict lists all that is in the way.
     g_autoptr(GError) calls = NULL, instructions = NULL;
     is_comparable(pair->source, &calls);
     pair->target = gcn_lower(
-        subject->interface, function,
-        &(GcnOptions){subject->launch, subject->nans, .intrinsic_rows = subject->intrinsics.rows},
+        checked->interface, function,
+        &(GcnOptions){checked->launch, checked->nans, .intrinsic_rows = checked->intrinsics.rows},
         &instructions);
     if (calls || instructions)
         return fail_with(error, ERROR_UNSUPPORTED, "%s%s%s", calls ? calls->message : "",
@@ -93,37 +93,38 @@ static bool lower_both(Subject *subject, const WholeSource *source, bool for_lau
     return true;
 }
 
-bool subject_lower(Subject *subject, const GcnFunction *function, const WholeSource *source,
-                   GcnLaunch launch, NanModel nans, GError **error) {
-    *subject = (Subject){function, launch, nans, wave_interface_new(),
-                         .intrinsics = gcn_intrinsics(function, launch.wave_size)};
-    return lower_both(subject, source, false, error);
+bool machine_pair_lower(MachinePair *checked, const GcnFunction *function,
+                        const WholeSource *source, GcnLaunch launch, NanModel nans,
+                        GError **error) {
+    *checked = (MachinePair){function, launch, nans, wave_interface_new(),
+                             .intrinsics = gcn_intrinsics(function, launch.wave_size)};
+    return lower_both(checked, source, false, error);
 }
 
-bool subject_lower_for_launch(const GcnFunction *function, const WholeSource *source,
-                              GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
-                              GError **error) {
-    g_auto(Subject) subject = {function, launch, NANS_OF_HARDWARE, interface,
-                               .intrinsics = gcn_intrinsics(function, launch.wave_size)};
-    bool is_lowered = lower_both(&subject, source, true, error);
+bool machine_pair_lower_for_launch(const GcnFunction *function, const WholeSource *source,
+                                   GcnLaunch launch, WaveInterface *interface, LoweredPair *pair,
+                                   GError **error) {
+    g_auto(MachinePair) checked = {function, launch, NANS_OF_HARDWARE, interface,
+                                   .intrinsics = gcn_intrinsics(function, launch.wave_size)};
+    bool is_lowered = lower_both(&checked, source, true, error);
     if (is_lowered)
-        *pair = (LoweredPair){.source = g_steal_pointer(&subject.pair.source),
-                              .target = g_steal_pointer(&subject.pair.target)};
-    subject.interface = NULL;
+        *pair = (LoweredPair){.source = g_steal_pointer(&checked.pair.source),
+                              .target = g_steal_pointer(&checked.pair.target)};
+    checked.interface = NULL;
     return is_lowered;
 }
 
-void subject_clear(Subject *subject) {
-    g_clear_pointer(&subject->pair.source, wave_program_free);
-    g_clear_pointer(&subject->pair.target, wave_program_free);
-    g_clear_pointer(&subject->interface, wave_interface_free);
-    gcn_intrinsics_clear(&subject->intrinsics);
+void machine_pair_clear(MachinePair *checked) {
+    g_clear_pointer(&checked->pair.source, wave_program_free);
+    g_clear_pointer(&checked->pair.target, wave_program_free);
+    g_clear_pointer(&checked->interface, wave_interface_free);
+    gcn_intrinsics_clear(&checked->intrinsics);
 }
 
-bool subject_replay(const Subject *subject, const json_t *witness, Replay *replay) {
-    *replay = (Replay){.trial = trial_begin(&subject->pair)};
+bool machine_pair_replay(const MachinePair *checked, const json_t *witness, Replay *replay) {
+    *replay = (Replay){.trial = trial_begin(&checked->pair)};
     replay->trial.step_limit = REPLAY_STEPS;
-    if (witness_from_json(subject->pair.source, witness, false, &replay->witness, NULL))
+    if (witness_from_json(checked->pair.source, witness, false, &replay->witness, NULL))
         replay->difference =
             trial_run(&replay->trial, replay->witness.world, replay->witness.lanes);
     return replay->difference.kind;

@@ -13,7 +13,7 @@ typedef struct {
 } LaneCase;
 
 typedef struct {
-    uint32_t first, count; // in Twins.cases; their guards are disjoint
+    uint32_t first, count; // in Lockstep.cases; their guards are disjoint
 } Cases;
 
 enum { SPACES = SPACE_PRIVATE + 1 };
@@ -32,38 +32,38 @@ typedef struct {
     Term term; // if not NO_TERM, its value wherever `valid` holds
     Bdd valid;
     Term chosen; // what the source takes for its undefined cases
-} TwinRegister;
+} LockstepRegister;
 
 typedef struct {
     Bdd guard, edges[2];
     Memories memory; // at its end
-} TwinBlock;
+} LockstepBlock;
 
 typedef struct {
     Term address;
     unsigned bytes;
     Bdd guard;
-} TwinLoad;
+} LockstepLoad;
 
 // A memory operand, with the address and the stores that its access sees.
 typedef struct {
     Term access;
     Bdd guard;
-} TwinClaim;
+} LockstepClaim;
 
 typedef struct {
-    struct Twins *twins;
+    struct Lockstep *lockstep;
     const WaveProgram *program;
     bool is_source;
     Graph *graph;
-    TwinRegister *registers;
-    TwinBlock *blocks;
-    WordMap assigned;    // by block and variable: the Reg
-    WordMap terms;       // by Reg and guard
-    VEC(TwinLoad) loads; // that may fault
-    VEC(TwinClaim) claims;
+    LockstepRegister *registers;
+    LockstepBlock *blocks;
+    WordMap assigned;        // by block and variable: the Reg
+    WordMap terms;           // by Reg and guard
+    VEC(LockstepLoad) loads; // that may fault
+    VEC(LockstepClaim) claims;
     Bdd faults, doubts;
-} Twin;
+} LockstepSide;
 
 // The lanes of a loop: all, for what is not written under exec; or those that are still in it,
 // those that have left, and those that never entered.
@@ -84,11 +84,11 @@ typedef struct {
     bool stores[SPACES];
     Bdd entered, active; // the lanes, at the target's entry and at its header
     Memories initial[2];
-} TwinLoop;
+} LockstepLoop;
 
 // A register of the target that is undefined in some of the lanes that were asked about.
 typedef struct {
-    Cases defined; // in Twins.gap_cases
+    Cases defined; // in Lockstep.gap_cases
     Bdd care;
     Term term;
     bool is_taken;
@@ -98,12 +98,12 @@ typedef struct {
 // lanes holds, what the target has in their place in a larger term, or what its other lanes hold.
 typedef enum { FILL_FROM_REGISTER, FILL_FROM_TERM, FILL_FROM_LANES, FILLINGS } Filling;
 
-typedef struct Twins {
+typedef struct Lockstep {
     TermGraph *graph;
     BddTable *bdds;
     Matcher *matcher;
-    Twin source, target;
-    TwinLoop *loops;
+    LockstepSide source, target;
+    LockstepLoop *loops;
     VEC(LaneCase) cases;
     GHashTable *unknowns;
     WordMap ballots, bits, confined, stores;
@@ -116,71 +116,72 @@ typedef struct Twins {
     VEC(TargetGap) gaps;
     VEC(LaneCase) gap_cases;
     const char *obstacle; // what has no place in such a proof, or NULL
-} Twins;
+} Lockstep;
 
-// twin_values.c
+// lockstep_values.c
 
 // The same for the same kind, detail and operands.
-Term twin_unknown(Twins *twins, unsigned kind, uint64_t detail, unsigned width,
-                  const Term *operands, unsigned count);
+Term lockstep_unknown(Lockstep *lockstep, unsigned kind, uint64_t detail, unsigned width,
+                      const Term *operands, unsigned count);
 enum { UNKNOWN_BIT = OP_COUNT, UNKNOWN_CARRIED, UNKNOWN_MEMORY, UNKNOWN_UNSET };
 // Notes a term of the target, or gives the target's that a term of the source is proved to equal.
-Term twin_share(Twin *twin, Term term);
-Term twin_term(Twin *twin, Reg reg, Bdd guard);
-Bdd twin_condition(Twin *twin, Reg reg, Bdd guard);
-Cases twin_cases(Twin *twin, Reg reg, Bdd guard);
+Term lockstep_share(LockstepSide *side, Term term);
+Term lockstep_term(LockstepSide *side, Reg reg, Bdd guard);
+Bdd lockstep_condition(LockstepSide *side, Reg reg, Bdd guard);
+Cases lockstep_cases(LockstepSide *side, Reg reg, Bdd guard);
 // The lane's own bit of a mask; or where the lane is in that half of the wave, of a dword for it.
-Bdd twin_mask_bit(Twins *twins, Term mask);
-Bdd twin_lane_in_half(Twins *twins, unsigned half);
-Bdd twin_half_bit(Twins *twins, Term mask, unsigned half);
+Bdd lockstep_mask_bit(Lockstep *lockstep, Term mask);
+Bdd lockstep_lane_in_half(Lockstep *lockstep, unsigned half);
+Bdd lockstep_half_bit(Lockstep *lockstep, Term mask, unsigned half);
 
 // A list is built at the end of `cases`, from `first` on.
-void cases_add(Twins *twins, uint32_t first, Bdd guard, Term term);
-void cases_add_all(Twins *twins, uint32_t first, Bdd guard, Cases from);
-Cases cases_end(Twins *twins, uint32_t first, Bdd care);
-// `chosen` (may be NULL if none is undefined) is as in TwinRegister.
-Term cases_term(Twins *twins, Cases cases, Bdd care, Term *chosen, unsigned width);
+void cases_add(Lockstep *lockstep, uint32_t first, Bdd guard, Term term);
+void cases_add_all(Lockstep *lockstep, uint32_t first, Bdd guard, Cases from);
+Cases cases_end(Lockstep *lockstep, uint32_t first, Bdd care);
+// `chosen` (may be NULL if none is undefined) is as in LockstepRegister.
+Term cases_term(Lockstep *lockstep, Cases cases, Bdd care, Term *chosen, unsigned width);
 // Whether `a` can be `b` in those lanes.
-bool cases_agree(Twins *twins, Cases a, Cases b, Bdd care);
+bool cases_agree(Lockstep *lockstep, Cases a, Cases b, Bdd care);
 
-// twin_choices.c
+// lockstep_choices.c
 
-Term twin_open_choice(Twins *twins, unsigned width);
-void twin_note_gap(Twins *twins, Cases cases, Bdd care, Term term);
+Term lockstep_open_choice(Lockstep *lockstep, unsigned width);
+void lockstep_note_gap(Lockstep *lockstep, Cases cases, Bdd care, Term term);
 // The target's term that equals the source's cases wherever they are defined, or NO_TERM.
-Term twin_take_gap(Twins *twins, Cases cases, Bdd care, unsigned width);
+Term lockstep_take_gap(Lockstep *lockstep, Cases cases, Bdd care, unsigned width);
 // The target's value that the source's term is for some setting of its choices, or else that term.
-Term twin_make_choices(Twins *twins, Term term);
+Term lockstep_make_choices(Lockstep *lockstep, Term term);
 
-// twin_memory.c
+// lockstep_memory.c
 
 // For a load, a store or what orders them.
-void twin_access(Twin *twin, const WaveInst *inst, Bdd guard, Memories *memory);
+void lockstep_access(LockstepSide *side, const WaveInst *inst, Bdd guard, Memories *memory);
 // Whether the source makes each load that may fault in the target.
-bool twin_loads_are_safe(Twins *twins);
+bool lockstep_loads_are_safe(Lockstep *lockstep);
 // Whether the source has each memory operand of the target, on the same access.
-bool twin_claims_are_kept(Twins *twins);
+bool lockstep_claims_are_kept(Lockstep *lockstep);
 
-// twin_walk.c
+// lockstep_walk.c
 
-void twin_begin(Twin *twin, Twins *twins, const WaveProgram *program, bool is_source);
-void twin_clear(Twin *twin);
-void twin_walk(Twin *twin);
+void lockstep_side_begin(LockstepSide *side, Lockstep *lockstep, const WaveProgram *program,
+                         bool is_source);
+void lockstep_side_clear(LockstepSide *side);
+void lockstep_walk(LockstepSide *side);
 // Over the edges that lead to a block, or with NO_NODE over the returns.
 typedef enum { EDGES_FORWARD, EDGES_BACK } Edges;
-Bdd twin_arrivals(Twin *twin, uint32_t block, Edges edges);
-Cases twin_arriving_cases(Twin *twin, uint32_t block, Edges edges, Reg variable);
-Memories twin_arriving_memory(Twin *twin, uint32_t block, Edges edges);
+Bdd lockstep_arrivals(LockstepSide *side, uint32_t block, Edges edges);
+Cases lockstep_arriving_cases(LockstepSide *side, uint32_t block, Edges edges, Reg variable);
+Memories lockstep_arriving_memory(LockstepSide *side, uint32_t block, Edges edges);
 
-// twin_loops.c
+// lockstep_loops.c
 
 // False if their loops do not pair up.
-bool twin_loops_begin(Twins *twins);
-void twin_enter_loop(Twin *twin, uint32_t cycle, Memories *memory);
+bool lockstep_loops_begin(Lockstep *lockstep);
+void lockstep_enter_loop(LockstepSide *side, uint32_t cycle, Memories *memory);
 // After a walk of that side.
-void twin_close_loops(Twin *twin);
+void lockstep_close_loops(LockstepSide *side);
 // Tells whether any guess had to be weakened.
-bool twin_refine_guesses(Twins *twins);
+bool lockstep_refine_guesses(Lockstep *lockstep);
 // What the loops still differ in, or NULL.
-const char *twin_loops_differ(Twins *twins);
-void twin_loops_clear(Twins *twins);
+const char *lockstep_loops_differ(Lockstep *lockstep);
+void lockstep_loops_clear(Lockstep *lockstep);
