@@ -7,15 +7,7 @@
 #include "validator/launch/ir_launcher.h"
 #include "validator/prove/prove.h"
 #include "validator/restate/restate.h"
-
-enum { EXTRA_ROUNDS_FACTOR = 8 };
-// Undef makes most runs differ in ways that only Z3 can excuse, so the search for a real
-// difference is kept short.
-enum { UNDEF_EFFORT = 400000, UNDEF_ROUNDS = 4 };
-static const double undef_seconds = 1, undef_share = 0.1;
-
-// Most pairs of IR are proved sooner than they could be launched.
-static const double first_proof_seconds = 0.2, launch_share = 0.6, restated_share = 0.75;
+#include "validator/tuning.h"
 
 static bool refute_by_given_witness(Refuter *refuter) {
     g_auto(Witness) witness = {0};
@@ -61,18 +53,19 @@ static void prove(Refuter *refuter) {
         prove_pair(refuter);
 }
 
-// Returns whether it ended in time, so that more time would not help.
+// Most pairs of IR are proved sooner than they could be launched. Returns whether it ended in time,
+// so that more time would not help.
 static bool prove_briefly(Refuter *refuter) {
-    double deadline = refuter->deadline, end = clock_now() + first_proof_seconds;
+    double deadline = refuter->deadline, end = clock_now() + milliseconds(FIRST_PROOF_MS);
     refuter->deadline = MIN(deadline, end);
     prove(refuter);
     refuter->deadline = deadline;
-    return is_settled(refuter) || clock_now() < end - first_proof_seconds / 2;
+    return is_settled(refuter) || clock_now() < end - milliseconds(FIRST_PROOF_MS) / 2;
 }
 
 static bool launch(Refuter *refuter, const Launcher *launcher) {
     double now = clock_now();
-    return refute_by_launches(launcher, now + launch_share * (refuter->deadline - now),
+    return refute_by_launches(launcher, now + percent(LAUNCH_PERCENT) * (refuter->deadline - now),
                               &refuter->evidence, refuter->result);
 }
 
@@ -209,8 +202,8 @@ static bool check_with_restating(LLVMValueRef source, LLVMValueRef target,
     g_auto(CheckResult) first = {.verdict = VERDICT_UNSUPPORTED};
     if (options->steps & (STEP_SAME_TERMS | STEP_ABSTRACT | STEP_EXACT) && !options->witness &&
         restate(&task, &restated)) {
-        own.timeout =
-            MAX(deadline - clock_now(), 0) * (following == FOLLOW_INTERNAL ? 1 : restated_share);
+        own.timeout = MAX(deadline - clock_now(), 0) *
+                      (following == FOLLOW_INTERNAL ? 1 : percent(RESTATED_PERCENT));
         check_each_wave_size(restated.source.function, restated.target.function, &own, &first,
                              NULL);
     }
@@ -251,7 +244,7 @@ static void try_undef_inputs(LLVMValueRef source, LLVMValueRef target, CheckOpti
     options.rounds = MIN(options.rounds, UNDEF_ROUNDS);
     if (!witness_has_undef(options.witness)) {
         options.effort = UNDEF_EFFORT;
-        options.timeout = MIN(options.timeout, undef_seconds);
+        options.timeout = MIN(options.timeout, milliseconds(UNDEF_MS));
     }
     g_auto(CheckResult) other = {0};
     if (check_each_wave_size(source, target, &options, &other, NULL) &&
@@ -266,7 +259,8 @@ static bool check_bodies(LLVMValueRef source, LLVMValueRef target, const CheckOp
                        (options->undef_inputs || witness_has_undef(options->witness));
     CheckOptions own = *options;
     own.undef_inputs = false;
-    own.timeout -= tries_undef ? MIN(undef_seconds, undef_share * own.timeout) : 0;
+    own.timeout -=
+        tries_undef ? MIN(milliseconds(UNDEF_MS), percent(UNDEF_PERCENT) * own.timeout) : 0;
     if (!check_with_restating(source, target, &own, result, error))
         return false;
     if (tries_undef && result->verdict != VERDICT_WRONG) {

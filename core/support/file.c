@@ -3,11 +3,9 @@
 #include "core/support/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { FILE_SIZE_LIMIT = 1 << 30, READ_CHUNK = 1 << 16, OPEN_FOLDERS = 16 };
 
@@ -23,31 +21,31 @@ bool bytes_are_bitcode(const char *bytes, size_t size) {
     return starts_with(bytes, size, "BC\xc0\xde") || starts_with(bytes, size, "\xde\xc0\x17\x0b");
 }
 
-// Returns what went wrong, or NULL. Running out of memory is an error like any other here.
-static const char *read_to_end(int fd, GString *into) {
+// Returns what went wrong, or NULL. Not g_file_get_contents(), which has no limit for a pipe.
+static const char *read_to_end(FILE *stream, GString *into) {
     static const char too_large[] = "it is larger than the limit of 1 GiB";
     struct stat status;
-    if (fstat(fd, &status) == 0 && status.st_size > FILE_SIZE_LIMIT)
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > FILE_SIZE_LIMIT)
         return too_large;
-    for (;;) {
-        if (into->allocated_len - into->len <= READ_CHUNK) {
-            size_t wanted = into->len + into->len / 2 + READ_CHUNK + 1;
-            char *grown = g_try_realloc(into->str, wanted);
-            if (!grown)
-                return g_strerror(ENOMEM);
-            into->str = grown;
-            into->allocated_len = wanted;
-        }
-        ssize_t got = read(fd, into->str + into->len, READ_CHUNK);
-        if (got < 0 && errno != EINTR)
-            return g_strerror(errno);
-        into->len += (size_t)MAX(got, 0);
-        into->str[into->len] = '\0';
-        if (got == 0)
-            return NULL;
-        if (into->len > FILE_SIZE_LIMIT)
-            return too_large;
+    g_autofree char *bytes = NULL;
+    char chunk[READ_CHUNK];
+    size_t size = 0, total = 0, got;
+    // Unlike a GString, this reports a lack of memory.
+    FILE *copy = open_memstream(&bytes, &size);
+    while (copy && total <= FILE_SIZE_LIMIT && (got = fread(chunk, 1, sizeof chunk, stream))) {
+        total += got;
+        if (fwrite(chunk, 1, got, copy) != got)
+            break;
     }
+    const char *problem = total > FILE_SIZE_LIMIT ? too_large
+                          : feof(stream)          ? NULL
+                                                  : g_strerror(errno);
+    if (copy)
+        fclose(copy);
+    if (!problem && size != total)
+        return g_strerror(ENOMEM);
+    g_string_append_len(into, bytes, problem ? 0 : (gssize)size);
+    return problem;
 }
 
 static const char *normalise_text(GString *text) {
@@ -68,24 +66,19 @@ static const char *normalise_text(GString *text) {
         g_string_append_c(text, '\n');
     if (!memchr(text->str, '\r', text->len))
         return NULL;
-    size_t kept = 0;
-    for (const char *at = text->str; *at; at++) {
-        if (*at != '\r')
-            text->str[kept++] = *at;
-        else if (at[1] != '\n' && at[1] != '\r')
-            text->str[kept++] = '\n';
-    }
-    g_string_truncate(text, kept);
+    g_autoptr(GRegex) line_end = g_regex_new("\r+\n?", G_REGEX_RAW, 0, NULL);
+    g_autofree char *unix_text = g_regex_replace_literal(line_end, text->str, -1, 0, "\n", 0, NULL);
+    g_string_assign(text, unix_text);
     return NULL;
 }
 
 GString *file_read(const char *path, GError **error) {
     g_autoptr(GString) bytes = g_string_new(NULL);
     bool is_stdin = g_str_equal(path, "-");
-    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    const char *problem = fd < 0 ? g_strerror(errno) : read_to_end(fd, bytes);
-    if (fd >= 0 && !is_stdin)
-        close(fd);
+    FILE *stream = is_stdin ? stdin : fopen(path, "re");
+    const char *problem = stream ? read_to_end(stream, bytes) : g_strerror(errno);
+    if (stream && !is_stdin)
+        fclose(stream);
     if (!problem && !bytes_are_bitcode(bytes->str, bytes->len))
         problem = normalise_text(bytes);
     if (!problem)

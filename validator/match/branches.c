@@ -1,6 +1,8 @@
 #include "validator/match/branches.h"
 
-enum { MOST_TRIES = 4, STRIDE_BITS = 6 };
+#include "validator/tuning.h"
+
+enum { STRIDE_BITS = 6 };
 
 void match_note_branch(Matcher *matcher, Branch branch) {
     if (!term_is_constant(matcher->graph, branch.condition))
@@ -72,7 +74,8 @@ static Term pair_by_samples(Matcher *matcher, Branch own) {
             continue;
         LaneMask agree = samples_agree(&matcher->samples, own.condition, other->condition);
         bool are_exits = own.kind != BRANCH_PLAIN && other->kind != BRANCH_PLAIN;
-        for (unsigned is_opposite = 0; is_opposite < 2 && tries < MOST_TRIES; is_opposite++) {
+        for (unsigned is_opposite = 0; is_opposite < 2 && tries < MOST_BRANCH_TRIES;
+             is_opposite++) {
             if (are_exits ? is_opposite != (own.stays_if != other->stays_if)
                           : reached & (is_opposite ? agree : ~agree))
                 continue;

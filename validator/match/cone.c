@@ -1,6 +1,6 @@
 #include "validator/match/cone.h"
 
-enum { MOST_OPENED = 1500, RELEVANCE_DEPTH = 4, DEEPEST = 6, FEW_VARIABLES = 4 };
+#include "validator/tuning.h"
 
 static bool is_costly(const TermNode *node) {
     if (node->op >= OP_COUNT)
@@ -196,7 +196,7 @@ static Answer refute_at(Lemmas *lemmas, Lemma lemma, const TermVec *excuses, Lev
 
 bool cone_proves(Lemmas *lemmas, Lemma lemma, const TermVec *excuses) {
     static const Level levels[] = {
-        {0, true, false}, {1, false, false}, {2, true, false}, {DEEPEST, false, false}};
+        {0, true, false}, {1, false, false}, {2, true, false}, {DEEPEST_LEMMA, false, false}};
     Answer answer = ANSWER_YES;
     bool may_be_exact[G_N_ELEMENTS(levels)] = {0};
     unsigned stalls = 0;
@@ -204,7 +204,7 @@ bool cone_proves(Lemmas *lemmas, Lemma lemma, const TermVec *excuses) {
     bool has_few_variables =
         __builtin_popcountll(term_node(lemmas->graph, lemma.claim)->support) <= FEW_VARIABLES;
     for (int is_narrow = has_few_variables; is_narrow >= 0 && lemma.kind == LEMMA_DEEP; is_narrow--)
-        if (refute_at(lemmas, lemma, excuses, (Level){DEEPEST, false, is_narrow}, false) ==
+        if (refute_at(lemmas, lemma, excuses, (Level){DEEPEST_LEMMA, false, is_narrow}, false) ==
             ANSWER_NO)
             return true;
     for (size_t i = 0; i < (lemma.kind == LEMMA_HUNCH ? 2 : G_N_ELEMENTS(levels)) &&

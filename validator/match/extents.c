@@ -2,7 +2,11 @@
 // span less than half of their address space, so small distances from such an offset cannot wrap.
 #include "validator/match/extents.h"
 
-enum { FARTHEST = 1 << 16, MOST_FACTS = 4000 };
+#include "validator/tuning.h"
+
+enum {
+    FARTHEST = 1 << 16,
+};
 
 typedef struct {
     Term base;
@@ -42,7 +46,7 @@ static bool is_denied(Lemmas *lemmas, Term fact, Bdd guard) {
 // What the accesses from one base cover together; `first` is above `end` if there are none.
 static Extent covered(Lemmas *lemmas, Term size, Term base, Bdd guard) {
     Extent all = {size, base, INT32_MAX, INT32_MIN};
-    for (uint32_t i = lemmas->facts.count, seen = 0; i-- && seen++ < MOST_FACTS;) {
+    for (uint32_t i = lemmas->facts.count, seen = 0; i-- && seen++ < MOST_EXTENT_FACTS;) {
         Extent one;
         Term fact = lemmas->facts.at[i];
         if (!read_extent(lemmas->graph, fact, &one) || one.size != size || one.base != base ||

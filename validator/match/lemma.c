@@ -4,12 +4,7 @@
 #include "core/support/rng.h"
 #include "validator/match/cone.h"
 #include "validator/match/extents.h"
-
-enum {
-    EFFORT_PER_LOGIC_STEP = 150,
-    MOST_EXCUSES = 400,
-    EFFORT = 600000,
-};
+#include "validator/tuning.h"
 
 Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds) {
     Lemmas *lemmas = g_new0(Lemmas, 1);
@@ -19,7 +14,7 @@ Lemmas *lemmas_new(TermMemory *memory, BddTable *bdds) {
     lemmas->widener.graph = memory->graph;
     lemmas->results = g_hash_table_new(NULL, NULL);
     lemmas->resisting = g_hash_table_new(NULL, NULL);
-    lemmas->effort = EFFORT;
+    lemmas->effort = LEMMA_EFFORT;
     return lemmas;
 }
 
@@ -106,7 +101,7 @@ static TermVec disjuncts_of(Lemmas *lemmas, Term term) {
     uint32_t stamp = ++lemmas->stamp;
     VEC_PUSH(parts, term);
     *index_entry(&lemmas->seen, term) = stamp;
-    for (uint32_t next = 0; next < parts.count && parts.count < MOST_EXCUSES; next++) {
+    for (uint32_t next = 0; next < parts.count && parts.count < MOST_POISON_PARTS; next++) {
         for (unsigned i = 0; term_op(lemmas->graph, parts.at[next]) == OP_OR && i < 2; i++) {
             Term part = term_operand(lemmas->graph, parts.at[next], i);
             if (*index_entry(&lemmas->seen, part) != stamp)

@@ -3,15 +3,12 @@
 #include "core/support/clock.h"
 #include "validator/match/narrow.h"
 #include "validator/term/likeness.h"
+#include "validator/tuning.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_EVIDENT_TRIES = 6,
-    MOST_SOLVER_TRIES = 2,
-    SEARCH_WINDOW = 3000,
     CONVINCING = 10000,
-    PATIENCE = 24
 };
 
 Matcher *matcher_new(Lemmas *lemmas, const WaveProgram *source, const WaveProgram *target) {
@@ -202,13 +199,13 @@ TargetValue match_value(Matcher *matcher, Term value, Term poison, Bdd guard) {
                term_node(graph, plain)->count && clock_now() < matcher->lemmas->deadline) {
         CandidateVec candidates = find_candidates(matcher, value, poison, guard);
         // After a real difference nothing that follows from it matches, so patience runs out.
-        if (matcher->misses > PATIENCE)
+        if (matcher->misses > MOST_MISSES)
             candidates.count = MIN(candidates.count, matcher->misses % 8 == 0);
         const Candidate *proved = prove_one(matcher, &candidates, value, poison, guard);
         if (proved && !(term_node(graph, proved->value.value)->flags & TERM_IN_SOURCE))
             matcher->position = proved->index;
         matcher->misses =
-            proved ? 0 : matcher->misses + (candidates.count || matcher->misses > PATIENCE);
+            proved ? 0 : matcher->misses + (candidates.count || matcher->misses > MOST_MISSES);
         result = proved ? proved->value : result;
         VEC_FREE(candidates);
     }

@@ -1,8 +1,7 @@
 #include "validator/match/narrow.h"
 
 #include "validator/term/likeness.h"
-
-enum { MOST_STEPS = 300, BDD_WORK = 3000 };
+#include "validator/tuning.h"
 
 typedef struct {
     BddTable *bdds;
@@ -61,7 +60,7 @@ static Term narrow(Narrowing *narrowing, Term term, Bdd guard) {
 
 Term term_narrowed(BddTable *bdds, Term term, Bdd guard) {
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    BddAttempt attempt = bdd_begin_attempt(bdds, BDD_WORK);
-    Term narrowed = narrow(&(Narrowing){bdds, results, MOST_STEPS}, term, guard);
+    BddAttempt attempt = bdd_begin_attempt(bdds, NARROWING_BDD_STEPS);
+    Term narrowed = narrow(&(Narrowing){bdds, results, MOST_NARROWING_STEPS}, term, guard);
     return bdd_end_attempt(bdds, attempt) ? narrowed : term;
 }

@@ -2,8 +2,11 @@
 
 #include "validator/term/linear.h"
 #include "validator/term/rules.h"
+#include "validator/tuning.h"
 
-enum { MOST_NESTED = 24, MOST_STEPS = 400 };
+enum {
+    MOST_NESTED = 24,
+};
 
 typedef struct {
     Widener *widener;
@@ -117,7 +120,7 @@ Term widen(Widener *widener, Term term, WrapJudge *judge, void *context) {
     if (!linear_add(graph, &sum, term, 1))
         return term;
     index_new_terms(widener);
-    Widening widening = {widener, graph, judge, context, MOST_STEPS, 0, {0}};
+    Widening widening = {widener, graph, judge, context, MOST_WIDENING_STEPS, 0, {0}};
     Term result = term_constant(graph, sum.width, sum.constant);
     for (const Addend *addend = sum.addends; addend < sum.addends + sum.count; addend++) {
         Term part = term_with(graph, OP_MUL, widen_atom(&widening, addend->term), addend->factor);

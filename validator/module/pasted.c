@@ -82,6 +82,9 @@ static bool is_ascii(const GString *text) {
 }
 
 bool pasted_clean(const char *name, GString *text, GError **error) {
+    // A terminal's colours.
+    if (strchr(text->str, '\033'))
+        replace(text, "\\e\\[[\\d;]*[mK]", "");
     if (!is_ascii(text)) {
         // No-break, fixed-width and ideographic spaces; then those with no width.
         replace(text, IN_CODE "\\xc2\\xa0|\\xe2\\x80[\\x80-\\x8a\\xaf]|\\xe3\\x80\\x80", " ");

@@ -1,8 +1,7 @@
 #include "validator/prove/cases.h"
 
 #include "core/support/clock.h"
-
-enum { PATH_EFFORT = 100000, CASE_EFFORT = 10000000, MOST_TERMS = 2000000 };
+#include "validator/tuning.h"
 
 typedef struct {
     Encoder *encoder;
@@ -134,7 +133,7 @@ static Answer ask_about(Search *search, Split split) {
 static Answer search_cases(Search *search, Split split) {
     if (split.condition == TERM_FALSE || lookup(search->never, split.condition))
         return ANSWER_NO;
-    if (clock_now() > search->deadline || search->graph->nodes.count > MOST_TERMS)
+    if (clock_now() > search->deadline || search->graph->nodes.count > MOST_CASE_TERMS)
         return ANSWER_UNKNOWN;
     unsigned assisted = search->assisted;
     Term test = first_test(search, split.condition);

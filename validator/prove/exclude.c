@@ -2,8 +2,7 @@
 // explains what the target did. Whatever is left out here only makes that easier to find.
 #include "validator/prove/goals.h"
 #include "validator/prove/prove.h"
-
-enum { UNROLL = 40, EFFORT = 20000000 };
+#include "validator/tuning.h"
 
 typedef struct {
     World *world;
@@ -159,7 +158,7 @@ static Term explains_lane(Encoder *encoder, Trial *trial, unsigned index, bool k
 
 bool source_cannot_explain(Trial *trial, const Witness *witness, double deadline) {
     const WaveProgram *source = trial->pair->source;
-    EncodeOptions options = {.unroll = UNROLL,
+    EncodeOptions options = {.unroll = EXCLUSION_TRIPS,
                              .frees_source_choices = true,
                              .world = witness->world,
                              .deadline = deadline};
@@ -196,7 +195,7 @@ bool source_cannot_explain(Trial *trial, const Witness *witness, double deadline
     Query query = {.formulas = &explains,
                    .count = 1,
                    .is_exact = true,
-                   .effort = EFFORT,
+                   .effort = EXCLUSION_EFFORT,
                    .deadline = deadline};
     return solver_check(solver, &query) == ANSWER_NO;
 }

@@ -4,8 +4,7 @@
 
 #include "core/support/rng.h"
 #include "validator/prove/counters.h"
-
-enum { MOST_ROUNDS = 32, ROUNDS_THAT_FORGET = 24 };
+#include "validator/tuning.h"
 
 const char GOAL_SIGN[] = "a counter's sign";
 
@@ -299,7 +298,7 @@ bool induction_encode(Encoder *encoder) {
     // Z3 is worth asking about values only once the guesses have settled.
     Solver *solver = g_steal_pointer(&encoder->lemmas->solver);
     encoder->is_dry_run = encoder->options.counts_trips;
-    for (unsigned round = 0; round < MOST_ROUNDS && encode_pair(encoder); round++) {
+    for (unsigned round = 0; round < MOST_GUESS_ROUNDS && encode_pair(encoder); round++) {
         if (refine_guesses(encoder, round < ROUNDS_THAT_FORGET))
             continue;
         bool was_dry = encoder->is_dry_run;
@@ -344,7 +343,7 @@ bool induction_needs_trip_counts(Encoder *encoder) {
 }
 
 bool induction_encode_alone(Encoder *encoder) {
-    for (unsigned round = 0; round < MOST_ROUNDS && encode_pair(encoder); round++)
+    for (unsigned round = 0; round < MOST_GUESS_ROUNDS && encode_pair(encoder); round++)
         if (!refine_guesses(encoder, false))
             return true;
     return false;

@@ -1,6 +1,6 @@
 #include "validator/prove/instantiate.h"
 
-enum { MOST_STEPS = 2000, LOOKED_AHEAD = 8 };
+#include "validator/tuning.h"
 
 typedef struct {
     TermGraph *graph;
@@ -138,7 +138,7 @@ Term instantiate_source_choices(const Goals *goals) {
     g_autofree bool *has_choice = g_new0(bool, end);
     g_autofree Term *settings = g_new0(Term, end);
     g_autoptr(GHashTable) claims = g_hash_table_new(NULL, NULL);
-    Solving solving = {graph, end, has_choice, settings, claims, MOST_STEPS};
+    Solving solving = {graph, end, has_choice, settings, claims, MOST_SOLVING_STEPS};
     for (Term term = TERM_TRUE; term < end; term++) {
         has_choice[term] = is_choice(graph, term);
         for (unsigned i = 0; i < term_node(graph, term)->count; i++)

@@ -6,8 +6,7 @@
 #include "validator/prove/divide.h"
 #include "validator/prove/induction.h"
 #include "validator/prove/settle.h"
-
-enum { MOST_TRIPS = 1024, MOST_QUANTIFIED_TERMS = 4000 };
+#include "validator/tuning.h"
 
 typedef struct {
     Refuter *refuter;
@@ -48,7 +47,7 @@ static Attempt begin_attempt(Prover *prover, const WaveProgram *target, EncodeOp
                          ? solver_new(encoder->memory, prover->refuter->options->effort)
                          : NULL;
     encoder->lemmas->solver = prover->steps & STEP_ABSTRACT ? solver : NULL;
-    encoder->lemmas->deadline = now + 0.8 * seconds;
+    encoder->lemmas->deadline = now + percent(LEMMA_PERCENT) * seconds;
     encoder->matcher->is_on = prover->steps & (STEP_SAME_TERMS | STEP_ABSTRACT) && target &&
                               !options.frees_source_choices;
     return (Attempt){
@@ -62,7 +61,8 @@ static Outcome settle(Prover *prover, Attempt *attempt) {
     goals_add_refinement(&goals);
     prover->needs_lanes = encoder->has_lone_crossing;
     if (prover->needs_lanes && !encoder->options.lane_count)
-        attempt->settler.deadline -= 0.6 * (attempt->settler.deadline - clock_now());
+        attempt->settler.deadline -=
+            percent(LANE_BOUND_PERCENT) * (attempt->settler.deadline - clock_now());
     Outcome outcome = settle_goals(&attempt->settler, &goals);
     for (uint32_t i = 0; i < encoder->source.loops.count && outcome == OUTCOME_HOLDS; i++) {
         g_auto(Goals) start = goals_begin(encoder);
@@ -86,7 +86,8 @@ static void record_proof(Prover *prover, Attempt *attempt, Proof proof, const ch
 }
 
 static Outcome try_induction(Prover *prover, EncodeOptions options, bool uses_solver) {
-    g_auto(Attempt) attempt = begin_attempt(prover, prover->pair->target, options, 0.7);
+    g_auto(Attempt) attempt =
+        begin_attempt(prover, prover->pair->target, options, percent(INDUCTION_PERCENT));
     if (!uses_solver) {
         attempt.encoder->lemmas->solver = NULL;
         attempt.settler.steps = STEP_SAME_TERMS;
@@ -129,7 +130,8 @@ static Outcome try_inductions(Prover *prover) {
 
 // Arbitrary trips cover all real ones, so a block that they never reach is dead.
 static bool is_dead(Prover *prover, uint32_t block) {
-    g_auto(Attempt) attempt = begin_attempt(prover, NULL, (EncodeOptions){0}, 0.3);
+    g_auto(Attempt) attempt =
+        begin_attempt(prover, NULL, (EncodeOptions){0}, percent(DEAD_BLOCK_PERCENT));
     if (!induction_encode_alone(attempt.encoder))
         return false;
     Term reached = bdd_term(attempt.encoder->bdds, attempt.encoder->source.reached.at[block]);

@@ -4,8 +4,7 @@
 #include "validator/prove/cases.h"
 #include "validator/prove/instantiate.h"
 #include "validator/prove/model.h"
-
-enum { SMALL_GRAPH = 400, PROBE_EFFORT = 3000000, VACUITY_EFFORT = 200000, MOST_FAILED_LEMMAS = 2 };
+#include "validator/tuning.h"
 
 // What may be assumed: the source is defined, the inputs are possible, and some lane runs.
 static TermVec assumptions(Encoder *encoder) {
@@ -206,7 +205,8 @@ static Outcome work_through(Settler *settler, Goals *goals) {
     if (encoder->bdds->exhausted)
         return OUTCOME_TOO_HARD;
     if (encoder->options.against_machine && settler->steps & STEP_ABSTRACT &&
-        !encoder->options.frees_source_choices && refutes_by_cases(settler, goals, 0.5))
+        !encoder->options.frees_source_choices &&
+        refutes_by_cases(settler, goals, percent(CASES_PERCENT)))
         return OUTCOME_REFUTED;
     if (!goals->list.count)
         return OUTCOME_HOLDS;
@@ -217,7 +217,7 @@ static Outcome work_through(Settler *settler, Goals *goals) {
         outcome = ask_about_all(settler, goals, false, 1);
         is_last |= outcome != OUTCOME_FAILS || !solver_abstracted(settler->solver);
     }
-    return is_last ? outcome : ask_about_all(settler, goals, true, 0.9);
+    return is_last ? outcome : ask_about_all(settler, goals, true, percent(EXACT_PERCENT));
 }
 
 Outcome settle_goals(Settler *settler, Goals *goals) {
