@@ -1,14 +1,9 @@
 #!/usr/bin/env bash
 # How much of a whole pipeline is proved, on C functions of Debian's libstb-dev and on kernels.
-# Usage: pipelines.sh [KERNELS], a folder of unoptimised kernels as NAME.ll.
+# Usage: pipelines.sh [KERNELS], a folder of unoptimised kernels as NAME.ll; by default darktable's.
 # SEED draws other functions, and EVERY=N takes every Nth input.
-set -euo pipefail
-root=$(cd "$(dirname "$0")/../.." && pwd)
-build=${BUILD:-$root/build}
-work=${WORK:-$build/bench}/pipelines-${SEED:=1}
-PATH=$build:$(llvm-config-22 --bindir):$PATH
-[[ -d /usr/include/stb ]] || { echo "install libstb-dev first" >&2 && exit 2; }
+# shellcheck source=tests/bench/corpus.bash
+source "$(dirname "$0")/corpus.bash"
 
-[[ -d $work/c ]] || "$root/tests/bench/pipelines.py" functions "$work/c" "$SEED"
-"$root/tests/bench/pipelines.py" score "$work/c" 'default<O2>' 10 "${EVERY:=1}" "$work/c.tsv"
-[[ -z ${1:-} ]] || "$root/tests/bench/pipelines.py" score "$1" 'default<O3>' 30 "$EVERY" "$work/kernels.tsv"
+"$bench/pipelines.py" score "$(made c pipelines.py functions)" 'default<O2>' 10 "${EVERY:=1}" "$corpus/c.tsv"
+"$bench/pipelines.py" score "${1:-$(real_kernels raw)}" 'default<O3>' 30 "$EVERY" "$corpus/kernels.tsv"

@@ -1,21 +1,15 @@
 #!/usr/bin/env python3
-"""The parts of validate.sh that make pairs or do arithmetic."""
+"""The parts of validate.sh that make pairs of generated programs."""
 import json
 import os
 import random
 import re
-import runpy
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-# As in make-pairs.
-PASSES = ["early-cse<memssa>", "gvn-hoist", "speculative-execution",
-          "simplifycfg<hoist-common-insts;sink-common-insts>", "instcombine<no-verify-fixpoint>",
-          "loop-mssa(licm)", "gvn", "separate-const-offset-from-gep,slsr,nary-reassociate",
-          "require<profile-summary>,function(codegenprepare)", "sink",
-          "lower-switch,fix-irreducible,unify-loop-exits,structurizecfg"]
+from corpus import PASSES, pass_name, write_pair
+
 CROSS_LANE = re.compile(r"call .*@llvm\.amdgcn\.(ballot|readfirstlane|readlane|ds\.|update\.dpp|wave\.)")
 
 
@@ -32,12 +26,6 @@ def body(module: str) -> str:
     return re.sub(r"[#!]\d+| *;.*", "", module[module.index("\ndefine"):module.index("\n}")])
 
 
-def write_pair(folder: Path, before: str, after: str) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "before.ll").write_text(before)
-    (folder / "after.ll").write_text(after)
-
-
 def wave_pairs(out: str, seed: str) -> None:
     """200 generated programs with cross-lane operations, each changed by the next pass in turn."""
     draw, written = random.Random(int(seed)), 0
@@ -50,8 +38,7 @@ def wave_pairs(out: str, seed: str) -> None:
             passes = PASSES[step % len(PASSES)]
             after = opt(before or "", passes)
             if before and after and body(before) != body(after):
-                name = re.findall(r"[a-z][a-z-]+", re.sub("<.*?>", "", passes))[-1]
-                write_pair(Path(out, name, str(written)), before, after)
+                write_pair(Path(out, pass_name(passes), str(written)), before, after)
                 written += 1
                 break
 
@@ -111,39 +98,5 @@ def scale(work: str) -> None:
               f"time x{long_time / time:.1f}, memory x{much_memory / memory:.1f}")
 
 
-def debug_pairs(make_pairs: str, plain: str, out: str, kind: str) -> None:
-    """The functions that `plain` holds, compiled with -g. Bitcode gets debugify's records."""
-    tool = runpy.run_path(make_pairs)
-    tool["GPU_FLAGS"].append("-g")
-    tool["CPU_FLAGS"].append("-g")
-    with tempfile.TemporaryDirectory() as scratch:
-        for source in tool["default_sources"](Path(scratch), kind == "cpu"):
-            if not any(Path(plain).glob(f"*/{source.stem}.*")):
-                continue
-            prepare = tool["PREPARE"] + (",debugify" if source.suffix == ".bc" else "")
-            before = tool["opt"](tool["load"](source.resolve(), kind == "cpu"), prepare)
-            for step, passes in tool["STEPS"].items():
-                after = tool["opt"](before, passes)
-                for pair in Path(plain, step).glob(f"{source.stem}.*"):
-                    name = pair.name.removeprefix(f"{source.stem}.")
-                    write_pair(Path(out, step, pair.name), tool["extract"](before, name),
-                               tool["extract"](after, name))
-                before = after
-
-
-def row(name: str) -> None:
-    summary = json.load(sys.stdin)
-    for tool in ("validate", "alive-tv"):
-        if counts := summary.get(tool):
-            decided = counts["agreed"] + counts["missed_bug"] + counts["false_alarm"]
-            print(f"{name} {tool}: {summary['cases']} pairs, {decided} decided, {counts['agreed']} agreed, "
-                  f"{counts['proved']} proved, {counts['missed_bug']} missed, {counts['false_alarm']} called wrong "
-                  f"against the label, {counts.get('crashed', 0) + counts.get('overran', 0)} crashed or overran; "
-                  f"median {counts['median_seconds']} s, total {counts['seconds']} s")
-    if summary.get("speedup_where_both_decide"):
-        print(f"{name}: {summary['speedup_where_both_decide']} times as fast where both decide")
-
-
 if __name__ == "__main__":
-    {"wave-pairs": wave_pairs, "debug-pairs": debug_pairs, "scale": scale,
-     "row": row}[sys.argv[1]](*sys.argv[2:])
+    {"wave-pairs": wave_pairs, "scale": scale}[sys.argv[1]](*sys.argv[2:])
