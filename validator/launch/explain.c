@@ -200,6 +200,14 @@ static void describe_final_value(GString *text, Runner *runner, unsigned object,
         describe_number(text, element->type, value);
 }
 
+static void describe_typed_element(GString *text, const Launch *launch, unsigned object,
+                                   const Element *element) {
+    g_autoptr(GString) place = g_string_new(NULL);
+    describe_element(place, launch, object, element->address, element->type.width / 8);
+    describe_type(g_string_append(text, "the "), element->type);
+    g_string_append_printf(text, " %s%s", strchr("%@", *place->str) ? "" : "at ", place->str);
+}
+
 static void summarise_memory(GString *text, const LaunchTrial *trial, const Launch *launch,
                              const Element *element) {
     const LaunchDifference *difference = &trial->difference;
@@ -214,8 +222,7 @@ static void summarise_memory(GString *text, const LaunchTrial *trial, const Laun
                         element->address / RESULT_BYTES /
                             (source->results.count - source->repeated_results));
     else
-        describe_element(text, launch, difference->object, element->address,
-                         element->type.width / 8);
+        describe_typed_element(text, launch, difference->object, element);
     describe_final_value(g_string_append(text, " is "), trial->source, difference->object, element);
     describe_final_value(g_string_append(text, " in the source, "), trial->target,
                          difference->object, element);

@@ -20,7 +20,7 @@ typedef struct {
 } Trace;
 
 // A WaveObserver, whose context is a Trace.
-void trace_record(void *trace, const Executor *executor, uint32_t block, const WaveInst *inst,
+void trace_record(void *context, const Executor *executor, uint32_t block, const WaveInst *inst,
                   LaneMask lanes);
 
 json_t *trace_path_to_json(const Trace *trace, unsigned lane);
