@@ -1,0 +1,27 @@
+; RUN: llc -mcpu=gfx950 < %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; MISCOMPILED{LITERAL}: v_and_b32_e32 v0, 1, v0
+; MISCOMPILED{LITERAL}: s_bitcmp0_b32 s0, 0
+; MISCOMPILED{LITERAL}: v_cmp_eq_u32_e64 s[0:1], 1, v0
+; MISCOMPILED{LITERAL}: s_cbranch_scc1 .LBB0_2
+; MISCOMPILED{LITERAL}: s_andn2_b64 s[0:1], s[0:1], exec
+; MISCOMPILED{LITERAL}: v_cndmask_b32_e64 v0, 0, 1, s[0:1]
+; MISCOMPILED{LITERAL}: s_setpc_b64 s[30:31]
+
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i32:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdpal"
+
+define i1 @f(i1 inreg %a0, i1 %a1) {
+entry:
+  br i1 %a0, label %b1, label %b2
+
+b1:
+  br label %b2
+
+b2:
+  %v0 = phi i1 [ %a1, %entry ], [ false, %b1 ]
+  ret i1 %v0
+}

@@ -1,0 +1,11 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @f(i32 %a0, ptr %a1) {
+entry:
+  %v0 = and i32 %a0, 3
+  %v1 = sext i32 %v0 to i64
+  %v2 = getelementptr i32, ptr %a1, i64 %v1
+  %0 = load i32, ptr %v2, align 1
+  ret i32 %0
+}

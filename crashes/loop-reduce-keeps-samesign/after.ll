@@ -1,0 +1,20 @@
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i32:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @f() {
+entry:
+  br label %b1
+
+b1:                                               ; preds = %b2, %entry
+  %lsr.iv = phi i32 [ %lsr.iv.next, %b2 ], [ -1, %entry ]
+  %v1 = icmp samesign eq i32 %lsr.iv, 0
+  br i1 %v1, label %b3, label %b2
+
+b2:                                               ; preds = %b1
+  %lsr.iv.next = add nsw i32 %lsr.iv, 1
+  %v3 = icmp uge i32 %lsr.iv.next, 0
+  br i1 %v3, label %b3, label %b1
+
+b3:                                               ; preds = %b2, %b1
+  ret i32 0
+}

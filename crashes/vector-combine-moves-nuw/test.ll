@@ -1,0 +1,18 @@
+; RUN: opt -S -passes=vector-combine %s > %t
+; RUN: not FileCheck %s --check-prefix=MISCOMPILED < %t
+
+; Fails for as long as the output holds this wrong code.
+; MISCOMPILED{LITERAL}: %v2.scalar = shl nuw i32 %a0, 8
+; MISCOMPILED{LITERAL}: %v2 = insertelement <4 x i32> zeroinitializer, i32 %v2.scalar, i64 0
+; MISCOMPILED{LITERAL}: ret <4 x i32> %v2
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i32:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define <4 x i32> @f(i32 %a0) {
+entry:
+  %v0 = insertelement <4 x i32> zeroinitializer, i32 %a0, i32 0
+  %v1 = shl <4 x i32> %v0, splat (i32 8)
+  %v2 = add nuw <4 x i32> %v1, zeroinitializer
+  ret <4 x i32> %v2
+}
