@@ -45,10 +45,18 @@ static void take_sources(Translator *t, Vector *v, bool has_modifiers) {
     }
 }
 
-static void apply_signs(Vector *v, bool is_sdwa) {
+// By the keys that it prints in every header.
+static bool is_from_llc_before_21(const Translator *t) {
+    return header_text(t->header, "maxKernArgAlign") && header_text(t->header, "waveLimiter") &&
+           !header_text(t->header, "scratchReservedForDynamicVGPRs");
+}
+
+static void apply_signs(Translator *t, Vector *v, bool is_sdwa) {
     for (unsigned i = 0; i < v->values; i++) {
         bool is_integer =
             is_sdwa && !type_is_float(v->row->types[i + 1]) && !(v->row->flags & SIGN_MODIFIERS);
+        if (is_integer && v->modifiers[i] & NEG && !is_from_llc_before_21(t))
+            reject(t, "an integer's modifier 1, which is sext only before LLVM 21,");
         v->sources[i].sign_extended = v->modifiers[i] & (is_integer ? SEXT | NEG : SEXT);
         v->sources[i].negated = !is_integer && v->modifiers[i] & NEG;
         v->sources[i].absolute = v->modifiers[i] & ABS;
@@ -200,7 +208,7 @@ static void translate_plain(Translator *t, Vector *v) {
     v->next = has_old;
     take_sources(
         t, v, is_sdwa || ((is_long || dpp) && has_source_modifiers(v, v->takes_mask && is_long)));
-    apply_signs(v, is_sdwa);
+    apply_signs(t, v, is_sdwa);
     Operand mask = v->takes_mask && is_long ? in_mask(t, use_at(t, v->next++)) : wave_vcc(t);
     const MirOperand *preserved = is_sdwa ? tied_implicit_use(t->at) : NULL;
     Operand destination = compares         ? (t->defs.count ? def_at(t, 0) : wave_vcc(t))
@@ -245,7 +253,7 @@ static void translate_packed(Translator *t, Vector *v) {
     v->values = v->values ? v->values : g_str_equal(v->name, "v_pk_mov_b32") ? 2 : 3;
     take_sources(t, v, true);
     if (is_mixed)
-        apply_signs(v, false);
+        apply_signs(t, v, false);
     else if (v->row->form == form_packed)
         mark_inline_floats(v);
     Operand destination = def_at(t, 0);
