@@ -269,6 +269,17 @@ static void branch_on_value(Translator *t) {
     branch(t, "s_cbranch_scc1");
 }
 
+// What a flag spoils is what the branch tests, so each way out spoils it after the test.
+static void branch_and_spoil(Translator *t, const char *name) {
+    emit_jump(t, name, NO_NODE);
+    VEC_LAST(t->jumps).ahead = 2;
+    uint32_t bypass = t->jumps.count;
+    emit_jump(t, "s_branch", NO_NODE);
+    branch(t, "s_branch");
+    t->jumps.at[bypass].ahead = t->out->instructions.count - t->jumps.at[bypass].instruction;
+    liveness_spoil(t);
+}
+
 static void translate_branch(Translator *t) {
     const char *name = assembly_name(t, t->at->opcode);
     bool on_scc = strstr(name, "_scc"), on_vcc = strstr(name, "_vcc");
@@ -279,10 +290,10 @@ static void translate_branch(Translator *t) {
             emit_undefined(t, tested);
     if ((on_scc || on_vcc) && t->divergent.count)
         PSEUDO(t, "uniform", tested);
-    // What a flag spoils may be what it tests.
-    t->has_settled = on_scc || on_vcc;
-    branch(t, name);
-    t->has_settled = !t->has_settled;
+    if ((on_scc || on_vcc) && liveness_spoils(t))
+        branch_and_spoil(t, name);
+    else
+        branch(t, name);
 }
 
 // MIR has no addresses yet, so only the block's successor says where it leads.
@@ -317,7 +328,9 @@ static void return_bare(Translator *t) {
     Operand results = fresh_register(t, false, 32 * BARE_RESULTS), named;
     unsigned low = 0;
     VEC_EACH (operand, t->at->operands) {
-        if (operand->is_definition || !named_register(t, operand, &named))
+        // postrapseudos spells out the return address of an SI_RETURN.
+        bool is_address = is_named(t, "S_SETPC_*") && operand->is_undef && !is_implicit(operand);
+        if (operand->is_definition || is_address || !named_register(t, operand, &named))
             continue;
         named = read_operand(t, operand);
         for (unsigned bit = 0; bit < 32 * named.count; bit += 32, low += 32)
@@ -383,6 +396,54 @@ static bool translate_control(Translator *t) {
 
 // Blocks
 
+// A dword of SCC or VCC, and where its value waits meanwhile.
+typedef struct {
+    Operand condition, kept;
+} Hidden;
+
+typedef VEC(Hidden) HiddenVec;
+
+// An opcode reads SCC and VCC by their names, so for an implicit `undef` they must hold garbage.
+static HiddenVec hide_conditions(Translator *t) {
+    HiddenVec hidden = {0};
+    Operand named;
+    VEC_EACH (operand, t->at->operands) {
+        if (!operand->is_undef || operand->is_definition || !is_implicit(operand) ||
+            is_terminator(t->at) || !named_register(t, operand, &named) ||
+            !is_condition_register(named) || has_stale_undef(t, named))
+            continue;
+        for (unsigned i = 0; i < named.count; i++) {
+            Hidden one = {fixed_register(named.location + i, 1), fresh_register(t, true, 32)};
+            if (reads_register(t, one.condition))
+                continue;
+            SPELL(t, named.location == LOCATION_SCC ? "s_cselect_b32 $0, 1, 0" : "s_mov_b32 $0, $1",
+                  one.kept, one.condition);
+            emit_undefined(t, one.condition);
+            if (!writes_register(t, one.condition))
+                VEC_PUSH(hidden, one);
+        }
+    }
+    return hidden;
+}
+
+static void restore_conditions(Translator *t, HiddenVec *hidden) {
+    for (uint32_t i = hidden->count; i--;) {
+        Hidden one = hidden->at[i];
+        SPELL(t, one.condition.location == LOCATION_SCC ? "s_cmp_lg_u32 $1, 0" : "s_mov_b32 $0, $1",
+              one.condition, one.kept);
+    }
+    VEC_FREE(*hidden);
+}
+
+// LLVM's tests write `S_NOP 0, implicit-def %0` for a value that nothing is known of.
+static void forget_pretended_results(Translator *t) {
+    Operand named;
+    VEC_EACH (operand, t->at->operands)
+        if (operand->is_definition && named_register(t, operand, &named) &&
+            !reads_register(t, named))
+            liveness_forget(t, named);
+}
+
 static void translate_instruction(Translator *t, const MirInstruction *instruction) {
     move_to(t, instruction);
     t->has_settled = false;
@@ -391,6 +452,7 @@ static void translate_instruction(Translator *t, const MirInstruction *instructi
         emit_copy(t, active = fresh_like(t, exec), exec);
         emit_copy(t, exec, literal(-1, 32));
     }
+    HiddenVec hidden = hide_conditions(t);
     uint32_t emitted = t->out->instructions.count;
     if (!translate_pseudo(t) && !translate_control(t) && !translate_vector(t) &&
         !translate_frame(t) && !translate_generic(t) && !translate_memory(t) &&
@@ -398,6 +460,9 @@ static void translate_instruction(Translator *t, const MirInstruction *instructi
         reject(t, "an opcode with no model");
     if (emitted == t->out->instructions.count && mir_promised_flags(t->place.text))
         emit_pseudo(t, "nothing", NULL, 0);
+    restore_conditions(t, &hidden);
+    if (is_named(t, "S_NOP V_NOP*"))
+        forget_pretended_results(t);
     if (active.count)
         emit_copy(t, exec, active);
     settle_instruction(t);

@@ -126,7 +126,7 @@ void emit_pseudo(Translator *t, const char *name, const Operand *operands, unsig
 }
 
 void emit_jump(Translator *t, const char *name, uint32_t block) {
-    VEC_PUSH(t->jumps, (Jump){t->out->instructions.count, block});
+    VEC_PUSH(t->jumps, (Jump){t->out->instructions.count, .block = block});
     begin_real(t, name, 0);
 }
 
@@ -152,7 +152,7 @@ static bool is_scc(Operand operand) {
 
 // The DAG means a lane mask by a copy of SCC, until si-fix-sgpr-copies. GlobalISel means 0 or 1.
 static bool copy_scc(Translator *t, Operand to, Operand from) {
-    bool means_mask = !t->is_generic && t->mir->is_ssa;
+    bool means_mask = !t->is_generic && t->mir->is_ssa && g_hash_table_size(t->mir->registers);
     if (is_scc(from)) {
         Operand value = fresh_register(t, true, means_mask ? t->wave_size : 32 * to.count);
         SPELL(t, value.count == 2 ? "s_cselect_b64 $0, $1, 0" : "s_cselect_b32 $0, $1, 0", value,

@@ -209,9 +209,9 @@ void liveness_begin(Translator *t) {
     uint32_t blocks = t->mir->blocks.count;
     all->lists = g_ptr_array_new_with_free_func(free_list);
     all->has_flags = header_flag(t->header, "tracksRegLiveness");
+    find_reserved(t);
     if (!all->has_flags && !g_hash_table_size(t->mir->registers))
         return;
-    find_reserved(t);
     number_units(t);
     if (t->error)
         return;
@@ -258,6 +258,19 @@ void liveness_spoil_entry(Translator *t) {
 
 void liveness_spoil(Translator *t) {
     spoil(t, t->at);
+}
+
+bool liveness_spoils(const Translator *t) {
+    return pointer_map_get(&t->liveness->lies, t->at);
+}
+
+void liveness_forget(Translator *t, Operand result) {
+    if (result.kind != OPERAND_REGISTER)
+        return;
+    for (unsigned i = 0; !location_is_virtual(result.location) && i < result.count; i++)
+        if (t->liveness->is_reserved[result.location + i])
+            return;
+    emit_undefined(t, result);
 }
 
 void liveness_clear(Translator *t) {

@@ -211,6 +211,25 @@ bool is_implicit(const MirOperand *operand) {
     return g_str_has_prefix(operand->text, "implicit");
 }
 
+static bool overlaps(Translator *t, const MirOperand *operand, Operand wanted) {
+    Operand named;
+    return named_register(t, operand, &named) && registers_overlap(named, wanted);
+}
+
+bool reads_register(Translator *t, Operand wanted) {
+    VEC_EACH (operand, t->at->operands)
+        if (!operand->is_definition && !operand->is_undef && overlaps(t, operand, wanted))
+            return true;
+    return false;
+}
+
+bool writes_register(Translator *t, Operand wanted) {
+    VEC_EACH (operand, t->at->operands)
+        if (operand->is_definition && overlaps(t, operand, wanted))
+            return true;
+    return false;
+}
+
 static bool is_annotation(const MirOperand *operand) {
     static const char *const starts[] = {"debug-",
                                          "mmra ",
@@ -300,7 +319,7 @@ Operand read_operand(Translator *t, const MirOperand *operand) {
         return read_other(t, mir_skip_flags(operand->text));
     if (!operand->reg)
         named.text = g_string_chunk_insert(t->out->strings, mir_skip_flags(operand->text));
-    if (!operand->is_undef || operand->is_definition)
+    if (!operand->is_undef || operand->is_definition || has_stale_undef(t, named))
         return named;
     Operand undefined = named.is_mask
                             ? fresh_mask(t)

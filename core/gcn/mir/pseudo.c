@@ -245,7 +245,8 @@ static bool is_descriptor(const MirOperand *operand) {
     return strstr(operand->text, "/*") || strstr(operand->text, ":[");
 }
 
-static void read_asm_operands(Translator *t, OperandVec *operands) {
+// `unset` gains the results that hold no input, and OPERAND_NONE for the others.
+static void read_asm_operands(Translator *t, OperandVec *operands, OperandVec *unset) {
     const MirOperand *all = t->at->operands.at;
     for (unsigned i = 1; i + 1 < t->at->operands.count; i++) {
         if (!is_descriptor(&all[i]) || is_descriptor(&all[i + 1]) ||
@@ -257,10 +258,15 @@ static void read_asm_operands(Translator *t, OperandVec *operands) {
         if (tied && result < operands->count) {
             emit_copy(t, operands->at[result], operand);
             operand = operands->at[result];
+            if (result < unset->count)
+                unset->at[result].kind = OPERAND_NONE;
         } else if (all[i + 1].is_definition && location_is_virtual(operand.location) &&
                    t->mir->is_ssa) {
             emit_undefined(t, operand);
         }
+        if (all[i + 1].is_definition)
+            VEC_PUSH(*unset, reads_register(t, operand) ? (Operand){OPERAND_NONE, .text = "read"}
+                                                        : operand);
         VEC_PUSH(*operands, operand);
     }
 }
@@ -274,8 +280,9 @@ static void inline_assembly(Translator *t) {
         g_string_truncate(text, strcspn(text->str, " "));
     g_string_replace(text, "\\0A", "\n", 0);
     g_string_replace(text, "\\09", " ", 0);
-    OperandVec operands = {0};
-    read_asm_operands(t, &operands);
+    OperandVec operands = {0}, unset = {0};
+    read_asm_operands(t, &operands, &unset);
+    uint32_t emitted = t->out->instructions.count;
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     for (char **line = lines; *line; line++) {
         (*line)[strcspn(*line, ";")] = '\0';
@@ -286,6 +293,11 @@ static void inline_assembly(Translator *t) {
             strstr(*line, "::") || strstr(*line, "_mir_"))
             reject(t, "inline assembly that branches or issues two instructions at once");
     }
+    // As in "; def $0", whose register need not keep what it held.
+    if (emitted == t->out->instructions.count)
+        VEC_EACH (result, unset)
+            liveness_forget(t, *result);
+    VEC_FREE(unset);
     VEC_FREE(operands);
 }
 

@@ -53,7 +53,9 @@ static void connect_blocks(Translator *t, const IndexVec *starts) {
     for (uint32_t node = 0; node < starts->count; node++)
         labels[starts->at[node]] = out->instructions.at[starts->at[node]].text;
     VEC_EACH (jump, t->jumps)
-        targets[jump->instruction] = jump->block == NO_NODE ? count : starts->at[jump->block];
+        targets[jump->instruction] = jump->ahead              ? jump->instruction + jump->ahead
+                                     : jump->block == NO_NODE ? count
+                                                              : starts->at[jump->block];
     machine_function_connect(out, labels, targets, 0);
     VEC_EACH (block, out->blocks)
         VEC_EACH (call, t->calls)

@@ -12,6 +12,7 @@ typedef VEC(Operand) OperandVec;
 
 typedef struct {
     uint32_t instruction, block; // a block of NO_NODE is the end of the code
+    uint32_t ahead;              // if not 0, it only goes so many instructions on
 } Jump;
 
 typedef struct {
@@ -74,6 +75,9 @@ bool named_register(Translator *t, const MirOperand *operand, Operand *named);
 // From a name such as "sgpr4_sgpr5".
 bool physical_register(Translator *t, const char *name, Operand *named);
 bool is_implicit(const MirOperand *operand);
+// Whether an operand of the instruction names a part of it. An `undef` use reads nothing.
+bool reads_register(Translator *t, Operand wanted);
+bool writes_register(Translator *t, Operand wanted);
 // The explicit use of that number, or NULL.
 const MirOperand *explicit_use(const MirInstruction *instruction, unsigned index);
 // For an `undef` register or a frame index, this emits what gives the value.
@@ -94,6 +98,11 @@ Operand literal(int64_t value, unsigned bits);
 
 static inline bool is_vector_register(Operand operand) {
     return operand.kind == OPERAND_REGISTER && !location_is_scalar(operand.location);
+}
+
+// SCC, or VCC or a half of it.
+static inline bool is_condition_register(Operand operand) {
+    return operand.location == LOCATION_SCC || operand.location - LOCATION_VCC < 2;
 }
 
 // emit.c
@@ -171,6 +180,8 @@ void find_true_banks(Translator *t);
 
 void mark_whole_wave(Translator *t);
 bool runs_in_all_lanes(Translator *t);
+// Whether the instruction reads that register although it calls it `undef`.
+bool has_stale_undef(Translator *t, Operand named);
 
 // frame.c
 
@@ -197,4 +208,7 @@ void liveness_begin(Translator *t);
 // These make them undefined: at the top of the block, and after the instruction.
 void liveness_spoil_entry(Translator *t);
 void liveness_spoil(Translator *t);
+bool liveness_spoils(const Translator *t);
+// Makes a result that nothing computes undefined, but for what is reserved.
+void liveness_forget(Translator *t, Operand result);
 void liveness_clear(Translator *t);

@@ -14,8 +14,15 @@ static bool defines(const MirInstruction *instruction, const MirRegister *reg, b
 
 static void mark_sources(Translator *t, const MirInstruction *user);
 
+// The masks of structured control flow are those of the lanes that are truly active.
+static bool steers_lanes(Translator *t, const MirInstruction *instruction) {
+    return opcode_name_matches("SI_IF* SI_ELSE *_term *EXEC_B??", instruction->opcode) ||
+           opcode_name_matches("amdgcn.if amdgcn.if.break amdgcn.else amdgcn.loop",
+                               intrinsic_name(t, instruction));
+}
+
 static void mark(Translator *t, const MirInstruction *instruction) {
-    if (pointer_map_get(&t->whole_wave, instruction))
+    if (pointer_map_get(&t->whole_wave, instruction) || steers_lanes(t, instruction))
         return;
     pointer_map_set(&t->whole_wave, instruction, t);
     mark_sources(t, instruction);
@@ -38,18 +45,40 @@ static void mark_definitions(Translator *t, const MirInstruction *user, const Mi
                 mark(t, *it);
 }
 
+// The last instruction before `user` in its block that defines a part of it, or NULL.
+static const MirInstruction *last_writer(Translator *t, const MirInstruction *user,
+                                         Operand wanted) {
+    const MirInstruction *writer = NULL;
+    Operand named;
+    for (MirInstruction **it = t->mir->blocks.at[user->block].instructions.at; *it != user; it++)
+        VEC_EACH (operand, (*it)->operands)
+            if (operand->is_definition && named_register(t, operand, &named) &&
+                registers_overlap(named, wanted))
+                writer = *it;
+    return writer;
+}
+
 static bool sets_inactive(Translator *t, const MirInstruction *instruction) {
     return g_str_has_prefix(instruction->opcode, "V_SET_INACTIVE") ||
            g_str_equal(intrinsic_name(t, instruction), "amdgcn.set.inactive");
 }
 
+// SGPRs count too, since a lane mask or a V_READLANE_B32 passes on what idle lanes computed.
 static void mark_sources(Translator *t, const MirInstruction *user) {
     bool skips = sets_inactive(t, user); // its first register, which is for the active lanes
     VEC_EACH (operand, user->operands) {
-        if (!operand->reg || operand->is_definition)
+        Operand named;
+        if (operand->is_definition || !named_register(t, operand, &named))
             continue;
-        if (!skips && !operand->is_undef &&
-            is_vector_register(virtual_register(t, operand->reg)->whole))
+        if (!operand->reg) {
+            const MirInstruction *writer = !operand->is_undef && is_condition_register(named)
+                                               ? last_writer(t, user, named)
+                                               : NULL;
+            if (writer)
+                mark(t, writer);
+            continue;
+        }
+        if (!skips && !operand->is_undef)
             mark_definitions(t, user, operand->reg);
         skips = false;
     }
@@ -69,4 +98,16 @@ void mark_whole_wave(Translator *t) {
 // V_SET_INACTIVE sees to its own lanes.
 bool runs_in_all_lanes(Translator *t) {
     return pointer_map_get(&t->whole_wave, t->at) && !sets_inactive(t, t->at);
+}
+
+// si-wqm gives V_SET_INACTIVE the saved exec mask, but leaves its placeholder's `undef` on that.
+// The flag lasts through the V_CNDMASK_B32 that it becomes.
+bool has_stale_undef(Translator *t, Operand named) {
+    if (is_vector_register(named) ||
+        !opcode_name_matches("V_SET_INACTIVE* V_*CNDMASK*", t->at->opcode))
+        return false;
+    const MirInstruction *writer = last_writer(t, t->at, named);
+    const MirOperand *lanes = writer ? explicit_use(writer, 0) : NULL;
+    return lanes && g_str_equal(lanes->text, "-1") &&
+           opcode_name_matches("ENTER_STRICT_WWM S_OR_SAVEEXEC_*", writer->opcode);
 }
