@@ -122,6 +122,30 @@ static unsigned count_kind(const MirFunction *function, const char *opcode) {
     return count;
 }
 
+static bool copies_scc(const MirFunction *function) {
+    VEC_EACH (block, function->blocks)
+        VEC_EACH (it, block->instructions)
+            VEC_EACH (operand, (*it)->operands)
+                if (g_str_equal((*it)->opcode, "COPY") && g_str_has_suffix(operand->text, "$scc"))
+                    return true;
+    return false;
+}
+
+// A copy of SCC is read as a lane mask in SSA form, which holds only until si-fix-sgpr-copies.
+static bool rereads_scc(const MirFunction *before, const MirFunction *after) {
+    return before->is_ssa && g_hash_table_size(before->registers) &&
+           !(after->is_ssa && g_hash_table_size(after->registers)) && copies_scc(before) &&
+           copies_scc(after);
+}
+
+// si-late-branch-lowering drops the returns, which alone name the results if there is no IR.
+static bool loses_results(MirHeader source, const MirFunction *after) {
+    return header_is_bare(source) && after->blocks.count &&
+           !VEC_LAST(after->blocks).instructions.count &&
+           count_kind(after, "SI_RETURN_TO_EPILOG") <
+               count_kind(source.function, "SI_RETURN_TO_EPILOG");
+}
+
 const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
                                   const char *function) {
     const MirFunction *ours = function_in(assembly_mir(before), function);
@@ -133,6 +157,10 @@ const char *mir_pair_open_promise(const Assembly *before, const Assembly *after,
     g_autoptr(GString) second = theirs ? accesses_of(theirs, &unused) : g_string_new(NULL);
     if (promises && strstr(first->str, "store ") && !g_string_equal(first, second))
         return "what accesses do not alias";
+    if (theirs && rereads_scc(ours, theirs))
+        return "whether a copy of SCC is a lane mask";
+    if (theirs && loses_results((MirHeader){assembly_mir(before), ours}, theirs))
+        return "what the shader returns";
     VEC_EACH (block, ours->blocks)
         VEC_EACH (it, block->instructions)
             if (is_licensed(*it) &&
@@ -163,6 +191,9 @@ bool mir_pair_moves_objects(const GcnFunction *source, const GcnFunction *target
     for (unsigned i = 0; linked_at(source, i); i++) {
         const MachineFunction *ours = linked_at(source, i),
                               *theirs = linked_function(target, ours->name);
+        // With no IR, the stack pointer that a new frame starts at is an input like any other.
+        if (ours->is_bare && theirs && theirs->frame_bytes > ours->frame_bytes)
+            return true;
         has_objects |= ours->frame_layout && *ours->frame_layout;
         differs |= !theirs || g_strcmp0(ours->frame_layout, theirs->frame_layout) != 0 ||
                    (source->code->callees && ours->frame_bytes != theirs->frame_bytes);
