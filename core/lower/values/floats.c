@@ -201,6 +201,9 @@ static Reg bounded(Lowering *l, WaveType type, uint32_t licence, Reg exact) {
 static Scalar for_launch(Lowering *l, const Operation *op, Reg exact) {
     WaveOp primitive = op->rule->primitive;
     uint32_t licence = licence_of(l, op);
+    // Under afn llc narrows in two steps, and so may round the other way.
+    if (op->rule->opcode == LLVMFPTrunc && licence & LICENCE_FUNCTION)
+        licence |= LICENCE_CONTRACT;
     if (primitive == OP_FADD || primitive == OP_FMUL || primitive == OP_FMA ||
         primitive == OP_FCONVERT)
         licence &= ~LICENCE_FUNCTION;
