@@ -96,6 +96,8 @@ void page_table_empty(PageTable *table) {
         g_free((*it)->bounds);
         g_free((*it)->shadows);
         g_free((*it)->atomic_shadows);
+        for (WaveScope scope = 0; scope < SCOPE_LAUNCH; scope++)
+            g_free((*it)->narrow_shadows[scope]);
         for (unsigned i = 0; (*it)->read_lists && i < PAGE_SIZE_BYTES; i++)
             VEC_FREE((*it)->read_lists[i].reads);
         g_free((*it)->read_lists);

@@ -113,6 +113,8 @@ static void make_shadows(const Touch *touch) {
         page->shadows =
             page->shadows ? refined(page->shadows) : g_new0(Shadow, PAGE_SIZE_BYTES >> bits);
         page->atomic_shadows = refined(page->atomic_shadows);
+        for (WaveScope scope = 0; scope < SCOPE_LAUNCH; scope++)
+            page->narrow_shadows[scope] = refined(page->narrow_shadows[scope]);
         page->granule_bits = bits;
     }
     if (touch->wave->in_atomic && !page->atomic_shadows) {
@@ -206,6 +208,35 @@ static inline void restamp(const Touch *touch, Stamp *stamp, bool supersedes) {
     *stamp = new;
 }
 
+// An atomic stands for no earlier one of a narrower scope: others may meet it, and race with that.
+static void restamp_atomic(Access access, bool supersedes) {
+    const Touch *touch = access.touch;
+    Page *page = touch->page;
+    unsigned index = access.at >> page->granule_bits;
+    Shadow *own = &page->atomic_shadows[index];
+    Stamp *stamp = access.writes ? &own->write : &own->read;
+    if (supersedes && stamp->reach < reach_of(touch->wave) && !is_past(touch, stamp)) {
+        Shadow **narrow = &page->narrow_shadows[stamp->reach];
+        if (!*narrow)
+            *narrow = g_new0(Shadow, PAGE_SIZE_BYTES >> page->granule_bits);
+        *(access.writes ? &(*narrow)[index].write : &(*narrow)[index].read) = *stamp;
+    }
+    restamp(touch, stamp, supersedes);
+}
+
+// A plain access needs none of these, since it races with the wider atomic too.
+static void meet_narrow_atomics(Access access) {
+    const Page *page = access.touch->page;
+    for (WaveScope scope = 0; scope < SCOPE_LAUNCH; scope++) {
+        if (!page->narrow_shadows[scope])
+            continue;
+        const Shadow *narrow = &page->narrow_shadows[scope][access.at >> page->granule_bits];
+        meet(access, &narrow->write, true);
+        if (access.writes)
+            meet(access, &narrow->read, false);
+    }
+}
+
 // The sides lay LDS out differently, so a location there is known by when it was first used. Two
 // unordered loads may swap, so there the sides are never in one order.
 static void extend_history(const Touch *touch, bool reads) {
@@ -259,8 +290,13 @@ uint64_t note_read(const Touch *touch) {
         meet(access, &page->shadows[index].write, true);
         if (page->atomic_shadows)
             meet(access, &page->atomic_shadows[index].write, true);
-        Stamp *own = &(wave->in_atomic ? page->atomic_shadows : page->shadows)[index].read;
-        restamp(touch, own, is_ordered(touch, own));
+        if (wave->in_atomic && page->atomic_shadows) {
+            meet_narrow_atomics(access);
+            restamp_atomic(access, is_ordered(touch, &page->atomic_shadows[index].read));
+        } else {
+            Stamp *own = &page->shadows[index].read;
+            restamp(touch, own, is_ordered(touch, own));
+        }
         if (runner->lists_reads)
             list_read(access);
         uintptr_t contention = doubted_contention(access);
@@ -293,10 +329,12 @@ static bool write_granule(Access access, bool changes) {
         follows = meet(access, &atomic->write, true);
         meet(access, &atomic->read, false);
     }
-    if (is_atomic && atomic)
-        restamp(touch, &atomic->write, follows);
-    else
+    if (is_atomic && atomic) {
+        meet_narrow_atomics(access);
+        restamp_atomic(access, follows);
+    } else {
         restamp(touch, &plain->write, follows_plain);
+    }
     return doubted_contention(access) >= NOT_COMMUTING;
 }
 

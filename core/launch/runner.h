@@ -103,6 +103,7 @@ typedef struct {
     uint16_t *provenance;
     uint8_t (*bounds)[PAGE_SIZE_BYTES + PAGE_SLACK];
     struct Shadow *shadows, *atomic_shadows;
+    struct Shadow *narrow_shadows[SCOPE_LAUNCH]; // by scope: atomics that wider ones have followed
     struct ReadList *read_lists;
     uint64_t *histories; // hashes of the workers that made atomic accesses, in order
     uint64_t (*classes)[2];
