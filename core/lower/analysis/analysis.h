@@ -23,6 +23,8 @@ IrValue *value_of(Lowering *l, LLVMValueRef handle);
 bool calls_intrinsic(const IrValue *value, const char *prefix);
 // An internal variable, of which a pass may know all that it ever holds and all who use it.
 bool is_sealed(const Lowering *l, LLVMValueRef global);
+// An LDS variable of size zero, which the launch gives its size.
+bool is_dynamic_lds(const Lowering *l, LLVMValueRef global);
 // LDS that machine code places where it likes, which makes it a local there.
 bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global);
 

@@ -105,10 +105,17 @@ static void order_blocks(Lowering *l) {
             l->instructions.at[l->instructions.count++] = &l->blocks.at[*index].values[i];
 }
 
+bool is_dynamic_lds(const Lowering *l, LLVMValueRef global) {
+    return LLVMIsAGlobalVariable(global) &&
+           layout_space(l->layout, address_space_of(global)) == SPACE_LDS &&
+           has_fixed_size(LLVMGlobalGetValueType(global)) &&
+           !LLVMABISizeOfType(l->layout->data, LLVMGlobalGetValueType(global));
+}
+
 bool is_placed_by_back_end(const Lowering *l, LLVMValueRef global) {
     return l->pair->options.for_machine_code && LLVMIsAGlobalVariable(global) &&
            layout_space(l->layout, address_space_of(global)) == SPACE_LDS &&
-           is_defined_as(global, ROW_DEFINITIVE);
+           is_defined_as(global, ROW_DEFINITIVE) && !is_dynamic_lds(l, global);
 }
 
 static void note_opcode(Lowering *l, const IrValue *value, LLVMOpcode opcode) {

@@ -217,14 +217,14 @@ static void keep_first_bytes(Lowering *l, LLVMValueRef global, WaveObject variab
         unsupported(l, "so many globals");
 }
 
-static bool is_dynamic_lds(const WaveObject *object) {
+static bool is_dynamic_object(const WaveObject *object) {
     return *object->key == '@' && object->space == SPACE_LDS && !object->size;
 }
 
 // LLVM's passes take these for objects of their own, but the back end gives all one address.
 static void doubt_dynamic_lds(Lowering *l, const WaveObject *added) {
     VEC_EACH (other, l->pair->interface->objects)
-        if (other != added && is_dynamic_lds(added) && is_dynamic_lds(other))
+        if (other != added && is_dynamic_object(added) && is_dynamic_object(other))
             pair_caveat(l->pair, CAVEAT_MEMORY, NO_VERDICT,
                         format_text(l->pair, "%s and %s are dynamic LDS, and share an address",
                                     other->name, added->name));
@@ -234,7 +234,7 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     WaveInterface *interface = l->pair->interface;
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     bool is_variable = LLVMIsAGlobalVariable(global);
-    bool is_sized = is_variable && has_fixed_size(type);
+    bool is_sized = is_variable && has_fixed_size(type) && !is_dynamic_lds(l, global);
     unsigned space = address_space_of(global);
     const char *key = global_key(l, global);
     uint32_t known = interface->objects.count;
@@ -262,6 +262,12 @@ static uint16_t global_id(Lowering *l, LLVMValueRef global) {
     compare_with_counterpart(l, global, key);
     if (!is_variable || !is_defined_as(global, ROW_DEFINITIVE))
         return id;
+    // The back end gives it the launch's size all the same, which MLIR relies on.
+    if (is_dynamic_lds(l, global)) {
+        pair_caveat(l->pair, CAVEAT_MEMORY, NO_WITNESS,
+                    format_text(l->pair, "a pass may take %s to be empty, as it is defined", key));
+        return id;
+    }
     const LowerOptions *options = &l->pair->options;
     LLVMValueRef first = LLVMGetInitializer(global);
     if (LLVMIsGlobalConstant(global) && !LLVMIsExternallyInitialized(global))
