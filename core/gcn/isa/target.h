@@ -18,6 +18,7 @@ enum {
     HAS_SRAM_ECC = 1 << 10,        // it can be turned on, and then d16 loads write a whole register
     HAS_FLAT_OFFSET_BUG = 1 << 11, // a flat access to global memory ignores its offset
     HAS_LDS_ALIGNMENT_BUG = 1 << 12,
+    HAS_MAD_FORWARDING_BUG = 1 << 13,
 
     GFX11_UP = GFX11 | GFX12,
     GFX10_UP = GFX10 | GFX11_UP,

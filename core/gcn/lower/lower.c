@@ -61,9 +61,8 @@ static bool is_shared_with_source(const Machine *m, const Row *row) {
 // LLVM's MADIntraFwdBug: the result of a 64-bit multiply-add must not overlap a source.
 static void check_forwarding(Machine *m) {
     const Instruction *instruction = m->instruction;
-    if (!(m->features & GFX11) || m->row->types[3] != m->row->types[0] ||
-        type_width(m->row->types[0]) != 64 || !(m->row->flags & CARRY_OUT) ||
-        !g_str_has_prefix(m->code->target.cpu, "gfx110"))
+    if (!(m->features & HAS_MAD_FORWARDING_BUG) || m->row->types[3] != m->row->types[0] ||
+        type_width(m->row->types[0]) != 64 || !(m->row->flags & CARRY_OUT))
         return;
     Location result = instruction->operands[0].location;
     for (unsigned i = instruction->output_count; i < instruction->operand_count; i++) {
