@@ -148,6 +148,8 @@ static Bits real_bits(double real, OperandType type) {
     bool is_inverse_two_pi = real > 0.159 && real < 0.16;
     if (is_inverse_two_pi && format == FORMAT_DOUBLE)
         return 0x3fc45f306dc9c882; // the hardware's constant is not correctly rounded
+    if (is_inverse_two_pi && format == FORMAT_BFLOAT)
+        return 0x3e22; // the f32's high half
     return float_from_double(format, real);
 }
 
