@@ -55,12 +55,17 @@ static bool is_directive(const Statement *statement) {
 }
 
 // Gives each decoded instruction the line whose bytes it starts in, and puts the labels between.
-static void merge_with_text(const Assembled *assembled, const Listing *listing,
-                            const StatementVec *decoded, Code *code) {
+static bool merge_with_text(const Assembled *assembled, const Listing *listing,
+                            const StatementVec *decoded, Code *code, GError **error) {
     uint32_t next = 0;
     for (uint32_t i = 0; i < listing->statements.count; i++) {
         const Statement *written = &listing->statements.at[i];
         uint64_t end = assembled_address(assembled, listing, i + 1);
+        // Data before a label may decode as the start of an instruction that runs past it.
+        if (written->is_label && next &&
+            decoded->at[next - 1].address + decoded->at[next - 1].size > end && end)
+            return fail_with(error, ERROR_UNSUPPORTED, "a label inside an instruction at line %u",
+                             written->line);
         if (written->is_label)
             VEC_PUSH(code->statements, *written);
         for (; next < decoded->count && decoded->at[next].address < end; next++) {
@@ -78,6 +83,7 @@ static void merge_with_text(const Assembled *assembled, const Listing *listing,
             VEC_PUSH(code->statements, statement);
         }
     }
+    return true;
 }
 
 bool code_of_text(const Assembly *assembly, const Listing *listing, const char *cpu,
@@ -97,8 +103,8 @@ bool code_of_text(const Assembly *assembly, const Listing *listing, const char *
         encoded.is_well_formed &=
             !is_directive(statement) || g_str_has_prefix(statement->text, ".p2align");
     StatementVec decoded = {0};
-    bool good = disassemble(&encoded, strings, &decoded, error);
-    merge_with_text(assembled, listing, &decoded, code);
+    bool good = disassemble(&encoded, strings, &decoded, error) &&
+                merge_with_text(assembled, listing, &decoded, code, error);
     VEC_FREE(decoded);
     return good;
 }

@@ -75,6 +75,10 @@ void layout_read_directive(Layout *layout, const char *name, const char *rest, b
         enter_section(layout, subsection);
     } else if (opcode_name_matches(".set .equ .equiv", name)) {
         assign(layout, rest);
+    } else if (opcode_name_matches(
+                   ".if* .macro .rep* .irp* .include .end .p*section .previous .subsection",
+                   name)) {
+        layout->doubt = "the text has conditions, macros or a stack of sections";
     } else if (is_in_code) {
         return; // it is assembled in its place, or refused
     } else if (opcode_name_matches(".p2align* .balign* .align", name)) {
@@ -86,18 +90,17 @@ void layout_read_directive(Layout *layout, const char *name, const char *rest, b
                    ".org .incbin .?leb128 .float .single .double .dc* .ds*",
                    name)) {
         lay_bytes(layout, 1);
-    } else if (opcode_name_matches(
-                   ".if* .macro .rep* .irp* .include .end .p*section .previous .subsection",
-                   name)) {
-        layout->doubt = "the text has conditions, macros or a stack of sections";
     }
 }
 
-void layout_read_stray(Layout *layout, const char *text) {
-    if (strstr(text, "/*"))
-        layout->doubt = "the text has a comment that may span lines";
-    else if (strchr(text, '='))
+void layout_open_comment(Layout *layout) {
+    layout->doubt = "the text has a comment that may span lines";
+}
+
+void layout_read_instruction(Layout *layout, const char *text, bool is_in_code) {
+    const char *rest = word_end(text, "= \t");
+    if (rest[strspn(rest, " \t")] == '=')
         assign(layout, text);
-    else
+    else if (!is_in_code)
         lay_bytes(layout, INSTRUCTION_ALIGNMENT);
 }

@@ -22,5 +22,7 @@ const char *layout_end(Layout *layout);
 bool layout_begin_function(Layout *layout);
 void layout_add_code(Layout *layout);
 void layout_read_directive(Layout *layout, const char *name, const char *rest, bool is_in_code);
-// A line outside all functions that is neither a label nor a directive.
-void layout_read_stray(Layout *layout, const char *text);
+// A line that is neither a label nor a directive. It may be `symbol = value`.
+void layout_read_instruction(Layout *layout, const char *text, bool is_in_code);
+// A comment that its line does not close.
+void layout_open_comment(Layout *layout);

@@ -236,8 +236,9 @@ static bool changes_nothing(const char *directive) {
 }
 
 static void switch_section(Reader *reader, const char *directive, const char *name) {
-    reader->in_text =
-        !strcmp(directive, ".text") || g_str_has_prefix(name + (*name == '"'), ".text");
+    reader->in_text = !strcmp(directive, ".text") ||
+                      g_str_has_prefix(name + (*name == '"'), ".text") ||
+                      (reader->open && reader->layout.is_executable);
     reader->in_config = g_str_has_prefix(name, ".AMDGPU.config");
     reader->in_debug_info =
         g_str_has_prefix(name, ".debug") || g_str_has_prefix(name, ".AMDGPU.disasm");
@@ -311,8 +312,8 @@ static bool read_label(Reader *reader, char *label) {
 
 // Whether an instruction exists and takes these operands is left to the assembler.
 static bool read_instruction(Reader *reader, const char *text) {
+    layout_read_instruction(&reader->layout, text, is_in_code(reader));
     if (!is_in_code(reader)) {
-        layout_read_stray(&reader->layout, text);
         reader->is_data &= strchr(text, '=') != NULL;
         return true;
     }
@@ -338,11 +339,18 @@ static void read_comment(Reader *reader, char *comment) {
     declare(&reader->last->comments, comment, value);
 }
 
-// Returns the comment.
-static char *cut_comment(char *line) {
+// Returns the comment that ends the line. One between /* and */ becomes spaces.
+static char *cut_comment(Reader *reader, char *line) {
     char *at = *line == '#' ? line : word_end(line, ";/");
-    while (*at == '/' && at[1] != '/')
-        at = word_end(at + 1, ";/");
+    for (; *at == '/' && at[1] != '/'; at = word_end(at + 1, ";/")) {
+        if (at[1] != '*')
+            continue;
+        const char *end = strstr(at + strlen("/*"), "*/");
+        if (end)
+            memset(at, ' ', end + strlen("*/") - at);
+        else
+            layout_open_comment(&reader->layout);
+    }
     return word_cut(at, "#;/");
 }
 
@@ -357,7 +365,8 @@ static bool read_line(Reader *reader, char *line) {
         return true;
     }
     line += strspn(line, " \t");
-    char *comment = cut_comment(line);
+    char *comment = cut_comment(reader, line);
+    line += strspn(line, " \t");
     reader->is_data = *g_strchomp(line) && !reader->in_debug_info;
     reader->data.group = reader->line;
     if (!*line)
