@@ -92,6 +92,9 @@ static void compare_cells(Comparison *comparison, const Cell *source, const Cell
     const WaveObject *named =
         wave_find_object(comparison->source->program->interface, source->object);
     Difference outer = comparison->at;
+    bool ends_with_kernel = named && named->kind == OBJECT_GLOBAL && named->space == SPACE_LDS &&
+                            !outer.event && comparison->source->program->is_kernel_code &&
+                            !comparison->target->program->is_machine_code;
     comparison->at.site = SITE_MEMORY;
     EACH_LANE (byte, source->written | target->written) {
         Concrete before = cell_byte(source, byte), after = cell_byte(target, byte);
@@ -106,10 +109,12 @@ static void compare_cells(Comparison *comparison, const Cell *source, const Cell
         comparison->at.is_omitted = !(target->written >> byte & 1);
         bool may_be_unread =
             named && named->is_sealed && (outer.event || comparison->at.is_omitted);
-        comparison->at.why =
-            may_be_unread ? "an internal global that the module may never read there" : outer.why;
+        comparison->at.why = ends_with_kernel ? "an LDS variable that ends with the kernel"
+                             : may_be_unread
+                                 ? "an internal global that the module may never read there"
+                                 : outer.why;
         compare_values(comparison, DIFFERENCE_MEMORY, before, after,
-                       may_be_unread ? DOUBT_UNMODELLED : doubt);
+                       ends_with_kernel || may_be_unread ? DOUBT_UNMODELLED : doubt);
     }
     comparison->at = outer;
     comparison->at.site = SITE_MEMORY;

@@ -284,8 +284,11 @@ void scan_heap(Pair *pair) {
         }
 }
 
+// A launch knows as much of LDS as a pass does: it starts as garbage, and is not compared.
 bool is_sealed(const Lowering *l, LLVMValueRef global) {
-    return l->pair->sides[TARGET] && global && LLVMIsAGlobalVariable(global) &&
-           has_local_linkage(global) && !LLVMIsGlobalConstant(global) &&
-           layout_space(l->layout, address_space_of(global)) == SPACE_GLOBAL;
+    if (!l->pair->sides[TARGET] || !global || !LLVMIsAGlobalVariable(global) ||
+        !has_local_linkage(global) || LLVMIsGlobalConstant(global))
+        return false;
+    WaveSpace space = layout_space(l->layout, address_space_of(global));
+    return space == SPACE_GLOBAL || (space == SPACE_LDS && !l->pair->options.for_launch);
 }
