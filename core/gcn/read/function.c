@@ -191,6 +191,96 @@ static unsigned shown_wave_size(const MachineFunction *function, bool by_scalar_
     return 0;
 }
 
+// The disassembler also prints some inline constants as numbers that look like literals.
+static bool has_literal(const Instruction *instruction) {
+    const char *name = instruction->opcode->name;
+    if (strstr(name, "mk_") || strstr(name, "ak_"))
+        return true;
+    return instruction->encoding == ENCODING_PLAIN &&
+           instruction->size == (g_str_has_suffix(instruction->mnemonic, "_e32") ? 8 : 12);
+}
+
+static bool uses_constant_bus(const Instruction *instruction, const Operand *source) {
+    if (source->kind == OPERAND_WORD)
+        return g_str_has_prefix(source->text, "src_") && !strstr(source->text, "lds_direct");
+    // m0 selects v_writelane's lane by a path of its own.
+    return source->kind == OPERAND_REGISTER && location_is_scalar(source->location) &&
+           !(instruction->opcode->traits & ONCE_A_WAVE && source->location == LOCATION_M0);
+}
+
+// Of an instruction, or of both halves of a dual issue. What is read twice counts once.
+static unsigned count_scalar_sources(const Instruction *first) {
+    static const Operand vcc = {OPERAND_REGISTER, "vcc", .location = LOCATION_VCC};
+    const Operand *sources[2 * (MAX_OPERANDS + 1)];
+    unsigned named = 0, count = has_literal(first);
+    for (const Instruction *half = first; half <= first + first->issues_with_next; half++) {
+        for (unsigned i = half->output_count; i < half->operand_count; i++)
+            if (uses_constant_bus(half, &half->operands[i]))
+                sources[named++] = &half->operands[i];
+        if (half->opcode->traits & READS_VCC || !strcmp(half->mnemonic, "v_dual_cndmask_b32"))
+            sources[named++] = &vcc;
+    }
+    for (unsigned i = 0; i < named; i++) {
+        bool is_new = true;
+        for (unsigned j = 0; j < i; j++)
+            is_new &= sources[j]->kind != sources[i]->kind ||
+                      sources[j]->location != sources[i]->location;
+        count += is_new;
+    }
+    return count;
+}
+
+// The VGPR that one half of a dual issue reads as its source 0, 1 or 2; or NULL.
+static const Operand *vgpr_at_port(const Instruction *half, unsigned port) {
+    unsigned index = port == 2 && half->opcode->traits & READS_OUTPUT ? 0 : port + 1;
+    const Operand *operand = &half->operands[index];
+    return index < half->operand_count && operand->kind == OPERAND_REGISTER &&
+                   !location_is_scalar(operand->location)
+               ? operand
+               : NULL;
+}
+
+// Each source has one port to each of four banks, and source 2 to each of two. gfx12 takes the
+// second of two moves through source 2.
+static bool has_bank_conflict(const Instruction *first, uint32_t features) {
+    const Instruction *second = first + 1;
+    if (features & GFX12 && first->opcode == second->opcode &&
+        !strcmp(first->opcode->name, "v_mov_b32"))
+        return false;
+    for (unsigned port = 0; port < 3; port++) {
+        const Operand *x = vgpr_at_port(first, port), *y = vgpr_at_port(second, port);
+        if (x && y && x->location != y->location &&
+            (x->location - y->location) % (port == 2 ? 2 : 4) == 0)
+            return true;
+    }
+    return false;
+}
+
+// The assembler refuses such text, but is not asked about raw bytes, nor when llc writes an object.
+static void check_sources(MachineFunction *function) {
+    VEC_EACH (instruction, function->instructions) {
+        const Opcode *opcode = instruction->opcode;
+        if (opcode->unit != UNIT_VALU || instruction->refusal)
+            continue;
+        unsigned count = count_scalar_sources(instruction);
+        if (count > 2 || (count == 2 && (function->features & GFX9 ||
+                                         opcode_name_matches("v_*sh*rev_?64", opcode->name))))
+            instruction->refusal = "more scalar sources than the constant bus carries";
+        else if (instruction->issues_with_next &&
+                 has_bank_conflict(instruction, function->features))
+            instruction->refusal = "the halves of a dual issue read one VGPR bank";
+    }
+}
+
+// On gfx12 both halves may read the same VGPR, which only a newer LLVM's assembler knows.
+static void allow_shared_sources(MachineFunction *function) {
+    VEC_EACH (instruction, function->instructions)
+        if (function->features & GFX12 && instruction->issues_with_next && instruction->refusal &&
+            strstr(instruction->refusal, "different VGPR banks") &&
+            !has_bank_conflict(instruction, function->features))
+            instruction[0].refusal = instruction[1].refusal = NULL;
+}
+
 static bool has_raw_bytes(const Listing *listing) {
     VEC_EACH (statement, listing->statements)
         if (*statement->text == '.' && !statement->is_label &&
@@ -216,6 +306,10 @@ static bool read_text(MachineFunction *function, const Assembly *assembly, const
     function->unassembled = code.failure;
     if (good && code.object) {
         good = decode(function, &code.statements, labels, error);
+        if (good && has_raw_bytes(listing))
+            check_sources(function);
+        if (good)
+            allow_shared_sources(function);
         // Raw bytes in the text may hold the only lane masks.
         function->guesses_wave_size =
             !function->wave_size && has_raw_bytes(listing) && shown_wave_size(function, false);
@@ -244,44 +338,6 @@ static bool read_bytes(MachineFunction *function, const Listing *listing, unsign
     return good;
 }
 
-// The disassembler also prints some inline constants as numbers that look like literals.
-static bool has_literal(const Instruction *instruction) {
-    const char *name = instruction->opcode->name;
-    if (strstr(name, "mk_") || strstr(name, "ak_"))
-        return true;
-    return instruction->encoding == ENCODING_PLAIN &&
-           !g_str_has_prefix(instruction->mnemonic, "v_dual_") &&
-           instruction->size == (g_str_has_suffix(instruction->mnemonic, "_e32") ? 8 : 12);
-}
-
-// A register that is named twice counts once.
-static unsigned count_scalar_sources(const Instruction *instruction) {
-    const Operand *sources = instruction->operands;
-    unsigned count = has_literal(instruction);
-    for (unsigned i = instruction->output_count; i < instruction->operand_count; i++) {
-        bool is_new =
-            sources[i].kind == OPERAND_REGISTER && location_is_scalar(sources[i].location);
-        for (unsigned j = instruction->output_count; j < i; j++)
-            is_new &=
-                sources[j].kind != OPERAND_REGISTER || sources[j].location != sources[i].location;
-        count += is_new;
-    }
-    return count;
-}
-
-// The assembler refuses such text, but llc writes an object without asking it.
-static void check_constant_bus(MachineFunction *function) {
-    VEC_EACH (instruction, function->instructions) {
-        const Opcode *opcode = instruction->opcode;
-        if (opcode->unit != UNIT_VALU || opcode->traits & ONCE_A_WAVE)
-            continue;
-        unsigned count = count_scalar_sources(instruction);
-        if (count > 2 || (count == 2 && (function->features & GFX9 ||
-                                         opcode_name_matches("v_*sh*rev_?64", opcode->name))))
-            instruction->refusal = "more scalar sources than the constant bus carries";
-    }
-}
-
 static bool read_object(MachineFunction *function, const Listing *listing,
                         const FunctionRequest *request, Labels *labels, GError **error) {
     function->object = listing->object;
@@ -301,7 +357,7 @@ static bool read_object(MachineFunction *function, const Listing *listing,
     function->guesses_wave_size = !size && shown_wave_size(function, false);
     function->wave_size = function->guesses_wave_size ? 32 : size;
     references_find_symbols(function);
-    check_constant_bus(function);
+    check_sources(function);
     return true;
 }
 
