@@ -357,6 +357,16 @@ static void read_call(Reader *reader, LLVMValueRef call) {
         VEC_PUSH(demands->at, read_intrinsic(reader, call, name, spaces));
 }
 
+static void read_unreachable(Demands *demands, LLVMValueRef instruction) {
+    LLVMValueRef last = LLVMGetPreviousInstruction(instruction);
+    bool is_call = last && LLVMIsACallInst(last) && !LLVMIsAInlineAsm(LLVMGetCalledValue(last));
+    const char *name = is_call && direct_callee(last) ? value_name(direct_callee(last)) : "";
+    if (is_call && !g_str_has_prefix(name, "llvm."))
+        demands->has_last_call = true;
+    else if (!opcode_name_matches("llvm.trap llvm.amdgcn.endpgm", name))
+        demands->has_dead_end = true;
+}
+
 static void read_instruction(Reader *reader, LLVMValueRef instruction) {
     Demand fence = {instruction, FENCE, .spaces = IN_GLOBAL | IN_LDS};
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -376,6 +386,9 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
         break;
     case LLVMCall:
         read_call(reader, instruction);
+        break;
+    case LLVMUnreachable:
+        read_unreachable(&reader->demands, instruction);
         break;
     case LLVMRet:
         if (reader->setup->is_called)

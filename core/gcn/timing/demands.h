@@ -59,6 +59,8 @@ typedef struct {
     bool has_buffers;
     bool has_global_acquire; // one that does not wait for LDS
     bool has_one_lds_object;
+    bool has_dead_end;  // an `unreachable` that follows no call or trap
+    bool has_last_call; // one that follows a call
     LLVMValueRef
         acquired_load;      // a plain one that may see other waves' writes by an acquire; or NULL
     bool acquires_in_place; // some such acquire needs no invalidation

@@ -87,7 +87,7 @@ static void run_node(Flow *flow, const PathNode *node, const FlowState *start) {
     if (node->block == 0) {
         counters_enter(flow);
         pairs_enter(flow);
-    } else if (block == &VEC_LAST(function->blocks)) {
+    } else if (block == &VEC_LAST(function->blocks) && flow->issues->setup.has_epilog) {
         counters_leave(flow, false);
     }
     for (uint32_t i = block->first; i < block->end; i++) {

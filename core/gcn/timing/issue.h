@@ -174,6 +174,7 @@ typedef struct {
     bool replays;        // XNACK is on
     bool lacks_lds;      // as in TgSplit mode
     bool is_called;      // it is no kernel or shader
+    bool has_epilog;     // other code follows its end, as a shader's may
     bool shares_buffers; // buffer instructions may reach other memory than scratch
 } Setup;
 

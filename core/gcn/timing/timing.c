@@ -77,6 +77,35 @@ static Violations check_paths(const Issues *issues, const Paths *paths, const De
     return violations;
 }
 
+// llc emits nothing for `unreachable`, so the code seems to go on into what lies next. Unless that
+// is the end, it has a predecessor of its own.
+static bool may_pass_unreachable(const MachineFunction *function, const Demands *demands,
+                                 const IndexVec *path) {
+    for (uint32_t i = 1; i < path->count; i++) {
+        const CodeBlock *from = &function->blocks.at[path->at[i - 1]];
+        bool calls = from->end > from->first &&
+                     function->instructions.at[from->end - 1].opcode->traits & CALLS;
+        bool joins = function->graph->predecessors[path->at[i]].count > 1 ||
+                     path->at[i] + 1 == function->blocks.count;
+        if (joins && (demands->has_dead_end || (demands->has_last_call && calls)))
+            return true;
+    }
+    return false;
+}
+
+// The cache policy is checked with no regard to paths.
+static void doubt_dead_code(const MachineFunction *function, const Paths *paths,
+                            const Demands *demands, Violations *violations) {
+    g_autofree bool *is_live = g_new0(bool, function->instructions.count + 1);
+    VEC_EACH (node, paths->nodes) {
+        const CodeBlock *block = &function->blocks.at[node->block];
+        memset(is_live + block->first, true, block->end - block->first);
+    }
+    VEC_EACH (violation, *violations)
+        violation->is_doubt |= (violation->second != NO_NODE && !is_live[violation->second]) ||
+                               may_pass_unreachable(function, demands, &violation->blocks);
+}
+
 Timing timing_check(const MachineFunction *function, LLVMValueRef source, const char *given) {
     Features features = {source ? string_attribute(source, "target-features") : NULL, given};
     Setup setup = {function->features,
@@ -87,6 +116,8 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
                    function->features & GFX9 && group_mode(function, features) == GROUPS_SPREAD,
                    is_called(function, source),
                    .shares_buffers = true};
+    setup.has_epilog =
+        !setup.is_called && (source ? !is_kernel(source) : !function->descriptor.kind);
     g_auto(Demands) demands = {0};
     if (source) {
         demands = demands_read(source, &setup, group_mode(function, features), group_size(source));
@@ -101,6 +132,7 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
         g_auto(Paths) feasible = paths_feasible(&issues);
         violations_clear(&timing.violations);
         timing.violations = check_paths(&issues, &feasible, source ? &demands : NULL, true);
+        doubt_dead_code(function, &feasible, &demands, &timing.violations);
         related_tests_weigh(&issues, &feasible, &timing.violations);
         violations_sort(&timing.violations);
     }
