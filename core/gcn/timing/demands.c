@@ -20,7 +20,7 @@ enum {
     CONSTANT_32 = 6,
     FAT_POINTER = 7
 };
-enum { FENCE = 0, ALL_NEEDS = UINT8_MAX, SEVERAL = NO_NODE - 1 };
+enum { FENCE = 0, SEVERAL = NO_NODE - 1 };
 
 typedef struct {
     const Setup *setup;

@@ -6,6 +6,8 @@
 
 #include <llvm-c/Core.h>
 
+enum { ALL_NEEDS = UINT8_MAX };
+
 // NEED_ bits, and the instruction that brings them.
 typedef struct {
     uint8_t always; // on every path, with no other access between

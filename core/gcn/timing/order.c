@@ -177,6 +177,17 @@ static const Walk *walked(const Matcher *matcher, const Candidate *candidate, Wa
     return walk;
 }
 
+// The IR's accesses of private memory, and spills, may lie between a fence and its event.
+static bool may_be_scratch(const Matcher *matcher, uint32_t instruction) {
+    const Issues *issues = matcher->flow->issues;
+    const Settings *settings = &issues->function->descriptor.settings;
+    bool has_scratch =
+        issues->setup.is_called || settings->scratch_bytes || settings->has_dynamic_stack > 0;
+    return has_scratch && !(issues->setup.features & ARCHITECTED_SCRATCH) &&
+           instruction != NO_NODE && issues->at[instruction].spaces &&
+           g_str_has_prefix(issues->function->instructions.at[instruction].opcode->name, "buffer_");
+}
+
 typedef enum { MET, IN_DOUBT, BROKEN } Outcome;
 
 static Outcome judge(const Matcher *matcher, Outcome so_far, bool reports, bool may_blame,
@@ -217,7 +228,8 @@ static Outcome judge_release(const Matcher *matcher, const Demand *demand,
         Violation violation =
             violation_new(&timing_rules[is_dirty ? RULE_WRITE_BACK : RULE_RELEASE], item->origin,
                           candidate->instruction);
-        violation.is_doubt = is_acquired || !(item->need & always);
+        unsigned sure = may_be_scratch(matcher, item->origin) ? demand->own_release : ALL_NEEDS;
+        violation.is_doubt = is_acquired || !(item->need & always & sure);
         violation.demanded_by = demand->release.by;
         violation.caches = item->need >> NEED_CACHE_SHIFT;
         violation.waits[is_dirty ? QUEUE_STORE : item->queue] = is_dirty ? 0 : item->age;
@@ -263,7 +275,9 @@ static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candi
             // The invalidation may be that of another acquire, which leaves LDS out.
             bool may_be_other = needs == NEED_LDS_DONE && matcher->demands->has_global_acquire &&
                                 matcher->flow->issues->at[lapse->instruction].invalidates;
-            violation.is_doubt = is_earlier || may_be_other || !(needs & always);
+            unsigned sure =
+                may_be_scratch(matcher, lapse->instruction) ? demand->own_acquire : ALL_NEEDS;
+            violation.is_doubt = is_earlier || may_be_other || !(needs & always & sure);
             violation.demanded_by = demand->acquire.by;
             outcome = judge(matcher, outcome, reports, may_blame, violation);
         }
