@@ -49,6 +49,9 @@ bool is_library_function(const char *name, bool is_amdgcn) {
                                            "_IO_", "exec", "mem", "str",  "wcs"};
     if (is_amdgcn)
         return is_opencl_math(name) || is_math(name, strlen(name));
+    // Clang's own, such as the one that holds the body of an OpenCL kernel.
+    if (g_str_has_prefix(name, "__clang_"))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;
