@@ -38,6 +38,18 @@ bool only_one_must_progress(LLVMValueRef callee, LLVMValueRef with, LLVMValueRef
     return nest->cycles.count;
 }
 
+// LangRef, "mustprogress": it applies to the call sites in the function too.
+static bool loses_progress_of_calls(LLVMValueRef callee, LLVMValueRef root) {
+    if (!function_attribute(callee, "mustprogress") || function_attribute(root, "mustprogress"))
+        return false;
+    g_auto(ValueList) instructions = function_instructions(callee);
+    VEC_EACH (it, instructions)
+        if (LLVMIsACallInst(*it) && !call_has_attribute(*it, "willreturn") &&
+            !call_has_attribute(*it, "mustprogress"))
+            return true;
+    return false;
+}
+
 // How far the address of a local gets.
 typedef enum { LOCAL_HIDDEN, LOCAL_LENT, LOCAL_LEAKED } Exposure;
 
@@ -114,12 +126,22 @@ static bool has_abi_of(LLVMValueRef holder, LLVMValueRef model, LLVMAttributeInd
     return has_all;
 }
 
+// LangRef, "byval": the caller forms the slot by its own `align`, and the callee relies on its.
+static bool agrees_on_slot(LLVMValueRef call, unsigned index) {
+    LLVMValueRef callee = direct_callee(call);
+    unsigned align = attribute_kind("align");
+    return !LLVMGetEnumAttributeAtIndex(callee, index, attribute_kind("byval")) ||
+           LLVMGetEnumAttributeAtIndex(callee, index, align) ==
+               LLVMGetCallSiteEnumAttribute(call, index, align);
+}
+
 // LangRef, "Parameter Attributes": the call and the callee must agree. What sret and byref point
 // at must be there.
 static bool passes_values_plainly(LLVMValueRef call) {
     LLVMValueRef callee = direct_callee(call);
     for (unsigned index = 0; index <= LLVMCountParams(callee); index++)
         if (!has_abi_of(call, callee, index) || !has_abi_of(callee, call, index) ||
+            !agrees_on_slot(call, index) ||
             LLVMGetEnumAttributeAtIndex(callee, index, attribute_kind("sret")) ||
             LLVMGetEnumAttributeAtIndex(callee, index, attribute_kind("byref")))
             return false;
@@ -188,7 +210,8 @@ bool inlining_keeps_promises(PromiseJudge *judge, LLVMValueRef root, LLVMValueRe
     LLVMValueRef callee = direct_callee(call);
     if (g_str_equal(value_name(callee), value_name(root)) || !has_only_hints(call) ||
         flags_on_arguments(call) || !passes_values_plainly(call) ||
-        only_one_must_progress(callee, callee, root) || depends_on_frames(root, call) ||
+        only_one_must_progress(callee, callee, root) || loses_progress_of_calls(callee, root) ||
+        depends_on_frames(root, call) ||
         (!g_hash_table_contains(judge->keepers, callee) && !keeps_claims_of(judge, callee, callee)))
         return false;
     g_hash_table_add(judge->keepers, callee);

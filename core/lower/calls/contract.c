@@ -43,6 +43,9 @@ static void check_callee_keeps(Lowering *l, const WaveCall *call, const Claims *
     AttributeFlags broken = gains_attribute(
         l, ~own & (ATTRS_NO_MEMORY | ATTRS_NO_HIDDEN_PART | ATTR_NOCALLBACK | ATTR_NOFREE) &
                ~(ATTR_NO_ARGUMENT_READ | ATTR_NO_ARGUMENT_WRITE));
+    // LLVM infers willreturn for one that must progress and only reads, whatever it calls.
+    if (!(l->attributes & ATTR_WILLRETURN))
+        broken |= gains_attribute(l, ~own & ATTR_MUSTPROGRESS);
     if (!(own & (ATTR_NORECURSE | ATTR_NOCALLBACK)) ||
         direct_callee(l->current->handle) == l->function)
         broken |= gains_attribute(l, ATTR_NORECURSE);

@@ -392,3 +392,43 @@ define void @tgt.helper.byval_dropped(ptr addrspace(5) %p) {
   call void @tgt.unproved.byval_dropped.callee(ptr addrspace(5) %p)
   ret void
 }
+
+define internal <4 x i32> @src.unproved.byval_alignment_differs.callee(ptr addrspace(5) byval(<4 x i32>) align 4 %p) {
+  %v = load <4 x i32>, ptr addrspace(5) %p, align 4
+  ret <4 x i32> %v
+}
+define <4 x i32> @src.helper.byval_alignment_differs() {
+  %a = alloca <4 x i32>, align 16, addrspace(5)
+  store <4 x i32> zeroinitializer, ptr addrspace(5) %a
+  %r = call <4 x i32> @src.unproved.byval_alignment_differs.callee(ptr addrspace(5) byval(<4 x i32>) align 4 %a)
+  ret <4 x i32> %r
+}
+define internal <4 x i32> @tgt.unproved.byval_alignment_differs.callee(ptr addrspace(5) byval(<4 x i32>) align 16 %p) {
+  %v = load <4 x i32>, ptr addrspace(5) %p, align 16
+  ret <4 x i32> %v
+}
+define <4 x i32> @tgt.helper.byval_alignment_differs() {
+  %a = alloca <4 x i32>, align 16, addrspace(5)
+  store <4 x i32> zeroinitializer, ptr addrspace(5) %a
+  %r = call <4 x i32> @tgt.unproved.byval_alignment_differs.callee(ptr addrspace(5) byval(<4 x i32>) align 4 %a)
+  ret <4 x i32> %r
+}
+
+declare void @may_spin() memory(none) nounwind
+
+define internal void @src.unproved.progress_of_a_call.callee() {
+  call void @may_spin()
+  ret void
+}
+define void @src.helper.progress_of_a_call() {
+  call void @src.unproved.progress_of_a_call.callee()
+  ret void
+}
+define internal void @tgt.unproved.progress_of_a_call.callee() mustprogress {
+  call void @may_spin()
+  ret void
+}
+define void @tgt.helper.progress_of_a_call() {
+  call void @tgt.unproved.progress_of_a_call.callee()
+  ret void
+}
