@@ -227,12 +227,28 @@ static void read_policy(Reader *reader, Demand *demand, LLVMTypeRef type) {
     }
 }
 
-// llc turns an update that changes nothing into a load.
-static bool may_change_nothing(LLVMValueRef access) {
+static bool changes_nothing(LLVMValueRef access) {
     LLVMValueRef value = LLVMGetOperand(access, 1);
-    return LLVMIsAAtomicRMWInst(access) && LLVMIsAConstantInt(value) &&
-           LLVMGetAtomicRMWBinOp(access) != LLVMAtomicRMWBinOpXchg &&
-           (LLVMIsNull(value) || value == LLVMConstAllOnes(LLVMTypeOf(value)));
+    if (!LLVMIsAAtomicRMWInst(access) || !LLVMIsAConstantInt(value))
+        return false;
+    Bits bits = constant_bits(value), ones = bits_ones(LLVMGetIntTypeWidth(LLVMTypeOf(value)));
+    switch (LLVMGetAtomicRMWBinOp(access)) {
+    case LLVMAtomicRMWBinOpAdd:
+    case LLVMAtomicRMWBinOpSub:
+    case LLVMAtomicRMWBinOpOr:
+    case LLVMAtomicRMWBinOpXor:
+    case LLVMAtomicRMWBinOpUMax:
+        return !bits;
+    case LLVMAtomicRMWBinOpAnd:
+    case LLVMAtomicRMWBinOpUMin:
+        return bits == ones;
+    case LLVMAtomicRMWBinOpMin:
+        return bits == ones >> 1;
+    case LLVMAtomicRMWBinOpMax:
+        return bits == (ones >> 1) + 1;
+    default:
+        return false;
+    }
 }
 
 static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
@@ -246,12 +262,16 @@ static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
     if (demand.spaces == IN_LDS)
         note_lds_object(reader, access, pointer);
     LLVMTypeRef type = LLVMTypeOf(event == EVENT_STORE ? LLVMGetOperand(access, 0) : access);
-    if (event == EVENT_UPDATE)
-        demand.is_avoidable = may_change_nothing(access);
-    else
+    demand.is_avoidable = event == EVENT_UPDATE && changes_nothing(access);
+    // A load cannot release.
+    if (demand.is_avoidable && ordering <= LLVMAtomicOrderingAcquire) {
+        reader->demands.has_idle_update = true;
+        demand.event = event = reader->setup->loads_for_updates ? EVENT_LOAD : EVENT_UPDATE;
+    }
+    if (event != EVENT_UPDATE)
         demand.bytes = MIN(UINT8_MAX, bytes_of(reader, type));
     demand.is_plain = ordering <= LLVMAtomicOrderingUnordered;
-    demand.may_expand = LLVMIsAAtomicRMWInst(access);
+    demand.may_expand = event == EVENT_UPDATE && LLVMIsAAtomicRMWInst(access);
     if (!demand.is_plain)
         read_ordering(reader, &demand, ordering);
     if (event != EVENT_UPDATE && demand.spaces & IN_GLOBAL)
@@ -649,6 +669,7 @@ Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
     VEC_EACH (demand, demands->at) {
         demands->has_needs |= demand->release.always || demand->release.maybe ||
                               demand->acquire.maybe || demand->scope_bits || demand->is_volatile;
+        demands->update_count += demand->event == EVENT_UPDATE;
         demands->volatile_count += demand->is_volatile;
         demands->reader_count += !demand->is_plain && demand->event & EVENT_READS;
         demands->has_calls |= demand->event & (EVENT_CALL | EVENT_ENTRY);

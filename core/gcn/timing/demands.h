@@ -53,6 +53,8 @@ typedef struct {
     VEC(Demand) at;
     AccessCounts counts[2]; // loads, then stores
     uint32_t volatile_count;
+    uint32_t update_count;
+    bool has_idle_update;    // one that llc may turn into a load
     uint32_t reader_count;   // atomics that read, and calls and the entry, which stand for such
     bool has_calls;          // or is called
     bool has_other_accesses; // of global memory, than volatile ones

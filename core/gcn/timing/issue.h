@@ -169,13 +169,14 @@ typedef struct {
 typedef struct {
     uint32_t features;
     unsigned wave_size;
-    bool may_replay;     // XNACK is on, or may be
-    bool has_ecc;        // SRAM ECC likewise
-    bool replays;        // XNACK is on
-    bool lacks_lds;      // as in TgSplit mode
-    bool is_called;      // it is no kernel or shader
-    bool has_epilog;     // other code follows its end, as a shader's may
-    bool shares_buffers; // buffer instructions may reach other memory than scratch
+    bool may_replay;        // XNACK is on, or may be
+    bool has_ecc;           // SRAM ECC likewise
+    bool replays;           // XNACK is on
+    bool lacks_lds;         // as in TgSplit mode
+    bool is_called;         // it is no kernel or shader
+    bool has_epilog;        // other code follows its end, as a shader's may
+    bool loads_for_updates; // an atomic update that changes nothing has become a load
+    bool shares_buffers;    // buffer instructions may reach other memory than scratch
 } Setup;
 
 typedef struct {

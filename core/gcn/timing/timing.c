@@ -52,6 +52,13 @@ static unsigned group_size(LLVMValueRef source) {
     return sizes && strchr(sizes, ',') ? strtoul(strchr(sizes, ',') + 1, NULL, 10) : LARGEST_GROUP;
 }
 
+static uint32_t count_updates(const Issues *issues) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < issues->function->instructions.count; i++)
+        count += issues->at[i].events == EVENT_UPDATE;
+    return count;
+}
+
 static Violations check_paths(const Issues *issues, const Paths *paths, const Demands *demands,
                               bool keeps_trails) {
     uint32_t count = issues->function->instructions.count;
@@ -124,6 +131,11 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
         setup.shares_buffers = demands.has_buffers;
     }
     g_auto(Issues) issues = issues_describe(function, setup);
+    if (demands.has_idle_update && count_updates(&issues) < demands.update_count) {
+        setup.loads_for_updates = true;
+        demands_clear(&demands);
+        demands = demands_read(source, &setup, group_mode(function, features), group_size(source));
+    }
     g_auto(Paths) all = paths_all(function);
     Timing timing = {check_paths(&issues, &all, source ? &demands : NULL, false), issues.unruled,
                      issues.lacked};
