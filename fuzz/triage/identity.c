@@ -6,6 +6,7 @@
 #include "fuzz/triage/repair.h"
 #include "fuzz/triage/rewrite.h"
 #include "validator/hazard/timing_hazard.h"
+#include "validator/reduce/blame.h"
 #include "validator/reduce/crash.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -339,11 +340,6 @@ static void examine(Finding *finding, bool asks_linked) {
     g_free(inquiry.right_output);
 }
 
-void finding_examine(Finding *finding) {
-    if (!finding->evidence)
-        examine(finding, true);
-}
-
 void finding_check_regression(Finding *finding) {
     g_autoptr(Sandbox) sandbox = sandbox_new();
     Inquiry inquiry = {finding, finding_subject(finding, &(Toolchain){0}), .sandbox = sandbox};
@@ -363,6 +359,36 @@ static void keep_blame(Finding *finding, const MachineBlame *blame) {
         json_object_set(finding->extra, "mir_rewrite", blame->rewrite);
 }
 
+static bool is_wrong_assembly(const Finding *finding) {
+    return finding->kind == FINDING_WRONG && finding->llc_args;
+}
+
+// Release 0.1.0 named llc's pass by bisection, which often stops at another pass than a replay.
+static void blame_anew(Finding *finding) {
+    g_autoptr(Sandbox) sandbox = sandbox_new();
+    Subject subject = finding_subject(finding, &(Toolchain){0});
+    g_auto(TrialResult) trial = {0};
+    sandbox_try(sandbox, finding->before, NULL, &subject, &trial);
+    if (trial.fault != FAULT_WRONG)
+        return;
+    g_auto(MachineBlame) blame = blame_back_end(finding->before, &subject, &trial);
+    g_free(finding->pass_at_fault);
+    finding->pass_at_fault = g_strdup(blame.pass);
+    if (!json_is_object(finding->extra)) {
+        json_decref(finding->extra);
+        finding->extra = json_object();
+    }
+    keep_blame(finding, &blame);
+}
+
+void finding_examine(Finding *finding) {
+    if (finding->evidence)
+        return;
+    if (is_wrong_assembly(finding) && *finding->llc_args && !finding->passes)
+        blame_anew(finding);
+    examine(finding, true);
+}
+
 void finding_from_reduced(const Reduced *reduced, const Toolchain *toolchain, Finding *finding) {
     Subject subject = {reduced->passes, reduced->llc_args, .toolchain = *toolchain};
     finding_from_trial(reduced->before, &subject, &reduced->trial, finding);
@@ -378,7 +404,9 @@ bool findings_are_comparable(const Finding *one, const Finding *other) {
     if (one->is_unreduced || other->is_unreduced || one->kind != other->kind ||
         !one->llc_args != !other->llc_args)
         return false;
-    bool needs_no_pass = one->llc_args && (one->is_regression || other->is_regression);
+    // For wrong assembly, only the evidence has the pass that is named today.
+    bool needs_no_pass =
+        is_wrong_assembly(one) || (one->llc_args && (one->is_regression || other->is_regression));
     return needs_no_pass || !g_strcmp0(one->pass_at_fault, other->pass_at_fault);
 }
 

@@ -9,8 +9,8 @@
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "validator/hazard/timing_hazard.h"
-#include "validator/machine/machine.h"
 #include "validator/reduce/batch.h"
+#include "validator/reduce/blame.h"
 #include "validator/reduce/shrink.h"
 
 static const double default_compiler_timeout = 10;
@@ -296,37 +296,6 @@ static bool finish_with(Reduction *r, const char *text, bool is_last_resort) {
     return true;
 }
 
-typedef struct {
-    const Reduction *reduction;
-    const char *input; // of llc
-} Blame;
-
-static char *compile_for_blame(void *context, const char *const *extra_arguments) {
-    const Blame *blame = context;
-    const Subject *subject = &blame->reduction->subject;
-    Toolchain toolchain = subject->toolchain;
-    toolchain.timeout = MAX(toolchain.timeout, default_compiler_timeout);
-    g_autoptr(GString) input = g_string_new(blame->input);
-    return compile_with_log(input, subject->llc_args, extra_arguments, &toolchain);
-}
-
-static void blame_back_end(Reduction *r) {
-    Reduced *out = r->out;
-    g_auto(LlcArgs) args = {0};
-    if (!out->llc_args || out->passes || out->trial.fault != FAULT_WRONG ||
-        !llc_args_parse(out->llc_args, &r->subject.toolchain, &args, NULL))
-        return;
-    g_autoptr(LLVMContext) context = LLVMContextCreate();
-    g_autoptr(LLVMModule) module =
-        module_parse(context, out->before, strlen(out->before), "", NULL);
-    CheckOptions options = r->subject.check;
-    options.cpu = args.cpu;
-    options.wave_size = args.wave_size ? args.wave_size : options.wave_size;
-    out->blame = machine_blame(LLVMGetNamedFunction(module, out->trial.function), &options,
-                               &out->trial.result, compile_for_blame, &(Blame){r, out->before});
-    out->pass_at_fault = g_strdup(out->blame.pass);
-}
-
 static bool is_reducible(const TrialResult *trial, GError **error) {
     if (trial->fault == FAULT_NONE)
         return fail_with(error, ERROR_BAD_INPUT, "the program does not fail: nothing to reduce");
@@ -363,7 +332,12 @@ static bool reduce_failure(Reduction *r, const char *triple, const ReduceObserve
     } else if (!confirmed && !finish_with(r, unshrunk, true)) {
         return fail_with(error, ERROR_BAD_INPUT, "the program fails only now and then");
     }
-    blame_back_end(r);
+    if (out->llc_args && !out->passes) {
+        Subject patient = r->subject;
+        patient.toolchain.timeout = MAX(patient.toolchain.timeout, default_compiler_timeout);
+        out->blame = blame_back_end(out->before, &patient, &out->trial);
+        out->pass_at_fault = g_strdup(out->blame.pass);
+    }
     out->instructions_after = text_instruction_count(out->before);
     return true;
 }
