@@ -192,6 +192,13 @@ LLVMValueRef function_metadata_named(LLVMValueRef function, const char *kind) {
     return node;
 }
 
+LLVMAttributeRef attribute_at(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+    if (LLVMIsAFunction(holder))
+        return LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name));
+    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(holder, index, attribute_kind(name));
+    return own || !direct_callee(holder) ? own : attribute_at(direct_callee(holder), index, name);
+}
+
 bool bundle_has_tag(LLVMOperandBundleRef bundle, const char *wanted) {
     size_t length;
     const char *tag = LLVMGetOperandBundleTag(bundle, &length);

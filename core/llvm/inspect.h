@@ -60,6 +60,8 @@ Attachments attachments_of(LLVMValueRef holder);
 // NULL if the function lacks it.
 const char *string_attribute(LLVMValueRef function, const char *key);
 
+// Of a function, or of a call, which has its callee's attributes too. NULL if it has none there.
+LLVMAttributeRef attribute_at(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 bool bundle_has_tag(LLVMOperandBundleRef bundle, const char *wanted);
 
 // Whether a constant expression restricts where its result may point.

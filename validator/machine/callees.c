@@ -84,13 +84,6 @@ static LLVMValueRef inlinable_callee(LLVMValueRef root, LLVMValueRef call) {
                : NULL;
 }
 
-// That of the call, else that of the callee.
-static LLVMAttributeRef find_attribute(LLVMValueRef call, unsigned index, const char *name) {
-    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(name));
-    return own ? own
-               : LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind(name));
-}
-
 static uint64_t largest_value(LLVMValueRef call, unsigned index, const char *name) {
     LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(name));
     LLVMAttributeRef callees =
@@ -127,12 +120,12 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
                                           "dead_on_return", "writable"};
     bool *drops = &inliner->source->drops_promises;
     for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
-        *drops |= find_attribute(call, index, dropped[i]) != NULL;
+        *drops |= attribute_at(call, index, dropped[i]) != NULL;
     // Without noundef, breaking one gives poison, which an assumption cannot.
-    bool can_assume = find_attribute(call, index, "noundef") &&
+    bool can_assume = attribute_at(call, index, "noundef") &&
                       LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
     for (size_t i = 0; i < G_N_ELEMENTS(assumed); i++) {
-        LLVMAttributeRef promise = find_attribute(call, index, assumed[i]);
+        LLVMAttributeRef promise = attribute_at(call, index, assumed[i]);
         if (promise && can_assume)
             assume(place, value, assumed[i], largest_value(call, index, assumed[i]));
         *drops |= promise && !can_assume;
@@ -147,7 +140,7 @@ static LLVMValueRef keep_promises(Inliner *inliner, LLVMValueRef call, unsigned 
                                (LLVMValueRef[]){value, value}, 2);
         LLVMAddCallSiteAttribute(value, LLVMAttributeReturnIndex, ranges[i]);
     }
-    if (find_attribute(call, index, "noundef"))
+    if (attribute_at(call, index, "noundef"))
         assume(place, value, "noundef", 0);
     return value;
 }
@@ -159,8 +152,8 @@ static LLVMValueRef top_of(LLVMValueRef function) {
 // It becomes a local of the callee. Without `align`, only a back end may assume an alignment.
 static LLVMValueRef copy_by_value(Inliner *inliner, LLVMValueRef call, unsigned argument,
                                   LLVMValueRef body) {
-    LLVMTypeRef type = LLVMGetTypeAttributeValue(find_attribute(call, argument + 1, "byval"));
-    LLVMAttributeRef align = find_attribute(call, argument + 1, "align");
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(attribute_at(call, argument + 1, "byval"));
+    LLVMAttributeRef align = attribute_at(call, argument + 1, "align");
     g_autoptr(EditBuilder) builder = edit_builder_before(top_of(body));
     LLVMValueRef local = LLVMBuildAlloca(builder, type, "byval");
     if (align)
@@ -179,7 +172,7 @@ static void bind_arguments(Inliner *inliner, LLVMValueRef call, LLVMValueRef bod
     for (unsigned i = 0; i < LLVMCountParams(body); i++)
         LLVMReplaceAllUsesWith(
             LLVMGetParam(body, i),
-            find_attribute(call, i + 1, "byval")
+            attribute_at(call, i + 1, "byval")
                 ? copy_by_value(inliner, call, i, body)
                 : keep_promises(inliner, call, i + 1, LLVMGetOperand(call, i), call));
 }
@@ -229,7 +222,7 @@ static LLVMValueRef underlying_object(LLVMValueRef pointer) {
 
 static bool has_argument_attribute(LLVMValueRef call, LLVMValueRef value, const char *name) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (value == LLVMGetParam(direct_callee(call), i) && find_attribute(call, i + 1, name))
+        if (value == LLVMGetParam(direct_callee(call), i) && attribute_at(call, i + 1, name))
             return true;
     return false;
 }
@@ -239,8 +232,8 @@ static bool has_argument_attribute(LLVMValueRef call, LLVMValueRef value, const 
 static bool plainly_breaks_promise(LLVMValueRef call) {
     bool returns_argument = false, breaks = false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        returns_argument |= find_attribute(call, i + 1, "returned") != NULL;
-        breaks |= LLVMIsTailCall(call) && !find_attribute(call, i + 1, "byval") &&
+        returns_argument |= attribute_at(call, i + 1, "returned") != NULL;
+        breaks |= LLVMIsTailCall(call) && !attribute_at(call, i + 1, "byval") &&
                   LLVMIsAAllocaInst(underlying_object(LLVMGetOperand(call, i)));
     }
     g_auto(ValueList) instructions = function_instructions(direct_callee(call));
@@ -285,15 +278,15 @@ static void inline_call(Inliner *inliner, LLVMValueRef call, const Frame *frame)
     inliner->source->drops_promises |=
         metadata_named(call, "noalias") || metadata_named(call, "range") ||
         largest_group(frame->function) < largest_group(root) || plainly_breaks_promise(call);
-    bool may_return = !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn");
-    LLVMAttributeRef nounwind = find_attribute(call, LLVMAttributeFunctionIndex, "nounwind");
+    bool may_return = !attribute_at(call, LLVMAttributeFunctionIndex, "noreturn");
+    LLVMAttributeRef nounwind = attribute_at(call, LLVMAttributeFunctionIndex, "nounwind");
     LLVMValueRef exception = is_caught_call(call) ? caught_exception(call) : NULL;
     LLVMBasicBlockRef head = LLVMGetInstructionParent(call), tail = edit_split_block(after, "");
     bind_arguments(inliner, call, body);
     LLVMValueRef result = NULL;
-    if (LLVMGetFirstUse(call) || find_attribute(call, LLVMAttributeReturnIndex, "noundef") ||
-        find_attribute(call, LLVMAttributeReturnIndex, "dereferenceable") ||
-        find_attribute(call, LLVMAttributeReturnIndex, "dereferenceable_or_null")) {
+    if (LLVMGetFirstUse(call) || attribute_at(call, LLVMAttributeReturnIndex, "noundef") ||
+        attribute_at(call, LLVMAttributeReturnIndex, "dereferenceable") ||
+        attribute_at(call, LLVMAttributeReturnIndex, "dereferenceable_or_null")) {
         g_autoptr(EditBuilder) builder = edit_builder_before(after);
         result = LLVMBuildPhi(builder, LLVMTypeOf(call), "");
         if (LLVMCanValueUseFastMathFlags(call))

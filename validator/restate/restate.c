@@ -4,6 +4,7 @@
 #include "core/llvm/inspect.h"
 #include "core/llvm/unwinding.h"
 #include "core/lower/ir/shape.h"
+#include "validator/restate/kernel_arguments.h"
 #include "validator/restate/promote.h"
 #include "validator/restate/reshape.h"
 #include "validator/restate/vector_loops.h"
@@ -40,6 +41,12 @@ bool restate(const Restating *task, Restated *result) {
     LLVMValueRef source = task->source, target = task->target;
     if (!restate_calls(task, true, result) || !*value_name(source) || !*value_name(target))
         return false;
+    bool lowers_arguments =
+        loads_own_arguments(result->target.function) && !loads_own_arguments(source);
+    if (lowers_arguments) {
+        make_own_copy(&result->target);
+        read_arguments_directly(result->target.function);
+    }
     bool promotes = result->follows_calls || count_locals(source) != count_locals(target);
     if (promotes && count_locals(result->target.function)) {
         make_own_copy(&result->target);
@@ -59,7 +66,7 @@ bool restate(const Restating *task, Restated *result) {
         make_own_copy(&result->target);
         normalise_vector_loops(result->target.function);
     }
-    return result->follows_calls || result->reshapes_loops ||
+    return result->follows_calls || result->reshapes_loops || lowers_arguments ||
            count_locals(result->source.function) != count_locals(source);
 }
 

@@ -1,6 +1,7 @@
 // A pair that is easier to prove than the one given: callees are followed where the sides' calls
-// differ, locals become values, and the source's loops take the target's shape. Its source refines
-// the given one and its target is refined by the given one, so a proof carries over.
+// differ, locals and loaded kernel arguments become values, and the source's loops take the
+// target's shape. Its source refines the given one and its target is refined by the given one, so a
+// proof carries over.
 #pragma once
 
 #include "validator/check.h"

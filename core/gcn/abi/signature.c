@@ -5,6 +5,7 @@
 #include "core/llvm/cfg.h"
 #include "core/llvm/effects.h"
 #include "core/llvm/inspect.h"
+#include "core/llvm/kernarg.h"
 #include "core/llvm/kinds.h"
 #include "core/lower/ir/shape.h"
 #include "core/support/error.h"
@@ -111,16 +112,7 @@ static bool flatten(Flattener *flattener, LLVMTypeRef type, uint64_t offset) {
     }
 }
 
-// From here on, `function` may also be a call, which has its callee's attributes too.
-static LLVMAttributeRef attribute_at(LLVMValueRef function, LLVMAttributeIndex index,
-                                     const char *name) {
-    if (LLVMIsAFunction(function))
-        return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
-    LLVMAttributeRef own = LLVMGetCallSiteEnumAttribute(function, index, attribute_kind(name));
-    return own || !direct_callee(function) ? own
-                                           : attribute_at(direct_callee(function), index, name);
-}
-
+// From here on, `function` may also be a call, as for attribute_at().
 static LLVMTypeRef type_of(LLVMValueRef function) {
     return LLVMIsAFunction(function) ? LLVMGlobalGetValueType(function)
                                      : LLVMGetCalledFunctionType(function);
@@ -137,27 +129,6 @@ static bool refuse_type(LLVMTypeRef type, const char *place, GError **error) {
     fail_with(error, ERROR_UNSUPPORTED, "%s of type %s in machine code", place, text);
     LLVMDisposeMessage(text);
     return false;
-}
-
-// The type that a byref argument points at, or NULL.
-static LLVMTypeRef referenced_type(LLVMValueRef function, unsigned argument) {
-    LLVMAttributeRef byref = attribute_at(function, argument + 1, "byref");
-    return byref ? LLVMGetTypeAttributeValue(byref) : NULL;
-}
-
-// Returns its offset.
-static uint64_t place_in_segment(LLVMValueRef function, unsigned argument, LLVMTargetDataRef layout,
-                                 Signature *signature) {
-    LLVMTypeRef referenced = referenced_type(function, argument);
-    LLVMTypeRef type = referenced ? referenced : LLVMTypeOf(LLVMGetParam(function, argument));
-    if (!LLVMTypeIsSized(type))
-        return 0;
-    LLVMAttributeRef align = referenced ? attribute_at(function, argument + 1, "align") : NULL;
-    uint64_t alignment =
-        align ? LLVMGetEnumAttributeValue(align) : LLVMABIAlignmentOfType(layout, type);
-    uint64_t offset = (signature->argument_bytes + alignment - 1) / alignment * alignment;
-    signature->argument_bytes = offset + LLVMABISizeOfType(layout, type);
-    return offset;
 }
 
 static bool read_copy(LLVMValueRef function, Part *part, GError **error) {
@@ -195,8 +166,9 @@ static bool read_arguments(LLVMValueRef function, Signature *signature, Flattene
     for (unsigned i = 0; i < signature->argument_count; i++) {
         LLVMValueRef argument =
             LLVMIsAFunction(function) ? LLVMGetParam(function, i) : LLVMGetOperand(function, i);
-        uint64_t offset =
-            flattener->layout ? place_in_segment(function, i, flattener->layout, signature) : 0;
+        uint64_t offset = flattener->layout ? kernarg_place(function, i, flattener->layout,
+                                                            &signature->argument_bytes)
+                                            : 0;
         // Elsewhere than in a kernel, a byref argument is a plain pointer.
         bool is_referenced = flattener->layout && referenced_type(function, i);
         if ((attribute_at(function, i + 1, "byval") &&

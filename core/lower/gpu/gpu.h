@@ -1,6 +1,7 @@
 // amdgcn: the launch, intrinsics in one lane and across lanes, barriers, and exec masks.
 #pragma once
 
+#include "core/llvm/kernarg.h"
 #include "core/lower/calls/calls.h"
 
 extern const Rule launch_rules[], amdgcn_rules[], lane_rules[], barrier_rules[], steering_rules[];
@@ -25,8 +26,6 @@ Scalars whole_wave_value_at(Lowering *l, LLVMValueRef handle, Reg lane);
 
 // Gives the interface the source's group, and leaves out the lanes that a small one lacks.
 void describe_group(Lowering *l);
-// 0 off HSA.
-unsigned code_object_version(LLVMValueRef function);
 
 // launch_data.c
 

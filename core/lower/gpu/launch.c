@@ -35,18 +35,6 @@ static unsigned listed_number(Lowering *l, const char *attribute, unsigned index
     return number < UINT32_MAX ? number : 0;
 }
 
-// AMDGPUUsage, "Code Object V5 Metadata", changed the implicit arguments. Newer is the default.
-unsigned code_object_version(LLVMValueRef function) {
-    static const char key[] = "amdhsa_code_object_version";
-    LLVMModuleRef module = LLVMGetGlobalParent(function);
-    LLVMMetadataRef flag = LLVMGetModuleFlag(module, key, strlen(key));
-    LLVMValueRef value =
-        flag ? LLVMGetOperand(LLVMMetadataAsValue(LLVMGetModuleContext(module), flag), 0) : NULL;
-    return !strstr(LLVMGetTarget(module), "amdhsa") ? 0
-           : value && LLVMIsAConstantInt(value)     ? LLVMConstIntGetZExtValue(value) / 100
-                                                    : 5;
-}
-
 void describe_group(Lowering *l) {
     WaveGroup *group = &l->pair->interface->group;
     LLVMValueRef required = function_metadata_named(l->function, "reqd_work_group_size");
