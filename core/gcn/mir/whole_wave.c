@@ -21,8 +21,10 @@ static bool steers_lanes(Translator *t, const MirInstruction *instruction) {
                                intrinsic_name(t, instruction));
 }
 
+// si-wqm stops at a buffer's atomic, which has LLVM's DisableWQM, but not at any other.
 static void mark(Translator *t, const MirInstruction *instruction) {
-    if (pointer_map_get(&t->whole_wave, instruction) || steers_lanes(t, instruction))
+    if (pointer_map_get(&t->whole_wave, instruction) || steers_lanes(t, instruction) ||
+        g_str_has_prefix(instruction->opcode, "BUFFER_ATOMIC_"))
         return;
     pointer_map_set(&t->whole_wave, instruction, t);
     mark_sources(t, instruction);
