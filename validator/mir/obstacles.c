@@ -126,6 +126,35 @@ static bool adds_memory_operand(const MirFunction *before, const MirFunction *af
     return false;
 }
 
+// Its lifetime markers, among its blocks and whatever may reach a stack object.
+static GString *outline_lifetimes(const MirFunction *function, bool *has_markers) {
+    GString *outline = g_string_new(NULL);
+    VEC_EACH (block, function->blocks) {
+        g_string_append_printf(outline, "%s\n", block->name);
+        VEC_EACH (it, block->instructions) {
+            const char *opcode = (*it)->opcode;
+            g_autofree char *operands = mir_memory_operands(*(*it)->source);
+            if (g_str_has_prefix(opcode, "LIFETIME_")) {
+                *has_markers = true;
+                g_string_append_printf(outline, "%s %s\n", opcode,
+                                       (*it)->operands.count ? (*it)->operands.at[0].text : "");
+            } else if (opcode_name_matches("BUFFER_* SCRATCH_* FLAT_* SI_CALL* SI_TC* INLINEASM",
+                                           opcode)) {
+                g_string_append_printf(outline, "access %s\n", operands ? operands : "");
+            }
+        }
+    }
+    return outline;
+}
+
+// They compute nothing, but stack-coloring lays objects over each other by them, and drops them.
+static bool changes_lifetimes(const MirFunction *before, const MirFunction *after) {
+    bool has_markers = false, unused = false;
+    g_autoptr(GString) ours = outline_lifetimes(before, &unused);
+    g_autoptr(GString) theirs = outline_lifetimes(after, &has_markers);
+    return has_markers && !g_string_equal(ours, theirs);
+}
+
 const char *mir_proof_obstacle(MirHeader source, const MirFunction *after) {
     const MirFunction *before = source.function;
     return relies_on_waits(before)     ? "the waits of MIR are not checked"
@@ -133,6 +162,7 @@ const char *mir_proof_obstacle(MirHeader source, const MirFunction *after) {
            : misdescribes_spill_or_bundle(after)
                ? "a spill or a bundle has another's memory operand"
            : has_stray_memory_operand(after)    ? "a memory operand is on no access"
+           : changes_lifetimes(before, after)   ? "the lifetimes of stack objects may differ"
            : adds_memory_operand(before, after) ? "the target has a new memory operand"
                                                 : NULL;
 }

@@ -37,18 +37,42 @@ static bool is_named(Translator *t, const char *name) {
     return false;
 }
 
+static bool is_used_lds(Translator *t, LLVMValueRef global) {
+    size_t length;
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == LDS_SPACE &&
+           is_named(t, LLVMGetValueName2(global, &length));
+}
+
+static int64_t size_of(LLVMTargetDataRef layout, LLVMValueRef global) {
+    return (uint32_t)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(global));
+}
+
+static int64_t alignment_of(LLVMTargetDataRef layout, LLVMValueRef global) {
+    unsigned given = LLVMGetAlignment(global);
+    return given ? given : LLVMABIAlignmentOfType(layout, LLVMGlobalGetValueType(global));
+}
+
+// All dynamic variables start at one address, which suits each.
+static int64_t dynamic_alignment(Translator *t, LLVMModuleRef module) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    int64_t alignment = 1;
+    for (LLVMValueRef it = LLVMGetFirstGlobal(module); it; it = LLVMGetNextGlobal(it))
+        if (is_used_lds(t, it) && !size_of(layout, it))
+            alignment = MAX(alignment, alignment_of(layout, it));
+    return alignment;
+}
+
 static void lay_out(Translator *t, LLVMModuleRef module) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-    int64_t end = header_number(t->header, "ldsSize", 0);
+    int64_t end = header_number(t->header, "ldsSize", 0), shared = dynamic_alignment(t, module);
     for (int is_dynamic = 0; is_dynamic < 2; is_dynamic++)
         for (LLVMValueRef it = LLVMGetFirstGlobal(module); it; it = LLVMGetNextGlobal(it)) {
             size_t length;
             const char *name = LLVMGetValueName2(it, &length);
-            if (LLVMGetPointerAddressSpace(LLVMTypeOf(it)) != LDS_SPACE || !is_named(t, name))
+            if (!is_used_lds(t, it))
                 continue;
-            int64_t size = (uint32_t)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(it));
-            int64_t address = absolute_address(it);
-            int64_t alignment = LLVMPreferredAlignmentOfGlobal(layout, it);
+            int64_t size = size_of(layout, it), address = absolute_address(it);
+            int64_t alignment = is_dynamic ? shared : alignment_of(layout, it);
             if ((size == 0) != is_dynamic)
                 continue;
             if (address < 0)

@@ -102,11 +102,13 @@ static void translate_flat(Translator *t, const char *name) {
 
 // An atomic gives the old value in place of its data.
 static void translate_buffer(Translator *t, const char *name) {
+    enum { SWIZZLED = 1 << 16 }; // `swz` keeps accesses from being merged, so it counts as a policy
     const char *opcode = t->at->opcode;
     uint32_t traits = opcode_named(name)->traits;
     bool has_index = has_word(opcode, "IDXEN") || has_word(opcode, "BOTHEN");
     bool has_offset = has_word(opcode, "OFFEN") || has_word(opcode, "BOTHEN");
     unsigned next = 0;
+    int64_t swizzled = 0;
     Operand data = traits & STORES ? use_at(t, next++) : off;
     Operand lane = has_index || has_offset ? use_at(t, next++) : off;
     if (traits & STORES && traits & LOADS) {
@@ -114,6 +116,7 @@ static void translate_buffer(Translator *t, const char *name) {
             emit_copy(t, def_at(t, 0), data);
     } else {
         tie_last(t, next + 5);
+        swizzled = integer_at(t, next + 4) ? SWIZZLED : 0;
     }
     begin_access(t, name);
     if (traits & STORES && !t->defs.count)
@@ -123,7 +126,7 @@ static void translate_buffer(Translator *t, const char *name) {
     add_operand(t, use_at(t, next + 1));
     limit_offset(t, integer_at(t, next + 2), is_gfx12(t) ? 24 : 12, is_gfx12(t));
     add_offset(t, "offset", integer_at(t, next + 2));
-    add_policy(t, integer_at(t, next + 3));
+    add_policy(t, integer_at(t, next + 3) | swizzled);
     const char *switches[] = {has_index ? "idxen" : NULL, has_offset ? "offen" : NULL,
                               has_word(opcode, "LDS") ? "lds" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
