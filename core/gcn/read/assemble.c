@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_ATTEMPTS = 4 };
+enum { MOST_ATTEMPTS = 4, NO_INSTRUCTION = 0xff };
 static const double seconds_to_assemble = 60;
 static const uint64_t memory_to_assemble = UINT64_C(2) << 30;
 static const char private_mark[] = "wavecheck.private.";
@@ -35,6 +35,17 @@ static void end_line(Assembler *assembler, LineOrigin origin) {
     VEC_PUSH(assembler->lines, origin);
 }
 
+// LLVM never finishes padding an odd number of bytes with instructions, so `filler` comes first.
+static void pad_to_dword(Assembler *assembler, const char *text, LineOrigin origin, int filler) {
+    static const char directive[] = ".p2align";
+    text += strspn(text, " \t");
+    if (!g_str_has_prefix(text, directive) || strchr(text, ','))
+        return;
+    uint64_t power = g_ascii_strtoull(text + strlen(directive), NULL, 0);
+    g_string_append_printf(assembler->text, ".p2align %d, %d", (int)MIN(power, 2), filler);
+    end_line(assembler, origin);
+}
+
 // An object keeps no private symbol, so each gets an alias.
 static void write_data(Assembler *assembler, const DataLine *data) {
     if (g_hash_table_contains(assembler->dropped_groups, GUINT_TO_POINTER(data->group)))
@@ -46,6 +57,7 @@ static void write_data(Assembler *assembler, const DataLine *data) {
     // LLVM assembles the text as part of an empty module, for which it sets these symbols to 0.
     if (!strchr(line->str, '"') || g_str_has_prefix(line->str + strspn(line->str, " \t"), ".set"))
         g_string_replace(line, "amdgpu.max_num_", "wavecheck.max_num_", 0);
+    pad_to_dword(assembler, line->str, (LineOrigin){.data = data}, 0);
     g_string_append(assembler->text, line->str);
     end_line(assembler, (LineOrigin){.data = data});
 }
@@ -69,6 +81,8 @@ static void write_statement(Assembler *assembler, const Statement *statement) {
     if (*statement->text == '.' && !statement->is_label && !only_lays_bytes(statement->text))
         g_hash_table_insert(refusals, GUINT_TO_POINTER(statement->line),
                             g_strdup("no instruction"));
+    if (!statement->is_label)
+        pad_to_dword(assembler, statement->text, (LineOrigin){0}, NO_INSTRUCTION);
     if (statement->is_label)
         g_string_append_printf(assembler->text, "%s:", statement->code);
     else if (g_hash_table_contains(refusals, GUINT_TO_POINTER(statement->line)))
@@ -78,10 +92,9 @@ static void write_statement(Assembler *assembler, const Statement *statement) {
 }
 
 static void write_function(Assembler *assembler, const Listing *listing) {
-    // LLVM never finishes padding an odd number of bytes with instructions.
-    g_string_append(assembler->text, ".p2align 2, 0xff");
-    end_line(assembler, (LineOrigin){0});
-    g_string_append(assembler->text, ".p2align 8");
+    static const char alignment[] = ".p2align 8";
+    pad_to_dword(assembler, alignment, (LineOrigin){0}, NO_INSTRUCTION);
+    g_string_append(assembler->text, alignment);
     end_line(assembler, (LineOrigin){0});
     g_string_append_printf(assembler->text, "%s:", listing->spelling);
     end_line(assembler, (LineOrigin){0});
