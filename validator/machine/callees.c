@@ -149,6 +149,11 @@ static LLVMValueRef top_of(LLVMValueRef function) {
     return LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
 }
 
+static bool has_two_alignments(LLVMValueRef call, unsigned index) {
+    return LLVMGetCallSiteEnumAttribute(call, index, attribute_kind("align")) !=
+           LLVMGetEnumAttributeAtIndex(direct_callee(call), index, attribute_kind("align"));
+}
+
 // It becomes a local of the callee. Without `align`, only a back end may assume an alignment.
 static LLVMValueRef copy_by_value(Inliner *inliner, LLVMValueRef call, unsigned argument,
                                   LLVMValueRef body) {
@@ -162,8 +167,13 @@ static LLVMValueRef copy_by_value(Inliner *inliner, LLVMValueRef call, unsigned 
     inliner->source->drops_promises |=
         largest_value(call, argument + 1, "dereferenceable") > size ||
         largest_value(call, argument + 1, "dereferenceable_or_null") > size;
-    LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument),
-                    align || !inliner->follows ? LLVMGetAlignment(local) : 1,
+    unsigned known = align || !inliner->follows ? LLVMGetAlignment(local) : 1;
+    // llc places the copy by the call's alignment, and looks for it by the callee's.
+    if (!inliner->follows && align && has_two_alignments(call, argument + 1)) {
+        inliner->source->drops_promises = true;
+        known = 1;
+    }
+    LLVMBuildMemCpy(builder, local, 1, LLVMGetOperand(call, argument), known,
                     LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), size, false));
     return LLVMBuildPointerCast(builder, local, LLVMTypeOf(LLVMGetOperand(call, argument)), "");
 }
