@@ -210,6 +210,13 @@ static Reg multiply(Machine *m, AluOperation *o) {
     if (o->detail & ZERO_WINS) {
         Reg zero = constant(m, width_of(m, a), 0);
         Reg has_zero = either(m, is_float_zero(m, a), is_float_zero(m, b));
+        // AMD's pseudocode returns the addend, and LLVM adds +0 to it.
+        if (o->in[2] && !(o->detail & ROUNDS_TWICE) && m->options->intrinsic_rows &&
+            !is_shared_with_source(m, m->row))
+            unsure_if(m,
+                      both(m, both(m, exec_bit(m), has_zero),
+                           with_constant(m, OP_EQ, o->in[2], UINT32_C(1) << 31)),
+                      "a legacy fused product of zero that is added to -0");
         a = choose(m, has_zero, zero, a);
         b = choose(m, has_zero, zero, b);
     }

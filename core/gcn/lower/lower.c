@@ -46,18 +46,6 @@ static bool takes_encoding(const Machine *m) {
            m->row->form == form_pack || instruction->opcode->traits & COMPARES;
 }
 
-// Then what is open about the meaning is the same on both sides.
-static bool is_shared_with_source(const Machine *m, const Row *row) {
-    const GPtrArray *rows = m->options->intrinsic_rows;
-    for (unsigned i = 0; rows && i < rows->len; i++) {
-        const Row *theirs = rows->pdata[i];
-        if (theirs->form == row->form && theirs->compute == row->compute &&
-            theirs->detail == row->detail)
-            return true;
-    }
-    return false;
-}
-
 // LLVM's MADIntraFwdBug: the result of a 64-bit multiply-add must not overlap a source.
 static void check_forwarding(Machine *m) {
     const Instruction *instruction = m->instruction;

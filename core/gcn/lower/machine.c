@@ -121,3 +121,14 @@ void gcn_trace_clear(GcnTrace *trace) {
     }
     VEC_FREE(*trace);
 }
+
+bool is_shared_with_source(const Machine *m, const Row *row) {
+    const GPtrArray *rows = m->options->intrinsic_rows;
+    for (unsigned i = 0; rows && i < rows->len; i++) {
+        const Row *theirs = rows->pdata[i];
+        if (theirs->form == row->form && theirs->compute == row->compute &&
+            theirs->detail == row->detail)
+            return true;
+    }
+    return false;
+}

@@ -64,6 +64,9 @@ void fault_if(Machine *m, Reg condition, const char *format, ...) G_GNUC_PRINTF(
 void exclude_if(Machine *m, Reg condition, const char *reason);
 // The model ends where the condition holds in any lane.
 void unsure_if(Machine *m, Reg condition, const char *reason);
+// Whether the IR calls an intrinsic of the row's family. Then what is open about the meaning is the
+// same on both sides.
+bool is_shared_with_source(const Machine *m, const Row *row);
 // Whether it acts once for the wave, and ignores exec.
 bool is_scalar_unit(const Instruction *instruction);
 // Gives the value a NAMED primitive, when tracing.
