@@ -116,6 +116,13 @@ unsigned sync_scope_of(LLVMValueRef instruction) {
 #endif
 }
 
+LLVMValueRef underlying_object(LLVMValueRef pointer) {
+    while ((LLVMIsAInstruction(pointer) || LLVMIsAConstantExpr(pointer)) &&
+           (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast))
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
 LLVMValueRef direct_callee(LLVMValueRef call) {
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(call) ? callee

@@ -32,6 +32,8 @@ Bits parse_bits(const char *text, const char **end);
 char *type_text(LLVMTypeRef type);
 // Equal for equal scopes in one context.
 unsigned sync_scope_of(LLVMValueRef instruction);
+// What a pointer comes from by getelementptr and addrspacecast, in constants too.
+LLVMValueRef underlying_object(LLVMValueRef pointer);
 // The function that a call names with its own type, or NULL.
 LLVMValueRef direct_callee(LLVMValueRef call);
 

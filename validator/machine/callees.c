@@ -224,12 +224,6 @@ static uint64_t largest_group(LLVMValueRef function) {
     return comma ? g_ascii_strtoull(comma + 1, NULL, 10) : WAVE_GROUP_LIMIT;
 }
 
-static LLVMValueRef underlying_object(LLVMValueRef pointer) {
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
-}
-
 static bool has_argument_attribute(LLVMValueRef call, LLVMValueRef value, const char *name) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         if (value == LLVMGetParam(direct_callee(call), i) && attribute_at(call, i + 1, name))

@@ -72,12 +72,6 @@ static LLVMTypeRef type_of(LLVMValueRef access) {
     return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
 }
 
-static LLVMValueRef base_of(LLVMValueRef pointer) {
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
-}
-
 static bool is_identified(LLVMValueRef base) {
     return LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base) ||
            (LLVMIsAArgument(base) && argument_has_attribute(base, "noalias"));
@@ -85,8 +79,8 @@ static bool is_identified(LLVMValueRef base) {
 
 // One of the two is written, so it is undefined for them to meet.
 static bool are_apart(LLVMValueRef a, LLVMValueRef b) {
-    a = base_of(a);
-    b = base_of(b);
+    a = underlying_object(a);
+    b = underlying_object(b);
     return a != b &&
            (LLVMIsAArgument(a) && LLVMIsAArgument(b) ? is_identified(a) || is_identified(b)
                                                      : is_identified(a) && is_identified(b));

@@ -5,6 +5,7 @@
 #include "core/llvm/unwinding.h"
 #include "core/lower/ir/shape.h"
 #include "validator/restate/kernel_arguments.h"
+#include "validator/restate/lds_variables.h"
 #include "validator/restate/promote.h"
 #include "validator/restate/reshape.h"
 #include "validator/restate/vector_loops.h"
@@ -37,16 +38,24 @@ static bool stores_pointers(LLVMValueRef function) {
     return false;
 }
 
+// What llc's IR passes do to a kernel's arguments and LDS. Tells whether the target had either.
+static bool undo_lowering(LLVMValueRef source, WholeSource *target) {
+    bool loads_arguments = loads_own_arguments(target->function) && !loads_own_arguments(source);
+    bool packs_lds = packs_lds_variables(source, target->function);
+    if (loads_arguments || packs_lds)
+        make_own_copy(target);
+    if (loads_arguments)
+        read_arguments_directly(target->function);
+    if (packs_lds)
+        unpack_lds_variables(source, target->function);
+    return loads_arguments || packs_lds;
+}
+
 bool restate(const Restating *task, Restated *result) {
     LLVMValueRef source = task->source, target = task->target;
     if (!restate_calls(task, true, result) || !*value_name(source) || !*value_name(target))
         return false;
-    bool lowers_arguments =
-        loads_own_arguments(result->target.function) && !loads_own_arguments(source);
-    if (lowers_arguments) {
-        make_own_copy(&result->target);
-        read_arguments_directly(result->target.function);
-    }
+    bool undoes_lowering = undo_lowering(result->source.function, &result->target);
     bool promotes = result->follows_calls || count_locals(source) != count_locals(target);
     if (promotes && count_locals(result->target.function)) {
         make_own_copy(&result->target);
@@ -66,7 +75,7 @@ bool restate(const Restating *task, Restated *result) {
         make_own_copy(&result->target);
         normalise_vector_loops(result->target.function);
     }
-    return result->follows_calls || result->reshapes_loops || lowers_arguments ||
+    return result->follows_calls || result->reshapes_loops || undoes_lowering ||
            count_locals(result->source.function) != count_locals(source);
 }
 

@@ -374,9 +374,7 @@ static bool offsets_global(LLVMValueRef user) {
 
 // Whether a flat pointer may lead to the caller's LDS or private memory.
 static bool may_leave_global(LLVMValueRef pointer) {
-    while ((LLVMIsAInstruction(pointer) || LLVMIsAConstantExpr(pointer)) &&
-           (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast))
-        pointer = LLVMGetOperand(pointer, 0);
+    pointer = underlying_object(pointer);
     unsigned space = address_space_of(pointer);
     return !LLVMIsAAllocaInst(pointer) &&
            (space == AS_FLAT || space == AS_LDS || space == AS_PRIVATE);
