@@ -30,10 +30,9 @@ static void append_command(GString *test, const Finding *finding) {
     g_string_append(test, " %s -o %t\n");
 }
 
-static void append_checks(GString *test, const MirModule *after, const char *name) {
+// Of every function, since the fault may lie in a callee.
+static void append_checks(GString *test, const MirModule *after) {
     VEC_EACH (function, after->functions) {
-        if (name && !g_str_equal((*function)->name, name))
-            continue;
         unsigned previous = 0;
         VEC_EACH (block, (*function)->blocks)
             VEC_EACH (it, block->instructions) {
@@ -60,7 +59,7 @@ char *finding_mir_test(const Finding *finding) {
         return NULL;
     g_autoptr(GString) body =
         g_string_new("\n# Fails for as long as the output holds this wrong code.\n");
-    append_checks(body, after, finding->function);
+    append_checks(body, after);
     g_autofree char *readable = mir_text_for_llc(before);
     g_string_append_printf(body, "\n%s", readable);
     // lit would run whatever follows this, even in a quoted name.

@@ -224,11 +224,12 @@ MachineBlame machine_blame(LLVMValueRef source, const CheckOptions *options,
     inquiry.replay.after_runs = NULL;
     g_autofree char *log = inquiry.ir_log = dump_ir(&inquiry);
     MachineBlame blame = {.pass = blame_ir_pass(&inquiry)};
-    if (!blame.pass)
-        mir_find_culprit(source, &inquiry.replay, compile, context, &blame);
+    bool shows_in_mir =
+        !blame.pass && mir_find_culprit(source, &inquiry.replay, compile, context, &blame);
     if (blame.mir_after && !blame.mir_before)
         look_before_selection(&inquiry, &blame);
-    if (!blame.pass)
+    // A bisection may stop at a pass that only sets the scene for the one that wrote that MIR.
+    if (!blame.pass && !shows_in_mir)
         blame.pass = blame_optional_pass(&inquiry);
     return blame;
 }

@@ -63,10 +63,11 @@ static StageVerdict judge_by_new_witness(Inquiry *inquiry, const MachineDump *du
 }
 
 // It goes back from the end, since a later pass may mend a flag that lies before any relies on it.
-// Returns the index of the pass at fault, the count if all are right, or -1.
-static int64_t find_first_wrong(Inquiry *inquiry, const MirChanges *changes) {
+// Returns the index of the first wrong stage, or the count. `has_gap` tells that the stage before
+// it could not be judged.
+static uint32_t find_first_wrong(Inquiry *inquiry, const MirChanges *changes, bool *has_gap) {
     uint32_t first = changes->count;
-    bool has_gap = false;
+    *has_gap = !changes->count;
     for (uint32_t i = changes->count; i--;) {
         StageVerdict verdict = judge(inquiry, changes->at[i], 0);
         if (verdict == STAGE_RIGHT)
@@ -75,10 +76,10 @@ static int64_t find_first_wrong(Inquiry *inquiry, const MirChanges *changes) {
             verdict = judge_by_new_witness(inquiry, changes->at[i], VEC_LAST(*changes));
         if (verdict == STAGE_RIGHT)
             break;
-        has_gap = verdict == STAGE_UNDECIDED;
-        first = has_gap ? first : i;
+        *has_gap = verdict == STAGE_UNDECIDED;
+        first = *has_gap ? first : i;
     }
-    return has_gap ? -1 : (int64_t)first;
+    return first;
 }
 
 static const MirFunction *function_in(const Assembly *assembly, const char *name) {
@@ -95,6 +96,13 @@ char *mir_describe_change(const char *pass, const Assembly *before, const Assemb
     lines = json_array_size(lines) ? lines : NULL;
     g_auto(MirDiff) diff =
         mir_diff(function_in(before, function), function_in(after, function), lines);
+    // The pass may have changed only a callee.
+    for (unsigned i = 0; before && after && !diff.text && i < assembly_mir(after)->functions.count;
+         i++) {
+        const MirFunction *callee = assembly_mir(after)->functions.at[i];
+        mir_diff_clear(&diff);
+        diff = mir_diff(function_in(before, callee->name), callee, lines);
+    }
     if (rewrite)
         *rewrite = before ? g_steal_pointer(&diff.rewrite) : NULL;
     return diff.text ? g_strdup_printf("What %s %s%s:\n%s", pass, before ? "changed" : "made",
@@ -140,18 +148,21 @@ static void describe(const Inquiry *inquiry, const MachineDump *previous,
                                             result.witness, &blame->rewrite);
 }
 
-void mir_find_culprit(LLVMValueRef source, const CheckOptions *replay, MachineCompiler *compile,
+bool mir_find_culprit(LLVMValueRef source, const CheckOptions *replay, MachineCompiler *compile,
                       void *context, MachineBlame *blame) {
     Inquiry inquiry = {source, *replay, .compile = compile, .context = context};
     MirChanges changes = {0};
     if (mir_log_record(&inquiry.log, source, compile, context))
-        changes = mir_log_changes(&inquiry.log, value_name(source));
-    int64_t first = changes.count ? find_first_wrong(&inquiry, &changes) : -1;
-    if (first == changes.count)
+        changes = mir_log_changes(&inquiry.log, value_name(source), true);
+    bool has_gap;
+    uint32_t first = find_first_wrong(&inquiry, &changes, &has_gap);
+    bool has_wrong_stage = first < changes.count;
+    if (!has_gap && !has_wrong_stage)
         blame->pass = g_strdup("amdgpu-asm-printer");
-    else if (first >= 0)
+    else if (!has_gap)
         describe(&inquiry, first ? changes.at[first - 1] : NULL, changes.at[first], blame);
     VEC_FREE(changes);
     mir_log_clear(&inquiry.log);
     json_decref(inquiry.witness);
+    return has_wrong_stage;
 }

@@ -3,8 +3,9 @@
 
 #include "validator/machine/machine.h"
 
-// Leaves `blame` alone if it cannot tell. `replay` has the witness.
-void mir_find_culprit(LLVMValueRef source, const CheckOptions *replay, MachineCompiler *compile,
+// Leaves `blame` alone if it cannot tell. `replay` has the witness. Returns whether any MIR is
+// wrong.
+bool mir_find_culprit(LLVMValueRef source, const CheckOptions *replay, MachineCompiler *compile,
                       void *context, MachineBlame *blame);
 
 // The report on a pass whose output is wrong, or NULL. `before` may be NULL, and so may `rewrite`,

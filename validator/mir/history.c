@@ -40,7 +40,7 @@ static bool has_body(const MachineDump *dump) {
     return g_strstr_len(dump->start, dump->end - dump->start, "bb.");
 }
 
-MirChanges mir_log_changes(const MirLog *log, const char *function) {
+MirChanges mir_log_changes(const MirLog *log, const char *function, bool with_callees) {
     MirChanges changes = {0};
     VEC_EACH (dump, log->dumps.all) {
         if (!dump->start || !g_str_equal(dump->function, function))
@@ -50,7 +50,10 @@ MirChanges mir_log_changes(const MirLog *log, const char *function) {
             g_strstr_len(dump->start, (gssize)strcspn(dump->start, "\n"), "FailedISel");
         if (!has_body(dump) || (failure && g_str_equal(dump->pass, "amdgpu-isel")))
             changes.count = 0;
-        if (has_body(dump) && (!changes.count || machine_dumps_differ(VEC_LAST(changes), dump)))
+        if (has_body(dump) &&
+            (!changes.count || machine_dumps_differ(VEC_LAST(changes), dump) ||
+             (with_callees &&
+              machine_dumps_differ_in_callees(&log->dumps, VEC_LAST(changes), dump, log->headers))))
             VEC_PUSH(changes, dump);
     }
     return changes;

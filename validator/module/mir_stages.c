@@ -157,7 +157,7 @@ static char *select_again(const Session *session, const char *log, GError **erro
 static bool check_dumped_function(Session *session, LLVMModuleRef source, const MirLog *log,
                                   const char *name, GError **error) {
     const ValidationOptions all = session->options;
-    MirChanges changes = mir_log_changes(log, name);
+    MirChanges changes = mir_log_changes(log, name, false);
     g_autoptr(Assembly) before = NULL;
     g_autoptr(LLVMModule) stubs = NULL;
     bool is_good = true;

@@ -199,6 +199,24 @@ static const MachineDump *counterpart(const MachineDumps *dumps, const MachineDu
     return found;
 }
 
+static bool makes_calls(const MachineDump *dump) {
+    return g_strstr_len(dump->start, dump->end - dump->start, "SI_CALL") ||
+           g_strstr_len(dump->start, dump->end - dump->start, "SI_TCRETURN");
+}
+
+bool machine_dumps_differ_in_callees(const MachineDumps *dumps, const MachineDump *one,
+                                     const MachineDump *other, const MirModule *headers) {
+    if (!makes_calls(other))
+        return false;
+    VEC_EACH (function, headers->functions) {
+        const MachineDump *before = counterpart(dumps, one, (*function)->name);
+        const MachineDump *after = counterpart(dumps, other, (*function)->name);
+        if (before && after && machine_dumps_differ(before, after))
+            return true;
+    }
+    return false;
+}
+
 char *machine_dumps_as_mir(const MachineDumps *dumps, const MachineDump *dump,
                            const MirModule *headers) {
     g_autoptr(GString) text = g_string_new("--- |\n");
@@ -209,8 +227,7 @@ char *machine_dumps_as_mir(const MachineDumps *dumps, const MachineDump *dump,
     const MachineDump *own = dump->start ? dump : counterpart(dumps, dump, dump->function);
     if (!own || !append_function(text, dumps, own, headers))
         return NULL;
-    bool calls = g_strstr_len(own->start, own->end - own->start, "SI_CALL") ||
-                 g_strstr_len(own->start, own->end - own->start, "SI_TCRETURN");
+    bool calls = makes_calls(own);
     VEC_EACH (function, headers->functions) {
         const MachineDump *other = calls && !g_str_equal((*function)->name, dump->function)
                                        ? counterpart(dumps, dump, (*function)->name)

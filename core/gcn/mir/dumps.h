@@ -30,3 +30,6 @@ char *machine_dumps_as_mir(const MachineDumps *dumps, const MachineDump *dump,
 
 // Whether two dumps of a function differ in more than the numbering of their lines.
 bool machine_dumps_differ(const MachineDump *one, const MachineDump *other);
+// Whether, between two dumps of a function that makes calls, any function changes.
+bool machine_dumps_differ_in_callees(const MachineDumps *dumps, const MachineDump *one,
+                                     const MachineDump *other, const MirModule *headers);
