@@ -158,6 +158,13 @@ typedef struct {
     Accessor stores[2];
 } Element;
 
+static bool has_undefined_byte(Runner *runner, unsigned object, const Element *element) {
+    uint8_t flags = 0;
+    for (unsigned i = 0; i < element->type.width / 8U && !(flags & (BYTE_POISON | BYTE_UNDEF)); i++)
+        final_byte(runner, object, element->address + i, &flags);
+    return flags & (BYTE_POISON | BYTE_UNDEF);
+}
+
 static Element find_element(const LaunchTrial *trial) {
     const LaunchDifference *difference = &trial->difference;
     Runner *const runners[] = {trial->source, trial->target};
@@ -181,6 +188,11 @@ static Element find_element(const LaunchTrial *trial) {
         element.type = (WaveType){TYPE_FLOAT, float_width(format), format};
     } else {
         element.address -= element.address % (element.type.width / 8);
+        // Padding beside the byte that differs would hide its value.
+        if (has_undefined_byte(trial->source, difference->object, &element)) {
+            element.address = difference->address;
+            element.type = (WaveType){TYPE_INTEGER, 8, 0};
+        }
     }
     return element;
 }
