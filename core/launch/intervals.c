@@ -181,8 +181,7 @@ static int64_t steps_of_error(uint32_t licence, FloatFormat format) {
 }
 
 static bool apply_licence(uint32_t licence, int64_t steps, FloatBounds *result, bool is_exact) {
-    // The last bit for !fpmath also stands for every greater error.
-    if (licence & LICENCE_OF_BFLOAT >> 1)
+    if (licence & LICENCE_UNBOUNDED)
         return false;
     // An infinity may come from rounding alone.
     if (!is_finite(result->format, result->low) ||

@@ -5,6 +5,9 @@
 
 #include "core/wave/program.h"
 
+// The last bit for !fpmath also stands for every greater error.
+#define LICENCE_UNBOUNDED (LICENCE_OF_BFLOAT >> 1)
+
 typedef struct {
     WaveProgram *program;
     WaveType *input_types; // how the program uses each input of the interface
@@ -21,6 +24,8 @@ typedef struct {
 // as the program uses it.
 Prepared launch_prepare(WaveProgram *program, bool keeps_licences);
 
+// factors.c: for a program whose floats may be regrouped.
+void unbound_extreme_products(WaveProgram *program);
 // hoist.c
 void hoist_invariants(WaveProgram *program);
 // lazy.c
