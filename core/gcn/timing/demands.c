@@ -377,13 +377,26 @@ static void read_call(Reader *reader, LLVMValueRef call) {
         VEC_PUSH(demands->at, read_intrinsic(reader, call, name, spaces));
 }
 
+// llc sends such a default to one of the cases, even at -O0, and drops the block.
+static bool is_only_default(LLVMBasicBlockRef block) {
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsASwitchInst(user) || LLVMGetNumSuccessors(user) < 2 ||
+            use != LLVMGetOperandUse(user, 1))
+            return false;
+    }
+    return true;
+}
+
 static void read_unreachable(Demands *demands, LLVMValueRef instruction) {
     LLVMValueRef last = LLVMGetPreviousInstruction(instruction);
     bool is_call = last && LLVMIsACallInst(last) && !LLVMIsAInlineAsm(LLVMGetCalledValue(last));
     const char *name = is_call && direct_callee(last) ? value_name(direct_callee(last)) : "";
     if (is_call && !g_str_has_prefix(name, "llvm."))
         demands->has_last_call = true;
-    else if (!opcode_name_matches("llvm.trap llvm.amdgcn.endpgm", name))
+    else if (last ? !opcode_name_matches("llvm.trap llvm.amdgcn.endpgm", name)
+                  : !is_only_default(LLVMGetInstructionParent(instruction)))
         demands->has_dead_end = true;
 }
 
