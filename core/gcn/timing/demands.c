@@ -265,7 +265,8 @@ static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
     demand.is_avoidable = event == EVENT_UPDATE && changes_nothing(access);
     // A load cannot release.
     if (demand.is_avoidable && ordering <= LLVMAtomicOrderingAcquire) {
-        reader->demands.has_idle_update = true;
+        demand.is_idle = true;
+        reader->demands.idle_count++;
         demand.event = event = reader->setup->loads_for_updates ? EVENT_LOAD : EVENT_UPDATE;
     }
     if (event != EVENT_UPDATE)

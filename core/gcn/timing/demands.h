@@ -23,6 +23,7 @@ typedef struct {
     bool is_plain;     // an access that llc may merge, split or drop
     bool may_expand;   // into a loop of compare-and-swap
     bool is_avoidable; // some way through the function leaves it out, so llc may find it dead
+    bool is_idle;      // an update that llc may turn into a load
     bool is_volatile;  // and reaches global memory
     bool has_policy;   // it needs no scope, but may have the bits of one
     bool ends_reads;   // its acquire is a fence's, and so also covers earlier atomics
@@ -54,7 +55,8 @@ typedef struct {
     AccessCounts counts[2]; // loads, then stores
     uint32_t volatile_count;
     uint32_t update_count;
-    bool has_idle_update;    // one that llc may turn into a load
+    uint32_t idle_count;
+    bool guesses_idle;       // the code leaves open which of those have become loads
     uint32_t reader_count;   // atomics that read, and calls and the entry, which stand for such
     bool has_calls;          // or is called
     bool has_other_accesses; // of global memory, than volatile ones

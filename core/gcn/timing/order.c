@@ -509,6 +509,7 @@ static void check_demand(const Matcher *matcher, const Demand *demand, Pool *poo
     is_certain &= !marks_tell || low < high;
     marks_tell &= low < high;
     is_certain &= marks_tell || !demand->is_avoidable || !pool->has_losses;
+    is_certain &= !demand->is_idle || !matcher->demands->guesses_idle;
     first = marks_tell ? low : first;
     end = marks_tell ? high : end;
     if (!pool->met || !ask_the_same(pool->met, demand) || pool->met_are_marked != marks_tell ||

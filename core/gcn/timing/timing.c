@@ -131,11 +131,16 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
         setup.shares_buffers = demands.has_buffers;
     }
     g_auto(Issues) issues = issues_describe(function, setup);
-    if (demands.has_idle_update && count_updates(&issues) < demands.update_count) {
+    uint32_t updates = demands.idle_count ? count_updates(&issues) : demands.update_count;
+    // llc may keep some idle updates and not others, and its copies of the rest may hide a loss.
+    bool guesses_idle =
+        updates + demands.idle_count > demands.update_count && demands.update_count > 1;
+    if (updates < demands.update_count) {
         setup.loads_for_updates = true;
         demands_clear(&demands);
         demands = demands_read(source, &setup, group_mode(function, features), group_size(source));
     }
+    demands.guesses_idle = guesses_idle;
     g_auto(Paths) all = paths_all(function);
     Timing timing = {check_paths(&issues, &all, source ? &demands : NULL, false), issues.unruled,
                      issues.lacked};
