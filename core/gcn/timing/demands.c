@@ -146,15 +146,8 @@ static LLVMAtomicOrdering ordering_of(LLVMValueRef instruction) {
                : MAX(success, failure);
 }
 
-static LLVMValueRef base_of(LLVMValueRef pointer) {
-    while (LLVMIsAGetElementPtrInst(pointer) ||
-           (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
-}
-
 static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef pointer) {
-    pointer = base_of(pointer);
+    pointer = underlying_object(pointer);
     if ((reader->lds_object && reader->lds_object != pointer) ||
         metadata_named(access, "alias.scope") || metadata_named(access, "noalias"))
         reader->demands.has_one_lds_object = false;
@@ -626,7 +619,7 @@ static bool loads_mutable(const Reader *reader, const Demand *demand) {
     if (demand->event != EVENT_LOAD || !demand->is_plain || !(demand->spaces & IN_GLOBAL) ||
         metadata_named(demand->instruction, "invariant.load"))
         return false;
-    LLVMValueRef base = base_of(LLVMGetOperand(demand->instruction, 0));
+    LLVMValueRef base = underlying_object(LLVMGetOperand(demand->instruction, 0));
     for (unsigned i = 0; LLVMIsAArgument(base) && i < LLVMCountParams(reader->function); i++)
         if (LLVMGetParam(reader->function, i) == base)
             return !LLVMGetEnumAttributeAtIndex(reader->function, i + 1,
