@@ -71,7 +71,8 @@ static bool holds_lanes(Translator *t, const MirOperand *operand) {
 
 static bool spread_divergent(Translator *t, const MirInstruction *instruction, bool *in_scc) {
     if (g_str_has_prefix(instruction->opcode, "V_") || *instruction->opcode == 'G' ||
-        opcode_name_matches("SI_IF* SI_ELSE SI_LOOP SI_*VGPR SI_CALL* DBG_*", instruction->opcode))
+        opcode_name_matches("SI_IF* SI_ELSE SI_LOOP SI_*VGPR SI_CALL* DBG_* WAVE_REDUCE_*",
+                            instruction->opcode))
         return false;
     bool depends = false, has_changed = false;
     VEC_EACH (operand, instruction->operands)

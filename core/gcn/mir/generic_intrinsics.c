@@ -134,6 +134,10 @@ static void across_lanes(Translator *t, const char *how) {
     }
 }
 
+static void reduction(Translator *t, const char *unused G_GNUC_UNUSED) {
+    reduce_wave(t, strrchr(intrinsic_name(t, t->at), '.') + 1, def_at(t, 0), argument(t, 0));
+}
+
 static void permute(Translator *t, const char *spelling) {
     spell_vector(t, spelling, def_at(t, 0),
                  OPERANDS(argument(t, 0), in_vector_register(t, argument(t, 1))));
@@ -226,6 +230,7 @@ static const struct {
     {"permlane16", across_lanes, "v_permlane16_b32 $0, $1, $2, $3"},
     {"permlanex16", across_lanes, "v_permlanex16_b32 $0, $1, $2, $3"},
     {"permlane64", across_lanes, "v_permlane64_b32 $0, $0"},
+    {"wave.reduce.*", reduction, ""},
     {"wwm strict.wwm", copy, ""},
     {"ds.bpermute", permute, "ds_bpermute_b32 $r, $0, $1"},
     {"ds.permute", permute, "ds_permute_b32 $r, $0, $1"},

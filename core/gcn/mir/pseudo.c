@@ -103,6 +103,12 @@ static void wide_dpp(Translator *t) {
     emit_copy(t, def_at(t, 0), result);
 }
 
+static void reduction(Translator *t) {
+    const char *rest = t->at->opcode + strlen("WAVE_REDUCE_");
+    g_autofree char *kind = g_strndup(rest, strcspn(rest, "_"));
+    reduce_wave(t, kind, def_at(t, 0), use_at(t, 0));
+}
+
 static void relative_address(Translator *t) {
     Operand low = use_at(t, 0), high = use_at(t, 1), address = def_at(t, 0);
     if (low.kind != OPERAND_SYMBOL || high.kind != OPERAND_SYMBOL) {
@@ -318,6 +324,7 @@ static const struct {
     {"S_UADDO_PSEUDO S_USUBO_PSEUDO S_ADD_CO_PSEUDO S_SUB_CO_PSEUDO", scalar_carry},
     {"V_CNDMASK_B64_PSEUDO", wide_select},
     {"V_MOV_B64_DPP_PSEUDO", wide_dpp},
+    {"WAVE_REDUCE_*", reduction},
     {"SI_PC_ADD_REL_OFFSET", relative_address},
     {"SI_INIT_M0", set_m0},
     {"GET_GROUPSTATICSIZE", static_lds_size},
@@ -347,7 +354,7 @@ static bool is_result(Translator *t, Operand named) {
 // What llc expands these into may leave anything in the SCC, VCC or M0 that they define.
 static void spoil_temporaries(Translator *t) {
     static const char expanded[] =
-        "?_*_U64_PSEUDO SI_INDIRECT_* ?_INDIRECT_* V_SET_INACTIVE_* ADJCALLSTACK*";
+        "?_*_U64_PSEUDO SI_INDIRECT_* ?_INDIRECT_* V_SET_INACTIVE_* ADJCALLSTACK* WAVE_REDUCE_*";
     Operand named;
     if (!opcode_name_matches(expanded, t->at->opcode))
         return;

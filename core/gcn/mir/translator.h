@@ -159,6 +159,11 @@ bool has_word(const char *opcode, const char *word);
 void write_lane(Translator *t);
 void add_dpp_modifiers(Translator *t, int64_t control, int64_t rows, int64_t banks, bool is_bound);
 
+// reduce.c
+
+// Over the active lanes. `kind` is as "umin", in either case.
+void reduce_wave(Translator *t, const char *kind, Operand result, Operand value);
+
 // memory.c
 
 void add_swizzle_pattern(Translator *t, int64_t pattern);
