@@ -97,6 +97,9 @@ static LLVMValueRef add_variable_for(LLVMValueRef packed, unsigned field,
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
     LLVMTypeRef whole = LLVMGlobalGetValueType(packed),
                 type = LLVMStructGetTypeAtIndex(whole, field);
+    // A variable of size zero is dynamic LDS, which no field has room for.
+    if (!LLVMABISizeOfType(layout, type))
+        return NULL;
     uint64_t place = LLVMOffsetOfElement(layout, whole, field) | MAX(LLVMGetAlignment(packed), 1);
     VEC_EACH (it, *originals) {
         if (!is_plain_definition(*it) || !*value_name(*it) || !is_same_size(*it, layout, type) ||
