@@ -28,7 +28,8 @@ typedef struct {
 bool restate_calls(const Restating *task, bool is_for_proof, Restated *result);
 // Returns whether the result is another pair, and a proof of it is one of the given pair.
 bool restate(const Restating *task, Restated *result);
-// The same pair, without invoke and landingpad; see core/llvm/unwinding.h.
+// The same pair, without invoke and landingpad; see core/llvm/unwinding.h. It keeps them if that
+// form would hide a difference.
 Restated restate_unwinding(LLVMValueRef source, LLVMValueRef target);
 
 void restated_clear(Restated *restated);
