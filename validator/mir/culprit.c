@@ -153,7 +153,7 @@ bool mir_find_culprit(LLVMValueRef source, const CheckOptions *replay, MachineCo
     Inquiry inquiry = {source, *replay, .compile = compile, .context = context};
     MirChanges changes = {0};
     if (mir_log_record(&inquiry.log, source, compile, context))
-        changes = mir_log_changes(&inquiry.log, value_name(source), true);
+        changes = mir_log_changes(&inquiry.log, value_name(source));
     bool has_gap;
     uint32_t first = find_first_wrong(&inquiry, &changes, &has_gap);
     bool has_wrong_stage = first < changes.count;

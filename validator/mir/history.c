@@ -40,7 +40,7 @@ static bool has_body(const MachineDump *dump) {
     return g_strstr_len(dump->start, dump->end - dump->start, "bb.");
 }
 
-MirChanges mir_log_changes(const MirLog *log, const char *function, bool with_callees) {
+MirChanges mir_log_changes(const MirLog *log, const char *function) {
     MirChanges changes = {0};
     VEC_EACH (dump, log->dumps.all) {
         if (!dump->start || !g_str_equal(dump->function, function))
@@ -52,8 +52,7 @@ MirChanges mir_log_changes(const MirLog *log, const char *function, bool with_ca
             changes.count = 0;
         if (has_body(dump) &&
             (!changes.count || machine_dumps_differ(VEC_LAST(changes), dump) ||
-             (with_callees &&
-              machine_dumps_differ_in_callees(&log->dumps, VEC_LAST(changes), dump, log->headers))))
+             machine_dumps_differ_in_callees(&log->dumps, VEC_LAST(changes), dump, log->headers)))
             VEC_PUSH(changes, dump);
     }
     return changes;

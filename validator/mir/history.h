@@ -20,8 +20,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MirLog, mir_log_clear)
 
 typedef VEC(const MachineDump *) MirChanges;
 
-// The first, and then each that differs from the one before. The caller frees the vector.
-MirChanges mir_log_changes(const MirLog *log, const char *function, bool with_callees);
+// The first, and then each in which it or a callee differs from the one before. The caller frees
+// the vector.
+MirChanges mir_log_changes(const MirLog *log, const char *function);
 // NULL if it cannot be read.
 Assembly *mir_log_assembly(const MirLog *log, const MachineDump *dump, const char *cpu,
                            GError **error);

@@ -79,6 +79,8 @@ static LLVMModuleRef make_stubs(const MirModule *read, LLVMContextRef context, G
     LLVMStripModuleDebugInfo(module);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
     VEC_EACH (function, read->functions) {
+        if (!*(*function)->name)
+            continue;
         LLVMValueRef defined = LLVMGetNamedFunction(module, (*function)->name);
         if (!defined || LLVMIsDeclaration(defined) || header_is_bare((MirHeader){read, *function}))
             add_bare(builder, module, (*function)->name);

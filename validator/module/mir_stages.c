@@ -3,6 +3,7 @@
 #include "core/gcn/mir/header.h"
 #include "core/gcn/mir/translate.h"
 #include "core/llvm/compile.h"
+#include "core/llvm/inspect.h"
 #include "core/support/error.h"
 #include "core/support/terminal.h"
 #include "validator/mir/culprit.h"
@@ -157,7 +158,7 @@ static char *select_again(const Session *session, const char *log, GError **erro
 static bool check_dumped_function(Session *session, LLVMModuleRef source, const MirLog *log,
                                   const char *name, GError **error) {
     const ValidationOptions all = session->options;
-    MirChanges changes = mir_log_changes(log, name, false);
+    MirChanges changes = mir_log_changes(log, name);
     g_autoptr(Assembly) before = NULL;
     g_autoptr(LLVMModule) stubs = NULL;
     bool is_good = true;
@@ -186,6 +187,13 @@ static bool check_dumped_function(Session *session, LLVMModuleRef source, const 
     return is_good;
 }
 
+static void leave_unnamed_open(Session *session, LLVMModuleRef source) {
+    g_auto(FunctionPairs) functions = match_definitions(source);
+    VEC_EACH (function, functions)
+        if (!*value_name(function->source))
+            session_leave_unnamed(session, function->name, &(PassStage){0});
+}
+
 bool validate_machine_dumps(Session *session, const Input *input, GError **error) {
     const char *text = input->text->str, *first = strstr(text, "; ModuleID");
     const char *last = first ? g_strrstr(text, "; ModuleID") : NULL;
@@ -212,9 +220,10 @@ bool validate_machine_dumps(Session *session, const Input *input, GError **error
             "%s: error: these dumps skip passes, so they do not say which stage they show; run "
             "llc with -print-after-all, or give MIR from -stop-before and -stop-after",
             input->name);
+    leave_unnamed_open(session, source);
     VEC_EACH (function, log.headers->functions) {
         const char *wanted = session->options.function, *name = (*function)->name;
-        if ((!wanted || g_str_equal(wanted, name)) &&
+        if (*name && (!wanted || g_str_equal(wanted, name)) &&
             !check_dumped_function(session, source, &log, name, error))
             return false;
     }

@@ -18,8 +18,10 @@ static bool is_wanted(const Session *session, const char *name) {
 }
 
 FunctionReport *session_report(Session *session, const char *name) {
+    if (!is_wanted(session, name))
+        return NULL;
     FunctionReport *report = g_hash_table_lookup(session->reports, name);
-    if (report || !is_wanted(session, name))
+    if (report)
         return report;
     report = g_new0(FunctionReport, 1);
     report->name = g_strdup(name);
@@ -98,6 +100,11 @@ void session_leave_open(Session *session, const char *name, const char *why,
     record_result(report, &result, stage);
 }
 
+void session_leave_unnamed(Session *session, const char *number, const PassStage *stage) {
+    session_leave_open(session, number,
+                       "MIR cannot refer to a function with no name; name it in the IR", stage);
+}
+
 void session_note(Session *session, const char *name, const char *what, const char *pass) {
     if (is_wanted(session, name))
         g_ptr_array_add(
@@ -166,7 +173,9 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
     g_auto(FunctionPairs) functions = match_definitions(module);
     VEC_EACH (function, functions) {
         FunctionReport *report;
-        if (!assembly_defines(assembly, function->name))
+        if (!*value_name(function->source) && assembly_defines(assembly, ""))
+            session_leave_unnamed(session, function->name, stage);
+        else if (!assembly_defines(assembly, function->name))
             report_removal(session, function, stage);
         else if ((report = undecided_report(session, function->name)))
             add_task(&round, report, function->source, NULL);
@@ -178,7 +187,7 @@ bool session_check_assembly(Session *session, LLVMModuleRef module, const Assemb
         LLVMValueRef function = LLVMGetNamedFunction(module, name);
         if (!function)
             function = LLVMGetNamedFunction(module, verbatim);
-        if (!function || LLVMIsDeclaration(function))
+        if (*name && (!function || LLVMIsDeclaration(function)))
             session_note(session, name, "was added", stage->pass);
     }
     return run_round(&round, error);

@@ -36,6 +36,7 @@ bool session_bridge_pairs(Session *session, LLVMModuleRef reached, FunctionPairs
                           const PassStage *stage, GError **error);
 bool session_check_assembly(Session *session, LLVMModuleRef module, const Assembly *assembly,
                             const PassStage *stage, GError **error);
+void session_leave_unnamed(Session *session, const char *number, const PassStage *stage);
 // For machine code that comes alone.
 bool session_check_timing(Session *session, const Assembly *assembly, GError **error);
 // Names the back-end pass at fault for each function that llc got wrong or left a timing hazard in.

@@ -1,6 +1,8 @@
 ; A fault in a callee is blamed on the pass that made it, not on the next one that changes the caller.
 ; REQUIRES: llvm-22
 ; RUN: %{exits} 1 validate %s --function caller --llc-args -mcpu=gfx906 | FileCheck %s
+; RUN: llc -mcpu=gfx906 %s -o /dev/null -print-after-all -print-module-scope 2> %t.log
+; RUN: %{exits} 1 validate %t.log --function caller --llc-args -mcpu=gfx906 --steps execute | FileCheck %s
 ; CHECK: @caller: wrong after si-fold-operands:
 ; CHECK: What si-fold-operands changed
 ; CHECK: - {{.*}} V_OR_B32
