@@ -4,6 +4,7 @@
 #include "core/llvm/inspect.h"
 #include "core/llvm/unwinding.h"
 #include "core/lower/ir/shape.h"
+#include "validator/restate/cleanups.h"
 #include "validator/restate/kernel_arguments.h"
 #include "validator/restate/lds_variables.h"
 #include "validator/restate/promote.h"
@@ -79,69 +80,12 @@ bool restate(const Restating *task, Restated *result) {
            count_locals(result->source.function) != count_locals(source);
 }
 
-static bool is_catch_all(LLVMValueRef pad) {
-    for (unsigned i = 0; LLVMIsALandingPadInst(pad) && i < LLVMGetNumClauses(pad); i++)
-        if (LLVMIsAConstantPointerNull(LLVMGetClause(pad, i)))
-            return true;
-    return false;
-}
-
-// In the function or in a callee, which the target may have inlined.
-static bool reaches_catch_all(LLVMValueRef function) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(ValueList) reached = {0};
-    VEC_PUSH(reached, function);
-    for (uint32_t i = 0; i < reached.count; i++) {
-        g_auto(ValueList) instructions = function_instructions(reached.at[i]);
-        VEC_EACH (it, instructions) {
-            if (is_catch_all(*it))
-                return true;
-            bool is_call = LLVMIsACallInst(*it) || LLVMIsAInvokeInst(*it);
-            LLVMValueRef callee = is_call ? direct_callee(*it) : NULL;
-            if (callee && !LLVMIsDeclaration(callee) && g_hash_table_add(seen, callee))
-                VEC_PUSH(reached, callee);
-        }
-    }
-    return false;
-}
-
-// Unless another exception is thrown.
-static bool returns_and_never_resumes(LLVMBasicBlockRef start) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(BlockList) reached = {0};
-    VEC_PUSH(reached, start);
-    bool returns = false;
-    for (uint32_t i = 0; i < reached.count; i++) {
-        LLVMValueRef end = LLVMGetBasicBlockTerminator(reached.at[i]);
-        if (LLVMIsAResumeInst(end))
-            return false;
-        returns |= LLVMIsAReturnInst(end) != NULL;
-        unsigned count = LLVMIsAInvokeInst(end) ? 1 : LLVMGetNumSuccessors(end);
-        for (unsigned j = 0; j < count; j++)
-            if (g_hash_table_add(seen, LLVMGetSuccessor(end, j)))
-                VEC_PUSH(reached, LLVMGetSuccessor(end, j));
-    }
-    return returns;
-}
-
-// The unwinder ends the program if it finds no catch clause, and runs no cleanup first. The
-// explicit form always enters a cleanup, so there one that stops its exception equals a catch-all.
-static bool catches_by_cleanup(LLVMValueRef function) {
-    g_auto(BlockList) blocks = function_blocks(function);
-    VEC_EACH (block, blocks) {
-        LLVMValueRef pad = LLVMIsALandingPadInst(block_first_non_phi(*block));
-        if (pad && LLVMIsCleanup(pad) && !is_catch_all(pad) && returns_and_never_resumes(*block))
-            return true;
-    }
-    return false;
-}
-
 Restated restate_unwinding(LLVMValueRef source, LLVMValueRef target) {
     Restated result = {.source.function = source, .target.function = target};
     if ((!has_landing_pad(source) && !has_landing_pad(target)) || !*value_name(source) ||
         !*value_name(target))
         return result;
-    if (catches_by_cleanup(target) && !catches_by_cleanup(source) && reaches_catch_all(source))
+    if (may_lose_catch_all(source, target))
         return result;
     make_own_copy(&result.source);
     make_own_copy(&result.target);

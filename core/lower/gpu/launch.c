@@ -87,6 +87,12 @@ static uint64_t least_size(Lowering *l, const Operation *op) {
 static Scalars launch_pointer(Lowering *l, const Operation *op) {
     bool is_implicit = is_intrinsic(l->current, "amdgcn.implicitarg.ptr");
     uint32_t alignment = is_implicit && !l->pair->options.for_machine_code ? 8 : 16;
+    // The segment is as aligned as its most aligned argument.
+    LLVMValueRef kernel = l->pair->sides[SOURCE]->function;
+    if (is_intrinsic(l->current, "amdgcn.kernarg.segment.ptr") &&
+        !l->pair->options.for_machine_code)
+        for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+            alignment = MAX(alignment, kernarg_alignment(kernel, i, l->layout->data));
     WaveInput input = launch_input(op);
     WaveObject object = {.key = input.key,
                          .name = input.key,

@@ -1,0 +1,61 @@
+#include "validator/restate/cleanups.h"
+
+#include "core/llvm/cfg.h"
+#include "core/llvm/inspect.h"
+
+static bool is_catch_all(LLVMValueRef pad) {
+    for (unsigned i = 0; LLVMIsALandingPadInst(pad) && i < LLVMGetNumClauses(pad); i++)
+        if (LLVMIsAConstantPointerNull(LLVMGetClause(pad, i)))
+            return true;
+    return false;
+}
+
+// In the function or in a callee, which the target may have inlined.
+static bool reaches_catch_all(LLVMValueRef function) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_auto(ValueList) reached = {0};
+    VEC_PUSH(reached, function);
+    for (uint32_t i = 0; i < reached.count; i++) {
+        g_auto(ValueList) instructions = function_instructions(reached.at[i]);
+        VEC_EACH (it, instructions) {
+            if (is_catch_all(*it))
+                return true;
+            bool is_call = LLVMIsACallInst(*it) || LLVMIsAInvokeInst(*it);
+            LLVMValueRef callee = is_call ? direct_callee(*it) : NULL;
+            if (callee && !LLVMIsDeclaration(callee) && g_hash_table_add(seen, callee))
+                VEC_PUSH(reached, callee);
+        }
+    }
+    return false;
+}
+
+// Unless another exception is thrown.
+static bool never_resumes(LLVMBasicBlockRef start) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_auto(BlockList) reached = {0};
+    VEC_PUSH(reached, start);
+    for (uint32_t i = 0; i < reached.count; i++) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(reached.at[i]);
+        if (LLVMIsAResumeInst(end))
+            return false;
+        unsigned count = LLVMIsAInvokeInst(end) ? 1 : LLVMGetNumSuccessors(end);
+        for (unsigned j = 0; j < count; j++)
+            if (g_hash_table_add(seen, LLVMGetSuccessor(end, j)))
+                VEC_PUSH(reached, LLVMGetSuccessor(end, j));
+    }
+    return true;
+}
+
+static bool catches_by_cleanup(LLVMValueRef function) {
+    g_auto(BlockList) blocks = function_blocks(function);
+    VEC_EACH (block, blocks) {
+        LLVMValueRef pad = LLVMIsALandingPadInst(block_first_non_phi(*block));
+        if (pad && LLVMIsCleanup(pad) && !is_catch_all(pad) && never_resumes(*block))
+            return true;
+    }
+    return false;
+}
+
+bool may_lose_catch_all(LLVMValueRef source, LLVMValueRef target) {
+    return catches_by_cleanup(target) && !catches_by_cleanup(source) && reaches_catch_all(source);
+}
