@@ -169,8 +169,11 @@ static Buffer *place_buffer(Reader *reader, const char *name, const json_t *json
 static Buffer *read_buffer(Reader *reader, const char *name, const WaveInput *pointer) {
     const json_t *json = json_object_get(json_object_get(reader->json, "buffers"), name);
     Buffer *buffer = find_buffer(reader->launch, name);
-    if (buffer && pointer && (pointer->object || buffer->named))
+    Buffer *global = find_global(reader->launch, name);
+    if (pointer && (global ? pointer->object : buffer && (pointer->object || buffer->named)))
         complain(reader, name, "a noalias argument needs a buffer of its own");
+    if (pointer && global && (pointer->type.format == SPACE_LDS || is_lds_address(global->base)))
+        complain(reader, name, "only a pointer outside LDS can point at a global");
     if (buffer)
         return buffer;
     if (!json_is_object(json)) {
@@ -182,7 +185,7 @@ static Buffer *read_buffer(Reader *reader, const char *name, const WaveInput *po
     const char *path = read_text(reader, json, "file");
     g_autoptr(GBytes) file =
         path && !reader->error ? array_file_read(path, NULL, &reader->error) : NULL;
-    buffer = pointer ? NULL : find_global(reader->launch, name);
+    buffer = global;
     // One that `validate` wrote has an address, and only the other side may use it.
     if (reader->strict && !pointer && *name == '@' && !json_object_get(json, "address") &&
         (!buffer || is_lds_address(buffer->base)))
