@@ -336,8 +336,9 @@ static Outcome judge_candidate(const Matcher *matcher, const Demand *demand, Can
 // The candidates for demands that are alike and need the same cache policy.
 typedef struct {
     IndexVec all;
-    IndexVec marked; // the positions in `all` of those with that policy
-    uint32_t total;  // how many such accesses the IR has
+    IndexVec marked;  // the positions in `all` of those with that policy
+    uint32_t total;   // how many such accesses the IR has
+    uint32_t guessed; // of those, the idle updates that may have taken the other form
     // Instructions of that width with the policy, less those that the IR may account for.
     int64_t spare_marks;
     bool has_rivals; // other accesses of the IR may become such instructions
@@ -408,17 +409,29 @@ static uint32_t marks_of(const Demand *demand, const Demand *kind, unsigned spac
     return MAX(1, demand->bytes / kind->bytes);
 }
 
+// Without one, no update has become a loop.
+static bool has_spare_cmpswap(const Matcher *matcher) {
+    int64_t spare = 0;
+    VEC_EACH (candidate, matcher->candidates)
+        spare += issue_of(matcher, candidate)->is_cmpswap;
+    VEC_EACH (demand, matcher->demands->at)
+        spare -= !!LLVMIsAAtomicCmpXchgInst(demand->instruction);
+    return spare > 0;
+}
+
 static Pool *pool_new(const Matcher *matcher, const Demand *kind) {
     Pool *pool = g_new0(Pool, 1);
     unsigned spaces = spaces_for(matcher, kind);
     int64_t amount = add_candidates(matcher, kind, spaces, pool);
     bool is_measured = kind->event != EVENT_LOAD || !matcher->demands->has_invariant_loads;
     pool->has_rivals = !is_measured;
+    bool may_loop = has_spare_cmpswap(matcher);
     VEC_EACH (demand, matcher->demands->at) {
         bool is_alike = demands_are_alike(demand, kind);
         // A loop of compare-and-swap starts with a load.
         bool loads_first = demand->may_expand && kind->event == EVENT_LOAD;
         pool->total += is_alike;
+        pool->guessed += is_alike && demand->is_idle && matcher->demands->guesses_idle;
         if ((!(demand->event & kind->event) && !loads_first) ||
             !share_memory(demand->spaces, kind->spaces))
             continue;
@@ -426,7 +439,7 @@ static Pool *pool_new(const Matcher *matcher, const Demand *kind) {
         // Whatever is wider may be split, and whatever is narrower merged.
         pool->has_rivals |= !is_alike;
         is_measured &= demand->event != EVENT_ACCESS;
-        amount -= !kind->bytes ? 1 : loads_first ? kind->bytes : demand->bytes;
+        amount -= !kind->bytes ? 1 : loads_first ? may_loop * kind->bytes : demand->bytes;
     }
     pool->has_losses = amount < 0;
     pool->has_gains = is_measured && amount >= MAX(kind->bytes, 1);
@@ -444,18 +457,20 @@ static void pool_free(void *pointer) {
 // Sets the positions in the pool between which the demand's instruction lies. False if there are
 // too few for it to have one.
 static bool find_range(const Demand *demand, const Pool *pool, uint32_t *first, uint32_t *end) {
-    uint32_t count = pool->all.count, after = pool->has_losses ? 0 : demand->after;
+    uint32_t count = pool->all.count, before = demand->before - MIN(demand->before, pool->guessed);
+    uint32_t after = pool->has_losses ? 0 : demand->after - MIN(demand->after, pool->guessed);
     *first = 0;
     *end = count;
-    if (count <= demand->before + after)
+    if (count <= before + after)
         return false;
-    bool is_whole = count == pool->total && !pool->has_rivals && !pool->has_losses;
-    *first = is_whole ? demand->all_before : demand->before;
+    bool is_known = !pool->has_rivals && !pool->guessed;
+    bool is_whole = count == pool->total && is_known && !pool->has_losses;
+    *first = is_whole ? demand->all_before : before;
     *end = count - (is_whole ? demand->all_after : after);
     // However llc has merged the others, none has changed sides.
     bool is_last = demand->all_before + 1 == pool->total,
          is_first = demand->all_after + 1 == pool->total;
-    if (!pool->has_rivals && !pool->has_gains && is_last != is_first && !is_whole) {
+    if (is_known && !pool->has_gains && is_last != is_first && !is_whole) {
         *first = is_last ? *end - 1 : *first;
         *end = *first + 1;
     }
@@ -496,6 +511,9 @@ static bool is_written_back(const Matcher *matcher, const Demand *demand,
 static void check_demand(const Matcher *matcher, const Demand *demand, Pool *pool) {
     uint32_t first, end;
     bool is_certain = find_range(demand, pool, &first, &end);
+    bool is_guessed = demand->is_idle && matcher->demands->guesses_idle;
+    // The code has both a load and an update to spare, and either may be its instruction.
+    is_certain &= !is_guessed || demand->event != EVENT_LOAD;
     // Where llc merges two barriers or calls, one instruction stands for both.
     if (!is_certain && (demand->event & EVENT_ACCESS || !pool->all.count)) {
         Violation violation = violation_new(&timing_rules[RULE_UNMATCHED], NO_NODE, NO_NODE);
@@ -509,7 +527,7 @@ static void check_demand(const Matcher *matcher, const Demand *demand, Pool *poo
     is_certain &= !marks_tell || low < high;
     marks_tell &= low < high;
     is_certain &= marks_tell || !demand->is_avoidable || !pool->has_losses;
-    is_certain &= !demand->is_idle || !matcher->demands->guesses_idle;
+    is_certain &= !is_guessed;
     first = marks_tell ? low : first;
     end = marks_tell ? high : end;
     if (!pool->met || !ask_the_same(pool->met, demand) || pool->met_are_marked != marks_tell ||

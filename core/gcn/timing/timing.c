@@ -59,6 +59,15 @@ static uint32_t count_updates(const Issues *issues) {
     return count;
 }
 
+static bool loads_more(const Issues *issues, const Demands *demands) {
+    int64_t bytes = 0;
+    for (const Issue *at = issues->at; at < issues->at + issues->function->instructions.count; at++)
+        bytes += at->events == EVENT_LOAD ? at->bytes * (1 + at->has_two_addresses) : 0;
+    VEC_EACH (demand, demands->at)
+        bytes -= demand->event == EVENT_LOAD ? demand->bytes : 0;
+    return bytes > 0;
+}
+
 static Violations check_paths(const Issues *issues, const Paths *paths, const Demands *demands,
                               bool keeps_trails) {
     uint32_t count = issues->function->instructions.count;
@@ -135,7 +144,8 @@ Timing timing_check(const MachineFunction *function, LLVMValueRef source, const 
     // llc may keep some idle updates and not others, and its copies of the rest may hide a loss.
     bool guesses_idle =
         updates + demands.idle_count > demands.update_count && demands.update_count > 1;
-    if (updates < demands.update_count) {
+    if (updates < demands.update_count ||
+        (guesses_idle && demands.idle_count && loads_more(&issues, &demands))) {
         setup.loads_for_updates = true;
         demands_clear(&demands);
         demands = demands_read(source, &setup, group_mode(function, features), group_size(source));
