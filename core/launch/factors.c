@@ -1,75 +1,150 @@
 // Under reassoc a compiler multiplies a product's constants together. If that leaves the normal
-// range, neither side's run shows it, and the result has no bounds.
-#include "core/launch/prepare.h"
+// range, neither side's run shows it, and the result has no bounds. Unrolling and forwarding stores
+// bring constants together, so they are followed through the run.
+#include "core/launch/state.h"
+#include "core/support/rng.h"
 #include "core/wave/floats.h"
 
 #include <math.h>
 
-enum { UNROLLED_TRIPS = 8 };
-
-// The binary logarithms of the least and the greatest product of some of a value's constants.
-typedef struct {
-    double least, most;
-} Factors;
-
-static Factors of_factor(const WaveProgram *program, const Factors *known, const WaveInst *inst,
-                         unsigned index) {
-    const WaveRegister *info = &program->registers.at[inst->in[index]];
-    if (!info->constant)
-        return known[inst->in[index]];
-    double size = log2(fabs(float_to_double(inst->imm & 0xff, (uint64_t)info->value)));
-    return isfinite(size) ? (Factors){fmin(size, 0), fmax(size, 0)} : (Factors){0};
-}
-
 static Factors either(Factors a, Factors b) {
-    return (Factors){fmin(a.least, b.least), fmax(a.most, b.most)};
+    return (Factors){fminf(a.least, b.least), fmaxf(a.most, b.most), fmaxf(a.rest, b.rest),
+                     a.is_constant && b.is_constant};
 }
 
-static Factors of_product(const WaveProgram *program, const Factors *known, const WaveInst *inst) {
-    Factors a = of_factor(program, known, inst, 0), b = of_factor(program, known, inst, 1);
-    return inst->op == OP_FDIV ? (Factors){a.least - b.most, a.most - b.least}
-                               : (Factors){a.least + b.least, a.most + b.most};
+static Factors of_register(const Wave *wave, Reg reg, unsigned lane) {
+    return wave->executor->program->registers.at[reg].constant
+               ? (Factors){.is_constant = true}
+               : wave->factors[(size_t)reg * MAX_LANES + lane];
 }
 
-static Factors of_result(const WaveProgram *program, const Factors *known, const WaveInst *inst) {
-    switch (inst->op) {
-    case OP_FMUL:
-    case OP_FDIV:
-        return of_product(program, known, inst);
-    case OP_FMA:
-        return either(of_product(program, known, inst), known[inst->in[2]]);
-    case OP_FADD:
-    case OP_FEITHER:
-        return either(known[inst->in[0]], known[inst->in[1]]);
-    case OP_SELECT:
-        return either(known[inst->in[1]], known[inst->in[2]]);
-    case OP_COPY:
-    case OP_CHOICE:
-    case OP_APPROXIMATE:
-    case OP_NAN_PICK:
-    case OP_FNEG:
-    case OP_FABS:
-        return known[inst->in[0]];
-    default:
-        return (Factors){0};
+static float size_of(const Wave *wave, const WaveInst *inst, Reg reg, unsigned lane) {
+    uint64_t bits = (uint64_t)read_lane(wave->executor, reg, lane);
+    return (float)log2(fabs(float_to_double(inst->imm & 0xff, bits)));
+}
+
+static Factors of_term(const Wave *wave, const WaveInst *inst, unsigned index, unsigned lane) {
+    Factors known = of_register(wave, inst->in[index], lane);
+    if (known.least == known.most)
+        known.rest = size_of(wave, inst, inst->in[index], lane);
+    return known;
+}
+
+static Factors of_factor(const Wave *wave, const WaveInst *inst, unsigned index, unsigned lane) {
+    Factors term = of_term(wave, inst, index, lane);
+    return term.is_constant && isfinite(term.rest)
+               ? (Factors){fminf(term.rest, 0), fmaxf(term.rest, 0), 0, true}
+               : term;
+}
+
+static Factors of_product(const Wave *wave, const WaveInst *inst, unsigned lane) {
+    Factors a = of_factor(wave, inst, 0, lane), b = of_factor(wave, inst, 1, lane);
+    if (a.is_constant && b.is_constant)
+        return (Factors){.rest = size_of(wave, inst, inst->result, lane), .is_constant = true};
+    if (inst->op == OP_FDIV)
+        b = (Factors){-b.most, -b.least, b.is_constant || b.least == b.most ? -b.rest : INFINITY,
+                      false};
+    return (Factors){a.least + b.least, a.most + b.most, a.rest + b.rest, false};
+}
+
+// Only a work-item's own stores can be forwarded to it.
+static uint64_t place_of(const Wave *wave, const WaveInst *inst, unsigned lane, unsigned byte) {
+    uint64_t object = register_words(wave->executor, inst->in[0])[lane];
+    return hash_combine(hash_combine(object, lane),
+                        register_words(wave->executor, inst->in[1])[lane] + byte);
+}
+
+static unsigned bytes_of_data(const Wave *wave, const WaveInst *inst, unsigned lane) {
+    const WaveAccess *access = &wave->executor->program->accesses.at[inst->imm];
+    return access->plane == PLANE_DATA && flags_of(wave->executor, inst->in[2]) >> lane & 1
+               ? access->bytes
+               : 0;
+}
+
+static Factors of_load(const Wave *wave, const WaveInst *inst, unsigned lane) {
+    const Buffer *buffer =
+        launch_buffer(wave->runner->launch, register_words(wave->executor, inst->in[0])[lane]);
+    Factors all = {.is_constant = true};
+    if (buffer && buffer->named && buffer->named->constant)
+        return all;
+    for (unsigned byte = 0; byte < bytes_of_data(wave, inst, lane); byte++) {
+        const Factors *stored =
+            word_map_get(&wave->stored_factors, place_of(wave, inst, lane, byte));
+        all = either(all, stored ? *stored : (Factors){0});
+    }
+    return all;
+}
+
+static void store_factors(Wave *wave, const WaveInst *inst, unsigned lane) {
+    Factors own = of_register(wave, inst->in[3], lane);
+    for (unsigned byte = 0; byte < bytes_of_data(wave, inst, lane); byte++) {
+        uint64_t place = place_of(wave, inst, lane, byte);
+        Factors *stored = word_map_get(&wave->stored_factors, place);
+        if (stored)
+            *stored = own;
+        else if (own.is_constant || own.least < own.most)
+            word_map_set(&wave->stored_factors, place, g_memdup2(&own, sizeof own));
     }
 }
 
-static bool stays_normal(Factors factors, FloatFormat format) {
-    double limit = -log2(float_to_double(format, 2 * float_quiet_bit(format)));
-    return factors.least >= -limit && factors.most <= limit + 1;
+static Factors of_result(const Wave *wave, const WaveInst *inst, unsigned lane) {
+    switch (inst->op) {
+    case OP_FMUL:
+    case OP_FDIV:
+        return of_product(wave, inst, lane);
+    case OP_FMA:
+        return either(of_product(wave, inst, lane), of_term(wave, inst, 2, lane));
+    case OP_FADD:
+        return either(of_term(wave, inst, 0, lane), of_term(wave, inst, 1, lane));
+    case OP_SELECT:
+        return of_register(wave, inst->in[read_lane(wave->executor, inst->in[0], lane) ? 1 : 2],
+                           lane);
+    case OP_CHOICE:
+    case OP_APPROXIMATE:
+    case OP_DISPUTED:
+    case OP_NAN_PICK:
+    case OP_FEITHER:
+        return of_register(wave, inst->in[0], lane);
+    case OP_LOAD:
+        return of_load(wave, inst, lane);
+    default: {
+        Factors all = {.is_constant = wave_ops[inst->op].properties & OP_IS_PURE};
+        for (unsigned i = 0; i < wave_ops[inst->op].operands; i++)
+            all = either(all, of_register(wave, inst->in[i], lane));
+        return all;
+    }
+    }
 }
 
-void unbound_extreme_products(WaveProgram *program) {
-    g_autofree Factors *known = g_new0(Factors, program->registers.count);
-    for (int trip = 0; trip < (program->nest->cycles.count ? UNROLLED_TRIPS : 1); trip++)
-        VEC_EACH (index, program->nest->order)
-            VEC_EACH (inst, program->blocks.at[*index].insts) {
-                if (!inst->result)
-                    continue;
-                Factors *own = &known[inst->result];
-                *own = either(*own, of_result(program, known, inst));
-                if (gives_rounded_float(inst->op) && !stays_normal(*own, inst->imm & 0xff))
-                    inst->in[3] |= LICENCE_UNBOUNDED;
-            }
+// A term whose constants underflow may vanish. That is harmless far below the last bit of its sum,
+// where the early terms of a damped recurrence lie.
+static bool keeps_bounds(Factors factors, FloatFormat format, float size) {
+    enum { SPARE_BITS = 8 };
+    double limit = -log2(float_to_double(format, 2 * float_quiet_bit(format)));
+    double last_bit = (double)size - float_fraction_bits(format);
+    return factors.most <= limit + 1 &&
+           (factors.least >= -limit || factors.rest + factors.most - limit < last_bit - SPARE_BITS);
+}
+
+void follow_factors(Wave *wave, const WaveInst *inst) {
+    bool regroups = (inst->op == OP_FMUL || inst->op == OP_FDIV || inst->op == OP_FMA) &&
+                    inst->in[3] & LICENCE_REASSOC;
+    EACH_LANE (lane, wave->executor->active) {
+        if (inst->op == OP_STORE)
+            store_factors(wave, inst, lane);
+        if (!inst->result)
+            continue;
+        Factors own = of_result(wave, inst, lane);
+        wave->factors[(size_t)inst->result * MAX_LANES + lane] = own;
+        if (regroups &&
+            !keeps_bounds(own, inst->imm & 0xff, size_of(wave, inst, inst->result, lane)))
+            wave->executor->taints[inst->result] |= lane_bit(lane);
+    }
+}
+
+void clear_factors(Wave *wave) {
+    for (size_t i = 0; i < wave->stored_factors.capacity; i++)
+        g_free(wave->stored_factors.slots[i].value);
+    word_map_clear(&wave->stored_factors);
+    g_clear_pointer(&wave->factors, g_free);
 }

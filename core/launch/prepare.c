@@ -146,8 +146,6 @@ static void simplify(WaveProgram *program, bool keeps_licences) {
     EACH_BLOCK (block, program)
         simplify_block(&simplifier, block);
     rename_scalars(&program->results, stand_ins);
-    if (keeps_licences && simplifier.regroups)
-        unbound_extreme_products(program);
 }
 
 static bool has_effect(const WaveProgram *program, const WaveInst *inst, bool in_atomic) {

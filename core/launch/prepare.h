@@ -24,8 +24,6 @@ typedef struct {
 // as the program uses it.
 Prepared launch_prepare(WaveProgram *program, bool keeps_licences);
 
-// factors.c: for a program whose floats may be regrouped.
-void unbound_extreme_products(WaveProgram *program);
 // hoist.c
 void hoist_invariants(WaveProgram *program);
 // lazy.c

@@ -30,6 +30,7 @@ static Wave *wave_new(Runner *runner) {
 static void wave_free(Wave *wave) {
     executor_free(wave->executor);
     page_table_clear(&wave->scratch);
+    clear_factors(wave);
     g_free(wave->bounded);
     for (unsigned plane = 0; plane < BOUND_PLANES; plane++)
         g_free(wave->bounds[plane]);
@@ -88,6 +89,7 @@ static void start_wave(Runner *runner, Group *group, unsigned index) {
     Wave *wave = group->waves[index] = group->waves[index] ? group->waves[index] : wave_new(runner);
     unsigned size = wave_size_of(runner), first = index * size;
     page_table_empty(&wave->scratch);
+    clear_factors(wave);
     *wave = (Wave){.runner = runner,
                    .group = group,
                    .executor = wave->executor,
@@ -103,6 +105,8 @@ static void start_wave(Runner *runner, Group *group, unsigned index) {
                    .bounds = {wave->bounds[0], wave->bounds[1], wave->bounds[2]}};
     if (wave->bounded)
         memset(wave->bounded, 0, runner->program->registers.count * sizeof *wave->bounded);
+    if (runner->options.doubts_products)
+        wave->factors = g_new0(Factors, (size_t)runner->program->registers.count * MAX_LANES);
     executor_start(wave->executor, &wave->options);
 }
 

@@ -58,7 +58,8 @@ typedef struct {
     // Doubts each value that the last run has shown to depend on a race, or on the order of
     // atomics. A source taints it. A target's racing read gets other bits, as undef may have.
     bool doubts_races, doubts_atomics;
-    unsigned tolerance; // as in RunOptions
+    bool doubts_products; // of a source: taints those whose constants leave the normal range
+    unsigned tolerance;   // as in RunOptions
     uint64_t step_limit;
     double deadline; // or 0
 } LaunchOptions;

@@ -43,6 +43,13 @@ enum { BOUND_LOW, BOUND_HIGH, BOUND_TAG, BOUND_PLANES };
 
 typedef struct Group Group;
 
+// The binary logarithms of the least and the greatest product of some of a value's constants.
+typedef struct {
+    float least, most;
+    float rest;       // likewise of the greatest term without its constants, if there are any
+    bool is_constant; // it depends on no input, so a compiler may know it
+} Factors;
+
 typedef struct {
     Runner *runner;
     Group *group;
@@ -71,7 +78,9 @@ typedef struct {
     LaneMask exec;     // of machine code, as its last REACHED gave it
     LaneMask *bounded; // by register, or NULL if the run bounds no floats
     uint64_t *bounds[BOUND_PLANES];
-    uint64_t regrouped; // how many operations under reassoc it has run
+    Factors *factors;       // by register and lane; NULL unless the options doubt products
+    WordMap stored_factors; // by lane and byte
+    uint64_t regrouped;     // how many operations under reassoc it has run
 } Wave;
 
 struct Group {
@@ -211,6 +220,12 @@ Bits read_bound(const Wave *wave, unsigned plane, Reg reg, unsigned lane);
 void write_bounds(Wave *wave, Reg reg, unsigned lane, const Bits *planes);
 // A float that was stored may be regrouped anew with what follows.
 uint64_t tags_after_load(uint64_t tags);
+
+// factors.c
+
+// After a primitive, if the options doubt products. It may taint the result.
+void follow_factors(Wave *wave, const WaveInst *inst);
+void clear_factors(Wave *wave);
 
 // intervals.c
 

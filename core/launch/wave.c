@@ -220,7 +220,7 @@ __attribute__((noinline)) static void execute_other(Wave *wave, const WaveInst *
     }
 }
 
-INLINED void execute(Wave *wave, const WaveInst *inst) {
+INLINED void execute_alone(Wave *wave, const WaveInst *inst) {
     if (inst->op == OP_LOAD) {
         load_lanes(wave, inst);
         wave->has_loaded = true;
@@ -244,6 +244,12 @@ INLINED void execute(Wave *wave, const WaveInst *inst) {
         follow_bounds(wave, inst);
     else
         bounded[inst->result] &= ~wave->executor->active;
+}
+
+INLINED void execute(Wave *wave, const WaveInst *inst) {
+    execute_alone(wave, inst);
+    if (wave->factors)
+        follow_factors(wave, inst);
 }
 
 // Returns its ATOMIC_END.

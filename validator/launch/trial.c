@@ -197,10 +197,12 @@ static bool run_both(LaunchTrial *trial, Launch *launch, LaunchOptions options,
     if (trial->difference.kind && trial->source_outcome->regroups_floats) {
         of_target.watches_float_range = true;
         run_target(trial, launch, of_target, wanted);
-        if (trial->target_outcome->left_normal_range) {
+        options.doubts_products = true;
+        if (trial->target_outcome->left_normal_range || !run_source(trial, launch, options)) {
             trial->difference = (LaunchDifference){0};
             return trial->is_compared = false;
         }
+        compare_runs(trial, launch, wanted);
     }
     of_target.doubts_races = true;
     if (trial->is_compared && !trial->difference.kind && trial->target_outcome->has_race &&
