@@ -21,7 +21,8 @@ static bool is_lds_variable(LLVMValueRef value) {
 static bool is_plain_definition(LLVMValueRef variable) {
     LLVMValueRef initial = LLVMGetInitializer(variable);
     return is_lds_variable(variable) && has_local_linkage(variable) && initial &&
-           LLVMIsUndef(initial) && !LLVMIsGlobalConstant(variable);
+           LLVMIsUndef(initial) && !LLVMIsGlobalConstant(variable) &&
+           !LLVMIsThreadLocal(variable) && !LLVMIsExternallyInitialized(variable);
 }
 
 static void add_variables(ValueList *variables, LLVMValueRef value) {
@@ -57,9 +58,11 @@ static bool has_its_own_room(LLVMValueRef kernel, LLVMValueRef packed) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
     LLVMValueRef address = function_metadata_named(packed, "absolute_symbol");
     const char *size = string_attribute(kernel, LDS_SIZE);
-    if (!address || node_number(address, 0) != 0 || node_number(address, 1) != 1 || !size ||
-        g_ascii_strtoull(size, NULL, 10) !=
-            LLVMABISizeOfType(layout, LLVMGlobalGetValueType(packed)))
+    // The back end reads other spellings in its own way: a leading 0 means octal.
+    g_autofree char *needed =
+        g_strdup_printf("%llu", LLVMABISizeOfType(layout, LLVMGlobalGetValueType(packed)));
+    if (!address || LLVMGetMDNodeNumOperands(address) != 2 || node_number(address, 0) != 0 ||
+        node_number(address, 1) != 1 || g_strcmp0(size, needed) != 0)
         return false;
     g_auto(ValueList) variables = lds_variables_of(kernel);
     VEC_EACH (it, variables)

@@ -6,7 +6,9 @@
 
 ; RUN: for edit in '/to_b =/s/i32 0, i32 1/i32 0, i32 0/' 's/"amdgpu-lds-size"="512"/"amdgpu-lds-size"="256"/' \
 ; RUN:     '/from_b =/s/!noalias !1/!noalias !4/' 's/{i32 0, i32 1}/{i32 4, i32 5}/' \
-; RUN:     's/type { .64 x i32./type { [32 x i32]/;s/="512"/="384"/' 's/poison, align 16/poison, align 2/'; do \
+; RUN:     's/type { .64 x i32./type { [32 x i32]/;s/="512"/="384"/' 's/poison, align 16/poison, align 2/' \
+; RUN:     's/internal addrspace/internal thread_local addrspace/' 's/="512"/="512x"/' 's/="512"/="0512"/' \
+; RUN:     's/{i32 0, i32 1}/{i32 0, i32 1, i32 8, i32 9}/'; do \
 ; RUN:   sed "$edit" %t.ll > %t.broken.ll; \
 ; RUN:   validate --timeout 1 %s %t.broken.ll; status=$?; \
 ; RUN:   test $status = 1 -o $status = 3 || exit 1; \
