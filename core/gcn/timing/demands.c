@@ -52,6 +52,12 @@ static bool is_constant_space(LLVMValueRef pointer) {
     return space == CONSTANT || space == CONSTANT_32;
 }
 
+static bool is_invariant(LLVMValueRef access, LLVMValueRef pointer) {
+    LLVMValueRef base = underlying_object(pointer);
+    return is_constant_space(pointer) || is_constant_space(base) || is_constant_global(base) ||
+           metadata_named(access, "invariant.load");
+}
+
 // AMDGPUUsage, "Memory Scopes".
 static Reach scope_of(const Reader *reader, LLVMValueRef instruction, bool *is_one_space) {
     static const struct {
@@ -249,7 +255,7 @@ static void read_access(Reader *reader, LLVMValueRef access, unsigned event) {
     Demand demand = {access, event, .spaces = spaces_of(reader, pointer)};
     LLVMAtomicOrdering ordering = ordering_of(access);
     bool is_constant = is_constant_space(pointer);
-    reader->demands.has_invariant_loads |= is_constant || metadata_named(access, "invariant.load");
+    reader->demands.has_invariant_loads |= is_invariant(access, pointer);
     if (!demand.spaces || is_constant)
         return;
     if (demand.spaces == IN_LDS)
@@ -310,6 +316,10 @@ static Demand read_intrinsic(Reader *reader, LLVMValueRef call, const char *name
     LLVMValueRef last = count ? LLVMGetOperand(call, count - 1) : NULL;
     uint64_t flags = last && LLVMIsAConstantInt(last) ? (uint64_t)constant_bits(last) : 0;
     demand.has_policy = flags || !*name;
+    reader->demands.has_invariant_loads |=
+        metadata_named(call, "invariant.load") || g_str_has_prefix(name, "s.buffer.load") ||
+        (count > 1 && opcode_name_matches("llvm.memcpy.* llvm.memmove.*", name) &&
+         is_invariant(call, LLVMGetOperand(call, 1)));
     if (opcode_name_matches("*.atomic.* !*load*", name)) {
         demand.event = EVENT_UPDATE;
         demand.is_plain = false;

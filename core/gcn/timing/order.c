@@ -253,6 +253,22 @@ static Violation violation_of(RuleId rule, const Candidate *candidate, const Lap
     return violation;
 }
 
+// llc may move a load of memory that never changes between an event and its fence. Returns the
+// needs that the code of such a fence may yet meet after the instruction.
+static unsigned needs_met_later(const Matcher *matcher, uint32_t instruction) {
+    const Issues *issues = matcher->flow->issues;
+    const Issue *at = &issues->at[instruction];
+    if (!matcher->demands->has_invariant_loads || at->events != EVENT_LOAD ||
+        !(at->spaces & IN_GLOBAL))
+        return 0;
+    unsigned needs = NEED_ALL_DONE;
+    for (; at < issues->at + issues->function->instructions.count &&
+           !(at->events & ~(EVENT_LOAD | EVENT_STORE));
+         at++)
+        needs |= at->invalidates << NEED_CACHE_SHIFT;
+    return needs;
+}
+
 static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candidate *candidate,
                              bool reports, bool may_blame) {
     Outcome outcome = MET;
@@ -275,8 +291,9 @@ static Outcome judge_acquire(const Matcher *matcher, const Demand *demand, Candi
             // The invalidation may be that of another acquire, which leaves LDS out.
             bool may_be_other = needs == NEED_LDS_DONE && matcher->demands->has_global_acquire &&
                                 matcher->flow->issues->at[lapse->instruction].invalidates;
-            unsigned sure =
-                may_be_scratch(matcher, lapse->instruction) ? demand->own_acquire : ALL_NEEDS;
+            unsigned sure = demand->own_acquire;
+            if (!may_be_scratch(matcher, lapse->instruction))
+                sure |= ~needs_met_later(matcher, lapse->instruction);
             violation.is_doubt = is_earlier || may_be_other || !(needs & always & sure);
             violation.demanded_by = demand->acquire.by;
             outcome = judge(matcher, outcome, reports, may_blame, violation);
