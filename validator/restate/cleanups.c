@@ -46,16 +46,21 @@ static bool never_resumes(LLVMBasicBlockRef start) {
     return true;
 }
 
-static bool catches_by_cleanup(LLVMValueRef function) {
+// A count, so that such a cleanup in the source does not excuse another in the target.
+static unsigned count_caught_by_cleanup(LLVMValueRef function) {
     g_auto(BlockList) blocks = function_blocks(function);
+    unsigned count = 0;
     VEC_EACH (block, blocks) {
         LLVMValueRef pad = LLVMIsALandingPadInst(block_first_non_phi(*block));
-        if (pad && LLVMIsCleanup(pad) && !is_catch_all(pad) && never_resumes(*block))
-            return true;
+        if (!pad || !LLVMIsCleanup(pad) || is_catch_all(pad) || !never_resumes(*block))
+            continue;
+        g_auto(BlockList) invokes = block_predecessors(*block);
+        count += invokes.count;
     }
-    return false;
+    return count;
 }
 
 bool may_lose_catch_all(LLVMValueRef source, LLVMValueRef target) {
-    return catches_by_cleanup(target) && !catches_by_cleanup(source) && reaches_catch_all(source);
+    return count_caught_by_cleanup(target) > count_caught_by_cleanup(source) &&
+           reaches_catch_all(source);
 }

@@ -5,5 +5,5 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
-// Whether only the target has such a cleanup, where the source has a catch-all.
+// Whether more invokes of the target reach such a cleanup, where the source has a catch-all.
 bool may_lose_catch_all(LLVMValueRef source, LLVMValueRef target);
