@@ -1,6 +1,6 @@
-// Under reassoc a compiler multiplies a product's constants together. If that leaves the normal
-// range, neither side's run shows it, and the result has no bounds. Unrolling and forwarding stores
-// bring constants together, so they are followed through the run.
+// Under reassoc a compiler multiplies a product's constants together, and adds up a sum's. If that
+// leaves the normal range, neither side's run shows it, and the result has no bounds. Unrolling and
+// forwarding stores bring constants together, so they are followed through the run.
 #include "core/launch/state.h"
 #include "core/support/rng.h"
 #include "core/wave/floats.h"
@@ -9,7 +9,7 @@
 
 static Factors either(Factors a, Factors b) {
     return (Factors){fminf(a.least, b.least), fmaxf(a.most, b.most), fmaxf(a.rest, b.rest),
-                     a.is_constant && b.is_constant};
+                     a.is_constant && b.is_constant, fmax(a.total, b.total)};
 }
 
 static Factors of_register(const Wave *wave, Reg reg, unsigned lane) {
@@ -18,33 +18,50 @@ static Factors of_register(const Wave *wave, Reg reg, unsigned lane) {
                : wave->factors[(size_t)reg * MAX_LANES + lane];
 }
 
-static float size_of(const Wave *wave, const WaveInst *inst, Reg reg, unsigned lane) {
+static double magnitude_of(const Wave *wave, const WaveInst *inst, Reg reg, unsigned lane) {
     uint64_t bits = (uint64_t)read_lane(wave->executor, reg, lane);
-    return (float)log2(fabs(float_to_double(inst->imm & 0xff, bits)));
+    return fabs(float_to_double(inst->imm & 0xff, bits));
+}
+
+static float size_of(const Wave *wave, const WaveInst *inst, Reg reg, unsigned lane) {
+    return (float)log2(magnitude_of(wave, inst, reg, lane));
 }
 
 static Factors of_term(const Wave *wave, const WaveInst *inst, unsigned index, unsigned lane) {
     Factors known = of_register(wave, inst->in[index], lane);
     if (known.least == known.most)
         known.rest = size_of(wave, inst, inst->in[index], lane);
+    known.total =
+        known.is_constant ? magnitude_of(wave, inst, inst->in[index], lane) : fmax(known.total, 1);
     return known;
 }
 
 static Factors of_factor(const Wave *wave, const WaveInst *inst, unsigned index, unsigned lane) {
     Factors term = of_term(wave, inst, index, lane);
     return term.is_constant && isfinite(term.rest)
-               ? (Factors){fminf(term.rest, 0), fmaxf(term.rest, 0), 0, true}
+               ? (Factors){fminf(term.rest, 0), fmaxf(term.rest, 0), 0, true, term.total}
                : term;
 }
 
 static Factors of_product(const Wave *wave, const WaveInst *inst, unsigned lane) {
     Factors a = of_factor(wave, inst, 0, lane), b = of_factor(wave, inst, 1, lane);
     if (a.is_constant && b.is_constant)
-        return (Factors){.rest = size_of(wave, inst, inst->result, lane), .is_constant = true};
+        return (Factors){.rest = size_of(wave, inst, inst->result, lane),
+                         .is_constant = true,
+                         .total = magnitude_of(wave, inst, inst->result, lane)};
     if (inst->op == OP_FDIV)
         b = (Factors){-b.most, -b.least, b.is_constant || b.least == b.most ? -b.rest : INFINITY,
-                      false};
-    return (Factors){a.least + b.least, a.most + b.most, a.rest + b.rest, false};
+                      b.is_constant, 1 / b.total};
+    // Only a constant is multiplied into a sum.
+    double total =
+        a.is_constant || b.is_constant ? a.total * b.total : exp2((double)a.most + b.most);
+    return (Factors){a.least + b.least, a.most + b.most, a.rest + b.rest, false, total};
+}
+
+static Factors of_sum(Factors a, Factors b) {
+    Factors sum = either(a, b);
+    sum.total = a.total + b.total;
+    return sum;
 }
 
 // Only a work-item's own stores can be forwarded to it.
@@ -82,7 +99,7 @@ static void store_factors(Wave *wave, const WaveInst *inst, unsigned lane) {
         Factors *stored = word_map_get(&wave->stored_factors, place);
         if (stored)
             *stored = own;
-        else if (own.is_constant || own.least < own.most)
+        else if (own.is_constant || own.least < own.most || own.total > 1)
             word_map_set(&wave->stored_factors, place, g_memdup2(&own, sizeof own));
     }
 }
@@ -93,9 +110,9 @@ static Factors of_result(const Wave *wave, const WaveInst *inst, unsigned lane) 
     case OP_FDIV:
         return of_product(wave, inst, lane);
     case OP_FMA:
-        return either(of_product(wave, inst, lane), of_term(wave, inst, 2, lane));
+        return of_sum(of_product(wave, inst, lane), of_term(wave, inst, 2, lane));
     case OP_FADD:
-        return either(of_term(wave, inst, 0, lane), of_term(wave, inst, 1, lane));
+        return of_sum(of_term(wave, inst, 0, lane), of_term(wave, inst, 1, lane));
     case OP_SELECT:
         return of_register(wave, inst->in[read_lane(wave->executor, inst->in[0], lane) ? 1 : 2],
                            lane);
@@ -104,6 +121,7 @@ static Factors of_result(const Wave *wave, const WaveInst *inst, unsigned lane) 
     case OP_DISPUTED:
     case OP_NAN_PICK:
     case OP_FEITHER:
+    case OP_FBOUND:
         return of_register(wave, inst->in[0], lane);
     case OP_LOAD:
         return of_load(wave, inst, lane);
@@ -126,9 +144,14 @@ static bool keeps_bounds(Factors factors, FloatFormat format, float size) {
            (factors.least >= -limit || factors.rest + factors.most - limit < last_bit - SPARE_BITS);
 }
 
+static bool overflows(double total, FloatFormat format) {
+    return total > float_to_double(format, float_infinity(format) - 1);
+}
+
 void follow_factors(Wave *wave, const WaveInst *inst) {
-    bool regroups = (inst->op == OP_FMUL || inst->op == OP_FDIV || inst->op == OP_FMA) &&
-                    inst->in[3] & LICENCE_REASSOC;
+    bool multiplies = inst->op == OP_FMUL || inst->op == OP_FDIV || inst->op == OP_FMA;
+    bool regroups = (multiplies || inst->op == OP_FADD) && inst->in[3] & LICENCE_REASSOC;
+    FloatFormat format = inst->imm & 0xff;
     EACH_LANE (lane, wave->executor->active) {
         if (inst->op == OP_STORE)
             store_factors(wave, inst, lane);
@@ -137,7 +160,8 @@ void follow_factors(Wave *wave, const WaveInst *inst) {
         Factors own = of_result(wave, inst, lane);
         wave->factors[(size_t)inst->result * MAX_LANES + lane] = own;
         if (regroups &&
-            !keeps_bounds(own, inst->imm & 0xff, size_of(wave, inst, inst->result, lane)))
+            (overflows(own.total, format) ||
+             (multiplies && !keeps_bounds(own, format, size_of(wave, inst, inst->result, lane)))))
             wave->executor->taints[inst->result] |= lane_bit(lane);
     }
 }

@@ -48,6 +48,7 @@ typedef struct {
     float least, most;
     float rest;       // likewise of the greatest term without its constants, if there are any
     bool is_constant; // it depends on no input, so a compiler may know it
+    double total;     // no logarithm: the sum of its terms' constants, without their signs
 } Factors;
 
 typedef struct {
