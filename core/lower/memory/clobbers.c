@@ -6,10 +6,11 @@
 // What an instruction may do to the bytes of a load.
 enum {
     CLOBBERS = 1 << 0,
-    ORDERS = 1 << 1,    // a fence or a barrier
-    LISTENS = 1 << 2,   // an atomic or volatile access, after which a fence may acquire
-    MEETS = 1 << 3,     // other waves, wherever they wait
-    HIDES_ALL = 1 << 4, // a callee, which may do all of these
+    ORDERS = 1 << 1,           // a fence or a barrier
+    LISTENS = 1 << 2,          // an atomic or volatile access, after which a fence may acquire
+    MEETS = 1 << 3,            // other waves, wherever they wait
+    HIDES_ALL = 1 << 4,        // a callee, which may do all of these
+    LISTENS_IN_GROUP = 1 << 5, // as LISTENS, but in LDS, which only this kernel's waves can write
 };
 
 static bool find_space(Lowering *l, LLVMValueRef pointer, WaveSpace *space) {
@@ -59,7 +60,8 @@ static unsigned effect_on(Lowering *l, const IrValue *value, LLVMValueRef read) 
     if (is_update || (opcode == LLVMLoad && is_ordered_access(handle))) {
         bool may_acquire =
             opcode == LLVMAtomicCmpXchg || LLVMGetOrdering(handle) > LLVMAtomicOrderingMonotonic;
-        effect = may_acquire ? LISTENS | ORDERS : LISTENS;
+        effect = address_space_of(LLVMGetOperand(handle, 0)) == AS_LDS ? LISTENS_IN_GROUP : LISTENS;
+        effect |= may_acquire ? ORDERS : 0;
     }
     if (is_update || has_property(value, RULE_STORES | RULE_FILLS | RULE_COPIES)) {
         LLVMValueRef written = LLVMGetOperand(handle, has_property(value, RULE_STORES));
@@ -91,6 +93,20 @@ static bool may_show_a_write(unsigned effects) {
     return effects & CLOBBERS || has_all(effects, ORDERS | LISTENS);
 }
 
+// Whether a wave may release a write, its own or one that it has acquired, to the rest of its
+// group.
+static bool may_release_a_write(Lowering *l, LLVMValueRef read) {
+    VEC_EACH (value, l->instructions) {
+        unsigned effect = effect_on(l, *value, read);
+        bool releases = effect & ORDERS || ((*value)->rule->opcode == LLVMStore &&
+                                            is_ordered_access((*value)->handle));
+        if (effect & HIDES_ALL ||
+            (releases && may_show_a_write(ORDERS | effects_before(l, *value, read))))
+            return true;
+    }
+    return false;
+}
+
 // A write that does not happen before the load is one that it need not see.
 bool is_plainly_unclobbered(Lowering *l, const IrValue *load) {
     if (!l->layout->is_amdgcn || load->rule->opcode != LLVMLoad || is_ordered_access(load->handle))
@@ -106,9 +122,9 @@ bool is_plainly_unclobbered(Lowering *l, const IrValue *load) {
     for (uint32_t i = 0; effects & MEETS && i < l->instructions.count; i++) {
         const IrValue *other = l->instructions.at[i];
         unsigned effect = effect_on(l, other, read);
-        if (effect & HIDES_ALL ||
-            (effect & MEETS && may_show_a_write(ORDERS | effects_before(l, other, read))))
+        effects |= effect & MEETS ? effects_before(l, other, read) : 0;
+        if (effect & HIDES_ALL || may_show_a_write(effects))
             return false;
     }
-    return true;
+    return !has_all(effects, ORDERS | LISTENS_IN_GROUP) || !may_release_a_write(l, read);
 }

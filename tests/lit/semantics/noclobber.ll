@@ -212,4 +212,32 @@ read:
   ret void
 }
 
+define amdgpu_kernel void @src.right.after_an_lds_flag(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, ptr addrspace(3) noundef %s, i1 noundef %c) #0 {
+  %f = load atomic i32, ptr addrspace(3) %s acquire, align 4
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %q
+  ret void
+}
+define amdgpu_kernel void @tgt.right.after_an_lds_flag(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, ptr addrspace(3) noundef %s, i1 noundef %c) #0 {
+  %f = load atomic i32, ptr addrspace(3) %s acquire, align 4
+  %v = load i32, ptr addrspace(1) %p, !amdgpu.noclobber !{}
+  store i32 %v, ptr addrspace(1) %q
+  ret void
+}
+
+define amdgpu_kernel void @src.open.released_through_lds(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, ptr addrspace(3) noundef %s, i1 noundef %c) #0 {
+  %f = load atomic i32, ptr addrspace(3) %s acquire, align 4
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %q
+  store atomic i32 1, ptr addrspace(3) %s release, align 4
+  ret void
+}
+define amdgpu_kernel void @tgt.open.released_through_lds(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, ptr addrspace(3) noundef %s, i1 noundef %c) #0 {
+  %f = load atomic i32, ptr addrspace(3) %s acquire, align 4
+  %v = load i32, ptr addrspace(1) %p, !amdgpu.noclobber !{}
+  store i32 %v, ptr addrspace(1) %q
+  store atomic i32 1, ptr addrspace(3) %s release, align 4
+  ret void
+}
+
 attributes #0 = { "target-cpu"="gfx942" }
