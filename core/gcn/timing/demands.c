@@ -404,6 +404,16 @@ static void read_unreachable(Demands *demands, LLVMValueRef instruction) {
         demands->has_dead_end = true;
 }
 
+// llc may load just that element from the kernel's arguments, with a vector load.
+static bool indexes_argument(const Reader *reader, LLVMValueRef extract) {
+    LLVMValueRef vector = LLVMGetOperand(extract, 0);
+    while (LLVMIsABitCastInst(vector) || LLVMIsAFreezeInst(vector) ||
+           LLVMIsAExtractValueInst(vector) || LLVMIsAShuffleVectorInst(vector))
+        vector = LLVMGetOperand(vector, 0);
+    return !reader->setup->is_called && LLVMIsAArgument(vector) &&
+           !LLVMIsAConstant(LLVMGetOperand(extract, 1));
+}
+
 static void read_instruction(Reader *reader, LLVMValueRef instruction) {
     Demand fence = {instruction, FENCE, .spaces = IN_GLOBAL | IN_LDS};
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -423,6 +433,9 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
         break;
     case LLVMCall:
         read_call(reader, instruction);
+        break;
+    case LLVMExtractElement:
+        reader->demands.has_invariant_loads |= indexes_argument(reader, instruction);
         break;
     case LLVMUnreachable:
         read_unreachable(&reader->demands, instruction);
