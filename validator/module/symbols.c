@@ -103,6 +103,12 @@ static const char *changed_placement(LLVMValueRef source, LLVMValueRef target) {
     return keeps_comdat_kind(source, target) ? NULL : "comdat";
 }
 
+// The loader and other modules can reach what a section holds without its name.
+static bool has_section(LLVMValueRef global) {
+    const char *section = LLVMIsAGlobalObject(global) ? LLVMGetSection(global) : NULL;
+    return section && *section;
+}
+
 static const char *changed_property(const Symbol *before, const Symbol *after) {
     LLVMValueRef source = before->global, target = after->global;
     // LangRef: an available_externally definition is, to the linker, a declaration.
@@ -121,8 +127,9 @@ static const char *changed_property(const Symbol *before, const Symbol *after) {
         return "visibility";
     if (!g_str_equal(before->keywords, after->keywords))
         return "dso_local, thread_local, comdat, partition, code model or attributes";
-    if (has_local_linkage(source) && LLVMIsAGlobalVariable(source) && !is_used_by_symbol(target))
-        return g_strcmp0(LLVMGetSection(source), LLVMGetSection(target)) ? "section" : NULL;
+    if (has_local_linkage(source) && LLVMIsAGlobalVariable(source) && !is_used_by_symbol(target) &&
+        !has_section(source) && !has_section(target))
+        return NULL;
     const char *placement = changed_placement(source, target);
     return placement ? placement : changed_contents(source, target);
 }
@@ -199,8 +206,7 @@ static bool acts_by_itself(LLVMValueRef global) {
     if (LLVMIsDeclaration(global))
         return LLVMGetFirstUse(global) && !g_str_has_prefix(name, "llvm.") &&
                !is_library_function(name, false) && !is_library_function(name, true);
-    const char *section = LLVMIsAGlobalObject(global) ? LLVMGetSection(global) : NULL;
-    return LLVMGetLinkage(global) == LLVMAppendingLinkage || (section && *section) ||
+    return LLVMGetLinkage(global) == LLVMAppendingLinkage || has_section(global) ||
            (!LLVMIsAGlobalVariable(global) && is_library_function(name, false));
 }
 
