@@ -46,9 +46,11 @@ typedef struct Group Group;
 // The binary logarithms of the least and the greatest product of some of a value's constants.
 typedef struct {
     float least, most;
-    float rest;       // likewise of the greatest term without its constants, if there are any
-    bool is_constant; // it depends on no input, so a compiler may know it
-    double total;     // no logarithm: the sum of its terms' constants, without their signs
+    float rest;        // likewise of the greatest term without its constants, if there are any
+    bool is_constant;  // it depends on no input, so a compiler may know it
+    double total;      // no logarithm: the sum of its terms' constants, without their signs
+    bool may_be_known; // though it seems to depend on an input: from a branch, or in some bytes
+    Reg loaded_into;   // the register whose bytes have factors of their own, or 0
 } Factors;
 
 typedef struct {
@@ -81,6 +83,7 @@ typedef struct {
     uint64_t *bounds[BOUND_PLANES];
     Factors *factors;       // by register and lane; NULL unless the options doubt products
     WordMap stored_factors; // by lane and byte
+    WordMap equal_floats;   // the bits of those that have been found equal to another
     uint64_t regrouped;     // how many operations under reassoc it has run
 } Wave;
 
