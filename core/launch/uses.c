@@ -11,7 +11,8 @@ enum { SWEEPS = 4 };
 typedef struct {
     const WaveProgram *program;
     Use *uses;
-    Use of_lds; // what is stored there is used as whatever is loaded from there
+    Use of_lds;     // what is stored there is used as whatever is loaded from there
+    Use *of_locals; // likewise, by object: unoptimised IR keeps each variable in one
 } Inference;
 
 static void note(Inference *inference, Reg reg, Use use) {
@@ -48,16 +49,24 @@ static Use of_operands(const Inference *inference, const WaveInst *inst) {
     }
 }
 
+static Use *use_of_memory(Inference *inference, Reg object) {
+    unsigned id = inference->program->registers.at[object].value;
+    return inference->program->registers.at[object].constant && wave_is_local(id)
+               ? &inference->of_locals[id]
+               : &inference->of_lds;
+}
+
 static void sweep_inst(Inference *inference, const WaveInst *inst) {
     if (inst->op == OP_LOAD || inst->op == OP_STORE) {
         const WaveAccess *access = &inference->program->accesses.at[inst->imm];
         note(inference, inst->in[1], USE_AS_INTEGER);
         if (access->plane != PLANE_DATA || access->space == SPACE_GLOBAL)
             return;
+        Use *stored = use_of_memory(inference, inst->in[0]);
         if (inst->op == OP_LOAD)
-            inference->of_lds = MAX(inference->of_lds, inference->uses[inst->result]);
+            *stored = MAX(*stored, inference->uses[inst->result]);
         else
-            note(inference, inst->in[3], inference->of_lds);
+            note(inference, inst->in[3], *stored);
     } else if (inst->result) {
         Use use = of_operands(inference, inst);
         bool picks_lane = inst->op == OP_READ_LANE;
@@ -79,7 +88,8 @@ void infer_uses(Prepared *prepared) {
     WaveProgram *program = prepared->program;
     const WaveInterface *interface = program->interface;
     g_autofree Use *uses = g_new0(Use, program->registers.count);
-    Inference inference = {program, uses, USE_MOVED};
+    g_autofree Use *of_locals = g_new0(Use, UINT16_MAX + 1);
+    Inference inference = {program, uses, USE_MOVED, of_locals};
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t position = program->nest->order.count; position--;) {
             const WaveBlock *block = &program->blocks.at[program->nest->order.at[position]];
