@@ -56,6 +56,23 @@ BlockList block_predecessors(LLVMBasicBlockRef block) {
     return blocks;
 }
 
+ValueList function_with_callees(LLVMValueRef function) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    ValueList reached = {0};
+    g_hash_table_add(seen, function);
+    VEC_PUSH(reached, function);
+    for (uint32_t i = 0; i < reached.count; i++) {
+        g_auto(ValueList) instructions = function_instructions(reached.at[i]);
+        VEC_EACH (it, instructions) {
+            bool is_call = LLVMIsACallInst(*it) || LLVMIsAInvokeInst(*it);
+            LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(*it)) : NULL;
+            if (callee && !LLVMIsDeclaration(callee) && g_hash_table_add(seen, callee))
+                VEC_PUSH(reached, callee);
+        }
+    }
+    return reached;
+}
+
 ValueList value_users(LLVMValueRef value) {
     ValueList users = {0};
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))

@@ -24,6 +24,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BlockList, block_list_clear)
 ValueList module_definitions(LLVMModuleRef module);
 BlockList function_blocks(LLVMValueRef function);
 ValueList function_instructions(LLVMValueRef function);
+// The function, and then each with a body that it reaches through calls by name.
+ValueList function_with_callees(LLVMValueRef function);
 ValueList block_instructions(LLVMBasicBlockRef block);
 ValueList block_phis(LLVMBasicBlockRef block);
 // One entry for each edge.

@@ -4,6 +4,7 @@
 #include "validator/machine/machine.h"
 
 #include "core/gcn/mir/translate.h"
+#include "core/llvm/cfg.h"
 #include "core/llvm/inspect.h"
 #include "core/llvm/module.h"
 #include "validator/machine/pair.h"
@@ -47,18 +48,21 @@ static bool shows_difference(const Inquiry *inquiry, LLVMValueRef function) {
         return agrees_with_selected(inquiry, function);
     if (has_packed_lds(LLVMGetGlobalParent(inquiry->source), LLVMGetGlobalParent(function)))
         return false;
+    // The fault may lie in a callee, whose code the witness ran too.
+    g_auto(WholeSource) before = whole_source(inquiry->source);
+    g_auto(WholeSource) after = whole_source(function);
     if (witness_is_launch(options->witness)) {
         CheckOptions alone = *options;
         g_auto(CheckResult) result = {0};
         alone.steps = 0;
-        return check_functions(inquiry->source, function, &alone, &result, NULL) &&
+        return check_functions(before.function, after.function, &alone, &result, NULL) &&
                result.verdict == VERDICT_WRONG;
     }
     unsigned wave_size =
         options->wave_size ? options->wave_size : lower_wave_size(function, options->cpu);
     g_auto(MachinePair) checked = {.interface = wave_interface_new()};
     g_auto(Replay) replay = {0};
-    return lower_pair(checked.interface, inquiry->source, function,
+    return lower_pair(checked.interface, before.function, after.function,
                       &(LowerOptions){.wave_size = wave_size ? wave_size : 64}, &checked.pair,
                       NULL) &&
            machine_pair_replay(&checked, options->witness, &replay) && !replay.difference.doubt &&
@@ -90,20 +94,22 @@ static char *pass_in_title(const char *title) {
 
 static char *dump_ir(const Inquiry *inquiry) {
     // A region pass dumps only its region, so its work shows in the dump before the next pass.
-    // The filter hides a module pass's work until then too, so a lone function does without.
+    // The filter hides a module pass's work until then too, so it is left out if it can be.
     unsigned definitions = 0;
     for (LLVMValueRef it = LLVMGetFirstFunction(LLVMGetGlobalParent(inquiry->source)); it;
          it = LLVMGetNextFunction(it))
         definitions += !LLVMIsDeclaration(it);
-    g_autofree char *filter =
-        definitions > 1 ? g_strconcat("-filter-print-funcs=", inquiry->name, NULL) : NULL;
+    g_autoptr(GString) filter = g_string_new("-filter-print-funcs");
+    g_auto(ValueList) involved = function_with_callees(inquiry->source);
+    VEC_EACH (it, involved)
+        g_string_append_printf(filter, "%c%s", it == involved.at ? '=' : ',', value_name(*it));
     // A kernel stays comparable only while it has its arguments.
     const char *arguments[] = {"-print-before-all",
                                "-print-after-all",
                                "-print-module-scope",
                                "-amdgpu-ir-lower-kernel-arguments=0",
                                "-stop-after=finalize-isel",
-                               filter,
+                               definitions > involved.count ? filter->str : NULL,
                                NULL};
     return inquiry->compile(inquiry->context, arguments);
 }

@@ -46,13 +46,14 @@ static StageVerdict judge_with_other_garbage(Inquiry *inquiry, const MachineDump
 
 // The witness may show a fault only once a later pass has changed what else runs, as when it
 // removes the branch around an empty arm. One that shows it here serves as well, if the last stage
-// fails on it.
+// fails on it. Where the calling convention is a guess, a witness may not replay even here.
 static StageVerdict judge_by_new_witness(Inquiry *inquiry, const MachineDump *dump,
                                          const MachineDump *last) {
     Inquiry other = *inquiry;
     other.witness = NULL;
     if (judge(&other, dump, STEP_EXECUTE) != STAGE_WRONG ||
-        (dump != last && judge(&other, last, 0) != STAGE_WRONG &&
+        (dump != last && judge(&other, dump, 0) == STAGE_WRONG &&
+         judge(&other, last, 0) != STAGE_WRONG &&
          judge_with_other_garbage(&other, last) != STAGE_WRONG)) {
         json_decref(other.witness);
         return STAGE_RIGHT;

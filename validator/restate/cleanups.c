@@ -12,19 +12,12 @@ static bool is_catch_all(LLVMValueRef pad) {
 
 // In the function or in a callee, which the target may have inlined.
 static bool reaches_catch_all(LLVMValueRef function) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(ValueList) reached = {0};
-    VEC_PUSH(reached, function);
-    for (uint32_t i = 0; i < reached.count; i++) {
-        g_auto(ValueList) instructions = function_instructions(reached.at[i]);
-        VEC_EACH (it, instructions) {
+    g_auto(ValueList) reached = function_with_callees(function);
+    VEC_EACH (callee, reached) {
+        g_auto(ValueList) instructions = function_instructions(*callee);
+        VEC_EACH (it, instructions)
             if (is_catch_all(*it))
                 return true;
-            bool is_call = LLVMIsACallInst(*it) || LLVMIsAInvokeInst(*it);
-            LLVMValueRef callee = is_call ? direct_callee(*it) : NULL;
-            if (callee && !LLVMIsDeclaration(callee) && g_hash_table_add(seen, callee))
-                VEC_PUSH(reached, callee);
-        }
     }
     return false;
 }
