@@ -80,8 +80,10 @@ static void buffer_atomic(Generator *g) {
         gen_chance(g, 50) ? buffer_call(g, gen_format(g, "atomic.$s", names[0]), type, data) : NULL;
     if (!old) {
         const GenValue *pointer = own_fat_pointer(g, type);
-        old = gen_emit(g, type, "atomicrmw $s ptr addrspace(7) $v, $t $smonotonic", names[1],
-                       pointer, data, gen_scope(g));
+        old = type == I32 && gen_chance(g, 30)
+                  ? gen_compare_exchange(g, gen_format(g, "ptr addrspace(7) $v", pointer), data)
+                  : gen_emit(g, type, "atomicrmw $s ptr addrspace(7) $v, $t $smonotonic", names[1],
+                             pointer, data, gen_scope(g));
     }
     old->divergent = true;
 }

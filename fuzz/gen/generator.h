@@ -291,6 +291,8 @@ void gen_observe(Generator *g, const GenValue *value);
 // ordering.c
 
 const char *gen_scope(Generator *g);
+// On an i32, at `pointer` with its type. Gives the old value, or whether it succeeded.
+GenValue *gen_compare_exchange(Generator *g, const char *pointer, const GenValue *value);
 void gen_ordered(Generator *g);
 void gen_barrier(Generator *g);
 

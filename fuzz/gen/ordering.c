@@ -19,6 +19,19 @@ static const GenValue *own_word(Generator *g) {
     return gen_emit(g, base->type, "getelementptr i32, $t, i32 $d", base, gen_detail(g, 4));
 }
 
+GenValue *gen_compare_exchange(Generator *g, const char *pointer, const GenValue *value) {
+    static const char *const ORDERINGS[] = {"acq_rel monotonic", "monotonic monotonic",
+                                            "release acquire", "seq_cst seq_cst"};
+    const GenValue *expected = gen_defined_operand(g, I32, 0);
+    const char *strength = gen_chance(g, 30) ? "weak " : "", *within = gen_scope(g);
+    const GenValue *pair = gen_emit(g, VOID, "cmpxchg $s$s, $t, $t $s$s", strength, pointer,
+                                    expected, value, within, GEN_PICK(g, ORDERINGS));
+    if (gen_chance(g, 50))
+        return gen_emit(g, I32, "extractvalue { i32, i1 } $v, 0", pair);
+    const GenValue *succeeded = gen_emit(g, I1, "extractvalue { i32, i1 } $v, 1", pair);
+    return gen_emit(g, I32, "zext $t to i32", succeeded);
+}
+
 static const GenValue *atomic(Generator *g, const GenValue *value) {
     static const char *const ORDERINGS[] = {"acquire", "monotonic", "seq_cst", "release",
                                             "acq_rel"};
@@ -34,11 +47,8 @@ static const GenValue *atomic(Generator *g, const GenValue *value) {
         gen_line(g, "store atomic $t, $t $s$s, align 4", value, word, within,
                  ORDERINGS[1 + gen_detail(g, 3)]);
         return value;
-    case 2: {
-        const GenValue *pair = gen_emit(g, VOID, "cmpxchg $t, $t, $t $s$s monotonic", word,
-                                        gen_defined_operand(g, I32, 0), value, within, "acq_rel");
-        return gen_emit(g, I32, "extractvalue { i32, i1 } $v, 0", pair);
-    }
+    case 2:
+        return gen_compare_exchange(g, gen_format(g, "$t", word), value);
     default: {
         const char *operation = GEN_PICK(g, OPERATIONS);
         return gen_emit(g, I32, "atomicrmw $s $t, $t $s$s", operation, word, value, within,

@@ -64,7 +64,8 @@ def front_end(source: Path, processor: str | None, *flags: str) -> str:
 
 def modules(out: Path, kind: str, flags: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     for library in installed("rocm-device-libs", r"/(ockl|ocml)\.bc$") if kind == "gpu" else []:
-        yield library.stem, output_of("opt", "-S", f"-passes={'debugify' if flags else 'verify'}", library)
+        passes = "name-anon-globals" + (",debugify" if flags else "")
+        yield library.stem, output_of("opt", "-S", f"-passes={passes}", library)
     for source in opencl_files(out):
         yield source.stem, front_end(source, "gfx900" if kind == "gpu" else None, *flags)
 
