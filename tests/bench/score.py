@@ -23,8 +23,8 @@ SWAPS = {"v_add_f32": "v_sub_f32", "v_sub_f32": "v_add_f32", "v_mul_f32": "v_add
 
 
 def validate(seconds: int, *arguments: str | Path) -> str:
-    done = subprocess.run(["validate", *arguments, f"--timeout={seconds}", "--jobs=1", "--undef-inputs=off",
-                           "--json"], capture_output=True, text=True, check=False)
+    done = subprocess.run(["validate", f"--timeout={seconds}", "--jobs=1", "--undef-inputs=off", "--json",
+                           *arguments], capture_output=True, text=True, check=False)
     if done.returncode:
         return {1: "wrong", 3: "unknown"}.get(done.returncode, "error")
     verdicts = {function["verdict"] for function in json.loads(done.stdout)["functions"]}

@@ -1,0 +1,24 @@
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define { i32, i32 } @f(i32 %a0) {
+entry:
+  switch i32 %a0, label %b3 [
+    i32 0, label %b1
+    i32 1, label %b2
+  ]
+
+b1:
+  br i1 true, label %b2, label %b1
+
+b2:
+  %v0 = freeze { i32, i32 } { i32 255, i32 255 }
+  br label %b4
+
+b3:
+  br label %b4
+
+b4:
+  %v1 = phi { i32, i32 } [ %v0, %b2 ], [ zeroinitializer, %b3 ]
+  ret { i32, i32 } %v1
+}
