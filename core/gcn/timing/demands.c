@@ -34,12 +34,21 @@ typedef struct {
     uint32_t *firsts, *ends; // each block's demands
     LLVMValueRef lds_object;
     GHashTable *scope_names; // by sync_scope_of()
+    GHashTable *lds_globals; // those that the function accesses
+    uint64_t lds_bytes;      // of those
+    uint64_t least_alloca;   // in bytes; 0 if there is none
 } Reader;
 
+// A gather or a scatter has a vector of pointers.
+static LLVMTypeRef lane_type(LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
 static unsigned spaces_of(Reader *reader, LLVMValueRef pointer) {
-    if (LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMPointerTypeKind)
+    if (LLVMGetTypeKind(lane_type(pointer)) != LLVMPointerTypeKind)
         return 0;
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    unsigned space = LLVMGetPointerAddressSpace(lane_type(pointer));
     reader->demands.has_buffers |= space >= FAT_POINTER;
     return space == GENERIC                      ? IN_GLOBAL | IN_LDS
            : space == LOCAL                      ? IN_LDS
@@ -48,7 +57,7 @@ static unsigned spaces_of(Reader *reader, LLVMValueRef pointer) {
 }
 
 static bool is_constant_space(LLVMValueRef pointer) {
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    unsigned space = LLVMGetPointerAddressSpace(lane_type(pointer));
     return space == CONSTANT || space == CONSTANT_32;
 }
 
@@ -152,17 +161,20 @@ static LLVMAtomicOrdering ordering_of(LLVMValueRef instruction) {
                : MAX(success, failure);
 }
 
+static uint64_t bytes_of(const Reader *reader, LLVMTypeRef type) {
+    return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function)),
+                               type);
+}
+
 static void note_lds_object(Reader *reader, LLVMValueRef access, LLVMValueRef pointer) {
     pointer = underlying_object(pointer);
     if ((reader->lds_object && reader->lds_object != pointer) ||
         metadata_named(access, "alias.scope") || metadata_named(access, "noalias"))
         reader->demands.has_one_lds_object = false;
     reader->lds_object = pointer;
-}
-
-static uint64_t bytes_of(const Reader *reader, LLVMTypeRef type) {
-    return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function)),
-                               type);
+    if (LLVMIsAGlobalVariable(pointer) && LLVMTypeIsSized(LLVMGlobalGetValueType(pointer)) &&
+        g_hash_table_add(reader->lds_globals, pointer))
+        reader->lds_bytes += bytes_of(reader, LLVMGlobalGetValueType(pointer));
 }
 
 static void add_share(Share *share, LLVMValueRef access, uint64_t bytes) {
@@ -319,7 +331,9 @@ static Demand read_intrinsic(Reader *reader, LLVMValueRef call, const char *name
     reader->demands.has_invariant_loads |=
         metadata_named(call, "invariant.load") || g_str_has_prefix(name, "s.buffer.load") ||
         (count > 1 && opcode_name_matches("llvm.memcpy.* llvm.memmove.*", name) &&
-         is_invariant(call, LLVMGetOperand(call, 1)));
+         is_invariant(call, LLVMGetOperand(call, 1))) ||
+        (count && opcode_name_matches("llvm.masked.load.* llvm.masked.gather.*", name) &&
+         is_invariant(call, LLVMGetOperand(call, 0)));
     if (opcode_name_matches("*.atomic.* !*load*", name)) {
         demand.event = EVENT_UPDATE;
         demand.is_plain = false;
@@ -404,14 +418,47 @@ static void read_unreachable(Demands *demands, LLVMValueRef instruction) {
         demands->has_dead_end = true;
 }
 
-// llc may load just that element from the kernel's arguments, with a vector load.
-static bool indexes_argument(const Reader *reader, LLVMValueRef extract) {
-    LLVMValueRef vector = LLVMGetOperand(extract, 0);
+static bool is_kernel_argument(const Reader *reader, LLVMValueRef vector) {
     while (LLVMIsABitCastInst(vector) || LLVMIsAFreezeInst(vector) ||
            LLVMIsAExtractValueInst(vector) || LLVMIsAShuffleVectorInst(vector))
         vector = LLVMGetOperand(vector, 0);
-    return !reader->setup->is_called && LLVMIsAArgument(vector) &&
-           !LLVMIsAConstant(LLVMGetOperand(extract, 1));
+    return !reader->setup->is_called && LLVMIsAArgument(vector);
+}
+
+// llc may load just one element from the kernel's arguments, with a vector load. It turns private
+// arrays into vectors first.
+static bool may_index_argument(const Reader *reader, LLVMValueRef user) {
+    LLVMValueRef value = LLVMGetOperand(user, 0), place = LLVMGetOperand(user, 1);
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    return (kind == LLVMVectorTypeKind || kind == LLVMArrayTypeKind) &&
+           is_kernel_argument(reader, value) &&
+           (LLVMIsAStoreInst(user) ? !!LLVMIsAAllocaInst(underlying_object(place))
+                                   : !LLVMIsAConstant(place));
+}
+
+// No scalar load reaches a member that does not start at a dword.
+static bool has_odd_member(const Reader *reader, LLVMTypeRef type, bool is_member) {
+    bool is_odd = is_member && bytes_of(reader, type) % 4;
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return has_odd_member(reader, LLVMGetElementType(type), true);
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return is_odd;
+    is_odd = LLVMIsPackedStruct(type);
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+        is_odd |= has_odd_member(reader, LLVMStructGetTypeAtIndex(type, i), true);
+    return is_odd;
+}
+
+static void read_arguments(Reader *reader) {
+    for (LLVMValueRef at = LLVMGetFirstParam(reader->function); at; at = LLVMGetNextParam(at))
+        reader->demands.has_invariant_loads |=
+            LLVMGetFirstUse(at) && has_odd_member(reader, LLVMTypeOf(at), false);
+}
+
+static void read_alloca(Reader *reader, LLVMValueRef alloca) {
+    uint64_t bytes = MAX(1, bytes_of(reader, LLVMGetAllocatedType(alloca)));
+    if (!reader->least_alloca || bytes < reader->least_alloca)
+        reader->least_alloca = bytes;
 }
 
 static void read_instruction(Reader *reader, LLVMValueRef instruction) {
@@ -422,6 +469,10 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
         break;
     case LLVMStore:
         read_access(reader, instruction, EVENT_STORE);
+        reader->demands.has_invariant_loads |= may_index_argument(reader, instruction);
+        break;
+    case LLVMAlloca:
+        read_alloca(reader, instruction);
         break;
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
@@ -435,7 +486,7 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
         read_call(reader, instruction);
         break;
     case LLVMExtractElement:
-        reader->demands.has_invariant_loads |= indexes_argument(reader, instruction);
+        reader->demands.has_invariant_loads |= may_index_argument(reader, instruction);
         break;
     case LLVMUnreachable:
         read_unreachable(&reader->demands, instruction);
@@ -686,6 +737,7 @@ Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
     g_autofree uint32_t *firsts = g_new0(uint32_t, cfg->blocks.count);
     g_autofree uint32_t *ends = g_new0(uint32_t, cfg->blocks.count);
     g_autoptr(GHashTable) scope_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) lds_globals = g_hash_table_new(NULL, NULL);
     Reader reader = {setup,
                      mode,
                      group_size <= setup->wave_size,
@@ -693,9 +745,15 @@ Demands demands_read(LLVMValueRef function, const Setup *setup, GroupMode mode,
                      {.has_one_lds_object = true},
                      .firsts = firsts,
                      .ends = ends,
-                     .scope_names = scope_names};
+                     .scope_names = scope_names,
+                     .lds_globals = lds_globals};
     read_blocks(&reader, cfg);
     Demands *demands = &reader.demands;
+    if (!setup->is_called) {
+        read_arguments(&reader);
+        if (reader.least_alloca)
+            demands->lds_with_alloca = reader.lds_bytes + reader.least_alloca * group_size;
+    }
     VEC_EACH (demand, demands->at) {
         demands->has_needs |= demand->release.always || demand->release.maybe ||
                               demand->acquire.maybe || demand->scope_bits || demand->is_volatile;

@@ -62,6 +62,7 @@ typedef struct {
     bool has_other_accesses; // of global memory, than volatile ones
     bool has_needs;
     bool has_invariant_loads; // which llc may move past anything
+    uint64_t lds_with_alloca; // the least bytes of LDS, if llc has moved an alloca there; or 0
     bool has_buffers;
     bool has_global_acquire; // one that does not wait for LDS
     bool has_one_lds_object;

@@ -177,10 +177,14 @@ static const Walk *walked(const Matcher *matcher, const Candidate *candidate, Wa
     return walk;
 }
 
-// The IR's accesses of private memory, and spills, may lie between a fence and its event.
+// The IR's accesses of private memory, which llc may move into LDS, and spills, may lie between a
+// fence and its event.
 static bool may_be_scratch(const Matcher *matcher, uint32_t instruction) {
     const Issues *issues = matcher->flow->issues;
     const Settings *settings = &issues->function->descriptor.settings;
+    uint64_t least_lds = matcher->demands->lds_with_alloca;
+    if (instruction != NO_NODE && issues->at[instruction].spaces == IN_LDS)
+        return least_lds && (uint64_t)settings->lds_bytes >= least_lds;
     bool has_scratch =
         issues->setup.is_called || settings->scratch_bytes || settings->has_dynamic_stack > 0;
     return has_scratch && !(issues->setup.features & ARCHITECTED_SCRATCH) &&
