@@ -29,6 +29,7 @@ bool search_begin(Search *search, LaunchTrial *trial, uint64_t seed) {
                        .rng = {seed},
                        .coverage = {coverage_begin(source), coverage_begin(target)},
                        .crowds = g_new0(uint16_t, source->stretches.count + 1),
+                       .passed = g_new0(bool, source->stretches.count + 1),
                        .features = g_new0(uint8_t, features)};
     return needs_of(&search->needs, runner_program(trial->source));
 }
@@ -47,6 +48,7 @@ void search_clear(Search *search) {
     VEC_FREE(search->faults);
     VEC_FREE(search->corpus);
     g_free(search->crowds);
+    g_free(search->passed);
     g_free(search->features);
 }
 
@@ -74,12 +76,21 @@ static void note_fault(Search *search, const Launch *launch) {
     VEC_PUSH(search->faults, fault);
 }
 
-static unsigned crowd_at(const Search *search, uint32_t origin) {
+static void note_passed(Search *search) {
+    const LaunchTrial *trial = search->trial;
+    if (trial->source_outcome->end || trial->source_outcome->overlooked || trial->race_matters)
+        return;
+    const uint16_t *crowds = runner_crowds(trial->source);
+    for (uint32_t i = 0; i < search->coverage[0].program->stretches.count; i++)
+        search->passed[i] |= crowds[i] != 0;
+}
+
+static uint32_t stretch_at(const Search *search, uint32_t origin) {
     const WaveProgram *source = search->coverage[0].program;
     uint32_t index = 0;
     while (index + 1 < source->stretches.count && source->stretches.at[index + 1].origin <= origin)
         index++;
-    return search->crowds[index];
+    return index;
 }
 
 // Most launches that race have sizes which the kernel was never meant for. So a fault counts only
@@ -88,12 +99,13 @@ const char *search_source_fault(const Search *search) {
     unsigned wave_size = search->coverage[0].program->wave_size;
     VEC_EACH (fault, search->faults) {
         unsigned wanted = fault->crowd > wave_size ? wave_size + 1 : 2;
-        unsigned first = crowd_at(search, fault->origins[0]);
-        unsigned second = crowd_at(search, fault->origins[1]);
+        unsigned first = search->crowds[stretch_at(search, fault->origins[0])];
+        unsigned second = search->crowds[stretch_at(search, fault->origins[1])];
         if (!MIN(first, second) || (MAX(first, second) < wanted && search->largest_group < wanted))
             return fault->text;
     }
-    return crowd_at(search, search->furthest.origins[0]) ? NULL : search->furthest.text;
+    return search->passed[stretch_at(search, search->furthest.origins[0])] ? NULL
+                                                                           : search->furthest.text;
 }
 
 static void note_coverage(Search *search, const Launch *launch) {
@@ -120,6 +132,7 @@ bool search_try(Search *search, Launch *launch) {
     bool differs = launch_trial_run(trial, launch, false);
     if (!search->shares_buffers)
         note_fault(search, launch);
+    note_passed(search);
     if (trial->source_outcome->overlooked) {
         search->overlooked_runs += trial->is_compared && !differs;
         search->overlooked = trial->source_outcome->overlooked;

@@ -31,6 +31,7 @@ typedef struct {
     VEC(struct Entry) corpus;
     uint16_t *crowds;       // the largest of a run without fault, for each stretch of the source
     unsigned largest_group; // of such a run that reached all that was known then
+    bool *passed;           // for each stretch: by a run without fault, compared or not
     uint8_t *features;
 } Search;
 
