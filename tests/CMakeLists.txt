@@ -20,6 +20,9 @@ foreach(source ${units})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
+# These go through many cases, and other tests take the same code through the sanitizers.
+set_tests_properties(unit/soundness unit/table_changes PROPERTIES DISABLED ${WAVECHECK_SANITIZE})
+
 # One lit run for each folder lit/NAME.
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true lit/*)
 foreach(suite ${suites})

@@ -1,4 +1,5 @@
 ; Vectorised loops are proved by induction, and no fault in one is.
+; UNSUPPORTED: sanitized
 ; RUN: opt -S -passes=loop-vectorize -force-vector-width=2 -force-vector-interleave=2 %s -o %t.ll
 ; RUN: grep -c '^vector.body:' %t.ll | grep -x 3
 ; DEFINE: %{prove} = validate %s - --steps=terms,abstract --undef-inputs=off --jobs=1
