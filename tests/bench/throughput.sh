@@ -5,7 +5,7 @@
 # shellcheck disable=SC2016 source=tests/bench/fuzzing.bash
 source "$(dirname "$0")/fuzzing.bash"
 
-for job in gvn:random gvn:libfuzzer simplifycfg:random licm:random structurizecfg:random; do
+for job in gvn:random gvn:libfuzzer simplifycfg:random licm:random structurizecfg:{random,libfuzzer,afl}; do
     fuzz "$job" 10 --passes "${job%:*}" --engine "${job#*:}" --solver-share 0
     figure "$job" "\"$job: \(.programs / .worker_seconds | round) programs/s, LLVM \" +
         \"\(100 * .compiler_seconds / .worker_seconds | round)% of the time, \" +
