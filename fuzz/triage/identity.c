@@ -230,10 +230,11 @@ static void state_culprit(const Inquiry *inquiry, const json_t *witness) {
     if (state_division(inquiry, culprit))
         return;
     g_autoptr(json_t) unusual = opcodes_of(&inquiry->program, false);
-    // Many programs can lead to one instruction.
-    if (culprit)
-        state(inquiry, "instruction", family_of(culprit));
-    else
+    // Many programs can lead to one instruction, but unrelated lowerings all end in v_perm.
+    state(inquiry, "instruction", family_of(culprit));
+    if (culprit && g_str_has_prefix(culprit, "v_perm_"))
+        state(inquiry, "program", json_incref(unusual));
+    else if (!culprit)
         state(inquiry, "program",
               opcodes_of(&inquiry->program, names_no_pass && !json_array_size(unusual)));
 }

@@ -80,12 +80,12 @@ define amdgpu_kernel void @tgt.right.lds(ptr addrspace(1) noundef %p, ptr addrsp
   ret void
 }
 
-define amdgpu_kernel void @src.wrong.lds_value(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, i64 noundef %i) #0 {
+define amdgpu_kernel void @src.unproved.lds_value(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, i64 noundef %i) #0 {
   %e = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(3) @lds to ptr), i64 %i
   store i32 1, ptr %e
   ret void
 }
-define amdgpu_kernel void @tgt.wrong.lds_value(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, i64 noundef %i) #0 {
+define amdgpu_kernel void @tgt.unproved.lds_value(ptr addrspace(1) noundef %p, ptr addrspace(1) noundef %q, i64 noundef %i) #0 {
   %e = getelementptr inbounds i32, ptr addrspace(3) @lds, i64 %i
   store i32 2, ptr addrspace(3) %e
   ret void
